@@ -1,0 +1,3 @@
+from sitecrawl.cli import main
+
+main()

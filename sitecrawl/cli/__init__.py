@@ -1,0 +1,62 @@
+"""The `sitecrawl` command: parse, call, print."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from sitecrawl.version import __version__
+
+# A command's module is imported only when that command runs, which keeps --help quick.
+COMMANDS = {
+    "crawl": "Crawl a site and write sitemap.xml, llms.txt and llms-full.txt.",
+}
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] not in (*COMMANDS, "--help", "-h", "--version") and not _is_mistyped(arguments[0]):
+        arguments.insert(0, "crawl")
+    build_app(arguments[0] if arguments else None)(arguments, prog_name="sitecrawl")
+
+
+def build_app(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_overview)
+    for name, summary in COMMANDS.items():
+        command: Callable[..., None] = import_module(f"sitecrawl.cli.{name}").command if name == chosen else _not_chosen
+        app.command(name, short_help=summary)(command)
+    return app
+
+
+def _is_mistyped(word: str) -> bool:
+    """A bare word is a command that we lack, not a host."""
+    return word.isalpha() and word != "localhost"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sitecrawl {__version__}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Crawl a web site politely and write sitemap.xml, llms.txt and llms-full.txt.
+
+    Start with: sitecrawl example.com
+    """
+
+
+def _not_chosen() -> None:
+    """Stands in the list of commands for one that is not being run."""

@@ -1,0 +1,13 @@
+from sitecrawl.cli.flags import with_flags
+from sitecrawl.options import CrawlOptions
+from sitecrawl.terminal.display import Display
+
+
+@with_flags(CrawlOptions, url="Where to start, like example.com/docs. The crawl stays on that site and in that folder.")
+def command(options: CrawlOptions) -> None:
+    """Crawl a site and write sitemap.xml, llms.txt and llms-full.txt."""
+    from sitecrawl.crawler.crawl_job import CrawlJob
+    from sitecrawl.crawler.runner import run
+
+    with Display(options) as display:
+        display.summarize(run(CrawlJob(options), display))

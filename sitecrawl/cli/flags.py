@@ -1,0 +1,80 @@
+"""Turns an options model into a command's flags."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+import typer
+from pydantic.fields import FieldInfo
+from rich.markup import escape
+
+from sitecrawl.options import PANELS, Flag, Options
+from sitecrawl.terminal.exits import exit_on_error
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[OptionsT], None]], Callable[..., None]]:
+    """Make a command of a function that takes `model`. Each of `arguments` is a positional field, with its help."""
+
+    def decorate(function: Callable[[OptionsT], None]) -> Callable[..., None]:
+        def command(**given: Any) -> None:
+            with exit_on_error():
+                function(model.parse({name: value for name, value in given.items() if value != []}))
+
+        parameters = [_argument(name, text) for name, text in arguments.items()]
+        parameters += [_option(name, model.model_fields[name], flag) for name, flag in in_help_order(model)]
+        command.__doc__ = function.__doc__
+        command.model = model  # type: ignore[attr-defined]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
+
+    return decorate
+
+
+def in_help_order(model: type[Options]) -> list[tuple[str, Flag]]:
+    return sorted(model.flags().items(), key=lambda pair: PANELS.index(pair[1].panel))
+
+
+def spellings(name: str, field: FieldInfo, flag: Flag) -> list[str]:
+    dashed = name.replace("_", "-")
+    return [f"--{dashed}/--no-{dashed}" if field.default is True else f"--{dashed}", *flag.aliases]
+
+
+def metavar(field: FieldInfo, flag: Flag) -> str | None:
+    return "|".join(get_args(field.annotation)) if get_origin(field.annotation) is Literal else flag.metavar
+
+
+def shown_default(field: FieldInfo) -> str:
+    return str(field.default) if field.default and not isinstance(field.default, bool) else ""
+
+
+def _argument(name: str, text: str) -> inspect.Parameter:
+    annotation = Annotated[str, typer.Argument(help=text, metavar=name.upper(), show_default=False)]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
+
+
+def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:
+    """Values stay strings here, so that the model alone validates them, the same way for every front end."""
+    is_counted = name == "verbose"
+    kind: Any = str | None
+    if is_counted:
+        kind = int
+    elif field.annotation is bool:
+        kind = bool | None
+    elif get_origin(field.annotation) is list:
+        kind = list[str] | None
+    default = f" Default: {shown_default(field)}." if shown_default(field) else ""
+    option = typer.Option(
+        *spellings(name, field, flag),
+        help=escape(f"{field.description}{default}"),
+        metavar="" if is_counted else metavar(field, flag),
+        count=is_counted,
+        show_default=False,
+        rich_help_panel=flag.panel,
+    )
+    annotation: Any = Annotated[kind, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=0 if is_counted else None, annotation=annotation
+    )

@@ -1,0 +1,1 @@
+"""The Scrapy side: the only package that imports it."""

@@ -1,0 +1,43 @@
+"""Where an option and one of Scrapy's settings say the same thing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+
+from sitecrawl.options import CrawlOptions, FetchOptions
+
+_OPTION_FOR_SETTING = {
+    "USER_AGENT": "user_agent",
+    "DOWNLOAD_DELAY": "delay",
+    "DOWNLOAD_TIMEOUT": "timeout",
+    "CONCURRENT_REQUESTS": "concurrency",
+    "CONCURRENT_REQUESTS_PER_DOMAIN": "concurrency",
+    "ROBOTSTXT_OBEY": "robots",
+    "DEPTH_LIMIT": "max_depth",
+}
+
+
+def options_from(arguments: Mapping[str, Any], settings: BaseSettings) -> CrawlOptions:
+    """Options from `-a` arguments, and from `-s` settings where no argument says otherwise."""
+    given = {
+        option: settings[name]
+        for name, option in _OPTION_FOR_SETTING.items()
+        if settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
+    }
+    # Scrapyd adds `_job` and `_version`.
+    return CrawlOptions.parse(given | {name: value for name, value in arguments.items() if not name.startswith("_")})
+
+
+def apply_options(options: FetchOptions, settings: BaseSettings) -> None:
+    values = {
+        "USER_AGENT": options.user_agent,
+        "DOWNLOAD_TIMEOUT": options.timeout,
+        "CONCURRENT_REQUESTS": options.concurrency,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": options.concurrency,
+        "ROBOTSTXT_OBEY": options.robots,
+        "SITECRAWL_ROBOTS_UNREACHABLE": options.robots_unreachable,
+        "SITECRAWL_DELAY": options.delay,
+        "DOWNLOAD_DELAY": 0,
+    }
+    settings.setdict(values, priority="cmdline")

@@ -1,0 +1,100 @@
+"""The main job: crawl a site into its snapshot, then publish."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+from sitecrawl.crawler.context import Context, Job
+from sitecrawl.crawler.home import StartPageError, opening_notices
+from sitecrawl.crawler.sitemaps import SitemapFinder
+from sitecrawl.crawler.walk import Walk
+from sitecrawl.errors import CrawlError
+from sitecrawl.events import Notice, Phase, Summary, WrittenFile
+from sitecrawl.models import Outcome
+from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.edition import Edition
+from sitecrawl.publish.files import publish
+from sitecrawl.publish.losses import loss_notices, why_nothing
+from sitecrawl.snapshot.conclusion import conclude
+from sitecrawl.snapshot.database import storage_errors
+from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.snapshot.store import Store, open_for_writing
+from sitecrawl.web.dates import spell_duration
+from sitecrawl.web.text import counted
+
+_KEPT_RUNS = 10
+_WORTH_FORETELLING_SECONDS = 600
+_LONG_DELAY = 10
+
+
+class CrawlJob(Job[Summary]):
+    options: CrawlOptions
+
+    def __init__(self, options: CrawlOptions) -> None:
+        self.options = options
+        self._edition: Edition | None = None
+
+    async def run(self, context: Context) -> Summary:
+        began = time.monotonic()
+        with storage_errors(self.options.folder):
+            store = context.resources.enter_context(open_for_writing(self.options.folder))
+            run = store.begin(self.options.lasting())
+            try:
+                await self._crawl(context, run)
+            except StartPageError:
+                store.discard([run])
+                raise
+            outcomes = run.outcome_counts()
+            if Outcome.PUBLISHED not in outcomes:
+                error = CrawlError(why_nothing(run, self.options.url))
+                store.discard([run])
+                raise error
+            context.tell(Phase("Writing the files"))
+            # In a thread, so that signals are still answered.
+            files = await asyncio.to_thread(self._publish, store, run)
+            notices = [*run.notices(), *loss_notices(run)]
+            return Summary(run.home or self.options.url, outcomes, notices, files, time.monotonic() - began)
+
+    def items(self) -> Iterator[object]:
+        return self._edition.pages() if self._edition else iter(())
+
+    async def _crawl(self, context: Context, run: Run) -> None:
+        for notice in opening_notices(self.options.url, self.options):
+            context.warn(notice)
+        walk = Walk(context, run, self.options, follows_links=self.options.seed != "sitemap")
+        if run.state is RunState.STARTED:
+            context.tell(Phase("Reading robots.txt and the start page"))
+            await walk.fetch_start_page()
+            if self.options.seed != "links":
+                await self._seed(context, walk)
+            run.add_notices(notice for notice in context.notices if not notice.urgent)
+            run.advance(RunState.SEEDED)
+        if run.state is RunState.SEEDED:
+            self._foretell(context, walk)
+            context.tell(Phase("Crawling"))
+            await walk.fetch_the_rest()
+            run.add_notices(notice for notice in context.notices if not notice.urgent)
+            conclude(run, self.options.max_pages)
+
+    async def _seed(self, context: Context, walk: Walk) -> None:
+        context.tell(Phase("Reading sitemaps"))
+        listed = 0
+        async for url, sitemap in SitemapFinder(context, walk.admission.scope.home).find():
+            walk.seed(sitemap.entries, url)
+            listed += len(sitemap.entries)
+        if not listed and not walk.follows_links:
+            context.warn(Notice("No sitemap lists any page; leave out --seed sitemap to follow links"))
+
+    def _foretell(self, context: Context, walk: Walk) -> None:
+        delay, ahead = context.pacing.gate_for(walk.admission.scope.home).delay, walk.count_ahead()
+        if ahead and (delay >= _LONG_DELAY or delay * ahead >= _WORTH_FORETELLING_SECONDS):
+            duration = spell_duration(delay * ahead)
+            message = f"At {delay:,g} s a request, the {counted(ahead, 'URL')} known so far will take {duration}"
+            context.warn(Notice(message, urgent=True))
+
+    def _publish(self, store: Store, run: Run) -> list[WrittenFile]:
+        self._edition = Edition(run, self.options)
+        files = publish(self._edition, store, self.options.folder)
+        run.advance(RunState.PUBLISHED)
+        store.discard(store.published_runs()[:-_KEPT_RUNS])
+        return files

@@ -1,0 +1,41 @@
+"""What the start page tells us about the whole crawl."""
+
+from collections.abc import Iterator
+
+from sitecrawl.errors import CrawlError
+from sitecrawl.events import Notice
+from sitecrawl.models import Outcome, Page, Visit
+from sitecrawl.options import FetchOptions
+from sitecrawl.web.scope import Scope, is_within
+from sitecrawl.web.urls import is_public, origin_of
+
+
+class StartPageError(CrawlError):
+    """The start page is closed to us, so there is no point in going on."""
+
+
+def opening_notices(url: str, options: FetchOptions) -> Iterator[Notice]:
+    if url.startswith("http://") and is_public(url):
+        yield Notice(f"{origin_of(url)} is not encrypted; leave out http:// to use https", urgent=True)
+    if not options.robots:
+        yield Notice("--no-robots ignores robots.txt and its delay; use it only on a site of your own", urgent=True)
+
+
+def check_start_page(visit: Visit) -> None:
+    """A start page that is missing, empty or noindex is no reason to stop: a sitemap may list others."""
+    outcome, detail = visit.verdict
+    if outcome in (Outcome.ROBOTS, Outcome.FAILED, Outcome.BLOCKED) or visit.status in (401, 403):
+        raise StartPageError(f"Cannot crawl {visit.url} ({detail}); {visit.remedy}.")
+
+
+def narrow_folder_notice(page: Page, scope: Scope) -> Notice | None:
+    own = [url for url in page.links if scope.holds_site_of(url)]
+    outside = sum(not is_within(url, scope.folder) for url in own)
+    if scope.filters.routes or outside <= len(own) / 2:
+        return None
+    parent = scope.folder.rpartition("/")[0] or "/"
+    return Notice(
+        f"{outside} of the start page's {len(own)} links lie outside {scope.folder}/ and are not followed; "
+        f"pass --route {parent} to widen the crawl",
+        urgent=True,
+    )

@@ -1,0 +1,1 @@
+"""Politeness and limits. Each middleware makes one decision."""

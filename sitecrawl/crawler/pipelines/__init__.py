@@ -1,0 +1,1 @@
+"""A visit is normalized, matched with its twins, then stored."""

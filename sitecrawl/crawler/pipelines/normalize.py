@@ -1,0 +1,30 @@
+"""Gives each URL that a visit found its spelling, its key and its place in the frontier."""
+
+from sitecrawl.crawler.pipelines.base import VisitPipeline
+from sitecrawl.crawler.walk import Walk
+from sitecrawl.models import Outcome, Page, Verdict, Visit, Wave
+from sitecrawl.web.urls import url_key
+
+
+class NormalizePipeline(VisitPipeline):
+    def process_visit(self, visit: Visit, walk: Walk) -> None:
+        if visit.redirect:
+            visit.leads = [walk.admission.redirect(visit.redirect, visit.lead)]
+            return
+        if visit.lead.wave.depth == 0:
+            walk.arrive_home(visit)
+        if visit.document:
+            page = visit.document.page
+            visit.canonical_key = url_key(page.canonical) if page.canonical else None
+            self._admit_links(visit, page, walk)
+
+    def _admit_links(self, visit: Visit, page: Page, walk: Walk) -> None:
+        wave = Wave(visit.lead.wave.depth + 1)
+        unfollowed = None
+        if visit.nofollow:
+            unfollowed = Verdict(Outcome.EXCLUDED, f"only linked from a page with {visit.nofollow}")
+        elif not walk.follows_links:
+            unfollowed = Verdict(Outcome.EXCLUDED, "in no sitemap, and --seed is sitemap")
+        marked = Verdict(Outcome.EXCLUDED, "only linked with rel=nofollow")
+        visit.leads = [walk.admission.lead(url, wave, visit.url, unfollowed) for url in page.links]
+        visit.leads += [walk.admission.lead(url, wave, visit.url, marked) for url in page.nofollow_links]

@@ -1,0 +1,71 @@
+"""Running a job in this process. Twisted's reactor cannot restart, so that works once."""
+
+import asyncio
+import signal
+from typing import Any, TypeVar, cast
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
+from scrapy.settings import Settings
+
+from sitecrawl.crawler.context import Job
+from sitecrawl.crawler.spider import SiteSpider
+from sitecrawl.errors import CrawlError, StoppedError
+from sitecrawl.events import Listener
+
+T = TypeVar("T")
+
+SCRAPY_LOG_VERBOSITY = 3
+
+_GRACE_SECONDS = 1
+_GOES_ON = "a crawl goes on from here when you run the same command again."
+
+
+def run(job: Job[T], listener: Listener) -> T:
+    """Raises SitecrawlError."""
+    settings = Settings()
+    settings.setmodule("sitecrawl.settings", priority="project")
+    settings["SITECRAWL_YIELD_ITEMS"] = False
+    if job.options.verbose >= SCRAPY_LOG_VERBOSITY:
+        settings["LOG_LEVEL"] = "DEBUG"
+    else:
+        settings["LOG_ENABLED"] = False
+    process = AsyncCrawlerProcess(settings)
+    return run_crawler(process, process.create_crawler(SiteSpider), job, listener)
+
+
+def run_crawler(process: CrawlerProcessBase, crawler: Crawler, job: Job[T], listener: Listener) -> T:
+    received = _stop_on_signals(crawler)
+    started = process.crawl(crawler, job=job, listener=listener)
+    process.start(install_signal_handlers=False)
+    spider = cast("SiteSpider | None", crawler.spider)
+    if spider and spider.result is not None:
+        return cast("T", spider.result)
+    if received:
+        raise StoppedError(f"Stopped by {signal.Signals(received[0]).name}; {_GOES_ON}", received[0])
+    if spider and spider.error:
+        raise spider.error
+    if isinstance(started, asyncio.Task) and started.done():
+        started.result()
+    reason = crawler.stats.get_value("finish_reason", "no reason given")
+    raise CrawlError(f"Scrapy closed the spider early ({reason}), so nothing was published; {_GOES_ON}")
+
+
+def _stop_on_signals(crawler: Crawler) -> list[int]:
+    """Give Scrapy a moment to close, but wait for no slow server: the snapshot is safe at any instant."""
+    from twisted.internet import reactor
+
+    loop: Any = reactor
+    received: list[int] = []
+    stopping = []
+
+    def stop() -> None:
+        loop.callLater(_GRACE_SECONDS, loop.crash)
+        stopping.append(asyncio.ensure_future(crawler.stop_async()))
+
+    def on_signal(number: int, frame: object) -> None:
+        received.append(number)
+        loop.callFromThread(stop)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
+    return received

@@ -1,0 +1,82 @@
+"""From a lead to a request, and from its answer to a visit."""
+
+from datetime import timedelta
+
+from scrapy import Request
+from scrapy.http import Response
+
+from sitecrawl.crawler.failures import FetchError, status_error
+from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
+from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
+from sitecrawl.crawler.pool import Pool
+from sitecrawl.crawler.tasks import read_document
+from sitecrawl.extract.decode import is_html, media_type
+from sitecrawl.models import Document, Lead, Outcome, Verdict, Visit
+from sitecrawl.web.dates import normalize_date, parse_date
+from sitecrawl.web.urls import origin_of, url_key, without_tracking
+
+_LEAD = "sitecrawl_lead"
+_EARLIER_SPELLINGS = "sitecrawl_earlier_spellings"
+_MAX_SELF_REDIRECTS = 2
+
+
+def meta_for(lead: Lead) -> dict[str, object]:
+    return {_LEAD: lead, HTML_ONLY: True, "verbatim_url": True}
+
+
+def failed_visit(request: Request, error: FetchError, status: int | None = None) -> Visit:
+    return Visit(request.meta[_LEAD], without_tracking(request.url), error.verdict, status, error.remedy)
+
+
+async def read_visit(request: Request, response: Response, pool: Pool) -> Visit | Request:
+    """The visit, or the request to send instead when the page redirects to another spelling of itself."""
+    lead: Lead = request.meta[_LEAD]
+    visit = Visit(lead, without_tracking(request.url), Verdict(Outcome.PUBLISHED), response.status)
+    try:
+        target = redirect_target(response)
+        if target and url_key(target) == lead.key:
+            return _request_again(request, target)
+        if target is None:
+            visit.document = await _read_document(visit.url, response, pool)
+    except FetchError as error:
+        return failed_visit(request, error, response.status)
+    if visit.document:
+        page = visit.document.page
+        target = page.refresh if page.refresh and url_key(page.refresh) != lead.key else None
+        visit.robots_headers = [value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag")]
+        visit.lastmod = page.modified or _last_modified(response)
+        if not page.markdown:
+            visit.verdict = Verdict(Outcome.EMPTY)
+    if target:
+        visit.redirect = target
+        visit.verdict = Verdict(Outcome.REDIRECT, f"to {without_tracking(target)}")
+    return visit
+
+
+def _request_again(request: Request, target: str) -> Request:
+    """Sites do this to set a cookie, or to move to https or `www`; only the first kind counts as a repeat."""
+    earlier = [*request.meta.get(_EARLIER_SPELLINGS, ()), request.url]
+    repeats = sum(origin_of(url) == origin_of(target) for url in earlier)
+    if repeats > _MAX_SELF_REDIRECTS or len(earlier) > MAX_REDIRECTS:
+        raise redirect_loop()
+    meta = meta_for(request.meta[_LEAD]) | {_EARLIER_SPELLINGS: earlier}
+    return request.replace(url=target, meta=meta, headers={})
+
+
+async def _read_document(url: str, response: Response, pool: Pool) -> Document:
+    if not 200 <= response.status < 300:
+        raise status_error(response.status)
+    content_type = header(response, "Content-Type")
+    if not is_html(response.body, content_type):
+        raise FetchError(Outcome.NOT_HTML, media_type(content_type) or "no content type", "start from an HTML page")
+    try:
+        return await pool.run(read_document, response.body, url, content_type)
+    except Exception as error:
+        raise FetchError(Outcome.FAILED, f"unreadable page: {error}", "start from another page") from error
+
+
+def _last_modified(response: Response) -> str | None:
+    """The Last-Modified header, unless it is merely the time of the request, as on many generated pages."""
+    modified, now = (parse_date(header(response, name)) for name in ("Last-Modified", "Date"))
+    is_real = modified and now and now - modified > timedelta(seconds=5)
+    return normalize_date(header(response, "Last-Modified")) if is_real else None

@@ -1,0 +1,124 @@
+"""The breadth-first walk over a run's frontier."""
+
+import time
+from collections.abc import Iterable
+from itertools import islice, takewhile
+
+from scrapy import Request
+
+from sitecrawl.crawler.admission import Admission
+from sitecrawl.crawler.context import Context
+from sitecrawl.crawler.home import check_start_page, narrow_folder_notice
+from sitecrawl.crawler.visits import meta_for
+from sitecrawl.events import Progress
+from sitecrawl.models import Lead, Outcome, SitemapEntry, Visit, Wave
+from sitecrawl.options import WalkOptions
+from sitecrawl.snapshot.frontier import FrontierRows
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.urls import url_key
+
+_RECOUNT_SECONDS = 0.5
+_CHEAP_TO_COUNT = 500
+
+
+class Walk:
+    """Each wave is settled before the next one starts, so depths and spellings never depend on timing."""
+
+    def __init__(self, context: Context, run: Run, options: WalkOptions, *, follows_links: bool = True) -> None:
+        self.run = run
+        self.follows_links = follows_links
+        self._context = context
+        self._options = options
+        self._rows = FrontierRows(run)
+        self.admission = self._admission_from(run.home or options.url)
+        self._room = 0
+        self._done = self._rows.count_settled()
+        self._queued, self._counted_at = 0, 0.0
+        context.walk = self
+
+    async def fetch_start_page(self) -> None:
+        """Raises StartPageError."""
+        self._rows.add([Lead(url_key(self._options.url), self._options.url, Wave(0))])
+        wave = Wave(-1)
+        while (found := self._rows.next_wave(wave)) and (wave := found).depth == 0:
+            await self._fetch(self._rows.queued(wave))
+
+    def arrive_home(self, visit: Visit) -> None:
+        """The start URL has given its last answer, which fixes the scope."""
+        self.admission = self._admission_from(visit.url)
+        scope = self.admission.scope
+        if visit.document and (notice := narrow_folder_notice(visit.document.page, scope)):
+            self._context.warn(notice)
+        if visit.verdict.outcome is Outcome.PUBLISHED:
+            visit.verdict = scope.refuse(visit.url) or visit.verdict
+
+    def seed(self, entries: Iterable[SitemapEntry], sitemap_url: str) -> None:
+        self._rows.add_listed([(self.admission.lead(e.url, Wave(1), sitemap_url), e.lastmod) for e in entries])
+
+    def count_ahead(self) -> int:
+        """How many URLs are known to be waiting, within --max-pages."""
+        queued = self._rows.count_queued()
+        return min(queued, self._options.max_pages or queued)
+
+    async def fetch_the_rest(self) -> None:
+        wave = Wave(0)
+        while found := self._rows.next_wave(wave):
+            wave = found
+            if not await self._fetch_while_there_is_room(wave):
+                await self._fetch_redirects_that_rank_earlier(wave)
+                return
+
+    def settle(self, visit: Visit) -> None:
+        frontier = self._context.frontier
+        is_home = visit.lead.wave.depth == 0 and not visit.redirect
+        if frontier.error:
+            return
+        try:
+            if is_home and self.follows_links:
+                check_start_page(visit)
+            self._rows.settle(visit, home=visit.url if is_home else None)
+            self._tell_progress(visit)
+        except Exception as error:  # noqa: BLE001 - raised again where the walk waits
+            frontier.abort(error)
+        else:
+            frontier.settled()
+
+    async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
+        """Whether the whole wave fitted within --max-pages."""
+        if not self._options.max_pages:
+            await self._fetch(self._rows.queued(wave))
+            return True
+        while True:
+            # A URL gives one page at most, so the true count is needed only when that bound runs out.
+            self._room = self._room or max(0, self._options.max_pages - self._rows.count_distinct_pages())
+            if not self._room:
+                return False
+            self._room -= await self._fetch(islice(self._rows.queued(wave), self._room))
+            if self._room:
+                return True
+
+    async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:
+        """Ties go by URL, so `/a/`, found through a redirect from `/a`, still comes before `/b`."""
+        last = self._rows.last_page_at(wave.depth)
+        later: Wave | None = wave
+        while later and later.depth == wave.depth:
+            await self._fetch(takewhile(lambda lead: lead.url < last, self._rows.queued(later)))
+            later = self._rows.next_wave(later)
+
+    async def _fetch(self, leads: Iterable[Lead]) -> int:
+        errback = self._context.errback
+        requests = (Request(lead.url, meta=meta_for(lead), errback=errback, dont_filter=True) for lead in leads)
+        return await self._context.frontier.drain(requests)
+
+    def _admission_from(self, home: str) -> Admission:
+        return Admission(Scope.of(self._options.url, home, self._options.filters), self._options.max_depth)
+
+    def _tell_progress(self, visit: Visit) -> None:
+        self._done += 1
+        self._queued -= 1
+        if self._queued < _CHEAP_TO_COUNT or time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
+            self._queued, self._counted_at = self._rows.count_queued(), time.monotonic()
+        limit = self._options.max_pages
+        queued = min(self._queued, max(0, limit - self._done)) if limit else self._queued
+        self._context.tell(Progress(visit.url, *visit.verdict, self._done, queued))

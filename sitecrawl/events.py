@@ -1,0 +1,55 @@
+"""What work in progress tells whoever is watching, and what it reports at the end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sitecrawl.models import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """A new stage has begun."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """One more URL has its outcome."""
+
+    url: str
+    outcome: Outcome
+    detail: str
+    done: int
+    queued: int
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning. Those with one message are shown together, with their subjects as examples."""
+
+    message: str
+    subject: str = ""
+    urgent: bool = False
+    """Worth showing at once, not only in the summary."""
+
+
+Event = Phase | Progress | Notice
+Listener = Callable[[Event], None]
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenFile:
+    path: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The result of a crawl that published."""
+
+    site: str
+    outcomes: dict[Outcome, int]
+    notices: list[Notice]
+    files: list[WrittenFile]
+    seconds: float

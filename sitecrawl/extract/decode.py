@@ -1,0 +1,38 @@
+"""From a response's bytes to its text."""
+
+import re
+
+from w3lib.encoding import html_to_unicode
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_STARTS_AS_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|title|meta|main|div|h1|p)\b",
+    re.IGNORECASE,
+)
+_SELF_CLOSED = re.compile(
+    r"<(?!(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b)([a-z][\w:-]*+)([^<>]*)/>"
+)
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def is_html(body: bytes, content_type: str) -> bool:
+    """The header decides if there is one, but never for a binary body."""
+    if _STARTS_AS_HTML.match(body[:1024]):
+        return media_type(content_type) in (*HTML_TYPES, "")
+    is_utf16 = body.startswith((b"\xff\xfe", b"\xfe\xff")) or "utf-16" in content_type.lower()
+    is_binary = not is_utf16 and (len(_BINARY.findall(body[:1024])) > 2 or body.startswith(b"%PDF-"))
+    return media_type(content_type) in HTML_TYPES and not is_binary
+
+
+def decode(body: bytes, content_type: str) -> str:
+    """Choose the encoding as a browser does: byte-order mark, header, meta tag, then a guess."""
+    html = html_to_unicode(content_type, body)[1]
+    if media_type(content_type) == "application/xhtml+xml" or html.startswith("<?xml"):
+        # An HTML parser would leave <script/> or <a id="x"/> open.
+        return _SELF_CLOSED.sub(r"<\1\2></\1>", html)
+    return html

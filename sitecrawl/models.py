@@ -1,0 +1,144 @@
+"""The plain values that pass between layers."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Outcome(StrEnum):
+    """What became of a URL. Every URL seen ends with exactly one."""
+
+    PUBLISHED = "published"
+    REDIRECT = "redirect"
+    DUPLICATE = "duplicate"
+    NOINDEX = "noindex"
+    ROBOTS = "robots"
+    AI_OPT_OUT = "ai-opt-out"
+    OUT_OF_SCOPE = "out-of-scope"
+    EXCLUDED = "excluded"
+    MAX_DEPTH = "max-depth"
+    MAX_PAGES = "max-pages"
+    NOT_HTML = "not-html"
+    HTTP_ERROR = "http-error"
+    SOFT_404 = "soft-404"
+    BLOCKED = "blocked"
+    NEEDS_JS = "needs-js"
+    EMPTY = "empty"
+    TRAP = "trap"
+    TOO_LARGE = "too-large"
+    FAILED = "failed"
+
+
+class Verdict(NamedTuple):
+    """An outcome, and the rule or status that decided it."""
+
+    outcome: Outcome
+    detail: str = ""
+
+
+class SitemapEntry(NamedTuple):
+    """A URL as a sitemap or feed lists it."""
+
+    url: str
+    lastmod: str | None = None
+    changefreq: str | None = None
+    priority: float | None = None
+    alternates: tuple[tuple[str, str], ...] = ()
+    """(hreflang, URL) of each translation."""
+
+
+@dataclass(slots=True)
+class Page:
+    """What one HTML document says."""
+
+    url: str
+    title: str = ""
+    description: str = ""
+    markdown: str = ""
+    language: str | None = None
+    modified: str | None = None
+    links: list[str] = field(default_factory=list)
+    """Each distinct page that may be followed from here: absolute, without its fragment."""
+    nofollow_links: list[str] = field(default_factory=list)
+    heading: str = ""
+    """The h1 that opens the main content."""
+    lead: str = ""
+    """The first real sentences of the main content."""
+    site_name: str = ""
+    canonical: str | None = None
+    refresh: str | None = None
+    """Where a meta refresh sends the reader at once."""
+    robots_tags: list[tuple[str, str]] = field(default_factory=list)
+    """(name, content) of each meta tag that may hold robots directives."""
+    fingerprint: str = ""
+    """Equal for pages with the same main content, wherever they are served."""
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedPage:
+    """A line of pages.jsonl, and the item that Scrapy's feeds receive."""
+
+    url: str
+    title: str
+    description: str
+    section: str
+    language: str | None
+    depth: int
+    lastmod: str | None
+    rendered: bool
+    content_hash: str
+    tokens: int
+    markdown: str
+
+
+class Wave(NamedTuple):
+    """URLs that are fetched together: those of one depth that the same number of redirects led to."""
+
+    depth: int
+    hops: int = 0
+
+
+class Lead(NamedTuple):
+    """A URL as it was found."""
+
+    key: str
+    url: str
+    wave: Wave
+    referrer: str | None = None
+    refusal: Verdict | None = None
+    """Why it will not be fetched, unless it is found again in a way that admits it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page, and the HTML that it was read from."""
+
+    page: Page
+    packed_html: bytes
+    content_type: str
+    digest: str
+
+
+@dataclass(slots=True, repr=False)
+class Visit:
+    """What came of fetching a lead. It is the item that the pipelines complete and store."""
+
+    lead: Lead
+    url: str
+    """The spelling that answered."""
+    verdict: Verdict
+    status: int | None = None
+    remedy: str = ""
+    document: Document | None = None
+    redirect: str | None = None
+    robots_headers: list[str] = field(default_factory=list)
+    nofollow: str | None = None
+    """The header or tag that forbids following this page's links."""
+    lastmod: str | None = None
+    leads: list[Lead] = field(default_factory=list)
+    canonical_key: str | None = None
+    twins: set[str] = field(default_factory=set)
+    """Clusters of stored pages that this page joins into one."""
+
+    def __repr__(self) -> str:
+        return f"<Visit {self.verdict.outcome} {self.url}>"

@@ -1,0 +1,1 @@
+"""Snapshot in, files out. The same run always gives the same bytes."""

@@ -1,0 +1,41 @@
+"""Warnings about pages that a reader would expect in the files, and that are not there."""
+
+from collections.abc import Iterator
+
+from sitecrawl.events import Notice
+from sitecrawl.models import Outcome
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.text import counted
+
+_LOSSES = {
+    Outcome.FAILED: "Could not be fetched or read",
+    Outcome.HTTP_ERROR: "Linked or listed, but answered with an error",
+    Outcome.TOO_LARGE: "Too large to read",
+    Outcome.EMPTY: "Left out because there is no content",
+}
+_REMEDIES = {
+    Outcome.OUT_OF_SCOPE: "check --route, and that links or a sitemap lead there",
+    Outcome.EXCLUDED: "loosen --include or --exclude",
+    Outcome.NOINDEX: "only the site's owner can lift that",
+    Outcome.NOT_HTML: "start from an HTML page",
+}
+_LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
+
+
+def loss_notices(run: Run) -> Iterator[Notice]:
+    for record in run.urls(*_LOSSES):
+        yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+    counts = run.outcome_counts()
+    for limit in _LIMITS:
+        if limit in counts:
+            yield Notice(f"--{limit} left out {counted(counts[limit], 'URL')}; raise it, or pass 0 for no limit")
+
+
+def why_nothing(run: Run, start_url: str) -> str:
+    """One sentence on a run that has no page to publish."""
+    start = next((record for record in run.urls() if record.outcome is not Outcome.REDIRECT), None)
+    if start is None or start.depth > 0:
+        return f"Found nothing to publish at {start_url}; check the address in a browser."
+    detail = f" ({start.detail})" if start.detail else ""
+    remedy = _REMEDIES.get(start.outcome, "check the address in a browser")
+    return f"Found nothing to publish: {start.url} is {start.outcome}{detail} and no other page qualifies; {remedy}."

@@ -1,0 +1,45 @@
+"""sitemap.xml, by sitemaps.org 0.9."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from xml.sax.saxutils import escape
+
+from sitecrawl.publish.folder import StagedFolder
+
+MAX_URLS = 50_000
+MAX_BYTES = 50 * 2**20
+
+_OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<{} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+_ROOM_FOR_ENVELOPE = 200
+# Browsers leave these in a path or query, but RFC 3986 and so the protocol's schema do not allow them.
+_NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
+
+
+def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]], base: str) -> None:
+    """Write each (URL, lastmod). Past the protocol's limits, sitemap.xml is an index of parts served at `base`."""
+    rows = (_row("url", url, lastmod) for url, lastmod in pages)
+    row, parts = next(rows, None), []
+    for number in count(1):
+        parts.append(f"sitemap-{number}.xml")
+        with folder.open(parts[-1]) as file:
+            file.write(_OPENING.format("urlset"))
+            size, written = _ROOM_FOR_ENVELOPE, 0
+            while row and written < MAX_URLS and size + len(row) <= MAX_BYTES:
+                size, written = size + file.write(row), written + 1
+                row = next(rows, None)
+            file.write("</urlset>\n")
+        if row is None:
+            break
+    if len(parts) == 1:
+        folder.rename(parts[0], "sitemap.xml")
+    else:
+        index = "".join(_row("sitemap", base + part, None) for part in parts)
+        folder.write("sitemap.xml", f"{_OPENING.format('sitemapindex')}{index}</sitemapindex>\n")
+
+
+def _row(tag: str, url: str, lastmod: str | None) -> str:
+    cut = url.index("/", len("https://"))
+    url = url[:cut] + _NOT_IN_A_URI.sub(lambda found: f"%{ord(found[0]):02X}", url[cut:])
+    location = escape(url, {"'": "&apos;"})
+    return f"  <{tag}><loc>{location}</loc>{f'<lastmod>{lastmod}</lastmod>' if lastmod else ''}</{tag}>\n"

@@ -1,0 +1,88 @@
+"""Opening the snapshot file, and saying plainly when that fails."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sitecrawl.errors import StorageError
+
+FORMAT_VERSION = 1
+PRIVATE_FOLDER = ".sitecrawl"
+
+
+def snapshot_path(folder: Path) -> Path:
+    return folder / PRIVATE_FOLDER / "snapshot.db"
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    # Publishing runs in a thread, though never at the same time as other work.
+    db = sqlite3.connect(path, check_same_thread=False)
+    try:
+        _prepare(db, path)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    db.row_factory = sqlite3.Row
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise StorageError(
+            f"{path} has snapshot format {version}, and this sitecrawl reads up to format {FORMAT_VERSION}; "
+            "upgrade sitecrawl, or choose another folder with --output."
+        )
+    # With these two, a power cut can lose the last commits but never the file.
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = NORMAL")
+    if version == 0:
+        schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+        db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other writers out of `folder`. The system frees the lock however the process ends."""
+    (folder / PRIVATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / PRIVATE_FOLDER / "lock").acquire(blocking=False)
+    except Timeout:
+        raise StorageError(
+            f"Another sitecrawl is already running in {folder}; wait for it to end, or choose another --output."
+        ) from None
+    with held:
+        yield
+
+
+@contextmanager
+def storage_errors(folder: Path) -> Iterator[None]:
+    """Turn the errors of disks and of SQLite into one sentence each."""
+    full = f"The disk that holds {folder} is full; free some space and run the same command again."
+    unwritable = "Cannot write to {} ({}); choose another folder with --output, or mend its permissions."
+    try:
+        yield
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        raise StorageError(full if is_full else unwritable.format(folder, error.strerror or error)) from error
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_FULL"):
+            raise StorageError(full) from error
+        if code.startswith("SQLITE_IOERR"):
+            raise StorageError(
+                f"The disk that holds {folder} is full or failing ({error}); check it, then run the same command again."
+            ) from error
+        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise StorageError(
+                f"The snapshot {snapshot_path(folder)} is damaged ({error}); "
+                "the published files are whole, and a crawl with --fresh starts a new snapshot."
+            ) from error
+        if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_BUSY")):
+            raise StorageError(unwritable.format(folder, error)) from error
+        raise

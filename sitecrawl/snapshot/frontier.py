@@ -1,0 +1,126 @@
+"""A run's frontier: the rows that a crawl adds, takes and settles."""
+
+from collections.abc import Iterable, Iterator
+
+from sitecrawl.models import Document, Lead, Outcome, Visit, Wave
+from sitecrawl.snapshot.documents import save_document
+from sitecrawl.snapshot.run import Run
+
+_BATCH = 256
+_REMEMBERED_LEADS = 100_000
+
+# Of all the ways in which a URL is found, the same one wins in whatever order they come: admitted before
+# refused, then the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` agrees.
+_ADD = """
+    INSERT INTO urls (run, key, refused, depth, hops, url, referrer, outcome, detail) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET
+        (refused, depth, hops, url, referrer, outcome, detail) = (excluded.refused, excluded.depth, excluded.hops,
+                                                 excluded.url, excluded.referrer, excluded.outcome, excluded.detail)
+    WHERE (refused OR outcome IS NULL)
+      AND (excluded.refused, excluded.depth, excluded.hops, length(excluded.url), excluded.url, excluded.referrer)
+        < (refused, depth, hops, length(url), url, referrer)
+"""
+
+Rank = tuple[bool, Wave, int, str, str]
+
+
+def _rank(lead: Lead) -> Rank:
+    return lead.refusal is not None, lead.wave, len(lead.url), lead.url, lead.referrer or ""
+
+
+class FrontierRows:
+    def __init__(self, run: Run) -> None:
+        self._db = run.db
+        self._run = run.id
+        # Menus repeat the same links on every page; these need no SQL.
+        self._best: dict[str, Rank] = {}
+
+    def add(self, leads: Iterable[Lead]) -> None:
+        with self._db:
+            self._add(leads)
+
+    def add_listed(self, listed: list[tuple[Lead, str | None]]) -> None:
+        """Add the URLs of a sitemap, each with its lastmod."""
+        with self._db:
+            self._add(lead for lead, _ in listed)
+            self._db.executemany(
+                """UPDATE urls
+                   SET in_sitemap = 1, sitemap_lastmod = coalesce(max(sitemap_lastmod, :date), sitemap_lastmod, :date)
+                   WHERE run = :run AND key = :key""",
+                ({"date": lastmod, "run": self._run, "key": lead.key} for lead, lastmod in listed),
+            )
+
+    def next_wave(self, after: Wave) -> Wave | None:
+        row = self._db.execute(
+            """SELECT depth, hops FROM urls INDEXED BY frontier
+               WHERE run = ? AND outcome IS NULL AND (depth, hops) > (?, ?) ORDER BY depth, hops LIMIT 1""",
+            (self._run, *after),
+        ).fetchone()
+        return Wave(*row) if row else None
+
+    def queued(self, wave: Wave) -> Iterator[Lead]:
+        """The wave's unsettled rows, by URL. No lease is stored, so a killed run loses none."""
+        last = ""
+        while rows := self._db.execute(
+            """SELECT key, url, referrer FROM urls INDEXED BY frontier
+               WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? AND url > ? ORDER BY url LIMIT ?""",
+            (self._run, *wave, last, _BATCH),
+        ).fetchall():
+            last = rows[-1]["url"]
+            yield from (Lead(key, url, wave, referrer) for key, url, referrer in rows)
+
+    def settle(self, visit: Visit, home: str | None = None) -> None:
+        """Commit a page, its links and its outcome together. `home` comes with the start page."""
+        target = visit.leads[0].key if visit.redirect else None
+        with self._db:
+            self._add(visit.leads)
+            self._db.execute(
+                "UPDATE urls SET (url, outcome, detail, status, target) = (?, ?, ?, ?, ?) WHERE run = ? AND key = ?",
+                (visit.url, *visit.verdict, visit.status, target, self._run, visit.lead.key),
+            )
+            if visit.document and visit.verdict.outcome is Outcome.PUBLISHED:
+                self._keep(visit, visit.document)
+            if home:
+                self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (home, self._run))
+
+    def count_queued(self) -> int:
+        return self._count("SELECT count(*) FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL")
+
+    def count_settled(self) -> int:
+        return self._count("SELECT count(*) FROM urls WHERE run = ? AND outcome NOT NULL AND NOT refused")
+
+    def count_distinct_pages(self) -> int:
+        return self._count("SELECT count(DISTINCT cluster) FROM urls WHERE run = ? AND cluster NOT NULL")
+
+    def last_page_at(self, depth: int) -> str:
+        query = "SELECT max(url) FROM urls WHERE run = ? AND depth = ? AND cluster NOT NULL"
+        return self._db.execute(query, (self._run, depth)).fetchone()[0] or ""
+
+    def _keep(self, visit: Visit, document: Document) -> None:
+        fingerprint = document.page.fingerprint
+        cluster = min(visit.twins, default=fingerprint)
+        self._db.executemany(
+            "UPDATE urls INDEXED BY clusters SET cluster = ? WHERE run = ? AND cluster = ?",
+            ((cluster, self._run, twin) for twin in visit.twins - {cluster}),
+        )
+        values = (save_document(self._db, document), fingerprint, cluster, visit.canonical_key, visit.lastmod)
+        self._db.execute(
+            """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod) = (?, ?, ?, ?, ?)
+               WHERE run = ? AND key = ?""",
+            (*values, self._run, visit.lead.key),
+        )
+
+    def _count(self, query: str) -> int:
+        return int(self._db.execute(query, (self._run,)).fetchone()[0])
+
+    def _add(self, leads: Iterable[Lead]) -> None:
+        if len(self._best) > _REMEMBERED_LEADS:
+            self._best.clear()
+        rows = []
+        for lead in leads:
+            rank, best = _rank(lead), self._best.get(lead.key)
+            if best is None or rank < best:
+                self._best[lead.key] = rank
+                verdict = lead.refusal or (None, "")
+                rows.append((self._run, lead.key, rank[0], *lead.wave, lead.url, lead.referrer, *verdict))
+        self._db.executemany(_ADD, rows)

@@ -1,0 +1,57 @@
+CREATE TABLE runs (
+    id       INTEGER PRIMARY KEY,
+    state    TEXT NOT NULL,  -- see RunState
+    started  TEXT NOT NULL,
+    finished TEXT,
+    options  TEXT NOT NULL,  -- JSON: those that decide what is fetched and written
+    home     TEXT            -- the start URL after its redirects
+);
+
+-- Every URL that a run saw. Rows without an outcome are its frontier.
+CREATE TABLE urls (
+    run             INTEGER NOT NULL,
+    key             TEXT NOT NULL,
+    url             TEXT NOT NULL,
+    refused         INTEGER NOT NULL,  -- turned away without a request
+    depth           INTEGER NOT NULL,
+    hops            INTEGER NOT NULL,
+    referrer        TEXT,
+    outcome         TEXT,
+    detail          TEXT NOT NULL DEFAULT '',
+    status          INTEGER,
+    target          TEXT,              -- key of a redirect's target, or of a duplicate's survivor
+    in_sitemap      INTEGER NOT NULL DEFAULT 0,
+    sitemap_lastmod TEXT,
+    lastmod         TEXT,
+    document        INTEGER,
+    fingerprint     TEXT,              -- of the main content
+    cluster         TEXT,              -- shared by pages that merge
+    canonical       TEXT,              -- key that the page names as its canonical
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+CREATE INDEX frontier ON urls (run, depth, hops, url) WHERE outcome IS NULL;
+CREATE INDEX fingerprints ON urls (run, fingerprint) WHERE fingerprint IS NOT NULL;
+CREATE INDEX clusters ON urls (run, cluster) WHERE cluster IS NOT NULL;
+CREATE INDEX canonicals ON urls (run, canonical) WHERE canonical IS NOT NULL;
+
+-- Shared between runs. The large columns come last, so that reading the small ones is cheap.
+CREATE TABLE documents (
+    id           INTEGER PRIMARY KEY,
+    digest       TEXT NOT NULL UNIQUE,  -- of the URL, the body and the way it was extracted
+    content_type TEXT NOT NULL,
+    facts        TEXT NOT NULL,         -- JSON: the Page, less its links and Markdown
+    markdown     TEXT NOT NULL,
+    links        TEXT NOT NULL,         -- JSON
+    html         BLOB NOT NULL          -- zlib
+);
+
+CREATE TABLE notices (
+    run     INTEGER NOT NULL,
+    message TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    PRIMARY KEY (run, message, subject)
+) WITHOUT ROWID;
+
+-- The files in the output folder that are ours to delete.
+CREATE TABLE files (path TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,0 +1,61 @@
+"""The snapshot of one output folder, and its runs."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sitecrawl.snapshot.database import connect, locked, snapshot_path
+from sitecrawl.snapshot.run import Run, RunState, now
+
+
+class Store:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def begin(self, options: Mapping[str, Any]) -> Run:
+        """Go on with the unfinished run if it had these options; otherwise start a new one."""
+        for row in self._db.execute("SELECT id FROM runs WHERE state != ?", (RunState.PUBLISHED,)).fetchall():
+            unfinished = Run(self._db, row["id"])
+            if unfinished.options == options:
+                return unfinished
+            self.discard([unfinished])
+        with self._db:
+            [[run_id]] = self._db.execute(
+                "INSERT INTO runs (state, started, options) VALUES (?, ?, ?) RETURNING id",
+                (RunState.STARTED, now(), json.dumps(options)),
+            )
+        return Run(self._db, run_id)
+
+    def published_runs(self) -> list[Run]:
+        """Oldest first."""
+        rows = self._db.execute("SELECT id FROM runs WHERE state = ? ORDER BY id", (RunState.PUBLISHED,))
+        return [Run(self._db, row["id"]) for row in rows]
+
+    def discard(self, runs: Iterable[Run]) -> None:
+        ids = [(run.id,) for run in runs]
+        if not ids:
+            return
+        with self._db:
+            self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
+            self._db.executemany("DELETE FROM urls WHERE run = ?", ids)
+            self._db.executemany("DELETE FROM notices WHERE run = ?", ids)
+            self._db.execute(
+                "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
+            )
+
+    def own_files(self) -> set[str]:
+        return {row["path"] for row in self._db.execute("SELECT path FROM files")}
+
+    def set_own_files(self, paths: Iterable[str]) -> None:
+        with self._db:
+            self._db.execute("DELETE FROM files")
+            self._db.executemany("INSERT INTO files VALUES (?)", ((path,) for path in paths))
+
+
+@contextmanager
+def open_for_writing(folder: Path) -> Iterator[Store]:
+    with locked(folder), closing(connect(snapshot_path(folder))) as db:
+        yield Store(db)

@@ -1,0 +1,116 @@
+"""Progress while the work runs, and its summary."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Self
+
+from rich.console import Console
+from rich.filesize import decimal
+from rich.progress import BarColumn, SpinnerColumn, TextColumn
+from rich.progress import Progress as Bar
+from rich.text import Text
+
+from sitecrawl.events import Event, Notice, Phase, Progress, Summary
+from sitecrawl.models import Outcome
+from sitecrawl.options import Options
+from sitecrawl.web.dates import spell_duration
+from sitecrawl.web.text import counted, one_line, visible
+
+_PLAIN_LINE_SECONDS = 5
+_EXAMPLES = 3
+_MAX_FILES_LISTED = 10
+
+
+class Display:
+    """A listener that writes to standard error: a live bar on a terminal, plain lines elsewhere."""
+
+    def __init__(self, options: Options) -> None:
+        self._verbosity = options.verbose
+        self._console = Console(stderr=True, quiet=options.quiet, soft_wrap=True)
+        columns = (
+            SpinnerColumn(),
+            TextColumn("{task.description}"),
+            BarColumn(20),
+            TextColumn("{task.fields[counts]}"),
+        )
+        self._is_live = self._console.is_interactive and not options.quiet and options.verbose < 3
+        self._bar = Bar(*columns, console=self._console, transient=True, redirect_stdout=False, refresh_per_second=5)
+        self._task = self._bar.add_task("Starting", total=None, counts="")
+        self._first: tuple[float, int] | None = None
+        self._last_line_at = time.monotonic()
+        self._unsaid: list[Notice] = []
+
+    def __enter__(self) -> Self:
+        if self._is_live:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """Warnings are shown even when the work fails: they often explain why."""
+        self.finish()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Phase(name):
+                self._bar.update(self._task, description=name)
+                if self._verbosity:
+                    self.say(name, "bold")
+            case Progress():
+                self._show_progress(event)
+            case Notice(urgent=True):
+                self._warn([event])
+            case Notice():
+                self._unsaid.append(event)
+
+    def say(self, line: str, style: str = "") -> None:
+        self._console.print(Text(visible(line), style))
+
+    def finish(self) -> None:
+        if self._is_live:
+            self._bar.stop()
+        self._warn(self._unsaid)
+        self._unsaid = []
+
+    def summarize(self, summary: Summary) -> None:
+        self._unsaid = list(summary.notices)
+        self.finish()
+        pages = counted(summary.outcomes[Outcome.PUBLISHED], "page")
+        self.say(f"Published {pages} of {summary.site} in {spell_duration(summary.seconds)}", "bold green")
+        for outcome, count in summary.outcomes.items():
+            self.say(f"{count:>10,}  {outcome}")
+        self.say("Files", "bold")
+        for file in summary.files[:_MAX_FILES_LISTED]:
+            self.say(f"{decimal(file.size):>10}  {file.path}")
+        if more := summary.files[_MAX_FILES_LISTED:]:
+            self.say(f"{decimal(sum(file.size for file in more)):>10}  in {counted(len(more), 'more file')}")
+
+    def _show_progress(self, progress: Progress) -> None:
+        now = time.monotonic()
+        self._first = self._first or (now, progress.done)
+        counts = f"{progress.done:,} done, {progress.queued:,} queued"
+        if progress.done > self._first[1] and now > self._first[0]:
+            rate = (progress.done - self._first[1]) / (now - self._first[0])
+            counts += f", {rate:.1f}/s, {spell_duration(progress.queued / rate)} left"
+        if self._verbosity >= 2:
+            self.say(f"{progress.outcome:>12}  {progress.url}  {one_line(progress.detail)}".rstrip())
+        if self._is_live:
+            self._bar.update(
+                self._task, completed=progress.done, total=progress.done + progress.queued + 1, counts=counts
+            )
+        elif now - self._last_line_at >= _PLAIN_LINE_SECONDS:
+            self._last_line_at = now
+            self.say(counts)
+
+    def _warn(self, notices: Iterable[Notice]) -> None:
+        groups: dict[str, list[str]] = defaultdict(list)
+        for notice in notices:
+            groups[notice.message] += [notice.subject] if notice.subject else []
+        for message, subjects in groups.items():
+            count = f" ({len(subjects):,})" if len(subjects) > 1 else ""
+            self.say(f"Warning: {one_line(message)}{count}{':' if subjects else '.'}", "yellow")
+            shown = subjects if self._verbosity else subjects[:_EXAMPLES]
+            for subject in shown:
+                self.say(f"  {one_line(subject)}")
+            if len(shown) < len(subjects):
+                self.say(f"  and {len(subjects) - len(shown):,} more; -v lists them all", "dim")

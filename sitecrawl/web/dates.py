@@ -1,0 +1,106 @@
+"""Dates as sites write them, and the one form in which we store them."""
+
+import re
+import warnings
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
+_TIMESTAMP = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+_ALL_NUMBERS = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
+_ZONE_HOURS = {
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "UT": 0,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "MSK": 3,
+    "JST": 9,
+    "KST": 9,
+}
+# Earlier dates are a database's zero, not a page's history.
+_YEARS = range(1971, 2200)
+
+
+@lru_cache(maxsize=4096)
+def normalize_date(text: str) -> str | None:
+    """A W3C date, or date and time, from any common spelling. None if it is unreadable or ambiguous."""
+    text = text.strip()
+    moment = parse_date(text)
+    if moment is None:
+        return None
+    has_time = ":" in text or _TIMESTAMP.fullmatch(text) or re.search(r"\dT\d", text)
+    return moment.isoformat(timespec="seconds") if has_time else moment.date().isoformat()
+
+
+def parse_date(text: str) -> datetime | None:
+    """The moment that `text` names, taken as UTC where it gives no zone."""
+    try:
+        moment = _parse(text.strip()) if len(text) < 100 else None
+        if moment is None or moment.year not in _YEARS:
+            return None
+        offset = moment.utcoffset()
+    except (ValueError, ArithmeticError):
+        return None
+    if offset is None:
+        return moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC) if offset.seconds % 60 or abs(offset) > timedelta(hours=14) else moment
+
+
+def _parse(text: str) -> datetime | None:
+    if stamp := _TIMESTAMP.fullmatch(text):
+        return datetime.fromtimestamp(int(stamp[1]), UTC)
+    if short := _YEAR_OR_MONTH.fullmatch(text):
+        return datetime(int(short[1]), int(short[2] or 1), 1, tzinfo=UTC)
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None if _DAY.fullmatch(text) else _parse_loosely(text)
+
+
+def _parse_loosely(text: str) -> datetime | None:
+    from dateutil import parser
+
+    day_first = False
+    if numbers := _ALL_NUMBERS.match(text):
+        first, second = int(numbers[1]), int(numbers[3])
+        day_first = numbers[2] == "." or first > 12
+        if not day_first and first != second and second <= 12:
+            return None  # 01/02/2024 is January or February.
+    text = re.sub(r"(\d{4})[年년]\s*(\d\d?)[月월]\s*(\d\d?)[日일]", r"\1-\2-\3 ", text)
+    # JavaScript writes "GMT+0100 (Central European Time)", whose sign dateutil would reverse.
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)|\s*\([^()]*\)$", "", text)
+    zones = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
+    with warnings.catch_warnings(action="ignore"):
+        # Two defaults that differ show whether the text itself gave year, month and day.
+        one, other = (
+            parser.parse(text, default=datetime(n, n, n), dayfirst=day_first, tzinfos=zones)  # noqa: DTZ001
+            for n in (1, 3)
+        )
+    return one if one.date() == other.date() else None
+
+
+def retry_after(value: str, now: datetime) -> float | None:
+    """Seconds to wait, from either form of a Retry-After header (RFC 9110, section 10.2.3)."""
+    if re.fullmatch(r"\d+(?:\.\d+)?", value.strip()):
+        return float(value)
+    moment = parse_date(value)
+    return max(0.0, (moment - now).total_seconds()) if moment else None
+
+
+def spell_duration(seconds: float) -> str:
+    """A length of time as a person would say it."""
+    for unit, size, up_to in (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48)):
+        if seconds < size * up_to:
+            return f"{seconds / size:.2g} {unit}" if seconds < 10 * size else f"{seconds / size:.0f} {unit}"
+    return f"{seconds / 86400:,.0f} days"

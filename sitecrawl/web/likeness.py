@@ -1,0 +1,17 @@
+"""How alike two texts are."""
+
+import re
+
+_SHINGLE_WORDS = 4
+_LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
+
+
+def shared_shingles(one: str, other: str) -> float:
+    """The share of runs of four words that two Markdown texts have in common, link targets aside."""
+    ours, theirs = _shingles(one), _shingles(other)
+    return len(ours & theirs) / max(len(ours), len(theirs))
+
+
+def _shingles(markdown: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", _LINK_TARGET.sub("]", markdown).lower())
+    return {tuple(words[n : n + _SHINGLE_WORDS]) for n in range(max(1, len(words) - _SHINGLE_WORDS + 1))}

@@ -1,0 +1,112 @@
+"""robots.txt (RFC 9309).
+
+Groups are chosen here, because Protego lets `User-agent: site` capture `sitecrawl`. It then matches our group's paths.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from protego import Protego
+
+MAX_BYTES = 500 * 1024
+
+_LINE = re.compile(r"\s*(user[- ]agent|crawl[- ]delay|request[- ]rate|[a-z][a-z-]*)(?:\s*:|\s)(.*)", re.IGNORECASE)
+_SPELLINGS = {
+    "useragent": "user-agent",
+    "sitemaps": "sitemap",
+    "site-map": "sitemap",
+    **dict.fromkeys(("dissallow", "dissalow", "disalow", "diasllow", "disallaw"), "disallow"),
+}
+# RFC 9309 lets only Allow and Disallow end a run of User-agent lines. An owner who writes a Crawl-delay
+# for `*` and then bans one bot does not mean to ban everyone, so the other lines of a group end it too.
+_GROUP_FIELDS = {"allow", "disallow", "crawl-delay", "request-rate"}
+_SECONDS = re.compile(r"(\d*[.,]?\d+(?:e\d{1,2})?)\s*(?:s|secs?|seconds?)?", re.IGNORECASE)
+
+
+def product_token(user_agent: str) -> str:
+    """The name that robots rules know an agent by: `sitecrawl/1.0 (+url)` gives `sitecrawl`."""
+    return re.split(r"[^a-z0-9_-]", user_agent.strip().lower(), maxsplit=1)[0]
+
+
+@dataclass(frozen=True)
+class Robots:
+    """What one robots.txt asks of one agent. With no arguments, it asks nothing."""
+
+    group: tuple[tuple[str, str], ...] = ()
+    sitemaps: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, body: bytes, user_agent: str) -> Self:
+        lines = list(_lines(body))
+        sitemaps = dict.fromkeys(value for name, value in lines if name == "sitemap" and value)
+        return cls(_group_for(product_token(user_agent), lines), tuple(sitemaps))
+
+    def forbids(self, url: str) -> str | None:
+        """The line that disallows `url`, or None if it may be fetched."""
+        if self._rules.can_fetch(url, "*"):
+            return None
+        return next(line for line, rule in self._disallows if not rule.can_fetch(url, "*"))
+
+    @cached_property
+    def delay(self) -> float:
+        """Seconds between requests: the longest that any Crawl-delay or Request-rate line asks for."""
+        asked = [0.0]
+        for name, value in self.group:
+            if name == "crawl-delay" and (seconds := _SECONDS.fullmatch(value)):
+                asked.append(float(seconds[1].replace(",", ".")))
+            elif name == "request-rate" and (rate := _protego((name, value)).request_rate("*")):
+                asked.append(rate.seconds / rate.requests)
+        return max(asked)
+
+    @cached_property
+    def _rules(self) -> Protego:
+        return _protego(*self.group)
+
+    @cached_property
+    def _disallows(self) -> list[tuple[str, Protego]]:
+        paths = sorted((value for name, value in self.group if name == "disallow"), key=len, reverse=True)
+        return [(f"Disallow: {path}", _protego(("disallow", path))) for path in paths]
+
+
+def _lines(body: bytes) -> Iterator[tuple[str, str]]:
+    if len(body) > MAX_BYTES:
+        # A rule cut in half would be another rule.
+        body = body[: max(body.rfind(end, 0, MAX_BYTES + 1) for end in (b"\n", b"\r")) + 1]
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
+        body = body.decode("utf-16", "replace").encode()
+    for raw in re.sub(rb"^\xef(?:\xbb\xbf?)?", b"", body).splitlines():
+        if line := _LINE.match(raw.partition(b"#")[0].decode("utf-8", "replace")):
+            name = line[1].lower().replace(" ", "-")
+            yield _SPELLINGS.get(name, name), line[2].strip()
+
+
+def _group_for(token: str, lines: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """The lines of every group that names `token`, or else of every `*` group."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    agents: set[str] = set()
+    in_heading = False
+    for name, value in lines:
+        if name == "user-agent":
+            agents = agents if in_heading else set()
+            in_heading = True
+            agent = "*" if value.split()[:1] == ["*"] else product_token(value)
+            if agent and agent in (token, "*"):
+                agents.add(agent)
+                groups.setdefault(agent, [])
+        elif name in _GROUP_FIELDS:
+            in_heading = False
+            for agent in agents:
+                groups[agent].append((name, value))
+    return tuple(groups.get(token, groups.get("*", [])))
+
+
+def _protego(*lines: tuple[str, str]) -> Protego:
+    return Protego.parse("User-agent: *\n" + "".join(f"{name}: {_one_line(value)}\n" for name, value in lines))
+
+
+def _one_line(value: str) -> str:
+    """Protego splits lines at U+2028 and its like, which a path may hold."""
+    return re.sub(r"[^\S ]|[\x1c-\x1e]", lambda odd: "".join(f"%{byte:02X}" for byte in odd[0].encode()), value)

@@ -1,0 +1,80 @@
+"""Keeping a site's text as text: on a terminal, in XML and in Markdown."""
+
+import re
+
+# Controls but tab and newline, zero-width space, bidi overrides and isolates, and what XML cannot hold.
+# ZWJ and ZWNJ stay: Persian, Indic scripts and emoji need them.
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufffe\uffff]")
+_INLINE_MARKUP = re.compile(
+    r"""(?=[\\`*_\]\[<&~])(?:
+        \\(?=[!-/:-@\[-`{-~]|$)
+      | `
+      | (?<![ ])\*+ | \*+(?![ ])
+      | (?<!\w)(?!(?<=[ ])_+[ ])_+ | (?<=[^\W_])_++(?!\w)
+      | \](?=\() | \[(?=\^)
+      | <(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)
+      | &(?=\#?\w{1,32};)
+      | ~~+ )""",
+    re.VERBOSE,
+)
+_BLOCK_MARKUP = re.compile(r"\#{1,6}(?=\s|$)|[>|]|[-+*](?=\s|$)|[-=:][-=:|\s]*$|\[(?=[^\]]*\]:|!\w+\])")
+_LIST_NUMBER = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?][\"'”’)]?(?= [^a-z]|$)|[。！？]")
+_URL_MARKUP = {ord(character): f"%{ord(character):02X}" for character in "() <>\\`|"}
+
+
+def visible(text: str) -> str:
+    """Remove the characters that could hide text or drive a terminal."""
+    return _INVISIBLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(visible(" ".join(text.split())).split())
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters of a line, cut after a sentence if there is one, and never inside a word."""
+    if len(text) <= limit:
+        return text
+    ends = [end.end() for end in _SENTENCE_END.finditer(text[: limit + 2]) if limit // 4 <= end.end() <= limit]
+    if ends:
+        return text[: ends[-1]]
+    # Chinese and Japanese have no spaces to cut at.
+    return (text[:limit].rpartition(" ")[0] or text[: limit - 1]).rstrip(",;:—–- ") + "…"
+
+
+def escape_inline(text: str) -> str:
+    """Escape only what CommonMark would read as markup within a line."""
+    return _INLINE_MARKUP.sub(lambda markup: "\\" + "\\".join(markup[0]), text)
+
+
+def escape_line_start(text: str) -> str:
+    """Escape what would open a heading, list, quote, rule or table at the start of a line."""
+    if number := _LIST_NUMBER.match(text):
+        return f"{number[0]}\\{text[number.end() :]}"
+    return f"\\{text}" if _BLOCK_MARKUP.match(text) else text
+
+
+def markdown_line(text: str) -> str:
+    """Any text as one line of Markdown that reads as that text and no more."""
+    return re.sub(r"(?<= )(#+)$", r"\\\1", escape_line_start(escape_inline(one_line(text))))
+
+
+def markdown_url(url: str) -> str:
+    return re.sub(r"&(?=#?\w+;)", "&amp;", url.translate(_URL_MARKUP))
+
+
+def markdown_link(title: str, url: str) -> str:
+    """A link that the llmstxt.org reference parser reads too: it allows no bracket in the title."""
+    parts = re.split(r"([\[\]])", one_line(title))
+    label = "".join({"[": "&#91;", "]": "&#93;"}.get(part) or escape_inline(part) for part in parts)
+    return f"[{label}]({markdown_url(url)})"
+
+
+def estimate_tokens(text: str) -> int:
+    """One token for every four bytes of UTF-8."""
+    return -(-len(text.encode()) // 4)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

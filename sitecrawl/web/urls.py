@@ -1,0 +1,125 @@
+"""URL identity: how a URL is requested, and when two spellings name one page.
+
+Parsing follows the WHATWG URL standard, as browsers do, through Ada.
+"""
+
+import ipaddress
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+from ada_url import join_url
+
+_TRACKING_OR_SESSION = re.compile(
+    r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
+          | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | __hs(?:tc|sc|fp) | mkt_tok
+          | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid ) (?:=|$)
+      # These names also number stories and conference sessions, so only a long token counts.
+      | (?: sid | sess(?:ion)?_?id | session ) = [\w-]{20,} $""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+_ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
+
+
+def absolute(reference: str, base: str | None = None) -> str | None:
+    """Resolve `reference` as a browser would, whatever its scheme. None if it is no URL."""
+    try:
+        return join_url(base or reference, reference)
+    except ValueError:
+        return None
+
+
+def resolve(reference: str, base: str | None = None) -> str | None:
+    """The web address that `reference` leads to, without fragment or credentials. None if there is none."""
+    url = absolute(reference, base)
+    if url is None or not url.startswith(("http://", "https://")):
+        return None
+    url = url.partition("#")[0]
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+
+
+def without_tracking(url: str) -> str:
+    """Drop tracking and session parameters, leaving the rest as written."""
+    address, _, query = url.partition("?")
+    if ";" in address:
+        address = _PATH_SESSION.sub("", address)
+    kept = "&".join(pair for pair in query.split("&") if not _TRACKING_OR_SESSION.match(pair)) if query else ""
+    return f"{address}?{kept}" if kept else address
+
+
+def split_origin(url: str) -> tuple[str, str]:
+    """`https://a.example/b?c` gives `https://a.example` and `/b?c`. Takes a resolved URL."""
+    cut = url.index("/", len("https://"))
+    return url[:cut], url[cut:]
+
+
+def origin_of(url: str) -> str:
+    return split_origin(url)[0]
+
+
+def path_of(url: str) -> str:
+    return split_origin(url)[1].partition("?")[0]
+
+
+def site_of(url: str) -> str:
+    """Host and port. `www` and the bare host, http and https, are one site."""
+    return origin_of(url).partition("://")[2].removeprefix("www.")
+
+
+def url_key(url: str) -> str:
+    """Equal for all spellings of one resolved URL. It is never requested or published."""
+    path, _, query = normalize_escapes(split_origin(without_tracking(url))[1]).partition("?")
+    if query:
+        # The sort is stable: the order of a repeated parameter's values can matter.
+        query = "&".join(sorted(filter(None, query.split("&")), key=lambda pair: pair.partition("=")[0]))
+    return f"{site_of(url)}{path}?{query}" if query else site_of(url) + path
+
+
+def normalize_escapes(text: str) -> str:
+    """One spelling for each character of a path or query (RFC 3986, section 6.2.2)."""
+    return _ESCAPE_OR_UNSAFE.sub(_normal_escape, text)
+
+
+def _normal_escape(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return "".join(f"%{byte:02X}" for byte in match[0].encode())
+    character = chr(int(match[1], 16))
+    return character if _UNRESERVED.match(character) else match[0].upper()
+
+
+def folder_of(url: str) -> str:
+    """`/docs/`, `/docs` and `/docs/intro.html` all give `/docs`; the root gives an empty string."""
+    path = path_of(url)
+    return (path.rpartition("/")[0] if _PAGE_EXTENSION.search(path) else path).rstrip("/")
+
+
+def segments_of(url: str) -> list[str]:
+    """The readable parts of the path, less a page's extension and a final `index`."""
+    parts = [unquote(part) for part in _PAGE_EXTENSION.sub("", path_of(url)).split("/") if part]
+    return parts[:-1] if parts and parts[-1] == "index" else parts
+
+
+def is_loopback(url: str) -> bool:
+    return _is_loopback_origin(origin_of(url))
+
+
+@lru_cache(maxsize=1024)
+def _is_loopback_origin(origin: str) -> bool:
+    host = (urlsplit(origin).hostname or "").rstrip(".")
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def is_public(url: str) -> bool:
+    """Whether the host, judged by its name alone, is on the open internet."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." in host and not host.endswith((".localhost", ".local", ".internal", ".lan", ".home.arpa"))

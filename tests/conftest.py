@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import settings
+from support.command import SITECRAWL, execute
+from support.server import Server
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def second_server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def sitecrawl(tmp_path):
+    return lambda *arguments, folder="out", **how: execute([*SITECRAWL, *arguments], tmp_path / folder, **how)
+
+
+@pytest.fixture
+def crawl(sitecrawl, server):
+    def run(*flags, start="/", folder="out", **how):
+        return sitecrawl("crawl", server.origin + start, "-o", folder, *flags, folder=folder, **how)
+
+    return run

@@ -1,0 +1,78 @@
+import json
+import sys
+
+import pytest
+from support.command import ROOT, execute
+from support.pages import html, pages, plain
+
+
+class ShoutingPipeline:
+    def process_item(self, item):
+        return {"title": item.title.upper()}
+
+
+@pytest.fixture
+def scrapy(server, tmp_path):
+    def run(*arguments):
+        folder = tmp_path / "scrapy"
+        command = [
+            sys.executable,
+            "-m",
+            "scrapy",
+            "crawl",
+            "site",
+            "-a",
+            f"url={server.origin}",
+            "-a",
+            f"output={folder}",
+        ]
+        return execute([*command, *arguments], folder, cwd=ROOT, env={"PYTHONPATH": str(ROOT / "tests")})
+
+    return run
+
+
+def test_it_writes_the_same_files_and_feeds_each_published_page(server, crawl, scrapy, tmp_path):
+    server.serve({"/": html("Home", ["/a", "/copy", "/x", "/y"]), "/a": html("A", ["/deep"]), "/copy": html("A")})
+    result = scrapy("-a", "max_depth=1", "-a", 'exclude=["x$", "y$"]', "-O", tmp_path / "feed.jsonl")
+    assert result.three_files == crawl("--max-depth", "1", "--exclude", "[xy]$").three_files
+    assert result.sitemap == ["/", "/a"]
+    assert [*map(json.loads, (tmp_path / "feed.jsonl").read_text().splitlines())] == [
+        *result.records("pages.jsonl").values()
+    ]
+    assert "[scrapy" not in result.stderr
+
+
+def test_settings_are_honoured(server, scrapy):
+    server.serve({"/": html("Home")})
+    pipelines = json.dumps({"crawl.test_scrapy_command.ShoutingPipeline": 300})
+    settings = ["USER_AGENT=other/1", "DOWNLOAD_DELAY=0.3", f"ITEM_PIPELINES={pipelines}"]
+    result = scrapy(*(f"--set={setting}" for setting in settings), "-a", "no_full=true", "-o", "-:jsonl")
+    assert json.loads(result.stdout) == {"title": "HOME"}
+    assert {seen.headers["User-Agent"] for seen in server.log} == {"other/1"}
+    assert min(server.gaps) >= 0.3
+    assert not (result.folder / "llms-full.txt").exists()
+
+
+def test_it_fails_when_nothing_is_published(server, scrapy):
+    assert "HTTP 404" in scrapy().error()
+    assert "did you mean max_depth" in scrapy("-a", "maxdepth=1").error(2)
+    server.serve({"/": html("Home", "abcdef")})
+    assert "closespider_pagecount" in scrapy("-s", "CLOSESPIDER_PAGECOUNT=1").error()
+
+
+def test_robots_txt_is_read_again_when_it_is_old(server, scrapy):
+    server.serve(
+        {"/robots.txt": [plain(""), plain("User-agent: *\nDisallow: /a")], "/": html("Home", "ab"), **pages("/a", "/b")}
+    )
+    assert scrapy("-s", "SITECRAWL_ROBOTS_MAX_AGE=0").sitemap == ["/", "/b"]
+
+
+def test_nothing_listens_and_only_http_is_fetched(server, scrapy):
+    server.serve({"/": html("Home")})
+    log = scrapy("-L", "INFO").stderr
+    assert "Enabled extensions" in log
+    assert "TelnetConsole" not in log
+    assert "RemoteControl" not in log
+    command = [sys.executable, "-m", "scrapy", "settings", "--get", "DOWNLOAD_HANDLERS"]
+    handlers = json.loads(execute(command, ROOT, cwd=ROOT).stdout)
+    assert [handlers[scheme] for scheme in ("file", "data", "ftp", "s3")] == [None] * 4

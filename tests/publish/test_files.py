@@ -1,0 +1,74 @@
+import re
+
+import pytest
+from llms_txt import parse_llms_file
+from lxml import etree
+from markdown_it import MarkdownIt
+from support.pages import html, meta, pages
+
+from sitecrawl.publish import sitemap
+from sitecrawl.publish.folder import StagedFolder
+
+
+@pytest.fixture
+def staged(tmp_path):
+    return StagedFolder(tmp_path, tmp_path / ".staging")
+
+
+def test_the_reference_parser_reads_llms_txt(server, crawl):
+    others = pages("/guide/a", "/guide/b(1)", "/lonely/page", "/api/x", "/api/y", "/api/legacy/z")
+    server.serve({"/": html("Kite", others, head=meta("description", "Kite flies.")), **others})
+    server.serve({"/guide/a": html("Lists [beta]", head=meta("description", "How lists work."))})
+    parsed = parse_llms_file(crawl().text("llms.txt"))
+    assert (parsed.title, parsed.summary) == ("Kite", "Kite flies.")
+    assert {name: len(links) for name, links in parsed.sections.items()} == {
+        "Overview": 2,
+        "Api": 2,
+        "Guide": 2,
+        "Optional": 1,
+    }
+    assert list(parsed.sections)[-1] == "Optional"
+    assert dict(parsed.sections["Guide"][0]) == {
+        "title": "Lists &#91;beta&#93;",
+        "url": f"{server.origin}/guide/a",
+        "desc": "How lists work.",
+    }
+    assert parsed.sections["Guide"][1].url.endswith("/b%281%29")
+
+
+def test_page_text_adds_no_markup_and_no_control_character(server, crawl):
+    hostile = "## x](http://e.example) &lt;b&gt; [y](http://e.example) \x1b[2J\u202e"
+    server.serve(
+        {
+            "/": html(hostile, ["/a?b&c='"], head=meta("description", f"&#10;{hostile}")),
+            "/a?b&c=%27": html(f"{hostile}!"),
+        }
+    )
+    result = crawl("-vv")
+    tree = etree.HTML(MarkdownIt().render(result.text("llms.txt")))
+    assert [tree.xpath(f"count(//{tag})") for tag in ("h1", "h2", "a", "b")] == [1, 1, 2, 0]
+    assert result.sitemap == ["/", "/a?b&c=%27"]
+    assert not re.search("[\x1b\u202e]", "".join(result.three_files) + result.stderr)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_URLS", 2), ("MAX_BYTES", 320)])
+def test_past_a_limit_the_sitemap_is_an_index_of_parts(staged, tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(sitemap, limit, value)
+    urls = [f"https://example.com/{n}" for n in range(5)]
+    sitemap.write_sitemap(staged, ((url, None) for url in urls), "https://example.com/")
+    staged.commit(set())
+    parts = [loc.text.rpartition("/")[2] for loc in etree.parse(tmp_path / "sitemap.xml").iter("{*}loc")]
+    assert parts == ["sitemap-1.xml", "sitemap-2.xml", "sitemap-3.xml"]
+    assert [loc.text for part in parts for loc in etree.parse(tmp_path / part).iter("{*}loc")] == urls
+
+
+def test_files_change_only_at_commit_and_only_our_own_are_deleted(staged, tmp_path):
+    for name in ("kept", "old", "theirs"):
+        (tmp_path / name).write_text("before")
+    staged.write("kept", "after")
+    assert (tmp_path / "kept").read_text() == "before"
+    staged.commit({"kept", "old"})
+    assert {file.name: file.read_text() for file in tmp_path.iterdir() if file.is_file()} == {
+        "kept": "after",
+        "theirs": "before",
+    }

@@ -1,0 +1,1 @@
+"""Real parts for tests: a loopback server, and the command run against it."""

@@ -1,0 +1,66 @@
+"""Things to serve."""
+
+import random
+
+from support.server import Answer
+
+_WORDS = ["harbour", "tide", "anchor", "beacon", "current", "estuary", "fathom", "gale", "hull", "jetty", "keel"]
+    "harbour",
+    "tide",
+    "anchor",
+    "beacon",
+    "current",
+    "estuary",
+    "fathom",
+    "gale",
+    "hull",
+    "jetty",
+    "keel",
+    "lagoon",
+    "mast",
+    "oar",
+    "pier",
+    "reef",
+    "sail",
+]
+
+
+def prose(seed, words=60):
+    """A paragraph that shares no phrases with another seed's."""
+    return " ".join(random.Random(seed).choices(_WORDS, k=words)).capitalize() + "."
+
+
+def html(title, links=(), *, head="", main=None, **answer):
+    menu = "".join(f'<a href="{link}">menu entry</a>' for link in links)
+    main = f"<p>{prose(title)}</p>" if main is None else main
+    text = f'<!doctype html><html lang="en"><title>{title}</title>{head}<nav>{menu}</nav>'
+    return Answer(f"{text}<main><h1>{title}</h1>{main}</main>", **answer)
+
+
+def pages(*targets):
+    return {target: html(f"Page {target}") for target in targets}
+
+
+def plain(body, status=200, **answer):
+    return Answer(body, status, "text/plain", **answer)
+
+
+def moved(location, status=301, headers=()):
+    return Answer(status=status, headers=[("Location", location), *headers])
+
+
+def sitemap_xml(*entries, root="urlset"):
+    """Each entry is a URL, or (URL, lastmod)."""
+    tag = "url" if root == "urlset" else "sitemap"
+    pairs = ((entry, None) if isinstance(entry, str) else entry for entry in entries)
+    rows = (f"<{tag}><loc>{url}</loc>{f'<lastmod>{date}</lastmod>' if date else ''}</{tag}>\n" for url, date in pairs)
+    namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{namespace}">\n{"".join(rows)}</{root}>\n'
+
+
+def sitemap(*entries, root="urlset"):
+    return Answer(sitemap_xml(*entries, root=root), kind="application/xml")
+
+
+def meta(name, content):
+    return f'<meta name="{name}" content="{content}">'
