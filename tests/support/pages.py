@@ -5,24 +5,6 @@ import random
 from support.server import Answer
 
 _WORDS = ["harbour", "tide", "anchor", "beacon", "current", "estuary", "fathom", "gale", "hull", "jetty", "keel"]
-    "harbour",
-    "tide",
-    "anchor",
-    "beacon",
-    "current",
-    "estuary",
-    "fathom",
-    "gale",
-    "hull",
-    "jetty",
-    "keel",
-    "lagoon",
-    "mast",
-    "oar",
-    "pier",
-    "reef",
-    "sail",
-]
 
 
 def prose(seed, words=60):
