@@ -18,7 +18,7 @@ class Progress:
     """One more URL has its outcome."""
 
     url: str
-    outcome: Outcome
+    outcome: str
     detail: str
     done: int
     queued: int
@@ -32,6 +32,9 @@ class Notice:
     subject: str = ""
     urgent: bool = False
     """Worth showing at once, not only in the summary."""
+
+    def __str__(self) -> str:
+        return f"{self.message}: {self.subject}" if self.subject else self.message
 
 
 Event = Phase | Progress | Notice

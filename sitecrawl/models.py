@@ -1,5 +1,6 @@
 """The plain values that pass between layers."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -47,6 +48,32 @@ class SitemapEntry(NamedTuple):
     """(hreflang, URL) of each translation."""
 
 
+@dataclass
+class Sitemap:
+    """One sitemap file, feed or list of URLs."""
+
+    kind: str | None = None
+    """`urlset`, `sitemapindex`, `feed`, `text` or `llms.txt`; None if the body is none of these."""
+    entries: list[SitemapEntry] = field(default_factory=list)
+    children: list[SitemapEntry] = field(default_factory=list)
+    """The further sitemaps that an index names."""
+    repairs: Counter[str] = field(default_factory=Counter)
+
+
+class ListedUrl(NamedTuple):
+    """A URL as `sitecrawl urls` gives it. The last four are set only by the options that ask for them."""
+
+    url: str
+    lastmod: str | None = None
+    changefreq: str | None = None
+    priority: float | None = None
+    alternates: tuple[tuple[str, str], ...] = ()
+    status: int | None = None
+    detail: str | None = None
+    excerpt: str | None = None
+    group: str | None = None
+
+
 @dataclass(slots=True)
 class Page:
     """What one HTML document says."""
@@ -66,6 +93,8 @@ class Page:
     """The first real sentences of the main content."""
     site_name: str = ""
     canonical: str | None = None
+    listings: list[str] = field(default_factory=list)
+    """The sitemaps, then the feeds, that the page's link tags name."""
     refresh: str | None = None
     """Where a meta refresh sends the reader at once."""
     robots_tags: list[tuple[str, str]] = field(default_factory=list)
@@ -130,6 +159,8 @@ class Visit:
     status: int | None = None
     remedy: str = ""
     document: Document | None = None
+    sitemap: Sitemap | None = None
+    """Set when the start URL turns out to be one."""
     redirect: str | None = None
     robots_headers: list[str] = field(default_factory=list)
     nofollow: str | None = None

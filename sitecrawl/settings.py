@@ -1,5 +1,6 @@
 """Scrapy's settings, shared by `scrapy crawl` and the command. The add-on installs our components."""
 
+from sitecrawl.extract.decode import MAX_PAGE_BYTES
 from sitecrawl.version import __version__
 
 BOT_NAME = "sitecrawl"
@@ -14,7 +15,7 @@ DOWNLOAD_DELAY_JITTER = 0
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_MAXSIZE = 10 * 2**20
+DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
 DOWNLOAD_WARNSIZE = 0
 # Sitemaps and redirects come from strangers, so nothing but HTTP may be fetched.
 DOWNLOAD_HANDLERS = {

@@ -12,6 +12,9 @@ from sitecrawl.version import __version__
 # A command's module is imported only when that command runs, which keeps --help quick.
 COMMANDS = {
     "crawl": "Crawl a site and write sitemap.xml, llms.txt and llms-full.txt.",
+    "urls": "List a site's URLs, from its sitemaps if it has any.",
+    "analyze": "Show a site's structure and how fresh its pages are.",
+    "check": "Validate a sitemap or an llms.txt.",
 }
 
 

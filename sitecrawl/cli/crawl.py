@@ -3,7 +3,10 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.terminal.display import Display
 
 
-@with_flags(CrawlOptions, url="Where to start, like example.com/docs. The crawl stays on that site and in that folder.")
+@with_flags(
+    CrawlOptions,
+    url="Where to start: a page like example.com/docs, whose folder bounds the crawl, or a sitemap or llms.txt.",
+)
 def command(options: CrawlOptions) -> None:
     """Crawl a site and write sitemap.xml, llms.txt and llms-full.txt."""
     from sitecrawl.crawler.crawl_job import CrawlJob

@@ -22,7 +22,9 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
             with exit_on_error():
                 function(model.parse({name: value for name, value in given.items() if value != []}))
 
-        parameters = [_argument(name, text) for name, text in arguments.items()]
+        parameters = [
+            _argument(name, text, is_optional="urls" in model.model_fields) for name, text in arguments.items()
+        ]
         parameters += [_option(name, model.model_fields[name], flag) for name, flag in in_help_order(model)]
         command.__doc__ = function.__doc__
         command.model = model  # type: ignore[attr-defined]
@@ -50,9 +52,10 @@ def shown_default(field: FieldInfo) -> str:
     return str(field.default) if field.default and not isinstance(field.default, bool) else ""
 
 
-def _argument(name: str, text: str) -> inspect.Parameter:
+def _argument(name: str, text: str, is_optional: bool) -> inspect.Parameter:
     annotation = Annotated[str, typer.Argument(help=text, metavar=name.upper(), show_default=False)]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
+    default = None if is_optional else inspect.Parameter.empty
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:

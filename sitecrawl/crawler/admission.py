@@ -5,10 +5,8 @@ from functools import lru_cache
 from sitecrawl.crawler.fetching import MAX_REDIRECTS
 from sitecrawl.models import Lead, Outcome, Verdict, Wave
 from sitecrawl.web.scope import Scope
+from sitecrawl.web.sitemaps.protocol import MAX_URL_LENGTH
 from sitecrawl.web.urls import url_key, without_tracking
-
-MAX_URL_LENGTH = 2047
-"""The longest that a sitemap may hold."""
 
 
 class Admission:
@@ -17,7 +15,7 @@ class Admission:
         self._max_depth = max_depth
         self._judge = lru_cache(maxsize=50_000)(self._judge_afresh)
 
-    def lead(self, url: str, wave: Wave, referrer: str, refusal: Verdict | None = None) -> Lead:
+    def lead(self, url: str, wave: Wave, referrer: str | None, refusal: Verdict | None = None) -> Lead:
         """`refusal` is the finder's own reason not to follow; the scope's reason comes before it."""
         key, url, out_of_scope = self._judge(url)
         if self._max_depth and wave.depth > self._max_depth:

@@ -1,6 +1,7 @@
 """The main job: crawl a site into its snapshot, then publish."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from sitecrawl.crawler.sitemaps import SitemapFinder
 from sitecrawl.crawler.walk import Walk
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice, Phase, Summary, WrittenFile
-from sitecrawl.models import Outcome
+from sitecrawl.models import Outcome, SitemapEntry
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.edition import Edition
 from sitecrawl.publish.files import publish
@@ -63,10 +64,10 @@ class CrawlJob(Job[Summary]):
             context.warn(notice)
         walk = Walk(context, run, self.options, follows_links=self.options.seed != "sitemap")
         if run.state is RunState.STARTED:
-            context.tell(Phase("Reading robots.txt and the start page"))
-            await walk.fetch_start_page()
-            if self.options.seed != "links":
-                await self._seed(context, walk)
+            if self.options.has_start_page:
+                context.tell(Phase("Reading robots.txt and the start page"))
+                await walk.fetch_start_page()
+            await self._seed(context, walk)
             run.add_notices(notice for notice in context.notices if not notice.urgent)
             run.advance(RunState.SEEDED)
         if run.state is RunState.SEEDED:
@@ -77,12 +78,19 @@ class CrawlJob(Job[Summary]):
             conclude(run, self.options.max_pages)
 
     async def _seed(self, context: Context, walk: Walk) -> None:
+        walk.seed(map(SitemapEntry, self.options.urls), None)
+        start = walk.start_visit
+        finder = SitemapFinder(context, walk.admission.scope.home)
+        if start and start.sitemap:
+            found = finder.starting_with(start.url, start.sitemap)
+        elif self.options.urls or self.options.seed == "links":
+            return
+        else:
+            found = finder.discover(start.document.page.listings if start and start.document else [])
         context.tell(Phase("Reading sitemaps"))
-        listed = 0
-        async for url, sitemap in SitemapFinder(context, walk.admission.scope.home).find():
-            walk.seed(sitemap.entries, url)
-            listed += len(sitemap.entries)
-        if not listed and not walk.follows_links:
+        async for url, sitemap in found:
+            walk.seed(map(_page_of_twin, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries, url)
+        if not finder.source and not walk.follows_links:
             context.warn(Notice("No sitemap lists any page; leave out --seed sitemap to follow links"))
 
     def _foretell(self, context: Context, walk: Walk) -> None:
@@ -98,3 +106,8 @@ class CrawlJob(Job[Summary]):
         run.advance(RunState.PUBLISHED)
         store.discard(store.published_runs()[:-_KEPT_RUNS])
         return files
+
+
+def _page_of_twin(entry: SitemapEntry) -> SitemapEntry:
+    """An llms.txt often links to a page's Markdown twin, which is the page's URL with `.md` added."""
+    return entry._replace(url=re.sub(r"(?:(?<=/)index(?:\.html)?)?\.md$", "", entry.url))

@@ -9,6 +9,8 @@ from twisted.internet.error import ConnectError
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, Verdict
 
+REFUSES_SCRIPTS = "the server refuses scripts like this one, so ask its owner for access"
+
 _CHECK_THE_SERVER = "check the address, and that the server is running"
 _NETWORK_FAILURES: list[tuple[type[Exception], str, str]] = [
     (exceptions.CannotResolveHostError, "no such host", "check the spelling of the address, and your network"),
@@ -30,6 +32,10 @@ class FetchError(exceptions.IgnoreRequest):
         self.verdict = Verdict(outcome, detail)
         self.remedy = remedy
 
+    def fatal(self, url: str) -> CrawlError:
+        """For a URL that the work cannot do without."""
+        return CrawlError(f"Cannot read {url} ({self}); {self.remedy}.")
+
 
 class HostRefusesError(CrawlError, exceptions.IgnoreRequest):
     """A host wants no more requests, so the crawl ends."""
@@ -40,7 +46,7 @@ def as_fetch_error(error: BaseException) -> FetchError:
         return error
     text = f"{error} {error.__cause__!r}"
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in text:
-        return FetchError(Outcome.TOO_LARGE, "over the size limit", "start from a smaller page")
+        return too_large()
     if _BAD_CERTIFICATE.search(text) and isinstance(error, exceptions.DownloadFailedError):
         remedy = "mend the certificate, or set SSL_CERT_FILE to the authority that signed it"
         return FetchError(Outcome.FAILED, "its TLS certificate is untrusted, expired or for another name", remedy)
@@ -52,11 +58,15 @@ def as_fetch_error(error: BaseException) -> FetchError:
     return FetchError(Outcome.FAILED, f"unreadable answer: {error or type(error).__name__}", "try again later")
 
 
+def too_large() -> FetchError:
+    return FetchError(Outcome.TOO_LARGE, "over the size limit", "start from a smaller one")
+
+
 def status_error(status: int) -> FetchError:
     phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
     detail = f"HTTP {status}{phrase}"
     if status in (401, 403, 406, 451):
-        return FetchError(Outcome.HTTP_ERROR, detail, "the server refuses this crawler, so ask its owner for access")
+        return FetchError(Outcome.HTTP_ERROR, detail, REFUSES_SCRIPTS)
     if 400 <= status < 500 and status not in (408, 429):
         return FetchError(Outcome.HTTP_ERROR, detail, "check the address")
     return FetchError(Outcome.FAILED, detail, "try again later")

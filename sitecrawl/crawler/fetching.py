@@ -1,6 +1,7 @@
 """Requests outside the frontier. They pass the same middlewares as every page."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from scrapy import Request
@@ -36,9 +37,17 @@ def redirect_loop() -> FetchError:
 
 
 async def fetch(
-    crawler: Crawler, url: str, meta: dict[str, Any], *, vet: Callable[[str], None] | None = None
+    crawler: Crawler,
+    url: str,
+    meta: dict[str, Any],
+    *,
+    vet: Callable[[str], None] | None = None,
+    statuses: list[int] | None = None,
 ) -> Response:
-    """The answer at the end of any redirects. `vet` sees each hop first, and may raise FetchError, as this does."""
+    """The answer at the end of any redirects. Raises FetchError.
+
+    `vet` sees each hop's URL first, and may raise FetchError too. `statuses` collects each hop's status.
+    """
     visited: list[str] = []
     # A site may redirect to the same address once or twice to set a cookie.
     while len(visited) <= MAX_REDIRECTS and visited.count(url) < 3:
@@ -52,7 +61,16 @@ async def fetch(
             raise
         except Exception as error:
             raise as_fetch_error(error) from error
+        if statuses is not None:
+            statuses.append(response.status)
         if (target := redirect_target(response)) is None:
             return response
         url = target
     raise redirect_loop()
+
+
+def read_local_file(name: str) -> bytes:
+    try:
+        return Path(name).read_bytes()
+    except OSError as error:
+        raise FetchError(Outcome.FAILED, error.strerror or "unreadable", "give the path of a file") from None

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
-from sitecrawl.models import Outcome, Page, Visit
+from sitecrawl.models import Outcome, Page, Sitemap, Visit
 from sitecrawl.options import FetchOptions
 from sitecrawl.web.scope import Scope, is_within
-from sitecrawl.web.urls import is_public, origin_of
+from sitecrawl.web.urls import is_loopback, is_public, origin_of, path_of, site_of
 
 
 class StartPageError(CrawlError):
@@ -39,3 +39,13 @@ def narrow_folder_notice(page: Page, scope: Scope) -> Notice | None:
         f"pass --route {parent} to widen the crawl",
         urgent=True,
     )
+
+
+def home_of_sitemap(url: str, sitemap: Sitemap) -> str:
+    """The folder that a crawl started from a sitemap stays in: the sitemap's own, if it holds all that is listed."""
+    listed = [entry.url for entry in sitemap.entries]
+    own = [page for page in listed if site_of(page) == site_of(url)]
+    if listed and not own and not is_loopback(url):
+        return f"{origin_of(listed[0])}/"
+    folder = path_of(url).rpartition("/")[0]
+    return origin_of(url) + (folder if own and all(is_within(page, folder) for page in own) else "") + "/"

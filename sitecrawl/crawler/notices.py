@@ -13,5 +13,5 @@ notice_given = object()
 
 
 def warn(crawler: Crawler, notice: Notice) -> None:
-    logger.warning("%s%s", notice.message, notice.subject and f": {notice.subject}")
+    logger.warning("%s", notice)
     crawler.signals.send_catch_log(notice_given, notice=notice)

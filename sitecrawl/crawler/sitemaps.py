@@ -1,67 +1,143 @@
 """Finding a site's sitemaps, and reading them through their indexes."""
 
+import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import aclosing
 
 from sitecrawl.crawler.context import Context
-from sitecrawl.crawler.failures import FetchError, status_error
+from sitecrawl.crawler.failures import REFUSES_SCRIPTS, FetchError, status_error
 from sitecrawl.crawler.fetching import fetch
+from sitecrawl.crawler.pool import Pool, WorkerError
 from sitecrawl.events import Notice
-from sitecrawl.models import Outcome
-from sitecrawl.web.sitemaps import Sitemap, SitemapLimitError, read_sitemap
+from sitecrawl.models import Outcome, Sitemap
+from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
-from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of, url_key
+from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, site_of, url_key
+
+USUAL_PLACES = (
+    "sitemap.xml",
+    "sitemap_index.xml",
+    "sitemap-index.xml",
+    "wp-sitemap.xml",
+    "sitemap/sitemap.xml",
+    "sitemap.xml.gz",
+    "sitemap.txt",
+)
+MAX_INDEX_DEPTH = 10
+MAX_FILES = 100_000
+
+_READ_AHEAD = 2
+
+Found = AsyncGenerator[tuple[str, Sitemap], None]
+"""Sitemaps with their URLs, always in the same order."""
+
+
+async def as_sitemap(body: bytes, url: str | None, pool: Pool) -> Sitemap | None:
+    """None if `body` is something else. Raises FetchError past a limit."""
+    try:
+        sitemap = await pool.run(read_sitemap, body, url)
+    except (SitemapLimitError, WorkerError) as error:
+        raise FetchError(Outcome.TOO_LARGE, str(error), "a sitemap must be split at 50 MB") from None
+    return sitemap if sitemap.kind else None
 
 
 class SitemapFinder:
-    def __init__(self, context: Context, home: str) -> None:
+    def __init__(self, context: Context, home: str | None, *, recursive: bool = True, thrifty: bool = False) -> None:
+        """`home` is None for a local file. A thrifty finder fetches nothing before it is asked for."""
+        self.source: str | None = None
+        """How the sitemaps were found, once one has listed something."""
+        self.refusal: tuple[str, FetchError] | None = None
         self._context = context
         self._home = home
+        self._recursive = recursive
+        self._read_ahead = 1 if thrifty else _READ_AHEAD
         self._seen: set[str] = set()
 
-    async def find(self) -> AsyncIterator[tuple[str, Sitemap]]:
-        """Each of the site's sitemaps with its URL."""
-        try:
-            named = (await self._context.robots.rules_for(self._home)).sitemaps
-        except FetchError:
-            return
-        root = f"{origin_of(self._home)}/"
-        is_found = False
-        async for found in self._read_trees(filter(None, (resolve(line, root) for line in named)), is_guess=False):
-            is_found = True
-            yield found
-        if not is_found:
-            async for found in self._read_trees([f"{root}sitemap.xml"], is_guess=True):
+    async def starting_with(self, url: str, sitemap: Sitemap) -> Found:
+        self.source = "direct"
+        if self._home:
+            self._seen.add(url_key(url))
+        self._report_repairs(url, sitemap)
+        yield url, sitemap
+        children = [child.url for child in sitemap.children] if self._recursive else []
+        async with aclosing(self._read_trees(children, depth=1)) as trees:
+            async for found in trees:
                 yield found
 
-    async def _read_trees(self, roots: Iterable[str], is_guess: bool) -> AsyncIterator[tuple[str, Sitemap]]:
-        waiting = deque((url, is_guess) for url in roots)
-        while waiting:
-            url, is_guess = waiting.popleft()
+    async def discover(self, named_by_page: list[str]) -> Found:
+        """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work."""
+        assert self._home
+        try:
+            lines = (await self._context.robots.rules_for(self._home)).sitemaps
+        except FetchError:
+            return
+        named = [url for line in lines if (url := resolve(line, f"{origin_of(self._home)}/"))]
+        guesses = [*_usual_places(self._home), *named_by_page]
+        for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
+            async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
+                async for url, sitemap in trees:
+                    if sitemap.entries or (sitemap.children and not self._recursive):
+                        self.source = source
+                    yield url, sitemap
+            if self.source:
+                return
+
+    async def _read_trees(self, roots: Iterable[str], *, depth: int = 0, is_guess: bool = False) -> Found:
+        waiting = deque((url, depth) for url in self._unseen(roots, depth))
+        reading: deque[tuple[str, int, asyncio.Task[Sitemap | None]]] = deque()
+        try:
+            while waiting or reading:
+                while waiting and len(reading) < self._read_ahead:
+                    url, depth = waiting.popleft()
+                    reading.append((url, depth, asyncio.create_task(self._read(url, is_guess and not depth))))
+                url, depth, task = reading.popleft()
+                if sitemap := await task:
+                    if self._recursive:
+                        children = self._unseen((child.url for child in sitemap.children), depth + 1)
+                        waiting.extend((child, depth + 1) for child in children)
+                    self._report_repairs(url, sitemap)
+                    yield url, sitemap
+        finally:
+            for _, _, task in reading:
+                task.cancel()
+
+    def _unseen(self, urls: Iterable[str], depth: int) -> Iterator[str]:
+        for url in urls:
             if url_key(url) in self._seen:
                 continue
+            if depth > MAX_INDEX_DEPTH or len(self._seen) >= MAX_FILES:
+                limit = f"{MAX_INDEX_DEPTH} nested indexes" if depth > MAX_INDEX_DEPTH else f"{MAX_FILES:,} files"
+                self._context.warn(Notice(f"Sitemaps past the limit of {limit} were not read, beginning with", url))
+                return
             self._seen.add(url_key(url))
-            try:
-                sitemap = await self._read(url)
-            except FetchError as error:
-                if not is_guess:
-                    self._context.warn(Notice("A sitemap could not be read", f"{url} ({error})"))
-                continue
-            waiting.extend((child.url, False) for child in sitemap.children)
-            yield url, sitemap
+            yield url
 
-    async def _read(self, url: str) -> Sitemap:
-        response = await fetch(self._context.crawler, url, {"download_maxsize": MAX_BYTES}, vet=self._vet)
-        if response.status != 200:
-            raise status_error(response.status)
+    async def _read(self, url: str, is_guess: bool) -> Sitemap | None:
         try:
-            sitemap = await self._context.pool.run(read_sitemap, response.body, response.url)
-        except SitemapLimitError as error:
-            raise FetchError(Outcome.TOO_LARGE, str(error), "split it") from None
-        if sitemap.kind is None:
-            raise FetchError(Outcome.FAILED, "it is not a sitemap", "check the address")
+            response = await fetch(self._context.crawler, url, {"download_maxsize": MAX_BYTES}, vet=self._vet)
+            if response.status != 200:
+                raise status_error(response.status)
+            sitemap = await as_sitemap(response.body, response.url, self._context.pool)
+        except FetchError as error:
+            if error.remedy == REFUSES_SCRIPTS:
+                self.refusal = self.refusal or (url, error)
+            if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
+                self._context.warn(Notice("A sitemap could not be read", f"{url} ({error})"))
+            return None
+        if sitemap is None and not is_guess:
+            self._context.warn(Notice("A sitemap could not be read", f"{url} (it is not a sitemap)"))
         return sitemap
 
+    def _report_repairs(self, url: str, sitemap: Sitemap) -> None:
+        for repair, count in sitemap.repairs.items():
+            self._context.warn(Notice(f"In a sitemap, {repair}", url + (f" ({count:,} times)" if count > 1 else "")))
+
     def _vet(self, url: str) -> None:
-        if is_loopback(self._home) and site_of(url) != site_of(self._home):
+        if self._home and is_loopback(self._home) and site_of(url) != site_of(self._home):
             raise FetchError(Outcome.OUT_OF_SCOPE, "it is on another host; name that host with --base-url", "")
+
+
+def _usual_places(home: str) -> list[str]:
+    folders = dict.fromkeys([folder_of(home), ""])
+    return [f"{origin_of(home)}{folder}/{place}" for folder in folders for place in USUAL_PLACES]

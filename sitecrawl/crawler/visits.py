@@ -5,14 +5,16 @@ from datetime import timedelta
 from scrapy import Request
 from scrapy.http import Response
 
-from sitecrawl.crawler.failures import FetchError, status_error
+from sitecrawl.crawler.failures import FetchError, status_error, too_large
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
 from sitecrawl.crawler.pool import Pool
+from sitecrawl.crawler.sitemaps import as_sitemap
 from sitecrawl.crawler.tasks import read_document
-from sitecrawl.extract.decode import is_html, media_type
+from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.models import Document, Lead, Outcome, Verdict, Visit
 from sitecrawl.web.dates import normalize_date, parse_date
+from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, url_key, without_tracking
 
 _LEAD = "sitecrawl_lead"
@@ -21,7 +23,13 @@ _MAX_SELF_REDIRECTS = 2
 
 
 def meta_for(lead: Lead) -> dict[str, object]:
-    return {_LEAD: lead, HTML_ONLY: True, "verbatim_url": True}
+    # The start URL may be a sitemap, under any name and content type.
+    limits = {HTML_ONLY: True} if lead.wave.depth else {"download_maxsize": MAX_BYTES}
+    return {_LEAD: lead, "verbatim_url": True, **limits}
+
+
+def robots_headers(response: Response) -> list[str]:
+    return [value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag")]
 
 
 def failed_visit(request: Request, error: FetchError, status: int | None = None) -> Visit:
@@ -36,14 +44,18 @@ async def read_visit(request: Request, response: Response, pool: Pool) -> Visit 
         target = redirect_target(response)
         if target and url_key(target) == lead.key:
             return _request_again(request, target)
-        if target is None:
-            visit.document = await _read_document(visit.url, response, pool)
+        if target is None and lead.wave.depth == 0 and response.status == 200:
+            visit.sitemap = await as_sitemap(response.body, response.url, pool)
+        if visit.sitemap:
+            visit.verdict = Verdict(Outcome.NOT_HTML, "a list of URLs")
+        elif target is None:
+            visit.document = await read_page(visit.url, response, pool)
     except FetchError as error:
         return failed_visit(request, error, response.status)
     if visit.document:
         page = visit.document.page
         target = page.refresh if page.refresh and url_key(page.refresh) != lead.key else None
-        visit.robots_headers = [value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag")]
+        visit.robots_headers = robots_headers(response)
         visit.lastmod = page.modified or _last_modified(response)
         if not page.markdown:
             visit.verdict = Verdict(Outcome.EMPTY)
@@ -63,12 +75,14 @@ def _request_again(request: Request, target: str) -> Request:
     return request.replace(url=target, meta=meta, headers={})
 
 
-async def _read_document(url: str, response: Response, pool: Pool) -> Document:
+async def read_page(url: str, response: Response, pool: Pool) -> Document:
     if not 200 <= response.status < 300:
         raise status_error(response.status)
     content_type = header(response, "Content-Type")
     if not is_html(response.body, content_type):
         raise FetchError(Outcome.NOT_HTML, media_type(content_type) or "no content type", "start from an HTML page")
+    if len(response.body) > MAX_PAGE_BYTES:
+        raise too_large()
     try:
         return await pool.run(read_document, response.body, url, content_type)
     except Exception as error:

@@ -8,7 +8,7 @@ from scrapy import Request
 
 from sitecrawl.crawler.admission import Admission
 from sitecrawl.crawler.context import Context
-from sitecrawl.crawler.home import check_start_page, narrow_folder_notice
+from sitecrawl.crawler.home import check_start_page, home_of_sitemap, narrow_folder_notice
 from sitecrawl.crawler.visits import meta_for
 from sitecrawl.events import Progress
 from sitecrawl.models import Lead, Outcome, SitemapEntry, Visit, Wave
@@ -32,6 +32,7 @@ class Walk:
         self._options = options
         self._rows = FrontierRows(run)
         self.admission = self._admission_from(run.home or options.url)
+        self.start_visit: Visit | None = None
         self._room = 0
         self._done = self._rows.count_settled()
         self._queued, self._counted_at = 0, 0.0
@@ -46,14 +47,16 @@ class Walk:
 
     def arrive_home(self, visit: Visit) -> None:
         """The start URL has given its last answer, which fixes the scope."""
-        self.admission = self._admission_from(visit.url)
+        self.start_visit = visit
+        home = home_of_sitemap(visit.url, visit.sitemap) if visit.sitemap else visit.url
+        self.admission = self._admission_from(home)
         scope = self.admission.scope
         if visit.document and (notice := narrow_folder_notice(visit.document.page, scope)):
             self._context.warn(notice)
         if visit.verdict.outcome is Outcome.PUBLISHED:
             visit.verdict = scope.refuse(visit.url) or visit.verdict
 
-    def seed(self, entries: Iterable[SitemapEntry], sitemap_url: str) -> None:
+    def seed(self, entries: Iterable[SitemapEntry], sitemap_url: str | None) -> None:
         self._rows.add_listed([(self.admission.lead(e.url, Wave(1), sitemap_url), e.lastmod) for e in entries])
 
     def count_ahead(self) -> int:
@@ -77,7 +80,7 @@ class Walk:
         try:
             if is_home and self.follows_links:
                 check_start_page(visit)
-            self._rows.settle(visit, home=visit.url if is_home else None)
+            self._rows.settle(visit, home=self.admission.scope.home if is_home else None)
             self._tell_progress(visit)
         except Exception as error:  # noqa: BLE001 - raised again where the walk waits
             frontier.abort(error)

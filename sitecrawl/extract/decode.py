@@ -4,6 +4,7 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
+MAX_PAGE_BYTES = 10 * 2**20
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sitecrawl.web.urls import resolve
 
 _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=prev i][href]"
+_FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
 _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 # A page that waits longer than this is meant to be read.
 _MAX_REDIRECT_SECONDS = 5
@@ -41,3 +42,8 @@ def refresh_target(tree: LexborHTMLParser, base: str) -> str | None:
     meta = tree.css_first("meta[http-equiv=refresh i][content]:not(noscript *)")
     found = _REFRESH.match(meta.attrs.sget("content")) if meta else None
     return resolve(found[2], base) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+
+
+def listings(tree: LexborHTMLParser, base: str) -> list[str]:
+    links = [*tree.css("link[rel~=sitemap i][href]"), *tree.css(_FEEDS)]
+    return list(dict.fromkeys(filter(None, (resolve(link.attrs.sget("href"), base) for link in links))))

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from markdownify import MarkdownConverter
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.extract.links import base_url, find_links, refresh_target, related
+from sitecrawl.extract.links import base_url, find_links, listings, refresh_target, related
 from sitecrawl.models import Page
 from sitecrawl.web.text import one_line, shorten, visible
 from sitecrawl.web.urls import absolute
@@ -21,6 +21,7 @@ def extract_page(html: str, url: str) -> Page:
     base = base_url(tree, url)
     page = Page(url, canonical=related(tree, "canonical", base), refresh=refresh_target(tree, base))
     page.links, page.nofollow_links = find_links(tree, base)
+    page.listings = listings(tree, base)
     _read_metadata(tree, page)
     _read_content(tree, page, base)
     return page

@@ -6,11 +6,9 @@ from itertools import count
 from xml.sax.saxutils import escape
 
 from sitecrawl.publish.folder import StagedFolder
+from sitecrawl.web.sitemaps.protocol import MAX_FILE_BYTES, MAX_URLS, NAMESPACE
 
-MAX_URLS = 50_000
-MAX_BYTES = 50 * 2**20
-
-_OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<{} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+_OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}">\n'
 _ROOM_FOR_ENVELOPE = 200
 # Browsers leave these in a path or query, but RFC 3986 and so the protocol's schema do not allow them.
 _NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
@@ -25,7 +23,7 @@ def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]],
         with folder.open(parts[-1]) as file:
             file.write(_OPENING.format("urlset"))
             size, written = _ROOM_FOR_ENVELOPE, 0
-            while row and written < MAX_URLS and size + len(row) <= MAX_BYTES:
+            while row and written < MAX_URLS and size + len(row) <= MAX_FILE_BYTES:
                 size, written = size + file.write(row), written + 1
                 row = next(rows, None)
             file.write("</urlset>\n")

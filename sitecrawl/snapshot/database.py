@@ -19,7 +19,8 @@ def snapshot_path(folder: Path) -> Path:
     return folder / PRIVATE_FOLDER / "snapshot.db"
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path | str) -> sqlite3.Connection:
+    """An empty `path` gives a temporary file that SQLite deletes."""
     # Publishing runs in a thread, though never at the same time as other work.
     db = sqlite3.connect(path, check_same_thread=False)
     try:
@@ -30,7 +31,7 @@ def connect(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
+def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     db.row_factory = sqlite3.Row
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:

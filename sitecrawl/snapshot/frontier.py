@@ -17,8 +17,9 @@ _ADD = """
         (refused, depth, hops, url, referrer, outcome, detail) = (excluded.refused, excluded.depth, excluded.hops,
                                                  excluded.url, excluded.referrer, excluded.outcome, excluded.detail)
     WHERE (refused OR outcome IS NULL)
-      AND (excluded.refused, excluded.depth, excluded.hops, length(excluded.url), excluded.url, excluded.referrer)
-        < (refused, depth, hops, length(url), url, referrer)
+      AND (excluded.refused, excluded.depth, excluded.hops, length(excluded.url), excluded.url,
+           coalesce(excluded.referrer, ''))
+        < (refused, depth, hops, length(url), url, coalesce(referrer, ''))
 """
 
 Rank = tuple[bool, Wave, int, str, str]

@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sitecrawl.snapshot.database import connect, locked, snapshot_path
+from sitecrawl.errors import StorageError
+from sitecrawl.snapshot.database import connect, locked, snapshot_path, storage_errors
 from sitecrawl.snapshot.run import Run, RunState, now
 
 
@@ -19,7 +20,8 @@ class Store:
         """Go on with the unfinished run if it had these options; otherwise start a new one."""
         for row in self._db.execute("SELECT id FROM runs WHERE state != ?", (RunState.PUBLISHED,)).fetchall():
             unfinished = Run(self._db, row["id"])
-            if unfinished.options == options:
+            # One that was still reading sitemaps has nothing worth keeping.
+            if unfinished.options == options and unfinished.state is not RunState.STARTED:
                 return unfinished
             self.discard([unfinished])
         with self._db:
@@ -33,6 +35,11 @@ class Store:
         """Oldest first."""
         rows = self._db.execute("SELECT id FROM runs WHERE state = ? ORDER BY id", (RunState.PUBLISHED,))
         return [Run(self._db, row["id"]) for row in rows]
+
+    def latest(self) -> Run:
+        if runs := self.published_runs():
+            return runs[-1]
+        raise StorageError("No crawl has finished in this folder; run its crawl again, and it goes on where it was.")
 
     def discard(self, runs: Iterable[Run]) -> None:
         ids = [(run.id,) for run in runs]
@@ -58,4 +65,18 @@ class Store:
 @contextmanager
 def open_for_writing(folder: Path) -> Iterator[Store]:
     with locked(folder), closing(connect(snapshot_path(folder))) as db:
+        yield Store(db)
+
+
+@contextmanager
+def open_for_reading(folder: Path) -> Iterator[Store]:
+    if not snapshot_path(folder).is_file():
+        raise StorageError(f"There is no snapshot in {folder}; give the output folder of a crawl.")
+    with storage_errors(folder), closing(connect(snapshot_path(folder))) as db:
+        yield Store(db)
+
+
+@contextmanager
+def open_temporary() -> Iterator[Store]:
+    with closing(connect("")) as db:
         yield Store(db)

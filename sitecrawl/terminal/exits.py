@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from sitecrawl.errors import SitecrawlError, StoppedError
 from sitecrawl.web.text import one_line
 
+FOUND_SOMETHING = 3
+
 
 @contextmanager
 def exit_on_error() -> Iterator[None]:

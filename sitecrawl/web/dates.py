@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NORMAL = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d[+-](?:0\d|1[0-3]):\d\d)?", re.ASCII)
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 _TIMESTAMP = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 _ALL_NUMBERS = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
@@ -37,6 +38,8 @@ def normalize_date(text: str) -> str | None:
     """A W3C date, or date and time, from any common spelling. None if it is unreadable or ambiguous."""
     text = text.strip()
     moment = parse_date(text)
+    if moment and _NORMAL.fullmatch(text):
+        return text
     if moment is None:
         return None
     has_time = ":" in text or _TIMESTAMP.fullmatch(text) or re.search(r"\dT\d", text)
@@ -88,6 +91,13 @@ def _parse_loosely(text: str) -> datetime | None:
             for n in (1, 3)
         )
     return one if one.date() == other.date() else None
+
+
+def is_on_or_after(date: str, since: str) -> bool:
+    """Compare two normalized dates; by the day as written, unless both have a time."""
+    if "T" in date and "T" in since:
+        return datetime.fromisoformat(date) >= datetime.fromisoformat(since)
+    return date[:10] >= since[:10]
 
 
 def retry_after(value: str, now: datetime) -> float | None:

@@ -18,6 +18,8 @@ _TRACKING_OR_SESSION = re.compile(
       | (?: sid | sess(?:ion)?_?id | session ) = [\w-]{20,} $""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Most URLs hold nothing that parsing or normalizing could change, which matters at a million of them.
+_PLAIN_URL = re.compile(r"(https?://[a-z0-9.:-]++)(?:/(?!\.)[\w.~-]*+)++", re.ASCII)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
@@ -35,11 +37,18 @@ def absolute(reference: str, base: str | None = None) -> str | None:
 
 def resolve(reference: str, base: str | None = None) -> str | None:
     """The web address that `reference` leads to, without fragment or credentials. None if there is none."""
+    if (plain := _PLAIN_URL.fullmatch(reference)) and _is_settled(plain[1]):
+        return reference
     url = absolute(reference, base)
     if url is None or not url.startswith(("http://", "https://")):
         return None
     url = url.partition("#")[0]
     return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+
+
+@lru_cache(maxsize=1024)
+def _is_settled(origin: str) -> bool:
+    return absolute(origin) == f"{origin}/"
 
 
 def without_tracking(url: str) -> str:
@@ -72,6 +81,8 @@ def site_of(url: str) -> str:
 
 def url_key(url: str) -> str:
     """Equal for all spellings of one resolved URL. It is never requested or published."""
+    if _PLAIN_URL.fullmatch(url):
+        return url.partition("://")[2].removeprefix("www.")
     path, _, query = normalize_escapes(split_origin(without_tracking(url))[1]).partition("?")
     if query:
         # The sort is stable: the order of a repeated parameter's values can matter.

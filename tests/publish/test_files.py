@@ -51,7 +51,7 @@ def test_page_text_adds_no_markup_and_no_control_character(server, crawl):
     assert not re.search("[\x1b\u202e]", "".join(result.three_files) + result.stderr)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_URLS", 2), ("MAX_BYTES", 320)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_URLS", 2), ("MAX_FILE_BYTES", 320)])
 def test_past_a_limit_the_sitemap_is_an_index_of_parts(staged, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(sitemap, limit, value)
     urls = [f"https://example.com/{n}" for n in range(5)]

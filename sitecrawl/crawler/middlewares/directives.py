@@ -7,19 +7,19 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
-from sitecrawl.models import Outcome, Verdict, Visit
-from sitecrawl.web.directives import read_directives
+from sitecrawl.models import Outcome, Page, Verdict, Visit
+from sitecrawl.web.directives import Directives, read_directives
+
+
+def directives_for(crawler: Crawler, headers: list[str], page: Page) -> Directives:
+    user_agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+    return read_directives(headers, page.robots_tags, user_agent, datetime.now(UTC))
 
 
 class DirectivesMiddleware(BaseSpiderMiddleware):
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._user_agent: str = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
-
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
         if isinstance(item, Visit) and item.document and not item.redirect:
-            tags = item.document.page.robots_tags
-            directives = read_directives(item.robots_headers, tags, self._user_agent, datetime.now(UTC))
+            directives = directives_for(self.crawler, item.robots_headers, item.document.page)
             item.nofollow = directives.nofollow
             if directives.noindex:
                 item.verdict = Verdict(Outcome.NOINDEX, directives.noindex)

@@ -1,36 +1,25 @@
 """One sitemap file, whatever its format. The body decides, never the name or content type."""
 
+import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 
-from sitecrawl.models import SitemapEntry
+from sitecrawl.models import Sitemap, SitemapEntry
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.sitemaps.bodies import decode, unpack
+from sitecrawl.web.sitemaps.protocol import CHANGE_FREQUENCIES
 from sitecrawl.web.sitemaps.records import PlainEntry, Record, RecordScanner
 from sitecrawl.web.urls import resolve
-
-CHANGE_FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
 
 _XML_ROOT = re.compile(r"<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)[\s>/]", re.IGNORECASE)
 _HTML_PAGE = re.compile(r"<(?:!doctype\s+html|html|body)[\s>]", re.IGNORECASE)
 _LISTED_LINK = re.compile(r"\s*[-*+]\s*\[.*?\]\(<?([^\s<>]+?)>?(?:\s+\"[^\"]*\")?\)(?::|\s|$)")
+_TABLE_HEADER = re.compile(r'(?:[\w "]+[,;])*?"?(?:url|loc|address)"?([,;])', re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://", re.IGNORECASE)
 # What a broken template prints ("None", "undefined", "{{ url }}") would resolve as a relative URL too.
 _RELATIVE_URL = re.compile(r"(?=.*[/.?])[^\s{}<>]+")
 _FEED_DATES = ("updated", "modified", "pubdate", "date", "published", "issued")
-
-
-@dataclass
-class Sitemap:
-    kind: str | None = None
-    """`urlset`, `sitemapindex`, `feed`, `text` or `llms.txt`; None if the body is none of these."""
-    entries: list[SitemapEntry] = field(default_factory=list)
-    children: list[SitemapEntry] = field(default_factory=list)
-    """The further sitemaps that an index names."""
-    repairs: Counter[str] = field(default_factory=Counter)
 
 
 def read_sitemap(body: bytes, url: str | None) -> Sitemap:
@@ -66,15 +55,20 @@ class _Reader:
         self.sitemap.kind = "feed" if scanner.root in ("rss", "feed", "rdf") else scanner.root
 
     def read_lines(self, lines: Iterable[str]) -> None:
-        """A URL a line, or the link lists of an llms.txt."""
+        """A URL a line, a table with a column of them, or the link lists of an llms.txt."""
         kind, other_lines = None, 0
-        for line in filter(None, (line.strip("\ufeff \t") for line in lines)):
+        delimiter = None
+        for line in filter(None, (line.strip("\ufeff\u200b\x1a").strip() for line in lines)):
             if link := _LISTED_LINK.match(line):
                 kind = "llms.txt"
-                self._add(self.sitemap.entries, (link[1].replace("&amp;", "&"), None, None, None))
-            elif kind != "llms.txt" and _WEB_URL.match(line):
+                is_index = link[1].rpartition("/")[2] == "llms.txt"
+                into = self.sitemap.children if is_index else self.sitemap.entries
+                self._add(into, (link[1].replace("&amp;", "&"), None, None, None))
+            elif kind is None and (header := _TABLE_HEADER.match(line)):
+                delimiter = header[1]
+            elif kind != "llms.txt" and (url := _url_in(line, delimiter)):
                 kind = "text"
-                self._add(self.sitemap.entries, (line.partition("\t")[0], None, None, None))
+                self._add(self.sitemap.entries, (url, None, None, None))
             elif not line.startswith("#"):
                 other_lines += 1
         if kind == "text" and other_lines:
@@ -84,7 +78,10 @@ class _Reader:
     def _add_listed(self, record: Record) -> None:
         texts = {item.name: item.text for item in reversed(record.fields) if not item.foreign}
         locations = [item.text for item in record.fields if item.name == "loc" and not item.foreign]
-        if len(locations) != 1:
+        if not locations and _WEB_URL.match(record.text.strip()):
+            locations = [record.text]
+            self._repairs["a URL stands outside loc"] += 1
+        elif len(locations) != 1:
             self._repairs["an entry has several loc; all were kept" if locations else "an entry has no loc"] += 1
         alternates = tuple(
             (item.attributes["hreflang"].strip(), url)
@@ -161,6 +158,14 @@ class _Reader:
             pass
         self._repairs["a priority that is not a number from 0 to 1 was dropped"] += 1
         return None
+
+
+def _url_in(line: str, delimiter: str | None) -> str | None:
+    if delimiter:
+        cells = next(csv.reader([line], delimiter=delimiter))
+    else:
+        cells = [re.split(r"\t|\s#\s", line, maxsplit=1)[0].strip('"')]
+    return next((cell for cell in cells if _WEB_URL.match(cell.strip())), None)
 
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:

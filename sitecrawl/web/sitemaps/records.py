@@ -50,6 +50,8 @@ class Record:
     name: str
     prefix: str
     fields: list[Field] = field(default_factory=list)
+    text: str = ""
+    """What stands outside any field."""
 
 
 class RecordScanner:
@@ -154,12 +156,13 @@ class RecordScanner:
         self._open.clear()
 
     def _reads_text(self) -> bool:
-        return self._record is not None and len(self._open) == 1
+        return self._record is not None and len(self._open) <= 1
 
     def _take_text(self, text: str) -> None:
         if self._record and self._reads_text():
-            if len(self._record.fields[-1].text) < _MAX_TOKEN // 16:
-                self._record.fields[-1].text += text
+            holder = self._record.fields[-1] if self._open else self._record
+            if len(holder.text) < _MAX_TOKEN // 16:
+                holder.text += text
         elif self.root is None and text.strip("\ufeff \t\r\n]>"):
             self._junk = True
 

@@ -1,0 +1,33 @@
+import json
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from sitecrawl.cli.flags import with_flags
+from sitecrawl.options import AnalyzeOptions
+from sitecrawl.publish.analysis import analyze
+from sitecrawl.snapshot.listing import Listing, list_snapshot
+from sitecrawl.terminal.analysis import print_analysis
+from sitecrawl.terminal.display import Display
+from sitecrawl.terminal.output import result_stream
+
+
+@with_flags(AnalyzeOptions, url="A site, a sitemap's address, a local sitemap, or the output folder of a crawl.")
+def command(options: AnalyzeOptions) -> None:
+    """Show a site's structure and how fresh its pages are."""
+    with closing(_listing(options)) as listing, result_stream() as out:
+        analysis = analyze(listing)
+        if options.format == "json":
+            print(json.dumps(asdict(analysis), indent=2), file=out)
+        else:
+            print_analysis(analysis)
+
+
+def _listing(options: AnalyzeOptions) -> Listing:
+    if Path(options.url).is_dir():
+        return list_snapshot(Path(options.url), options)
+    from sitecrawl.crawler.list_job import ListJob
+    from sitecrawl.crawler.runner import run
+
+    with Display(options) as display:
+        return run(ListJob(options), display)

@@ -1,0 +1,18 @@
+"""Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
+
+from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
+from sitecrawl.options.crawl import CrawlOptions
+from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
+
+__all__ = [
+    "PANELS",
+    "AnalyzeOptions",
+    "CheckOptions",
+    "CrawlOptions",
+    "FetchOptions",
+    "Flag",
+    "ListingOptions",
+    "Options",
+    "UrlsOptions",
+    "WalkOptions",
+]

@@ -1,0 +1,121 @@
+"""The kinds of value that options take. Each complaint reads on from "Cannot use X as --flag:"."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from sitecrawl.web.dates import normalize_date
+from sitecrawl.web.groups import PRESETS
+from sitecrawl.web.robots import product_token
+from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
+from sitecrawl.web.urls import origin_of, path_of, resolve, without_tracking
+
+_FILE_NAME = re.compile(r"[./~].*|[^/]*\.(?:xml|gz|txt|rss|atom|csv)", re.IGNORECASE)
+
+
+def web_address(text: str) -> str:
+    text = text.strip()
+    url = resolve(text if "://" in text else f"https://{text}")
+    is_path = text.startswith(("/", ".", "~"))
+    if url is None or is_path or re.search(r"[^\w.:/\[\]-]", origin_of(url)) or re.match(r"https?(:/?[^/]|//)", text):
+        raise ValueError("it is not a web address; give one like https://example.com/docs")
+    return without_tracking(url)
+
+
+def _seconds(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if found := re.fullmatch(r"(-?\d*\.?\d+)\s*(ms|s|m|h)?", value.strip()):
+        return float(found[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(found[2], 1)
+    raise ValueError("it is not a length of time; write it like 2, 0.5, 250ms or 2s")
+
+
+def _as_list(value: object) -> object:
+    """A spider argument is one string, so several values come as a JSON list."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value) if re.match(r'\[\s*"', value) else [value]
+    except ValueError:
+        return [value]
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"it is not a regular expression ({error}); use .* for any text, \\ before a symbol") from None
+    return text
+
+
+def _route(text: str) -> str:
+    url = resolve(text if "://" in text else "/" + text.lstrip("/"), "https://example.com")
+    if url is None:
+        raise ValueError("it is not a path; give one like /docs")
+    return path_of(url)
+
+
+def _user_agent(text: str) -> str:
+    if not product_token(text) or not (text.isascii() and text.isprintable()):
+        raise ValueError("it must be plain ASCII and start with a name, like mybot/1.0")
+    return text
+
+
+def _address_or_path(text: str) -> str:
+    if "://" not in text and (path := Path(text).expanduser()).exists() and text:
+        return str(path)
+    if _FILE_NAME.fullmatch(text):
+        raise ValueError("there is no such file; check the path, or give a web address")
+    return web_address(text)
+
+
+def _date(text: str) -> str:
+    if date := normalize_date(text):
+        return date
+    raise ValueError("it is not a date, or could be two; write it like 2026-03-01")
+
+
+def _group(text: str) -> str:
+    name, equals, pattern = text.partition("=")
+    if text not in PRESETS and not (name and equals and _pattern(pattern)):
+        raise ValueError(f"write it as NAME=REGEX, or name a preset: {', '.join(PRESETS)}")
+    return text
+
+
+def _listed_urls(value: object) -> object:
+    """Each value is a URL, a file that lists URLs, or `-` for standard input."""
+    sources = _as_list(value)
+    if not isinstance(sources, list | tuple):
+        return sources
+    return [
+        url
+        for source in map(str, sources)
+        for url in ([web_address(source)] if "://" in source else _read_list(source))
+    ]
+
+
+def _read_list(name: str) -> list[str]:
+    try:
+        listed = read_sitemap(sys.stdin.buffer.read() if name == "-" else Path(name).expanduser().read_bytes(), None)
+    except (OSError, SitemapLimitError) as error:
+        raise ValueError(f"{getattr(error, 'strerror', error)}; check the file") from None
+    if not listed.entries:
+        raise ValueError("it lists no page; write one URL a line, each starting with https:// or http://")
+    for repair, count in listed.repairs.items():
+        print(f"Warning: In {name}, {repair} ({count:,}).", file=sys.stderr)
+    return [entry.url for entry in listed.entries]
+
+
+WebAddress = Annotated[str, AfterValidator(web_address)]
+AddressOrPath = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_path)]
+UserAgent = Annotated[str, AfterValidator(_user_agent)]
+Date = Annotated[str, BeforeValidator(str), AfterValidator(_date)]
+Groups = Annotated[list[Annotated[str, AfterValidator(_group)]], BeforeValidator(_as_list)]
+ListedUrls = Annotated[list[str], BeforeValidator(_listed_urls)]
+Seconds = Annotated[float, BeforeValidator(_seconds), Field(allow_inf_nan=False)]
+Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_as_list)]
+Routes = Annotated[list[Annotated[str, AfterValidator(_route)]], BeforeValidator(_as_list)]

@@ -1,0 +1,95 @@
+"""A list of URLs of any length, merged and kept in a temporary file."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sitecrawl.models import ListedUrl, SitemapEntry
+from sitecrawl.options import ListingOptions
+from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.web.groups import Grouping
+from sitecrawl.web.selection import Selection
+from sitecrawl.web.urls import origin_of, url_key
+
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -32000;
+    CREATE TABLE listed (key TEXT UNIQUE, url, lastmod, changefreq, priority, alternates, status, detail, excerpt);
+"""
+# A URL that is listed twice keeps its first place and its latest date.
+_ADD = """
+    INSERT INTO listed (key, url, lastmod, changefreq, priority, alternates) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET
+        lastmod = coalesce(max(lastmod, excluded.lastmod), lastmod, excluded.lastmod),
+        changefreq = coalesce(changefreq, excluded.changefreq),
+        priority = coalesce(priority, excluded.priority),
+        alternates = coalesce(alternates, excluded.alternates)
+"""
+_COLUMNS = "url, lastmod, changefreq, priority, alternates, status, detail, excerpt"
+_BATCH = 256
+
+
+class Listing:
+    def __init__(self, site: str, grouping: Grouping) -> None:
+        self.site = site
+        self.grouping = grouping
+        self.source = "direct"
+        self.sitemaps: list[str] = []
+        self.warnings: list[str] = []
+        self.latency_ms = 0
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.executescript(_SCHEMA)
+
+    def __len__(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM listed").fetchone()[0])
+
+    def __iter__(self) -> Iterator[ListedUrl]:
+        """In the order in which they were listed."""
+        return map(self._listed, self._db.execute(f"SELECT {_COLUMNS} FROM listed ORDER BY rowid"))
+
+    def sorted_by(self, key: Callable[[str], str]) -> Iterator[ListedUrl]:
+        """Ordered by `key(url)`, then by URL."""
+        self._db.create_function("sort_key", 1, key, deterministic=True)
+        return map(self._listed, self._db.execute(f"SELECT {_COLUMNS} FROM listed ORDER BY sort_key(url), url"))
+
+    def add(self, entries: Iterable[SitemapEntry]) -> None:
+        rows = (
+            (url_key(url), url, lastmod, changefreq, priority, json.dumps(alternates) if alternates else None)
+            for url, lastmod, changefreq, priority, alternates in entries
+        )
+        self._db.executemany(_ADD, rows)
+
+    def truncate(self, limit: int) -> None:
+        self._db.execute("DELETE FROM listed WHERE rowid > ?", (limit,))
+
+    def urls(self) -> Iterator[str]:
+        """Like iterating, but safe while `annotate` writes."""
+        for start in range(0, len(self), _BATCH):
+            query = "SELECT url FROM listed WHERE rowid > ? ORDER BY rowid LIMIT ?"
+            yield from (url for (url,) in self._db.execute(query, (start, _BATCH)).fetchall())
+
+    def annotate(self, url: str, status: int | None, detail: str | None, excerpt: str | None) -> None:
+        query = "UPDATE listed SET (status, detail, excerpt) = (?, ?, ?) WHERE key = ?"
+        self._db.execute(query, (status, detail, excerpt, url_key(url)))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _listed(self, row: tuple[Any, ...]) -> ListedUrl:
+        url, lastmod, changefreq, priority, alternates, status, detail, excerpt = row
+        pairs = tuple(map(tuple, json.loads(alternates))) if alternates else ()
+        return ListedUrl(url, lastmod, changefreq, priority, pairs, status, detail, excerpt, self.grouping.of(url))
+
+
+def list_snapshot(folder: Path, options: ListingOptions) -> Listing:
+    """The pages that the last crawl into `folder` published."""
+    with open_for_reading(folder) as store:
+        run = store.latest()
+        listing = Listing(origin_of(run.home or run.options["url"]), Grouping(options.group))
+        selection = Selection(options.filters, options.since)
+        listing.add(selection.keep(SitemapEntry(page.url, page.lastmod) for page in run.pages()))
+    listing.truncate(options.limit or len(listing))
+    listing.source, listing.warnings = "crawl", list(map(str, selection.notices()))
+    return listing

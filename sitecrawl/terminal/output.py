@@ -1,0 +1,46 @@
+"""Where a command's result goes."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from sitecrawl.errors import StorageError
+
+
+@contextmanager
+def result_stream(path: Path | None = None) -> Iterator[TextIO]:
+    """The file, replaced only once it is whole; or standard output, which a reader such as `head` may close."""
+    if path is None or str(path) == "-":
+        with _standard_output() as out:
+            yield out
+        return
+    # A device or a named pipe must be written to, not replaced.
+    partial = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        if partial != path:
+            partial.replace(path)
+    except OSError as error:
+        raise StorageError(f"Cannot write to {path} ({error.strerror}); choose another file with --output.") from error
+    finally:
+        if partial != path and partial.exists():
+            partial.unlink()
+
+
+@contextmanager
+def _standard_output() -> Iterator[TextIO]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Or Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)

@@ -1,0 +1,45 @@
+"""Strict validation of the files that a site publishes. The body decides which kind a file is."""
+
+import re
+from collections import Counter
+from datetime import datetime
+
+from sitecrawl.web.checks.llms import check_llms_txt
+from sitecrawl.web.checks.report import Finding, Report
+from sitecrawl.web.checks.sitemap import SitemapChecker
+from sitecrawl.web.sitemaps.bodies import SitemapLimitError, decode, unpack
+
+__all__ = ["Finding", "Report", "check_file"]
+
+
+def check_file(body: bytes, url: str | None, now: datetime) -> Report:
+    """`url` is where the file is served, or None for a local one."""
+    report = Report()
+    damage: Counter[str] = Counter()
+    try:
+        body = b"".join(unpack(body, damage))
+    except SitemapLimitError as error:
+        report.error(1, str(error))
+        return report
+    if damage:
+        report.error(1, "the gzip data is damaged or cut short")
+    _check_encoding(body, report)
+    start = next(decode(iter([body[:65536]])), "").lstrip()
+    if re.search(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)\b", start) and not start.startswith("#"):
+        SitemapChecker(report, url, now).check_xml(body)
+    elif start.startswith("<"):
+        report.error(1, "this is HTML or other markup, not a sitemap or an llms.txt; give the file's own address")
+    else:
+        lines = re.split(r"\r\n?|\n", "".join(decode(iter([body]))))
+        if start.lower().startswith(("http://", "https://")):
+            SitemapChecker(report, url, now).check_lines(lines, len(body))
+        else:
+            check_llms_txt(lines, url, report)
+    return report
+
+
+def _check_encoding(body: bytes, report: Report) -> None:
+    try:
+        body.decode()
+    except UnicodeDecodeError as error:
+        report.error(body.count(b"\n", 0, error.start) + 1, "the file is not UTF-8")

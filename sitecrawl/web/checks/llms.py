@@ -1,0 +1,78 @@
+"""An llms.txt against llmstxt.org, and against what its reference parser can read."""
+
+import re
+
+from sitecrawl.web.checks.report import Report
+from sitecrawl.web.urls import absolute, resolve
+
+COMFORTABLE_CHARS = 50_000
+
+_TITLE = re.compile(r"#\s+\S")
+_ITEM = re.compile(r"\s*(?P<bullet>[-*+]|\d+[.)])\s*\[(?P<title>.*?)\]\((?P<url>(?:[^()]|\([^()]*\))*)\)(?P<rest>.*)")
+
+Lines = list[tuple[int, str]]
+
+
+def check_llms_txt(lines: list[str], url: str | None, report: Report) -> None:
+    written = [(number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip()]
+    starts = [index for index, (_, line) in enumerate(written) if line.startswith("##")]
+    _check_opening(written[: starts[0]] if starts else written, report)
+    names: dict[str, int] = {}
+    for start, end in zip(starts, [*starts[1:], len(written)], strict=False):
+        _check_heading(*written[start], names, report)
+        if end == start + 1:
+            report.warning(written[start][0], "the section has no links")
+        for number, line in written[start + 1 : end]:
+            _check_item(number, line, url, report)
+    if "Optional" in names and names["Optional"] != max(names.values()):
+        report.warning(names["Optional"], "Optional should be the last section")
+    if not starts:
+        report.warning(1, "there is no ## section of links")
+    if (size := sum(map(len, lines)) + len(lines) - 1) > COMFORTABLE_CHARS:
+        report.warning(1, f"{size:,} characters; past {COMFORTABLE_CHARS:,}, link to an llms.txt for each section")
+
+
+def _check_opening(opening: Lines, report: Report) -> None:
+    if not opening or not _TITLE.match(opening[0][1]):
+        report.error(opening[0][0] if opening else 1, "the file must start with '# Name'")
+        return
+    (title_line, _), *rest = opening
+    for number, line in rest:
+        if _TITLE.match(line):
+            report.error(number, "a second '# ' heading; only the name may have one")
+    if not rest:
+        report.error(title_line, "the reference parser fails unless a '> summary' or some text follows the name")
+    elif not rest[0][1].startswith(">"):
+        report.warning(rest[0][0], "a '> summary' line should follow the name")
+    elif len(rest) == 1:
+        report.warning(rest[0][0], "the reference parser misses the summary unless a paragraph follows it")
+    elif rest[1][1].startswith(">"):
+        report.warning(rest[1][0], "the reference parser reads only the first line of the summary")
+
+
+def _check_heading(number: int, line: str, names: dict[str, int], report: Report) -> None:
+    name = line.lstrip("#").strip()
+    if line.startswith("###"):
+        report.error(number, "only ## headings may divide the links; the reference parser takes this for a section")
+    elif name in names:
+        report.error(number, f"line {names[name]} has this name too; the reference parser drops the first section")
+    names.setdefault(name, number)
+
+
+def _check_item(number: int, line: str, base: str | None, report: Report) -> None:
+    item = _ITEM.fullmatch(line)
+    if item is None:
+        report.error(number, "a section may hold only '- [Title](url): note' lines")
+        return
+    if item["bullet"] != "-":
+        report.error(number, "the reference parser reads only '-' as a bullet")
+    if not item["title"] or "]" in item["title"]:
+        report.error(number, "the reference parser needs a title with no bracket in it; write &#91; and &#93;")
+    if re.search(r"[()\s]", item["url"]):
+        report.error(number, "parentheses and spaces in a URL must be percent-encoded")
+    if item["rest"] and not item["rest"].startswith(":"):
+        report.warning(number, "the reference parser drops a note that does not start with ':'")
+    if not item["url"] or absolute(item["url"], base or "https://example.com/") is None:
+        report.error(number, f"{item['url'][:100]!r} is not a URL")
+    elif url := resolve(item["url"].replace("&amp;", "&"), base):
+        report.links.setdefault(url, number)

@@ -1,0 +1,25 @@
+"""What a check finds."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    line: int
+    severity: Literal["error", "warning"]
+    message: str
+
+
+@dataclass
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    links: dict[str, int] = field(default_factory=dict)
+    """Each URL that the file lists, with its line."""
+    children: dict[str, int] = field(default_factory=dict)
+    """Likewise, the sitemaps that an index lists."""
+
+    def error(self, line: int, message: str) -> None:
+        self.findings.append(Finding(line, "error", message))
+
+    def warning(self, line: int, message: str) -> None:
+        self.findings.append(Finding(line, "warning", message))

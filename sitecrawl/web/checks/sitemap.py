@@ -1,0 +1,147 @@
+"""A sitemap against the protocol at sitemaps.org."""
+
+import re
+from datetime import datetime, timedelta
+from xml.parsers import expat
+
+from sitecrawl.web.checks.report import Report
+from sitecrawl.web.dates import parse_date
+from sitecrawl.web.sitemaps.protocol import CHANGE_FREQUENCIES, MAX_FILE_BYTES, MAX_URL_LENGTH, MAX_URLS, NAMESPACE
+from sitecrawl.web.urls import origin_of, resolve, site_of
+
+_CHILDREN = {
+    "urlset": ("url",),
+    "sitemapindex": ("sitemap",),
+    "url": ("loc", "lastmod", "changefreq", "priority"),
+    "sitemap": ("loc", "lastmod"),
+}
+_W3C_DATE = re.compile(r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?")
+_PRIORITY = re.compile(r"0?\.\d+|0\.?|1(?:\.0*)?")
+
+
+class _DeclaresEntitiesError(Exception):
+    pass
+
+
+class SitemapChecker:
+    def __init__(self, report: Report, url: str | None, now: datetime) -> None:
+        self._report = report
+        self._host_url = url
+        self._tomorrow = now + timedelta(days=1)
+        self._parser = expat.ParserCreate(namespace_separator=" ")
+        self._namespace = ""
+        # Name and line of each open element. Extensions, which we do not judge, have no name.
+        self._open: list[tuple[str | None, int]] = []
+        self._fields: list[str] = []
+        self._text: list[str] = []
+        self._count = 0
+        self._is_feed = False
+
+    def check_xml(self, body: bytes) -> None:
+        parser = self._parser
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.EntityDeclHandler = self._text.append, self._refuse_entities
+        try:
+            parser.Parse(body, True)
+        except expat.ExpatError as error:
+            hint = (
+                "; write & as &amp;"
+                if re.search(rb"&(?!#?\w+;)", body[max(0, parser.ErrorByteIndex - 40) : parser.ErrorByteIndex + 1])
+                else ""
+            )
+            self._report.error(
+                error.lineno, f"broken XML at column {error.offset + 1}: {expat.ErrorString(error.code)}{hint}"
+            )
+        except _DeclaresEntitiesError:
+            self._report.error(parser.CurrentLineNumber, "it declares entities, which crawlers do not expand")
+        except (LookupError, ValueError):
+            self._report.error(1, "it declares an encoding other than UTF-8")
+        else:
+            self._check_size(len(body))
+
+    def check_lines(self, lines: list[str], size: int) -> None:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                self._check_location(line.strip(), number, self._report.links)
+        self._check_size(size)
+
+    def _refuse_entities(self, *declaration: object) -> None:
+        raise _DeclaresEntitiesError
+
+    def _start(self, qualified: str, attributes: object) -> None:
+        namespace, _, name = qualified.rpartition(" ")
+        line = self._parser.CurrentLineNumber
+        parent = self._open[-1][0] if self._open else None
+        is_ours = parent is not None and namespace == self._namespace
+        if not self._open:
+            is_ours = self._check_root(namespace, name, line)
+        elif is_ours and name not in _CHILDREN.get(parent or "", ()):
+            self._report.error(line, f"<{name}> does not belong in <{parent}>")
+            is_ours = False
+        self._open.append((name if is_ours else None, line))
+        self._text.clear()
+
+    def _check_root(self, namespace: str, name: str, line: int) -> bool:
+        self._namespace, self._is_feed = namespace, name in ("rss", "feed")
+        is_sitemap = name in ("urlset", "sitemapindex")
+        if not is_sitemap and not self._is_feed:
+            self._report.error(line, f"the root is <{name}>, not <urlset> or <sitemapindex>")
+        elif is_sitemap and namespace != NAMESPACE:
+            self._report.error(line, f"the namespace must be {NAMESPACE}, not {namespace or 'missing'}")
+        return is_sitemap
+
+    def _end(self, qualified: str) -> None:
+        name, line = self._open.pop()
+        if name in ("url", "sitemap"):
+            if "loc" not in self._fields:
+                self._report.error(line, f"<{name}> has no <loc>")
+            self._fields.clear()
+        elif name in _CHILDREN["url"]:
+            if name in self._fields:
+                self._report.error(line, f"<{name}> is repeated")
+            self._fields.append(name)
+            self._check_field(name, "".join(self._text).strip(), line)
+
+    def _check_field(self, name: str, value: str, line: int) -> None:
+        if name == "loc":
+            self._check_location(
+                value, line, self._report.children if self._open[-1][0] == "sitemap" else self._report.links
+            )
+        elif name == "lastmod":
+            moment = parse_date(value) if _W3C_DATE.fullmatch(value) else None
+            if moment is None:
+                self._report.error(
+                    line, f"lastmod {value[:50]!r} is not a real W3C date, like 2026-03-01 or 2026-03-01T09:30:00Z"
+                )
+            elif moment > self._tomorrow:
+                self._report.warning(line, f"lastmod {value} is in the future")
+        elif name == "changefreq" and value not in CHANGE_FREQUENCIES:
+            self._report.error(line, f"changefreq {value[:50]!r} is not one of {', '.join(CHANGE_FREQUENCIES)}")
+        elif name == "priority" and not _PRIORITY.fullmatch(value):
+            self._report.error(line, f"priority {value[:50]!r} is not a number from 0 to 1")
+
+    def _check_location(self, value: str, line: int, listed: dict[str, int]) -> None:
+        self._count += 1
+        if self._count == MAX_URLS + 1:
+            self._report.error(line, f"more than {MAX_URLS:,} URLs; split the file and list the parts in an index")
+        if (url := resolve(value)) is None or "://" not in value:
+            self._report.error(line, f"{value[:100]!r} is not a full http or https URL")
+            return
+        if len(value) > MAX_URL_LENGTH:
+            self._report.error(line, f"the URL is over {MAX_URL_LENGTH:,} characters")
+        elif re.search(r"[^!-~]", value):
+            self._report.warning(line, f"the URL should be percent-encoded, as {url}")
+        self._host_url = self._host_url or url
+        if site_of(url) != site_of(self._host_url):
+            self._report.error(line, f"{url} is on another host than {site_of(self._host_url)}")
+        elif origin_of(url) != origin_of(self._host_url):
+            self._report.warning(line, f"{url} differs from {origin_of(self._host_url)} in its scheme or www")
+        if url in listed:
+            self._report.warning(line, f"{url} is listed on line {listed[url]} too")
+        listed.setdefault(url, line)
+
+    def _check_size(self, size: int) -> None:
+        if size > MAX_FILE_BYTES:
+            self._report.error(1, f"the file is {size / 2**20:.0f} MB unpacked, and the limit is 50 MB")
+        if not self._count and not self._is_feed:
+            self._report.error(1, "it lists no URL")

@@ -1,0 +1,34 @@
+"""Which of a sitemap's entries a listing keeps."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from sitecrawl.events import Notice
+from sitecrawl.models import SitemapEntry
+from sitecrawl.web.dates import is_on_or_after
+from sitecrawl.web.scope import Filters, is_within
+from sitecrawl.web.text import counted
+
+
+class Selection:
+    """It counts what is left out for a reason that the user did not spell out."""
+
+    def __init__(self, filters: Filters, since: str | None, folder: str = "") -> None:
+        self._filters = filters if filters.routes or filters.include or filters.exclude else None
+        self._since = since
+        self._folder = "" if filters.routes else folder
+        self._left_out: Counter[str] = Counter()
+
+    def keep(self, entries: Iterable[SitemapEntry]) -> Iterator[SitemapEntry]:
+        for entry in entries:
+            if self._folder and not is_within(entry.url, self._folder):
+                self._left_out[f"outside {self._folder}/; pass --route / to list them too"] += 1
+            elif self._filters and self._filters.refuse(entry.url):
+                continue
+            elif self._since and not entry.lastmod:
+                self._left_out["with no date, because of --since"] += 1
+            elif not self._since or is_on_or_after(entry.lastmod or "", self._since):
+                yield entry
+
+    def notices(self) -> list[Notice]:
+        return [Notice(f"Left out {counted(count, 'URL')} {why}") for why, count in self._left_out.items()]
