@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Outcome(StrEnum):
@@ -28,6 +28,10 @@ class Outcome(StrEnum):
     TRAP = "trap"
     TOO_LARGE = "too-large"
     FAILED = "failed"
+
+
+A_LIST = "a list of URLs"
+"""The detail of a start URL that is a sitemap, a feed or an llms.txt."""
 
 
 class Verdict(NamedTuple):
@@ -58,6 +62,13 @@ class Sitemap:
     children: list[SitemapEntry] = field(default_factory=list)
     """The further sitemaps that an index names."""
     repairs: Counter[str] = field(default_factory=Counter)
+
+    # Columns pickle several times faster than named tuples, and in less memory.
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"entries": list(zip(*self.entries, strict=True))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, entries=list(map(SitemapEntry._make, zip(*state["entries"], strict=True))))
 
 
 class ListedUrl(NamedTuple):

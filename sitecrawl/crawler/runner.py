@@ -1,6 +1,7 @@
 """Running a job in this process. Twisted's reactor cannot restart, so that works once."""
 
 import asyncio
+import gc
 import signal
 from typing import Any, TypeVar, cast
 
@@ -36,6 +37,7 @@ def run(job: Job[T], listener: Listener) -> T:
 def run_crawler(process: CrawlerProcessBase, crawler: Crawler, job: Job[T], listener: Listener) -> T:
     received = _stop_on_signals(crawler)
     started = process.crawl(crawler, job=job, listener=listener)
+    gc.freeze()  # What is loaded by now lives to the end; the collector need not visit it again.
     process.start(install_signal_handlers=False)
     spider = cast("SiteSpider | None", crawler.spider)
     if spider and spider.result is not None:

@@ -12,7 +12,7 @@ from sitecrawl.crawler.pool import Pool
 from sitecrawl.crawler.sitemaps import as_sitemap
 from sitecrawl.crawler.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
-from sitecrawl.models import Document, Lead, Outcome, Verdict, Visit
+from sitecrawl.models import A_LIST, Document, Lead, Outcome, Verdict, Visit
 from sitecrawl.web.dates import normalize_date, parse_date
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, url_key, without_tracking
@@ -47,7 +47,7 @@ async def read_visit(request: Request, response: Response, pool: Pool) -> Visit 
         if target is None and lead.wave.depth == 0 and response.status == 200:
             visit.sitemap = await as_sitemap(response.body, response.url, pool)
         if visit.sitemap:
-            visit.verdict = Verdict(Outcome.NOT_HTML, "a list of URLs")
+            visit.verdict = Verdict(Outcome.NOT_HTML, A_LIST)
         elif target is None:
             visit.document = await read_page(visit.url, response, pool)
     except FetchError as error:

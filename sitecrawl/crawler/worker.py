@@ -1,6 +1,7 @@
 """A process of the pool: pickled calls in, pickled results out. It never imports Scrapy."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -11,6 +12,8 @@ import sitecrawl.crawler.tasks  # noqa: F401 - loaded before the first page arri
 
 
 def serve() -> None:
+    gc.freeze()
+    gc.set_threshold(50_000)  # Tasks make many small objects and few cycles.
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     with Path(os.devnull).open("w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
@@ -25,6 +28,7 @@ def serve() -> None:
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(reply, results, pickle.HIGHEST_PROTOCOL)
             results.flush()
+            del args, reply  # Or they would stay in memory all through the next call.
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
@@ -46,8 +47,10 @@ def analyze(listing: Listing) -> Analysis:
     minutes: Counter[int] = Counter()
     months: Counter[str] = Counter()
     priorities: Counter[float] = Counter()
+    parents = _folders_above(listing.urls())
     for row in listing:
-        folders[path_of(row.url).rpartition("/")[0] or "/"] += 1
+        path = path_of(row.url).rstrip("/") or "/"
+        folders[path if path in parents else _parent(path)] += 1
         if row.lastmod:
             months[row.lastmod[:7]] += 1
             minutes[_minute_of(row.lastmod)] += 1
@@ -67,6 +70,18 @@ def analyze(listing: Listing) -> Analysis:
         groups=group_counts(listing),
         warnings=listing.warnings,
     )
+
+
+def _folders_above(urls: Iterable[str]) -> set[str]:
+    folders: set[str] = set()
+    for path in map(path_of, urls):
+        while (path := _parent(path)) not in folders:
+            folders.add(path)
+    return folders
+
+
+def _parent(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[0] or "/"
 
 
 def _minute_of(date: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sitecrawl.events import Notice
-from sitecrawl.models import Outcome
+from sitecrawl.models import A_LIST, Outcome
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.text import counted
 
@@ -36,6 +36,8 @@ def why_nothing(run: Run, start_url: str) -> str:
     start = next((record for record in run.urls() if record.outcome is not Outcome.REDIRECT), None)
     if start is None or start.depth > 0:
         return f"Found nothing to publish at {start_url}; check the address in a browser."
+    if start.detail == A_LIST:
+        return f"Found nothing to publish: {start.url} lists no HTML page in scope; start from the site's address."
     detail = f" ({start.detail})" if start.detail else ""
     remedy = _REMEDIES.get(start.outcome, "check the address in a browser")
     return f"Found nothing to publish: {start.url} is {start.outcome}{detail} and no other page qualifies; {remedy}."

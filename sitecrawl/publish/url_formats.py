@@ -41,13 +41,10 @@ def group_counts(listing: Listing) -> dict[str, int]:
     return {name: counts[name] for name in listing.grouping.names}
 
 
-def _text(rows: Iterable[ListedUrl], extras: list[str]) -> Iterator[str]:
-    for row in rows:
-        yield (
-            "\t".join([row.url, *(str(getattr(row, name) or "-") for name in extras)]) + "\n"
-            if extras
-            else f"{row.url}\n"
-        )
+def _text(listing: Listing, extras: list[str]) -> Iterator[str]:
+    if not extras:
+        return (f"{url}\n" for url in listing.urls())
+    return ("\t".join([row.url, *(str(getattr(row, name) or "-") for name in extras)]) + "\n" for row in listing)
 
 
 def _json(listing: Listing, extras: list[str]) -> Iterator[str]:

@@ -46,9 +46,8 @@ def markdown_lines(listing: Listing, options: UrlsOptions) -> Iterator[str]:
 
 
 def _parts(url: str) -> list[str]:
-    """The segments of the path. The last is a page's name, or empty after a slash."""
-    *folders, name = path_of(url).split("/")
-    return [*filter(None, folders), name]
+    """The segments of the path. A final slash does not make a page a folder."""
+    return [part for part in path_of(url).split("/") if part]
 
 
 def _item(row: ListedUrl, home: str) -> str:

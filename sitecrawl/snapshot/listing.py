@@ -15,12 +15,13 @@ from sitecrawl.web.urls import origin_of, url_key
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    PRAGMA cache_size = -32000;
+    PRAGMA cache_size = -8000;
     CREATE TABLE listed (key TEXT UNIQUE, url, lastmod, changefreq, priority, alternates, status, detail, excerpt);
 """
 # A URL that is listed twice keeps its first place and its latest date.
 _ADD = """
-    INSERT INTO listed (key, url, lastmod, changefreq, priority, alternates) VALUES (?, ?, ?, ?, ?, ?)
+    INSERT INTO listed (key, url, lastmod, changefreq, priority, alternates)
+    VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))
     ON CONFLICT DO UPDATE SET
         lastmod = coalesce(max(lastmod, excluded.lastmod), lastmod, excluded.lastmod),
         changefreq = coalesce(changefreq, excluded.changefreq),
@@ -55,9 +56,17 @@ class Listing:
         return map(self._listed, self._db.execute(f"SELECT {_COLUMNS} FROM listed ORDER BY sort_key(url), url"))
 
     def add(self, entries: Iterable[SitemapEntry]) -> None:
+        # The sqlite3 module is slow to bind None.
         rows = (
-            (url_key(url), url, lastmod, changefreq, priority, json.dumps(alternates) if alternates else None)
-            for url, lastmod, changefreq, priority, alternates in entries
+            (
+                url_key(url),
+                url,
+                date or "",
+                often or "",
+                "" if rank is None else rank,
+                json.dumps(others) if others else "",
+            )
+            for url, date, often, rank, others in entries
         )
         self._db.executemany(_ADD, rows)
 
@@ -65,10 +74,10 @@ class Listing:
         self._db.execute("DELETE FROM listed WHERE rowid > ?", (limit,))
 
     def urls(self) -> Iterator[str]:
-        """Like iterating, but safe while `annotate` writes."""
+        """Quicker than iterating, and safe while `annotate` writes."""
         for start in range(0, len(self), _BATCH):
             query = "SELECT url FROM listed WHERE rowid > ? ORDER BY rowid LIMIT ?"
-            yield from (url for (url,) in self._db.execute(query, (start, _BATCH)).fetchall())
+            yield from [url for (url,) in self._db.execute(query, (start, _BATCH))]
 
     def annotate(self, url: str, status: int | None, detail: str | None, excerpt: str | None) -> None:
         query = "UPDATE listed SET (status, detail, excerpt) = (?, ?, ?) WHERE key = ?"

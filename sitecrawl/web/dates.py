@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_NORMAL = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d[+-](?:0\d|1[0-3]):\d\d)?", re.ASCII)
+_USUAL_TIME = re.compile(r"(T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d+)?(?:Z|([+-](?:0\d|1[0-3]):[0-5]\d))", re.ASCII)
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 _TIMESTAMP = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 _ALL_NUMBERS = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
@@ -33,13 +33,17 @@ _ZONE_HOURS = {
 _YEARS = range(1971, 2200)
 
 
-@lru_cache(maxsize=4096)
 def normalize_date(text: str) -> str | None:
     """A W3C date, or date and time, from any common spelling. None if it is unreadable or ambiguous."""
-    text = text.strip()
+    # Times rarely repeat but days do, so the usual spelling needs only its day parsed, once.
+    if (time := _USUAL_TIME.fullmatch(text, 10)) and (day := _normalize(text[:10])):
+        return f"{day}{time[1]}{time[2] or '+00:00'}"
+    return _normalize(text.strip())
+
+
+@lru_cache(maxsize=8192)
+def _normalize(text: str) -> str | None:
     moment = parse_date(text)
-    if moment and _NORMAL.fullmatch(text):
-        return text
     if moment is None:
         return None
     has_time = ":" in text or _TIMESTAMP.fullmatch(text) or re.search(r"\dT\d", text)

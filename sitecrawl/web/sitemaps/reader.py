@@ -15,7 +15,7 @@ from sitecrawl.web.urls import resolve
 _XML_ROOT = re.compile(r"<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)[\s>/]", re.IGNORECASE)
 _HTML_PAGE = re.compile(r"<(?:!doctype\s+html|html|body)[\s>]", re.IGNORECASE)
 _LISTED_LINK = re.compile(r"\s*[-*+]\s*\[.*?\]\(<?([^\s<>]+?)>?(?:\s+\"[^\"]*\")?\)(?::|\s|$)")
-_TABLE_HEADER = re.compile(r'(?:[\w "]+[,;])*?"?(?:url|loc|address)"?([,;])', re.IGNORECASE)
+_TABLE_HEADER = re.compile(r'(?=.*?([,;]))(?:[^,;]*[,;])*?\s*"?(?:url|loc|address)"?\s*(?:[,;]|$)', re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://", re.IGNORECASE)
 # What a broken template prints ("None", "undefined", "{{ url }}") would resolve as a relative URL too.
 _RELATIVE_URL = re.compile(r"(?=.*[/.?])[^\s{}<>]+")
@@ -42,6 +42,7 @@ class _Reader:
         self.sitemap = Sitemap()
         self._base = base
         self._repairs = self.sitemap.repairs
+        self._hints: dict[tuple[str | None, str | None], tuple[str | None, float | None]] = {}
 
     def read_xml(self, pieces: Iterable[str]) -> None:
         scanner = RecordScanner(self._repairs)
@@ -64,7 +65,7 @@ class _Reader:
                 is_index = link[1].rpartition("/")[2] == "llms.txt"
                 into = self.sitemap.children if is_index else self.sitemap.entries
                 self._add(into, (link[1].replace("&amp;", "&"), None, None, None))
-            elif kind is None and (header := _TABLE_HEADER.match(line)):
+            elif kind is None and (header := _TABLE_HEADER.match(line[:1000])):
                 delimiter = header[1]
             elif kind != "llms.txt" and (url := _url_in(line, delimiter)):
                 kind = "text"
@@ -117,14 +118,19 @@ class _Reader:
     def _add(self, into: list[SitemapEntry], texts: PlainEntry, alternates: tuple[tuple[str, str], ...] = ()) -> None:
         location, lastmod, changefreq, priority = texts
         if url := self._url(location.strip()):
-            into.append(
-                SitemapEntry(
-                    url, self._date(lastmod), self._frequency(changefreq), self._priority(priority), alternates
-                )
-            )
+            hints = self._hints.get((changefreq, priority)) or self._read_hints(changefreq, priority)
+            into.append(SitemapEntry(url, self._date(lastmod), hints[0], hints[1], alternates))
+
+    def _read_hints(self, changefreq: str | None, priority: str | None) -> tuple[str | None, float | None]:
+        """A file repeats a few pairs. Those that needed no repair are remembered."""
+        repairs = self._repairs.total()
+        hints = self._frequency(changefreq), self._priority(priority)
+        if repairs == self._repairs.total():
+            self._hints[changefreq, priority] = hints
+        return hints
 
     def _url(self, location: str) -> str | None:
-        if _WEB_URL.match(location):
+        if location.startswith(("https://", "http://")) or _WEB_URL.match(location):
             url = resolve(location)
         else:
             url = resolve(location, self._base) if self._base and _RELATIVE_URL.fullmatch(location) else None

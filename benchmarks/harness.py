@@ -1,0 +1,88 @@
+"""What the benchmarks share: nginx, the peers' own environment, and measuring a whole process tree."""
+
+import contextlib
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+SITECRAWL = [sys.executable, "-m", "sitecrawl"]
+WORK = Path(__file__).parents[1] / "output" / "benchmarks"
+
+_NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{
+    types {{ text/html html; text/css css; text/javascript js; application/xml xml; text/plain txt md; }}
+    default_type application/octet-stream;
+    log_format sizes '$status $bytes_sent $request_uri'; access_log access.log sizes;
+    client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
+    server {{ listen 127.0.0.1:{port}; root {root}; {extra} }}
+}}"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:7.1f} s wall {self.cpu:7.1f} s CPU {self.megabytes:6.0f} MB"
+
+
+@dataclass(frozen=True)
+class Served:
+    origin: str
+    log: Path
+
+
+@contextlib.contextmanager
+def nginx(root: Path, extra: str = "") -> Iterator[Served]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "nginx.conf").write_text(_NGINX.format(port=port, root=root, extra=extra))
+        with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as server:
+            try:
+                while server.poll() is None and not Path(folder, "nginx.pid").exists():
+                    time.sleep(0.05)
+                yield Served(f"http://127.0.0.1:{port}", Path(folder, "access.log"))
+            finally:
+                server.terminate()
+
+
+def peer_python(name: str, *packages: str) -> str:
+    """Each peer gets an environment of its own, apart from the project's."""
+    folder = WORK / "peers" / name
+    if not (folder / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
+        (folder / "ready").touch()
+    return str(folder / "bin" / "python")
+
+
+def measure(command: Sequence[object], stdout: Path | None = None) -> Cost:
+    """Memory is the peak of the tree's summed resident sizes, sampled 20 times a second."""
+    before, began, peak = os.times(), time.monotonic(), 0
+    with (stdout or Path(os.devnull)).open("w") as out:
+        process = psutil.Popen([str(part) for part in command], stdout=out)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            time.sleep(0.05)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Cost(time.monotonic() - began, cpu, peak / 2**20)
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(*(statistics.median(getattr(cost, name) for cost in costs) for name in ("wall", "cpu", "megabytes")))
