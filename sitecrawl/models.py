@@ -100,8 +100,9 @@ class Page:
     nofollow_links: list[str] = field(default_factory=list)
     heading: str = ""
     """The h1 that opens the main content."""
-    lead: str = ""
-    """The first real sentences of the main content."""
+    openings: list[str] = field(default_factory=list)
+    """The first few real paragraphs of the main content, shortened."""
+    published: str | None = None
     site_name: str = ""
     canonical: str | None = None
     listings: list[str] = field(default_factory=list)
@@ -112,6 +113,19 @@ class Page:
     """(name, content) of each meta tag that may hold robots directives."""
     fingerprint: str = ""
     """Equal for pages with the same main content, wherever they are served."""
+    warnings: list[tuple[str, str]] = field(default_factory=list)
+    """(message, detail) of what went wrong in reading it, such as a loss in conversion."""
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """How pages are read. The crawl options of the same names say what each field means."""
+
+    converter: str = "markdownify"
+    links: str = "keep"
+    images: str = "keep"
+    content_selector: str | None = None
+    remove_selector: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

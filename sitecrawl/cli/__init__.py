@@ -1,5 +1,6 @@
 """The `sitecrawl` command: parse, call, print."""
 
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -17,9 +18,15 @@ COMMANDS = {
     "check": "Validate a sitemap or an llms.txt.",
 }
 
+_DISPLAY_FLAG = re.compile(r"-q|-v+|--quiet|--silent|--verbose")
+
 
 def main() -> None:
     arguments = sys.argv[1:]
+    # Display flags may come before the command.
+    first = next((n for n, word in enumerate(arguments) if not _DISPLAY_FLAG.fullmatch(word)), 0)
+    if first and arguments[first] in COMMANDS:
+        arguments.insert(0, arguments.pop(first))
     if arguments and arguments[0] not in (*COMMANDS, "--help", "-h", "--version") and not _is_mistyped(arguments[0]):
         arguments.insert(0, "crawl")
     build_app(arguments[0] if arguments else None)(arguments, prog_name="sitecrawl")

@@ -15,6 +15,7 @@ _OPTION_FOR_SETTING = {
     "CONCURRENT_REQUESTS_PER_DOMAIN": "concurrency",
     "ROBOTSTXT_OBEY": "robots",
     "DEPTH_LIMIT": "max_depth",
+    "CLOSESPIDER_ITEMCOUNT": "max_pages",
 }
 
 
@@ -39,5 +40,6 @@ def apply_options(options: FetchOptions, settings: BaseSettings) -> None:
         "SITECRAWL_ROBOTS_UNREACHABLE": options.robots_unreachable,
         "SITECRAWL_DELAY": options.delay,
         "DOWNLOAD_DELAY": 0,
+        "CLOSESPIDER_ITEMCOUNT": 0,
     }
     settings.setdict(values, priority="cmdline")

@@ -65,4 +65,6 @@ class CheckJob(Job[dict[str, Report]]):
             elif probe.detail:
                 report.warning(report.links[url], f"{url}: {probe.detail}")
 
+        for line in report.unresolved:
+            report.warning(line, "a relative link in a local file cannot be requested; check the file's URL instead")
         await prober.probe_all(report.links, len(report.links), record)

@@ -15,6 +15,7 @@ from sitecrawl.crawler.middlewares.robots import RobotsMiddleware
 from sitecrawl.crawler.notices import notice_given
 from sitecrawl.crawler.pool import Pool
 from sitecrawl.events import Listener, Notice
+from sitecrawl.models import Extraction
 from sitecrawl.options import FetchOptions
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Context:
         self.tell = listener
         self.errback = errback
         self.notices: dict[Notice, None] = {}
+        self.extraction = Extraction()
         self.walk: Walk | None = None
         self.resources = ExitStack()
         """Closed after the last response has been handled, however the job ends."""

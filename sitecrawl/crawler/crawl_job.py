@@ -37,6 +37,7 @@ class CrawlJob(Job[Summary]):
 
     async def run(self, context: Context) -> Summary:
         began = time.monotonic()
+        context.extraction = self.options.extraction
         with storage_errors(self.options.folder):
             store = context.resources.enter_context(open_for_writing(self.options.folder))
             run = store.begin(self.options.lasting())
@@ -79,14 +80,14 @@ class CrawlJob(Job[Summary]):
 
     async def _seed(self, context: Context, walk: Walk) -> None:
         walk.seed(map(SitemapEntry, self.options.urls), None)
-        start = walk.start_visit
+        start, folder = walk.start_visit, "" if self.options.route else walk.admission.scope.folder
         finder = SitemapFinder(context, walk.admission.scope.home)
         if start and start.sitemap:
             found = finder.starting_with(start.url, start.sitemap)
         elif self.options.urls or self.options.seed == "links":
             return
         else:
-            found = finder.discover(start.document.page.listings if start and start.document else [])
+            found = finder.discover(start.document.page.listings if start and start.document else [], folder)
         context.tell(Phase("Reading sitemaps"))
         async for url, sitemap in found:
             walk.seed(map(_page_of_twin, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries, url)

@@ -60,7 +60,13 @@ class ListJob(Job[Listing]):
         sitemap = await as_sitemap(read_local_file(self.options.url), None, self._context.pool)
         if sitemap is None:
             raise _NOT_A_SITEMAP
-        await self._take(self._finder(None).starting_with(self.options.url, sitemap))
+        await self._take_direct(self._finder(None), self.options.url, sitemap)
+
+    async def _take_direct(self, finder: SitemapFinder, url: str, sitemap: Sitemap) -> None:
+        await self._take(finder.starting_with(url, sitemap))
+        if finder.failure and not len(self._listing):
+            failed_url, error = finder.failure
+            raise error.fatal(failed_url)
 
     async def _list_remote(self) -> None:
         url = self.options.url
@@ -75,9 +81,10 @@ class ListJob(Job[Listing]):
         self._listing.site = origin_of(home)
         finder = self._finder(home)
         if isinstance(start, Sitemap):
-            await self._take(finder.starting_with(home, start))
+            await self._take_direct(finder, home, start)
             return
-        await self._take(finder.discover(start), Scope.of(url, home, self.options.filters).folder)
+        folder = "" if self.options.route else Scope.of(url, home, self.options.filters).folder
+        await self._take(finder.discover(start, folder), folder)
         if finder.source:
             self._listing.source = finder.source
             return
@@ -95,8 +102,10 @@ class ListJob(Job[Listing]):
         if _NAMED_LIKE_A_SITEMAP.search(path_of(self.options.url)):
             raise _NOT_A_SITEMAP if response.status == 200 else status_error(response.status)
         try:
-            return response.url, (await read_page(response.url, response, pool)).page.listings
-        except FetchError:
+            return response.url, (await read_page(response.url, response, self._context)).page.listings
+        except FetchError as error:
+            if response.status != 404:
+                self._context.warn(Notice("The start URL could not be read", f"{response.url} ({error})"))
             return response.url, []
 
     async def _take(self, found: Found, folder: str = "") -> None:

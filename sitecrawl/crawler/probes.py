@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sitecrawl.crawler.context import Context
-from sitecrawl.crawler.failures import FetchError, status_error
+from sitecrawl.crawler.failures import FetchError, HostRefusesError, status_error
 from sitecrawl.crawler.fetching import fetch
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY, READ_AT_MOST
 from sitecrawl.crawler.middlewares.directives import directives_for
@@ -54,14 +54,18 @@ class Prober:
             response = await fetch(self._context.crawler, url, meta, vet=self._vet, statuses=statuses)
             if response.status >= 400:
                 raise status_error(response.status)
+        except HostRefusesError:
+            return Probe(detail="not requested, since its host keeps refusing us")
         except FetchError as error:
-            is_dead = error.verdict.outcome in (Outcome.FAILED, Outcome.HTTP_ERROR)
+            # A host that is up and does not want to answer now says nothing about the link.
+            is_busy = statuses[-1:] == [429] or "robots.txt: HTTP" in str(error)
+            is_dead = error.verdict.outcome in (Outcome.FAILED, Outcome.HTTP_ERROR) and not is_busy
             return Probe(next(iter(statuses), None), str(error), is_dead)
         probe = Probe(statuses[0], f"redirects to {response.url}" if len(statuses) > 1 else None)
         if not self._excerpt_chars:
             return probe
         try:
-            page = (await read_page(response.url, response, self._context.pool)).page
+            page = (await read_page(response.url, response, self._context)).page
         except FetchError as error:
             return probe._replace(detail=str(error))
         if noindex := directives_for(self._context.crawler, robots_headers(response), page).noindex:

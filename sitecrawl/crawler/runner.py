@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
+from twisted.logger import globalLogBeginner
 
 from sitecrawl.crawler.context import Job
 from sitecrawl.crawler.spider import SiteSpider
@@ -36,6 +37,8 @@ def run(job: Job[T], listener: Listener) -> T:
 
 def run_crawler(process: CrawlerProcessBase, crawler: Crawler, job: Job[T], listener: Listener) -> T:
     received = _stop_on_signals(crawler)
+    # Until this is called, Twisted prints tracebacks of its own beside Scrapy's log.
+    globalLogBeginner.beginLoggingTo([], redirectStandardIO=False)
     started = process.crawl(crawler, job=job, listener=listener)
     gc.freeze()  # What is loaded by now lives to the end; the collector need not visit it again.
     process.start(install_signal_handlers=False)

@@ -11,6 +11,7 @@ from sitecrawl.crawler.fetching import fetch
 from sitecrawl.crawler.pool import Pool, WorkerError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Sitemap
+from sitecrawl.web.scope import is_within
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, site_of, url_key
@@ -48,6 +49,8 @@ class SitemapFinder:
         self.source: str | None = None
         """How the sitemaps were found, once one has listed something."""
         self.refusal: tuple[str, FetchError] | None = None
+        self.failure: tuple[str, FetchError] | None = None
+        """The first sitemap that was named and could not be read."""
         self._context = context
         self._home = home
         self._recursive = recursive
@@ -65,8 +68,11 @@ class SitemapFinder:
             async for found in trees:
                 yield found
 
-    async def discover(self, named_by_page: list[str]) -> Found:
-        """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work."""
+    async def discover(self, named_by_page: list[str], folder: str) -> Found:
+        """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work.
+
+        One that lists nothing in `folder` does not count as working.
+        """
         assert self._home
         try:
             lines = (await self._context.robots.rules_for(self._home)).sitemaps
@@ -77,7 +83,8 @@ class SitemapFinder:
         for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
                 async for url, sitemap in trees:
-                    if sitemap.entries or (sitemap.children and not self._recursive):
+                    is_usable = any(is_within(entry.url, folder) for entry in sitemap.entries)
+                    if is_usable or (sitemap.children and not self._recursive):
                         self.source = source
                     yield url, sitemap
             if self.source:
@@ -120,6 +127,9 @@ class SitemapFinder:
                 raise status_error(response.status)
             sitemap = await as_sitemap(response.body, response.url, self._context.pool)
         except FetchError as error:
+            if not self._context.crawler.engine.running or self._context.crawler.engine.spider is None:
+                raise asyncio.CancelledError from None
+            self.failure = self.failure or (None if is_guess else (url, error))
             if error.remedy == REFUSES_SCRIPTS:
                 self.refusal = self.refusal or (url, error)
             if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):

@@ -59,7 +59,7 @@ class SiteSpider(Spider):
 
     async def parse(self, response: Response) -> AsyncIterator[Visit | Request]:
         assert response.request
-        yield await read_visit(response.request, response, self.context.pool)
+        yield await read_visit(response.request, response, self.context)
 
     def failed(self, failure: Failure) -> list[Visit]:
         assert failure.value

@@ -5,10 +5,10 @@ from datetime import timedelta
 from scrapy import Request
 from scrapy.http import Response
 
+from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.failures import FetchError, status_error, too_large
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
-from sitecrawl.crawler.pool import Pool
 from sitecrawl.crawler.sitemaps import as_sitemap
 from sitecrawl.crawler.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
@@ -36,7 +36,7 @@ def failed_visit(request: Request, error: FetchError, status: int | None = None)
     return Visit(request.meta[_LEAD], without_tracking(request.url), error.verdict, status, error.remedy)
 
 
-async def read_visit(request: Request, response: Response, pool: Pool) -> Visit | Request:
+async def read_visit(request: Request, response: Response, context: Context) -> Visit | Request:
     """The visit, or the request to send instead when the page redirects to another spelling of itself."""
     lead: Lead = request.meta[_LEAD]
     visit = Visit(lead, without_tracking(request.url), Verdict(Outcome.PUBLISHED), response.status)
@@ -45,18 +45,18 @@ async def read_visit(request: Request, response: Response, pool: Pool) -> Visit 
         if target and url_key(target) == lead.key:
             return _request_again(request, target)
         if target is None and lead.wave.depth == 0 and response.status == 200:
-            visit.sitemap = await as_sitemap(response.body, response.url, pool)
+            visit.sitemap = await as_sitemap(response.body, response.url, context.pool)
         if visit.sitemap:
             visit.verdict = Verdict(Outcome.NOT_HTML, A_LIST)
         elif target is None:
-            visit.document = await read_page(visit.url, response, pool)
+            visit.document = await read_page(visit.url, response, context)
     except FetchError as error:
         return failed_visit(request, error, response.status)
     if visit.document:
         page = visit.document.page
         target = page.refresh if page.refresh and url_key(page.refresh) != lead.key else None
         visit.robots_headers = robots_headers(response)
-        visit.lastmod = page.modified or _last_modified(response)
+        visit.lastmod = page.modified or page.published or _last_modified(response)
         if not page.markdown:
             visit.verdict = Verdict(Outcome.EMPTY)
     if target:
@@ -75,7 +75,7 @@ def _request_again(request: Request, target: str) -> Request:
     return request.replace(url=target, meta=meta, headers={})
 
 
-async def read_page(url: str, response: Response, pool: Pool) -> Document:
+async def read_page(url: str, response: Response, context: Context) -> Document:
     if not 200 <= response.status < 300:
         raise status_error(response.status)
     content_type = header(response, "Content-Type")
@@ -84,7 +84,7 @@ async def read_page(url: str, response: Response, pool: Pool) -> Document:
     if len(response.body) > MAX_PAGE_BYTES:
         raise too_large()
     try:
-        return await pool.run(read_document, response.body, url, content_type)
+        return await context.pool.run(read_document, response.body, url, content_type, context.extraction)
     except Exception as error:
         raise FetchError(Outcome.FAILED, f"unreadable page: {error}", "start from another page") from error
 

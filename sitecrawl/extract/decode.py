@@ -33,7 +33,9 @@ def is_html(body: bytes, content_type: str) -> bool:
 def decode(body: bytes, content_type: str) -> str:
     """Choose the encoding as a browser does: byte-order mark, header, meta tag, then a guess."""
     html = html_to_unicode(content_type, body)[1]
-    if media_type(content_type) == "application/xhtml+xml" or html.startswith("<?xml"):
-        # An HTML parser would leave <script/> or <a id="x"/> open.
-        return _SELF_CLOSED.sub(r"<\1\2></\1>", html)
-    return html
+    return expand_xhtml(html, is_xhtml=media_type(content_type) == "application/xhtml+xml")
+
+
+def expand_xhtml(html: str, *, is_xhtml: bool = False) -> str:
+    """An HTML parser would leave <script/> or <a id="x"/> open."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", html) if is_xhtml or html.startswith("<?xml") else html

@@ -1,6 +1,7 @@
 """Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
 
 from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
+from sitecrawl.options.content import ContentOptions, ConvertOptions
 from sitecrawl.options.crawl import CrawlOptions
 from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
 
@@ -8,6 +9,8 @@ __all__ = [
     "PANELS",
     "AnalyzeOptions",
     "CheckOptions",
+    "ContentOptions",
+    "ConvertOptions",
     "CrawlOptions",
     "FetchOptions",
     "Flag",

@@ -22,8 +22,11 @@ class Flag:
     aliases: tuple[str, ...] = ()
 
 
-PANELS = ("Main options", "Scope", "Politeness and network", "Files", "Display")
-MAIN, SCOPE, CONDUCT, FILES, DISPLAY = PANELS
+PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Files", "Display")
+MAIN, SCOPE, CONDUCT, CONTENT, FILES, DISPLAY = PANELS
+
+_OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
+_OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)
 
 
 class Options(BaseModel):
@@ -63,7 +66,7 @@ class Options(BaseModel):
         if name in names:
             return names[name], value
         if name.startswith("no_") and name[3:] in names:
-            return names[name[3:]], str(value).lower() in ("false", "0", "no", "off")
+            return names[name[3:]], _OPPOSITES.get(str(value).lower(), value)
         nearest = difflib.get_close_matches(name, names, n=1)
         remedy = f"did you mean {nearest[0]}?" if nearest else "see sitecrawl crawl --help for the options."
         raise UsageError(f"There is no option {given!r}; {remedy}")

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from sitecrawl.options.base import FILES, MAIN, SCOPE, Flag, WalkOptions
+from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.values import ListedUrls
 from sitecrawl.web.urls import origin_of
 
 
-class CrawlOptions(WalkOptions):
+class CrawlOptions(ContentOptions, WalkOptions):
     output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go. Default: output/<host>."""
     seed: Annotated[Literal["both", "sitemap", "links"], Flag(SCOPE)] = "both"

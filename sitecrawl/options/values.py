@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.groups import PRESETS
@@ -49,6 +50,14 @@ def _pattern(text: str) -> str:
         re.compile(text)
     except re.error as error:
         raise ValueError(f"it is not a regular expression ({error}); use .* for any text, \\ before a symbol") from None
+    return text
+
+
+def _selector(text: str) -> str:
+    try:
+        LexborHTMLParser("").css(text)
+    except SelectolaxError:
+        raise ValueError("it is not a CSS selector; give one like main or div.content") from None
     return text
 
 
@@ -118,4 +127,6 @@ Groups = Annotated[list[Annotated[str, AfterValidator(_group)]], BeforeValidator
 ListedUrls = Annotated[list[str], BeforeValidator(_listed_urls)]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(allow_inf_nan=False)]
 Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_as_list)]
+Selector = Annotated[str, AfterValidator(_selector)]
+Selectors = Annotated[list[Selector], BeforeValidator(_as_list)]
 Routes = Annotated[list[Annotated[str, AfterValidator(_route)]], BeforeValidator(_as_list)]

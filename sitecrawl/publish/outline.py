@@ -40,7 +40,7 @@ def build_outline(pages: list[StoredPage], scope: Scope) -> Outline:
     for name in sorted(by_folder, key=lambda name: (name == OPTIONAL, name != _FIRST, name)):
         stands_alone = name == OPTIONAL or len(by_folder[name]) > 1
         sections[name if stands_alone else _FIRST] += map(_entry, by_folder[name])
-    summary = shorten(home.description or home.lead, 300) or f"The pages of {site}."
+    summary = shorten(home.description or "".join(home.openings[:1]), 300) or f"The pages of {site}."
     details = f"An index of {counted(len(pages), 'page')} from {site}."
     return Outline(home.site_name or home.title or home.heading or site, summary, details, dict(sections))
 
@@ -53,4 +53,6 @@ def _section_of(segments: list[str]) -> str:
 
 def _entry(page: StoredPage) -> Entry:
     facts = page.facts
-    return Entry(page, facts.heading or facts.title or page.url, shorten(facts.description or facts.lead, 200))
+    return Entry(
+        page, facts.heading or facts.title or page.url, shorten(facts.description or "".join(facts.openings[:1]), 200)
+    )

@@ -4,7 +4,9 @@ import re
 
 # Controls but tab and newline, zero-width space, bidi overrides and isolates, and what XML cannot hold.
 # ZWJ and ZWNJ stay: Persian, Indic scripts and emoji need them.
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
+)
 _INLINE_MARKUP = re.compile(
     r"""(?=[\\`*_\]\[<&~])(?:
         \\(?=[!-/:-@\[-`{-~]|$)

@@ -76,3 +76,15 @@ def test_nothing_listens_and_only_http_is_fetched(server, scrapy):
     command = [sys.executable, "-m", "scrapy", "settings", "--get", "DOWNLOAD_HANDLERS"]
     handlers = json.loads(execute(command, ROOT, cwd=ROOT).stdout)
     assert [handlers[scheme] for scheme in ("file", "data", "ftp", "s3")] == [None] * 4
+
+
+def test_an_item_count_is_a_page_limit(server, scrapy):
+    server.serve({"/": html("Home", ["/a", "/b"]), **pages("/a", "/b")})
+    assert len(scrapy("-s", "CLOSESPIDER_ITEMCOUNT=2", "-o", "-:jsonl").stdout.splitlines()) == 2
+
+
+def test_a_bad_feed_or_switch_is_refused_before_any_request(server, scrapy, tmp_path):
+    (tmp_path / "file").touch()
+    assert "Cannot write the feed" in scrapy("-O", tmp_path / "file" / "feed.jsonl").error()
+    assert "'flase'" in scrapy("-a", "no_robots=flase").error(2)
+    assert not server.log

@@ -118,3 +118,11 @@ def test_our_own_files_pass_and_their_folder_is_analyzed(server, crawl, sitecraw
 def test_bad_input_is_explained(sitecrawl, tmp_path, arguments, status, words):
     (tmp_path / "junk").write_text("no address here")
     assert words in sitecrawl(*arguments).error(status)
+
+
+def test_links_that_cannot_be_judged_are_warnings(server, second_server, sitecrawl, tmp_path):
+    second_server.otherwise = plain("", 429, headers=[("Retry-After", "7200")])
+    links = "".join(f"- [A]({url})\n" for url in (f"{second_server.origin}/a", "b.md", f"{server.origin}/gone"))
+    (tmp_path / "llms.txt").write_text(f"# Site\n\n> Summary\n\nDetails.\n\n## Docs\n\n{links}")
+    findings = sitecrawl("check", "llms.txt", "--links").stdout.splitlines()
+    assert [line.split(": ")[1] for line in findings] == ["warning", "warning", "error"]

@@ -93,3 +93,22 @@ def test_a_crawl_takes_its_seeds_from_standard_input(server, sitecrawl):
     server.serve({"/a": html("A", ["/c"]), **pages("/", "/b", "/c")})
     seeds = f"{server.origin}/a\n{server.origin}/b\n"
     assert sitecrawl("crawl", "--urls", "-", "--seed", "sitemap", "-o", "out", stdin=seeds).sitemap == ["/a", "/b"]
+
+
+def test_a_sitemap_with_nothing_in_the_folder_does_not_end_the_search(server, listed, crawl):
+    server.serve({"/robots.txt": plain("Sitemap: /blog.xml"), "/blog.xml": sitemap(f"{server.origin}/blog/a")})
+    server.serve({"/docs/sitemap.xml": sitemap(f"{server.origin}/docs/a"), **pages("/docs/", "/docs/a")})
+    assert listed(start="/docs/")[1] == ["/docs/a"]
+    assert crawl(start="/docs/").sitemap == ["/docs/", "/docs/a"]
+
+
+def test_an_index_with_no_readable_child_fails_and_keeps_the_old_list(server, sitecrawl, tmp_path):
+    server.serve({"/i": sitemap(f"{server.origin}/child", root="sitemapindex"), "/child": plain("", 403)})
+    (tmp_path / "list").write_text("good")
+    assert "/child (HTTP 403" in sitecrawl("-q", "urls", f"{server.origin}/i", "-o", "list").error()
+    assert (tmp_path / "list").read_text() == "good"
+
+
+def test_a_refused_start_url_is_named(server, listed):
+    server.serve({"/sitemap.php": plain("", 403), "/sitemap.xml": sitemap(f"{server.origin}/a")})
+    assert "/sitemap.php (HTTP 403" in listed(start="/sitemap.php")[2]

@@ -36,12 +36,15 @@ SOUND = {
     "images": XML.replace("</url>", "<i:image><i:loc>https://a.example/i.png</i:loc></i:image></url>"),
     "text": f"{A}\r\n\r\n{B}",
     "csv": f'title,url\n"One, first",{A}\nTwo,{B}\n',
+    "tabs": f"Title\tURL\nOne\t{A}\nTwo\t{B}\n",
     "llms.txt": f"# Site\n\n> See {A}/x\n\n## Docs\n\n- [One]({A}): first\n- [Two]({B})\n",
     "rss": f"<rss><channel><link>/x</link><item><link>{A}</link></item><item><guid>{B}</guid></item></channel></rss>",
     "atom": f"<feed><entry><link rel=edit href=x/><link href='{A}'/></entry><entry><link href='{B}'/></entry></feed>",
 }
 REPAIRED = {
     "text before the XML": f"<br /><b>Notice</b>: undefined index in x.php\n{XML}",
+    "before the XML was skipped": f"<html><body><b>Warning</b>: x in y.php {XML[39:]}",
+    "not a URL was skipped": f"<br />\n<b>Notice</b>: x in y.php<br />\n{A}\n{B}",
     "cut short": XML.replace("</urlset>\n", "<url><loc>https://a.example/thr"),
     "relative URL": sitemap_xml("/one", "../two"),
     "several loc": f"<urlset><url><loc>{A}</loc><loc>{B}</loc></url></urlset>",

@@ -76,3 +76,5 @@ def _check_item(number: int, line: str, base: str | None, report: Report) -> Non
         report.error(number, f"{item['url'][:100]!r} is not a URL")
     elif url := resolve(item["url"].replace("&amp;", "&"), base):
         report.links.setdefault(url, number)
+    elif absolute(item["url"]) is None:
+        report.unresolved.append(number)

@@ -15,6 +15,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     links: dict[str, int] = field(default_factory=dict)
     """Each URL that the file lists, with its line."""
+    unresolved: list[int] = field(default_factory=list)
+    """The lines of a local file's relative links."""
     children: dict[str, int] = field(default_factory=dict)
     """Likewise, the sitemaps that an index lists."""
 

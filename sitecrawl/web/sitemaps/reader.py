@@ -14,8 +14,9 @@ from sitecrawl.web.urls import resolve
 
 _XML_ROOT = re.compile(r"<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)[\s>/]", re.IGNORECASE)
 _HTML_PAGE = re.compile(r"<(?:!doctype\s+html|html|body)[\s>]", re.IGNORECASE)
+_ERROR_NOTICE = re.compile(r"\b(?:Notice|Warning|Deprecated|Strict Standards)(?:</b>)?:")
 _LISTED_LINK = re.compile(r"\s*[-*+]\s*\[.*?\]\(<?([^\s<>]+?)>?(?:\s+\"[^\"]*\")?\)(?::|\s|$)")
-_TABLE_HEADER = re.compile(r'(?=.*?([,;]))(?:[^,;]*[,;])*?\s*"?(?:url|loc|address)"?\s*(?:[,;]|$)', re.IGNORECASE)
+_TABLE_HEADER = re.compile(r'(?=.*?([,;\t]))(?:[^,;\t]*[,;\t])*? *"?(?:url|loc|address)"? *(?:[,;\t]|$)', re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://", re.IGNORECASE)
 # What a broken template prints ("None", "undefined", "{{ url }}") would resolve as a relative URL too.
 _RELATIVE_URL = re.compile(r"(?=.*[/.?])[^\s{}<>]+")
@@ -30,9 +31,10 @@ def read_sitemap(body: bytes, url: str | None) -> Sitemap:
     if root := _XML_ROOT.search(first):
         # A page may quote a sitemap; an error notice may come before a real one.
         page = _HTML_PAGE.search(first, 0, root.start())
-        if not page or re.search(r"</html>|<\?xml", first[page.end() : root.start()], re.IGNORECASE):
+        before = first[page.end() : root.start()] if page else ""
+        if not page or _ERROR_NOTICE.search(before) or re.search(r"</html>|<\?xml", before, re.IGNORECASE):
             reader.read_xml(chain([first], pieces))
-    elif not first.lstrip().startswith("<"):
+    elif not first.lstrip().startswith("<") or (_ERROR_NOTICE.search(first[:200]) and not _HTML_PAGE.search(first)):
         reader.read_lines(_lines(chain([first], pieces)))
     return reader.sitemap
 

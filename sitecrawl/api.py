@@ -1,0 +1,33 @@
+"""The functions that `import sitecrawl` offers."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sitecrawl.extract import extract_page
+from sitecrawl.extract.decode import decode, expand_xhtml
+from sitecrawl.models import Page
+from sitecrawl.options import ConvertOptions
+from sitecrawl.web.titles import own_title
+
+
+def convert(
+    html: str | bytes,
+    *,
+    url: str,
+    converter: Literal["markdownify", "native"] = "markdownify",
+    links: Literal["keep", "text"] = "keep",
+    images: Literal["keep", "alt", "drop"] = "keep",
+    content_selector: str | None = None,
+    remove_selector: str | Sequence[str] = (),
+) -> Page:
+    """Read one page: its main content as Markdown, its title, description and links. Nothing is fetched.
+
+    `url` is where the page is served. Raises UsageError for a wrong argument.
+    """
+    given = {"url": url, "converter": converter, "links": links, "images": images}
+    options = ConvertOptions.parse(given | {"content_selector": content_selector, "remove_selector": remove_selector})
+    text = decode(html, "text/html") if isinstance(html, bytes) else expand_xhtml(html)
+    page = extract_page(text, options.url, options.extraction)
+    page.title = own_title(page.title, page.heading, {page.site_name})
+    page.description = page.description or next(iter(page.openings), "")
+    return page

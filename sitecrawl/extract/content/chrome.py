@@ -1,0 +1,128 @@
+"""What is certainly not content. A name alone never condemns an element; its shape must agree."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import BLOCKS, CODE, HEADINGS, closest, link_share, remove, size_of, text_of, words_in
+from sitecrawl.web.urls import resolve
+
+_BY_ROLE = (
+    "nav, dialog, search, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog],"
+    "[role=alertdialog], [role=menu], [role=menubar], [role=toolbar], .navheader, .navfooter, .md-source-file,"
+    ".md-content__button, .md-feedback, .pagination-links"
+)
+_PAGER_TEXT = re.compile(
+    r"(?:[«‹←] ?)?prev(?:ious)?\b|next\b(?! steps?)|[«‹←]|.*[»›→]$(?<!more .)|back to top|skip to ", re.IGNORECASE
+)
+_EDIT_TEXT = re.compile(
+    r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
+    r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
+    re.IGNORECASE,
+)
+_ASKS_FOR_FEEDBACK = re.compile(r"(?:was|is|did) this (?:\w+ )?(?:helpful|useful|help(?: you)?) ?\?", re.IGNORECASE)
+_TOC_TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article|page|guide)|jump to:?", re.IGNORECASE)
+
+
+def _is_links(node: Node) -> bool:
+    return link_share(node) >= 0.6
+
+
+def _is_short(node: Node) -> bool:
+    return size_of(node) < 250
+
+
+def _is_trail(node: Node) -> bool:
+    return _is_short(node) and node.css_first("a[href]") is not None
+
+
+def _is_prompt(node: Node) -> bool:
+    return _is_short(node) and bool(node.css_first("button, form") or _is_links(node))
+
+
+def _is_cookie_notice(node: Node) -> bool:
+    words = words_in(f"{node.attrs.sget('class')} {node.id}")
+    is_overlay = words & {"banner", "notice", "bar", "popup", "modal"} or node.css_first("button")
+    return bool(is_overlay) and size_of(node) < 1500
+
+
+_SHAPE_FOR_NAME: dict[str, Callable[[Node], bool]] = {
+    **dict.fromkeys(("breadcrumb", "breadcrumbs"), _is_trail),
+    **dict.fromkeys(("nav", "navbar", "navigation", "menu", "sidebar", "sphinxsidebar", "footer"), _is_links),
+    **dict.fromkeys(("pagination", "pager", "prev", "skip", "share", "sharing"), _is_links),
+    **dict.fromkeys(("feedback", "helpful", "edit"), _is_prompt),
+    **dict.fromkeys(("cookie", "cookies", "consent", "gdpr"), _is_cookie_notice),
+}
+
+
+def remove_chrome(root: Node, url: str) -> None:
+    size = size_of(root)
+    for node in root.css(_BY_ROLE):
+        is_attribution = node.tag == "footer" and closest(node, "blockquote", "figure")
+        # An unclosed nav swallows the page.
+        if not is_attribution and not (size_of(node) > size / 2 and not _is_links(node) and node.css_first("h1, main")):
+            remove(node)
+    for node in root.css("div, ul, ol, p, aside, section, header, form, table"):
+        attributes = node.attrs
+        # The id of a section is made from its heading.
+        names = attributes.sget("class") + ("" if node.tag == "section" else f" {attributes.sget('id')}")
+        shapes = (_is_links,) if node.tag == "aside" else _shapes_for(names)
+        if any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
+            remove(node)
+    _remove_own_contents(root, url)
+    _remove_margin_links(root)
+
+
+@lru_cache(maxsize=20_000)
+def _shapes_for(names: str) -> tuple[Callable[[Node], bool], ...]:
+    return tuple(shape for word, shape in _SHAPE_FOR_NAME.items() if word in words_in(names))
+
+
+def _remove_own_contents(root: Node, url: str) -> None:
+    """A list that only links to the page's own headings."""
+    for node in root.css("ul, ol, dl.toc"):
+        first = node.css_first("a[href]")
+        if first is None or not _leads_here(first, url) or closest(node, "li", "dd"):
+            continue
+        links = node.css("a[href]")
+        if len(links) > 1 and all(_leads_here(link, url) for link in links) and link_share(node) > 0.85:
+            _remove_with_title(node)
+
+
+def _leads_here(link: Node, url: str) -> bool:
+    address, mark, _ = link.attrs.sget("href").partition("#")
+    return bool(mark) and (not address or resolve(address, url) == url)
+
+
+def _remove_with_title(node: Node) -> None:
+    while node.parent is not None and node.parent.tag in ("div", "details") and size_of(node.parent) == size_of(node):
+        node = node.parent
+    title = node.prev
+    while title is not None and not title.text().strip():
+        title = title.prev
+    if title is not None and title.tag != "h1" and _TOC_TITLE.fullmatch(text_of(title)):
+        remove(title)
+    remove(node)
+
+
+def _remove_margin_links(root: Node) -> None:
+    """Previous, next, edit and feedback, at the top or the foot and on a line of their own."""
+    links = root.css("a[href]")
+    for link in [*links[:3], *links[3:][-6:]]:
+        line, text = closest(link, *BLOCKS), text_of(link)
+        is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.match(text))
+        is_margin = is_pager or _EDIT_TEXT.fullmatch(text)
+        if is_margin and line is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
+            if link_share(line) > 0.8 and len(line.css("a")) <= 3 and line.parent and line.mem_id != root.mem_id:
+                remove(line)
+            elif link.parent is not None and link.parent.tag in ("main", "article", "div") and not _in_prose(link):
+                remove(link)
+    for node in root.css("p, div, form")[-8:]:
+        if size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
+            remove(node)
+
+
+def _in_prose(link: Node) -> bool:
+    return any(side is not None and len((side.text_content or "").strip()) > 3 for side in (link.prev, link.next))

@@ -1,0 +1,73 @@
+"""Elements that hold the main content and nothing else."""
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import CODE, CONTENT, ancestors, link_share, make, move_children, size_of, text_of
+
+# Where documentation generators put what the author wrote.
+_GENERATORS = (
+    "[itemprop=articleBody]:is(.rst-content *)",  # Sphinx and MkDocs, Read the Docs themes
+    "div.body[role=main], .documentwrapper div.body, article.bd-article, #furo-main-content",  # Sphinx
+    ".md-content__inner",  # Material for MkDocs
+    ".theme-doc-markdown",  # Docusaurus
+    "main:has(.sl-markdown-content)",  # Starlight
+    "main .vp-doc, .theme-default-content",  # VitePress, VuePress
+    "article.markdown-section",  # docsify
+    "#content.content > main, #mdbook-content > main",  # mdBook
+    "article.doc",  # Antora
+    ".td-content",  # Docsy
+    ".rustdoc #main-content",
+    "#mw-content-text",  # MediaWiki
+)
+_ANY_GENERATOR = ", ".join(_GENERATORS)
+_WHOLE_PAGE_GENERATORS = "meta[name=generator i]:is([content^=DocBook], [content^=makeinfo], [content^=pandoc])"
+_FEW_BOXES = 4
+# With much more text than this around it, a small landmark is misplaced.
+_A_FOOTER = 500
+
+
+def generator_landmark(body: Node, title: str) -> list[Node]:
+    if (head := body.parser.head) and head.css_first(_WHOLE_PAGE_GENERATORS):
+        return [body]
+    found = body.css(_ANY_GENERATOR)
+    if not found or found[0].css_first("h1"):
+        return found
+    return [*[heading for heading in body.css("h1") if text_of(heading) in title][-1:], *found]
+
+
+def plain_landmark(root: Node) -> Node | None:
+    """A `main`, a lone `article` or a whole page with so little layout that nothing in it can be a widget."""
+    landmarks = root.css("main, [role=main]") or root.css("article")
+    if len(landmarks) != 1:
+        return root if not landmarks and _boxes_in(root) <= 1 else None
+    [landmark] = landmarks
+    outside = _unlinked(root) - _unlinked(landmark)
+    room = size_of(landmark) if landmark.tag == "article" else max(3 * size_of(landmark), _A_FOOTER)
+    return landmark if outside < room and _boxes_in(landmark) <= _FEW_BOXES else None
+
+
+def _unlinked(node: Node) -> float:
+    return size_of(node) * (1 - link_share(node))
+
+
+def _boxes_in(node: Node) -> int:
+    boxes = node.css("div, aside, form, table:not(:has(th))")
+    if len(boxes) > 100:
+        return len(boxes)
+    return sum(size_of(box) > sum(map(size_of, box.css(CODE))) for box in boxes)
+
+
+def gather(parent: Node, nodes: list[Node]) -> Node:
+    """A new root in `parent` that holds `nodes`, so that a step may replace any of them."""
+    root = make(parent, CONTENT)
+    chosen = {node.mem_id for node in nodes}
+    for node in [node for node in nodes if not any(above.mem_id in chosen for above in ancestors(node))]:
+        if node.mem_id == parent.mem_id:
+            move_children(node, root)
+        else:
+            holder = make(parent, "div") if len(nodes) > 1 else root
+            holder.insert_child(node, move=True)
+            if holder is not root:
+                root.insert_child(holder, move=True)
+    parent.insert_child(root, move=True)
+    return root

@@ -1,0 +1,120 @@
+"""Small tools for rewriting a parsed page."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode as Node
+
+# The steps mark their results with tags that start with an underscore. No HTML can spell one, so no page can forge one.
+CONTENT, CODE, MATH, LITERAL, CALLOUT, SIGNATURE = "_content", "_code", "_math", "_literal", "_callout", "_signature"
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+LISTS = ("ul", "ol", "menu", "dir")
+BLOCKS = frozenset(
+    (
+        *(CONTENT, CODE, CALLOUT, *HEADINGS, *LISTS, "address", "article", "aside", "blockquote", "caption", "center"),
+        *("dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup"),
+        *("hr", "legend", "li", "main", "nav", "p", "section", "summary", "table", "tbody", "td", "tfoot", "th"),
+        *("thead", "tr"),
+    )
+)
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+@lru_cache(maxsize=20_000)
+def words_in(names: str) -> frozenset[str]:
+    """`docSidebar_x nav-item` gives doc, sidebar, x, nav and item."""
+    return frozenset(word.lower() for word in _WORD.findall(names))
+
+
+def classes_of(node: Node) -> list[str]:
+    return node.attrs.sget("class").split()
+
+
+def names_of(node: Node) -> frozenset[str]:
+    """The words of an element's classes and id."""
+    attributes = node.attrs
+    return words_in(f"{attributes.sget('class')} {attributes.sget('id')}")
+
+
+def text_of(node: Node) -> str:
+    return " ".join(node.text().split())
+
+
+def size_of(node: Node) -> int:
+    """The length of an element's text, white space aside."""
+    return len("".join(node.text().split()))
+
+
+def link_share(node: Node) -> float:
+    """How much of an element's text is in links or buttons. With no text, all of it."""
+    size = size_of(node)
+    return sum(map(size_of, node.css("a[href], button"))) / size if size else 1
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    parent = node.parent
+    while parent is not None and parent.is_element_node:
+        yield parent
+        parent = parent.parent
+
+
+def closest(node: Node, *tags: str) -> Node | None:
+    return next((ancestor for ancestor in ancestors(node) if ancestor.tag in tags), None)
+
+
+def remove(node: Node) -> None:
+    node.decompose(recursive=False)
+
+
+def remove_all(root: Node, selector: str) -> None:
+    for node in root.css(selector):
+        remove(node)
+
+
+def make(near: Node, tag: str, text: str = "", **attributes: str) -> Node:
+    """A new element in the document of `near`."""
+    node = near.parser.create_node(tag)
+    for name, value in attributes.items():
+        node.attrs[name] = value
+    if text:
+        node.insert_child(text)
+    return node
+
+
+def replace(old: Node, new: Node) -> None:
+    if old.parent is not None:
+        old.insert_before(new, move=True)
+        remove(old)
+
+
+def move_children(source: Node, target: Node) -> Node:
+    for child in list(source.iter(include_text=True)):
+        target.insert_child(child, move=True)
+    return target
+
+
+def retag(node: Node, tag: str, **attributes: str) -> Node:
+    new = move_children(node, make(node, tag, **attributes))
+    replace(node, new)
+    return new
+
+
+def prepend(parent: Node, node: Node) -> None:
+    if (first := parent.first_child) is None:
+        parent.insert_child(node, move=True)
+    else:
+        first.insert_before(node, move=True)
+
+
+def label(near: Node, text: str) -> Node:
+    """A paragraph in bold."""
+    paragraph = make(near, "p")
+    paragraph.insert_child(make(near, "strong", text), move=True)
+    return paragraph
+
+
+def by_id(root: Node) -> dict[str, Node]:
+    return {node.id or "": node for node in reversed(root.css("[id]"))}

@@ -1,0 +1,67 @@
+"""Lists, however they are nested, and definition lists."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph
+from sitecrawl.extract.markdown.tables import named
+
+Read = Callable[[Iterable[Node]], list[Block]]
+
+
+def list_blocks(node: Node, read: Read) -> list[Block]:
+    """Whatever stands between items, most often a list, belongs to the item before it."""
+    items: list[list[Block]] = []
+    before: list[Block] = []
+    for is_item, nodes in groupby(_entries(node, "li"), lambda child: child.tag == "li"):
+        if is_item:
+            items += filter(None, (_joined(read(item.iter(include_text=True))) for item in nodes))
+        else:
+            (items[-1] if items else before).extend(read(nodes))
+    start = node.attrs.sget("start").strip()
+    first = int(start) if start.isdecimal() and len(start) < 9 else 1
+    return [*before, Items(items, first if node.tag == "ol" else None)] if items else before
+
+
+def _joined(item: list[Block]) -> list[Block]:
+    """A name that ends in a dash runs on into its description."""
+    match item:
+        case [Paragraph(name), Paragraph([first, *more]), *rest] if name[-1].text in ("-", "–", "—"):
+            return [Paragraph([*name, replace(first, spaced=True), *more]), *rest]
+        case _:
+            return item
+
+
+def definitions(node: Node, read: Read) -> list[Block]:
+    """An item for each term, in bold, followed by its definition."""
+    items: list[list[Block]] = []
+    is_defined = True
+    for child in _entries(node, "dt", "dd"):
+        blocks = read(child.iter(include_text=True) if child.tag in ("dt", "dd") else [child])
+        if not blocks:
+            continue
+        if child.tag == "dt" or not items:
+            items.append(blocks)
+            is_defined = child.tag != "dt"
+        elif is_defined or not isinstance(term := items[-1][-1], Paragraph):
+            items[-1] += blocks
+        else:
+            items[-1][-1:], is_defined = _define(term, blocks), True
+    return [Items(items)] if items else []
+
+
+def _define(term: Paragraph, blocks: list[Block]) -> list[Block]:
+    is_link = all(piece.marks and piece.marks[0].isdigit() for piece in term.pieces)
+    if is_link and isinstance(blocks[0], Items | Heading):
+        return [term, *blocks]
+    return named(term.in_bold(), blocks)
+
+
+def _entries(node: Node, *tags: str) -> Iterator[Node]:
+    """The children, with wrappers around entries opened."""
+    for child in node.iter(include_text=True):
+        is_wrapper = child.tag not in (*tags, "ul", "ol", "dl") and any(inner.tag in tags for inner in child.iter())
+        yield from _entries(child, *tags) if is_wrapper else [child]

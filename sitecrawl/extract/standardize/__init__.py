@@ -1,0 +1,26 @@
+"""Every dialect of markup becomes plain HTML, in small steps. Each rewrites the tree under a root."""
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.standardize import callouts, code, controls, footnotes, hidden, math, media, signatures, tabs
+
+# Math is read before scripts go, and tabs before hidden panels do. Code is early, since that shrinks the tree.
+STEPS = (
+    math.mark_math,
+    media.load_lazy_images,
+    controls.remove_unreadable,
+    code.mark_code_blocks,
+    controls.remove_permalinks,
+    signatures.mark_signatures,
+    code.lift_links_from_code,
+    tabs.label_panels,
+    footnotes.mark_footnotes,
+    hidden.remove_hidden,
+    controls.remove_controls,
+    callouts.mark_callouts,
+)
+
+
+def standardize(root: Node) -> None:
+    for step in STEPS:
+        step(root)

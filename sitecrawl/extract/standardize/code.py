@@ -1,0 +1,128 @@
+"""Whatever a highlighter made of a code block, it becomes its exact text and its language."""
+
+import re
+from itertools import islice
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import CODE, ancestors, classes_of, closest, make, remove, remove_all, replace
+
+_GUTTERS = {
+    *("linenos", "lineno", "linenodiv", "ln", "lnt", "gutter", "rouge-gutter", "hljs-ln-numbers", "blob-num", "gl"),
+    *("line-numbers-rows", "line-numbers-wrapper", "linenumber", "line-number", "gutter-cell", "CodeMirror-gutters"),
+}
+_EXTRAS = {"viewcode-back", "copybutton", "copy-button", "copy", "sr-only", "code-annotation-anchor"}
+_LINES = {"line", "token-line", "code-line", "ec-line", "highlight-line", "cm-line", "giallo-l"}
+_NEEDS_A_WALK = "br, div, p, li, tr, button, [data-line], " + ", ".join(
+    f".{name}" for name in sorted(_GUTTERS | _EXTRAS | _LINES)
+)
+_LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)")
+_NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "txt", "undefined", "rouge", "fallback", "wrapper"}
+_BARE_LANGUAGES = {
+    *("bash", "c", "cpp", "csharp", "css", "diff", "go", "html", "java", "javascript", "js", "json", "kotlin"),
+    *(
+        "mermaid",
+        "php",
+        "python",
+        "r",
+        "ruby",
+        "rust",
+        "sh",
+        "shell",
+        "sql",
+        "swift",
+        "toml",
+        "typescript",
+        "xml",
+        "yaml",
+    ),
+}
+
+
+def mark_code_blocks(root: Node) -> None:
+    for block in root.css("table.js-file-line-container, div.mermaid, code[class*=language-], code.hljs, code.block"):
+        is_block = block.tag != "code" or "\n" in block.text().strip()
+        if is_block and not closest(block, "pre") and not block.css_first("pre"):
+            _mark(block)
+    for block in root.css("pre, xmp, listing"):
+        if (cell := closest(block, "td")) and _is_number_column(cell):
+            remove(cell)
+        elif not closest(block, "pre"):
+            _mark(block)
+    remove_all(root, "div[class*=language-] > :is(span.lang, .line-numbers-wrapper)")
+
+
+def lift_links_from_code(root: Node) -> None:
+    """A link inside inline code is turned inside out, since Markdown can only write it so."""
+    for link in root.css("code > a[href]:only-child"):
+        if (code := link.parent) is not None and code.text().strip() == link.text().strip():
+            outer = make(link, "a", href=link.attrs.sget("href"))
+            outer.insert_child(make(link, "code", link.text()), move=True)
+            replace(code, outer)
+
+
+def _is_number_column(cell: Node) -> bool:
+    is_first = cell.parent is not None and len(cells := cell.parent.css("td")) == 2 and cells[0].mem_id == cell.mem_id
+    is_named = any(_GUTTERS.intersection(classes_of(node)) for node in cell.css("[class]")[:4]) if is_first else False
+    return is_named and re.fullmatch(r"[\d\s]*", cell.text()) is not None
+
+
+def _mark(block: Node) -> None:
+    text = _lines_of(block) if block.css_first(_NEEDS_A_WALK) else block.text()
+    # Highlighters pad with no-break spaces, which no compiler takes.
+    text = re.sub(r"\A(?:[ \t]*\n)+", "", text.replace("\xa0", " ")).rstrip()
+    if not text:
+        remove(block)
+        return
+    code = make(block, CODE, text, language=_language_of(block))
+    for name in ("hidden", "style", "id", "role", "aria-labelledby"):
+        if name in block.attrs:
+            code.attrs[name] = block.attrs.sget(name)
+    replace(block, code)
+
+
+def _lines_of(element: Node) -> str:
+    """An element that stands for a line ends with one newline, whether its markup has none, one or two."""
+    text, after_line = [], False
+    for child in element.iter(include_text=True):
+        names = classes_of(child) if child.is_element_node else []
+        if child.is_text_node or child.tag == "br":
+            piece = child.text_content or "" if child.is_text_node else "\n"
+            text.append(re.sub(r"\A[ \t]*\n", "", piece) if after_line else piece)
+            after_line = False
+        elif child.is_element_node and child.tag != "button" and not _is_extra(child, names):
+            piece = _lines_of(child)
+            if after_line := child.tag in ("div", "p", "li", "tr") or _is_line(child, names):
+                is_mid_line = child.tag != "span" and text and text[-1] and not text[-1].endswith("\n")
+                is_void = not piece and child.tag == "div" and not names and child.first_child is not None
+                piece = "" if is_void else ("\n" if is_mid_line else "") + _ended_once(piece)
+            text.append(piece)
+    return "".join(text)
+
+
+def _is_line(node: Node, names: list[str]) -> bool:
+    return not _LINES.isdisjoint(names) or (node.tag == "span" and "data-line" in node.attrs)
+
+
+def _is_extra(node: Node, names: list[str]) -> bool:
+    if _EXTRAS.intersection(names):
+        return True
+    return bool(_GUTTERS.intersection(names)) and not node.text().strip("0123456789 \n\xa0.:")
+
+
+def _ended_once(line: str) -> str:
+    return "\n" if line == "\n\n" else line.removesuffix("\n") + "\n"
+
+
+def _language_of(block: Node) -> str:
+    inner = block.css_first("code")
+    own = [inner, block] if inner else [block]
+    wrappers = [node for node in islice(ancestors(block), 7) if node.tag in ("div", "figure", "td")][:4]
+    for node in [*own, *wrappers]:
+        attributes = node.attrs
+        named = _LANGUAGE.search(attributes.sget("class"))
+        language = attributes.sget("data-language") or attributes.sget("data-lang") or (named[1] if named else "")
+        if language := re.sub(r"[^\w+#.-]", "", language.lower()):
+            return "" if language in _NO_LANGUAGE else re.sub(r"^python3$", "python", language)
+    bare = (name for node in own for name in [*classes_of(node), node.attrs.sget("lang")] if name in _BARE_LANGUAGES)
+    return next(bare, "")

@@ -1,0 +1,57 @@
+"""What a reader operates, or never sees, and so does not read."""
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import HEADINGS, LITERAL, closest, make, names_of, remove, remove_all, replace, text_of
+
+_UNREADABLE = [
+    *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),
+    *("select", "textarea", "datalist", "title", "noframes", "noembed", "rp", "map"),
+]
+_PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
+_ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
+_DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
+
+
+def remove_unreadable(root: Node) -> None:
+    remove_all(root, ", ".join(_UNREADABLE))
+
+
+def remove_permalinks(root: Node) -> None:
+    remove_all(root, _PERMALINKS)
+    for heading in root.css(", ".join(HEADINGS)):
+        for link in heading.css("a"):
+            target, text = link.attrs.sget("href"), text_of(link)
+            if text.lower().strip("#¶§🔗⚓∞\u200b\ufe0e\ufe0f ") in _ANCHOR_WORDS and text != text_of(heading):
+                if "#" in target:
+                    remove(link)
+            elif target.startswith("#") and not closest(link, "sup"):
+                link.unwrap()
+
+
+def remove_controls(root: Node) -> None:
+    for control in root.css("button, input, clipboard-copy"):
+        if control.tag == "input" and control.attrs.sget("type") == "checkbox" and _is_task(control):
+            replace(control, make(control, LITERAL, "[x] " if "checked" in control.attrs else "[ ] "))
+        elif control.tag == "button" and _labels_content(control):
+            control.unwrap()
+        elif control.tag == "button":
+            # Left empty, it still tells a cookie notice from a paragraph about cookies.
+            control.inner_html = ""
+        else:
+            remove(control)
+
+
+def _is_task(checkbox: Node) -> bool:
+    return "disabled" in checkbox.attrs and closest(checkbox, "li") is not None
+
+
+def _labels_content(button: Node) -> bool:
+    """An accordion's button holds its question."""
+    text = text_of(button)
+    if (heading := closest(button, *HEADINGS, "dt", "summary", "th")) and len(text) > len(text_of(heading)) / 2:
+        return True
+    discloses = "aria-expanded" in button.attrs or "aria-controls" in button.attrs
+    is_named = bool(names_of(button) & _DISCLOSURE_WORDS)
+    is_phrase = text.endswith("?") or len(text.split()) > 2
+    return is_named or (discloses and is_phrase) or button.css_first("h2, h3, h4, h5, h6") is not None

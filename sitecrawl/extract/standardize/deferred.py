@@ -1,0 +1,52 @@
+"""Content that is in the HTML, but that the browser or a script puts in its place later."""
+
+import re
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import by_id, make, move_children, remove, replace, size_of
+
+_STREAMED_ID = re.compile(r"(.*)S:([0-9a-f]+)")
+# Less than this is a plea to switch scripts on.
+_READABLE_NOSCRIPT = 400
+
+
+def place_deferred(body: Node) -> None:
+    _open_shadow_roots(body)
+    _place_streamed(body)
+    for fallback in body.css("noscript"):
+        if size_of(fallback) >= _READABLE_NOSCRIPT and fallback.css_first("p, a"):
+            fallback.unwrap()
+
+
+def _open_shadow_roots(body: Node) -> None:
+    while (template := body.css_first("template[shadowrootmode], template[shadowroot]")) and (host := template.parent):
+        shadow = make(host, "span")
+        shadow.inner_html = (template.html or "").partition(">")[2].removesuffix("</template>")
+        remove(template)
+        slots = {slot.attrs.sget("name"): slot for slot in reversed(shadow.css("slot"))}
+        for child in list(host.iter(include_text=True, skip_empty=True)):
+            if slot := slots.get(child.attrs.sget("slot") if child.is_element_node else ""):
+                slot.insert_before(child, move=True)
+        host.insert_child(shadow, move=True)
+
+
+def _place_streamed(body: Node) -> None:
+    """React sends a fallback first, and the real content in a hidden element at the end of the page."""
+    late = body.css("[hidden][id*='S:']")
+    nodes = by_id(body) if late else {}
+    for chunk in late:
+        if not (found := _STREAMED_ID.fullmatch(chunk.id or "")):
+            continue
+        boundary, placeholder = (nodes.get(f"{found[1]}{kind}:{found[2]}") for kind in "BP")
+        if boundary:
+            _remove_fallback(boundary)
+        replace(boundary or placeholder or chunk, move_children(chunk, make(chunk, "div")))
+
+
+def _remove_fallback(boundary: Node) -> None:
+    depth = 1
+    while depth and (node := boundary.next):
+        if (comment := node.comment_content) and "$" in comment:
+            depth += -1 if comment.startswith("/") else 1
+        remove(node)

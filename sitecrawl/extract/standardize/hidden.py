@@ -1,0 +1,62 @@
+"""Text that no reader sees goes. Text that a click or a script reveals stays."""
+
+import re
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import CODE, classes_of, names_of, remove, size_of
+
+_FOR_SCREEN_READERS = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"}
+_HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
+_CANDIDATES = "[hidden], [style], [aria-hidden=true], " + ", ".join(
+    f".{name}" for name in sorted(_FOR_SCREEN_READERS | _HIDING_CLASSES)
+)
+_HIDING_STYLE = re.compile(
+    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})", re.IGNORECASE
+)
+_TINY_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
+_SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none)")
+_FOLDED = {"accordion", "collapse", "collapsible", "answer", "faq", "tab", "tabs", "spoiler", "expandable", "more"}
+_TOGGLES = ("aria-controls", "data-target", "data-bs-target")
+# A decoration that is hidden from screen readers is shorter than this; text behind an open dialog is not.
+_LONGEST_ORNAMENT = 40
+
+
+def remove_hidden(root: Node) -> None:
+    hidden = [node for node in root.css(_CANDIDATES) if _is_hidden(node)]
+    if not hidden:
+        return
+    toggles = root.css(", ".join(f"[{name}]" for name in _TOGGLES))
+    toggled = {target.lstrip("#") for node in toggles for name in _TOGGLES for target in node.attrs.sget(name).split()}
+    size = size_of(root)
+    for node in hidden:
+        if not (node.id in toggled or _is_folded(node) or _is_the_page(node, size)):
+            remove(node)
+
+
+def _is_hidden(node: Node) -> bool:
+    attributes, classes = node.attrs, classes_of(node)
+    style = attributes.sget("style")
+    if ("hidden" in attributes and attributes.sget("hidden") != "until-found") or _HIDING_STYLE.search(style):
+        return True
+    if _TINY_STYLE.search(style) and "transform" not in style and next(node.iter(), None) is None:
+        return True
+    if _HIDING_CLASSES.intersection(classes):
+        return not any(map(_SHOWN_ON_WIDE_SCREENS.match, classes))
+    is_ornament = attributes.sget("aria-hidden") == "true" and size_of(node) < _LONGEST_ORNAMENT
+    return bool(_FOR_SCREEN_READERS.intersection(classes)) or (is_ornament and not node.css_first(f"img, {CODE}"))
+
+
+def _is_folded(node: Node) -> bool:
+    if node.tag in ("span", "i", "a", "button") and "more" not in names_of(node):
+        return False
+    attributes = node.attrs
+    is_scripted = "x-show" in attributes or attributes.sget("data-state") in ("closed", "inactive")
+    names = names_of(node) | names_of(node.parent or node)
+    return is_scripted or attributes.sget("role") == "region" or bool(names & _FOLDED)
+
+
+def _is_the_page(node: Node, page_size: int) -> bool:
+    """Some pages hide all they have until their script has started."""
+    share = size_of(node) / (page_size or 1)
+    return share > 0.3 and (node.css_first("h1, main") is not None or (share > 0.5 and len(node.css("h2, h3")) > 2))

@@ -1,0 +1,28 @@
+"""The options that decide how a page becomes Markdown."""
+
+from typing import Annotated, Literal
+
+from sitecrawl.models import Extraction
+from sitecrawl.options.base import CONTENT, Flag, Options
+from sitecrawl.options.values import Selector, Selectors, WebAddress
+
+
+class ContentOptions(Options):
+    converter: Annotated[Literal["markdownify", "native"], Flag(CONTENT)] = "markdownify"
+    """The library that writes Markdown. Both give the same text; native is quicker."""
+    links: Annotated[Literal["keep", "text"], Flag(CONTENT)] = "keep"
+    """Keep links in the Markdown, or only their text."""
+    images: Annotated[Literal["keep", "alt", "drop"], Flag(CONTENT)] = "keep"
+    """Keep images in the Markdown, or only their alt text, or neither."""
+    content_selector: Annotated[Selector | None, Flag(CONTENT, "CSS")] = None
+    """The main content is all that matches this."""
+    remove_selector: Annotated[Selectors, Flag(CONTENT, "CSS")] = []
+    """Leave out what matches this. Repeatable."""
+
+    @property
+    def extraction(self) -> Extraction:
+        return Extraction(self.converter, self.links, self.images, self.content_selector, tuple(self.remove_selector))
+
+
+class ConvertOptions(ContentOptions):
+    url: WebAddress

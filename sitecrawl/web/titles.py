@@ -1,0 +1,32 @@
+"""A page's own title, without the site's name around it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+_SEPARATOR = re.compile(r"(\s+(?:[-–—|·•»›/]|::)\s+|\s*[|｜]\s*|:\s+)")
+
+
+def parts_of(title: str) -> list[str]:
+    return _SEPARATOR.split(title)[::2]
+
+
+def repeated_parts(titles: Collection[str]) -> Counter[str]:
+    """The parts that more than half of a site's titles share, and in how many they stand."""
+    counts = Counter(part for title in titles if len(parts := parts_of(title)) > 1 for part in dict.fromkeys(parts))
+    return Counter({part: count for part, count in counts.items() if count > max(1, len(titles) / 2)})
+
+
+def own_title(title: str, heading: str, site_parts: Collection[str]) -> str:
+    """`site_parts` are cut from both ends. Where the h1 is one end of what is left, the rest is the site's too."""
+    pieces = _SEPARATOR.split(title)
+    while len(pieces) > 1 and pieces[-1] in site_parts:
+        del pieces[-2:]
+    while len(pieces) > 1 and pieces[0] in site_parts:
+        del pieces[:2]
+    title = "".join(pieces)
+    if heading and heading not in site_parts:
+        ends = rf"{re.escape(heading)}\s*[-–—|·•»›｜]\s.*|.*\s[-–—|·•»›｜]\s*{re.escape(heading)}"
+        if title in site_parts or re.fullmatch(ends, title):
+            return heading
+    return title or heading
