@@ -7,6 +7,10 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="rewrite the expected files of golden tests")
+
+
 @pytest.fixture
 def server():
     with Server() as running:

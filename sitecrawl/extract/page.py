@@ -7,11 +7,22 @@ from sitecrawl.extract.links import base_url, find_links, listings, refresh_targ
 from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.metadata import openings, read_metadata
 from sitecrawl.extract.standardize.deferred import place_deferred
+from sitecrawl.extract.standardize.depth import limit_depth
 from sitecrawl.models import Extraction, Page
 
 
 def extract_page(html: str, url: str, how: Extraction) -> Page:
-    tree = LexborHTMLParser(html)
+    try:
+        return _read(LexborHTMLParser(html), url, how)
+    except RecursionError:
+        # Measuring every page's depth would cost more than reading the rare deep one twice.
+        tree = LexborHTMLParser(html)
+        assert tree.body
+        limit_depth(tree.body)
+        return _read(tree, url, how)
+
+
+def _read(tree: LexborHTMLParser, url: str, how: Extraction) -> Page:
     base = base_url(tree, url)
     page = Page(url, canonical=related(tree, "canonical", base), refresh=refresh_target(tree, base))
     read_metadata(tree, page)

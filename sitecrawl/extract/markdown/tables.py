@@ -71,7 +71,8 @@ def _grid(rows: list[list[Node]], read: Callable[[Node], Cell]) -> list[list[Cel
             repeats = height > 1 and node.tag == "td" and _is_text(cell) and len(node.text()) <= _LONGEST_REPEATED_CELL
             for spanned in grid[number : number + height]:
                 spanned |= {column + n: cell if repeats and not n else [] for n in range(width)}
-            grid[number][column] = cell
+            is_group_name = width > 1 and number + 1 < len(rows) and _is_header(row) and _is_header(rows[number + 1])
+            grid[number] |= dict.fromkeys(range(column, column + (width if is_group_name else 1)), cell)
     used = sorted({column for cells in grid for column, cell in cells.items() if cell}) or [0]
     return [[cells.get(column, []) for column in used] for cells in grid]
 

@@ -2,7 +2,18 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.standardize import callouts, code, controls, footnotes, hidden, math, media, signatures, tabs
+from sitecrawl.extract.standardize import (
+    callouts,
+    code,
+    controls,
+    footnotes,
+    hidden,
+    math,
+    media,
+    signatures,
+    spacing,
+    tabs,
+)
 
 # Math is read before scripts go, and tabs before hidden panels do. Code is early, since that shrinks the tree.
 STEPS = (
@@ -18,6 +29,7 @@ STEPS = (
     hidden.remove_hidden,
     controls.remove_controls,
     callouts.mark_callouts,
+    spacing.part_labels,
 )
 
 

@@ -1,0 +1,87 @@
+import pytest
+from support.pages import prose
+
+import sitecrawl
+from sitecrawl.extract.markdown import with_native
+
+URL = "https://a.example/docs/guide"
+STORY = [
+    "The harbour at Westport dries out for three hours on either side of low water, so plan to arrive near the top of the tide.",
+    "Visitors should call the harbour master before they enter, because the channel moves after every winter storm.",
+    "Once inside, you will find good holding in mud, and the wall gives shelter from everything but a strong easterly wind.",
+]
+
+
+def links(*names):
+    return "".join(f'<li><a href="/{name}">{name}</a></li>' for name in names)
+
+
+def convert(html, **options):
+    return sitecrawl.convert(html, url=URL, **options)
+
+
+def test_a_page_with_no_landmark_is_scored():
+    page = convert(
+        f"""<title>Entering Westport</title><div id="top"><ul>{links("Home", "Charts", "Shop", "Sign in")}</ul></div>
+        <div id="wrap"><div class="post"><h1>Entering Westport</h1><p>{STORY[0]}</p><p>Be early.</p>
+        <div class="box"><pre>call --channel 12</pre></div><p>{STORY[1]}</p><p>{STORY[2]}</p></div>
+        <div class="widget"><h3>Popular posts</h3><ul>{links("Ten best anchors", "Why I sold my boat")}</ul></div>
+        <div class="newsletter"><p>Subscribe to our newsletter for the latest updates.</p></div></div>
+        <div id="bottom"><p>Copyright 2026 Westport Press. All rights reserved.</p></div>"""
+    )
+    parts = ["# Entering Westport", STORY[0], "Be early.", "```\ncall --channel 12\n```", *STORY[1:]]
+    assert page.markdown == "\n\n".join(parts)
+
+
+def test_a_page_that_hides_itself_until_its_script_runs_is_read():
+    assert STORY[0] in convert(f'<div style="display:none"><h1>Westport</h1><p>{STORY[0]}</p></div>').markdown
+
+
+def test_selectors_override():
+    html = "<main><p>Main.</p></main><nav class=x><p>One.</p><p class=ad>Ad.</p></nav><p class=x>Two.</p>"
+    assert convert(html, content_selector=".x", remove_selector=".ad").markdown == "One.\n\nTwo."
+    missed = convert(html, content_selector="#none")
+    assert missed.markdown == "Main."
+    assert "matches nothing" in missed.warnings[0][0]
+    with pytest.raises(sitecrawl.UsageError, match="not a CSS selector"):
+        convert(html, remove_selector="p[")
+
+
+@pytest.mark.parametrize(
+    ("options", "markdown"),
+    [
+        ({"links": "text"}, "See this ![chart](https://a.example/c.png)."),
+        ({"images": "alt"}, "See [this](https://a.example/x) chart ."),
+        ({"links": "text", "images": "drop"}, "See this ."),
+    ],
+)
+def test_links_and_images_can_be_left_out(options, markdown):
+    assert convert('<p>See <a href="/x">this</a> <img src="/c.png" alt="chart">.', **options).markdown == markdown
+
+
+def test_a_loss_in_conversion_is_a_warning(monkeypatch):
+    monkeypatch.setattr(with_native, "convert", lambda html: "Little.")
+    html = f"<h2>A</h2><p>{prose(1)}</p><pre>x</pre><table><tr><th>a<th>b<tr><td>c<td>d</table>"
+    [(_, detail)] = convert(html, converter="native").warnings
+    assert detail.startswith("1 code block, 1 table, 1 heading, about ")
+
+
+def test_metadata():
+    data = '{"@graph": [{"@type": "WebSite", "name": "Pilot"}, {"dateModified": "2026-03-02T10:00:00Z"}]}'
+    page = convert(
+        f"""<html lang="en_GB"><title>Pilot: Westport - by day | Pilot</title><script type="application/ld+json">{data}</script>
+        <meta property="article:published_time" content="1 March 2026"><main><h1>Arriving</h1><p>By A. Skipper</p>
+        <p>{" ".join(STORY)}</p><a href="b#x">b</a></main>"""
+    )
+    assert (page.title, page.language, page.links) == ("Westport - by day", "en-GB", ["https://a.example/docs/b"])
+    assert (page.published, page.modified) == ("2026-03-01", "2026-03-02T10:00:00+00:00")
+    assert page.description == " ".join(STORY[:2])
+
+
+def test_bytes_and_xhtml_are_read():
+    xhtml = '<?xml version="1.0"?><html><head><meta charset="latin1"/><script src="a.js"/></head><p>café</p></html>'
+    assert convert(xhtml).markdown == convert(xhtml.encode("latin1")).markdown == "café"
+
+
+def test_deep_nesting_is_read():
+    assert "bottom" in convert("<main>" + "<div><span>" * 2000 + "bottom").markdown
