@@ -16,6 +16,10 @@ import psutil
 
 SITECRAWL = [sys.executable, "-m", "sitecrawl"]
 WORK = Path(__file__).parents[1] / "output" / "benchmarks"
+MANUALS = {
+    "Python": Path("/usr/share/doc/python3.11/html"),
+    "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
+}
 
 _NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{

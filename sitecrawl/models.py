@@ -30,6 +30,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
+IN_SITEMAP = (Outcome.PUBLISHED, Outcome.AI_OPT_OUT)
 A_LIST = "a list of URLs"
 """The detail of a start URL that is a sitemap, a feed or an llms.txt."""
 
@@ -85,6 +86,10 @@ class ListedUrl(NamedTuple):
     group: str | None = None
 
 
+Menu = list[tuple[int, str, str | None]]
+"""(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
+
+
 @dataclass(slots=True)
 class Page:
     """What one HTML document says."""
@@ -102,7 +107,25 @@ class Page:
     """The h1 that opens the main content."""
     openings: list[str] = field(default_factory=list)
     """The first few real paragraphs of the main content, shortened."""
+    topics: list[str] = field(default_factory=list)
+    """The first few headings below the h1."""
     published: str | None = None
+    words: int = 0
+    link_share: float = 0
+    """How much of the main content's text is in links."""
+    teasers: int = 0
+    """How many of its headings link to other pages."""
+    next: str | None = None
+    up: str | None = None
+    trail: list[tuple[str, str | None]] = field(default_factory=list)
+    """(label, URL) of each breadcrumb above this page."""
+    menus: list[Menu] = field(default_factory=list)
+    contents: Menu = field(default_factory=list)
+    """The main content as a menu, if it is a table of contents."""
+    markdown_url: str | None = None
+    """The Markdown alternate that the page declares."""
+    is_from_markdown: bool = False
+    """`markdown` was read from that alternate."""
     site_name: str = ""
     canonical: str | None = None
     listings: list[str] = field(default_factory=list)
@@ -126,6 +149,9 @@ class Extraction:
     images: str = "keep"
     content_selector: str | None = None
     remove_selector: tuple[str, ...] = ()
+    preview: str = ""
+    public: str = ""
+    """What a preview server's address stands for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +168,7 @@ class PublishedPage:
     rendered: bool
     content_hash: str
     tokens: int
+    ai_signals: list[str]
     markdown: str
 
 
@@ -187,7 +214,9 @@ class Visit:
     sitemap: Sitemap | None = None
     """Set when the start URL turns out to be one."""
     redirect: str | None = None
-    robots_headers: list[str] = field(default_factory=list)
+    headers: list[tuple[str, str]] = field(default_factory=list)
+    """(name, value) of the response headers that hold directives or AI-use signals."""
+    ai_signals: list[str] = field(default_factory=list)
     nofollow: str | None = None
     """The header or tag that forbids following this page's links."""
     lastmod: str | None = None
@@ -195,6 +224,12 @@ class Visit:
     canonical_key: str | None = None
     twins: set[str] = field(default_factory=set)
     """Clusters of stored pages that this page joins into one."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A page whose text we may not keep never merges with one whose text we may."""
+        assert self.document
+        return self.document.page.fingerprint + ("" if self.verdict.outcome is Outcome.PUBLISHED else "-")
 
     def __repr__(self) -> str:
         return f"<Visit {self.verdict.outcome} {self.url}>"

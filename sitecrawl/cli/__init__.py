@@ -15,6 +15,7 @@ COMMANDS = {
     "crawl": "Crawl a site and write sitemap.xml, llms.txt and llms-full.txt.",
     "urls": "List a site's URLs, from its sitemaps if it has any.",
     "analyze": "Show a site's structure and how fresh its pages are.",
+    "export": "Write the files again from the snapshot, offline.",
     "check": "Validate a sitemap or an llms.txt.",
 }
 

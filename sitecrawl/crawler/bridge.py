@@ -42,4 +42,8 @@ def apply_options(options: FetchOptions, settings: BaseSettings) -> None:
         "DOWNLOAD_DELAY": 0,
         "CLOSESPIDER_ITEMCOUNT": 0,
     }
+    if isinstance(options, CrawlOptions) and (options.base_url or options.source_folder):
+        values["SITECRAWL_PUBLIC"] = options.base_url or options.start_url
+        values["SITECRAWL_PREVIEW"] = options.mirror.preview
+        values["SITECRAWL_FOLDER"] = str(options.source_folder or "")
     settings.setdict(values, priority="cmdline")

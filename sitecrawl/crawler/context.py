@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Generic, TypeVar, cast
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
+from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.frontier import Frontier
 from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.middlewares.robots import RobotsMiddleware
 from sitecrawl.crawler.notices import notice_given
 from sitecrawl.crawler.pool import Pool
 from sitecrawl.events import Listener, Notice
-from sitecrawl.models import Extraction
+from sitecrawl.models import Extraction, Outcome, Visit
 from sitecrawl.options import FetchOptions
+from sitecrawl.web.mirror import Mirror
+from sitecrawl.web.urls import site_of
 
 if TYPE_CHECKING:
     from sitecrawl.crawler.walk import Walk
@@ -32,6 +35,9 @@ class Context:
         self.errback = errback
         self.notices: dict[Notice, None] = {}
         self.extraction = Extraction()
+        self.mirror = Mirror()
+        self.only_site: str | None = None
+        """Set when the site is on this machine. Its files may name public hosts, which are then not asked."""
         self.walk: Walk | None = None
         self.resources = ExitStack()
         """Closed after the last response has been handled, however the job ends."""
@@ -41,6 +47,10 @@ class Context:
         if notice not in self.notices:
             self.notices[notice] = None
             self.tell(notice)
+
+    def vet(self, url: str) -> None:
+        if self.only_site and site_of(url) != self.only_site:
+            raise FetchError(Outcome.OUT_OF_SCOPE, "it is on another host; name that host with --base-url", "")
 
     @cached_property
     def pool(self) -> Pool:
@@ -74,6 +84,9 @@ class Job(ABC, Generic[T_co]):
     @abstractmethod
     async def run(self, context: Context) -> T_co:
         """Raises SitecrawlError."""
+
+    async def complete(self, visit: Visit) -> None:
+        """Add to a visit on its way to the pipelines."""
 
     def items(self) -> Iterator[object]:
         """What Scrapy's feeds receive, once `run` has returned."""

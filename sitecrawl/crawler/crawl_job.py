@@ -5,13 +5,16 @@ import re
 import time
 from collections.abc import Iterator
 
+from sitecrawl.crawler.ai_use import AiUse
+from sitecrawl.crawler.alternates import use_markdown
 from sitecrawl.crawler.context import Context, Job
-from sitecrawl.crawler.home import StartPageError, opening_notices
+from sitecrawl.crawler.home import StartPageError, opening_notices, source_notices
+from sitecrawl.crawler.middlewares.directives import directives_for
 from sitecrawl.crawler.sitemaps import SitemapFinder
 from sitecrawl.crawler.walk import Walk
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice, Phase, Summary, WrittenFile
-from sitecrawl.models import Outcome, SitemapEntry
+from sitecrawl.models import IN_SITEMAP, Outcome, SitemapEntry, Visit
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.edition import Edition
 from sitecrawl.publish.files import publish
@@ -22,6 +25,7 @@ from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.snapshot.store import Store, open_for_writing
 from sitecrawl.web.dates import spell_duration
 from sitecrawl.web.text import counted
+from sitecrawl.web.urls import is_loopback, site_of
 
 _KEPT_RUNS = 10
 _WORTH_FORETELLING_SECONDS = 600
@@ -37,31 +41,47 @@ class CrawlJob(Job[Summary]):
 
     async def run(self, context: Context) -> Summary:
         began = time.monotonic()
-        context.extraction = self.options.extraction
+        self._context, self._ai_use = context, AiUse(context, self.options)
+        context.extraction, context.mirror = self.options.extraction, self.options.mirror
+        if self.options.source_folder or is_loopback(self.options.url):
+            context.only_site = site_of(self.options.start_url)
         with storage_errors(self.options.folder):
             store = context.resources.enter_context(open_for_writing(self.options.folder))
-            run = store.begin(self.options.lasting())
+            run = store.begin(self.options.stored(), self.options.lasting())
             try:
                 await self._crawl(context, run)
             except StartPageError:
                 store.discard([run])
                 raise
             outcomes = run.outcome_counts()
-            if Outcome.PUBLISHED not in outcomes:
-                error = CrawlError(why_nothing(run, self.options.url))
+            if outcomes.keys().isdisjoint(IN_SITEMAP):
+                error = CrawlError(why_nothing(run, self.options.start_url))
                 store.discard([run])
                 raise error
             context.tell(Phase("Writing the files"))
             # In a thread, so that signals are still answered.
-            files = await asyncio.to_thread(self._publish, store, run)
-            notices = [*run.notices(), *loss_notices(run)]
-            return Summary(run.home or self.options.url, outcomes, notices, files, time.monotonic() - began)
+            self._edition = await asyncio.to_thread(Edition, run, self.options)
+            files = await asyncio.to_thread(self._publish, store, self._edition)
+            notices = [*run.notices(), *loss_notices(run), *self._edition.notices]
+            return Summary(run.home or self.options.start_url, outcomes, notices, files, time.monotonic() - began)
+
+    async def complete(self, visit: Visit) -> None:
+        if visit.document is None or visit.verdict.outcome is not Outcome.PUBLISHED:
+            return
+        page = visit.document.page
+        if directives_for(self._context.crawler, visit.headers, page).noindex:
+            return
+        await self._ai_use.judge(visit)
+        if self.options.prefer_markdown and page.markdown_url and visit.verdict.outcome is Outcome.PUBLISHED:
+            await use_markdown(visit, page.markdown_url, self._context)
 
     def items(self) -> Iterator[object]:
         return self._edition.pages() if self._edition else iter(())
 
     async def _crawl(self, context: Context, run: Run) -> None:
         for notice in opening_notices(self.options.url, self.options):
+            context.warn(notice)
+        for notice in source_notices(self.options):
             context.warn(notice)
         walk = Walk(context, run, self.options, follows_links=self.options.seed != "sitemap")
         if run.state is RunState.STARTED:
@@ -101,10 +121,9 @@ class CrawlJob(Job[Summary]):
             message = f"At {delay:,g} s a request, the {counted(ahead, 'URL')} known so far will take {duration}"
             context.warn(Notice(message, urgent=True))
 
-    def _publish(self, store: Store, run: Run) -> list[WrittenFile]:
-        self._edition = Edition(run, self.options)
-        files = publish(self._edition, store, self.options.folder)
-        run.advance(RunState.PUBLISHED)
+    def _publish(self, store: Store, edition: Edition) -> list[WrittenFile]:
+        files = publish(edition, store, self.options.folder)
+        edition.run.advance(RunState.PUBLISHED)
         store.discard(store.published_runs()[:-_KEPT_RUNS])
         return files
 

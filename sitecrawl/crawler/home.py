@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, Sitemap, Visit
-from sitecrawl.options import FetchOptions
+from sitecrawl.options import CrawlOptions, FetchOptions
 from sitecrawl.web.scope import Scope, is_within
 from sitecrawl.web.urls import is_loopback, is_public, origin_of, path_of, site_of
 
@@ -19,6 +19,13 @@ def opening_notices(url: str, options: FetchOptions) -> Iterator[Notice]:
         yield Notice(f"{origin_of(url)} is not encrypted; leave out http:// to use https", urgent=True)
     if not options.robots:
         yield Notice("--no-robots ignores robots.txt and its delay; use it only on a site of your own", urgent=True)
+
+
+def source_notices(options: CrawlOptions) -> Iterator[Notice]:
+    if options.source_folder and not options.base_url:
+        yield Notice(f"The files name the pages {options.start_url}...; pass --base-url with the site's address")
+    if not options.ai_signals:
+        yield Notice("--no-ai-signals ignores what pages decline; use it only on a site of your own", urgent=True)
 
 
 def check_start_page(visit: Visit) -> None:

@@ -129,7 +129,7 @@ class ListJob(Job[Listing]):
         stops_early = bool(options.limit and not options.since)
         if stops_early:
             options = options.model_copy(update={"max_pages": min(options.limit, options.max_pages or options.limit)})
-        run = self._context.resources.enter_context(open_temporary()).begin({})
+        run = self._context.resources.enter_context(open_temporary()).begin({}, {})
         walk = Walk(self._context, run, options)
         await walk.fetch_start_page()
         await walk.fetch_the_rest()
@@ -137,7 +137,7 @@ class ListJob(Job[Listing]):
         if Outcome.PUBLISHED not in run.outcome_counts():
             raise CrawlError(why_nothing(run, options.url))
         selection = Selection(options.filters, options.since)
-        self._listing.add(selection.keep(SitemapEntry(page.url, page.lastmod) for page in run.pages()))
+        self._listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))
         self._listing.truncate(options.limit or len(self._listing))
         for notice in [*selection.notices(), *(() if stops_early else loss_notices(run))]:
             self._context.warn(notice)

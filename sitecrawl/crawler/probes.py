@@ -9,7 +9,7 @@ from sitecrawl.crawler.failures import FetchError, HostRefusesError, status_erro
 from sitecrawl.crawler.fetching import fetch
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY, READ_AT_MOST
 from sitecrawl.crawler.middlewares.directives import directives_for
-from sitecrawl.crawler.visits import read_page, robots_headers
+from sitecrawl.crawler.visits import directive_headers, read_page
 from sitecrawl.events import Progress
 from sitecrawl.extract.plain import opening_text
 from sitecrawl.models import Outcome
@@ -68,7 +68,7 @@ class Prober:
             page = (await read_page(response.url, response, self._context)).page
         except FetchError as error:
             return probe._replace(detail=str(error))
-        if noindex := directives_for(self._context.crawler, robots_headers(response), page).noindex:
+        if noindex := directives_for(self._context.crawler, directive_headers(response), page).noindex:
             return probe._replace(detail=noindex)
         return probe._replace(excerpt=opening_text(page.markdown, self._excerpt_chars) or None)
 

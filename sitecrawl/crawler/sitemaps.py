@@ -53,6 +53,8 @@ class SitemapFinder:
         """The first sitemap that was named and could not be read."""
         self._context = context
         self._home = home
+        if home and is_loopback(home):
+            context.only_site = site_of(home)
         self._recursive = recursive
         self._read_ahead = 1 if thrifty else _READ_AHEAD
         self._seen: set[str] = set()
@@ -83,7 +85,9 @@ class SitemapFinder:
         for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
                 async for url, sitemap in trees:
-                    is_usable = any(is_within(entry.url, folder) for entry in sitemap.entries)
+                    is_usable = any(
+                        is_within(self._context.mirror.to_public(entry.url), folder) for entry in sitemap.entries
+                    )
                     if is_usable or (sitemap.children and not self._recursive):
                         self.source = source
                     yield url, sitemap
@@ -110,7 +114,7 @@ class SitemapFinder:
                 task.cancel()
 
     def _unseen(self, urls: Iterable[str], depth: int) -> Iterator[str]:
-        for url in urls:
+        for url in map(self._context.mirror.to_public, urls):
             if url_key(url) in self._seen:
                 continue
             if depth > MAX_INDEX_DEPTH or len(self._seen) >= MAX_FILES:
@@ -122,7 +126,7 @@ class SitemapFinder:
 
     async def _read(self, url: str, is_guess: bool) -> Sitemap | None:
         try:
-            response = await fetch(self._context.crawler, url, {"download_maxsize": MAX_BYTES}, vet=self._vet)
+            response = await fetch(self._context.crawler, url, {"download_maxsize": MAX_BYTES}, vet=self._context.vet)
             if response.status != 200:
                 raise status_error(response.status)
             sitemap = await as_sitemap(response.body, response.url, self._context.pool)
@@ -142,10 +146,6 @@ class SitemapFinder:
     def _report_repairs(self, url: str, sitemap: Sitemap) -> None:
         for repair, count in sitemap.repairs.items():
             self._context.warn(Notice(f"In a sitemap, {repair}", url + (f" ({count:,} times)" if count > 1 else "")))
-
-    def _vet(self, url: str) -> None:
-        if self._home and is_loopback(self._home) and site_of(url) != site_of(self._home):
-            raise FetchError(Outcome.OUT_OF_SCOPE, "it is on another host; name that host with --base-url", "")
 
 
 def _usual_places(home: str) -> list[str]:

@@ -59,7 +59,10 @@ class SiteSpider(Spider):
 
     async def parse(self, response: Response) -> AsyncIterator[Visit | Request]:
         assert response.request
-        yield await read_visit(response.request, response, self.context)
+        visit = await read_visit(response.request, response, self.context)
+        if isinstance(visit, Visit):
+            await self.job.complete(visit)
+        yield visit
 
     def failed(self, failure: Failure) -> list[Visit]:
         assert failure.value

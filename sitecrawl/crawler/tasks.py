@@ -2,14 +2,25 @@
 
 import hashlib
 import zlib
+from dataclasses import replace
 
+from sitecrawl.crawler.recipe import recipe_of
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
 from sitecrawl.models import Document, Extraction
-from sitecrawl.version import __version__
 
 
 def read_document(body: bytes, url: str, content_type: str, how: Extraction) -> Document:
     page = extract_page(decode(body, content_type), url, how)
-    digest = hashlib.sha256(f"{__version__} {how} {url} {content_type}\n".encode() + body).hexdigest()
+    digest = hashlib.sha256(f"{recipe_of(how)} {url} {content_type}\n".encode() + body).hexdigest()
     return Document(page, zlib.compress(body, 1), content_type, digest)
+
+
+def with_markdown(document: Document, body: bytes, url: str, content_type: str, how: Extraction) -> Document:
+    """`document` with its text taken from its Markdown alternate."""
+    from sitecrawl.extract.alternate import read_alternate
+
+    alternate = read_alternate(decode(body, content_type), url, how)
+    page = replace(document.page, markdown=alternate.markdown, markdown_url=url, is_from_markdown=True)
+    page.fingerprint = alternate.fingerprint
+    return replace(document, page=page, digest=hashlib.sha256(document.digest.encode() + body).hexdigest())

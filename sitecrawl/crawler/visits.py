@@ -5,6 +5,7 @@ from datetime import timedelta
 from scrapy import Request
 from scrapy.http import Response
 
+from sitecrawl.crawler.alternates import declared_in_header
 from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.failures import FetchError, status_error, too_large
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
@@ -13,6 +14,7 @@ from sitecrawl.crawler.sitemaps import as_sitemap
 from sitecrawl.crawler.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.models import A_LIST, Document, Lead, Outcome, Verdict, Visit
+from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, url_key, without_tracking
@@ -28,8 +30,9 @@ def meta_for(lead: Lead) -> dict[str, object]:
     return {_LEAD: lead, "verbatim_url": True, **limits}
 
 
-def robots_headers(response: Response) -> list[str]:
-    return [value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag")]
+def directive_headers(response: Response) -> list[tuple[str, str]]:
+    names = ("X-Robots-Tag", *ai_signals.HEADERS)
+    return [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
 
 
 def failed_visit(request: Request, error: FetchError, status: int | None = None) -> Visit:
@@ -55,7 +58,8 @@ async def read_visit(request: Request, response: Response, context: Context) -> 
     if visit.document:
         page = visit.document.page
         target = page.refresh if page.refresh and url_key(page.refresh) != lead.key else None
-        visit.robots_headers = robots_headers(response)
+        visit.headers = directive_headers(response)
+        page.markdown_url = page.markdown_url or declared_in_header(response)
         visit.lastmod = page.modified or page.published or _last_modified(response)
         if not page.markdown:
             visit.verdict = Verdict(Outcome.EMPTY)

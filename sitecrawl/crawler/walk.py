@@ -11,7 +11,7 @@ from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.home import check_start_page, home_of_sitemap, narrow_folder_notice
 from sitecrawl.crawler.visits import meta_for
 from sitecrawl.events import Progress
-from sitecrawl.models import Lead, Outcome, SitemapEntry, Visit, Wave
+from sitecrawl.models import IN_SITEMAP, Lead, SitemapEntry, Visit, Wave
 from sitecrawl.options import WalkOptions
 from sitecrawl.snapshot.frontier import FrontierRows
 from sitecrawl.snapshot.run import Run
@@ -31,7 +31,7 @@ class Walk:
         self._context = context
         self._options = options
         self._rows = FrontierRows(run)
-        self.admission = self._admission_from(run.home or options.url)
+        self.admission = self._admission_from(run.home or options.start_url)
         self.start_visit: Visit | None = None
         self._room = 0
         self._done = self._rows.count_settled()
@@ -40,7 +40,7 @@ class Walk:
 
     async def fetch_start_page(self) -> None:
         """Raises StartPageError."""
-        self._rows.add([Lead(url_key(self._options.url), self._options.url, Wave(0))])
+        self._rows.add([Lead(url_key(self._options.start_url), self._options.start_url, Wave(0))])
         wave = Wave(-1)
         while (found := self._rows.next_wave(wave)) and (wave := found).depth == 0:
             await self._fetch(self._rows.queued(wave))
@@ -53,11 +53,12 @@ class Walk:
         scope = self.admission.scope
         if visit.document and (notice := narrow_folder_notice(visit.document.page, scope)):
             self._context.warn(notice)
-        if visit.verdict.outcome is Outcome.PUBLISHED:
+        if visit.verdict.outcome in IN_SITEMAP:
             visit.verdict = scope.refuse(visit.url) or visit.verdict
 
     def seed(self, entries: Iterable[SitemapEntry], sitemap_url: str | None) -> None:
-        self._rows.add_listed([(self.admission.lead(e.url, Wave(1), sitemap_url), e.lastmod) for e in entries])
+        public = self._context.mirror.to_public
+        self._rows.add_listed([(self.admission.lead(public(e.url), Wave(1), sitemap_url), e.lastmod) for e in entries])
 
     def count_ahead(self) -> int:
         """How many URLs are known to be waiting, within --max-pages."""
@@ -115,7 +116,7 @@ class Walk:
         return await self._context.frontier.drain(requests)
 
     def _admission_from(self, home: str) -> Admission:
-        return Admission(Scope.of(self._options.url, home, self._options.filters), self._options.max_depth)
+        return Admission(Scope.of(self._options.start_url, home, self._options.filters), self._options.max_depth)
 
     def _tell_progress(self, visit: Visit) -> None:
         self._done += 1

@@ -1,10 +1,12 @@
 """Where a page leads."""
 
 import re
+from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.web.urls import resolve
+from sitecrawl.web.mirror import Mirror
+from sitecrawl.web.urls import absolute, resolve
 
 _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=prev i][href]"
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
@@ -13,37 +15,55 @@ _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""
 _MAX_REDIRECT_SECONDS = 5
 
 
-def base_url(tree: LexborHTMLParser, url: str) -> str:
-    base = tree.css_first("base[href]")
-    return (resolve(base.attrs.sget("href"), url) if base else None) or url
+class Base:
+    """Resolves a page's references where it was served, and gives their public addresses."""
+
+    def __init__(self, url: str, mirror: Mirror) -> None:
+        self._url = url
+        self._mirror = mirror
+        self._known: dict[str, str | None] = {}
+
+    @classmethod
+    def of(cls, tree: LexborHTMLParser, url: str, mirror: Mirror) -> Self:
+        served, base = mirror.to_preview(url), tree.css_first("base[href]")
+        return cls((resolve(base.attrs.sget("href"), served) if base else None) or served, mirror)
+
+    def page(self, reference: str) -> str | None:
+        """A web address, without its fragment."""
+        address = reference.partition("#")[0]
+        if address not in self._known:
+            url = resolve(address, self._url)
+            self._known[address] = url and self._mirror.to_public(url)
+        return self._known[address]
+
+    def target(self, reference: str) -> str | None:
+        """Any URL, whole."""
+        url = absolute(reference, self._url)
+        return url and self._mirror.to_public(url)
 
 
-def find_links(tree: LexborHTMLParser, base: str) -> tuple[list[str], list[str]]:
+def find_links(tree: LexborHTMLParser, base: Base) -> tuple[list[str], list[str]]:
     """The distinct pages linked, in order: those to follow, and those only ever marked nofollow."""
-    followed: dict[str, bool] = {}
+    urls: dict[str, bool] = {}
     for node in tree.css(_LINKS):
         attributes = node.attributes
-        reference = (attributes.get("href") or attributes.get("src") or "").partition("#")[0]
-        if reference and not followed.get(reference):
-            followed[reference] = "nofollow" not in (attributes.get("rel") or "").lower().replace(",", " ").split()
-    urls: dict[str, bool] = {}
-    for reference, follow in followed.items():
-        if url := resolve(reference, base):
-            urls[url] = follow or urls.get(url, False)
+        reference = attributes.get("href") or attributes.get("src") or "#"
+        if reference[0] != "#" and (url := base.page(reference)) and not urls.get(url):
+            urls[url] = "nofollow" not in (attributes.get("rel") or "").lower().replace(",", " ").split()
     return [url for url, follow in urls.items() if follow], [url for url, follow in urls.items() if not follow]
 
 
-def related(tree: LexborHTMLParser, relation: str, base: str) -> str | None:
-    link = tree.css_first(f"link[rel~={relation} i][href]")
-    return resolve(link.attrs.sget("href"), base) if link else None
+def first_target(tree: LexborHTMLParser, selector: str, base: Base) -> str | None:
+    link = tree.css_first(selector)
+    return base.page(link.attrs.sget("href")) if link else None
 
 
-def refresh_target(tree: LexborHTMLParser, base: str) -> str | None:
+def refresh_target(tree: LexborHTMLParser, base: Base) -> str | None:
     meta = tree.css_first("meta[http-equiv=refresh i][content]:not(noscript *)")
     found = _REFRESH.match(meta.attrs.sget("content")) if meta else None
-    return resolve(found[2], base) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+    return base.page(found[2]) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
 
 
-def listings(tree: LexborHTMLParser, base: str) -> list[str]:
+def listings(tree: LexborHTMLParser, base: Base) -> list[str]:
     links = [*tree.css("link[rel~=sitemap i][href]"), *tree.css(_FEEDS)]
-    return list(dict.fromkeys(filter(None, (resolve(link.attrs.sget("href"), base) for link in links))))
+    return list(dict.fromkeys(filter(None, (base.page(link.attrs.sget("href")) for link in links))))

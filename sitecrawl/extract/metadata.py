@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.extract.markdown.blocks import Paragraph
+from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.models import Page
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line, shorten
@@ -16,6 +16,10 @@ _ROBOTS_WORDS = re.compile(r"noindex|nofollow|none|unavailable_after|noai", re.I
 _MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")
 _PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "dc.date", "date")
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?: |$)|[。！？]")
+_INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is", re.IGNORECASE)
+_MANY_SECTIONS = 5
+_TOPICS = 8
 _OPENINGS = 3
 _LONGEST_OPENING = 300
 
@@ -24,7 +28,9 @@ def read_metadata(tree: LexborHTMLParser, page: Page) -> None:
     tags = [(_name_of(meta.attributes), one_line(meta.attrs.sget("content"))) for meta in tree.css("meta[content]")]
     named = {name: content for name, content in reversed(tags) if content}
     things = list(_linked_data(tree))
-    page.robots_tags = [(name, content) for name, content in tags if _ROBOTS_WORDS.search(content)]
+    page.robots_tags = [
+        (name, content) for name, content in tags if _ROBOTS_WORDS.search(content) or name == "tdm-reservation"
+    ]
     page.description = named.get("description") or named.get("og:description", "")
     page.site_name = named.get("og:site_name") or named.get("application-name") or _site_name(things)
     title = tree.css_first("title:not(svg *)")
@@ -36,21 +42,43 @@ def read_metadata(tree: LexborHTMLParser, page: Page) -> None:
     page.published = _first_date([*map(named.get, _PUBLISHED), *(thing.get("datePublished") for thing in things)])
 
 
-def openings(paragraphs: Iterable[Paragraph]) -> list[str]:
+def openings(blocks: list[Block], heading: str) -> list[str]:
     """The first paragraphs that are sentences: not a byline, a row of links or a label."""
+    sections = sum(isinstance(block, Heading) and block.level == 2 for block in blocks)
     found: list[str] = []
-    for paragraph in paragraphs:
-        if paragraph.text.startswith("[^"):
-            continue
-        text = re.sub(r" ?\[\^\d+\](?: (?=\W))?", "", paragraph.text)
-        linked = sum(len(piece.text) for piece in paragraph.pieces if any(map(str.isdigit, piece.marks)))
-        is_long = len(text.split()) >= 5 or len(text.encode()) - len(text) >= 20
-        is_sentence = re.search(r"[.!?:。！？][\"'”’)]?(?: |$)", text[len(text) // 3 :]) or len(text.split()) > 12
-        if is_long and is_sentence and linked < 0.7 * len(text):
+    is_about_the_page = True
+    for block in blocks:
+        if isinstance(block, Heading) and block.level > 1:
+            # On a page of many parts, the first paragraph of one part describes only that part.
+            is_about_the_page = sections < _MANY_SECTIONS or bool(_INTRODUCTION.search(block.content.text))
+        elif isinstance(block, Paragraph) and is_about_the_page and (text := _as_opening(block, heading)):
             found.append(shorten(text, _LONGEST_OPENING))
             if len(found) == _OPENINGS:
                 break
     return found
+
+
+def topics(blocks: list[Block]) -> list[str]:
+    headings = [block for block in blocks if isinstance(block, Heading) and block.level > 1]
+    top = min((heading.level for heading in headings), default=0)
+    return [shorten(heading.content.text, 80) for heading in headings if heading.level == top][:_TOPICS]
+
+
+def _as_opening(paragraph: Paragraph, heading: str) -> str | None:
+    text = paragraph.text
+    # A manual page opens with its name and its purpose.
+    if heading and text.startswith(f"{heading} — "):
+        purpose = text.removeprefix(f"{heading} — ")
+        return purpose[0].upper() + purpose[1:]
+    linked = sum(len(piece.text) for piece in paragraph.pieces if any(map(str.isdigit, piece.marks)))
+    if text.startswith("[^") or linked >= 0.7 * len(text):
+        return None
+    text = re.sub(r" ?\[\^\d+\](?: (?=\W))?", "", text)
+    if text.endswith(":"):
+        whole, stop, lead_in = text.rpartition(". ")
+        text = f"{whole}." if stop else f"{lead_in[:-1]}." if len(lead_in.split()) > 7 else ""
+    words = len(text.split()) + (len(text.encode()) - len(text)) // 4 * (" " not in text[:20])
+    return text if words > 12 or (words > 3 and _SENTENCE_END.search(text, len(text) // 3)) else None
 
 
 def _name_of(attributes: dict[str, str | None]) -> str:

@@ -1,14 +1,24 @@
 """The order in which a page is read. It is parsed once."""
 
 from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content import main_content
-from sitecrawl.extract.links import base_url, find_links, listings, refresh_target, related
+from sitecrawl.extract.dom import link_share
+from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
 from sitecrawl.extract.markdown.render import render
-from sitecrawl.extract.metadata import openings, read_metadata
+from sitecrawl.extract.menus import read_menu
+from sitecrawl.extract.metadata import openings, read_metadata, topics
+from sitecrawl.extract.navigation import read_navigation
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.depth import limit_depth
 from sitecrawl.models import Extraction, Page
+from sitecrawl.web.mirror import Mirror
+
+_CANONICAL = "link[rel~=canonical i][href]"
+_MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
+_TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
+_LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
 
 def extract_page(html: str, url: str, how: Extraction) -> Page:
@@ -23,17 +33,27 @@ def extract_page(html: str, url: str, how: Extraction) -> Page:
 
 
 def _read(tree: LexborHTMLParser, url: str, how: Extraction) -> Page:
-    base = base_url(tree, url)
-    page = Page(url, canonical=related(tree, "canonical", base), refresh=refresh_target(tree, base))
+    base = Base.of(tree, url, Mirror(how.preview, how.public))
+    page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
+    page.markdown_url = first_target(tree, _MARKDOWN, base)
     read_metadata(tree, page)
     if tree.body is not None:
         place_deferred(tree.body)
     page.links, page.nofollow_links = find_links(tree, base)
     page.listings = listings(tree, base)
     if tree.body is not None:
-        rendering = render(main_content(tree.body, page, how), base, page.title, how)
-        page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
-        page.openings = openings(rendering.paragraphs)
-        if rendering.losses:
-            page.warnings.append(("Part of the content was lost in conversion", ", ".join(rendering.losses)))
+        read_navigation(tree, page, base)
+        _read_content(main_content(tree.body, page, how), page, base, how)
     return page
+
+
+def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
+    rendering = render(root, base, page.title, how)
+    page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
+    page.openings, page.topics = openings(rendering.blocks, page.heading), topics(rendering.blocks)
+    page.words, page.teasers = len(root.text(separator=" ").split()), len(root.css(_TEASERS))
+    page.link_share = round(link_share(root), 2)
+    if page.link_share >= _LINKS_IN_A_TABLE_OF_CONTENTS:
+        page.contents = read_menu(root, base, page.url)
+    if rendering.losses:
+        page.warnings.append(("Part of the content was lost in conversion", ", ".join(rendering.losses)))

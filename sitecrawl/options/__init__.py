@@ -2,7 +2,8 @@
 
 from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
-from sitecrawl.options.crawl import CrawlOptions
+from sitecrawl.options.crawl import CrawlOptions, ExportOptions
+from sitecrawl.options.edition import EditionOptions
 from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
 
 __all__ = [
@@ -12,6 +13,8 @@ __all__ = [
     "ContentOptions",
     "ConvertOptions",
     "CrawlOptions",
+    "EditionOptions",
+    "ExportOptions",
     "FetchOptions",
     "Flag",
     "ListingOptions",

@@ -1,7 +1,7 @@
 """The options that several commands share, and how a wrong one is explained."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -42,11 +42,18 @@ class Options(BaseModel):
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         """Build from values named like the fields or like their flags. Raises UsageError."""
-        values = dict(cls._field_and_value(name, value) for name, value in given.items() if value is not None)
+        return cls.validated(cls.by_field(given))
+
+    @classmethod
+    def by_field(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(cls._field_and_value(name, value) for name, value in given.items() if value is not None)
+
+    @classmethod
+    def validated(cls, values: Mapping[str, Any]) -> Self:
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise UsageError(_explain(error)) from None
+            raise UsageError(_explain(error, cls.flags())) from None
 
     @classmethod
     def flags(cls) -> dict[str, Flag]:
@@ -67,9 +74,12 @@ class Options(BaseModel):
             return names[name], value
         if name.startswith("no_") and name[3:] in names:
             return names[name[3:]], _OPPOSITES.get(str(value).lower(), value)
-        nearest = difflib.get_close_matches(name, names, n=1)
-        remedy = f"did you mean {nearest[0]}?" if nearest else "see sitecrawl crawl --help for the options."
+        remedy = f"{match}?" if (match := nearest(name, names)) else "--help lists them."
         raise UsageError(f"There is no option {given!r}; {remedy}")
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    return next((f"did you mean {match}" for match in difflib.get_close_matches(name, list(known), n=1)), None)
 
 
 class FetchOptions(Options):
@@ -105,16 +115,22 @@ class WalkOptions(FetchOptions):
     """Go this many links from the start page at most. 0 is no limit."""
 
     @property
+    def start_url(self) -> str:
+        return self.url
+
+    @property
     def filters(self) -> Filters:
         return Filters(self.route, self.include, self.exclude)
 
 
-def _explain(error: ValidationError) -> str:
+def _explain(error: ValidationError, flags: Iterable[str]) -> str:
     first = error.errors()[0]
     name = str(first["loc"][0])
+    if first["type"] == "missing" and len(first["loc"]) > 1:
+        return f"An entry of {name} has no {first['loc'][-1]}; add one."
     if first["type"] == "missing":
         return "The URL is missing; give one, like example.com (for Scrapy: -a url=example.com)."
     reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    subject = "the URL" if name == "url" else f"--{name.replace('_', '-')}"
+    subject = "the URL" if name == "url" else f"--{name.replace('_', '-')}" if name in flags else name
     given = first["input"][0] if isinstance(first["input"], list) and len(first["input"]) == 1 else first["input"]
     return f"Cannot use {given!r} as {subject}: {reason}."

@@ -2,40 +2,116 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from sitecrawl.options.base import FILES, MAIN, SCOPE, Flag, WalkOptions
+from sitecrawl.errors import UsageError
+from sitecrawl.models import Extraction
+from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, SCOPE, Flag, Options, WalkOptions
+from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
-from sitecrawl.options.values import ListedUrls
+from sitecrawl.options.edition import EditionOptions
+from sitecrawl.options.values import AddressOrFolder, BaseUrl, ListedUrls
+from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import origin_of
 
+FOLDER_ADDRESS = "http://localhost/"
+"""What a folder is served as, when no public address is given."""
 
-class CrawlOptions(ContentOptions, WalkOptions):
+_MAY_CHANGE_MID_RUN = {"delay", "concurrency", "timeout", "output", "config", *EditionOptions.model_fields}
+
+
+class CrawlOptions(EditionOptions, ContentOptions, WalkOptions):
+    url: AddressOrFolder
     output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go. Default: output/<host>."""
+    base_url: Annotated[BaseUrl | None, Flag(MAIN, "URL")] = None
+    """The site's public address, when a build folder or a preview is crawled. Nothing is fetched from it."""
+    config: Annotated[Path | None, Flag(MAIN, "FILE")] = None
+    """Read options and editorial choices from this file. Default: sitecrawl.toml, if it is here."""
     seed: Annotated[Literal["both", "sitemap", "links"], Flag(SCOPE)] = "both"
     """Find pages in the sitemaps, by following links, or both."""
     urls: Annotated[ListedUrls, Flag(SCOPE, "FILE")] = []
     """Take seeds from this list, in place of the site's sitemaps. - is standard input."""
-    full: Annotated[bool, Flag(FILES)] = True
-    """Write llms-full.txt."""
+    purpose: Annotated[Literal["ai-input", "search", "ai-train"], Flag(CONDUCT)] = "ai-input"
+    """What the files are for. The text of a page that declines this is not kept."""
+    ai_signals: Annotated[bool, Flag(CONDUCT)] = True
+    """Obey AI-use signals. Switch it off only for a site of your own."""
+    prefer_markdown: Annotated[bool, Flag(CONTENT)] = False
+    """Where a page declares a Markdown alternate, use it and link to it."""
 
     has_start_page: bool = True
     """False when only a list of URLs was given."""
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        if given.get("url") or not given.get("urls"):
-            return super().parse(given)
-        listed = super().parse({**given, "url": "example.com"})
+        """What is given overrides the config file."""
+        values = cls.with_config(given)
+        if values.get("url") or not values.get("urls"):
+            return super().parse(values)
+        listed = super().parse({**values, "url": "example.com"})
         return listed.model_copy(update={"url": f"{origin_of(listed.urls[0])}/", "has_start_page": False})
+
+    @classmethod
+    def with_config(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        values = cls.by_field(given)
+        if (path := find_config(values.get("config"))) is None:
+            return values
+        written = read_toml(path)
+        try:
+            stated = with_paths_from(path.parent, cls.by_field(written))
+            cls.validated({"url": "example.com"} | {name: stated[name] for name in stated.keys() - values.keys()})
+        except UsageError as error:
+            raise UsageError(f"In {path}: {error}") from None
+        return stated | values | {"config": path}
+
+    @classmethod
+    def restore(cls, stored: Mapping[str, Any]) -> Self:
+        """The options of a stored run. Its folder or its list of seeds need no longer exist."""
+        known = {name: value for name, value in stored.items() if name in cls.model_fields}
+        return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update={"url": stored["url"]})
+
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"output", "config", "force", *Options.model_fields})
 
     def lasting(self) -> dict[str, Any]:
         """The options that decide what a run holds. The others may change while it is unfinished."""
-        return self.model_dump(mode="json", exclude={"quiet", "verbose", "delay", "concurrency", "timeout", "output"})
+        values = self.model_dump(mode="json", exclude=_MAY_CHANGE_MID_RUN)
+        return values | {"url": self.start_url}
+
+    @property
+    def source_folder(self) -> Path | None:
+        return None if "://" in self.url else Path(self.url)
+
+    @property
+    def mirror(self) -> Mirror:
+        return Mirror.of(self.url, self.base_url) if self.base_url and not self.source_folder else Mirror()
+
+    @property
+    def start_url(self) -> str:
+        return self.base_url or FOLDER_ADDRESS if self.source_folder else self.mirror.to_public(self.url)
+
+    @property
+    def extraction(self) -> Extraction:
+        return replace(super().extraction, preview=self.mirror.preview, public=self.mirror.public)
 
     @property
     def folder(self) -> Path:
-        host = origin_of(self.url).partition("://")[2]
+        host = origin_of(self.start_url).partition("://")[2]
         return (self.output or Path("output", re.sub(r"[^\w.-]+", "_", host).strip("_"))).expanduser()
+
+
+class ExportOptions(EditionOptions):
+    directory: Path
+    to: Annotated[Path | None, Flag(MAIN, "DIR")] = None
+    """Write only the files that belong on the site, into this folder."""
+    config: Annotated[Path | None, Flag(MAIN, "FILE")] = None
+    """Read options and editorial choices from this file. Default: sitecrawl.toml, if it is here."""
+
+    def applied_to(self, stored: CrawlOptions) -> CrawlOptions:
+        """What is given overrides the config file, which overrides the options of the run."""
+        stated = CrawlOptions.with_config({"config": self.config})
+        edited = EditionOptions.validated({name: stated[name] for name in stated.keys() & EditionOptions.model_fields})
+        changes = {name: getattr(each, name) for each in (edited, self) for name in each.model_fields_set}
+        return stored.model_copy(update={name: changes[name] for name in changes.keys() & EditionOptions.model_fields})

@@ -13,7 +13,8 @@ from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
-from sitecrawl.web.urls import origin_of, path_of, resolve, without_tracking
+from sitecrawl.web.text import one_line
+from sitecrawl.web.urls import absolute, origin_of, path_of, resolve, without_tracking
 
 _FILE_NAME = re.compile(r"[./~].*|[^/]*\.(?:xml|gz|txt|rss|atom|csv)", re.IGNORECASE)
 
@@ -82,6 +83,32 @@ def _address_or_path(text: str) -> str:
     return web_address(text)
 
 
+def _address_or_folder(text: str) -> str:
+    path = Path(text).expanduser() if text and "://" not in text else None
+    # `example.com` is a host, even beside a folder of that name.
+    if path and path.is_dir() and (text.startswith((".", "/", "~")) or "." not in path.parts[0]):
+        return str(path.resolve())
+    if path and text.startswith((".", "/", "~")):
+        raise ValueError("it is not a web address, and there is no such folder; give one like https://example.com/docs")
+    return web_address(text)
+
+
+def _base_url(text: str) -> str:
+    return web_address(text).partition("?")[0].rstrip("/") + "/"
+
+
+def _web_link(text: str) -> str:
+    if resolve(text) is None:
+        raise ValueError("it is not a web address; start it with https://")
+    return absolute(text) or text
+
+
+def _text(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("it is empty; write something, or leave it out")
+    return one_line(text)
+
+
 def _date(text: str) -> str:
     if date := normalize_date(text):
         return date
@@ -121,6 +148,10 @@ def _read_list(name: str) -> list[str]:
 
 WebAddress = Annotated[str, AfterValidator(web_address)]
 AddressOrPath = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_path)]
+AddressOrFolder = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_folder)]
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+WebLink = Annotated[str, AfterValidator(_web_link)]
+Text = Annotated[str, AfterValidator(_text)]
 UserAgent = Annotated[str, AfterValidator(_user_agent)]
 Date = Annotated[str, BeforeValidator(str), AfterValidator(_date)]
 Groups = Annotated[list[Annotated[str, AfterValidator(_group)]], BeforeValidator(_as_list)]

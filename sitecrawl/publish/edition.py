@@ -1,40 +1,81 @@
-"""A run as it is published: its outline and its pages."""
+"""A run as it is published: an outline for each language and version, and its pages."""
 
 import hashlib
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
 from sitecrawl.options import CrawlOptions
-from sitecrawl.publish.outline import build_outline
-from sitecrawl.snapshot.run import Run
+from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
+from sitecrawl.publish.outline.editorial import Editor
+from sitecrawl.publish.outline.variants import Variant, Variants
+from sitecrawl.publish.template import Template
+from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.text import estimate_tokens
+from sitecrawl.web.urls import origin_of
+
+MAIN = Variant()
+
+_LINK_TARGET = re.compile(r"\]\((http[^\s)#]*)")
 
 
 class Edition:
     def __init__(self, run: Run, options: CrawlOptions) -> None:
         self.run = run
         self.options = options
-        self.scope = Scope.of(options.url, run.home or options.url, options.filters)
-        self.stored = list(run.pages())
-        self.outline = build_outline(self.stored, self.scope)
+        self.scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
+        folder = "" if options.route else self.scope.folder
+        self.base = options.base_url or f"{origin_of(self.scope.home)}{folder}/"
+        """The address that the output folder stands for."""
+        self.template = Template(run.sample())
+        variants = Variants(run.pages(), self.scope.home, options.language)
+        self._others = {page.url: variant for page in run.pages() if (variant := variants.of(page)) != MAIN}
+        editor = Editor(options, self.scope.home)
+        self.outlines = {
+            variant: build_outline(run, partial(self._pages_of, variant), self.scope, editor, is_main=variant == MAIN)
+            for variant in sorted({MAIN, *self._others.values()})
+        }
+        main = self.outlines[MAIN]
+        main.name, main.summary = options.name or main.name, options.summary or main.summary
+        self.notices: list[Notice] = list(editor.notices(main.sections))
+
+    def mentions(self) -> Counter[str]:
+        """For each URL, how many of a sample of pages link to it in their text."""
+        return Counter(url for _, markdown in self.run.sample() for url in set(_LINK_TARGET.findall(markdown)))
 
     def pages(self) -> Iterator[PublishedPage]:
-        """In the order of the index, one in memory at a time."""
-        for section, entries in self.outline.sections.items():
-            for entry in entries:
-                page = entry.page
-                markdown = self.run.markdown(page.document)
-                yield PublishedPage(
-                    url=page.url,
-                    title=entry.title,
-                    description=entry.note,
-                    section=section,
-                    language=page.facts.language,
-                    depth=page.depth,
-                    lastmod=page.lastmod,
-                    rendered=False,
-                    content_hash=hashlib.sha256(markdown.encode()).hexdigest(),
-                    tokens=estimate_tokens(markdown),
-                    markdown=markdown,
-                )
+        """All of them, in the order of the indexes, one in memory at a time."""
+        for outline in self.outlines.values():
+            yield from self.pages_in([*outline.sections, Section("", outline.left_out)])
+
+    def pages_in(self, sections: Iterable[Section]) -> Iterator[PublishedPage]:
+        return (self.page(entry, section.name) for section in sections for entry in section.entries if entry.document)
+
+    def page(self, entry: Entry, section: str) -> PublishedPage:
+        stored = self.run.page(entry.url)
+        markdown = self.template.strip(entry.url, self.run.markdown(entry.document))
+        return PublishedPage(
+            url=entry.url,
+            title=entry.title,
+            description=entry.note,
+            section=section,
+            language=stored.facts.language,
+            depth=stored.depth,
+            lastmod=stored.lastmod,
+            rendered=False,
+            content_hash=hashlib.sha256(markdown.encode()).hexdigest(),
+            tokens=estimate_tokens(markdown),
+            ai_signals=stored.ai_signals,
+            markdown=markdown,
+        )
+
+    def _pages_of(self, variant: Variant) -> Iterator[StoredPage]:
+        return (page for page in self.run.pages() if self._others.get(page.url, MAIN) == variant)
+
+
+def indexed_pages(outline: Outline) -> list[Entry]:
+    return [entry for section in outline.sections for entry in section.entries if entry.document]

@@ -1,50 +1,85 @@
 """Which files a run publishes."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
 from pathlib import Path
 
 from sitecrawl.events import WrittenFile
 from sitecrawl.publish import llms
-from sitecrawl.publish.edition import Edition
+from sitecrawl.publish.addresses import Addresses
+from sitecrawl.publish.edition import MAIN, Edition, indexed_pages
 from sitecrawl.publish.folder import StagedFolder
+from sitecrawl.publish.full import write_full
+from sitecrawl.publish.index import Index, Indexer
 from sitecrawl.publish.jsonl import json_line
+from sitecrawl.publish.outline import OPTIONAL, Entry, Section
+from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.sitemap import write_sitemap
-from sitecrawl.snapshot.database import PRIVATE_FOLDER
 from sitecrawl.snapshot.store import Store
-from sitecrawl.web.urls import origin_of
+from sitecrawl.web.text import counted
+from sitecrawl.web.urls import site_of
 
 
-def publish(edition: Edition, store: Store, folder: Path) -> list[WrittenFile]:
-    staged = StagedFolder(folder, folder / PRIVATE_FOLDER / "staging")
-    try:
-        _stage(edition, staged)
+def publish(edition: Edition, store: Store, folder: Path, *, is_copy: bool = False) -> list[WrittenFile]:
+    """A copy has only the files that belong on the site."""
+    place = str(folder.resolve()) if is_copy else ""
+    with StagedFolder(folder) as staged:
+        _stage_for_the_site(edition, staged)
+        if not is_copy:
+            _stage_records(edition, staged)
+        earlier = store.own_files(place)
+        if not edition.options.force:
+            staged.spare_foreign_pages(earlier)
         # Claimed before they appear, so that a kill in between leaves no file that we have forgotten.
-        earlier = store.own_files()
-        store.set_own_files(earlier | staged.names)
+        store.set_own_files(place, earlier | staged.digests)
         written = staged.commit(earlier)
-        store.set_own_files(staged.names)
+        store.set_own_files(place, staged.digests)
         return written
-    finally:
-        staged.discard()
 
 
-def _stage(edition: Edition, folder: StagedFolder) -> None:
-    scope = edition.scope
-    base = f"{origin_of(scope.home)}{'' if scope.filters.routes else scope.folder}/"
-    write_sitemap(folder, ((page.url, page.lastmod) for page in edition.stored), base)
-    folder.write("llms.txt", llms.index(edition.outline))
-    _stage_pages(edition, folder)
+def _stage_for_the_site(edition: Edition, folder: StagedFolder) -> None:
+    options = edition.options
+    write_sitemap(folder, edition.run.sitemap_entries(), edition.base)
+    addresses = Addresses(edition.base, is_public=options.base_url is not None)
+    if options.pages:
+        addresses.add_twins(entry for outline in edition.outlines.values() for entry in indexed_pages(outline))
+    indexes = dict(_indexes(edition, addresses))
+    indexer = Indexer(addresses, options.index_chars, edition.mentions())
+    for variant, index in indexes.items():
+        for name, text in indexer.files(index):
+            folder.write(name, text)
+        # Older versions follow the current one in its file; a translation has a file of its own.
+        if options.full and (not variant.version or Variant(variant.language) not in indexes):
+            kin = [other for other in indexes if other == variant or Variant(other.language) == variant]
+            pages = edition.pages_in(section for other in kin for section in edition.outlines[other].sections)
+            name, heading = index.path.replace("llms.txt", "llms-full.txt"), llms.heading(index.name, index.summary)
+            edition.notices += write_full(folder, name, heading, pages, options.split_tokens)
+    for entry, name in addresses.twins.items():
+        folder.write(name, llms.twin(edition.page(entry, "")))
+
+
+def _indexes(edition: Edition, addresses: Addresses) -> Iterator[tuple[Variant, Index]]:
+    """The main index first. It links to the others under Optional."""
+    main, site = edition.outlines[MAIN], site_of(edition.scope.home)
+    others, links = [], []
+    for variant, outline in edition.outlines.items():
+        if variant != MAIN and (entries := indexed_pages(outline)):
+            label = ", ".join(filter(None, variant))
+            path = addresses.new_index(label, entries, addresses.root_index)
+            kinds = [f"in the language {variant.language}"] if variant.language else []
+            kinds += [f"for version {variant.version}"] if variant.version else []
+            details = f"An index of {counted(len(entries), 'page')} {' '.join(kinds)}."
+            others.append((variant, Index(path, f"{main.name} ({label})", outline.summary, details, outline.sections)))
+            links.append(Entry(addresses.to_file(path, addresses.root_index), f"{main.name} ({label})", details))
+    sections = [section for section in main.sections if section.name != OPTIONAL]
+    optional = [*(entry for section in main.sections[len(sections) :] for entry in section.entries), *links]
+    sections += [Section(OPTIONAL, optional)] if optional else []
+    details = edition.options.details or f"An index of {counted(len(indexed_pages(main)), 'page')} from {site}."
+    yield MAIN, Index(addresses.root_index, main.name, main.summary, details, sections)
+    yield from others
+
+
+def _stage_records(edition: Edition, folder: StagedFolder) -> None:
+    with folder.open("pages.jsonl") as file:
+        file.writelines(map(json_line, edition.pages()))
     with folder.open("urls.jsonl") as file:
         file.writelines(map(json_line, edition.run.urls()))
-
-
-def _stage_pages(edition: Edition, folder: StagedFolder) -> None:
-    with ExitStack() as files:
-        full = files.enter_context(folder.open("llms-full.txt")) if edition.options.full else None
-        records = files.enter_context(folder.open("pages.jsonl"))
-        if full:
-            full.write(llms.heading(edition.outline))
-        for page in edition.pages():
-            records.write(json_line(page))
-            if full:
-                full.write(llms.full_text(page))

@@ -1,39 +1,48 @@
 """Replacing a folder's files so that a reader never sees half of one."""
 
-import filecmp
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
+from sitecrawl.errors import StorageError
 from sitecrawl.events import WrittenFile
+
+OwnFiles = set[tuple[str, str]]
+"""The name and digest of files that we wrote."""
 
 
 class StagedFolder:
     """Files are written aside, and take their places only once all of them are complete."""
 
-    def __init__(self, folder: Path, staging: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._staging = staging
-        self._staged: dict[str, Path] = {}
+        self._staging = folder / ".sitecrawl-staging"
+        self._staged: dict[str, tuple[int, str]] = {}
         self._count = 0
-        self.discard()
-        staging.mkdir(parents=True)
+
+    def __enter__(self) -> Self:
+        shutil.rmtree(self._staging, ignore_errors=True)
+        self._staging.mkdir(parents=True)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)
 
     @property
-    def names(self) -> set[str]:
-        return set(self._staged)
+    def digests(self) -> OwnFiles:
+        return {(name, digest) for name, (_, digest) in self._staged.items()}
 
     @contextmanager
     def open(self, name: str) -> Iterator[TextIO]:
         self._count += 1
-        self._staged[name] = self._staging / str(self._count)
-        with self._staged[name].open("w", encoding="utf-8", newline="\n") as file:
+        number, self._staged[name] = self._count, (0, "")
+        with (self._staging / str(number)).open("w", encoding="utf-8", newline="\n") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+        self._staged[name] = number, _digest(self._staging / str(number))
 
     def write(self, name: str, text: str) -> None:
         with self.open(name) as file:
@@ -42,25 +51,45 @@ class StagedFolder:
     def rename(self, old: str, new: str) -> None:
         self._staged[new] = self._staged.pop(old)
 
-    def commit(self, earlier_names: set[str]) -> list[WrittenFile]:
-        """Move the files in, and delete those of `earlier_names` that are no longer needed."""
-        written = []
-        for name, staged in self._staged.items():
-            final = self._folder / name
-            written.append(WrittenFile(str(final), staged.stat().st_size))
-            # An unchanged file keeps its modification time.
-            if not (final.is_file() and filecmp.cmp(staged, final, shallow=False)):
-                final.parent.mkdir(parents=True, exist_ok=True)
-                staged.replace(final)
-        for name in earlier_names - self.names:
-            self._delete(Path(name))
+    def spare_foreign_pages(self, earlier: OwnFiles) -> None:
+        """Whoever asks for an llms.txt expects the old one to go, but not a page of their own Markdown."""
+        names = {name for name, _ in earlier}
+        for name, (_, digest) in self._staged.items():
+            if name.endswith(".md") and name not in names and _digest(self._folder / name) not in ("", digest):
+                raise StorageError(
+                    f"A page's twin would replace {self._folder / name}, which sitecrawl did not write; "
+                    "move that file, or pass --force."
+                )
+
+    def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
+        """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
+        written = [WrittenFile(str(self._folder / name), self._path(name).stat().st_size) for name in self._staged]
+        # An unchanged file keeps its modification time.
+        changed = [name for name, (_, digest) in self._staged.items() if _digest(self._folder / name) != digest]
+        for name in changed:
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with self._path(name).open("rb+") as file:
+                os.fsync(file.fileno())
+        for name in changed:
+            self._path(name).replace(self._folder / name)
+        for name, digest in earlier:
+            if name not in self._staged and _digest(self._folder / name) == digest:
+                self._delete(Path(name))
         return written
 
-    def discard(self) -> None:
-        shutil.rmtree(self._staging, ignore_errors=True)
+    def _path(self, name: str) -> Path:
+        return self._staging / str(self._staged[name][0])
 
     def _delete(self, name: Path) -> None:
-        (self._folder / name).unlink(missing_ok=True)
+        (self._folder / name).unlink()
         with suppress(OSError):
             for parent in name.parents[:-1]:
                 (self._folder / parent).rmdir()
+
+
+def _digest(path: Path) -> str:
+    """Empty if there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]

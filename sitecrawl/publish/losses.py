@@ -11,6 +11,7 @@ _LOSSES = {
     Outcome.FAILED: "Could not be fetched or read",
     Outcome.HTTP_ERROR: "Linked or listed, but answered with an error",
     Outcome.TOO_LARGE: "Too large to read",
+    Outcome.AI_OPT_OUT: "Only in sitemap.xml, because the page declines the use that --purpose names",
     Outcome.EMPTY: "Left out because there is no content",
 }
 _REMEDIES = {
@@ -25,6 +26,9 @@ _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 def loss_notices(run: Run) -> Iterator[Notice]:
     for record in run.urls(*_LOSSES):
         yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+    for page in run.pages():
+        for message, detail in page.facts.warnings:
+            yield Notice(message, f"{page.url} ({detail})" if detail else page.url)
     counts = run.outcome_counts()
     for limit in _LIMITS:
         if limit in counts:

@@ -26,7 +26,8 @@ _MERGE_TWINS = """
 _APPLY_MAX_PAGES = """
     UPDATE urls SET outcome = 'max-pages', detail = 'past --max-pages ' || :limit
     WHERE run = :run AND (outcome IS NULL OR key IN (
-        SELECT key FROM urls WHERE run = :run AND outcome = 'published' ORDER BY depth, url LIMIT -1 OFFSET :limit
+        SELECT key FROM urls WHERE run = :run AND outcome IN ('published', 'ai-opt-out')
+        ORDER BY depth, url LIMIT -1 OFFSET :limit
     ))
 """
 

@@ -1,8 +1,9 @@
 """A run's frontier: the rows that a crawl adds, takes and settles."""
 
+import json
 from collections.abc import Iterable, Iterator
 
-from sitecrawl.models import Document, Lead, Outcome, Visit, Wave
+from sitecrawl.models import IN_SITEMAP, Document, Lead, Outcome, Visit, Wave
 from sitecrawl.snapshot.documents import save_document
 from sitecrawl.snapshot.run import Run
 
@@ -79,7 +80,7 @@ class FrontierRows:
                 "UPDATE urls SET (url, outcome, detail, status, target) = (?, ?, ?, ?, ?) WHERE run = ? AND key = ?",
                 (visit.url, *visit.verdict, visit.status, target, self._run, visit.lead.key),
             )
-            if visit.document and visit.verdict.outcome is Outcome.PUBLISHED:
+            if visit.document and visit.verdict.outcome in IN_SITEMAP:
                 self._keep(visit, visit.document)
             if home:
                 self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (home, self._run))
@@ -98,15 +99,17 @@ class FrontierRows:
         return self._db.execute(query, (self._run, depth)).fetchone()[0] or ""
 
     def _keep(self, visit: Visit, document: Document) -> None:
-        fingerprint = document.page.fingerprint
+        fingerprint = visit.fingerprint
         cluster = min(visit.twins, default=fingerprint)
         self._db.executemany(
             "UPDATE urls INDEXED BY clusters SET cluster = ? WHERE run = ? AND cluster = ?",
             ((cluster, self._run, twin) for twin in visit.twins - {cluster}),
         )
-        values = (save_document(self._db, document), fingerprint, cluster, visit.canonical_key, visit.lastmod)
+        stored = save_document(self._db, document) if visit.verdict.outcome is Outcome.PUBLISHED else None
+        signals = json.dumps(visit.ai_signals) if visit.ai_signals else None
+        values = (stored, fingerprint, cluster, visit.canonical_key if stored else None, visit.lastmod, signals)
         self._db.execute(
-            """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod) = (?, ?, ?, ?, ?)
+            """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals) = (?, ?, ?, ?, ?, ?)
                WHERE run = ? AND key = ?""",
             (*values, self._run, visit.lead.key),
         )

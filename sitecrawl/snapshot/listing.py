@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitecrawl.models import ListedUrl, SitemapEntry
-from sitecrawl.options import ListingOptions
+from sitecrawl.options import CrawlOptions, ListingOptions
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.web.groups import Grouping
 from sitecrawl.web.selection import Selection
@@ -96,9 +96,9 @@ def list_snapshot(folder: Path, options: ListingOptions) -> Listing:
     """The pages that the last crawl into `folder` published."""
     with open_for_reading(folder) as store:
         run = store.latest()
-        listing = Listing(origin_of(run.home or run.options["url"]), Grouping(options.group))
+        listing = Listing(origin_of(run.home or CrawlOptions.restore(run.options).start_url), Grouping(options.group))
         selection = Selection(options.filters, options.since)
-        listing.add(selection.keep(SitemapEntry(page.url, page.lastmod) for page in run.pages()))
+        listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))
     listing.truncate(options.limit or len(listing))
     listing.source, listing.warnings = "crawl", list(map(str, selection.notices()))
     return listing

@@ -3,7 +3,8 @@ CREATE TABLE runs (
     state    TEXT NOT NULL,  -- see RunState
     started  TEXT NOT NULL,
     finished TEXT,
-    options  TEXT NOT NULL,  -- JSON: those that decide what is fetched and written
+    options  TEXT NOT NULL,  -- JSON
+    lasting  TEXT NOT NULL,  -- JSON: the options that must be the same for the run to go on
     home     TEXT            -- the start URL after its redirects
 );
 
@@ -23,6 +24,7 @@ CREATE TABLE urls (
     in_sitemap      INTEGER NOT NULL DEFAULT 0,
     sitemap_lastmod TEXT,
     lastmod         TEXT,
+    ai_signals      TEXT,              -- JSON
     document        INTEGER,
     fingerprint     TEXT,              -- of the main content
     cluster         TEXT,              -- shared by pages that merge
@@ -40,11 +42,15 @@ CREATE TABLE documents (
     id           INTEGER PRIMARY KEY,
     digest       TEXT NOT NULL UNIQUE,  -- of the URL, the body and the way it was extracted
     content_type TEXT NOT NULL,
-    facts        TEXT NOT NULL,         -- JSON: the Page, less its links and Markdown
+    facts        TEXT NOT NULL,         -- JSON: the Page, less what follows
+    menus        TEXT NOT NULL,         -- JSON: digests
     markdown     TEXT NOT NULL,
     links        TEXT NOT NULL,         -- JSON
     html         BLOB NOT NULL          -- zlib
 );
+
+-- Many pages show the same sidebar.
+CREATE TABLE menus (digest TEXT PRIMARY KEY, lines TEXT NOT NULL);
 
 CREATE TABLE notices (
     run     INTEGER NOT NULL,
@@ -53,5 +59,10 @@ CREATE TABLE notices (
     PRIMARY KEY (run, message, subject)
 ) WITHOUT ROWID;
 
--- The files in the output folder that are ours to delete.
-CREATE TABLE files (path TEXT PRIMARY KEY) WITHOUT ROWID;
+-- The files that are ours to delete, as long as they are as we wrote them.
+CREATE TABLE files (
+    place  TEXT NOT NULL,  -- empty for the output folder, else the folder of a copy
+    path   TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (place, path, digest)
+) WITHOUT ROWID;

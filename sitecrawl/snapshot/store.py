@@ -16,18 +16,20 @@ class Store:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def begin(self, options: Mapping[str, Any]) -> Run:
-        """Go on with the unfinished run if it had these options; otherwise start a new one."""
-        for row in self._db.execute("SELECT id FROM runs WHERE state != ?", (RunState.PUBLISHED,)).fetchall():
+    def begin(self, options: Mapping[str, Any], lasting: Mapping[str, Any]) -> Run:
+        """Go on with the unfinished run if it had the same lasting options; otherwise start a new one."""
+        for row in self._db.execute("SELECT id, lasting FROM runs WHERE state != ?", (RunState.PUBLISHED,)).fetchall():
             unfinished = Run(self._db, row["id"])
             # One that was still reading sitemaps has nothing worth keeping.
-            if unfinished.options == options and unfinished.state is not RunState.STARTED:
+            if json.loads(row["lasting"]) == lasting and unfinished.state is not RunState.STARTED:
+                with self._db:
+                    self._db.execute("UPDATE runs SET options = ? WHERE id = ?", (json.dumps(options), row["id"]))
                 return unfinished
             self.discard([unfinished])
         with self._db:
             [[run_id]] = self._db.execute(
-                "INSERT INTO runs (state, started, options) VALUES (?, ?, ?) RETURNING id",
-                (RunState.STARTED, now(), json.dumps(options)),
+                "INSERT INTO runs (state, started, options, lasting) VALUES (?, ?, ?, ?) RETURNING id",
+                (RunState.STARTED, now(), json.dumps(options), json.dumps(lasting)),
             )
         return Run(self._db, run_id)
 
@@ -52,14 +54,15 @@ class Store:
             self._db.execute(
                 "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
             )
+            self._db.execute("DELETE FROM menus WHERE digest NOT IN (SELECT value FROM documents, json_each(menus))")
 
-    def own_files(self) -> set[str]:
-        return {row["path"] for row in self._db.execute("SELECT path FROM files")}
+    def own_files(self, place: str) -> set[tuple[str, str]]:
+        return set(map(tuple, self._db.execute("SELECT path, digest FROM files WHERE place = ?", (place,))))
 
-    def set_own_files(self, paths: Iterable[str]) -> None:
+    def set_own_files(self, place: str, files: Iterable[tuple[str, str]]) -> None:
         with self._db:
-            self._db.execute("DELETE FROM files")
-            self._db.executemany("INSERT INTO files VALUES (?)", ((path,) for path in paths))
+            self._db.execute("DELETE FROM files WHERE place = ?", (place,))
+            self._db.executemany("INSERT INTO files VALUES (?, ?, ?)", ((place, *file) for file in files))
 
 
 @contextmanager

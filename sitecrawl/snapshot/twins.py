@@ -17,7 +17,7 @@ def cluster_of(run: Run, fingerprint: str) -> str | None:
 def canonical_kin(run: Run, key: str, canonical_key: str | None) -> Iterator[tuple[str, int]]:
     """(cluster, document) of the page that this one names as canonical, and of each page that names this one."""
     yield from run.db.execute(
-        """SELECT cluster, document FROM urls WHERE run = :run AND key = :canonical AND cluster NOT NULL
+        """SELECT cluster, document FROM urls WHERE run = :run AND key = :canonical AND document NOT NULL
            UNION ALL
            SELECT cluster, document FROM urls INDEXED BY canonicals WHERE run = :run AND canonical = :key""",
         {"run": run.id, "key": key, "canonical": canonical_key},

@@ -1,5 +1,6 @@
 """Progress while the work runs, and its summary."""
 
+import os
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -40,6 +41,8 @@ class Display:
         self._first: tuple[float, int] | None = None
         self._last_line_at = time.monotonic()
         self._unsaid: list[Notice] = []
+        if config := getattr(options, "config", None):
+            self.say(f"Using the options in {config}", "dim")
 
     def __enter__(self) -> Self:
         if self._is_live:
@@ -75,14 +78,16 @@ class Display:
     def summarize(self, summary: Summary) -> None:
         self._unsaid = list(summary.notices)
         self.finish()
-        pages = counted(summary.outcomes[Outcome.PUBLISHED], "page")
+        pages = counted(summary.outcomes.get(Outcome.PUBLISHED, 0), "page")
         self.say(f"Published {pages} of {summary.site} in {spell_duration(summary.seconds)}", "bold green")
         for outcome, count in summary.outcomes.items():
             self.say(f"{count:>10,}  {outcome}")
         self.say("Files", "bold")
-        for file in summary.files[:_MAX_FILES_LISTED]:
-            self.say(f"{decimal(file.size):>10}  {file.path}")
-        if more := summary.files[_MAX_FILES_LISTED:]:
+        files = sorted(summary.files, key=lambda file: (file.path.endswith(".md"), file.path.count(os.sep)))
+        for file in files[:_MAX_FILES_LISTED]:
+            tokens = f"  (about {-(-file.size // 4):,} tokens)" if file.path.endswith(".txt") else ""
+            self.say(f"{decimal(file.size):>10}  {file.path}{tokens}")
+        if more := files[_MAX_FILES_LISTED:]:
             self.say(f"{decimal(sum(file.size for file in more)):>10}  in {counted(len(more), 'more file')}")
 
     def _show_progress(self, progress: Progress) -> None:

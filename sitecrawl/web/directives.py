@@ -32,7 +32,7 @@ def read_directives(
     sources += [(f"meta {name}: {content}", content) for name, content in tags if name in ("robots", token)]
     noindex = nofollow = None
     for source, text in sources:
-        for name, value in _addressed_to(token, text):
+        for name, value in addressed_to(token, text):
             if name in ("noindex", "none") or (name == "unavailable_after" and _has_passed(value, now)):
                 noindex = noindex or source
             if name in ("nofollow", "none"):
@@ -40,7 +40,7 @@ def read_directives(
     return Directives(noindex, nofollow)
 
 
-def _addressed_to(token: str, text: str) -> Iterator[tuple[str, str]]:
+def addressed_to(token: str, text: str) -> Iterator[tuple[str, str]]:
     """(directive, value) pairs. `otherbot:` claims what follows it, up to the next agent's name."""
     ours = True
     for part in _SEPARATOR.split(text.lower()):

@@ -6,7 +6,7 @@ Groups are chosen here, because Protego lets `User-agent: site` capture `sitecra
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from protego import Protego
@@ -22,13 +22,23 @@ _SPELLINGS = {
 }
 # RFC 9309 lets only Allow and Disallow end a run of User-agent lines. An owner who writes a Crawl-delay
 # for `*` and then bans one bot does not mean to ban everyone, so the other lines of a group end it too.
-_GROUP_FIELDS = {"allow", "disallow", "crawl-delay", "request-rate"}
+_GROUP_FIELDS = {"allow", "disallow", "crawl-delay", "request-rate", "content-signal", "content-usage"}
 _SECONDS = re.compile(r"(\d*[.,]?\d+(?:e\d{1,2})?)\s*(?:s|secs?|seconds?)?", re.IGNORECASE)
 
 
 def product_token(user_agent: str) -> str:
     """The name that robots rules know an agent by: `sitecrawl/1.0 (+url)` gives `sitecrawl`."""
     return re.split(r"[^a-z0-9_-]", user_agent.strip().lower(), maxsplit=1)[0]
+
+
+def path_matches(pattern: str, url: str) -> bool:
+    """Whether a path pattern of robots.txt, with its `*` and `$`, takes `url`."""
+    return not _only_rule(pattern).can_fetch(url, "*")
+
+
+@lru_cache(maxsize=16_384)
+def _only_rule(pattern: str) -> Protego:
+    return _protego(("disallow", pattern))
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,8 @@ class Robots:
         """The line that disallows `url`, or None if it may be fetched."""
         if self._rules.can_fetch(url, "*"):
             return None
-        return next(line for line, rule in self._disallows if not rule.can_fetch(url, "*"))
+        paths = [value for name, value in self.group if name == "disallow" and value and path_matches(value, url)]
+        return f"Disallow: {max(paths, key=len)}"
 
     @cached_property
     def delay(self) -> float:
@@ -64,11 +75,6 @@ class Robots:
     @cached_property
     def _rules(self) -> Protego:
         return _protego(*self.group)
-
-    @cached_property
-    def _disallows(self) -> list[tuple[str, Protego]]:
-        paths = sorted((value for name, value in self.group if name == "disallow"), key=len, reverse=True)
-        return [(f"Disallow: {path}", _protego(("disallow", path))) for path in paths]
 
 
 def _lines(body: bytes) -> Iterator[tuple[str, str]]:

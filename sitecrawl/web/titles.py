@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import islice
 
+_ENOUGH_TITLES = 20_000
 _SEPARATOR = re.compile(r"(\s+(?:[-–—|·•»›/]|::)\s+|\s*[|｜]\s*|:\s+)")
 
 
@@ -11,10 +13,13 @@ def parts_of(title: str) -> list[str]:
     return _SEPARATOR.split(title)[::2]
 
 
-def repeated_parts(titles: Collection[str]) -> Counter[str]:
+def repeated_parts(titles: Iterable[str]) -> Counter[str]:
     """The parts that more than half of a site's titles share, and in how many they stand."""
-    counts = Counter(part for title in titles if len(parts := parts_of(title)) > 1 for part in dict.fromkeys(parts))
-    return Counter({part: count for part, count in counts.items() if count > max(1, len(titles) / 2)})
+    counts, total = Counter[str](), 0
+    for parts in map(parts_of, islice(titles, _ENOUGH_TITLES)):
+        counts.update(dict.fromkeys(parts, 1) if len(parts) > 1 else {})
+        total += 1
+    return Counter({part: count for part, count in counts.items() if count > max(1, total / 2)})
 
 
 def own_title(title: str, heading: str, site_parts: Collection[str]) -> str:

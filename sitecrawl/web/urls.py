@@ -24,6 +24,7 @@ _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_PAGE_ENDING = re.compile(r"(?:/index)?\.html?$|/$")
 _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
 
 
@@ -88,6 +89,11 @@ def url_key(url: str) -> str:
         # The sort is stable: the order of a repeated parameter's values can matter.
         query = "&".join(sorted(filter(None, query.split("&")), key=lambda pair: pair.partition("=")[0]))
     return f"{site_of(url)}{path}?{query}" if query else site_of(url) + path
+
+
+def loose_key(url: str) -> str:
+    """Also equal for `/a`, `/a/`, `/a.html` and `/a/index.html`, as a menu may spell one page."""
+    return _PAGE_ENDING.sub("", url_key(url))
 
 
 def normalize_escapes(text: str) -> str:

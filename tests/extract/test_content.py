@@ -6,9 +6,9 @@ from sitecrawl.extract.markdown import with_native
 
 URL = "https://a.example/docs/guide"
 STORY = [
-    "The harbour at Westport dries out for three hours on either side of low water, so plan to arrive near the top of the tide.",
+    "The harbour at Westport dries out for three hours around low water, so plan to arrive near the top of the tide.",
     "Visitors should call the harbour master before they enter, because the channel moves after every winter storm.",
-    "Once inside, you will find good holding in mud, and the wall gives shelter from everything but a strong easterly wind.",
+    "Once inside, you will find good holding in mud, and the wall gives shelter from all but an easterly wind.",
 ]
 
 
@@ -69,7 +69,8 @@ def test_a_loss_in_conversion_is_a_warning(monkeypatch):
 def test_metadata():
     data = '{"@graph": [{"@type": "WebSite", "name": "Pilot"}, {"dateModified": "2026-03-02T10:00:00Z"}]}'
     page = convert(
-        f"""<html lang="en_GB"><title>Pilot: Westport - by day | Pilot</title><script type="application/ld+json">{data}</script>
+        f"""<html lang="en_GB"><title>Pilot: Westport - by day | Pilot</title>
+        <script type="application/ld+json">{data}</script>
         <meta property="article:published_time" content="1 March 2026"><main><h1>Arriving</h1><p>By A. Skipper</p>
         <p>{" ".join(STORY)}</p><a href="b#x">b</a></main>"""
     )

@@ -12,7 +12,7 @@ import sitecrawl
 from sitecrawl.web.markdown import split_blocks
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-BITS = [*"ab1 *_`~[]()<>!#-+=|\\&.:$\"é", "```", "1. ", "&amp;", "<b>", "](0)", "---", "http://a.b", "[^1]", "\ufdd0"]
+BITS = [*'ab1 *_`~[]()<>!#-+=|\\&.:$"é', "```", "1. ", "&amp;", "<b>", "](0)", "---", "http://a.b", "[^1]", "\ufdd0"]
 TEXT = st.lists(st.sampled_from(BITS), min_size=1, max_size=6).map("".join)
 INLINE = st.recursive(
     TEXT.map(escape) | TEXT.map(lambda text: f"<code>{escape(text)}</code>") | st.just("<br>"),
@@ -36,7 +36,9 @@ pytestmark = pytest.mark.parametrize("converter", ["markdownify", "native"])
 
 
 def markdown_of(html, converter):
-    page = sitecrawl.convert(f"<main>{html}</main>", url="https://a.example/", converter=converter, content_selector="main")
+    page = sitecrawl.convert(
+        f"<main>{html}</main>", url="https://a.example/", converter=converter, content_selector="main"
+    )
     assert not page.warnings
     return page.markdown
 

@@ -12,7 +12,8 @@ from sitecrawl.publish.folder import StagedFolder
 
 @pytest.fixture
 def staged(tmp_path):
-    return StagedFolder(tmp_path, tmp_path / ".staging")
+    with StagedFolder(tmp_path) as folder:
+        yield folder
 
 
 def test_the_reference_parser_reads_llms_txt(server, crawl):
@@ -23,7 +24,7 @@ def test_the_reference_parser_reads_llms_txt(server, crawl):
     assert (parsed.title, parsed.summary) == ("Kite", "Kite flies.")
     assert {name: len(links) for name, links in parsed.sections.items()} == {
         "Overview": 2,
-        "Api": 2,
+        "API": 2,
         "Guide": 2,
         "Optional": 1,
     }

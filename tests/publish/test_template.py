@@ -29,7 +29,9 @@ def test_a_pages_only_content_stays():
 def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_description(server, crawl):
     paths, head = ["/", "/a", "/b", "/c", "/d"], meta("description", "Charts for every coast.")
     for path in paths:
-        server.serve({path: html(f"Page {path} | Pilot", paths, head=head, main=f"<p>{prose(path, 9)}</p><p>{PROMO}</p>")})
+        server.serve(
+            {path: html(f"Page {path} | Pilot", paths, head=head, main=f"<p>{prose(path, 9)}</p><p>{PROMO}</p>")}
+        )
     result = crawl()
     assert PROMO not in result.text("llms-full.txt")
     record = result.records("pages.jsonl")["/a"]

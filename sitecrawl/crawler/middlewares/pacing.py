@@ -14,6 +14,7 @@ from sitecrawl.crawler.gate import Gate
 from sitecrawl.crawler.notices import warn
 from sitecrawl.events import Notice
 from sitecrawl.web.dates import retry_after, spell_duration
+from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import is_loopback, resolve, site_of
 
 CRAWL_DELAY = "sitecrawl_crawl_delay"
@@ -33,6 +34,9 @@ class PacingMiddleware:
         delay = settings.get("SITECRAWL_DELAY", settings.getfloat("DOWNLOAD_DELAY") or None)
         self._delay = None if delay is None else float(delay)
         self._concurrency = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        preview, public = settings.get("SITECRAWL_PREVIEW"), settings.get("SITECRAWL_PUBLIC")
+        self._mirror = Mirror(preview, public) if preview else Mirror()
+        self._on_disk = site_of(public) if settings.get("SITECRAWL_FOLDER") else None
         self._gates: dict[str, Gate] = {}
 
     @classmethod
@@ -40,16 +44,17 @@ class PacingMiddleware:
         return cls(crawler)
 
     def gate_for(self, url: str) -> Gate:
+        url = self._mirror.to_preview(url)
         site = site_of(url)
         if site not in self._gates:
-            default = 0 if is_loopback(url) else _DEFAULT_DELAY
+            default = 0 if is_loopback(url) or site == self._on_disk else _DEFAULT_DELAY
             self._gates[site] = Gate(
                 site, default if self._delay is None else self._delay, self._concurrency, self._sleep
             )
         return self._gates[site]
 
     async def process_request(self, request: Request) -> None:
-        if (url := resolve(request.url)) is None:
+        if (url := resolve(request.url)) is None or site_of(url) == self._on_disk:
             return
         gate = self.gate_for(url)
         if CRAWL_DELAY in request.meta:

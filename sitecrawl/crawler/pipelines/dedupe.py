@@ -2,7 +2,7 @@
 
 from sitecrawl.crawler.pipelines.base import VisitPipeline
 from sitecrawl.crawler.walk import Walk
-from sitecrawl.models import Outcome, Visit
+from sitecrawl.models import IN_SITEMAP, Outcome, Visit
 from sitecrawl.snapshot.twins import canonical_kin, cluster_of
 from sitecrawl.web.likeness import shared_shingles
 
@@ -12,11 +12,13 @@ _CANONICAL_LIKENESS = 0.9
 
 class DedupePipeline(VisitPipeline):
     def process_visit(self, visit: Visit, walk: Walk) -> None:
-        if visit.document is None or visit.verdict.outcome is not Outcome.PUBLISHED:
+        if visit.document is None or visit.verdict.outcome not in IN_SITEMAP:
             return
         page = visit.document.page
-        if identical := cluster_of(walk.run, page.fingerprint):
+        if identical := cluster_of(walk.run, visit.fingerprint):
             visit.twins.add(identical)
+        if visit.verdict.outcome is not Outcome.PUBLISHED:
+            return
         for cluster, document in canonical_kin(walk.run, visit.lead.key, visit.canonical_key):
             if (
                 cluster not in visit.twins

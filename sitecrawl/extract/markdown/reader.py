@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, HEADINGS, LISTS, LITERAL, MATH, SIGNATURE, text_of
+from sitecrawl.extract.links import Base
 from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph, Quote, Verbatim
 from sitecrawl.extract.markdown.flow import Flow
 from sitecrawl.extract.markdown.held import Held
@@ -15,7 +16,6 @@ from sitecrawl.extract.markdown.tables import is_layout, table_blocks
 from sitecrawl.extract.markdown.verbatim import fenced, formula
 from sitecrawl.models import Extraction
 from sitecrawl.web.text import one_line
-from sitecrawl.web.urls import absolute
 
 _MARK_OF = {"em": "em", "i": "em", "var": "em", "strong": "strong", "b": "strong", "del": "del", "s": "del"}
 _INLINE_CODE = ("code", "kbd", "samp", "tt")
@@ -24,7 +24,7 @@ _EXPONENT = re.compile(r"[-+−]?\d+(?:\.\d+)?|[a-zA-Z]|\w{1,3} ?[-+−] ?\w{1,3
 
 
 class Reader:
-    def __init__(self, held: Held, base: str, how: Extraction) -> None:
+    def __init__(self, held: Held, base: Base, how: Extraction) -> None:
         self.references: list[str] = []
         """Each link and image as the page wrote it."""
         self._held = held
@@ -114,7 +114,7 @@ class Reader:
 
     def _target(self, reference: str, is_wanted: bool) -> str | None:
         self.references.append(reference)
-        url = absolute(reference, self._base) if reference and is_wanted else None
+        url = self._base.target(reference) if reference and is_wanted else None
         return str(self._held.url(url)) if url and url.startswith(_SCHEMES) else None
 
     def _math(self, node: Node, flow: Flow, marks: Marks) -> None:

@@ -7,8 +7,9 @@ from importlib import import_module
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.links import Base
 from sitecrawl.extract.markdown.audit import losses
-from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph, PlainHtml, Quote, Verbatim
+from sitecrawl.extract.markdown.blocks import Block, Heading, Items, PlainHtml, Quote, Verbatim
 from sitecrawl.extract.markdown.held import Held
 from sitecrawl.extract.markdown.reader import Reader
 from sitecrawl.models import Extraction
@@ -20,12 +21,12 @@ _RULE = Verbatim("***")
 class Rendering:
     markdown: str
     heading: str
-    paragraphs: list[Paragraph]
+    blocks: list[Block]
     fingerprint: str
     losses: list[str]
 
 
-def render(root: Node, base: str, title: str, how: Extraction) -> Rendering:
+def render(root: Node, base: Base, title: str, how: Extraction) -> Rendering:
     held = Held()
     reader, plain = Reader(held, base, how), PlainHtml(held)
     blocks = reader.inside(root)
@@ -39,7 +40,7 @@ def render(root: Node, base: str, title: str, how: Extraction) -> Rendering:
     return Rendering(
         markdown,
         heading,
-        [block for block in blocks if isinstance(block, Paragraph)],
+        blocks,
         hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32],
         losses(root, plain.counts, converted, markdown),
     )

@@ -1,0 +1,65 @@
+"""What a page shows of its site's structure: next and up links, breadcrumbs and menus."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import ancestors
+from sitecrawl.extract.links import Base, first_target
+from sitecrawl.extract.menus import read_menu
+from sitecrawl.models import Menu, Page
+from sitecrawl.web.text import one_line
+from sitecrawl.web.urls import loose_key
+
+_NEXT = (
+    "link[rel~=next i][href], a[href]:is([rel~=next i], .pagination-nav__link--next, .md-footer__link--next,"
+    ".pager-link.next, .next-page, [accesskey=n i])"
+)
+_UP = "link[rel~=up i][href], a[href]:is([rel~=up i], [accesskey=u i])"
+_TRAILS = ":is(nav, ol, ul, div, p):is([class*=breadcrumb i], [aria-label*=breadcrumb i], [id*=breadcrumb i])"
+_MENUS = "nav, aside, [role=navigation], :is(div, ul):is([class*=sidebar i], #sidebar, #menu, #nav, .menu)"
+# Some bars and sidebars only lead to the pages on either side.
+_PAGER = re.compile(r"(?:next|prev|previous)(?: topic| page| chapter)?", re.IGNORECASE)
+_LINKS_IN_A_PAGER = 15
+_MENUS_KEPT = 2
+_LONGEST_TRAIL = 10
+
+
+def read_navigation(tree: LexborHTMLParser, page: Page, base: Base) -> None:
+    page.next, page.up = first_target(tree, _NEXT, base), first_target(tree, _UP, base)
+    trails = [node for node in tree.css(_TRAILS) if not node.css_first("h1, main")]
+    page.trail = _trail(trails[0], page, base) if trails else []
+    menus = (read_menu(container, base, page.url) for container in _menu_containers(tree, trails))
+    page.menus = sorted((menu for menu in menus if _places(menu, page.url)), key=len, reverse=True)[:_MENUS_KEPT]
+
+
+def _menu_containers(tree: LexborHTMLParser, trails: list[Node]) -> Iterator[Node]:
+    taken = {node.mem_id for node in trails}
+    for container in tree.css(_MENUS):
+        is_inner = any(node.mem_id in taken or node.tag == "footer" for node in (container, *ancestors(container)))
+        if not is_inner and not container.css_first("main, article, [role=main]"):
+            taken.add(container.mem_id)
+            yield container
+
+
+def _places(menu: Menu, url: str) -> bool:
+    """A menu of the site's structure has a place for this page; a list of related pages has not."""
+    keys = {loose_key(target) for _, _, target in menu if target}
+    is_pager = len(keys) < _LINKS_IN_A_PAGER and any(_PAGER.fullmatch(label) for _, label, _ in menu)
+    return len(keys) > 2 and not is_pager and loose_key(url) in keys
+
+
+def _trail(container: Node, page: Page, base: Base) -> list[tuple[str, str | None]]:
+    """The steps above this page."""
+    steps = []
+    for item in container.css("li") or container.css("a[href]"):
+        link = item.css_first("a[href]")
+        url = base.page(link.attrs.sget("href")) if link else None
+        label = re.sub(r"^[\s/>»›]+|[\s/>»›]+$", "", one_line(item.text()))
+        if "aria-current" in (link or item).attrs or url == page.url or (not url and label and label in page.title):
+            break
+        if label or url:
+            steps.append((label, url))
+    return steps[:_LONGEST_TRAIL]

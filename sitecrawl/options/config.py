@@ -1,0 +1,41 @@
+"""sitecrawl.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from sitecrawl.errors import UsageError
+
+DEFAULT_CONFIG = Path("sitecrawl.toml")
+
+
+def find_config(named: object) -> Path | None:
+    if named:
+        return Path(str(named)).expanduser()
+    return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises UsageError."""
+    try:
+        body = path.read_bytes()
+        return tomllib.loads(body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"Cannot read {path} ({error.strerror}); check the path.") from None
+    except UnicodeError:
+        raise UsageError(f"{path} is not UTF-8; save it as that.") from None
+    except tomllib.TOMLDecodeError as error:
+        remedy = "put a pattern or path in 'single quotes'" if "\\" in str(error) else "mend that line"
+        raise UsageError(f"{path} is not valid TOML: {error}; {remedy}.") from None
+
+
+def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
+    """A path in the file means the same from wherever the command is run."""
+    paths = {}
+    for name in ("output", "urls", "url"):
+        value = values.get(name)
+        if isinstance(value, str) and "://" not in value and value != "-":
+            path = folder / Path(value).expanduser()
+            if name != "url" or value.startswith((".", "/", "~")) or path.is_dir():
+                paths[name] = str(path.absolute() if name == "url" else path)
+    return values | paths

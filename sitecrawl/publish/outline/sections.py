@@ -1,0 +1,101 @@
+"""From the tree to sections: neither one giant section nor many of one page."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+from sitecrawl.publish.outline.entries import Entry, unnumbered
+from sitecrawl.publish.outline.roles import Role
+from sitecrawl.publish.outline.tree import Node
+from sitecrawl.web.titles import parts_of
+
+OVERVIEW, MORE, OPTIONAL = "Overview", "More", "Optional"
+MAX_SECTIONS = 36
+
+_GIANT_SHARE = 0.6
+_LARGEST_FLAT_SECTION = 30
+
+
+@dataclass
+class Section:
+    name: str
+    entries: list[Entry]
+    """In order, each with its level."""
+
+
+def sections_of(root: Node, is_in_site_order: bool) -> list[Section]:
+    tops = _open_giants([section for section in map(_Part, root.children) if section.entries])
+    groups = sorted((part for part in tops if len(part.entries) > 1), key=lambda part: -len(part.entries))
+    standing = set(groups[: MAX_SECTIONS - 2])
+    runs = [(stands, list(parts)) for stands, parts in groupby(tops, lambda part: part in standing)]
+    between = [part for stands, parts in runs[1:-1] if not stands for part in parts]
+    between += runs[-1][1] if len(runs) > 1 and not runs[-1][0] and len(runs[-1][1]) == 1 else []
+    # In the site's own order, a few chapters of one page keep their places.
+    if is_in_site_order and len(between) <= max(2, len(standing) // 2) and len(standing) + len(between) < MAX_SECTIONS:
+        standing.update(between)
+    sections: dict[str, list[Entry]] = {OVERVIEW: []}
+    loose: list[Entry] = []
+    for part in tops:
+        if part in standing:
+            sections.setdefault(OVERVIEW if part.name == OVERVIEW else _unused(part.name, sections), []).extend(
+                part.entries
+            )
+        else:
+            (loose if is_in_site_order and len(sections) > 1 else sections[OVERVIEW]).extend(part.entries)
+    if len(sections) == 1 and len(sections[OVERVIEW]) > _LARGEST_FLAT_SECTION:
+        sections = _by_titles(sections[OVERVIEW])
+    sections[_unused(MORE, sections)] = loose
+    return [Section(name, entries) for name, entries in sections.items() if entries]
+
+
+class _Part:
+    """A node with the content pages in it."""
+
+    def __init__(self, node: Node, *, alone: bool = False) -> None:
+        self.node, self.entries = node, []
+        self.name = _name_of(node)
+        for inner, level in [(node, 0)] if alone else node.walk():
+            if inner.entry and inner.entry.role is Role.CONTENT:
+                inner.entry.level, inner.entry.group = level, _name_of(inner.parent) if inner.parent else ""
+                self.entries.append(inner.entry)
+
+
+def _name_of(node: Node) -> str:
+    label = node.label if not node.entry or len(node.label) > 2 else ""
+    return unnumbered(label or (node.entry.title if node.entry else ""))
+
+
+def _open_giants(parts: list[_Part]) -> list[_Part]:
+    """A part that holds most of the site gives way to its own parts, if it has any."""
+    total = sum(len(part.entries) for part in parts)
+    while parts:
+        giant = max(parts, key=lambda part: len(part.entries))
+        others = sum(len(part.entries) > 1 for part in parts) - 1
+        has_groups = any(len(child.entries()) > 1 for child in giant.node.children)
+        is_giant = not others or giant.node.is_folder or len(giant.entries) > _LARGEST_FLAT_SECTION
+        if not (is_giant and has_groups and len(giant.entries) > _GIANT_SHARE * total and others <= 2):
+            break
+        inner = [_Part(giant.node, alone=True), *map(_Part, giant.node.children)]
+        parts[parts.index(giant) : parts.index(giant) + 1] = [part for part in inner if part.entries]
+    return parts
+
+
+def _by_titles(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """With no other structure, titles like "Billing: refunds" and "Billing plans" still group."""
+    for by_first_word in (False, True):
+        groups: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries[1:]:
+            groups[(re.split(r"[\s:.]", entry.title) if by_first_word else parts_of(entry.title))[0]].append(entry)
+        kept = {
+            name: group for name, group in groups.items() if len(group) > 2 and name not in ("", OVERVIEW, OPTIONAL)
+        }
+        grouped = {entry for group in kept.values() for entry in group}
+        if 1 < len(kept) < MAX_SECTIONS and len(grouped) > len(entries) / 2:
+            return {OVERVIEW: [entry for entry in entries if entry not in grouped], **kept}
+    return {OVERVIEW: entries}
+
+
+def _unused(name: str, taken: dict[str, list[Entry]]) -> str:
+    candidates = (name if n == 1 else f"{name} ({n})" for n in range(1, len(taken) + 3))
+    return next(each for each in candidates if each not in taken and each != OPTIONAL)

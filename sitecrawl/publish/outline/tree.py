@@ -1,0 +1,153 @@
+"""Which page stands under which. The site's signals are tried in turn, and the first to place a page wins."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from posixpath import commonprefix
+
+from sitecrawl.models import Menu
+from sitecrawl.publish.outline.entries import Entry
+from sitecrawl.publish.outline.signals import Signals
+from sitecrawl.web.urls import segments_of
+
+_ACRONYMS = {"api", "apis", "cli", "faq", "sdk", "sql", "ui", "http", "css", "html", "js", "ai"}
+
+Path = tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A page, or a group that has only a name."""
+
+    label: str
+    entry: Entry | None = None
+    parent: "Node | None" = None
+    children: list["Node"] = field(default_factory=list)
+    is_folder: bool = False
+    """Only the URLs suggest this group."""
+
+    def walk(self) -> Iterator[tuple["Node", int]]:
+        """This node and all below it, in order, each with its distance from this one."""
+        waiting = [(self, 0)]
+        while waiting:
+            node, level = waiting.pop()
+            yield node, level
+            waiting += [(child, level + 1) for child in reversed(node.children)]
+
+    def entries(self) -> list[Entry]:
+        return [node.entry for node, _ in self.walk() if node.entry]
+
+
+class Tree:
+    def __init__(self, entries: list[Entry], signals: Signals, home: Entry) -> None:
+        self.root = Node("")
+        self._signals = signals
+        self._home = home
+        self._nodes = {entry: Node("", entry) for entry in entries}
+        self._groups: dict[tuple[Node, str], Node] = {}
+        self._top = self._shared_folder(entries)
+        self._by_path = {
+            tuple(segments_of(entry.url)): node for entry, node in self._nodes.items() if "?" not in entry.url
+        }
+        self._place_by_up_links()
+        for menu in signals.menus:
+            self._place_by_menu(menu, None)
+        self._attach(self._nodes[home], self.root)
+        self._place_by_trails()
+        for entry, menu in signals.contents:
+            self._place_by_menu(menu, self._nodes[entry])
+        self._place_by_folders()
+
+    def _page(self, url: str | None) -> Node | None:
+        entry = self._signals.find(url) if url else None
+        return self._nodes.get(entry) if entry else None
+
+    def _attach(self, node: Node, parent: Node) -> None:
+        parent = self.root if parent.entry is self._home else parent
+        above: Node | None = parent
+        while above and above is not node:
+            above = above.parent
+        if node.parent is None and above is None:
+            node.parent = parent
+            parent.children.append(node)
+
+    def _group(self, parent: Node, label: str, *, is_folder: bool = False) -> Node:
+        parent = self.root if parent.entry is self._home else parent
+        if (parent, label.lower()) not in self._groups:
+            self._groups[parent, label.lower()] = Node(label, is_folder=is_folder)
+            self._attach(self._groups[parent, label.lower()], parent)
+        return self._groups[parent, label.lower()]
+
+    def _place_by_up_links(self) -> None:
+        for entry, url in self._signals.ups.items():
+            if (parent := self._page(url)) and entry is not self._home:
+                self._attach(self._nodes[entry], parent)
+
+    def _place_by_menu(self, menu: Menu, owner: Node | None) -> None:
+        """`owner` is the page whose content the menu is. A flat menu that has none says only what comes first."""
+        pages = [node.entry for _, _, url in menu if (node := self._page(url)) and node.entry]
+        if not pages or (owner is None and len({level for level, _, url in menu if url}) < 2 and menu[0][2]):
+            return
+        top = owner or self._folder(self._shared_folder(pages))
+        reach = tuple(segments_of(owner.entry.url)[:-1]) if owner and owner.entry else ()
+        above: list[tuple[int, str, Node | None]] = []
+        for level, label, url in menu:
+            while above and above[-1][0] >= level:
+                above.pop()
+            if node := self._page(url):
+                node.label = node.label or label
+                if node.parent is None and tuple(segments_of(url or ""))[: len(reach)] == reach:
+                    self._attach_in_menu(node, top, above)
+            above.append((level, label, node))
+
+    def _attach_in_menu(self, node: Node, top: Node, above: list[tuple[int, str, Node | None]]) -> None:
+        parent = top
+        for _, label, page in above:
+            parent = page if page and page.entry is not self._home else self._group(parent, label)
+        # Being listed flat on the start page says less than a page's folder does.
+        if parent.entry is not self._home or node.entry is None or self._parent_path(node.entry) == self._top:
+            self._attach(node, parent)
+
+    def _place_by_trails(self) -> None:
+        for entry, trail in self._signals.trails.items():
+            if self._nodes[entry].parent is None:
+                parent = self.root
+                for label, url in trail:
+                    if page := self._page(url):
+                        self._attach(page, parent)
+                        parent = page
+                    elif label and not (url and len(segments_of(url)) <= len(self._top)):
+                        parent = self._group(parent, label)
+                self._attach(self._nodes[entry], parent)
+
+    def _place_by_folders(self) -> None:
+        """A page that nothing placed goes where the others of its folder went."""
+        homes: dict[Path, Counter[Node]] = defaultdict(Counter)
+        for entry, node in self._nodes.items():
+            if node.parent and node.parent is not self.root:
+                homes[self._parent_path(entry)][node.parent] += 1
+        for entry, node in self._nodes.items():
+            if node.parent is None:
+                path = self._parent_path(entry)
+                usual = homes[path].most_common(1) if path != self._top else []
+                self._attach(node, usual[0][0] if usual else self._folder(path))
+                self._attach(node, self.root)
+
+    def _folder(self, path: Path) -> Node:
+        if len(path) <= len(self._top):
+            return self.root
+        return self._by_path.get(path) or self._group(self._folder(path[:-1]), _readable(path[-1]), is_folder=True)
+
+    def _parent_path(self, entry: Entry) -> Path:
+        return tuple(segments_of(entry.url)[: None if "?" in entry.url else -1])
+
+    def _shared_folder(self, entries: Iterable[Entry]) -> Path:
+        paths = [segments_of(entry.url) for entry in entries]
+        return tuple(commonprefix(paths)) if len(paths) > 1 else tuple(paths[0][:-1])
+
+
+def _readable(segment: str) -> str:
+    words = [word.upper() if word in _ACRONYMS else word for word in re.sub(r"[-_\s]+", " ", segment).split()]
+    name = " ".join(words)
+    return name[:1].upper() + name[1:] or segment

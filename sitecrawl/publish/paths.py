@@ -1,0 +1,84 @@
+"""File names from URLs. Whatever the URL, its file stays in the folder and clashes with no other on any file system."""
+
+import hashlib
+import re
+import unicodedata
+from itertools import chain, count
+from urllib.parse import unquote
+
+from sitecrawl.web.urls import origin_of, split_origin
+
+_UNSAFE = re.compile(r"""[^\w.,+=@~ -]|^[. ]|[. ]$""")
+_RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+# A folder may not be named like one of our files.
+_NAMED_LIKE_A_FILE = re.compile(r".*\.(?:md|txt|xml|jsonl?|html)", re.IGNORECASE)
+_LONGEST_NAME = 100
+_LONGEST_PATH = 200
+
+
+def safe_folder(segments: list[str]) -> str:
+    """Empty, or with a final slash."""
+    names = [_safe(segment) for segment in segments]
+    folder = "".join(f"{name}_/" if _NAMED_LIKE_A_FILE.fullmatch(name) else f"{name}/" for name in names)
+    return folder if len(folder.encode()) <= _LONGEST_PATH else f"_{_digest(folder)}/"
+
+
+def segments_under(url: str, base: str) -> list[str]:
+    """The decoded segments of the path below `base`. The last is empty after a slash."""
+    path = split_origin(url)[1].partition("?")[0]
+    folder = base.removeprefix(origin_of(base))
+    return [
+        unquote(part) for part in f"{path}{'/' * (f'{path}/' == folder)}".removeprefix(folder).lstrip("/").split("/")
+    ]
+
+
+class Paths:
+    """Hands out each name once, whatever its case."""
+
+    def __init__(self) -> None:
+        self._taken: set[int] = set()
+        self._folders: dict[str, str] = {}
+
+    def twin(self, url: str, base: str) -> str:
+        *folders, name = segments_under(url, base)
+        stem = self._spelled(safe_folder([folder for folder in folders if folder])) + _safe(name or "index")
+        is_plain = "?" not in url and "#" not in url
+        return f"{stem}.md" if is_plain and self._claim(f"{stem}.md") else f"{stem}-{_digest(url)}.md"
+
+    def index(self, *folders: str) -> str:
+        """The first of `folders` that has no llms.txt yet, or the last with a number."""
+        numbered = (f"{folders[-1].rstrip('/')}-{n}/" for n in count(2))
+        names = (f"{self._spelled(folder)}llms.txt" for folder in chain(folders, numbered))
+        return next(filter(self._claim, names))
+
+    def _spelled(self, folder: str) -> str:
+        """`Docs/` and `docs/` are one folder on some file systems, so they are one on all."""
+        spelled = ""
+        for name in folder.split("/")[:-1]:
+            spelled = self._folders.setdefault(_folded(f"{spelled}{name}/"), f"{spelled}{name}/")
+        return spelled
+
+    def _claim(self, name: str) -> bool:
+        key = hash(_folded(name))
+        is_free = key not in self._taken
+        self._taken.add(key)
+        return is_free
+
+
+def slug(name: str) -> str:
+    return _safe(re.sub(r"\W+", "-", name.lower()).strip("-")[:40] or "section")
+
+
+def _safe(segment: str) -> str:
+    name = _UNSAFE.sub("_", unicodedata.normalize("NFC", segment))
+    if len(name.encode()) > _LONGEST_NAME:
+        name = f"{name[: _LONGEST_NAME // 5]}-{_digest(segment)}"
+    return f"_{name}" if _RESERVED.fullmatch(name) else name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]

@@ -1,0 +1,117 @@
+"""Build folders, previews, twins and copies."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.pages import html, meta, moved, pages, sitemap, sitemap_xml
+from support.server import Answer
+
+from sitecrawl.publish.paths import Paths
+from sitecrawl.web.urls import resolve
+
+
+@pytest.fixture
+def public(second_server):
+    """The site's public address. Nothing may be fetched from it."""
+    yield f"{second_server.origin}/docs"
+    assert not second_server.log
+
+
+@pytest.fixture
+def dist(tmp_path, public):
+    files = {
+        "index.html": html("Home", ["guide", "/docs/api", f"{public}/é.html", "leak", "%2e%2e/secret"]).body,
+        "guide/index.html": html("Guide", main='<p>See <a href="../api">the API</a>.</p>').body,
+        "api.html": html("API").body,
+        "é.html": html("Accent").body,
+        "listed.html": html("Listed").body,
+        "sitemap.xml": sitemap_xml(f"{public}/listed"),
+        "robots.txt": "User-agent: *\nCrawl-delay: 1000",
+        "../secret.html": html("Secret").body,
+    }
+    for name, text in files.items():
+        (tmp_path / "dist" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "dist" / name).write_text(text)
+    (tmp_path / "dist" / "leak.html").symlink_to(tmp_path / "secret.html")
+    return tmp_path / "dist"
+
+
+def test_a_folder_is_crawled_as_a_static_host_serves_it(sitecrawl, dist, public):
+    result = sitecrawl("./dist", "--base-url", public, "-o", "out", "--pages")
+    assert result.sitemap == ["/docs/", "/docs/%C3%A9.html", "/docs/api", "/docs/guide/", "/docs/listed"]
+    assert f"]({public}/guide/index.md)" in result.text("llms.txt")
+    assert result.text("guide/index.md").endswith(f"---\n\n# Guide\n\nSee [the API]({public}/api).\n")
+    assert result.text("é.html.md").startswith(f'---\ntitle: "Accent"\nurl: "{public}/%C3%A9.html"\n')
+
+
+def test_a_folder_without_an_address_asks_for_one(sitecrawl, dist):
+    result = sitecrawl("crawl", "dist", "-o", "out")
+    assert result.sitemap == ["/", "/api", "/guide/"]
+    assert "--base-url" in result.stderr
+    assert "no such folder" in sitecrawl("crawl", "./missing").error(2)
+
+
+@pytest.mark.parametrize("under", ["", "/docs"])
+def test_a_preview_stands_for_the_public_address(server, crawl, public, under):
+    main = f'<p><a href="{under}/a">A</a></p><pre>curl {server.origin}/</pre>'
+    site = {"/": html("Home", [f"{public}/old"], main=main), "/old": moved(f"{server.origin}{under}/b")}
+    site |= {"/sitemap.xml": sitemap(f"{public}/c", f"{server.origin}{under}/d"), **pages("/a", "/b", "/c", "/d")}
+    server.serve({under + path: answer for path, answer in site.items()})
+    result = crawl("--base-url", public, start=f"{under}/")
+    assert re.findall("<loc>(.*?)<", result.text("sitemap.xml")) == [f"{public}/{name}" for name in ("", *"abcd")]
+    assert f"[A]({public}/a)\n\n```\ncurl {server.origin}/\n```" in result.text("llms-full.txt")
+
+
+def test_a_copy_has_only_what_belongs_on_the_site_and_spares_other_files(server, crawl, sitecrawl, tmp_path):
+    server.serve({"/": html("Home", ["/a", "/x/b", "/c"]), **pages("/a", "/x/b", "/c")})
+    crawl("--pages")
+    site = tmp_path / "site"
+
+    def names():
+        return {path.relative_to(site).as_posix() for path in site.rglob("*")}
+
+    site.mkdir()
+    (site / "a.md").write_text("Mine.")
+    assert "--force" in sitecrawl("export", "out", "--to", "site").error()
+    assert names() == {"a.md"}
+    (site / "a.md").rename(site / "mine.md")
+    sitecrawl("export", "out", "--to", "site")
+    three = {"sitemap.xml", "llms.txt", "llms-full.txt"}
+    assert names() == {*three, "mine.md", "index.md", "a.md", "c.md", "x", "x/b.md"}
+    (site / "c.md").write_text("Mine now.")
+    crawl()
+    sitecrawl("export", "out", "--to", "site")
+    assert names() == {*three, "mine.md", "c.md"}
+    assert ".md" not in (site / "llms.txt").read_text()
+
+
+def test_a_markdown_alternate_is_used_and_only_the_html_decides_indexing(server, crawl):
+    def declaring(name, head=""):
+        return html(name, head=f'{head}<link rel="alternate" type="text/markdown" href="/{name}.md">')
+
+    source = "---\ntitle: x\n---\n# A\n\nFrom the [source](b).\n\n# Forged\n\n```py\nopen"
+    server.serve({"/": html("Home", ["/a", "/b", "/c"]), "/a": declaring("a"), "/b": declaring("b")})
+    server.serve({"/c": declaring("c", meta("robots", "noindex"))})
+    server.serve({"/a.md": Answer(source, kind="text/markdown", headers=[("X-Robots-Tag", "noindex")])})
+    result = crawl("--prefer-markdown")
+    markdown = f"# A\n\nFrom the [source]({server.origin}/b).\n\n## Forged\n\n```py\nopen\n```"
+    assert result.records("pages.jsonl")["/a"]["markdown"] == markdown
+    assert re.findall(r"\]\(http://[^/]+(.*?)\)", result.text("llms.txt")) == ["/", "/a.md", "/b"]
+    assert "/b.md (HTTP 404" in result.stderr
+    assert "/c.md" not in server.targets
+
+
+PARTS = ["a", "A", "/", "..", "%2e%2e", "%2F", "%5C", "%00", "con", ".md", "index", "é", "e\u0301", "x" * 200, "?", " "]
+
+
+@given(st.lists(st.lists(st.sampled_from([*PARTS, ".sitecrawl", "llms.txt"]), max_size=6).map("".join), max_size=8))
+def test_twins_stay_in_the_folder_and_never_clash(targets):
+    paths, urls = Paths(), sorted({resolve(f"https://a.example/{target}") for target in targets})
+    names = [paths.twin(url, "https://a.example/").casefold() for url in urls]
+    assert len(set(names)) == len(names)
+    for name in names:
+        assert all(part and part[0] != "." and len(part.encode()) < 255 for part in name.split("/"))
+        assert not re.search(r'[\\<>:"|?*\0]|(^|/)con[./]', name)
+        assert not any(name.startswith(f"{other}/") for other in [*names, "llms.txt"])
