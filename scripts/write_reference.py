@@ -25,7 +25,7 @@ def reference() -> str:
         rows, shared = [], {}
         for name, flag in in_help_order(model):
             field = model.model_fields[name]
-            names = ", ".join(f"`{spelling}`" for spelling in spellings(name, field, flag))
+            names = ", ".join(f"`{spelling}`" for spelling in filter(None, [*spellings(name, field, flag), flag.off]))
             value = (metavar(field, flag) or "").replace("|", ", ")
             default = shown_default(field).replace(__version__, "VERSION")
             row = f"| {names} | {value} | {default} | {field.description} |\n"

@@ -126,6 +126,10 @@ class Page:
     """The Markdown alternate that the page declares."""
     is_from_markdown: bool = False
     """`markdown` was read from that alternate."""
+    needs_script: str = ""
+    """Why this seems to be a shell that a script will fill."""
+    rendered_because: str = ""
+    has_password_field: bool = False
     site_name: str = ""
     canonical: str | None = None
     listings: list[str] = field(default_factory=list)

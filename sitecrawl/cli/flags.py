@@ -25,7 +25,9 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
         parameters = [
             _argument(name, text, is_optional="urls" in model.model_fields) for name, text in arguments.items()
         ]
-        parameters += [_option(name, model.model_fields[name], flag) for name, flag in in_help_order(model)]
+        for name, flag in in_help_order(model):
+            parameters.append(_option(name, model.model_fields[name], flag))
+            parameters += [_off_switch(name, flag.off, flag.panel)] if flag.off else []
         command.__doc__ = function.__doc__
         command.model = model  # type: ignore[attr-defined]
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -56,6 +58,12 @@ def _argument(name: str, text: str, is_optional: bool) -> inspect.Parameter:
     annotation = Annotated[str, typer.Argument(help=text, metavar=name.upper(), show_default=False)]
     default = None if is_optional else inspect.Parameter.empty
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _off_switch(name: str, spelling: str, panel: str) -> inspect.Parameter:
+    option = typer.Option(spelling, help=f"The same as --{name} never.", show_default=False, rich_help_panel=panel)
+    annotation: Any = Annotated[bool | None, option]
+    return inspect.Parameter(f"no_{name}", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:

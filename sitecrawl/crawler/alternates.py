@@ -7,7 +7,6 @@ from scrapy.http import Response
 from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.failures import FetchError, status_error
 from sitecrawl.crawler.fetching import fetch, header
-from sitecrawl.crawler.pool import WorkerError
 from sitecrawl.crawler.tasks import with_markdown
 from sitecrawl.events import Notice
 from sitecrawl.extract.decode import HTML_TYPES, media_type
@@ -38,7 +37,7 @@ async def use_markdown(visit: Visit, url: str, context: Context) -> None:
             raise status_error(response.status)
         if media_type(content_type) in HTML_TYPES or not response.body.strip():
             raise FetchError(Outcome.FAILED, "it is not Markdown", "")
-        arguments = (visit.document, response.body, url, content_type, context.extraction)
-        visit.document = await context.pool.run(with_markdown, *arguments)
-    except (FetchError, WorkerError) as error:
+        arguments = (visit.document, response.body, url, content_type, context.parser.extraction)
+        visit.document = await context.parser.run(with_markdown, *arguments)
+    except FetchError as error:
         context.warn(Notice("A Markdown alternate could not be used, so the HTML was", f"{url} ({error})"))

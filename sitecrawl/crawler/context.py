@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Generic, TypeVar, cast
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
+from sitecrawl.crawler.browser.renderer import Renderer
 from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.frontier import Frontier
 from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.middlewares.robots import RobotsMiddleware
 from sitecrawl.crawler.notices import notice_given
 from sitecrawl.crawler.pool import Pool
+from sitecrawl.crawler.reading import Parser
 from sitecrawl.events import Listener, Notice
 from sitecrawl.models import Extraction, Outcome, Visit
-from sitecrawl.options import FetchOptions
+from sitecrawl.options import BrowserOptions, ContentOptions, FetchOptions
 from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import site_of
 
@@ -29,12 +31,14 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class Context:
-    def __init__(self, crawler: Crawler, listener: Listener, errback: Callable[[Failure], object]) -> None:
+    def __init__(
+        self, crawler: Crawler, options: FetchOptions, listener: Listener, errback: Callable[[Failure], object]
+    ) -> None:
         self.crawler = crawler
         self.tell = listener
         self.errback = errback
         self.notices: dict[Notice, None] = {}
-        self.extraction = Extraction()
+        self.options = options
         self.mirror = Mirror()
         self.only_site: str | None = None
         """Set when the site is on this machine. Its files may name public hosts, which are then not asked."""
@@ -58,19 +62,28 @@ class Context:
         self.resources.callback(pool.close)
         return pool
 
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.pool, self.options.extraction if isinstance(self.options, ContentOptions) else Extraction())
+
+    @cached_property
+    def renderer(self) -> Renderer:
+        assert isinstance(self.options, BrowserOptions)
+        return Renderer(self.crawler, self.options, self.parser)
+
     @property
     def frontier(self) -> Frontier:
         return cast("Frontier", self.crawler.engine.scheduler)
 
     @property
     def robots(self) -> RobotsMiddleware:
-        return self._middleware(RobotsMiddleware)
+        return self.middleware(RobotsMiddleware)
 
     @property
     def pacing(self) -> PacingMiddleware:
-        return self._middleware(PacingMiddleware)
+        return self.middleware(PacingMiddleware)
 
-    def _middleware(self, kind: type[T]) -> T:
+    def middleware(self, kind: type[T]) -> T:
         middleware = self.crawler.get_downloader_middleware(kind)
         assert middleware, f"{kind.__name__} must be enabled"
         return middleware

@@ -42,7 +42,7 @@ class CrawlJob(Job[Summary]):
     async def run(self, context: Context) -> Summary:
         began = time.monotonic()
         self._context, self._ai_use = context, AiUse(context, self.options)
-        context.extraction, context.mirror = self.options.extraction, self.options.mirror
+        context.mirror = self.options.mirror
         if self.options.source_folder or is_loopback(self.options.url):
             context.only_site = site_of(self.options.start_url)
         with storage_errors(self.options.folder):

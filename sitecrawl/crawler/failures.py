@@ -32,6 +32,10 @@ class FetchError(exceptions.IgnoreRequest):
         self.verdict = Verdict(outcome, detail)
         self.remedy = remedy
 
+    @classmethod
+    def failed(cls, detail: str, remedy: str = "try again later") -> "FetchError":
+        return cls(Outcome.FAILED, detail, remedy)
+
     def fatal(self, url: str) -> CrawlError:
         """For a URL that the work cannot do without."""
         return CrawlError(f"Cannot read {url} ({self}); {self.remedy}.")

@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.failures import FetchError, HostRefusesError, as_fetch_error
 from sitecrawl.models import Outcome
-from sitecrawl.web.urls import resolve
+from sitecrawl.web.urls import origin_of, resolve
 
 MAX_REDIRECTS = 20
 
@@ -43,6 +43,7 @@ async def fetch(
     *,
     vet: Callable[[str], None] | None = None,
     statuses: list[int] | None = None,
+    headers: dict[str, str] | None = None,
 ) -> Response:
     """The answer at the end of any redirects. Raises FetchError.
 
@@ -54,7 +55,10 @@ async def fetch(
         visited.append(url)
         if vet:
             vet(url)
-        request = Request(url, meta={"verbatim_url": True, "dont_redirect": True, **meta}, dont_filter=True)
+        own = headers if origin_of(url) == origin_of(visited[0]) else None
+        request = Request(
+            url, headers=own, meta={"verbatim_url": True, "dont_redirect": True, **meta}, dont_filter=True
+        )
         try:
             response = await crawler.engine.download_async(request)
         except HostRefusesError:

@@ -5,6 +5,8 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
+from scrapy.exceptions import IgnoreRequest
+
 from sitecrawl.crawler.failures import HostRefusesError
 from sitecrawl.web.dates import spell_duration
 
@@ -32,12 +34,14 @@ class Gate:
         self._refused_urls: list[str] = []
         self._closed_because: str | None = None
 
-    async def enter(self) -> float:
+    async def enter(self, is_wanted: Callable[[], bool]) -> float:
         """Wait for our turn, and return the time of entry. Raises HostRefusesError."""
         async with self._queue:
             while True:
                 if self._closed_because:
                     raise HostRefusesError(self._closed_because)
+                if not is_wanted():
+                    raise IgnoreRequest("it is no longer wanted")
                 if self._inside >= (1 if self.delay or self._refused_urls else self._concurrency):
                     self._someone_left.clear()
                     await self._someone_left.wait()

@@ -10,7 +10,6 @@ from sitecrawl.crawler.fetching import fetch, read_local_file
 from sitecrawl.crawler.home import opening_notices
 from sitecrawl.crawler.probes import Probe, Prober
 from sitecrawl.crawler.sitemaps import Found, SitemapFinder, as_sitemap
-from sitecrawl.crawler.visits import read_page
 from sitecrawl.crawler.walk import Walk
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice, Phase
@@ -102,7 +101,7 @@ class ListJob(Job[Listing]):
         if _NAMED_LIKE_A_SITEMAP.search(path_of(self.options.url)):
             raise _NOT_A_SITEMAP if response.status == 200 else status_error(response.status)
         try:
-            return response.url, (await read_page(response.url, response, self._context)).page.listings
+            return response.url, (await self._context.parser.response(response.url, response)).page.listings
         except FetchError as error:
             if response.status != 404:
                 self._context.warn(Notice("The start URL could not be read", f"{response.url} ({error})"))

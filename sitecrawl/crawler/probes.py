@@ -9,7 +9,7 @@ from sitecrawl.crawler.failures import FetchError, HostRefusesError, status_erro
 from sitecrawl.crawler.fetching import fetch
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY, READ_AT_MOST
 from sitecrawl.crawler.middlewares.directives import directives_for
-from sitecrawl.crawler.visits import directive_headers, read_page
+from sitecrawl.crawler.visits import directive_headers
 from sitecrawl.events import Progress
 from sitecrawl.extract.plain import opening_text
 from sitecrawl.models import Outcome
@@ -65,7 +65,7 @@ class Prober:
         if not self._excerpt_chars:
             return probe
         try:
-            page = (await read_page(response.url, response, self._context)).page
+            page = (await self._context.parser.response(response.url, response)).page
         except FetchError as error:
             return probe._replace(detail=str(error))
         if noindex := directives_for(self._context.crawler, directive_headers(response), page).noindex:

@@ -39,7 +39,7 @@ class SiteSpider(Spider):
     ) -> Self:
         spider = super().from_crawler(crawler, *args)
         spider.job = job or CrawlJob(options_from(kwargs, crawler.settings))
-        spider.context = Context(crawler, listener or (lambda event: None), spider.failed)
+        spider.context = Context(crawler, spider.job.options, listener or (lambda event: None), spider.failed)
         apply_options(spider.job.options, crawler.settings)
         for signal in (signals.spider_error, signals.item_error):
             crawler.signals.connect(spider._abort, signal)

@@ -10,9 +10,10 @@ from sitecrawl.extract.decode import decode
 from sitecrawl.models import Document, Extraction
 
 
-def read_document(body: bytes, url: str, content_type: str, how: Extraction) -> Document:
-    page = extract_page(decode(body, content_type), url, how)
-    digest = hashlib.sha256(f"{recipe_of(how)} {url} {content_type}\n".encode() + body).hexdigest()
+def read_document(body: bytes, url: str, content_type: str, how: Extraction, rendered_because: str) -> Document:
+    page = extract_page(decode(body, content_type), url, how, is_rendered=bool(rendered_because))
+    page.rendered_because = rendered_because
+    digest = hashlib.sha256(f"{recipe_of(how)} {url} {content_type} {rendered_because}\n".encode() + body).hexdigest()
     return Document(page, zlib.compress(body, 1), content_type, digest)
 
 

@@ -7,12 +7,11 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.alternates import declared_in_header
 from sitecrawl.crawler.context import Context
-from sitecrawl.crawler.failures import FetchError, status_error, too_large
+from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
+from sitecrawl.crawler.middlewares.shells import ShellsMiddleware
 from sitecrawl.crawler.sitemaps import as_sitemap
-from sitecrawl.crawler.tasks import read_document
-from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.models import A_LIST, Document, Lead, Outcome, Verdict, Visit
 from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
@@ -52,7 +51,8 @@ async def read_visit(request: Request, response: Response, context: Context) -> 
         if visit.sitemap:
             visit.verdict = Verdict(Outcome.NOT_HTML, A_LIST)
         elif target is None:
-            visit.document = await read_page(visit.url, response, context)
+            read = await read_page(visit.url, response, context)
+            target, visit.document = (read, None) if isinstance(read, str) else (None, read)
     except FetchError as error:
         return failed_visit(request, error, response.status)
     if visit.document:
@@ -61,7 +61,7 @@ async def read_visit(request: Request, response: Response, context: Context) -> 
         visit.headers = directive_headers(response)
         page.markdown_url = page.markdown_url or declared_in_header(response)
         visit.lastmod = page.modified or page.published or _last_modified(response)
-        if not page.markdown:
+        if not page.markdown or (page.needs_script and not page.heading):
             visit.verdict = Verdict(Outcome.EMPTY)
     if target:
         visit.redirect = target
@@ -79,18 +79,23 @@ def _request_again(request: Request, target: str) -> Request:
     return request.replace(url=target, meta=meta, headers={})
 
 
-async def read_page(url: str, response: Response, context: Context) -> Document:
-    if not 200 <= response.status < 300:
-        raise status_error(response.status)
-    content_type = header(response, "Content-Type")
-    if not is_html(response.body, content_type):
-        raise FetchError(Outcome.NOT_HTML, media_type(content_type) or "no content type", "start from an HTML page")
-    if len(response.body) > MAX_PAGE_BYTES:
-        raise too_large()
+async def read_page(url: str, response: Response, context: Context) -> Document | str:
+    """The page, rendered if it must be, or the URL that a script left it for. Raises FetchError."""
+    static = await context.parser.response(url, response)
+    if static.page.refresh or not context.renderer.reason_for(static):
+        return static
     try:
-        return await context.pool.run(read_document, response.body, url, content_type, context.extraction)
-    except Exception as error:
-        raise FetchError(Outcome.FAILED, f"unreadable page: {error}", "start from another page") from error
+        rendered = await context.renderer.render(static, response)
+    except FetchError as error:
+        if error.verdict.outcome is Outcome.NEEDS_JS and not static.page.needs_script and "#" not in url:
+            return static
+        raise
+    # A script that loads its own page again leaves nothing more to read.
+    if isinstance(rendered, str):
+        return static if url_key(rendered) == url_key(url) else rendered
+    if "#" in url or any("#" in link for link in rendered.page.links):
+        context.middleware(ShellsMiddleware).remember(response)
+    return rendered
 
 
 def _last_modified(response: Response) -> str | None:

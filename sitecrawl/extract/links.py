@@ -6,7 +6,7 @@ from typing import Self
 from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.web.mirror import Mirror
-from sitecrawl.web.urls import absolute, resolve
+from sitecrawl.web.urls import absolute, resolve, route_in
 
 _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=prev i][href]"
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
@@ -19,6 +19,8 @@ class Base:
     """Resolves a page's references where it was served, and gives their public addresses."""
 
     def __init__(self, url: str, mirror: Mirror) -> None:
+        self.has_routes = False
+        """Whether `#/guide` is a page. It is only where a script has drawn the links."""
         self._url = url
         self._mirror = mirror
         self._known: dict[str, str | None] = {}
@@ -29,12 +31,16 @@ class Base:
         return cls((resolve(base.attrs.sget("href"), served) if base else None) or served, mirror)
 
     def page(self, reference: str) -> str | None:
-        """A web address, without its fragment."""
-        address = reference.partition("#")[0]
+        """A web address, without its fragment unless that is a route."""
+        address, _, fragment = reference.partition("#")
         if address not in self._known:
             url = resolve(address, self._url)
             self._known[address] = url and self._mirror.to_public(url)
-        return self._known[address]
+        url = self._known[address]
+        return url + route_in(fragment) if url and self.has_routes else url
+
+    def leads_away(self, reference: str) -> bool:
+        return reference[:1] != "#" or (self.has_routes and reference.startswith(("#/", "#!/")))
 
     def target(self, reference: str) -> str | None:
         """Any URL, whole."""
@@ -48,7 +54,7 @@ def find_links(tree: LexborHTMLParser, base: Base) -> tuple[list[str], list[str]
     for node in tree.css(_LINKS):
         attributes = node.attributes
         reference = attributes.get("href") or attributes.get("src") or "#"
-        if reference[0] != "#" and (url := base.page(reference)) and not urls.get(url):
+        if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
             urls[url] = "nofollow" not in (attributes.get("rel") or "").lower().replace(",", " ").split()
     return [url for url, follow in urls.items() if follow], [url for url, follow in urls.items() if not follow]
 

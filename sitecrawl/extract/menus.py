@@ -51,7 +51,7 @@ def _lines(node: Node, level: int, base: Base, own_url: str) -> Iterator[_Line]:
             continue
         if tag == "a" and child.attrs.sget("role") != "button" and (reference := child.attrs.get("href")) is not None:
             is_own = reference == "" or (reference == "#" and "current" in child.attrs.sget("class"))
-            url = own_url if is_own else None if reference[0] == "#" else base.page(reference)
+            url = own_url if is_own else base.page(reference) if base.leads_away(reference) else None
             label = one_line((child.css_first("h2, h3, h4") or child).text())[:_LONGEST_LABEL]
             if label and (url or reference == "#"):
                 yield _Line(level, label, url, is_fragment="#" in reference and url is not None)

@@ -10,6 +10,7 @@ from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.menus import read_menu
 from sitecrawl.extract.metadata import openings, read_metadata, topics
 from sitecrawl.extract.navigation import read_navigation
+from sitecrawl.extract.shell import Shell
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.depth import limit_depth
 from sitecrawl.models import Extraction, Page
@@ -21,19 +22,20 @@ _TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
 _LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
 
-def extract_page(html: str, url: str, how: Extraction) -> Page:
+def extract_page(html: str, url: str, how: Extraction, *, is_rendered: bool = False) -> Page:
     try:
-        return _read(LexborHTMLParser(html), url, how)
+        return _read(LexborHTMLParser(html), url, how, is_rendered)
     except RecursionError:
         # Measuring every page's depth would cost more than reading the rare deep one twice.
         tree = LexborHTMLParser(html)
         assert tree.body
         limit_depth(tree.body)
-        return _read(tree, url, how)
+        return _read(tree, url, how, is_rendered)
 
 
-def _read(tree: LexborHTMLParser, url: str, how: Extraction) -> Page:
+def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) -> Page:
     base = Base.of(tree, url, Mirror(how.preview, how.public))
+    base.has_routes = is_rendered
     page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
     page.markdown_url = first_target(tree, _MARKDOWN, base)
     read_metadata(tree, page)
@@ -41,9 +43,12 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction) -> Page:
         place_deferred(tree.body)
     page.links, page.nofollow_links = find_links(tree, base)
     page.listings = listings(tree, base)
+    page.has_password_field = tree.css_first("input[type=password i]") is not None
     if tree.body is not None:
+        shell = Shell.of(tree)
         read_navigation(tree, page, base)
         _read_content(main_content(tree.body, page, how), page, base, how)
+        page.needs_script = shell.reason_to_render(page)
     return page
 
 

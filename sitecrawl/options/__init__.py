@@ -1,6 +1,7 @@
 """Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
 
 from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
+from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
 from sitecrawl.options.crawl import CrawlOptions, ExportOptions
 from sitecrawl.options.edition import EditionOptions
@@ -9,6 +10,7 @@ from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptio
 __all__ = [
     "PANELS",
     "AnalyzeOptions",
+    "BrowserOptions",
     "CheckOptions",
     "ContentOptions",
     "ConvertOptions",

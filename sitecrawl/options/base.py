@@ -20,10 +20,12 @@ class Flag:
     panel: str
     metavar: str | None = None
     aliases: tuple[str, ...] = ()
+    off: str | None = None
+    """A switch that stands for the value False."""
 
 
-PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Files", "Display")
-MAIN, SCOPE, CONDUCT, CONTENT, FILES, DISPLAY = PANELS
+PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Browser", "Files", "Display")
+MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, DISPLAY = PANELS
 
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
 _OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)

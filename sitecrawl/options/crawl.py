@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Extraction
 from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, SCOPE, Flag, Options, WalkOptions
+from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.edition import EditionOptions
@@ -19,10 +20,10 @@ from sitecrawl.web.urls import origin_of
 FOLDER_ADDRESS = "http://localhost/"
 """What a folder is served as, when no public address is given."""
 
-_MAY_CHANGE_MID_RUN = {"delay", "concurrency", "timeout", "output", "config", *EditionOptions.model_fields}
+_MAY_CHANGE_MID_RUN = {"delay", "concurrency", "timeout", "output", "config", "browser", *EditionOptions.model_fields}
 
 
-class CrawlOptions(EditionOptions, ContentOptions, WalkOptions):
+class CrawlOptions(EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
     url: AddressOrFolder
     output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go. Default: output/<host>."""
@@ -73,7 +74,7 @@ class CrawlOptions(EditionOptions, ContentOptions, WalkOptions):
         return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update={"url": stored["url"]})
 
     def stored(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude={"output", "config", "force", *Options.model_fields})
+        return self.model_dump(mode="json", exclude={"output", "config", "force", "browser", *Options.model_fields})
 
     def lasting(self) -> dict[str, Any]:
         """The options that decide what a run holds. The others may change while it is unfinished."""

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sitecrawl.options.base import FILES, MAIN, SCOPE, FetchOptions, Flag, WalkOptions
+from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.values import AddressOrPath, Date, Groups
 
 
-class ListingOptions(WalkOptions):
+class ListingOptions(BrowserOptions, WalkOptions):
     url: AddressOrPath
     max_pages: Annotated[int, Field(ge=0), Flag(SCOPE, "N")] = 50_000
     """Where there is no sitemap, crawl this many pages at most. 0 is no limit."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -60,6 +61,12 @@ def _selector(text: str) -> str:
     except SelectolaxError:
         raise ValueError("it is not a CSS selector; give one like main or div.content") from None
     return text
+
+
+def _program(text: str) -> str:
+    if path := shutil.which(Path(text).expanduser()):
+        return str(path)
+    raise ValueError("there is no such program; give the path of Chromium, Chrome or Edge")
 
 
 def _route(text: str) -> str:
@@ -158,6 +165,7 @@ Groups = Annotated[list[Annotated[str, AfterValidator(_group)]], BeforeValidator
 ListedUrls = Annotated[list[str], BeforeValidator(_listed_urls)]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(allow_inf_nan=False)]
 Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_as_list)]
+Program = Annotated[str, BeforeValidator(str), AfterValidator(_program)]
 Selector = Annotated[str, AfterValidator(_selector)]
 Selectors = Annotated[list[Selector], BeforeValidator(_as_list)]
 Routes = Annotated[list[Annotated[str, AfterValidator(_route)]], BeforeValidator(_as_list)]

@@ -66,7 +66,7 @@ class Edition:
             language=stored.facts.language,
             depth=stored.depth,
             lastmod=stored.lastmod,
-            rendered=False,
+            rendered=bool(stored.facts.rendered_because),
             content_hash=hashlib.sha256(markdown.encode()).hexdigest(),
             tokens=estimate_tokens(markdown),
             ai_signals=stored.ai_signals,

@@ -12,12 +12,15 @@ _LOSSES = {
     Outcome.HTTP_ERROR: "Linked or listed, but answered with an error",
     Outcome.TOO_LARGE: "Too large to read",
     Outcome.AI_OPT_OUT: "Only in sitemap.xml, because the page declines the use that --purpose names",
+    Outcome.BLOCKED: "Behind a bot check or a login",
+    Outcome.NEEDS_JS: "Left out because it is empty until its scripts have run",
     Outcome.EMPTY: "Left out because there is no content",
 }
 _REMEDIES = {
     Outcome.OUT_OF_SCOPE: "check --route, and that links or a sitemap lead there",
     Outcome.EXCLUDED: "loosen --include or --exclude",
     Outcome.NOINDEX: "only the site's owner can lift that",
+    Outcome.NEEDS_JS: "let a browser render it",
     Outcome.NOT_HTML: "start from an HTML page",
 }
 _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)

@@ -97,10 +97,10 @@ class Run:
         return StoredPage(url, depth, lastmod, document, page_of(facts), json.loads(menus), json.loads(signals or "[]"))
 
     def sitemap_entries(self) -> Iterator[tuple[str, str | None]]:
-        """URL and lastmod, by URL."""
+        """URL and lastmod, by URL. A hash route is no URL to a search engine."""
         yield from self.db.execute(
             """SELECT url, coalesce(sitemap_lastmod, lastmod) FROM urls
-               WHERE run = ? AND outcome IN ('published', 'ai-opt-out') ORDER BY url""",
+               WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
             (self.id,),
         )
 

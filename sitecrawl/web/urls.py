@@ -52,6 +52,13 @@ def _is_settled(origin: str) -> bool:
     return absolute(origin) == f"{origin}/"
 
 
+def route_in(fragment: str) -> str:
+    """`#/guide` for the fragment `/guide?id=setup`. Empty for one that is only a place on the page."""
+    route = fragment.partition("?")[0]
+    is_route = route.startswith(("/", "!/")) and route.strip("!/")
+    return "#" + (absolute(f"https://host/#{route}") or "").partition("#")[2] if is_route else ""
+
+
 def without_tracking(url: str) -> str:
     """Drop tracking and session parameters, leaving the rest as written."""
     address, _, query = url.partition("?")
@@ -116,7 +123,7 @@ def folder_of(url: str) -> str:
 
 def segments_of(url: str) -> list[str]:
     """The readable parts of the path, less a page's extension and a final `index`."""
-    parts = [unquote(part) for part in _PAGE_EXTENSION.sub("", path_of(url)).split("/") if part]
+    parts = [unquote(part) for part in _PAGE_EXTENSION.sub("", path_of(url)).split("/") if part.strip("#!")]
     return parts[:-1] if parts and parts[-1] == "index" else parts
 
 

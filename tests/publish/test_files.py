@@ -1,3 +1,4 @@
+import hashlib
 import re
 
 import pytest
@@ -68,7 +69,8 @@ def test_files_change_only_at_commit_and_only_our_own_are_deleted(staged, tmp_pa
         (tmp_path / name).write_text("before")
     staged.write("kept", "after")
     assert (tmp_path / "kept").read_text() == "before"
-    staged.commit({"kept", "old"})
+    before = hashlib.sha256(b"before").hexdigest()[:32]
+    staged.commit({("kept", before), ("old", before)})
     assert {file.name: file.read_text() for file in tmp_path.iterdir() if file.is_file()} == {
         "kept": "after",
         "theirs": "before",

@@ -1,6 +1,7 @@
 """Sends every request through its site's gate: retries, robots.txt and sitemaps too."""
 
 import asyncio
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
 
@@ -20,11 +21,22 @@ from sitecrawl.web.urls import is_loopback, resolve, site_of
 CRAWL_DELAY = "sitecrawl_crawl_delay"
 """Request meta: the seconds between requests that the site asks for."""
 
+WATCH = "sitecrawl_watch"
+"""Request meta: a Watch."""
+
 _PASSAGE = "sitecrawl_passage"
 _DEFAULT_DELAY = 1.0
 _FIRST_RETRY_WAIT = 0.25
 _WORTH_SAYING_SECONDS = 10
 _STOP_CHECK_SECONDS = 0.2
+
+
+@dataclass
+class Watch:
+    """Lets a request's sender see whether it has passed the gate, and withdraw it until then."""
+
+    is_sent: bool = False
+    is_wanted: bool = True
 
 
 class PacingMiddleware:
@@ -59,9 +71,12 @@ class PacingMiddleware:
         gate = self.gate_for(url)
         if CRAWL_DELAY in request.meta:
             self._slow_to(gate, request.meta[CRAWL_DELAY])
+        watch: Watch = request.meta.get(WATCH) or Watch()
+        watch.is_sent = False
         if retries := request.meta.get("retry_times"):
             await self._sleep(_FIRST_RETRY_WAIT * 2 ** (retries - 1))
-        request.meta[_PASSAGE] = gate, await gate.enter()
+        request.meta[_PASSAGE] = gate, await gate.enter(lambda: watch.is_wanted)
+        watch.is_sent = True
 
     def process_response(self, request: Request, response: Response) -> Response:
         if passage := request.meta.pop(_PASSAGE, None):

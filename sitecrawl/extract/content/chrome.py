@@ -7,7 +7,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, CODE, HEADINGS, closest, link_share, remove, size_of, text_of, words_in
-from sitecrawl.web.urls import resolve
+from sitecrawl.web.urls import resolve, route_in
 
 _BY_ROLE = (
     "nav, dialog, search, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog],"
@@ -92,8 +92,8 @@ def _remove_own_contents(root: Node, url: str) -> None:
 
 
 def _leads_here(link: Node, url: str) -> bool:
-    address, mark, _ = link.attrs.sget("href").partition("#")
-    return bool(mark) and (not address or resolve(address, url) == url)
+    address, mark, fragment = link.attrs.sget("href").partition("#")
+    return bool(mark) and not route_in(fragment) and (not address or resolve(address, url) == url)
 
 
 def _remove_with_title(node: Node) -> None:

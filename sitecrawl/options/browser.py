@@ -1,0 +1,23 @@
+"""The options of the browser."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from sitecrawl.options.base import BROWSER, Flag, Options
+from sitecrawl.options.values import Program, Selector
+
+
+def _from_switch(value: object) -> object:
+    return ("auto" if value else "never") if isinstance(value, bool) else value
+
+
+class BrowserOptions(Options):
+    js: Annotated[Literal["auto", "always", "never"], BeforeValidator(_from_switch), Flag(BROWSER, off="--no-js")] = (
+        "auto"
+    )
+    """When to render a page in a browser. auto does where it has scripts and no main text."""
+    wait_for: Annotated[Selector | None, Flag(BROWSER, "CSS")] = None
+    """A rendered page is not ready until something matches this."""
+    browser: Annotated[Program | None, Flag(BROWSER, "PATH")] = None
+    """The Chromium, Chrome or Edge to use. Default: Playwright's own, else one on this machine."""
