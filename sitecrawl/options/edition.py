@@ -43,7 +43,7 @@ class EditionOptions(Options):
     split_tokens: Annotated[int, Field(ge=0), Flag(FILES, "N")] = 0
     """Also write llms-full.txt in parts of at most this many tokens."""
     language: Annotated[str | None, Flag(FILES, "CODE")] = None
-    """The language of the main index. Default: the start page's."""
+    """The language of the main index, and the only one in llms-full.txt. Default: the start page's, then all."""
     name: Annotated[Text | None, Flag(FILES, "TEXT")] = None
     """The site's name. Default: what the site calls itself."""
     summary: Annotated[Text | None, Flag(FILES, "TEXT")] = None

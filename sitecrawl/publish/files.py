@@ -47,9 +47,10 @@ def _stage_for_the_site(edition: Edition, folder: StagedFolder) -> None:
     for variant, index in indexes.items():
         for name, text in indexer.files(index):
             folder.write(name, text)
-        # Older versions follow the current one in its file; a translation has a file of its own.
+        # Other versions follow the current one in its file. So do translations, unless a language was picked.
         if options.full and (not variant.version or Variant(variant.language) not in indexes):
-            kin = [other for other in indexes if other == variant or Variant(other.language) == variant]
+            holds_all = variant == MAIN and not options.language
+            kin = [other for other in indexes if holds_all or variant in (other, Variant(other.language))]
             pages = edition.pages_in(section for other in kin for section in edition.outlines[other].sections)
             name, heading = index.path.replace("llms.txt", "llms-full.txt"), llms.heading(index.name, index.summary)
             edition.notices += write_full(folder, name, heading, pages, options.split_tokens)

@@ -105,8 +105,9 @@ def test_other_languages_and_versions_get_their_own_indexes(server, crawl, sitec
     }
     assert outline(result, "de/llms.txt") == {"Overview": ["/de/a", "/de/b", "/de/c"]}
     assert "/de/a" in result.text("de/llms-full.txt")
-    assert "/de/a" not in result.text("llms-full.txt")
+    assert result.text("llms-full.txt").index("/de/a") > result.text("llms-full.txt").index("/v1.2/c")
     assert outline(sitecrawl("export", "out", "--language", "de"))["Overview"] == ["/de/a", "/de/b", "/de/c"]
+    assert result.text("llms-full.txt").count("\nSource: ") == 3
     assert not (result.folder / "de").exists()
     assert "one of de, en" in sitecrawl("export", "out", "--language", "fr").error(2)
 

@@ -1,5 +1,6 @@
 """Things to serve."""
 
+import json
 import random
 
 from support.server import Answer
@@ -17,6 +18,13 @@ def html(title, links=(), *, head="", main=None, **answer):
     main = f"<p>{prose(title)}</p>" if main is None else main
     text = f'<!doctype html><html lang="en"><title>{title}</title>{head}<nav>{menu}</nav>'
     return Answer(f"{text}<main><h1>{title}</h1>{main}</main>", **answer)
+
+
+def app(title, links=(), *, head="", needs=(), then=""):
+    """A shell. Its script fetches what it needs, draws the page, and then does what it is told."""
+    draw = f"root.innerHTML = {json.dumps(html(title, links).body)}; {then}"
+    script = f"Promise.allSettled({json.dumps(list(needs))}.map(url => fetch(url))).then(() => {{ {draw} }})"
+    return Answer(f'<!doctype html><title>{title}</title>{head}<div id="root"></div><script>{script}</script>')
 
 
 def pages(*targets):
