@@ -73,14 +73,16 @@ def peer_python(name: str, *packages: str) -> str:
 
 
 def measure(command: Sequence[object], stdout: Path | None = None) -> Cost:
-    """Memory is the peak of the tree's summed resident sizes, sampled 20 times a second."""
+    """Memory is the peak of the tree's proportional set size, sampled 10 times a second."""
     before, began, peak = os.times(), time.monotonic(), 0
     with (stdout or Path(os.devnull)).open("w") as out:
-        process = psutil.Popen([str(part) for part in command], stdout=out)
+        process = subprocess.Popen([str(part) for part in command], stdout=out)
+        root = psutil.Process(process.pid)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            time.sleep(0.05)
+                peak = max(peak, sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     after = os.times()

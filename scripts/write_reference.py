@@ -28,7 +28,8 @@ def reference() -> str:
             names = ", ".join(f"`{spelling}`" for spelling in filter(None, [*spellings(name, field, flag), flag.off]))
             value = (metavar(field, flag) or "").replace("|", ", ")
             default = shown_default(field).replace(__version__, "VERSION")
-            row = f"| {names} | {value} | {default} | {field.description} |\n"
+            variable = f" Also read from `{flag.variable}`." if flag.variable else ""
+            row = f"| {names} | {value} | {default} | {field.description}{variable} |\n"
             if described_under.setdefault(row, command) == command:
                 rows.append(row)
             else:

@@ -56,3 +56,5 @@ class Summary:
     notices: list[Notice]
     files: list[WrittenFile]
     seconds: float
+    changes: str = ""
+    """Their counts in words, after any but the first run."""

@@ -129,6 +129,7 @@ class Page:
     needs_script: str = ""
     """Why this seems to be a shell that a script will fill."""
     rendered_because: str = ""
+    has_form: bool = False
     has_password_field: bool = False
     site_name: str = ""
     canonical: str | None = None
@@ -176,6 +177,28 @@ class PublishedPage:
     markdown: str
 
 
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    MODIFIED = "modified"
+    MOVED = "moved"
+    REMOVED = "removed"
+    UNCHECKED = "unchecked"
+
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    url: str
+    reason: str = ""
+    """Why it was removed or is unchecked."""
+    origin: str = ""
+    """Where it moved from."""
+    diff: str = ""
+
+    @property
+    def note(self) -> str:
+        return f"from {self.origin}" if self.origin else self.reason
+
+
 class Wave(NamedTuple):
     """URLs that are fetched together: those of one depth that the same number of redirects led to."""
 
@@ -201,7 +224,9 @@ class Document:
     page: Page
     packed_html: bytes
     content_type: str
-    digest: str
+    source: str
+    recipe: str
+    """Digests of what it was read from, and of how."""
 
 
 @dataclass(slots=True, repr=False)
@@ -219,11 +244,15 @@ class Visit:
     """Set when the start URL turns out to be one."""
     redirect: str | None = None
     headers: list[tuple[str, str]] = field(default_factory=list)
-    """(name, value) of the response headers that hold directives or AI-use signals."""
+    """(name, value) of the response headers that hold directives, AI-use signals or validators."""
     ai_signals: list[str] = field(default_factory=list)
     nofollow: str | None = None
     """The header or tag that forbids following this page's links."""
-    lastmod: str | None = None
+    served_lastmod: str | None = None
+    unchecked: str | None = None
+    """Why the last run's copy stands in for the answer."""
+    former_links: list[str] = field(default_factory=list)
+    """Where it led in the last run, if it fails now and has no copy."""
     leads: list[Lead] = field(default_factory=list)
     canonical_key: str | None = None
     twins: set[str] = field(default_factory=set)

@@ -16,6 +16,8 @@ COMMANDS = {
     "urls": "List a site's URLs, from its sitemaps if it has any.",
     "analyze": "Show a site's structure and how fresh its pages are.",
     "export": "Write the files again from the snapshot, offline.",
+    "changes": "Show what changed between two runs.",
+    "explain": "Say why a page is in the files or not.",
     "check": "Validate a sitemap or an llms.txt.",
 }
 

@@ -77,6 +77,7 @@ def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:
     elif get_origin(field.annotation) is list:
         kind = list[str] | None
     default = f" Default: {shown_default(field)}." if shown_default(field) else ""
+    default += f" Also read from {flag.variable}." if flag.variable else ""
     option = typer.Option(
         *spellings(name, field, flag),
         help=escape(f"{field.description}{default}"),

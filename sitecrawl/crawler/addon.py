@@ -8,6 +8,7 @@ _COMPONENTS: dict[str, dict[str, int | None]] = {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         f"{_OURS}.middlewares.robots.RobotsMiddleware": 100,
+        f"{_OURS}.middlewares.revalidation.RevalidationMiddleware": 105,
         f"{_OURS}.middlewares.shells.ShellsMiddleware": 110,
         f"{_OURS}.middlewares.bodies.BodiesMiddleware": 560,
         # Last, so that it is first to see each answer and nothing can send a request after it.

@@ -17,6 +17,7 @@ from sitecrawl.crawler.middlewares.robots import RobotsMiddleware
 from sitecrawl.crawler.notices import notice_given
 from sitecrawl.crawler.pool import Pool
 from sitecrawl.crawler.reading import Parser
+from sitecrawl.crawler.recall import Recall
 from sitecrawl.events import Listener, Notice
 from sitecrawl.models import Extraction, Outcome, Visit
 from sitecrawl.options import BrowserOptions, ContentOptions, FetchOptions
@@ -42,6 +43,7 @@ class Context:
         self.mirror = Mirror()
         self.only_site: str | None = None
         """Set when the site is on this machine. Its files may name public hosts, which are then not asked."""
+        self.recall: Recall | None = None
         self.walk: Walk | None = None
         self.resources = ExitStack()
         """Closed after the last response has been handled, however the job ends."""

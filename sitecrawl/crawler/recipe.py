@@ -1,4 +1,4 @@
-"""Names the way in which pages are read, so that a stored page is read again when that changes."""
+"""Names for what a page was read from and how, so that it is read again only when one of them changes."""
 
 import hashlib
 from functools import cache
@@ -17,3 +17,9 @@ def recipe_of(how: Extraction) -> str:
         if file.suffix in (".py", ".json"):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def source_of(url: str, content_type: str, body: bytes) -> str:
+    digest = hashlib.sha256(f"{url} {content_type}\n".encode())
+    digest.update(body)
+    return digest.hexdigest()[:32]

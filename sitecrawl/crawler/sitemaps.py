@@ -51,6 +51,7 @@ class SitemapFinder:
         self.refusal: tuple[str, FetchError] | None = None
         self.failure: tuple[str, FetchError] | None = None
         """The first sitemap that was named and could not be read."""
+        self.may_have_missed_some = False
         self._context = context
         self._home = home
         if home and is_loopback(home):
@@ -134,11 +135,15 @@ class SitemapFinder:
             if not self._context.crawler.engine.running or self._context.crawler.engine.spider is None:
                 raise asyncio.CancelledError from None
             self.failure = self.failure or (None if is_guess else (url, error))
+            self.may_have_missed_some |= error.verdict.outcome is Outcome.FAILED or error.remedy == REFUSES_SCRIPTS
             if error.remedy == REFUSES_SCRIPTS:
                 self.refusal = self.refusal or (url, error)
             if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
                 self._context.warn(Notice("A sitemap could not be read", f"{url} ({error})"))
             return None
+        self.may_have_missed_some |= (
+            any("cut short" in repair for repair in sitemap.repairs) if sitemap else not is_guess
+        )
         if sitemap is None and not is_guess:
             self._context.warn(Notice("A sitemap could not be read", f"{url} (it is not a sitemap)"))
         return sitemap

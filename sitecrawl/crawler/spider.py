@@ -64,14 +64,19 @@ class SiteSpider(Spider):
             await self.job.complete(visit)
         yield visit
 
-    def failed(self, failure: Failure) -> list[Visit]:
+    async def failed(self, failure: Failure) -> AsyncIterator[Visit]:
         assert failure.value
         if isinstance(failure.value, HostRefusesError):
             self._abort(failure)
         # A request that we dropped ourselves has no outcome yet; the next run sends it.
         if self.context.frontier.error or not self.crawler.engine.running:
-            return []
-        return [failed_visit(failure.request, as_fetch_error(failure.value))]  # type: ignore[attr-defined]
+            return
+        visit = failed_visit(failure.request, as_fetch_error(failure.value))  # type: ignore[attr-defined]
+        try:
+            await self.job.complete(visit)
+        except Exception as error:  # noqa: BLE001 - Scrapy would only log it, and the wave would wait for ever
+            self.context.frontier.abort(error)
+        yield visit
 
     def closed(self, reason: str) -> None:
         self.context.resources.close()

@@ -1,10 +1,9 @@
 """The work that is done in the pool."""
 
-import hashlib
 import zlib
 from dataclasses import replace
 
-from sitecrawl.crawler.recipe import recipe_of
+from sitecrawl.crawler.recipe import recipe_of, source_of
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
 from sitecrawl.models import Document, Extraction
@@ -13,8 +12,8 @@ from sitecrawl.models import Document, Extraction
 def read_document(body: bytes, url: str, content_type: str, how: Extraction, rendered_because: str) -> Document:
     page = extract_page(decode(body, content_type), url, how, is_rendered=bool(rendered_because))
     page.rendered_because = rendered_because
-    digest = hashlib.sha256(f"{recipe_of(how)} {url} {content_type} {rendered_because}\n".encode() + body).hexdigest()
-    return Document(page, zlib.compress(body, 1), content_type, digest)
+    source = source_of(url, content_type + rendered_because, body)
+    return Document(page, zlib.compress(body, 1), content_type, source, recipe_of(how))
 
 
 def with_markdown(document: Document, body: bytes, url: str, content_type: str, how: Extraction) -> Document:
@@ -24,4 +23,4 @@ def with_markdown(document: Document, body: bytes, url: str, content_type: str, 
     alternate = read_alternate(decode(body, content_type), url, how)
     page = replace(document.page, markdown=alternate.markdown, markdown_url=url, is_from_markdown=True)
     page.fingerprint = alternate.fingerprint
-    return replace(document, page=page, digest=hashlib.sha256(document.digest.encode() + body).hexdigest())
+    return replace(document, page=page, source=source_of(url, document.source, body))

@@ -10,7 +10,9 @@ from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
+from sitecrawl.crawler.middlewares.revalidation import CONDITIONS, VALIDATORS
 from sitecrawl.crawler.middlewares.shells import ShellsMiddleware
+from sitecrawl.crawler.recall import REMEMBERED
 from sitecrawl.crawler.sitemaps import as_sitemap
 from sitecrawl.models import A_LIST, Document, Lead, Outcome, Verdict, Visit
 from sitecrawl.web import ai_signals
@@ -30,7 +32,7 @@ def meta_for(lead: Lead) -> dict[str, object]:
 
 
 def directive_headers(response: Response) -> list[tuple[str, str]]:
-    names = ("X-Robots-Tag", *ai_signals.HEADERS)
+    names = ("X-Robots-Tag", *ai_signals.HEADERS, *CONDITIONS)
     return [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
 
 
@@ -51,17 +53,18 @@ async def read_visit(request: Request, response: Response, context: Context) -> 
         if visit.sitemap:
             visit.verdict = Verdict(Outcome.NOT_HTML, A_LIST)
         elif target is None:
-            read = await read_page(visit.url, response, context)
+            visit.headers, copy = directive_headers(response), request.meta.get(REMEMBERED)
+            stored = await context.recall.if_unchanged(visit, copy, response) if context.recall and copy else None
+            read = stored or await read_page(visit.url, response, context)
             target, visit.document = (read, None) if isinstance(read, str) else (None, read)
     except FetchError as error:
         return failed_visit(request, error, response.status)
     if visit.document:
         page = visit.document.page
         target = page.refresh if page.refresh and url_key(page.refresh) != lead.key else None
-        visit.headers = directive_headers(response)
         page.markdown_url = page.markdown_url or declared_in_header(response)
-        visit.lastmod = page.modified or page.published or _last_modified(response)
-        if not page.markdown or (page.needs_script and not page.heading):
+        visit.served_lastmod = _last_modified(response)
+        if not page.markdown or (page.needs_script and not (page.heading or page.openings)):
             visit.verdict = Verdict(Outcome.EMPTY)
     if target:
         visit.redirect = target
@@ -76,6 +79,7 @@ def _request_again(request: Request, target: str) -> Request:
     if repeats > _MAX_SELF_REDIRECTS or len(earlier) > MAX_REDIRECTS:
         raise redirect_loop()
     meta = meta_for(request.meta[_LEAD]) | {_EARLIER_SPELLINGS: earlier}
+    meta |= {name: request.meta[name] for name in (REMEMBERED, VALIDATORS) if name in request.meta}
     return request.replace(url=target, meta=meta, headers={})
 
 

@@ -60,6 +60,9 @@ class Walk:
         public = self._context.mirror.to_public
         self._rows.add_listed([(self.admission.lead(public(e.url), Wave(1), sitemap_url), e.lastmod) for e in entries])
 
+    def seed_unless_listed(self, entries: Iterable[SitemapEntry]) -> None:
+        self.seed((entry for entry in entries if not self._rows.is_listed(url_key(entry.url))), None)
+
     def count_ahead(self) -> int:
         """How many URLs are known to be waiting, within --max-pages."""
         queued = self._rows.count_queued()
@@ -76,7 +79,8 @@ class Walk:
     def settle(self, visit: Visit) -> None:
         frontier = self._context.frontier
         is_home = visit.lead.wave.depth == 0 and not visit.redirect
-        if frontier.error:
+        # What failed only because we are stopping has no outcome yet.
+        if frontier.error or not self._context.crawler.engine.running:
             return
         try:
             if is_home and self.follows_links:
@@ -111,9 +115,12 @@ class Walk:
             later = self._rows.next_wave(later)
 
     async def _fetch(self, leads: Iterable[Lead]) -> int:
-        errback = self._context.errback
-        requests = (Request(lead.url, meta=meta_for(lead), errback=errback, dont_filter=True) for lead in leads)
-        return await self._context.frontier.drain(requests)
+        return await self._context.frontier.drain(map(self._request, leads))
+
+    def _request(self, lead: Lead) -> Request:
+        recall = self._context.recall
+        meta = meta_for(lead) | (recall.meta_for(lead) if recall else {})
+        return Request(lead.url, meta=meta, errback=self._context.errback, dont_filter=True)
 
     def _admission_from(self, home: str) -> Admission:
         return Admission(Scope.of(self._options.start_url, home, self._options.filters), self._options.max_depth)

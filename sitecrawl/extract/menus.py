@@ -60,7 +60,7 @@ def _lines(node: Node, level: int, base: Base, own_url: str) -> Iterator[_Line]:
                 yield _Line(level, own[:_LONGEST_LABEL])
             yield from _lines(child, level + 2 * (tag in _LISTS), base, own_url)
         elif 0 < len(label := one_line(child.text())) <= _LONGEST_LABEL and _may_name_a_group(child):
-            yield _Line(level, label, is_heading=tag in (*HEADINGS, "li"))
+            yield _Line(level, label, is_heading=tag == "li" or child.css_first(", ".join(HEADINGS)) is not None)
 
 
 def _may_name_a_group(node: Node) -> bool:

@@ -9,15 +9,19 @@ from sitecrawl.models import Page
 
 _SCRIPTS = "script:not([type]), script:is([type=''], [type=module i], [type*=javascript i], [type*=babel i])"
 _MOUNTS = (
-    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #swagger-ui, app-root, redoc, main, [ng-app], [role=main]"
+    "app-root, redoc, [ng-app], div:is(#root, #__next, #__nuxt, #___gatsby, #svelte, #swagger-ui, #application, #app,"
+    "[id$=-root], [id$=-app])"
 )
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:loading|please wait|one moment|redirecting)\b[^.]{0,40}\W*)*"
+    r"|[^.\n]{1,40}(?:\.\.\.|…)"
     r"|.{0,200}(?:enable|requires?|needs?|turn on|without) javascript.{0,200}|.{0,100}javascript (?:is|must).{0,200}",
     re.IGNORECASE | re.DOTALL,
 )
 _HEADINGS_AND_IMAGES = re.compile(r"^#+ .*|!\[[^\]]*\]\([^)]*\)", re.MULTILINE)
 _LONGEST_PLACEHOLDER = 2000
+_LONGEST_IN_A_MOUNT = 60
+_WORDS_IN_A_NOTICE = 50
 
 
 class Shell(NamedTuple):
@@ -31,9 +35,12 @@ class Shell(NamedTuple):
     def of(cls, tree: LexborHTMLParser) -> Self:
         if not tree.css_first(_SCRIPTS):
             return cls(has_scripts=False, has_empty_mount=False, has_filled_landmark=False)
-        mounts = [node.text().strip() for node in tree.css(_MOUNTS)]
-        is_empty = any(len(text) < _LONGEST_PLACEHOLDER and _PLACEHOLDER.fullmatch(text) for text in mounts)
-        return cls(True, is_empty, tree.css_first(":is(main, article, [role=main]) :is(p, li, pre, td)") is not None)
+        has_empty_mount = any(
+            (size := len(node.text().strip())) < _LONGEST_IN_A_MOUNT and not (size and node.css_first("h1, a, pre"))
+            for node in tree.css(_MOUNTS)
+        ) or any(not node.text().strip() for node in tree.css("main, [role=main]"))
+        text = tree.css_first(":is(main, article, [role=main]) :is(p, li, pre, td)")
+        return cls(has_scripts=True, has_empty_mount=has_empty_mount, has_filled_landmark=text is not None)
 
     def reason_to_render(self, page: Page) -> str:
         if not self.has_scripts:
@@ -44,6 +51,8 @@ class Shell(NamedTuple):
             text = _HEADINGS_AND_IMAGES.sub("", page.markdown).strip()
             if _PLACEHOLDER.fullmatch(text or page.heading or "x") or (self.has_empty_mount and not text):
                 return "it has scripts, and its main text is a placeholder"
-        if self.has_empty_mount and not (self.has_filled_landmark or page.openings or "```" in page.markdown):
+        prose = page.words * (1 - page.link_share)
+        has_text = "```" in page.markdown or (page.openings and (page.heading or prose > _WORDS_IN_A_NOTICE))
+        if self.has_empty_mount and not (self.has_filled_landmark or has_text):
             return "it has scripts, and only menus around an empty app"
         return ""

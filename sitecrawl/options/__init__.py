@@ -6,16 +6,19 @@ from sitecrawl.options.content import ContentOptions, ConvertOptions
 from sitecrawl.options.crawl import CrawlOptions, ExportOptions
 from sitecrawl.options.edition import EditionOptions
 from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
+from sitecrawl.options.schedule import ChangesOptions, ExplainOptions
 
 __all__ = [
     "PANELS",
     "AnalyzeOptions",
     "BrowserOptions",
+    "ChangesOptions",
     "CheckOptions",
     "ContentOptions",
     "ConvertOptions",
     "CrawlOptions",
     "EditionOptions",
+    "ExplainOptions",
     "ExportOptions",
     "FetchOptions",
     "Flag",

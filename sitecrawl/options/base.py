@@ -1,6 +1,7 @@
 """The options that several commands share, and how a wrong one is explained."""
 
 import difflib
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
@@ -22,10 +23,12 @@ class Flag:
     aliases: tuple[str, ...] = ()
     off: str | None = None
     """A switch that stands for the value False."""
+    variable: str | None = None
+    """The environment variable that may hold the value, which is then a secret: never stored or shown."""
 
 
-PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Browser", "Files", "Display")
-MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, DISPLAY = PANELS
+PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Browser", "Files", "Repeat runs", "Display")
+MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, REPEAT, DISPLAY = PANELS
 
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
 _OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)
@@ -44,7 +47,12 @@ class Options(BaseModel):
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         """Build from values named like the fields or like their flags. Raises UsageError."""
-        return cls.validated(cls.by_field(given))
+        from_environment = {name: os.environ.get(variable) or None for name, variable in cls.secrets().items()}
+        return cls.validated(cls.by_field(from_environment) | cls.by_field(given))
+
+    @classmethod
+    def secrets(cls) -> dict[str, str]:
+        return {name: flag.variable for name, flag in cls.flags().items() if flag.variable}
 
     @classmethod
     def by_field(cls, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -125,7 +133,7 @@ class WalkOptions(FetchOptions):
         return Filters(self.route, self.include, self.exclude)
 
 
-def _explain(error: ValidationError, flags: Iterable[str]) -> str:
+def _explain(error: ValidationError, flags: Mapping[str, Flag]) -> str:
     first = error.errors()[0]
     name = str(first["loc"][0])
     if first["type"] == "missing" and len(first["loc"]) > 1:
@@ -135,4 +143,5 @@ def _explain(error: ValidationError, flags: Iterable[str]) -> str:
     reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     subject = "the URL" if name == "url" else f"--{name.replace('_', '-')}" if name in flags else name
     given = first["input"][0] if isinstance(first["input"], list) and len(first["input"]) == 1 else first["input"]
-    return f"Cannot use {given!r} as {subject}: {reason}."
+    shown = "that value" if name in flags and flags[name].variable else repr(given)
+    return f"Cannot use {shown} as {subject}: {reason}."

@@ -13,6 +13,7 @@ from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.edition import EditionOptions
+from sitecrawl.options.schedule import ScheduleOptions
 from sitecrawl.options.values import AddressOrFolder, BaseUrl, ListedUrls
 from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import origin_of
@@ -20,10 +21,14 @@ from sitecrawl.web.urls import origin_of
 FOLDER_ADDRESS = "http://localhost/"
 """What a folder is served as, when no public address is given."""
 
-_MAY_CHANGE_MID_RUN = {"delay", "concurrency", "timeout", "output", "config", "browser", *EditionOptions.model_fields}
+_MAY_CHANGE_MID_RUN = {
+    *("delay", "concurrency", "timeout", "output", "config", "browser"),
+    *EditionOptions.model_fields,
+    *ScheduleOptions.model_fields.keys() - {"fresh"},
+}
 
 
-class CrawlOptions(EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
+class CrawlOptions(ScheduleOptions, EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
     url: AddressOrFolder
     output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go. Default: output/<host>."""
@@ -74,11 +79,13 @@ class CrawlOptions(EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
         return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update={"url": stored["url"]})
 
     def stored(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude={"output", "config", "force", "browser", *Options.model_fields})
+        return self.model_dump(
+            mode="json", exclude={"output", "config", "force", "browser", *self.secrets(), *Options.model_fields}
+        )
 
     def lasting(self) -> dict[str, Any]:
         """The options that decide what a run holds. The others may change while it is unfinished."""
-        values = self.model_dump(mode="json", exclude=_MAY_CHANGE_MID_RUN)
+        values = self.model_dump(mode="json", exclude={*_MAY_CHANGE_MID_RUN, *self.secrets()})
         return values | {"url": self.start_url}
 
     @property
@@ -105,6 +112,10 @@ class CrawlOptions(EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
 
 class ExportOptions(EditionOptions):
     directory: Path
+    run: Annotated[int | None, Flag(MAIN, "RUN")] = None
+    """Write this run, not the latest. changes --runs lists them."""
+    partial: Annotated[bool, Flag(MAIN)] = False
+    """Write what an unfinished run has so far."""
     to: Annotated[Path | None, Flag(MAIN, "DIR")] = None
     """Write only the files that belong on the site, into this folder."""
     config: Annotated[Path | None, Flag(MAIN, "FILE")] = None

@@ -36,7 +36,7 @@ class Edition:
         self._others = {page.url: variant for page in run.pages() if (variant := variants.of(page)) != MAIN}
         editor = Editor(options, self.scope.home)
         self.outlines = {
-            variant: build_outline(run, partial(self._pages_of, variant), self.scope, editor, is_main=variant == MAIN)
+            variant: build_outline(run, partial(self._stored, variant), self.scope, editor, is_main=variant == MAIN)
             for variant in sorted({MAIN, *self._others.values()})
         }
         main = self.outlines[MAIN]
@@ -49,8 +49,10 @@ class Edition:
 
     def pages(self) -> Iterator[PublishedPage]:
         """All of them, in the order of the indexes, one in memory at a time."""
-        for outline in self.outlines.values():
-            yield from self.pages_in([*outline.sections, Section("", outline.left_out)])
+        return (page for outline in self.outlines.values() for page in self.pages_of(outline))
+
+    def pages_of(self, outline: Outline) -> Iterator[PublishedPage]:
+        return self.pages_in([*outline.sections, Section("", outline.left_out)])
 
     def pages_in(self, sections: Iterable[Section]) -> Iterator[PublishedPage]:
         return (self.page(entry, section.name) for section in sections for entry in section.entries if entry.document)
@@ -73,7 +75,7 @@ class Edition:
             markdown=markdown,
         )
 
-    def _pages_of(self, variant: Variant) -> Iterator[StoredPage]:
+    def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         return (page for page in self.run.pages() if self._others.get(page.url, MAIN) == variant)
 
 

@@ -1,11 +1,13 @@
 """Which files a run publishes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from sitecrawl.events import WrittenFile
 from sitecrawl.publish import llms
 from sitecrawl.publish.addresses import Addresses
+from sitecrawl.publish.change_formats import ChangeSet, json_pieces
 from sitecrawl.publish.edition import MAIN, Edition, indexed_pages
 from sitecrawl.publish.folder import StagedFolder
 from sitecrawl.publish.full import write_full
@@ -13,6 +15,7 @@ from sitecrawl.publish.index import Index, Indexer
 from sitecrawl.publish.jsonl import json_line
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
+from sitecrawl.publish.report import report
 from sitecrawl.publish.sitemap import write_sitemap
 from sitecrawl.snapshot.store import Store
 from sitecrawl.web.text import counted
@@ -25,7 +28,7 @@ def publish(edition: Edition, store: Store, folder: Path, *, is_copy: bool = Fal
     with StagedFolder(folder) as staged:
         _stage_for_the_site(edition, staged)
         if not is_copy:
-            _stage_records(edition, staged)
+            _stage_records(edition, store, staged)
         earlier = store.own_files(place)
         if not edition.options.force:
             staged.spare_foreign_pages(earlier)
@@ -79,8 +82,18 @@ def _indexes(edition: Edition, addresses: Addresses) -> Iterator[tuple[Variant, 
     yield from others
 
 
-def _stage_records(edition: Edition, folder: StagedFolder) -> None:
+def _stage_records(edition: Edition, store: Store, folder: StagedFolder) -> None:
+    run, tokens = edition.run, Counter[str]()
     with folder.open("pages.jsonl") as file:
-        file.writelines(map(json_line, edition.pages()))
-    with folder.open("urls.jsonl") as file:
-        file.writelines(map(json_line, edition.run.urls()))
+        for variant, outline in edition.outlines.items():
+            for page in edition.pages_of(outline):
+                file.write(json_line(page))
+                tokens[page.section] += page.tokens if variant == MAIN and page.section else 0
+    runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
+    for name, pieces in (
+        ("urls.jsonl", map(json_line, run.urls())),
+        ("changes.json", json_pieces(ChangeSet.recorded(run))),
+        ("report.html", report(edition, runs[-edition.options.keep :], tokens)),
+    ):
+        with folder.open(name) as file:
+            file.writelines(pieces)

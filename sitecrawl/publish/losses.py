@@ -29,9 +29,8 @@ _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 def loss_notices(run: Run) -> Iterator[Notice]:
     for record in run.urls(*_LOSSES):
         yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
-    for page in run.pages():
-        for message, detail in page.facts.warnings:
-            yield Notice(message, f"{page.url} ({detail})" if detail else page.url)
+    for url, message, detail in run.page_warnings():
+        yield Notice(message, f"{url} ({detail})" if detail else url)
     counts = run.outcome_counts()
     for limit in _LIMITS:
         if limit in counts:

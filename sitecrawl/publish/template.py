@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from sitecrawl.web.markdown import heading_level, split_blocks
 
 _MIN_PAGES = 4
-# Among a page's own text, a shorter block is a label like "Returns" or a value like "None".
+_NEARLY_ALL = 0.9
 _MIN_WORDS_MID_PAGE = 6
 _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
-_TARGET = re.compile(r"\]\([^\s)]*\)")
 
 
 class Template:
@@ -21,25 +20,34 @@ class Template:
             counts.update({_key(block, url) for block in split_blocks(markdown) if "```" not in block})
             total += 1
         self._repeated = {key for key, count in counts.items() if count >= _MIN_PAGES and count > total / 2}
+        self._universal = {key for key in self._repeated if counts[key] >= _NEARLY_ALL * total}
+
+    def union(self, other: "Template") -> "Template":
+        both = Template(())
+        both._repeated, both._universal = self._repeated | other._repeated, self._universal | other._universal
+        return both
 
     def strip(self, url: str, markdown: str) -> str:
-        if not self._repeated:
-            return markdown
-        blocks = split_blocks(markdown)
-        repeated = [_key(block, url) in self._repeated for block in blocks]
-        levels = list(map(heading_level, blocks))
-        own = [n for n in range(len(blocks)) if not repeated[n] and not levels[n]]
+        blocks = split_blocks(markdown) if self._repeated else []
+        keys, levels = [_key(block, url) for block in blocks], list(map(heading_level, blocks))
+        own = [n for n, key in enumerate(keys) if key not in self._repeated and not levels[n]]
         if not own:
             return markdown
         stays = [True] * len(blocks)
-        for n in reversed([n for n in range(len(blocks)) if repeated[n] and levels[n] != 1]):
-            if levels[n]:
+        for n in reversed([n for n, key in enumerate(keys) if key in self._repeated and levels[n] != 1]):
+            if own[0] < n < own[-1]:
+                stays[n] = bool(levels[n] or levels[n - 1]) or keys[n] not in self._universal or _is_a_fact(blocks[n])
+            elif levels[n]:
                 stays[n] = any(stays[n + 1 : _end_of_section(levels, n)])
             else:
-                introduces = n + 1 < len(blocks) and stays[n + 1] and _LABEL.fullmatch(blocks[n]) is not None
-                is_short = len(_TARGET.sub("", blocks[n]).split()) < _MIN_WORDS_MID_PAGE and "](" not in blocks[n]
-                stays[n] = introduces or (own[0] < n < own[-1] and is_short)
+                stays[n] = n + 1 < len(blocks) and stays[n + 1] and _LABEL.fullmatch(blocks[n]) is not None
         return "\n\n".join(block for block, is_kept in zip(blocks, stays, strict=True) if is_kept)
+
+
+def _is_a_fact(block: str) -> bool:
+    """Among a page's own text, a table, a label like "Returns" or a value like "None" is part of it."""
+    is_short = len(block.split()) < _MIN_WORDS_MID_PAGE and "](" not in block
+    return is_short or block.startswith("|") or _LABEL.fullmatch(block) is not None
 
 
 def _end_of_section(levels: list[int], start: int) -> int:

@@ -1,9 +1,11 @@
 """Opening the snapshot file, and saying plainly when that fails."""
 
 import errno
+import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from sitecrawl.errors import StorageError
 
 FORMAT_VERSION = 1
 PRIVATE_FOLDER = ".sitecrawl"
+
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def snapshot_path(folder: Path) -> Path:
@@ -33,6 +37,7 @@ def connect(path: Path | str) -> sqlite3.Connection:
 
 def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     db.row_factory = sqlite3.Row
+    db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise StorageError(
@@ -45,6 +50,19 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     if version == 0:
         schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
         db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+
+
+def set_aside_if_damaged(path: Path) -> None:
+    try:
+        with closing(connect(path)) as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
+                return
+    except sqlite3.DatabaseError as error:
+        if not getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+            raise
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{suffix}").replace(f"{path}.damaged{suffix}")
 
 
 @contextmanager
@@ -68,6 +86,8 @@ def storage_errors(folder: Path) -> Iterator[None]:
     unwritable = "Cannot write to {} ({}); choose another folder with --output, or mend its permissions."
     try:
         yield
+    except (zlib.error, json.JSONDecodeError) as error:
+        raise _damaged(folder, error) from error
     except OSError as error:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         raise StorageError(full if is_full else unwritable.format(folder, error.strerror or error)) from error
@@ -79,11 +99,15 @@ def storage_errors(folder: Path) -> Iterator[None]:
             raise StorageError(
                 f"The disk that holds {folder} is full or failing ({error}); check it, then run the same command again."
             ) from error
-        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise StorageError(
-                f"The snapshot {snapshot_path(folder)} is damaged ({error}); "
-                "the published files are whole, and a crawl with --fresh starts a new snapshot."
-            ) from error
+        if code.startswith(_DAMAGE):
+            raise _damaged(folder, error) from error
         if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_BUSY")):
             raise StorageError(unwritable.format(folder, error)) from error
         raise
+
+
+def _damaged(folder: Path, error: Exception) -> StorageError:
+    return StorageError(
+        f"The snapshot {snapshot_path(folder)} is damaged ({error}); "
+        "the published files are whole, and a crawl with --fresh starts a new snapshot."
+    )

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import sqlite3
+import zlib
 from dataclasses import fields
+from typing import NamedTuple
 
 from sitecrawl.models import Document, Page
 
@@ -11,29 +13,50 @@ _LINK_FIELDS = ("links", "nofollow_links")
 _FACT_FIELDS = [field.name for field in fields(Page) if field.name not in ("markdown", "menus", *_LINK_FIELDS)]
 
 
+class Stamp(NamedTuple):
+    recipe: str
+    source: str
+    origin: str
+
+
 def save_document(db: sqlite3.Connection, document: Document) -> int:
-    """The document's id. One that an earlier run stored is shared."""
-    if known := db.execute("SELECT id FROM documents WHERE digest = ?", (document.digest,)).fetchone():
+    """The document's id. One that an earlier run stored is shared, and so is its HTML."""
+    identity = (document.source, document.recipe)
+    if known := db.execute("SELECT id FROM documents WHERE source = ? AND recipe = ?", identity).fetchone():
         return int(known["id"])
     page = document.page
+    origin = "markdown" if page.is_from_markdown else "browser" if page.rendered_because else "html"
     facts = json.dumps({name: value for name in _FACT_FIELDS if (value := getattr(page, name))})
     links = json.dumps({name: getattr(page, name) for name in _LINK_FIELDS})
     menus = {hashlib.sha256(lines.encode()).hexdigest()[:16]: lines for lines in map(json.dumps, page.menus)}
     db.executemany("INSERT OR IGNORE INTO menus VALUES (?, ?)", menus.items())
+    db.execute(
+        "INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", (document.source, document.content_type, document.packed_html)
+    )
     [[document_id]] = db.execute(
-        """INSERT INTO documents (digest, content_type, facts, menus, markdown, links, html)
+        """INSERT INTO documents (source, recipe, origin, facts, menus, links, markdown)
            VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        (
-            document.digest,
-            document.content_type,
-            facts,
-            json.dumps(list(menus)),
-            page.markdown,
-            links,
-            document.packed_html,
-        ),
+        (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown),
     )
     return int(document_id)
+
+
+def load_document(db: sqlite3.Connection, document: int) -> Document:
+    """Without its HTML and menus, which saving it again does not need."""
+    row = db.execute("SELECT * FROM documents WHERE id = ?", (document,)).fetchone()
+    page = Page(**json.loads(row["facts"]), **json.loads(row["links"]), markdown=row["markdown"])
+    return Document(page, b"", "", row["source"], row["recipe"])
+
+
+def load_source(db: sqlite3.Connection, document: int) -> tuple[bytes, str]:
+    """The HTML that a document was read from, and its content type."""
+    query = "SELECT html, content_type FROM documents JOIN sources ON digest = source WHERE id = ?"
+    [[packed, content_type]] = db.execute(query, (document,))
+    return zlib.decompress(packed), content_type
+
+
+def load_stamp(db: sqlite3.Connection, document: int) -> Stamp:
+    return Stamp(*db.execute("SELECT recipe, source, origin FROM documents WHERE id = ?", (document,)).fetchone())
 
 
 def page_of(facts: str) -> Page:

@@ -52,6 +52,10 @@ class FrontierRows:
                 ({"date": lastmod, "run": self._run, "key": lead.key} for lead, lastmod in listed),
             )
 
+    def is_listed(self, key: str) -> bool:
+        query = "SELECT 1 FROM urls WHERE run = ? AND key = ? AND in_sitemap"
+        return self._db.execute(query, (self._run, key)).fetchone() is not None
+
     def next_wave(self, after: Wave) -> Wave | None:
         row = self._db.execute(
             """SELECT depth, hops FROM urls INDEXED BY frontier
@@ -107,11 +111,20 @@ class FrontierRows:
         )
         stored = save_document(self._db, document) if visit.verdict.outcome is Outcome.PUBLISHED else None
         signals = json.dumps(visit.ai_signals) if visit.ai_signals else None
-        values = (stored, fingerprint, cluster, visit.canonical_key if stored else None, visit.lastmod, signals)
+        values = (
+            stored,
+            fingerprint,
+            cluster,
+            visit.canonical_key if stored else None,
+            document.page.modified,
+            signals,
+        )
+        more = (document.page.published or visit.served_lastmod, json.dumps(visit.headers), visit.unchecked)
         self._db.execute(
-            """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals) = (?, ?, ?, ?, ?, ?)
+            """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals,
+                                seen_lastmod, headers, unchecked) = (?, ?, ?, ?, ?, ?, ?, ?, ?)
                WHERE run = ? AND key = ?""",
-            (*values, self._run, visit.lead.key),
+            (*values, *more, self._run, visit.lead.key),
         )
 
     def _count(self, query: str) -> int:

@@ -95,7 +95,7 @@ class Listing:
 def list_snapshot(folder: Path, options: ListingOptions) -> Listing:
     """The pages that the last crawl into `folder` published."""
     with open_for_reading(folder) as store:
-        run = store.latest()
+        run = store.kept()
         listing = Listing(origin_of(run.home or CrawlOptions.restore(run.options).start_url), Grouping(options.group))
         selection = Selection(options.filters, options.since)
         listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))

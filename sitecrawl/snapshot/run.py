@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,6 +13,7 @@ from sitecrawl.models import Menu, Outcome, Page
 from sitecrawl.snapshot.documents import page_of
 from sitecrawl.web.urls import url_key
 
+_RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 _SAMPLE = 2000
 _LONGEST_CHAIN = 25
 
@@ -22,6 +22,7 @@ class RunState(StrEnum):
     STARTED = "started"
     SEEDED = "seeded"
     CRAWLED = "crawled"
+    COPY = "copy"
     PUBLISHED = "published"
 
 
@@ -55,6 +56,11 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def _record(row: sqlite3.Row) -> UrlRecord:
+    url, outcome, detail, status, depth, referrer, signals = row
+    return UrlRecord(url, Outcome(outcome), detail, status, depth, referrer, json.loads(signals) if signals else [])
+
+
 class Run:
     def __init__(self, db: sqlite3.Connection, run_id: int) -> None:
         self.db = db
@@ -62,22 +68,36 @@ class Run:
 
     @property
     def state(self) -> RunState:
-        return RunState(self._column("state"))
+        return RunState(self.column("state"))
 
     @property
     def options(self) -> dict[str, Any]:
-        return dict(json.loads(self._column("options")))
+        return dict(json.loads(self.column("options")))
 
     @property
     def home(self) -> str | None:
         """The start URL after its redirects, once it has answered."""
-        home: str | None = self._column("home")
+        home: str | None = self.column("home")
         return home
+
+    @property
+    def started(self) -> str:
+        return str(self.column("started"))
+
+    @property
+    def is_first(self) -> bool:
+        return self.column("previous") is None
+
+    @property
+    def previous(self) -> "Run | None":
+        row = self.db.execute("SELECT id FROM runs WHERE id = ?", (self.column("previous"),)).fetchone()
+        return Run(self.db, row["id"]) if row else None
 
     def advance(self, state: RunState) -> None:
         finished = now() if state is RunState.PUBLISHED else None
+        query = "UPDATE runs SET state = ?, finished = ? WHERE id = ? AND state != 'copy'"
         with self.db:
-            self.db.execute("UPDATE runs SET state = ?, finished = ? WHERE id = ?", (state, finished, self.id))
+            self.db.execute(query, (state, finished, self.id))
 
     def pages(self) -> Iterator[StoredPage]:
         """The published pages, shallowest first."""
@@ -90,7 +110,7 @@ class Run:
 
     def _page(self, key: str) -> StoredPage:
         url, depth, lastmod, document, facts, menus, signals = self.db.execute(
-            """SELECT url, depth, coalesce(sitemap_lastmod, lastmod), document, facts, menus, ai_signals
+            """SELECT url, depth, coalesce(sitemap_lastmod, lastmod, seen_lastmod), document, facts, menus, ai_signals
                FROM urls JOIN documents ON documents.id = document WHERE run = ? AND key = ?""",
             (self.id, key),
         ).fetchone()
@@ -99,14 +119,13 @@ class Run:
     def sitemap_entries(self) -> Iterator[tuple[str, str | None]]:
         """URL and lastmod, by URL. A hash route is no URL to a search engine."""
         yield from self.db.execute(
-            """SELECT url, coalesce(sitemap_lastmod, lastmod) FROM urls
+            """SELECT url, coalesce(sitemap_lastmod, lastmod, seen_lastmod) FROM urls
                WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
             (self.id,),
         )
 
     def sample(self) -> Iterator[tuple[str, str]]:
         """URL and Markdown of all pages, or of a few thousand that are chosen by their URLs alone."""
-        self.db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
         query = (
             "SELECT url, document FROM urls WHERE run = ? AND outcome = 'published' ORDER BY scatter(key), key LIMIT ?"
         )
@@ -141,12 +160,34 @@ class Run:
     def urls(self, *outcomes: Outcome) -> Iterator[UrlRecord]:
         """The URLs with one of `outcomes`, or with any; shallowest first."""
         rows = self.db.execute(
-            """SELECT url, outcome, detail, status, depth, referrer, ai_signals FROM urls
+            f"""SELECT {_RECORD} FROM urls
                WHERE run = ? AND outcome IN (SELECT value FROM json_each(?)) ORDER BY depth, url""",
             (self.id, json.dumps(outcomes or list(Outcome))),
         )
-        for url, outcome, detail, status, depth, referrer, signals in rows:
-            yield UrlRecord(url, Outcome(outcome), detail, status, depth, referrer, json.loads(signals or "[]"))
+        return map(_record, rows)
+
+    def record(self, url: str) -> UrlRecord | None:
+        row = self.db.execute(
+            f"SELECT {_RECORD} FROM urls WHERE run = ? AND key = ?", (self.id, url_key(url))
+        ).fetchone()
+        return _record(row) if row else None
+
+    def depth_counts(self) -> dict[int, int]:
+        query = "SELECT depth, count(*) FROM urls WHERE run = ? AND outcome = 'published' GROUP BY depth"
+        return dict(map(tuple, self.db.execute(query, (self.id,))))
+
+    def page_warnings(self) -> Iterator[tuple[str, str, str]]:
+        """(URL, message, detail)"""
+        rows = self.db.execute(
+            """SELECT url, unchecked, json_extract(facts, '$.warnings')
+               FROM urls JOIN documents ON documents.id = document
+               WHERE run = ? AND outcome = 'published' AND (unchecked NOT NULL OR instr(facts, '"warnings"'))""",
+            (self.id,),
+        )
+        for url, unchecked, warnings in rows:
+            if unchecked:
+                yield url, "Could not be checked, so its last good copy is published", unchecked
+            yield from ((url, message, detail) for message, detail in json.loads(warnings or "[]"))
 
     def outcome_counts(self) -> dict[Outcome, int]:
         rows = self.db.execute("SELECT outcome, count(*) FROM urls WHERE run = ? GROUP BY outcome", (self.id,))
@@ -163,5 +204,5 @@ class Run:
         with self.db:
             self.db.executemany("INSERT OR IGNORE INTO notices VALUES (?, ?, ?)", rows)
 
-    def _column(self, name: str) -> Any:
+    def column(self, name: str) -> Any:
         return self.db.execute("SELECT * FROM runs WHERE id = ?", (self.id,)).fetchone()[name]

@@ -1,5 +1,6 @@
 CREATE TABLE runs (
     id       INTEGER PRIMARY KEY,
+    previous INTEGER,        -- the run that it builds on and is compared with
     state    TEXT NOT NULL,  -- see RunState
     started  TEXT NOT NULL,
     finished TEXT,
@@ -23,7 +24,10 @@ CREATE TABLE urls (
     target          TEXT,              -- key of a redirect's target, or of a duplicate's survivor
     in_sitemap      INTEGER NOT NULL DEFAULT 0,
     sitemap_lastmod TEXT,
-    lastmod         TEXT,
+    lastmod         TEXT,              -- the page's own
+    seen_lastmod    TEXT,              -- its server's, or the day on which we saw it change
+    headers         TEXT,              -- JSON: directives and validators
+    unchecked       TEXT,              -- why the last run's copy stands in
     ai_signals      TEXT,              -- JSON
     document        INTEGER,
     fingerprint     TEXT,              -- of the main content
@@ -39,14 +43,28 @@ CREATE INDEX canonicals ON urls (run, canonical) WHERE canonical IS NOT NULL;
 
 -- Shared between runs. The large columns come last, so that reading the small ones is cheap.
 CREATE TABLE documents (
-    id           INTEGER PRIMARY KEY,
-    digest       TEXT NOT NULL UNIQUE,  -- of the URL, the body and the way it was extracted
-    content_type TEXT NOT NULL,
-    facts        TEXT NOT NULL,         -- JSON: the Page, less what follows
-    menus        TEXT NOT NULL,         -- JSON: digests
-    markdown     TEXT NOT NULL,
-    links        TEXT NOT NULL,         -- JSON
-    html         BLOB NOT NULL          -- zlib
+    id       INTEGER PRIMARY KEY,
+    source   TEXT NOT NULL,  -- digest of what it was read from
+    recipe   TEXT NOT NULL,  -- digest of the extractor and its options
+    origin   TEXT NOT NULL,  -- html, browser or markdown
+    facts    TEXT NOT NULL,  -- JSON: the Page, less what follows
+    menus    TEXT NOT NULL,  -- JSON: digests
+    links    TEXT NOT NULL,  -- JSON
+    markdown TEXT NOT NULL,
+    UNIQUE (source, recipe)
+);
+
+CREATE TABLE sources (digest TEXT PRIMARY KEY, content_type TEXT NOT NULL, html BLOB NOT NULL /* zlib */);
+
+-- Against the run before, which may since have been dropped.
+CREATE TABLE changes (
+    run    INTEGER NOT NULL,
+    kind   TEXT NOT NULL,
+    url    TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    diff   TEXT NOT NULL,
+    PRIMARY KEY (run, kind, url)
 );
 
 -- Many pages show the same sidebar.

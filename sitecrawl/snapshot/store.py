@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sitecrawl.errors import StorageError
-from sitecrawl.snapshot.database import connect, locked, snapshot_path, storage_errors
+from sitecrawl.errors import StorageError, UsageError
+from sitecrawl.snapshot.database import connect, locked, set_aside_if_damaged, snapshot_path, storage_errors
 from sitecrawl.snapshot.run import Run, RunState, now
 
 
@@ -16,32 +16,65 @@ class Store:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def begin(self, options: Mapping[str, Any], lasting: Mapping[str, Any]) -> Run:
+    def begin(self, options: Mapping[str, Any], lasting: Mapping[str, Any], previous: Run | None = None) -> Run:
         """Go on with the unfinished run if it had the same lasting options; otherwise start a new one."""
-        for row in self._db.execute("SELECT id, lasting FROM runs WHERE state != ?", (RunState.PUBLISHED,)).fetchall():
-            unfinished = Run(self._db, row["id"])
-            # One that was still reading sitemaps has nothing worth keeping.
-            if json.loads(row["lasting"]) == lasting and unfinished.state is not RunState.STARTED:
-                with self._db:
-                    self._db.execute("UPDATE runs SET options = ? WHERE id = ?", (json.dumps(options), row["id"]))
-                return unfinished
-            self.discard([unfinished])
+        unfinished = self.unfinished()
+        others = self._runs("state != 'published'")
+        if unfinished and json.loads(unfinished.column("lasting")) == lasting:
+            self.discard(run for run in others if run.id != unfinished.id)
+            with self._db:
+                self._db.execute("UPDATE runs SET options = ? WHERE id = ?", (json.dumps(options), unfinished.id))
+            return unfinished
+        self.discard(others)
         with self._db:
             [[run_id]] = self._db.execute(
-                "INSERT INTO runs (state, started, options, lasting) VALUES (?, ?, ?, ?) RETURNING id",
-                (RunState.STARTED, now(), json.dumps(options), json.dumps(lasting)),
+                "INSERT INTO runs (previous, state, started, options, lasting) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                (previous and previous.id, RunState.STARTED, now(), json.dumps(options), json.dumps(lasting)),
             )
         return Run(self._db, run_id)
 
+    def unfinished(self) -> Run | None:
+        """One that was still reading sitemaps has nothing worth keeping, and does not count."""
+        return next(iter(self._runs("state NOT IN ('started', 'copy', 'published')")), None)
+
     def published_runs(self) -> list[Run]:
         """Oldest first."""
-        rows = self._db.execute("SELECT id FROM runs WHERE state = ? ORDER BY id", (RunState.PUBLISHED,))
-        return [Run(self._db, row["id"]) for row in rows]
+        return self._runs("state = 'published'")
 
-    def latest(self) -> Run:
-        if runs := self.published_runs():
-            return runs[-1]
-        raise StorageError("No crawl has finished in this folder; run its crawl again, and it goes on where it was.")
+    def kept(self, number: int | None = None) -> Run:
+        """The published run with that number, or the latest."""
+        runs = {run.id: run for run in self.published_runs()}
+        if not runs:
+            raise StorageError(
+                "No crawl has finished in this folder; run its crawl again, and it goes on where it was."
+            )
+        if number is not None and number not in runs:
+            raise UsageError(f"There is no run {number}; the kept ones are {', '.join(map(str, runs))}.")
+        return runs[number or max(runs)]
+
+    @contextmanager
+    def copy_of_unfinished(self) -> Iterator[Run]:
+        """It can be concluded while the run itself stays as it is."""
+        if (run := self.unfinished()) is None:
+            raise UsageError("There is no unfinished run in this folder; leave out --partial.")
+        columns = ", ".join(row["name"] for row in self._db.execute("PRAGMA table_info(urls)") if row["name"] != "run")
+        with self._db:
+            [[copy]] = self._db.execute(
+                """INSERT INTO runs (previous, state, started, options, lasting, home)
+                   SELECT previous, 'copy', started, options, lasting, home FROM runs WHERE id = ? RETURNING id""",
+                (run.id,),
+            )
+            self._db.execute(
+                f"INSERT INTO urls (run, {columns}) SELECT ?, {columns} FROM urls WHERE run = ?", (copy, run.id)
+            )
+            self._db.execute(
+                "UPDATE urls SET outcome = 'max-pages', detail = 'not reached yet' WHERE run = ? AND outcome IS NULL",
+                (copy,),
+            )
+        try:
+            yield Run(self._db, copy)
+        finally:
+            self.discard([Run(self._db, copy)])
 
     def discard(self, runs: Iterable[Run]) -> None:
         ids = [(run.id,) for run in runs]
@@ -49,12 +82,17 @@ class Store:
             return
         with self._db:
             self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            self._db.executemany("DELETE FROM urls WHERE run = ?", ids)
-            self._db.executemany("DELETE FROM notices WHERE run = ?", ids)
-            self._db.execute(
-                "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
-            )
-            self._db.execute("DELETE FROM menus WHERE digest NOT IN (SELECT value FROM documents, json_each(menus))")
+            for table in ("urls", "notices", "changes"):
+                self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
+            unused = "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
+            if self._db.execute(unused).rowcount:
+                self._db.execute("DELETE FROM sources WHERE digest NOT IN (SELECT source FROM documents)")
+                self._db.execute(
+                    "DELETE FROM menus WHERE digest NOT IN (SELECT value FROM documents, json_each(menus))"
+                )
+
+    def _runs(self, where: str) -> list[Run]:
+        return [Run(self._db, row["id"]) for row in self._db.execute(f"SELECT id FROM runs WHERE {where} ORDER BY id")]
 
     def own_files(self, place: str) -> set[tuple[str, str]]:
         return set(map(tuple, self._db.execute("SELECT path, digest FROM files WHERE place = ?", (place,))))
@@ -66,9 +104,12 @@ class Store:
 
 
 @contextmanager
-def open_for_writing(folder: Path) -> Iterator[Store]:
-    with locked(folder), closing(connect(snapshot_path(folder))) as db:
-        yield Store(db)
+def open_for_writing(folder: Path, *, replace_damaged: bool = False) -> Iterator[Store]:
+    with locked(folder):
+        if replace_damaged:
+            set_aside_if_damaged(snapshot_path(folder))
+        with closing(connect(snapshot_path(folder))) as db:
+            yield Store(db)
 
 
 @contextmanager

@@ -82,6 +82,8 @@ class Display:
         self.say(f"Published {pages} of {summary.site} in {spell_duration(summary.seconds)}", "bold green")
         for outcome, count in summary.outcomes.items():
             self.say(f"{count:>10,}  {outcome}")
+        if summary.changes:
+            self.say(f"Since the last run: {summary.changes}")
         self.say("Files", "bold")
         files = sorted(summary.files, key=lambda file: (file.path.endswith(".md"), file.path.count(os.sep)))
         for file in files[:_MAX_FILES_LISTED]:

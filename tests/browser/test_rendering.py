@@ -34,6 +34,8 @@ MENU = "<div class=top>" + "".join(f'<a href="/{n}">Entry {n}</a> ' for n in ran
         ('<main><h1>Tides</h1><div id="root"></div></main>', True),
         ('<main><h1>Contact</h1><p>Call us.</p></main><div id="app"></div>', False),
         ("<main><h1>Loading cargo</h1><p>Heavy goods go low.</p></main>", False),
+        ("<app-root>Wird geladen</app-root>", True),
+        ('<div id="application"></div><div><p>Pilot Ltd is a company registered in Dover.</p></div>', True),
         ("<main><h1>Coming soon</h1></main>", False),
     ],
 )
@@ -51,7 +53,8 @@ def test_a_static_site_never_imports_playwright(server, tmp_path):
 
 
 def test_the_browser_is_as_polite_as_the_crawler(server, second_server, crawl):
-    noise = f"""new Image().src = '/pixel.png'; navigator.sendBeacon('/beacon'); window.open('/popup');
+    noise = f"""new Image().src = '/pixel.png'; navigator.sendBeacon('/beacon');
+        fetch('/event', {{keepalive: true}}); fetch('/font.woff2'); window.open('/popup');
         new WebSocket('{server.origin.replace("http", "ws")}/socket'); fetch('/post', {{method: 'POST'}});
         navigator.serviceWorker.register('/worker.js'); root.innerHTML += '<iframe src="/frame"></iframe>'"""
     needs = ["/private", "/hop", f"{second_server.origin}/open", f"{second_server.origin}/closed"]
@@ -110,6 +113,16 @@ def test_a_page_that_polls_ticks_or_spins_costs_only_itself(server, crawl):
     result = crawl("--timeout", "20")
     assert result.sitemap == ["/", "/after", "/restless"]
     assert result.records("urls.jsonl")["/spins"]["detail"] == "timed out in the browser"
+
+
+def test_a_redirected_module_and_the_documents_cookies_work(server, crawl):
+    shell = '<div id="root"></div><script type="module" src="/m.js"></script>'
+    server.serve(
+        {"/": Answer(shell, headers=[("Set-Cookie", "a=1"), ("Set-Cookie", "b=2")]), "/m.js": moved("/v2/m.js")}
+    )
+    server.serve({"/v2/m.js": script("import './draw.js'")})
+    server.serve({"/v2/draw.js": script("root.innerHTML = `<h1>Home</h1><p>The cookies are ${document.cookie}.`")})
+    assert "The cookies are a=1; b=2." in crawl().text("llms-full.txt")
 
 
 def test_wait_for_and_js_always(server, crawl):

@@ -86,3 +86,12 @@ def test_bytes_and_xhtml_are_read():
 
 def test_deep_nesting_is_read():
     assert "bottom" in convert("<main>" + "<div><span>" * 2000 + "bottom").markdown
+
+
+def test_cards_that_are_alike_stay_whole():
+    cards = "".join(
+        f'<div class="card"><h3>Plan {n}</h3><div class="price">${n}0/month</div><p>{text}</p></div>'
+        for n, text in enumerate(STORY)
+    )
+    markdown = convert(f"<main><h1>Moorings</h1><p>{prose(1, 200)}</p><div>{cards}</div></main>").markdown
+    assert all(f"### Plan {n}\n\n${n}0/month" in markdown for n in range(3))

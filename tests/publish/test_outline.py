@@ -24,6 +24,7 @@ PAGES = ["/z", "/b", "/y", "/a"]
     "sidebar",
     [
         "<aside><ul><li><details><summary>Sailing</summary>{}</details></li><li>Anchoring{}</li></ul></aside>",
+        "<aside><section><div><h2>Sailing</h2></div>{}</section><section><div><h2>Anchoring</h2></div>{}</section></aside>",
         '<div class="sidebar"><p class="caption">Sailing</p>{}<h3>Anchoring</h3>{}</div>',
     ],
 )
@@ -80,11 +81,17 @@ def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
     }
     listings |= {"/login": html("Log in", main="<p>Your name?</p>"), "/_print/": html("All")}
     others = pages("/a", "/api/tags", "/privacy", "/archive/old")
+    others["/search"] = html(
+        "pilot search", main="<p>Find a harbour by its name or its code.</p><pre>pilot search</pre>"
+    )
     server.serve({"/": html("Home", [*listings, *others]), **listings, **others})
     result = crawl()
-    assert outline(result) == {"Overview": ["/", "/a", "/api/tags"], "Optional": ["/privacy", "/archive/old"]}
-    assert result.text("llms-full.txt").count("\nSource: ") == 5
-    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 10
+    assert outline(result) == {
+        "Overview": ["/", "/a", "/api/tags", "/search"],
+        "Optional": ["/privacy", "/archive/old"],
+    }
+    assert result.text("llms-full.txt").count("\nSource: ") == 6
+    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 11
 
 
 def test_a_note_never_just_repeats_the_title(server, crawl):

@@ -3,7 +3,15 @@ from support.pages import html, meta, prose
 from sitecrawl.publish.template import Template
 
 PROMO = "Sign up for the course and save a fifth this month."
-SHARED = ["## Usage", "```sh\npip install tide\n\ntide\n```", "**Returns**", "None"]
+SHARED = [
+    "## Access",
+    "This needs a token with the scope to write.",
+    "| a |\n| --- |\n| b c d e |",
+    "## Usage",
+    "```sh\npip install tide\n\ntide\n```",
+    "**Returns**",
+    "None",
+]
 
 
 def page(number, *more):

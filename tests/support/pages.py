@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 
 from support.server import Answer
 
@@ -18,6 +19,13 @@ def html(title, links=(), *, head="", main=None, **answer):
     main = f"<p>{prose(title)}</p>" if main is None else main
     text = f'<!doctype html><html lang="en"><title>{title}</title>{head}<nav>{menu}</nav>'
     return Answer(f"{text}<main><h1>{title}</h1>{main}</main>", **answer)
+
+
+def tagged(title, links=(), **how):
+    """A page with an ETag."""
+    answer = html(title, links, **how)
+    answer.headers.append(("ETag", f'"{zlib.crc32(answer.body.encode())}"'))
+    return answer
 
 
 def app(title, links=(), *, head="", needs=(), then=""):

@@ -25,6 +25,7 @@ class Seen:
     headers: object
     arrived: float
     status: int | None = None
+    body: bytes = b""
 
 
 class Server(ThreadingHTTPServer):
@@ -83,7 +84,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         seen = Seen(self.path, self.headers, time.monotonic())
+        seen.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         answer = self.server.answer_to(seen)
+        if ("ETag", self.headers["If-None-Match"]) in answer.headers:
+            answer = Answer(status=304, kind=None, headers=answer.headers)
         seen.status = answer.status
         if not answer.status:
             self.close_connection = True
@@ -97,6 +101,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with contextlib.suppress(OSError):
             self.wfile.writelines([body] if isinstance(body, bytes) else body)
+
+    do_POST = do_GET  # noqa: N815
 
     def log_message(self, *_):
         pass

@@ -3,6 +3,10 @@
   // The context is offline, so that nothing leaves it unseen; apps that ask would wait for ever.
   Object.defineProperty(Navigator.prototype, "onLine", { get: () => true });
   window.open = () => null;
+  // A request whose answer cannot be read, or that outlives its page, is a beacon.
+  const send = window.fetch;
+  window.fetch = (input, how) =>
+    how?.keepalive || how?.mode === "no-cors" ? Promise.resolve(new Response()) : send(input, how);
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
 
   const shadowRoots = (root, found = []) => {

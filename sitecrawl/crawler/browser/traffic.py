@@ -1,6 +1,8 @@
 """What a page in the browser may load. Every request goes through the crawler's own middlewares."""
 
 import asyncio
+import json
+import re
 from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,12 +21,14 @@ if TYPE_CHECKING:
 MAX_REQUESTS = 500
 
 _SHARED_KINDS = ("script", "stylesheet")
+_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|ico|svg|woff2?|[ot]tf|mp[34]|webm|m3u8|pdf|zip)$", re.IGNORECASE)
+_IMPORTS_A_NEIGHBOUR = re.compile(rb"""(?:from|import)\s*["']\.{0,2}/""")
 _DATA_KINDS = ("fetch", "xhr")
 _MOST_SHARED_BYTES = 128 * 2**20
 # More requests than this for one path are a page that polls.
 _POLLS_AWAITED, _POLLS_ALLOWED = 3, 20
 _NOT_FORWARDED = {"accept-encoding", "cookie", "host", "user-agent", "content-length", "connection"}
-_NOT_RETURNED = {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "set-cookie", "link"}
+_NOT_RETURNED = {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
 
 
 class Load(NamedTuple):
@@ -100,7 +104,7 @@ class Traffic:
         await route.fulfill(status=204)
 
     def _load(self, url: str, kind: str, headers: dict[str, str]) -> Load | None:
-        if kind not in (*_SHARED_KINDS, *_DATA_KINDS):
+        if kind not in (*_SHARED_KINDS, *_DATA_KINDS) or _MEDIA.search(url.partition("?")[0]):
             return None
         loads, path = self._assets.loads if kind in _SHARED_KINDS else self._data, url.partition("?")[0]
         self._asked[path] += url not in loads
@@ -127,6 +131,12 @@ class Traffic:
             self.problems.append(f"{url}: {result if isinstance(result, FetchError) else f'HTTP {result.status}'}")
         if isinstance(result, FetchError):
             await route.abort()
+        elif result.url != url and route.request.resource_type == "script" and _IMPORTS_A_NEIGHBOUR.search(result.body):
+            # The browser cannot be redirected, and a module's imports are relative to where it really is.
+            real = json.dumps(result.url)
+            forward = f"import * as real from {real}; export * from {real}; export default real.default;"
+            self._assets.loads.setdefault(result.url, self._assets.loads[url])
+            await route.fulfill(content_type="text/javascript", body=forward)
         else:
             await route.fulfill(status=result.status, headers=_headers(result), body=result.body)
 
@@ -136,5 +146,8 @@ def _is_failure(result: Response | FetchError | None) -> bool:
 
 
 def _headers(response: Response) -> dict[str, str]:
-    pairs = ((name.decode().lower(), b", ".join(values).decode("latin-1")) for name, values in response.headers.items())
+    pairs = (
+        (name.decode().lower(), (b"\n" if name == b"Set-Cookie" else b", ").join(values).decode("latin-1"))
+        for name, values in response.headers.items()
+    )
     return {name: value for name, value in pairs if name not in _NOT_RETURNED}

@@ -17,11 +17,16 @@ def directives_for(crawler: Crawler, headers: list[tuple[str, str]], page: Page)
     return read_directives(values, page.robots_tags, user_agent, datetime.now(UTC))
 
 
+def obey_directives(crawler: Crawler, visit: Visit) -> None:
+    if visit.document and not visit.redirect:
+        directives = directives_for(crawler, visit.headers, visit.document.page)
+        visit.nofollow = directives.nofollow
+        if directives.noindex:
+            visit.verdict = Verdict(Outcome.NOINDEX, directives.noindex)
+
+
 class DirectivesMiddleware(BaseSpiderMiddleware):
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
-        if isinstance(item, Visit) and item.document and not item.redirect:
-            directives = directives_for(self.crawler, item.headers, item.document.page)
-            item.nofollow = directives.nofollow
-            if directives.noindex:
-                item.verdict = Verdict(Outcome.NOINDEX, directives.noindex)
+        if isinstance(item, Visit):
+            obey_directives(self.crawler, item)
         return item

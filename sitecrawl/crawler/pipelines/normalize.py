@@ -17,6 +17,8 @@ class NormalizePipeline(VisitPipeline):
             page = visit.document.page
             visit.canonical_key = url_key(page.canonical) if page.canonical else None
             self._admit_links(visit, page, walk)
+        wave = Wave(visit.lead.wave.depth + 1)
+        visit.leads += [walk.admission.lead(url, wave, visit.url) for url in visit.former_links]
 
     def _admit_links(self, visit: Visit, page: Page, walk: Walk) -> None:
         wave = Wave(visit.lead.wave.depth + 1)

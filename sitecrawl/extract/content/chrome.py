@@ -6,7 +6,18 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, CODE, HEADINGS, closest, link_share, remove, size_of, text_of, words_in
+from sitecrawl.extract.dom import (
+    BLOCKS,
+    CODE,
+    HEADINGS,
+    LITERAL,
+    closest,
+    link_share,
+    remove,
+    size_of,
+    text_of,
+    words_in,
+)
 from sitecrawl.web.urls import resolve, route_in
 
 _BY_ROLE = (
@@ -15,7 +26,8 @@ _BY_ROLE = (
     ".md-content__button, .md-feedback, .pagination-links"
 )
 _PAGER_TEXT = re.compile(
-    r"(?:[«‹←] ?)?prev(?:ious)?\b|next\b(?! steps?)|[«‹←]|.*[»›→]$(?<!more .)|back to top|skip to ", re.IGNORECASE
+    r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
+    re.IGNORECASE,
 )
 _EDIT_TEXT = re.compile(
     r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
@@ -60,14 +72,16 @@ _SHAPE_FOR_NAME: dict[str, Callable[[Node], bool]] = {
 def remove_chrome(root: Node, url: str) -> None:
     size = size_of(root)
     for node in root.css(_BY_ROLE):
-        is_attribution = node.tag == "footer" and closest(node, "blockquote", "figure")
+        is_attribution = node.tag == "footer" and (closest(node, "blockquote", "figure") or node.css_first(LITERAL))
         # An unclosed nav swallows the page.
         if not is_attribution and not (size_of(node) > size / 2 and not _is_links(node) and node.css_first("h1, main")):
             remove(node)
     for node in root.css("div, ul, ol, p, aside, section, header, form, table"):
         attributes = node.attrs
         # The id of a section is made from its heading.
-        names = attributes.sget("class") + ("" if node.tag == "section" else f" {attributes.sget('id')}")
+        names = attributes.sget("class") + (
+            "" if "section" in (node.tag, attributes.sget("class")) else f" {attributes.sget('id')}"
+        )
         shapes = (_is_links,) if node.tag == "aside" else _shapes_for(names)
         if any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
             remove(node)
@@ -112,7 +126,7 @@ def _remove_margin_links(root: Node) -> None:
     links = root.css("a[href]")
     for link in [*links[:3], *links[3:][-6:]]:
         line, text = closest(link, *BLOCKS), text_of(link)
-        is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.match(text))
+        is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.fullmatch(text))
         is_margin = is_pager or _EDIT_TEXT.fullmatch(text)
         if is_margin and line is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
             if link_share(line) > 0.8 and len(line.css("a")) <= 3 and line.parent and line.mem_id != root.mem_id:

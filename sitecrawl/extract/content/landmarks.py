@@ -22,6 +22,7 @@ _GENERATORS = (
 _ANY_GENERATOR = ", ".join(_GENERATORS)
 _WHOLE_PAGE_GENERATORS = "meta[name=generator i]:is([content^=DocBook], [content^=makeinfo], [content^=pandoc])"
 _FEW_BOXES = 4
+_A_SCREENFUL = 1200
 # With much more text than this around it, a small landmark is misplaced.
 _A_FOOTER = 500
 
@@ -43,7 +44,9 @@ def plain_landmark(root: Node) -> Node | None:
     [landmark] = landmarks
     outside = _unlinked(root) - _unlinked(landmark)
     room = size_of(landmark) if landmark.tag == "article" else max(3 * size_of(landmark), _A_FOOTER)
-    return landmark if outside < room and _boxes_in(landmark) <= _FEW_BOXES else None
+    # In a short one, a block that is lost costs more than one that is let in.
+    is_plain = size_of(landmark) < _A_SCREENFUL or _boxes_in(landmark) <= _FEW_BOXES
+    return landmark if outside < room and is_plain else None
 
 
 def _unlinked(node: Node) -> float:

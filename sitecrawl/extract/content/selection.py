@@ -10,6 +10,7 @@ from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
 from sitecrawl.extract.content.features import chain_of
 from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS, remove
 
+_BLOCKS_ON_A_CARD = 6
 _PROSE = {"p", "blockquote", "table", "dl", CALLOUT, CODE, *HEADINGS, *LISTS}
 
 
@@ -27,6 +28,7 @@ def choose(blocks: list[TextBlock], chances: list[float]) -> list[bool]:
     threshold = _best_threshold(blocks, chances)
     kept = [chance >= threshold for chance in chances]
     _complete_prose(blocks, kept)
+    _complete_cards(blocks, kept)
     _keep_code_and_headings(blocks, kept)
     return kept
 
@@ -52,6 +54,19 @@ def _complete_prose(blocks: list[TextBlock], kept: list[bool]) -> None:
         if parent and len(staying) > 1 and words > 0.6 * sum(len(blocks[n].words) for n in members):
             for n in members:
                 kept[n] |= staying[0] < n < staying[-1]
+
+
+def _complete_cards(blocks: list[TextBlock], kept: list[bool]) -> None:
+    """Small boxes that are alike and side by side, such as plans or questions, stay whole if most of them stays."""
+    rows: dict[tuple[Box | None, frozenset[str]], list[Box]] = defaultdict(list)
+    for box in {box: None for block in blocks for box in chain_of(block)}:
+        if 1 < box.end - box.start <= _BLOCKS_ON_A_CARD:
+            rows[box.parent, box.names].append(box)
+    for cards in (cards for cards in rows.values() if len(cards) > 1):
+        members = [n for card in cards for n in range(card.start, card.end) if not blocks[n].linked_words]
+        if sum(len(blocks[n].words) for n in members if kept[n]) > 0.7 * sum(len(blocks[n].words) for n in members):
+            for n in members:
+                kept[n] = True
 
 
 def _keep_code_and_headings(blocks: list[TextBlock], kept: list[bool]) -> None:

@@ -20,6 +20,7 @@ from sitecrawl.web.text import one_line
 _MARK_OF = {"em": "em", "i": "em", "var": "em", "strong": "strong", "b": "strong", "del": "del", "s": "del"}
 _INLINE_CODE = ("code", "kbd", "samp", "tt")
 _SCHEMES = ("http:", "https:", "mailto:", "tel:", "ftp:")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _EXPONENT = re.compile(r"[-+−]?\d+(?:\.\d+)?|[a-zA-Z]|\w{1,3} ?[-+−] ?\w{1,3}")
 
 
@@ -45,6 +46,7 @@ class Reader:
             "hr": lambda node, flow, marks: flow.add([Verbatim("***")]),
             "img": self._image,
             "li": self._stray_item,
+            "sub": self._subscript,
             "sup": self._superscript,
             "table": self._table,
             CODE: lambda node, flow, marks: flow.add([Verbatim(fenced(node.text(), node.attrs.sget("language")))]),
@@ -93,6 +95,15 @@ class Reader:
         text = text_of(node)
         if _EXPONENT.fullmatch(text) and not node.css_first("a"):
             flow.inline("text", f"^{text}" if re.fullmatch(r"\W?[\w.]+", text) else f"^({text})", marks)
+        else:
+            self._children(node, flow, marks)
+
+    def _subscript(self, node: Node, flow: Flow, marks: Marks) -> None:
+        text = text_of(node)
+        if text.isdecimal():
+            flow.inline("text", text.translate(_LOWERED), marks)
+        elif _EXPONENT.fullmatch(text):
+            flow.inline("text", f"_{text}" if text.isalnum() else f"_({text})", marks)
         else:
             self._children(node, flow, marks)
 

@@ -12,9 +12,14 @@ _GUTTERS = {
     *("line-numbers-rows", "line-numbers-wrapper", "linenumber", "line-number", "gutter-cell", "CodeMirror-gutters"),
 }
 _EXTRAS = {"viewcode-back", "copybutton", "copy-button", "copy", "sr-only", "code-annotation-anchor"}
+_EXTRAS |= {"twoslash-popup-container", "twoslash-popup-code", "ttc"}
 _LINES = {"line", "token-line", "code-line", "ec-line", "highlight-line", "cm-line", "giallo-l"}
-_NEEDS_A_WALK = "br, div, p, li, tr, button, [data-line], " + ", ".join(
+_NEEDS_A_WALK = "br, div, p, li, tr, button, [data-line], [style*=user-select], " + ", ".join(
     f".{name}" for name in sorted(_GUTTERS | _EXTRAS | _LINES)
+)
+_WITHOUT_PRE = (
+    "table.js-file-line-container, div.mermaid, div.fragment:has(> .line), div.syntaxhighlighter,"
+    "code[class*=language-], code.hljs, code.block"
 )
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)")
 _NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "txt", "undefined", "rouge", "fallback", "wrapper"}
@@ -40,7 +45,7 @@ _BARE_LANGUAGES = {
 
 
 def mark_code_blocks(root: Node) -> None:
-    for block in root.css("table.js-file-line-container, div.mermaid, code[class*=language-], code.hljs, code.block"):
+    for block in root.css(_WITHOUT_PRE):
         is_block = block.tag != "code" or "\n" in block.text().strip()
         if is_block and not closest(block, "pre") and not block.css_first("pre"):
             _mark(block)
@@ -62,9 +67,11 @@ def lift_links_from_code(root: Node) -> None:
 
 
 def _is_number_column(cell: Node) -> bool:
-    is_first = cell.parent is not None and len(cells := cell.parent.css("td")) == 2 and cells[0].mem_id == cell.mem_id
-    is_named = any(_GUTTERS.intersection(classes_of(node)) for node in cell.css("[class]")[:4]) if is_first else False
-    return is_named and re.fullmatch(r"[\d\s]*", cell.text()) is not None
+    cells = cell.parent.css("td") if cell.parent else []
+    if len(cells) != 2 or cells[0].mem_id != cell.mem_id or not re.fullmatch(r"[\d\s]+", cell.text()):
+        return False
+    is_named = any(_GUTTERS.intersection(classes_of(node)) for node in cell.css("[class]")[:4])
+    return is_named or cell.css_first("[style*=user-select]") is not None
 
 
 def _mark(block: Node) -> None:
@@ -107,7 +114,8 @@ def _is_line(node: Node, names: list[str]) -> bool:
 def _is_extra(node: Node, names: list[str]) -> bool:
     if _EXTRAS.intersection(names):
         return True
-    return bool(_GUTTERS.intersection(names)) and not node.text().strip("0123456789 \n\xa0.:")
+    is_gutter = _GUTTERS.intersection(names) or re.search(r"user-select:\s*none", node.attrs.sget("style"))
+    return bool(is_gutter) and not node.text().strip("0123456789 \n\xa0.:")
 
 
 def _ended_once(line: str) -> str:

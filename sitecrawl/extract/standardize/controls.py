@@ -1,5 +1,7 @@
 """What a reader operates, or never sees, and so does not read."""
 
+import re
+
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, LITERAL, closest, make, names_of, remove, remove_all, replace, text_of
@@ -10,10 +12,13 @@ _UNREADABLE = [
 ]
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
+_ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
 
 
 def remove_unreadable(root: Node) -> None:
+    for icon in root.css("td svg[aria-label]"):
+        icon.replace_with(f" {icon.attrs.sget('aria-label')} ")
     remove_all(root, ", ".join(_UNREADABLE))
 
 
@@ -47,11 +52,24 @@ def _is_task(checkbox: Node) -> bool:
 
 
 def _labels_content(button: Node) -> bool:
-    """An accordion's button holds its question."""
+    """An accordion's button holds its question, and one in a sentence is a word of it."""
     text = text_of(button)
     if (heading := closest(button, *HEADINGS, "dt", "summary", "th")) and len(text) > len(text_of(heading)) / 2:
         return True
+    if not text or _ACTION.match(text):
+        return False
+    parent = button.parent
+    around = parent.text(deep=False).strip() if parent is not None and parent.tag in ("p", "li") else ""
+    if (parent is not None and parent.tag == "td") or (around and not around.endswith("?")):
+        return True
     discloses = "aria-expanded" in button.attrs or "aria-controls" in button.attrs
     is_named = bool(names_of(button) & _DISCLOSURE_WORDS)
-    is_phrase = text.endswith("?") or len(text.split()) > 2
+    is_phrase = text.endswith("?") or len(text.split()) > 2 or _opens_what_follows(button)
     return is_named or (discloses and is_phrase) or button.css_first("h2, h3, h4, h5, h6") is not None
+
+
+def _opens_what_follows(button: Node) -> bool:
+    following = button.next
+    while following is not None and not following.is_element_node:
+        following = following.next
+    return following is not None and following.id == button.attrs.get("aria-controls", " ")

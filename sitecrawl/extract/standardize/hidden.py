@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, classes_of, names_of, remove, size_of
+from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, remove, size_of
 
 _FOR_SCREEN_READERS = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"}
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
@@ -16,10 +16,21 @@ _HIDING_STYLE = re.compile(
 )
 _TINY_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none)")
-_FOLDED = {"accordion", "collapse", "collapsible", "answer", "faq", "tab", "tabs", "spoiler", "expandable", "more"}
+_FOLDED = {
+    "accordion",
+    "collapse",
+    "collapsible",
+    "answer",
+    "faq",
+    "tab",
+    "tabs",
+    "tabcontent",
+    "spoiler",
+    "expandable",
+    "more",
+}
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target")
-# A decoration that is hidden from screen readers is shorter than this; text behind an open dialog is not.
-_LONGEST_ORNAMENT = 40
+_WORDS = re.compile(r"[^\W_]")
 
 
 def remove_hidden(root: Node) -> None:
@@ -43,8 +54,28 @@ def _is_hidden(node: Node) -> bool:
         return True
     if _HIDING_CLASSES.intersection(classes):
         return not any(map(_SHOWN_ON_WIDE_SCREENS.match, classes))
-    is_ornament = attributes.sget("aria-hidden") == "true" and size_of(node) < _LONGEST_ORNAMENT
-    return bool(_FOR_SCREEN_READERS.intersection(classes)) or (is_ornament and not node.css_first(f"img, {CODE}"))
+    if _FOR_SCREEN_READERS.intersection(classes):
+        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, (node.prev, node.next))))
+    return attributes.sget("aria-hidden") == "true" and _is_ornament(node)
+
+
+def _is_ornament(node: Node) -> bool:
+    """What is hidden from screen readers is still seen. It goes if it is an icon, or a copy of what they are given."""
+    if node.css_first(f"img, {CODE}") or _is_alone_in_a_cell(node):
+        return False
+    beside = (side for side in (node.prev, node.next) if side is not None and side.is_element_node)
+    has_twin = any(_FOR_SCREEN_READERS.intersection(classes_of(side)) for side in beside)
+    return has_twin or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
+
+
+def _is_drawn_text(node: Node | None) -> bool:
+    is_unspoken = node is not None and node.is_element_node and node.attrs.sget("aria-hidden") == "true"
+    return is_unspoken and node is not None and bool(_WORDS.search(node.text())) and "icons" not in names_of(node)
+
+
+def _is_alone_in_a_cell(node: Node) -> bool:
+    cell = closest(node, "td")
+    return cell is not None and size_of(cell) == size_of(node) > 0
 
 
 def _is_folded(node: Node) -> bool:

@@ -12,6 +12,7 @@ _WIDGETS = (
     (".tabbed-labels", "label", ".tabbed-block"),
     (".vp-code-group > .tabs", "label", ".blocks > div"),
     (".nav-tabs, .nav-pills", "a, button", ".tab-pane"),
+    ("div.tabs:has(> button), div.tab:has(> button)", "button", ".tabcontent, .tab-content"),
 )
 _ANY_WIDGET = ", ".join([*(widget[0] for widget in _WIDGETS), "[role=tabpanel]", ".tabbed-set", ".sd-tab-set"])
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")

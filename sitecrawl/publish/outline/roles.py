@@ -26,8 +26,9 @@ _LISTS = re.compile(
 _GENERATED = re.compile(r"genindex(?:-.*)?|(?:py-)?modindex|bookindex|(?:html-)?sitemap|404")
 _FORMS = re.compile(r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|checkout|account")
 _PRINT = re.compile(r"/_print(?:/|$)|/print(?:[-_]?(?:all|page))?(?:\.html|/)?$|[?&]print(?:able)?=")
-_WORDS_ON_A_FORM = 50
-_WORDS_IN_A_BOOK = 3000
+_WORDS_ON_A_FORM = 80
+_WORDS_ON_A_BLANK = 10
+_WORDS_IN_A_BOOK = 1000
 _LINES_IN_AN_INDEX = 200
 
 
@@ -48,11 +49,11 @@ def _is_listing(page: StoredPage, name: str) -> bool:
     facts, target = page.facts, split_origin(page.url)[1].lower()
     is_links = facts.link_share >= 0.5
     if _PRINT.search(target):
-        return facts.words >= _WORDS_IN_A_BOOK or name != "print"
+        return facts.words >= _WORDS_IN_A_BOOK or "_print" in target or "?" in target
     if _LISTS.search(target):
         return is_links or facts.teasers > 0
     if _FORMS.fullmatch(name):
-        return is_links or (facts.words < _WORDS_ON_A_FORM and not facts.next)
+        return is_links or facts.words < (_WORDS_ON_A_FORM if facts.has_form else _WORDS_ON_A_BLANK)
     if _GENERATED.fullmatch(name):
         return facts.link_share > 0.3 or facts.words < _WORDS_ON_A_FORM or "index" in name
     return name in ("contents", "toc") and len(facts.contents) > _LINES_IN_AN_INDEX

@@ -1,0 +1,28 @@
+import sys
+
+from sitecrawl.cli.flags import with_flags
+from sitecrawl.models import ChangeKind
+from sitecrawl.options import ChangesOptions
+from sitecrawl.publish.change_formats import ChangeSet, json_pieces, markdown_pieces
+from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.terminal.changes import print_changes
+from sitecrawl.terminal.exits import FOUND_SOMETHING
+from sitecrawl.terminal.output import result_stream
+
+
+@with_flags(ChangesOptions, directory="The output folder of a crawl.")
+def command(options: ChangesOptions) -> None:
+    """Show what changed between two runs."""
+    with open_for_reading(options.directory) as store, result_stream() as out:
+        changes = ChangeSet.asked_for(store, options)
+        if options.runs:
+            out.writelines(f"{run.id}\t{run.started}\t{ChangeSet.recorded(run)}\n" for run in store.published_runs())
+        elif options.urls:
+            kinds = (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED)
+            out.writelines(f"{change.url}\n" for kind in kinds for change in changes.of_kind(kind))
+        elif options.format == "diff":
+            print_changes(changes)
+        else:
+            out.writelines(json_pieces(changes) if options.format == "json" else markdown_pieces(changes))
+    if options.exit_code and changes.has_changes:
+        sys.exit(FOUND_SOMETHING)

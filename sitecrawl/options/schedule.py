@@ -1,0 +1,47 @@
+"""The options of a crawl that runs again and again, and of the commands that look back at its runs."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sitecrawl.options.base import MAIN, REPEAT, Flag, Options
+from sitecrawl.options.values import Patterns, Seconds, WebLink
+
+
+class ScheduleOptions(Options):
+    trust_lastmod: Annotated[bool, Flag(REPEAT)] = False
+    """Do not request a page whose date in the sitemap is as it was."""
+    ignore_changes: Annotated[Patterns, Flag(REPEAT, "REGEX")] = []
+    """Text that matches is not compared. Repeatable."""
+    keep: Annotated[int, Field(ge=1), Flag(REPEAT, "N")] = 10
+    """Keep this many runs in the snapshot."""
+    max_time: Annotated[Seconds | None, Field(gt=0), Flag(REPEAT, "TIME")] = None
+    """Stop after this long, like 90s, 30m or 2h. The same command goes on from there."""
+    webhook: Annotated[WebLink | None, Flag(REPEAT, "URL", variable="SITECRAWL_WEBHOOK")] = None
+    """Post a summary here when something has changed."""
+    fresh: Annotated[bool, Flag(REPEAT)] = False
+    """Ignore the snapshot, and crawl as if for the first time."""
+
+
+class ChangesOptions(Options):
+    directory: Path
+    since: Annotated[int | None, Flag(MAIN, "RUN", ("--from",))] = None
+    """The run to compare with. Default: the one before."""
+    run: Annotated[int | None, Flag(MAIN, "RUN", ("--to",))] = None
+    """The run to describe. Default: the latest."""
+    format: Annotated[Literal["diff", "markdown", "json"], Flag(MAIN)] = "diff"
+    """How to write the changes."""
+    urls: Annotated[bool, Flag(MAIN)] = False
+    """Print only the URLs to fetch again: added, modified and moved."""
+    runs: Annotated[bool, Flag(MAIN)] = False
+    """List the kept runs."""
+    exit_code: Annotated[bool, Flag(MAIN)] = False
+    """Exit with status 3 if anything changed."""
+    ignore_changes: Annotated[Patterns, Flag(MAIN, "REGEX")] = []
+    """Also leave text that matches out of the comparison. Repeatable."""
+
+
+class ExplainOptions(Options):
+    directory: Path
+    url: str

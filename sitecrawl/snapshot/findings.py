@@ -1,0 +1,84 @@
+"""What a site's owner should mend."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.urls import url_key
+
+Finding = tuple[str, str, list[str]]
+"""A URL or title, what is wrong, and the pages concerned."""
+
+_PAGES_NAMED = 10
+
+
+def findings(run: Run) -> dict[str, list[Finding]]:
+    def rows(where: str) -> list[Finding]:
+        query = f"SELECT url, outcome, detail FROM urls WHERE run = ? AND {where} ORDER BY url"
+        found = run.db.execute(query, (run.id,))
+        return [(url, "" if outcome == "published" else detail or outcome, []) for url, outcome, detail in found]
+
+    broken = {url_key(row[0]): row for row in rows("outcome IN ('http-error', 'soft-404', 'failed')")}
+    listed = rows("in_sitemap AND outcome = 'published' AND depth > 0")
+    linked = _follow_links(run, broken) if broken or listed else set()
+    return {
+        "Broken links": [row for row in broken.values() if row[2]],
+        "Redirect chains": list(_redirect_chains(run)),
+        "Stale sitemap entries": rows("in_sitemap AND outcome IN ('http-error', 'soft-404', 'redirect', 'duplicate')"),
+        "Sitemap entries that are noindex or disallowed": rows("in_sitemap AND outcome IN ('noindex', 'robots')"),
+        "Pages missing from the sitemap": rows("NOT in_sitemap AND outcome = 'published'") if listed else [],
+        "Orphans: in the sitemap, but linked from no page": [
+            row for row in listed if hash(url_key(row[0])) not in linked
+        ],
+        "Repeated titles": list(_repeated_titles(run)),
+    }
+
+
+def _follow_links(run: Run, broken: dict[str, Finding]) -> set[int]:
+    """Note the pages that link to each broken URL. Returns the hashed keys of all that is linked to."""
+    targets = dict(
+        map(tuple, run.db.execute("SELECT key, target FROM urls WHERE run = ? AND target NOT NULL", (run.id,)))
+    )
+    linked: set[int] = set()
+
+    @lru_cache(maxsize=50_000)
+    def end_of(url: str) -> str:
+        key, seen = url_key(url), set()
+        while key in targets and key not in seen:
+            seen.add(key)
+            key = targets[key]
+        return key
+
+    query = """SELECT url, key, links FROM urls JOIN documents ON documents.id = document
+               WHERE run = ? AND outcome = 'published' ORDER BY key"""
+    for page, own_key, links in run.db.execute(query, (run.id,)):
+        keys = {end_of(url) for urls in json.loads(links).values() for url in urls} - {own_key}
+        linked.update(map(hash, keys))
+        for key in keys & broken.keys():
+            if len(broken[key][2]) < _PAGES_NAMED:
+                broken[key][2].append(page)
+    return linked
+
+
+def _redirect_chains(run: Run) -> Iterator[Finding]:
+    query = """SELECT first.url, second.url, second.detail FROM urls AS first
+               JOIN urls AS second ON second.run = first.run AND second.key = first.target
+               WHERE first.run = ? AND first.outcome = 'redirect' AND second.outcome = 'redirect' ORDER BY first.url"""
+    return ((url, f"to {second}, then {detail}", []) for url, second, detail in run.db.execute(query, (run.id,)))
+
+
+def _repeated_titles(run: Run) -> Iterator[Finding]:
+    rows = run.db.execute(
+        """SELECT title, url FROM (
+               SELECT json_extract(facts, '$.title') AS title, url,
+                      count(*) OVER (PARTITION BY json_extract(facts, '$.title', '$.language')) AS uses
+               FROM urls JOIN documents ON documents.id = document WHERE run = ? AND outcome = 'published'
+           ) WHERE uses > 1 ORDER BY title, url""",
+        (run.id,),
+    )
+    pages: dict[str, list[str]] = defaultdict(list)
+    for title, url in rows:
+        pages[title or "(no title)"].append(url)
+    return ((title, f"{len(urls):,} pages", urls[:_PAGES_NAMED]) for title, urls in pages.items())

@@ -1,0 +1,59 @@
+"""What the last published run knows of a URL."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitecrawl.models import Outcome, SitemapEntry
+from sitecrawl.snapshot.run import Run
+
+
+class Remembered(NamedTuple):
+    url: str
+    document: int
+    recipe: str
+    source: str
+    is_plain: bool
+    """Its text came from its own HTML, so if that stands, the text does."""
+    was_published: bool
+    headers: list[tuple[str, str]]
+    has_same_date: bool
+    """A sitemap dates it, and as it did then."""
+
+
+class Memory:
+    def __init__(self, run: Run, previous: Run) -> None:
+        self.db = run.db
+        self._runs = {"run": run.id, "previous": previous.id}
+
+    def of(self, key: str) -> Remembered | None:
+        row = self.db.execute(
+            """SELECT old.url, old.document, recipe, source, origin = 'html', old.outcome = 'published', old.headers,
+                      old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL
+               FROM urls AS old JOIN documents ON documents.id = old.document
+               LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
+               WHERE old.run = :previous AND old.key = :key""",
+            self._runs | {"key": key},
+        ).fetchone()
+        if row is None:
+            return None
+        headers = [(name, value) for name, value in json.loads(row[6] or "[]")]
+        return Remembered(row[0], row[1], row[2], row[3], bool(row[4]), bool(row[5]), headers, bool(row[7]))
+
+    def led_on_to(self, key: str) -> list[str]:
+        """Where a URL led that was no page of ours: a redirect, or a noindex page with links."""
+        old = self.db.execute("SELECT * FROM urls WHERE run = :previous AND key = :key", self._runs | {"key": key})
+        if (
+            (row := old.fetchone()) is None
+            or row["refused"]
+            or row["outcome"] in (Outcome.NOT_HTML, Outcome.HTTP_ERROR)
+        ):
+            return []
+        where = "key = :target" if row["target"] else "referrer = :url AND NOT refused"
+        values = self._runs | {"target": row["target"], "url": row["url"]}
+        return [url for (url,) in self.db.execute(f"SELECT url FROM urls WHERE run = :previous AND {where}", values)]
+
+    def listed(self) -> Iterator[SitemapEntry]:
+        """What the sitemaps listed."""
+        query = "SELECT url, sitemap_lastmod FROM urls WHERE run = :previous AND in_sitemap AND NOT refused"
+        return (SitemapEntry(*row) for row in self.db.execute(query, self._runs).fetchall())

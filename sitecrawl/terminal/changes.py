@@ -1,0 +1,22 @@
+"""Changes as coloured diffs."""
+
+from rich.console import Console
+from rich.text import Text
+
+from sitecrawl.models import ChangeKind
+from sitecrawl.publish.change_formats import ChangeSet
+from sitecrawl.web.text import one_line, visible
+
+_KIND_STYLES = {ChangeKind.ADDED: "bold green", ChangeKind.REMOVED: "bold red", ChangeKind.UNCHECKED: "bold yellow"}
+_LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def print_changes(changes: ChangeSet) -> None:
+    console = Console(soft_wrap=True)
+    for kind in ChangeKind:
+        for change in changes.of_kind(kind):
+            note = f"  ({one_line(change.note)})" if change.note else ""
+            console.print(Text.assemble((f"{kind:10}", _KIND_STYLES.get(kind, "bold")), change.url, note))
+            for line in visible(change.diff).split("\n")[2:-1]:
+                console.print(Text(line, _LINE_STYLES.get(line[:1], "")))
+    console.print(Text(str(changes), "bold"))
