@@ -3,22 +3,57 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sitecrawl.errors import CrawlError, SitecrawlError, StoppedError, StorageError, UsageError
+from sitecrawl.errors import CrawlError, ModelError, SitecrawlError, StoppedError, StorageError, UsageError
 from sitecrawl.version import __version__
 
 if TYPE_CHECKING:
-    from sitecrawl.api import convert
-    from sitecrawl.models import Page
+    from sitecrawl.api import (
+        Change,
+        Changes,
+        Event,
+        Hit,
+        ListedUrl,
+        Notice,
+        Page,
+        Phase,
+        Progress,
+        PublishedPage,
+        Snapshot,
+        UrlList,
+        acrawl,
+        aurls,
+        convert,
+        crawl,
+        open_snapshot,
+        urls,
+    )
 
 __all__ = [
+    "Change",
+    "Changes",
     "CrawlError",
+    "Event",
+    "Hit",
+    "ListedUrl",
+    "ModelError",
+    "Notice",
     "Page",
+    "Phase",
+    "Progress",
+    "PublishedPage",
     "SitecrawlError",
+    "Snapshot",
     "StoppedError",
     "StorageError",
+    "UrlList",
     "UsageError",
     "__version__",
+    "acrawl",
+    "aurls",
     "convert",
+    "crawl",
+    "open_snapshot",
+    "urls",
 ]
 
 if not TYPE_CHECKING:

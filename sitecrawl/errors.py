@@ -21,6 +21,10 @@ class StorageError(SitecrawlError):
     """The output folder or its snapshot cannot be read or written."""
 
 
+class ModelError(SitecrawlError):
+    """A language model failed, or would take too many calls."""
+
+
 class StoppedError(SitecrawlError):
     """A signal ended the work."""
 

@@ -37,7 +37,15 @@ class Notice:
         return f"{self.message}: {self.subject}" if self.subject else self.message
 
 
-Event = Phase | Progress | Notice
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """The seconds that a site must be left alone after a request."""
+
+    site: str
+    seconds: float
+
+
+Event = Phase | Progress | Notice | Pace
 Listener = Callable[[Event], None]
 
 

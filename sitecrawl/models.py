@@ -86,6 +86,32 @@ class ListedUrl(NamedTuple):
     group: str | None = None
 
 
+@dataclass(frozen=True)
+class UrlList:
+    """What `sitecrawl urls --format json` writes."""
+
+    site: str
+    source: str
+    sitemaps: list[str]
+    urls: list[ListedUrl]
+    warnings: list[str]
+    latency_ms: int
+    is_whole: bool = True
+    """False if a sitemap was down or cut short."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A page that a search found, with its best section."""
+
+    url: str
+    title: str
+    headings: list[str]
+    snippet: str
+    """The words that matched are between `**`."""
+    score: float
+
+
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
 

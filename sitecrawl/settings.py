@@ -23,8 +23,7 @@ DOWNLOAD_HANDLERS = {
     "https": "sitecrawl.crawler.handler.HttpHandler",
     **dict.fromkeys(("file", "data", "ftp", "s3")),
 }
-# The default resolver knows no IPv6.
-TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
+TWISTED_DNS_RESOLVER = "sitecrawl.crawler.resolver.GuardedResolver"
 # Both listen on a port and run the code that they are sent.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

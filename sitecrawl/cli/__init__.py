@@ -18,7 +18,9 @@ COMMANDS = {
     "export": "Write the files again from the snapshot, offline.",
     "changes": "Show what changed between two runs.",
     "explain": "Say why a page is in the files or not.",
+    "search": "Search a crawled site.",
     "check": "Validate a sitemap or an llms.txt.",
+    "mcp": "Serve the tools to an agent, over standard input and output.",
 }
 
 _DISPLAY_FLAG = re.compile(r"-q|-v+|--quiet|--silent|--verbose")

@@ -1,7 +1,8 @@
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.options import UrlsOptions
+from sitecrawl.snapshot.dates import compared
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
 from sitecrawl.web.dates import spell_duration
@@ -16,9 +17,13 @@ def command(options: UrlsOptions) -> None:
     from sitecrawl.publish.url_formats import group_counts, write_listing
 
     # The output is opened first, so that a bad path costs the site nothing.
-    with result_stream(options.output) as out:
+    with ExitStack() as history, result_stream(options.output) as out:
         with Display(options) as display:
             listing = run(ListJob(options), display)
+        if options.changed:
+            changes = history.enter_context(compared(listing.whole(), options, options.history_folder, options.changed))
+            listing.keep_only(row.url for row in (*changes.added, *changes.modified))
+            display.say(f"Since the last call: {changes}")
         write_listing(listing, options, out)
     with closing(listing):
         origin = "following links" if listing.source == "crawl" else counted(len(listing.sitemaps), "sitemap")

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
+from sitecrawl.crawler.resolver import guard
 from sitecrawl.options import CrawlOptions, FetchOptions
 
 _OPTION_FOR_SETTING = {
@@ -46,4 +48,6 @@ def apply_options(options: FetchOptions, settings: BaseSettings) -> None:
         values["SITECRAWL_PUBLIC"] = options.base_url or options.start_url
         values["SITECRAWL_PREVIEW"] = options.mirror.preview
         values["SITECRAWL_FOLDER"] = str(options.source_folder or "")
+    guard.start_host = (urlsplit(options.url).hostname or "") if "://" in options.url else ""
+    guard.is_on = True if options.public_only else None
     settings.setdict(values, priority="cmdline")

@@ -14,11 +14,11 @@ from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.frontier import Frontier
 from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.middlewares.robots import RobotsMiddleware
-from sitecrawl.crawler.notices import notice_given
+from sitecrawl.crawler.notices import notice_given, pace_set
 from sitecrawl.crawler.pool import Pool
 from sitecrawl.crawler.reading import Parser
 from sitecrawl.crawler.recall import Recall
-from sitecrawl.events import Listener, Notice
+from sitecrawl.events import Event, Listener, Notice
 from sitecrawl.models import Extraction, Outcome, Visit
 from sitecrawl.options import BrowserOptions, ContentOptions, FetchOptions
 from sitecrawl.web.mirror import Mirror
@@ -48,6 +48,10 @@ class Context:
         self.resources = ExitStack()
         """Closed after the last response has been handled, however the job ends."""
         crawler.signals.connect(self.warn, notice_given)
+        crawler.signals.connect(self.announce, pace_set)
+
+    def announce(self, event: Event) -> None:
+        self.tell(event)
 
     def warn(self, notice: Notice) -> None:
         if notice not in self.notices:

@@ -3,15 +3,19 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from sitecrawl.crawler.completion import Completion
 from sitecrawl.crawler.context import Context, Job
 from sitecrawl.crawler.home import StartPageError, opening_notices, source_notices
+from sitecrawl.crawler.intent import sift
 from sitecrawl.crawler.recall import Recall
 from sitecrawl.crawler.seeding import seed
 from sitecrawl.crawler.walk import Walk
 from sitecrawl.errors import CrawlError, StorageError
 from sitecrawl.events import Notice, Phase, Summary
+from sitecrawl.llm.intent import IntentFilter
+from sitecrawl.llm.model import Model
 from sitecrawl.models import Visit
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.release import Release, release
@@ -38,6 +42,11 @@ class CrawlJob(Job[Summary]):
 
     async def run(self, context: Context) -> Summary:
         options = self.options
+        # A model that is not set up is found out before the crawl, not after it.
+        model = Model() if options.summarize else None
+        self._sieve = (
+            IntentFilter(options.intent, options.llm_calls, context.tell, keeps_hubs=True) if options.intent else None
+        )
         with storage_errors(options.folder):
             store = context.resources.enter_context(open_for_writing(options.folder, replace_damaged=options.fresh))
             run = store.begin(options.stored(), options.lasting(), None if options.fresh else self._previous(store))
@@ -49,7 +58,7 @@ class CrawlJob(Job[Summary]):
                 raise
             context.tell(Phase("Writing the files"))
             # In a thread, so that signals are still answered.
-            done = self._release = await asyncio.to_thread(release, store, run, options)
+            done = self._release = await asyncio.to_thread(release, store, run, options, model, context.tell)
             changes = "" if done.changes.first_crawl else str(done.changes)
             seconds = time.monotonic() - self._began
             return Summary(done.edition.scope.home, run.outcome_counts(), done.notices, done.files, seconds, changes)
@@ -96,7 +105,7 @@ class CrawlJob(Job[Summary]):
             self._foretell(context, walk)
             context.tell(Phase("Crawling"))
             self._stop_at_max_time(context)
-            await walk.fetch_the_rest()
+            await walk.fetch_the_rest(partial(sift, run, model=self._sieve) if self._sieve else None)
             run.add_notices(notice for notice in context.notices if not notice.urgent)
             conclude(run, self.options.max_pages)
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from scrapy import exceptions
 from twisted.internet.error import ConnectError
 
+from sitecrawl.crawler.resolver import guard
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, Verdict
 
@@ -54,6 +55,9 @@ def as_fetch_error(error: BaseException) -> FetchError:
     if _BAD_CERTIFICATE.search(text) and isinstance(error, exceptions.DownloadFailedError):
         remedy = "mend the certificate, or set SSL_CERT_FILE to the authority that signed it"
         return FetchError(Outcome.FAILED, "its TLS certificate is untrusted, expired or for another name", remedy)
+    if isinstance(error, exceptions.CannotResolveHostError) and any(host in text for host in guard.refused_hosts):
+        remedy = "start from that address itself (for the MCP server, start it with --allow-private)"
+        return FetchError(Outcome.OUT_OF_SCOPE, "it is a private or loopback address", remedy)
     if _NOT_TLS.search(text):
         return FetchError(Outcome.FAILED, "it does not speak TLS", "write the address with http://")
     for kind, detail, remedy in _NETWORK_FAILURES:

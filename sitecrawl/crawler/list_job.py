@@ -1,5 +1,6 @@
 """Listing a site's URLs: from its sitemaps, or else by crawling it."""
 
+import asyncio
 import re
 import time
 from contextlib import aclosing
@@ -13,6 +14,7 @@ from sitecrawl.crawler.sitemaps import Found, SitemapFinder, as_sitemap
 from sitecrawl.crawler.walk import Walk
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice, Phase
+from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.models import Outcome, Sitemap, SitemapEntry
 from sitecrawl.options import ListingOptions, UrlsOptions
 from sitecrawl.publish.losses import loss_notices, why_nothing
@@ -35,13 +37,16 @@ class ListJob(Job[Listing]):
     options: ListingOptions
 
     def __init__(self, options: ListingOptions) -> None:
-        self.options = options
+        self._limit = options.limit
+        # With an intent, the limit counts what the model chose.
+        self.options = options.model_copy(update={"limit": 0}) if options.intent else options
         self._remote_url = options.url if "://" in options.url else None
         self._listing = Listing(options.url, Grouping(options.group))
 
     async def run(self, context: Context) -> Listing:
         began = time.monotonic()
-        self._context = context
+        self._context, options = context, self.options
+        sieve = IntentFilter(options.intent, options.llm_calls, context.tell) if options.intent else None
         for notice in opening_notices(self.options.url, self.options):
             context.warn(notice)
         context.tell(Phase("Reading sitemaps"))
@@ -49,6 +54,10 @@ class ListJob(Job[Listing]):
             await (self._list_remote() if self._remote_url else self._list_file())
         except FetchError as error:
             raise error.fatal(self.options.url) from None
+        if sieve:
+            batches = await asyncio.to_thread(list, sieve.judge(list(self._listing.urls())))
+            self._listing.keep_only(url for batch in batches for url, fits in batch.items() if fits)
+            self._listing.truncate(self._limit or len(self._listing))
         if isinstance(self.options, UrlsOptions) and (self.options.check or self.options.excerpt):
             await self._probe(self.options)
         self._listing.warnings = [str(notice) for notice in context.notices]
@@ -63,6 +72,7 @@ class ListJob(Job[Listing]):
 
     async def _take_direct(self, finder: SitemapFinder, url: str, sitemap: Sitemap) -> None:
         await self._take(finder.starting_with(url, sitemap))
+        self._listing.is_whole = not finder.may_have_missed_some
         if finder.failure and not len(self._listing):
             failed_url, error = finder.failure
             raise error.fatal(failed_url)
@@ -84,12 +94,15 @@ class ListJob(Job[Listing]):
             return
         folder = "" if self.options.route else Scope.of(url, home, self.options.filters).folder
         await self._take(finder.discover(start, folder), folder)
+        self._listing.is_whole = not finder.may_have_missed_some
         if finder.source:
             self._listing.source = finder.source
             return
         if finder.refusal:
             refused_url, error = finder.refusal
             self._context.warn(Notice(f"A sitemap may exist, but {REFUSES_SCRIPTS}", f"{refused_url} ({error})"))
+        if not self.options.follows_links:
+            raise CrawlError(f"No sitemap of {origin_of(home)} could be found or read; give a sitemap's own address.")
         await self._crawl_links()
 
     async def _read_start(self) -> tuple[str, Sitemap | list[str]]:

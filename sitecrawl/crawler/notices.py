@@ -12,6 +12,10 @@ notice_given = object()
 """A Scrapy signal with one argument, `notice`."""
 
 
+pace_set = object()
+"""A Scrapy signal with one argument, `event`."""
+
+
 def warn(crawler: Crawler, notice: Notice) -> None:
     logger.warning("%s", notice)
     crawler.signals.send_catch_log(notice_given, notice=notice)

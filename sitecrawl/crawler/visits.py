@@ -10,6 +10,7 @@ from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.failures import FetchError
 from sitecrawl.crawler.fetching import MAX_REDIRECTS, header, redirect_loop, redirect_target
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
+from sitecrawl.crawler.middlewares.directives import OWN_REQUEST
 from sitecrawl.crawler.middlewares.revalidation import CONDITIONS, VALIDATORS
 from sitecrawl.crawler.middlewares.shells import ShellsMiddleware
 from sitecrawl.crawler.recall import REMEMBERED
@@ -20,7 +21,7 @@ from sitecrawl.web.dates import normalize_date, parse_date
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, url_key, without_tracking
 
-_LEAD = "sitecrawl_lead"
+_LEAD = OWN_REQUEST
 _EARLIER_SPELLINGS = "sitecrawl_earlier_spellings"
 _MAX_SELF_REDIRECTS = 2
 

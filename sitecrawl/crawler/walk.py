@@ -1,7 +1,7 @@
 """The breadth-first walk over a run's frontier."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from itertools import islice, takewhile
 
 from scrapy import Request
@@ -68,10 +68,12 @@ class Walk:
         queued = self._rows.count_queued()
         return min(queued, self._options.max_pages or queued)
 
-    async def fetch_the_rest(self) -> None:
+    async def fetch_the_rest(self, sift: Callable[[Wave], Awaitable[None]] | None = None) -> None:
         wave = Wave(0)
         while found := self._rows.next_wave(wave):
             wave = found
+            if sift:
+                await sift(wave)
             if not await self._fetch_while_there_is_room(wave):
                 await self._fetch_redirects_that_rank_earlier(wave)
                 return

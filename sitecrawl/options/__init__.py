@@ -1,5 +1,6 @@
 """Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
 
+from sitecrawl.options.agents import McpOptions, SearchOptions
 from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
@@ -23,7 +24,9 @@ __all__ = [
     "FetchOptions",
     "Flag",
     "ListingOptions",
+    "McpOptions",
     "Options",
+    "SearchOptions",
     "UrlsOptions",
     "WalkOptions",
 ]

@@ -27,8 +27,18 @@ class Flag:
     """The environment variable that may hold the value, which is then a secret: never stored or shown."""
 
 
-PANELS = ("Main options", "Scope", "Politeness and network", "Content", "Browser", "Files", "Repeat runs", "Display")
-MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, REPEAT, DISPLAY = PANELS
+PANELS = (
+    "Main options",
+    "Scope",
+    "Politeness and network",
+    "Content",
+    "Browser",
+    "Files",
+    "Repeat runs",
+    "Language model",
+    "Display",
+)
+MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
 
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
 _OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)
@@ -95,6 +105,7 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 class FetchOptions(Options):
     """What every command that uses the network takes."""
 
+    url: WebAddress
     delay: Annotated[Seconds | None, Field(ge=0), Flag(MAIN, "SECONDS")] = None
     """Pause between requests, like 2 or 250ms. A longer Crawl-delay wins. Default: 1, or 0 on loopback."""
     concurrency: Annotated[int, Field(ge=1, le=1000), Flag(CONDUCT, "N")] = 8
@@ -108,11 +119,13 @@ class FetchOptions(Options):
     robots_unreachable: Annotated[Literal["stop", "allow"], Flag(CONDUCT)] = "stop"
     """What to do when robots.txt answers 5xx or 429, or not at all."""
 
+    public_only: bool = False
+    """Refuse loopback and private addresses, the start URL's too."""
+
 
 class WalkOptions(FetchOptions):
     """What every command that follows links takes."""
 
-    url: WebAddress
     route: Annotated[Routes, Flag(MAIN, "PATH", ("--path-prefix",))] = []
     """Take this path and what is under it, in place of the start URL's folder. Repeatable."""
     include: Annotated[Patterns, Flag(SCOPE, "REGEX")] = []

@@ -10,8 +10,9 @@ DEFAULT_CONFIG = Path("sitecrawl.toml")
 
 
 def find_config(named: object) -> Path | None:
-    if named:
-        return Path(str(named)).expanduser()
+    """False means none, not even the default."""
+    if named is not None:
+        return Path(str(named)).expanduser() if named else None
     return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
 
 

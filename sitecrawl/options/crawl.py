@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Extraction
-from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, SCOPE, Flag, Options, WalkOptions
+from sitecrawl.options.agents import ModelOptions
+from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
@@ -22,13 +23,17 @@ FOLDER_ADDRESS = "http://localhost/"
 """What a folder is served as, when no public address is given."""
 
 _MAY_CHANGE_MID_RUN = {
-    *("delay", "concurrency", "timeout", "output", "config", "browser"),
+    *("delay", "concurrency", "timeout", "output", "config", "browser", "summarize", "llm_calls"),
     *EditionOptions.model_fields,
     *ScheduleOptions.model_fields.keys() - {"fresh"},
 }
 
 
-class CrawlOptions(ScheduleOptions, EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
+def folder_name(url: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", origin_of(url).partition("://")[2]).strip("_.") or "site"
+
+
+class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
     url: AddressOrFolder
     output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go. Default: output/<host>."""
@@ -46,6 +51,8 @@ class CrawlOptions(ScheduleOptions, EditionOptions, BrowserOptions, ContentOptio
     """Obey AI-use signals. Switch it off only for a site of your own."""
     prefer_markdown: Annotated[bool, Flag(CONTENT)] = False
     """Where a page declares a Markdown alternate, use it and link to it."""
+    summarize: Annotated[bool, Flag(MODEL)] = False
+    """Have a language model write the notes and the site's summary."""
 
     has_start_page: bool = True
     """False when only a list of URLs was given."""
@@ -62,7 +69,7 @@ class CrawlOptions(ScheduleOptions, EditionOptions, BrowserOptions, ContentOptio
     @classmethod
     def with_config(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         values = cls.by_field(given)
-        if (path := find_config(values.get("config"))) is None:
+        if (path := find_config(values.pop("config", None))) is None:
             return values
         written = read_toml(path)
         try:
@@ -106,8 +113,7 @@ class CrawlOptions(ScheduleOptions, EditionOptions, BrowserOptions, ContentOptio
 
     @property
     def folder(self) -> Path:
-        host = origin_of(self.start_url).partition("://")[2]
-        return (self.output or Path("output", re.sub(r"[^\w.-]+", "_", host).strip("_"))).expanduser()
+        return (self.output or Path("output", folder_name(self.start_url))).expanduser()
 
 
 class ExportOptions(EditionOptions):

@@ -42,6 +42,10 @@ class EditionOptions(Options):
     """The longest llms.txt. What does not fit goes to the indexes of sections."""
     split_tokens: Annotated[int, Field(ge=0), Flag(FILES, "N")] = 0
     """Also write llms-full.txt in parts of at most this many tokens."""
+    chunks: Annotated[bool, Flag(FILES)] = False
+    """Also write chunks.jsonl, for retrieval pipelines."""
+    chunk_tokens: Annotated[int, Field(ge=50), Flag(FILES, "N")] = 500
+    """The largest chunk. A code block is never cut."""
     language: Annotated[str | None, Flag(FILES, "CODE")] = None
     """The language of the main index, and the only one in llms-full.txt. Default: the start page's, then all."""
     name: Annotated[Text | None, Flag(FILES, "TEXT")] = None

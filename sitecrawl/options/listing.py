@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sitecrawl.options.agents import ModelOptions, data_folder
 from sitecrawl.options.base import FILES, MAIN, SCOPE, FetchOptions, Flag, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
-from sitecrawl.options.values import AddressOrPath, Date, Groups
+from sitecrawl.options.values import AddressOrPath, Date, Groups, Text
 
 
-class ListingOptions(BrowserOptions, WalkOptions):
+class ListingOptions(ModelOptions, BrowserOptions, WalkOptions):
     url: AddressOrPath
     max_pages: Annotated[int, Field(ge=0), Flag(SCOPE, "N")] = 50_000
     """Where there is no sitemap, crawl this many pages at most. 0 is no limit."""
@@ -22,6 +23,9 @@ class ListingOptions(BrowserOptions, WalkOptions):
     """Read the sitemaps that an index names. Without it, list them."""
     group: Annotated[Groups, Flag(SCOPE, "NAME=REGEX")] = []
     """Count and split URLs by the first group that they match. Repeatable. degree-level is a preset."""
+
+    follows_links: bool = True
+    """Where there is no sitemap."""
 
 
 class UrlsOptions(ListingOptions):
@@ -37,6 +41,14 @@ class UrlsOptions(ListingOptions):
     """Fetch each page and add the start of its main content."""
     excerpt_chars: Annotated[int, Field(ge=10), Flag(FILES, "N")] = 300
     """The longest excerpt."""
+    changed: Annotated[Text | None, Flag(SCOPE, "KEY")] = None
+    """Only the URLs that are new, or have a new date, since the last call with this key."""
+    history: Annotated[Path | None, Flag(SCOPE, "DIR")] = None
+    """Where --changed keeps its dates. Default: ~/.local/share/sitecrawl/.history."""
+
+    @property
+    def history_folder(self) -> Path:
+        return (self.history or data_folder() / ".history").expanduser()
 
 
 class AnalyzeOptions(ListingOptions):

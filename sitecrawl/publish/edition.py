@@ -12,6 +12,7 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
 from sitecrawl.publish.outline.editorial import Editor
 from sitecrawl.publish.outline.variants import Variant, Variants
+from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.template import Template
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.scope import Scope
@@ -41,6 +42,9 @@ class Edition:
         }
         main = self.outlines[MAIN]
         main.name, main.summary = options.name or main.name, options.summary or main.summary
+        self.summaries = Summaries(self, main)
+        if options.summarize:
+            self.summaries.apply()
         self.notices: list[Notice] = list(editor.notices(main.sections))
 
     def mentions(self) -> Counter[str]:
@@ -77,6 +81,10 @@ class Edition:
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         return (page for page in self.run.pages() if self._others.get(page.url, MAIN) == variant)
+
+
+def stored_edition(run: Run) -> Edition:
+    return Edition(run, CrawlOptions.restore(run.options))
 
 
 def indexed_pages(outline: Outline) -> list[Entry]:

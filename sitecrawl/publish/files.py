@@ -8,6 +8,7 @@ from sitecrawl.events import WrittenFile
 from sitecrawl.publish import llms
 from sitecrawl.publish.addresses import Addresses
 from sitecrawl.publish.change_formats import ChangeSet, json_pieces
+from sitecrawl.publish.chunks import chunks_of
 from sitecrawl.publish.edition import MAIN, Edition, indexed_pages
 from sitecrawl.publish.folder import StagedFolder
 from sitecrawl.publish.full import write_full
@@ -89,6 +90,12 @@ def _stage_records(edition: Edition, store: Store, folder: StagedFolder) -> None
             for page in edition.pages_of(outline):
                 file.write(json_line(page))
                 tokens[page.section] += page.tokens if variant == MAIN and page.section else 0
+    if edition.options.chunks:
+        chunks = (
+            chunk for page in edition.pages() if page.section for chunk in chunks_of(page, edition.options.chunk_tokens)
+        )
+        with folder.open("chunks.jsonl") as file:
+            file.writelines(map(json_line, chunks))
     runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
     for name, pieces in (
         ("urls.jsonl", map(json_line, run.urls())),

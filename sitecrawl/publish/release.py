@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from sitecrawl.errors import CrawlError
-from sitecrawl.events import Notice, WrittenFile
+from sitecrawl.events import Listener, Notice, WrittenFile
+from sitecrawl.llm.model import Model
 from sitecrawl.models import IN_SITEMAP
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.change_formats import ChangeSet
@@ -26,7 +27,7 @@ class Release:
     notices: list[Notice]
 
 
-def release(store: Store, run: Run, options: CrawlOptions) -> Release:
+def release(store: Store, run: Run, options: CrawlOptions, model: Model | None, tell: Listener) -> Release:
     """Raises CrawlError, and discards the run, if it is not fit to publish."""
     comparison = Comparison(run.previous, run, options)
     try:
@@ -39,6 +40,8 @@ def release(store: Store, run: Run, options: CrawlOptions) -> Release:
         store.discard([run])
         raise
     edition, changes = Edition(run, options), ChangeSet.recorded(run)
+    if model:
+        edition.notices += edition.summaries.write_missing(model, options.llm_calls, tell)
     files = publish(edition, store, options.folder)
     notices = [*run.notices(), *loss_notices(run), *edition.notices]
     notices += [Notice("Changed, though its date in the sitemap did not", url) for url in comparison.stale_dates]

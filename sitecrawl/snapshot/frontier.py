@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from sitecrawl.models import IN_SITEMAP, Document, Lead, Outcome, Visit, Wave
+from sitecrawl.models import IN_SITEMAP, Document, Lead, Outcome, Verdict, Visit, Wave
 from sitecrawl.snapshot.documents import save_document
 from sitecrawl.snapshot.run import Run
 
@@ -88,6 +88,11 @@ class FrontierRows:
                 self._keep(visit, visit.document)
             if home:
                 self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (home, self._run))
+
+    def refuse(self, leads: Iterable[Lead], verdict: Verdict) -> None:
+        with self._db:
+            query = "UPDATE urls SET (outcome, detail) = (?, ?) WHERE run = ? AND key = ?"
+            self._db.executemany(query, ((*verdict, self._run, lead.key) for lead in leads))
 
     def count_queued(self) -> int:
         return self._count("SELECT count(*) FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL")

@@ -4,9 +4,9 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from sitecrawl.models import ListedUrl, SitemapEntry
+from sitecrawl.models import ListedUrl, SitemapEntry, UrlList
 from sitecrawl.options import CrawlOptions, ListingOptions
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.web.groups import Grouping
@@ -40,8 +40,24 @@ class Listing:
         self.sitemaps: list[str] = []
         self.warnings: list[str] = []
         self.latency_ms = 0
+        self.is_whole = True
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript(_SCHEMA)
+
+    @classmethod
+    def of(cls, listed: UrlList, grouping: Grouping) -> Self:
+        listing = cls(listed.site, grouping)
+        listing.add(SitemapEntry(*row[:5]) for row in listed.urls)
+        return listing
+
+    def whole(self) -> UrlList:
+        """In memory."""
+        return UrlList(self.site, self.source, self.sitemaps, list(self), self.warnings, self.latency_ms, self.is_whole)
+
+    def keep_only(self, urls: Iterable[str]) -> None:
+        self._db.execute("CREATE TEMP TABLE kept AS SELECT * FROM listed WHERE 0")
+        self._db.executemany("INSERT INTO kept SELECT * FROM listed WHERE key = ?", ((url_key(url),) for url in urls))
+        self._db.executescript("DELETE FROM listed; INSERT INTO listed SELECT * FROM kept; DROP TABLE kept;")
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM listed").fetchone()[0])

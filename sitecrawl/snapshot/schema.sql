@@ -70,6 +70,9 @@ CREATE TABLE changes (
 -- Many pages show the same sidebar.
 CREATE TABLE menus (digest TEXT PRIMARY KEY, lines TEXT NOT NULL);
 
+-- What a language model said, by a digest of the question.
+CREATE TABLE answers (digest TEXT PRIMARY KEY, answer TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE notices (
     run     INTEGER NOT NULL,
     message TEXT NOT NULL,

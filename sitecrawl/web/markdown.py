@@ -4,6 +4,10 @@ import re
 
 _FENCE = re.compile(r" ?(`{3,})[^`]*")
 _HEADING = re.compile(r"(#{1,6}) ")
+_MARKUP = re.compile(
+    r"(?<!\\)(?:\]\([^\s)]*\)|!?\[(?=[^\]\n]{0,300}\]\()|`{3,}\w*|`|\*\*(?=\S)|(?<=\S)\*\*)|^#{1,6} ", re.MULTILINE
+)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def split_blocks(markdown: str) -> list[str]:
@@ -25,3 +29,8 @@ def split_blocks(markdown: str) -> list[str]:
 def heading_level(block: str) -> int:
     """0 for a block that is no heading."""
     return len(found[1]) if (found := _HEADING.match(block)) else 0
+
+
+def without_markup(markdown: str) -> str:
+    """Near enough to what a reader sees for an index or a snippet."""
+    return _ESCAPE.sub(r"\1", _MARKUP.sub("", markdown))

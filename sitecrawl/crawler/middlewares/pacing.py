@@ -12,8 +12,8 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.fetching import header
 from sitecrawl.crawler.gate import Gate
-from sitecrawl.crawler.notices import warn
-from sitecrawl.events import Notice
+from sitecrawl.crawler.notices import pace_set, warn
+from sitecrawl.events import Notice, Pace
 from sitecrawl.web.dates import retry_after, spell_duration
 from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import is_loopback, resolve, site_of
@@ -63,6 +63,7 @@ class PacingMiddleware:
             self._gates[site] = Gate(
                 site, default if self._delay is None else self._delay, self._concurrency, self._sleep
             )
+            self._tell(site, self._gates[site].delay)
         return self._gates[site]
 
     async def process_request(self, request: Request) -> None:
@@ -84,6 +85,7 @@ class PacingMiddleware:
             if response.status in (429, 503):
                 asked = retry_after(header(response, "Retry-After"), datetime.now(UTC))
                 pause = gate.refused(request.url, response.status, entered_at, asked)
+                self._tell(gate.site, pause)
                 if pause >= _WORTH_SAYING_SECONDS:
                     message = f"{gate.site} answered HTTP {response.status}; pausing for {spell_duration(pause)}"
                     warn(self._crawler, Notice(message, urgent=True))
@@ -104,6 +106,10 @@ class PacingMiddleware:
             )
             warn(self._crawler, Notice(message, urgent=True))
             gate.delay = seconds
+            self._tell(gate.site, seconds)
+
+    def _tell(self, site: str, seconds: float) -> None:
+        self._crawler.signals.send_catch_log(pace_set, event=Pace(site, seconds))
 
     async def _sleep(self, seconds: float) -> None:
         """Wait, unless the crawl is stopping: Scrapy would otherwise send everything that is queued here."""

@@ -28,6 +28,7 @@ class Editor:
             if key in chosen:
                 self._unused.pop(chosen[key][0], None)
                 setattr(entry, attribute, chosen[key][1])
+        entry.has_own_note = key in self._notes
         entry.is_pinned = self._first_match(self._options.pinned, entry) is not None
         if self._first_match(self._options.hidden, entry) is not None:
             entry.role = Role.LISTING

@@ -30,6 +30,7 @@ class Entry:
     group: str = ""
     """The name of what it stands under."""
     is_pinned: bool = False
+    has_own_note: bool = False
     markdown_url: str | None = None
 
 

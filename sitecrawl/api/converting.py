@@ -1,4 +1,4 @@
-"""The functions that `import sitecrawl` offers."""
+"""One page to Markdown."""
 
 from collections.abc import Sequence
 from typing import Literal

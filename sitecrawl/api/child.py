@@ -1,0 +1,80 @@
+"""A job in a process of its own. Twisted's reactor cannot restart, and a cancelled task would not stop a crawl."""
+
+import asyncio
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Any, Self
+
+from sitecrawl import errors
+from sitecrawl.events import Listener
+from sitecrawl.options import CrawlOptions, ListingOptions
+
+_SECONDS_TO_STOP = 5
+
+
+class Child:
+    def __init__(self, options: CrawlOptions | ListingOptions) -> None:
+        self._options = options
+
+    def __enter__(self) -> Self:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "sitecrawl.crawler.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            start_new_session=True,
+        )
+        assert self._process.stdin
+        pickle.dump(self._options, self._process.stdin)
+        self._process.stdin.flush()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """Once this returns, no further request is sent."""
+        self.stop()
+        with suppress(OSError), self._process:
+            pass
+
+    def stop(self) -> None:
+        self._process.terminate()
+        try:
+            self._process.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+
+    def result(self, progress: Listener | None) -> Any:
+        """Wait for it, passing its events on. Raises SitecrawlError."""
+        assert self._process.stdout
+        while True:
+            try:
+                kind, value = pickle.load(self._process.stdout)
+            except (EOFError, ValueError, pickle.UnpicklingError):
+                raise errors.CrawlError(
+                    "The crawl's process ended early; call again, and it goes on from there."
+                ) from None
+            if kind == "result":
+                return value
+            if kind != "event":
+                raise getattr(errors, kind)(*value)
+            if progress:
+                progress(value)
+
+
+def run_in_child(options: CrawlOptions | ListingOptions, progress: Listener | None) -> Any:
+    with Child(options) as child:
+        return child.result(progress)
+
+
+async def arun_in_child(options: CrawlOptions | ListingOptions, progress: Listener | None) -> Any:
+    """`progress` is called on the event loop."""
+    loop = asyncio.get_running_loop()
+
+    def on_the_loop(event: Any) -> None:
+        if progress:
+            loop.call_soon_threadsafe(progress, event)
+
+    with Child(options) as child:
+        return await asyncio.to_thread(child.result, on_the_loop)

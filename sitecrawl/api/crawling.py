@@ -1,0 +1,45 @@
+"""Crawling and listing from a program. Each call runs in a process of its own, so there can be any number of them."""
+
+import asyncio
+from os import PathLike
+from typing import Any
+
+from sitecrawl.api.child import arun_in_child, run_in_child
+from sitecrawl.api.snapshots import Snapshot
+from sitecrawl.events import Listener
+from sitecrawl.models import UrlList
+from sitecrawl.options import CrawlOptions, UrlsOptions
+from sitecrawl.snapshot.dates import only_changed
+
+
+def crawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
+    """Crawl a site and write its files. `options` are the command's, with underscores: `max_pages=500`.
+
+    `progress` is given each Phase, Progress and Notice. An exception from it, or Ctrl-C, stops the crawl, which the
+    same call then resumes. Raises SitecrawlError.
+    """
+    parsed = _crawl_options(url, options)
+    return Snapshot(parsed.folder, run_in_child(parsed, progress))
+
+
+async def acrawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
+    """`crawl`, awaited. Cancelling it stops the crawl."""
+    parsed = _crawl_options(url, options)
+    return Snapshot(parsed.folder, await arun_in_child(parsed, progress))
+
+
+def urls(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> UrlList:
+    """List a site's URLs, from its sitemaps if it has any. `options` are those of `sitecrawl urls`."""
+    parsed = UrlsOptions.parse({**options, "url": url})
+    return only_changed(run_in_child(parsed, progress), parsed)
+
+
+async def aurls(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> UrlList:
+    """`urls`, awaited. Cancelling it stops the requests."""
+    parsed = UrlsOptions.parse({**options, "url": url})
+    return await asyncio.to_thread(only_changed, await arun_in_child(parsed, progress), parsed)
+
+
+def _crawl_options(url: str | PathLike[str], options: dict[str, Any]) -> CrawlOptions:
+    """A sitecrawl.toml that happens to lie in a program's folder is not read."""
+    return CrawlOptions.parse({"config": False, **options, "url": url})

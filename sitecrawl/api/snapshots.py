@@ -1,0 +1,69 @@
+"""Reading what a crawl stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from sitecrawl.events import Notice, Summary
+from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage
+from sitecrawl.options import ChangesOptions
+from sitecrawl.publish.change_formats import ChangeSet
+from sitecrawl.publish.edition import stored_edition
+from sitecrawl.publish.searching import open_index
+from sitecrawl.snapshot.run import UrlRecord
+from sitecrawl.snapshot.store import open_for_reading
+
+
+@dataclass(frozen=True)
+class Changes:
+    """As in changes.json. A move's `from` is its `origin`."""
+
+    first_crawl: bool
+    unchanged: int
+    added: list[Change]
+    modified: list[Change]
+    moved: list[Change]
+    removed: list[Change]
+    unchecked: list[Change]
+
+
+class Snapshot:
+    """The latest run in an output folder. It holds no file open, so it needs no closing."""
+
+    def __init__(self, directory: Path, summary: Summary | None = None) -> None:
+        self.directory = directory.absolute()
+        self.warnings: list[Notice] = summary.notices if summary else []
+        """Those of the crawl that returned it."""
+
+    def __repr__(self) -> str:
+        return f"Snapshot({str(self.directory)!r})"
+
+    def pages(self) -> Iterator[PublishedPage]:
+        """The lines of pages.jsonl, one in memory at a time."""
+        with open_for_reading(self.directory) as store:
+            yield from stored_edition(store.kept()).pages()
+
+    def urls(self) -> Iterator[UrlRecord]:
+        """The lines of urls.jsonl."""
+        with open_for_reading(self.directory) as store:
+            yield from store.kept().urls()
+
+    def changes(self, since: int | None = None, run: int | None = None) -> Changes:
+        """Between two kept runs, by number; by default, the last two."""
+        with open_for_reading(self.directory) as store:
+            found = ChangeSet.asked_for(store, ChangesOptions(directory=self.directory, since=since, run=run))
+            return Changes(found.first_crawl, found.unchanged, *(list(found.of_kind(kind)) for kind in ChangeKind))
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """The best section of each of the best pages. Any text is a safe query. The first call builds the index."""
+        with open_index(self.directory) as index:
+            return index.search(query, limit)
+
+
+def open_snapshot(directory: str | PathLike[str]) -> Snapshot:
+    """Raises StorageError unless a crawl has finished in `directory`."""
+    path = Path(directory).expanduser()
+    with open_for_reading(path) as store:
+        store.kept()
+    return Snapshot(path)

@@ -1,0 +1,10 @@
+from sitecrawl.cli.flags import with_flags
+from sitecrawl.extras import import_extra
+from sitecrawl.options import McpOptions
+
+
+@with_flags(McpOptions)
+def command(options: McpOptions) -> None:
+    """Serve the tools to an agent, over standard input and output."""
+    server = import_extra("sitecrawl.mcp_server", "mcp")
+    server.build_server(options.folder, allow_private=options.allow_private).run()

@@ -1,0 +1,1 @@
+"""Optional help from a language model. Nothing here runs unless an option asks for it."""

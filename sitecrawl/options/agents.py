@@ -1,0 +1,41 @@
+"""The options of search, the MCP server and language models."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sitecrawl.options.base import MAIN, MODEL, Flag, Options
+from sitecrawl.options.values import Text
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share", "sitecrawl")
+
+
+class ModelOptions(Options):
+    intent: Annotated[Text | None, Flag(MODEL, "TEXT")] = None
+    """Keep only the URLs that a language model finds to fit this."""
+    llm_calls: Annotated[int, Field(ge=1), Flag(MODEL, "N")] = 200
+    """The most calls that each use of a language model may make in one run."""
+
+
+class SearchOptions(Options):
+    directory: Path
+    query: str
+    limit: Annotated[int, Field(ge=1), Flag(MAIN, "N")] = 10
+    """Show this many pages at most."""
+    format: Annotated[Literal["text", "json"], Flag(MAIN)] = "text"
+    """How to write the hits."""
+
+
+class McpOptions(Options):
+    root: Annotated[Path | None, Flag(MAIN, "DIR")] = None
+    """The only folder that the server reads and writes. Default: ~/.local/share/sitecrawl."""
+    allow_private: Annotated[bool, Flag(MAIN)] = False
+    """Let the agent reach loopback and private addresses."""
+
+    @property
+    def folder(self) -> Path:
+        return (self.root or data_folder()).expanduser().absolute()

@@ -1,0 +1,138 @@
+import asyncio
+import json
+import sys
+import time
+
+import pytest
+from support.command import execute
+from support.pages import html, meta, pages, plain, prose, sitemap
+
+import sitecrawl
+
+CODE = "<pre>" + "\n\n".join(f"step_{n}()" for n in range(60)) + "</pre>"
+
+
+@pytest.fixture
+def site(server):
+    guide = f"<p>{prose(1)}</p><h2>Reefing</h2><p>Shorten the sails early.</p><h3>Code</h3>{CODE}<p>{prose(2, 300)}</p>"
+    server.serve({"/": html("Home", ["/guide", "/ja"]), "/guide": html("Guide", main=guide)})
+    server.serve({"/ja": html("港", main="<p>東京湾の潮汐表です。</p>")})
+
+
+def test_a_crawl_can_be_called_again_and_under_a_running_loop(server, site, tmp_path):
+    events = []
+    first = sitecrawl.crawl(server.origin, output=tmp_path, progress=events.append)
+    assert [page.title for page in first.pages()] == ["Home", "Guide", "港"]
+    assert sum(isinstance(event, sitecrawl.Progress) for event in events) == 3
+    server.serve(pages("/ja"))
+
+    async def in_a_notebook():
+        return sitecrawl.crawl(server.origin, output=tmp_path), await sitecrawl.aurls(server.origin, limit=2)
+
+    second, listed = asyncio.run(in_a_notebook())
+    assert [change.url for change in second.changes().modified] == [f"{server.origin}/ja"]
+    assert (listed.source, len(listed.urls)) == ("crawl", 2)
+    assert len(list(sitecrawl.open_snapshot(tmp_path).urls())) == 3
+
+
+def test_errors_are_of_one_family(server, tmp_path):
+    with pytest.raises(sitecrawl.UsageError, match="did you mean max_pages"):
+        sitecrawl.crawl(server.origin, max_page=1)
+    with pytest.raises(sitecrawl.CrawlError, match="404"):
+        sitecrawl.crawl(server.origin, output=tmp_path)
+    with pytest.raises(sitecrawl.StorageError, match="No crawl has finished"):
+        sitecrawl.open_snapshot(tmp_path)
+
+
+def test_a_script_needs_no_main_guard(server, site, tmp_path):
+    (tmp_path / "script.py").write_text(f"import sitecrawl\nprint(len(sitecrawl.urls('{server.origin}').urls))")
+    assert execute([sys.executable, "script.py"], tmp_path / "out").stdout == "3\n"
+
+
+def test_cancelling_stops_the_requests(server, tmp_path):
+    server.serve({"/": html("Home", [f"/{n}" for n in range(500)])})
+
+    async def cancel():
+        task = asyncio.create_task(sitecrawl.acrawl(server.origin, output=tmp_path, delay=0.05))
+        while len(server.log) < 15:
+            await asyncio.sleep(0.01)
+        task.cancel()
+        await asyncio.wait([task])
+        return task.cancelled(), len(server.log)
+
+    stopped = asyncio.run(cancel())
+    time.sleep(0.5)
+    assert stopped == (True, len(server.log))
+
+
+def test_search_and_chunks(server, site, crawl, tmp_path):
+    crawl()
+    snapshot = sitecrawl.open_snapshot(tmp_path / "out")
+    [hit] = snapshot.search("How do I shorten a sail?")
+    assert (hit.title, hit.headings, hit.snippet) == ("Guide", ["Reefing"], "Reefing **Shorten** the **sails** early.")
+    assert [hit.title for hit in snapshot.search("潮汐")] == ["港"]
+    for query in ('"', "a AND (", "NEAR(x", "*", "", "title:x", "\0", "x " * 5000):
+        assert snapshot.search(query) == []
+
+    def chunks():
+        lines = crawl("--chunks", "--chunk-tokens", "100").text("chunks.jsonl").splitlines()
+        return {row["id"]: row for row in map(json.loads, lines) if row["headings"]}
+
+    before = chunks()
+    [code] = [row for row in before.values() if "step_" in row["markdown"]]
+    assert (code["markdown"].count("step_"), code["headings"]) == (60, ["Reefing", "Code"])
+    assert all(row["tokens"] <= 100 for row in before.values() if row is not code)
+    server.answers["/guide"].body = server.answers["/guide"].body.replace(
+        "<h2>", f"<p>Typhoon. {prose(3, 200)}</p><h2>"
+    )
+    assert chunks() == before
+    assert "Guide" in execute([sys.executable, "-m", "sitecrawl", "search", "out", "typhoons"], tmp_path / "out").stdout
+
+
+def test_urls_changed_lists_only_what_is_new_or_newly_dated(server, tmp_path):
+    def changed(*entries):
+        server.serve({"/map": sitemap(*((server.origin + path, date) for path, date in entries))})
+        flags = ["--changed", "mine", "--history", "history"]
+        result = execute([sys.executable, "-m", "sitecrawl", "urls", f"{server.origin}/map", *flags], tmp_path / "out")
+        return result.stdout.replace(server.origin, "").split()
+
+    assert changed(("/a", "2020-01-01"), ("/b", "2020-01-01")) == ["/a", "/b"]
+    assert changed(("/a", "2020-01-01"), ("/b", "2020-02-01"), ("/c", None)) == ["/c", "/b"]
+
+
+OTHER_PROJECT = """
+import scrapy
+
+class Other(scrapy.Spider):
+    name = "other"
+    custom_settings = {
+        "ROBOTSTXT_OBEY": True,
+        "USER_AGENT": "otherbot/1.0",
+        "TELNETCONSOLE_ENABLED": False,
+        "REMOTE_CONTROL_ENABLED": False,
+        "DOWNLOADER_MIDDLEWARES": {
+            "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+            "sitecrawl.crawler.middlewares.robots.RobotsMiddleware": 100,
+            "sitecrawl.crawler.middlewares.pacing.PacingMiddleware": 950,
+        },
+        "SPIDER_MIDDLEWARES": {"sitecrawl.crawler.middlewares.directives.DirectivesMiddleware": 500},
+    }
+
+    async def start(self):
+        yield scrapy.Request(self.url)
+
+    def parse(self, response):
+        yield {"title": response.css("title::text").get()}
+        yield from response.follow_all(css="a")
+"""
+
+
+def test_another_scrapy_project_uses_our_middlewares_by_settings_alone(server, tmp_path):
+    server.serve({"/robots.txt": plain("User-agent: otherbot\nDisallow: /no\nCrawl-delay: 0.2")})
+    server.serve({"/": html("Home", ["/no", "/shy", "/end"]), "/shy": html("Shy", head=meta("robots", "noindex"))})
+    server.serve({"/end": html("End", ["/beyond"], headers=[("X-Robots-Tag", "nofollow")])})
+    (tmp_path / "other.py").write_text(OTHER_PROJECT)
+    command = [sys.executable, "-m", "scrapy", "runspider", "other.py", "-a", f"url={server.origin}/", "-o", "-:json"]
+    assert json.loads(execute(command, tmp_path / "out").stdout) == [{"title": "Home"}, {"title": "End"}]
+    assert sorted(server.targets) == ["/", "/end", "/robots.txt", "/shy"]
+    assert min(server.gaps) >= 0.2

@@ -1,0 +1,132 @@
+"""The SDK's own client, over stdio."""
+
+import asyncio
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+from support.command import target
+from support.models import KEY, choosing
+from support.pages import html, plain, prose, sitemap
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, **arguments):
+        reply = await self.client.call_tool(tool, arguments)
+        assert not reply.is_error, reply.content
+        assert len(reply.content[0].text.encode()) < 30_000
+        return reply.structured_content
+
+    async def pages(self, tool, **arguments):
+        replies = [await self(tool, **arguments)]
+        while cursor := replies[-1]["next_cursor"]:
+            replies.append(await self(tool, **arguments, cursor=cursor))
+        return replies
+
+    async def error(self, tool, **arguments):
+        reply = await self.client.call_tool(tool, arguments)
+        assert reply.is_error
+        return reply.content[0].text
+
+
+@pytest.fixture
+def converse(tmp_path):
+    async def run(talk, flags, env):
+        arguments = ["-m", "sitecrawl", "mcp", "--root", str(tmp_path / "root"), *flags]
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=env, cwd=tmp_path)
+        ) as client:
+            await talk(Agent(client))
+
+    return lambda talk, flags=("--allow-private",), env=None: asyncio.run(run(talk, flags, env))
+
+
+def test_the_sitemap_tools(server, second_server, converse):
+    url, entries = f"{server.origin}/map", {f"/news/{n}": "2026-01-01" for n in range(1500)}
+    entries |= {"/study/law-llb": "2026-02-01", "/study/law-llm": "2026-02-01", "/about": None}
+
+    def serve():
+        server.serve({"/map": sitemap(*((server.origin + path, date) for path, date in entries.items()))})
+
+    async def talk(agent):
+        replies = await agent.pages("fetch_sitemap", url=url, groups={"study": "^/study"})
+        assert [target(row["url"]) for reply in replies for row in reply["urls"]] == list(entries)
+        assert [replies[0][name] for name in ("total", "ug_count", "pg_count", "unknown_count")] == [1503, 1, 1, 1501]
+        assert (len(replies[-1]["split"]["study"]), server.targets.count("/map")) == (2, 1)
+        chosen, analysis = await asyncio.gather(
+            agent("fetch_sitemap", url=url, path_prefix="/study", use_llm=True, user_intent="law", degree_level="pg"),
+            agent("analyze_sitemap", url=url),
+        )
+        assert [target(row["url"]) for row in chosen["urls"]] == ["/study/law-llm"]
+        assert analysis["by_last_modified"] == {"2026-01": 1500, "2026-02": 2, "undated": 1}
+        assert (await agent("detect_changes", sitemap_url=url, key="../k"))["is_first_crawl"]
+        entries.update({"/news/1": "2026-03-01", "/new": None})
+        del entries["/news/2"]
+        serve()
+        first, *rest = await agent.pages("detect_changes", sitemap_url=url, university_key="../k")
+        kinds = ("modified", "added", "removed", "undated")
+        assert [target(*first[f"{kind}_urls"]) for kind in kinds] == ["/news/1", "/new", "/news/2", "/about"]
+        assert sum(len(reply["unchanged_urls"]) for reply in (first, *rest)) == 1500
+        assert rest[-1]["summary"]["should_crawl"]
+        assert not (await agent("detect_changes", sitemap_url=url, key="../k"))["summary"]["should_crawl"]
+
+    serve()
+    server.serve({"/robots.txt": plain("User-agent: *\nCrawl-delay: 1.5")})
+    second_server.serve({"/chat/completions": choosing("law")})
+    model = {"PROVIDER": "openai", "MODEL": "m", "API_KEY": KEY, "SITECRAWL_LLM_BASE_URL": second_server.origin}
+    converse(talk, env=model)
+    assert min(server.gaps) >= 1.5
+
+
+def test_crawling_and_reading(server, second_server, converse):
+    long = (
+        "".join(f"<h2>Part {n}</h2><p>{prose(n, 400)}</p>" for n in range(30)) + "<h2>Reefing</h2><p>Shorten sail.</p>"
+    )
+    server.serve({"/": html("Home", ["/long"]), "/long": html("Long", main=long)})
+    second_server.serve({"/robots.txt": plain("User-agent: *\nCrawl-delay: 30")})
+
+    async def crawl(agent):
+        site = (await agent("crawl_site", url=server.origin))["site"]
+        assert (await agent("crawl_status", url=site, wait_seconds=50))["outcomes"] == {"published": 2}
+        return site
+
+    async def talk(agent):
+        site = await crawl(agent)
+        assert [row["site"] for row in (await agent("list_sites"))["sites"]] == [site]
+        assert [page["title"] for page in (await agent("get_outline", site=server.origin))["pages"]] == ["Home", "Long"]
+        [hit] = (await agent("search_site", site=site, query="shorten"))["hits"]
+        part = await agent("read_page", url=hit["url"], section=hit["headings"][-1])
+        assert (part["untrusted_markdown"], "untrusted" in part["notice"]) == ("## Reefing\n\nShorten sail.", True)
+        whole = await agent.pages("read_page", url=hit["url"])
+        assert "".join(reply["untrusted_markdown"] for reply in whole).count("## Part") == 30
+        assert "Part 1" in await agent.error("read_page", url=hit["url"], section="none")
+        server.serve({"/long": html("Long", main="<p>Short now.</p>")})
+        await crawl(agent)
+        assert (await agent("get_changes", site=site))["counts"]["modified"] == 1
+        await agent("crawl_site", url=second_server.origin)
+        assert "cancel_crawl" in await agent.error("fetch_sitemap", url=second_server.origin)
+        assert (await agent("cancel_crawl", url=second_server.origin))["state"] == "cancelled"
+
+    converse(talk)
+
+
+def test_an_agent_reaches_no_private_address_and_no_local_file(server, converse, tmp_path):
+    (tmp_path / "list.txt").write_text("https://a.example/secret")
+
+    async def talk(agent):
+        for url in (server.origin, server.origin.replace("127.0.0.1", "localhost")):
+            assert "--allow-private" in await agent.error("fetch_sitemap", url=url)
+        await agent("crawl_site", url=server.origin)
+        assert "private" in (await agent("crawl_status", url=server.origin, wait_seconds=50))["error"]
+        for path in ("./list.txt", (tmp_path / "list.txt").as_uri()):
+            assert "not a web address" in await agent.error("fetch_sitemap", url=path)
+        assert "has not been crawled" in await agent.error("search_site", site="..", query="x")
+        tools = (await agent.client.list_tools()).tools
+        assert len(tools) == 11
+        assert not {"robots", "output", "config"} & {name for tool in tools for name in tool.input_schema["properties"]}
+
+    converse(talk, flags=())
+    assert not server.log
