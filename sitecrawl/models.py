@@ -275,6 +275,8 @@ class Visit:
     nofollow: str | None = None
     """The header or tag that forbids following this page's links."""
     served_lastmod: str | None = None
+    is_transient: bool = False
+    """It failed in a way that may pass."""
     unchecked: str | None = None
     """Why the last run's copy stands in for the answer."""
     former_links: list[str] = field(default_factory=list)

@@ -12,7 +12,10 @@ SCHEDULER = "sitecrawl.crawler.frontier.Frontier"
 
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY_JITTER = 0
-DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+DEFAULT_REQUEST_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+    "Accept-Encoding": "gzip",
+}
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES

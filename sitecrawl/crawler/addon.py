@@ -10,7 +10,9 @@ _COMPONENTS: dict[str, dict[str, int | None]] = {
         f"{_OURS}.middlewares.robots.RobotsMiddleware": 100,
         f"{_OURS}.middlewares.revalidation.RevalidationMiddleware": 105,
         f"{_OURS}.middlewares.shells.ShellsMiddleware": 110,
-        f"{_OURS}.middlewares.bodies.BodiesMiddleware": 560,
+        f"{_OURS}.middlewares.bodies.BodiesMiddleware": 595,
+        f"{_OURS}.middlewares.credentials.CredentialsMiddleware": 720,
+        f"{_OURS}.middlewares.proxy.ProxyMiddleware": 740,
         # Last, so that it is first to see each answer and nothing can send a request after it.
         f"{_OURS}.middlewares.pacing.PacingMiddleware": 950,
     },

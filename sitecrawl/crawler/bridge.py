@@ -1,13 +1,14 @@
 """Where an option and one of Scrapy's settings say the same thing."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from sitecrawl.crawler.resolver import guard
 from sitecrawl.options import CrawlOptions, FetchOptions
+from sitecrawl.web.urls import host_of
 
 _OPTION_FOR_SETTING = {
     "USER_AGENT": "user_agent",
@@ -48,6 +49,10 @@ def apply_options(options: FetchOptions, settings: BaseSettings) -> None:
         values["SITECRAWL_PUBLIC"] = options.base_url or options.start_url
         values["SITECRAWL_PREVIEW"] = options.mirror.preview
         values["SITECRAWL_FOLDER"] = str(options.source_folder or "")
-    guard.start_host = (urlsplit(options.url).hostname or "") if "://" in options.url else ""
+    guard.start_host = host_of(options.url) if "://" in options.url else ""
+    if options.ca_file:
+        os.environ["SSL_CERT_FILE"] = str(options.ca_file)
+    if options.insecure:
+        values["DOWNLOAD_VERIFY_CERTIFICATES"] = False
     guard.is_on = True if options.public_only else None
     settings.setdict(values, priority="cmdline")

@@ -103,6 +103,7 @@ class CrawlJob(Job[Summary]):
             run.advance(RunState.SEEDED)
         if run.state is RunState.SEEDED:
             self._foretell(context, walk)
+            await self._completion.missing.probe(context, walk.admission.scope)
             context.tell(Phase("Crawling"))
             self._stop_at_max_time(context)
             await walk.fetch_the_rest(partial(sift, run, model=self._sieve) if self._sieve else None)

@@ -10,7 +10,9 @@ from sitecrawl.crawler.resolver import guard
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, Verdict
 
-REFUSES_SCRIPTS = "the server refuses scripts like this one, so ask its owner for access"
+REFUSES_SCRIPTS = (
+    "the server refuses scripts like this one, so ask its owner for access, or log in with --auth or --header"
+)
 
 _CHECK_THE_SERVER = "check the address, and that the server is running"
 _NETWORK_FAILURES: list[tuple[type[Exception], str, str]] = [
@@ -37,6 +39,10 @@ class FetchError(exceptions.IgnoreRequest):
     def failed(cls, detail: str, remedy: str = "try again later") -> "FetchError":
         return cls(Outcome.FAILED, detail, remedy)
 
+    @property
+    def is_transient(self) -> bool:
+        return self.remedy.startswith("try again") or self.remedy == _CHECK_THE_SERVER
+
     def fatal(self, url: str) -> CrawlError:
         """For a URL that the work cannot do without."""
         return CrawlError(f"Cannot read {url} ({self}); {self.remedy}.")
@@ -53,17 +59,21 @@ def as_fetch_error(error: BaseException) -> FetchError:
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in text:
         return too_large()
     if _BAD_CERTIFICATE.search(text) and isinstance(error, exceptions.DownloadFailedError):
-        remedy = "mend the certificate, or set SSL_CERT_FILE to the authority that signed it"
+        remedy = "mend the certificate, or name the authority that signed it with --ca-file"
         return FetchError(Outcome.FAILED, "its TLS certificate is untrusted, expired or for another name", remedy)
     if isinstance(error, exceptions.CannotResolveHostError) and any(host in text for host in guard.refused_hosts):
-        remedy = "start from that address itself (for the MCP server, start it with --allow-private)"
-        return FetchError(Outcome.OUT_OF_SCOPE, "it is a private or loopback address", remedy)
+        return inward_error()
     if _NOT_TLS.search(text):
         return FetchError(Outcome.FAILED, "it does not speak TLS", "write the address with http://")
     for kind, detail, remedy in _NETWORK_FAILURES:
         if isinstance(error, kind):
             return FetchError(Outcome.FAILED, detail, remedy)
     return FetchError(Outcome.FAILED, f"unreadable answer: {error or type(error).__name__}", "try again later")
+
+
+def inward_error() -> FetchError:
+    remedy = "start from that address itself (for the MCP server, start it with --allow-private)"
+    return FetchError(Outcome.OUT_OF_SCOPE, "it is a private or loopback address", remedy)
 
 
 def too_large() -> FetchError:

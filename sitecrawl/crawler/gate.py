@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from scrapy.exceptions import IgnoreRequest
 
 from sitecrawl.crawler.failures import HostRefusesError
+from sitecrawl.crawler.strain import Strain
 from sitecrawl.web.dates import spell_duration
 
 MAX_PAUSE = 3600
@@ -25,6 +26,7 @@ class Gate:
     def __init__(self, site: str, delay: float, concurrency: int, sleep: Callable[[float], Awaitable[None]]) -> None:
         self.site = site
         self.delay = delay
+        self.strain = Strain()
         self._concurrency = concurrency
         self._sleep = sleep
         self._queue = asyncio.Lock()
@@ -42,11 +44,11 @@ class Gate:
                     raise HostRefusesError(self._closed_because)
                 if not is_wanted():
                     raise IgnoreRequest("it is no longer wanted")
-                if self._inside >= (1 if self.delay or self._refused_urls else self._concurrency):
+                if self._inside >= (1 if self.delay or self.strain.pause or self._refused_urls else self._concurrency):
                     self._someone_left.clear()
                     await self._someone_left.wait()
                     continue
-                wait = max(self._last_left + self.delay, self._paused_until) - time.monotonic()
+                wait = max(self._last_left + self.delay + self.strain.pause, self._paused_until) - time.monotonic()
                 await self._sleep(wait)
                 if wait <= 0:
                     self._inside += 1

@@ -17,6 +17,8 @@ class StartPageError(CrawlError):
 def opening_notices(url: str, options: FetchOptions) -> Iterator[Notice]:
     if url.startswith("http://") and is_public(url):
         yield Notice(f"{origin_of(url)} is not encrypted; leave out http:// to use https", urgent=True)
+    if options.insecure:
+        yield Notice("--insecure trusts any certificate; --ca-file is safer", urgent=True)
     if not options.robots:
         yield Notice("--no-robots ignores robots.txt and its delay; use it only on a site of your own", urgent=True)
 

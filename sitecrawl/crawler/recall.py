@@ -13,6 +13,7 @@ from sitecrawl.models import Document, Lead, Outcome, Verdict, Visit
 from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.memory import Memory, Remembered
+from sitecrawl.web.walls import is_login_address
 
 REMEMBERED = "sitecrawl_remembered"
 """Request meta: the stored copy that may stand for the answer."""
@@ -53,14 +54,18 @@ class Recall:
         """A page that cannot be checked keeps its last good content and links, and stays published."""
         outcome, detail = visit.verdict
         is_unconfirmed = outcome in _UNCONFIRMED or (outcome is Outcome.HTTP_ERROR and visit.status not in _GONE)
-        if not is_unconfirmed or visit.lead.wave.depth == 0:
+        is_sent_to_log_in = bool(visit.redirect and is_login_address(visit.redirect)) and not is_login_address(
+            visit.url
+        )
+        if not (is_unconfirmed or is_sent_to_log_in) or visit.lead.wave.depth == 0:
             return
         copy = self.memory.of(visit.lead.key)
         if copy is None:
-            visit.former_links = self.memory.led_on_to(visit.lead.key)
+            visit.former_links = self.memory.led_on_to(visit.lead.key) if is_unconfirmed else []
             return
         with suppress(FetchError):
             visit.document = await self._document(copy)
+            visit.redirect = None
             visit.url, visit.headers, visit.unchecked = copy.url, copy.headers, detail or outcome
             visit.verdict = Verdict(Outcome.PUBLISHED, f"unchecked: {visit.unchecked}")
 

@@ -38,7 +38,14 @@ def directive_headers(response: Response) -> list[tuple[str, str]]:
 
 
 def failed_visit(request: Request, error: FetchError, status: int | None = None) -> Visit:
-    return Visit(request.meta[_LEAD], without_tracking(request.url), error.verdict, status, error.remedy)
+    return Visit(
+        request.meta[_LEAD],
+        without_tracking(request.url),
+        error.verdict,
+        status,
+        error.remedy,
+        is_transient=error.is_transient,
+    )
 
 
 async def read_visit(request: Request, response: Response, context: Context) -> Visit | Request:

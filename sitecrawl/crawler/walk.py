@@ -1,7 +1,8 @@
 """The breadth-first walk over a run's frontier."""
 
+import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from itertools import islice, takewhile
 
 from scrapy import Request
@@ -9,7 +10,9 @@ from scrapy import Request
 from sitecrawl.crawler.admission import Admission
 from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.home import check_start_page, home_of_sitemap, narrow_folder_notice
+from sitecrawl.crawler.traps import Traps
 from sitecrawl.crawler.visits import meta_for
+from sitecrawl.errors import CrawlError
 from sitecrawl.events import Progress
 from sitecrawl.models import IN_SITEMAP, Lead, SitemapEntry, Visit, Wave
 from sitecrawl.options import WalkOptions
@@ -18,6 +21,9 @@ from sitecrawl.snapshot.run import Run
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import url_key
 
+MAX_QUEUED = 10_000_000
+
+_SECONDS_BEFORE_THE_LAST_TRY = 1
 _RECOUNT_SECONDS = 0.5
 _CHEAP_TO_COUNT = 500
 
@@ -31,6 +37,7 @@ class Walk:
         self._context = context
         self._options = options
         self._rows = FrontierRows(run)
+        self.traps = Traps(self._rows, options.allow_trap)
         self.admission = self._admission_from(run.home or options.start_url)
         self.start_visit: Visit | None = None
         self._room = 0
@@ -69,9 +76,19 @@ class Walk:
         return min(queued, self._options.max_pages or queued)
 
     async def fetch_the_rest(self, sift: Callable[[Wave], Awaitable[None]] | None = None) -> None:
+        await self._fetch_waves(sift)
+        if failed := self._rows.worth_another_try():
+            await asyncio.sleep(_SECONDS_BEFORE_THE_LAST_TRY)
+            self._done, self._room = self._done - len(failed), 0
+            await self._context.frontier.drain(self._request(lead, is_last_try=True) for lead in failed)
+            await self._fetch_waves(sift)
+
+    async def _fetch_waves(self, sift: Callable[[Wave], Awaitable[None]] | None) -> None:
         wave = Wave(0)
         while found := self._rows.next_wave(wave):
             wave = found
+            if self._rows.count_queued() > MAX_QUEUED:
+                raise CrawlError(f"Over {MAX_QUEUED:,} URLs are waiting; narrow the crawl with --route or --exclude.")
             if sift:
                 await sift(wave)
             if not await self._fetch_while_there_is_room(wave):
@@ -97,14 +114,14 @@ class Walk:
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
         if not self._options.max_pages:
-            await self._fetch(self._rows.queued(wave))
+            await self._fetch(self._outside_traps(self._rows.queued(wave)))
             return True
         while True:
             # A URL gives one page at most, so the true count is needed only when that bound runs out.
             self._room = self._room or max(0, self._options.max_pages - self._rows.count_distinct_pages())
             if not self._room:
                 return False
-            self._room -= await self._fetch(islice(self._rows.queued(wave), self._room))
+            self._room -= await self._fetch(islice(self._outside_traps(self._rows.queued(wave)), self._room))
             if self._room:
                 return True
 
@@ -119,9 +136,17 @@ class Walk:
     async def _fetch(self, leads: Iterable[Lead]) -> int:
         return await self._context.frontier.drain(map(self._request, leads))
 
-    def _request(self, lead: Lead) -> Request:
+    def _outside_traps(self, leads: Iterable[Lead]) -> Iterator[Lead]:
+        for lead in leads:
+            if verdict := self.traps.of_lead(lead):
+                self._rows.refuse([lead], verdict)
+            else:
+                yield lead
+
+    def _request(self, lead: Lead, *, is_last_try: bool = False) -> Request:
         recall = self._context.recall
         meta = meta_for(lead) | (recall.meta_for(lead) if recall else {})
+        meta["dont_retry"] = is_last_try
         return Request(lead.url, meta=meta, errback=self._context.errback, dont_filter=True)
 
     def _admission_from(self, home: str) -> Admission:

@@ -16,8 +16,11 @@ from sitecrawl.extract.standardize.depth import limit_depth
 from sitecrawl.models import Extraction, Page
 from sitecrawl.web.mirror import Mirror
 
+MAX_LINKS = 100_000
+
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
+_PASSWORD = "input[type=password i]:not(:is(header, nav, aside, footer, dialog, [hidden], .modal, pre) *)"
 _TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
 _LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
@@ -42,8 +45,11 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) 
     if tree.body is not None:
         place_deferred(tree.body)
     page.links, page.nofollow_links = find_links(tree, base)
+    if len(page.links) > MAX_LINKS:
+        page.warnings.append((f"Only the first {MAX_LINKS:,} links of a page are followed", f"{len(page.links):,}"))
+        del page.links[MAX_LINKS:]
     page.listings = listings(tree, base)
-    page.has_password_field = tree.css_first("input[type=password i]") is not None
+    page.has_password_field = tree.css_first(_PASSWORD) is not None
     if tree.body is not None:
         shell = Shell.of(tree)
         read_navigation(tree, page, base)

@@ -2,14 +2,17 @@
 
 import difflib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from sitecrawl.errors import UsageError
-from sitecrawl.options.values import Patterns, Routes, Seconds, UserAgent, WebAddress
+from sitecrawl.options.access import Certificates, CookieFile, Headers, Login, Proxy
+from sitecrawl.options.values import Hosts, Patterns, Routes, Seconds, UserAgent, WebAddress
 from sitecrawl.version import __version__
 from sitecrawl.web.scope import Filters
 
@@ -31,6 +34,7 @@ PANELS = (
     "Main options",
     "Scope",
     "Politeness and network",
+    "Private sites",
     "Content",
     "Browser",
     "Files",
@@ -38,8 +42,9 @@ PANELS = (
     "Language model",
     "Display",
 )
-MAIN, SCOPE, CONDUCT, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
+MAIN, SCOPE, CONDUCT, ACCESS, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
 
+_LOGIN_IN_URL = re.compile(r"(https?://)([^/@:]*:[^/]*)@")
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
 _OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)
 
@@ -118,9 +123,31 @@ class FetchOptions(Options):
     """Obey robots.txt. Switch it off only for a site of your own."""
     robots_unreachable: Annotated[Literal["stop", "allow"], Flag(CONDUCT)] = "stop"
     """What to do when robots.txt answers 5xx or 429, or not at all."""
+    header: Annotated[Headers, Flag(ACCESS, "'NAME: VALUE'", ("-H",), variable="SITECRAWL_HEADER")] = []
+    """Send this header to the start URL's origin. Repeatable."""
+    auth: Annotated[Login | None, Field(repr=False), Flag(ACCESS, "USER:PASSWORD", variable="SITECRAWL_AUTH")] = None
+    """Basic authentication, for the start URL's origin."""
+    cookie_file: Annotated[CookieFile | None, Flag(ACCESS, "FILE")] = None
+    """Send the start URL's origin its cookies from this Netscape cookie file."""
+    proxy: Annotated[Proxy | None, Field(repr=False), Flag(ACCESS, "URL", variable="SITECRAWL_PROXY")] = None
+    """An HTTP proxy. Default: http_proxy and https_proxy, less no_proxy."""
+    ca_file: Annotated[Certificates | None, Flag(ACCESS, "FILE")] = None
+    """Trust the certificate authorities in this PEM file."""
+    insecure: Annotated[bool, Flag(ACCESS)] = False
+    """Do not verify TLS certificates."""
 
     public_only: bool = False
     """Refuse loopback and private addresses, the start URL's too."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_login_from_url(cls, given: Any) -> Any:
+        login = _LOGIN_IN_URL.match(str(given.get("url")))
+        return {"auth": unquote(login[2])} | given | {"url": login[1] + login.string[login.end() :]} if login else given
+
+    @property
+    def start_url(self) -> str:
+        return self.url
 
 
 class WalkOptions(FetchOptions):
@@ -136,14 +163,14 @@ class WalkOptions(FetchOptions):
     """Keep this many pages at most, shallowest first. 0 is no limit."""
     max_depth: Annotated[int, Field(ge=0), Flag(SCOPE, "N", ("--depth",))] = 0
     """Go this many links from the start page at most. 0 is no limit."""
-
-    @property
-    def start_url(self) -> str:
-        return self.url
+    allow_host: Annotated[Hosts, Flag(SCOPE, "HOST")] = []
+    """Follow links to this host too, like api.example.com or *.example.com. Repeatable."""
+    allow_trap: Annotated[Patterns, Flag(SCOPE, "REGEX")] = []
+    """URLs that match are never cut off as a trap. Repeatable."""
 
     @property
     def filters(self) -> Filters:
-        return Filters(self.route, self.include, self.exclude)
+        return Filters(self.route, self.include, self.exclude, self.allow_host)
 
 
 def _explain(error: ValidationError, flags: Mapping[str, Flag]) -> str:

@@ -33,7 +33,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
     """A path in the file means the same from wherever the command is run."""
     paths = {}
-    for name in ("output", "urls", "url"):
+    for name in ("output", "urls", "url", "cookie_file", "ca_file"):
         value = values.get(name)
         if isinstance(value, str) and "://" not in value and value != "-":
             path = folder / Path(value).expanduser()

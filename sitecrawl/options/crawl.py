@@ -24,6 +24,7 @@ FOLDER_ADDRESS = "http://localhost/"
 
 _MAY_CHANGE_MID_RUN = {
     *("delay", "concurrency", "timeout", "output", "config", "browser", "summarize", "llm_calls"),
+    *("cookie_file", "ca_file", "insecure"),
     *EditionOptions.model_fields,
     *ScheduleOptions.model_fields.keys() - {"fresh"},
 }
@@ -87,7 +88,17 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
 
     def stored(self) -> dict[str, Any]:
         return self.model_dump(
-            mode="json", exclude={"output", "config", "force", "browser", *self.secrets(), *Options.model_fields}
+            mode="json",
+            exclude={
+                "output",
+                "config",
+                "force",
+                "browser",
+                "cookie_file",
+                "ca_file",
+                *self.secrets(),
+                *Options.model_fields,
+            },
         )
 
     def lasting(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 from sitecrawl.web.text import one_line
-from sitecrawl.web.urls import absolute, origin_of, path_of, resolve, without_tracking
+from sitecrawl.web.urls import absolute, origin_of, path_of, resolve, site_of, without_tracking
 
 _FILE_NAME = re.compile(r"[./~].*|[^/]*\.(?:xml|gz|txt|rss|atom|csv)", re.IGNORECASE)
 
@@ -67,6 +67,14 @@ def _program(text: str) -> str:
     if path := shutil.which(Path(text).expanduser()):
         return str(path)
     raise ValueError("there is no such program; give the path of Chromium, Chrome or Edge")
+
+
+def _host(text: str) -> str:
+    name = text.removeprefix("*.")
+    url = resolve(name if "://" in name else f"https://{name}")
+    if url is None or path_of(url) != "/":
+        raise ValueError("it is not a host; give one like api.example.com")
+    return text.removesuffix(name) + site_of(url)
 
 
 def _route(text: str) -> str:
@@ -168,4 +176,5 @@ Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValid
 Program = Annotated[str, BeforeValidator(str), AfterValidator(_program)]
 Selector = Annotated[str, AfterValidator(_selector)]
 Selectors = Annotated[list[Selector], BeforeValidator(_as_list)]
+Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], BeforeValidator(_as_list)]
 Routes = Annotated[list[Annotated[str, AfterValidator(_route)]], BeforeValidator(_as_list)]

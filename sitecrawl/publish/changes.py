@@ -16,7 +16,21 @@ from sitecrawl.web.stamps import without_stamps
 
 _BY_OUR_CHOICE = (Outcome.OUT_OF_SCOPE, Outcome.EXCLUDED, Outcome.MAX_DEPTH, Outcome.MAX_PAGES, Outcome.TRAP)
 _NOT_SEEN = (Outcome.FAILED, Outcome.BLOCKED, Outcome.NEEDS_JS, Outcome.TOO_LARGE, *_BY_OUR_CHOICE)
-_REACH = ("route", "include", "exclude", "max_depth", "max_pages", "seed", "urls", "robots", "purpose", "js", "intent")
+_REACH = (
+    "route",
+    "include",
+    "exclude",
+    "max_depth",
+    "max_pages",
+    "seed",
+    "urls",
+    "robots",
+    "purpose",
+    "js",
+    "intent",
+    "allow_host",
+    "allow_trap",
+)
 _LONGEST_REDIRECT_CHAIN = 25
 
 

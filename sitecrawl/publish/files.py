@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from sitecrawl.events import WrittenFile
@@ -16,11 +17,12 @@ from sitecrawl.publish.index import Index, Indexer
 from sitecrawl.publish.jsonl import json_line
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
+from sitecrawl.publish.paths import host_folder, safe_folder
 from sitecrawl.publish.report import report
 from sitecrawl.publish.sitemap import write_sitemap
 from sitecrawl.snapshot.store import Store
 from sitecrawl.web.text import counted
-from sitecrawl.web.urls import site_of
+from sitecrawl.web.urls import origin_of, site_of
 
 
 def publish(edition: Edition, store: Store, folder: Path, *, is_copy: bool = False) -> list[WrittenFile]:
@@ -42,7 +44,7 @@ def publish(edition: Edition, store: Store, folder: Path, *, is_copy: bool = Fal
 
 def _stage_for_the_site(edition: Edition, folder: StagedFolder) -> None:
     options = edition.options
-    write_sitemap(folder, edition.run.sitemap_entries(), edition.base)
+    _stage_sitemaps(edition, folder)
     addresses = Addresses(edition.base, is_public=options.base_url is not None)
     if options.pages:
         addresses.add_twins(entry for outline in edition.outlines.values() for entry in indexed_pages(outline))
@@ -60,6 +62,15 @@ def _stage_for_the_site(edition: Edition, folder: StagedFolder) -> None:
             edition.notices += write_full(folder, name, heading, pages, options.split_tokens)
     for entry, name in addresses.twins.items():
         folder.write(name, llms.twin(edition.page(entry, "")))
+
+
+def _stage_sitemaps(edition: Edition, folder: StagedFolder) -> None:
+    """A sitemap may list only one origin, so each further host has its own."""
+    is_home, entries = edition.scope.holds_site_of, edition.run.sitemap_entries
+    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), edition.base)
+    others = (entry for entry in entries() if not is_home(entry[0])) if edition.options.allow_host else ()
+    for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
+        write_sitemap(folder, listed, f"{origin}/", safe_folder(host_folder(origin)))
 
 
 def _indexes(edition: Edition, addresses: Addresses) -> Iterator[tuple[Variant, Index]]:

@@ -14,6 +14,7 @@ _LOSSES = {
     Outcome.AI_OPT_OUT: "Only in sitemap.xml, because the page declines the use that --purpose names",
     Outcome.BLOCKED: "Behind a bot check or a login",
     Outcome.NEEDS_JS: "Left out because it is empty until its scripts have run",
+    Outcome.SOFT_404: "Linked or listed, but missing, though it answers 200",
     Outcome.EMPTY: "Left out because there is no content",
 }
 _REMEDIES = {
@@ -29,6 +30,8 @@ _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 def loss_notices(run: Run) -> Iterator[Notice]:
     for record in run.urls(*_LOSSES):
         yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+    for record in run.urls(Outcome.TRAP):
+        yield Notice(f"Cut off as a trap ({record.detail}); --allow-trap REGEX lifts that", record.url)
     for url, message, detail in run.page_warnings():
         yield Notice(message, f"{url} ({detail})" if detail else url)
     counts = run.outcome_counts()

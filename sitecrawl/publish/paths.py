@@ -6,7 +6,7 @@ import unicodedata
 from itertools import chain, count
 from urllib.parse import unquote
 
-from sitecrawl.web.urls import origin_of, split_origin
+from sitecrawl.web.urls import origin_of, site_of, split_origin
 
 _UNSAFE = re.compile(r"""[^\w.,+=@~ -]|^[. ]|[. ]$""")
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
@@ -23,9 +23,15 @@ def safe_folder(segments: list[str]) -> str:
     return folder if len(folder.encode()) <= _LONGEST_PATH else f"_{_digest(folder)}/"
 
 
+def host_folder(origin: str) -> list[str]:
+    return ["hosts", origin.removeprefix("https://").replace("://", "_")]
+
+
 def segments_under(url: str, base: str) -> list[str]:
     """The decoded segments of the path below `base`. The last is empty after a slash."""
     path = split_origin(url)[1].partition("?")[0]
+    if site_of(url) != site_of(base):
+        return [*host_folder(origin_of(url)), *map(unquote, path[1:].split("/"))]
     folder = base.removeprefix(origin_of(base))
     return [
         unquote(part) for part in f"{path}{'/' * (f'{path}/' == folder)}".removeprefix(folder).lstrip("/").split("/")

@@ -14,12 +14,12 @@ _ROOM_FOR_ENVELOPE = 200
 _NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
 
 
-def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]], base: str) -> None:
+def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]], base: str, under: str = "") -> None:
     """Write each (URL, lastmod). Past the protocol's limits, sitemap.xml is an index of parts served at `base`."""
     rows = (_row("url", url, lastmod) for url, lastmod in pages)
     row, parts = next(rows, None), []
     for number in count(1):
-        parts.append(f"sitemap-{number}.xml")
+        parts.append(f"{under}sitemap-{number}.xml")
         with folder.open(parts[-1]) as file:
             file.write(_OPENING.format("urlset"))
             size, written = _ROOM_FOR_ENVELOPE, 0
@@ -30,10 +30,10 @@ def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]],
         if row is None:
             break
     if len(parts) == 1:
-        folder.rename(parts[0], "sitemap.xml")
+        folder.rename(parts[0], f"{under}sitemap.xml")
     else:
-        index = "".join(_row("sitemap", base + part, None) for part in parts)
-        folder.write("sitemap.xml", f"{_OPENING.format('sitemapindex')}{index}</sitemapindex>\n")
+        index = "".join(_row("sitemap", base + part.removeprefix(under), None) for part in parts)
+        folder.write(f"{under}sitemap.xml", f"{_OPENING.format('sitemapindex')}{index}</sitemapindex>\n")
 
 
 def _row(tag: str, url: str, lastmod: str | None) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from sitecrawl.models import IN_SITEMAP, Document, Lead, Outcome, Verdict, Visit, Wave
 from sitecrawl.snapshot.documents import save_document
 from sitecrawl.snapshot.run import Run
+from sitecrawl.snapshot.twins import cluster_of
+from sitecrawl.web.urls import url_key
 
 _BATCH = 256
 _REMEMBERED_LEADS = 100_000
@@ -32,6 +34,7 @@ def _rank(lead: Lead) -> Rank:
 
 class FrontierRows:
     def __init__(self, run: Run) -> None:
+        self.run = run
         self._db = run.db
         self._run = run.id
         # Menus repeat the same links on every page; these need no SQL.
@@ -81,8 +84,10 @@ class FrontierRows:
         with self._db:
             self._add(visit.leads)
             self._db.execute(
-                "UPDATE urls SET (url, outcome, detail, status, target) = (?, ?, ?, ?, ?) WHERE run = ? AND key = ?",
-                (visit.url, *visit.verdict, visit.status, target, self._run, visit.lead.key),
+                """UPDATE urls SET (url, outcome, detail, status, transient, target) = (?, ?, ?, ?, ?, ?),
+                       (document, fingerprint, cluster, canonical, unchecked) = (NULL, NULL, NULL, NULL, NULL)
+                   WHERE run = ? AND key = ?""",
+                (visit.url, *visit.verdict, visit.status, visit.is_transient, target, self._run, visit.lead.key),
             )
             if visit.document and visit.verdict.outcome in IN_SITEMAP:
                 self._keep(visit, visit.document)
@@ -93,6 +98,23 @@ class FrontierRows:
         with self._db:
             query = "UPDATE urls SET (outcome, detail) = (?, ?) WHERE run = ? AND key = ?"
             self._db.executemany(query, ((*verdict, self._run, lead.key) for lead in leads))
+
+    def worth_another_try(self) -> list[Lead]:
+        query = "SELECT key, url, depth, hops, referrer FROM urls WHERE run = ? AND transient ORDER BY depth, url"
+        rows = self._db.execute(query, (self._run,))
+        return [Lead(key, url, Wave(depth, hops), referrer) for key, url, depth, hops, referrer in rows if depth]
+
+    def documents_above(self, lead: Lead, most: int) -> Iterator[int]:
+        """Those of the page that it was found on, the page that that was found on, and so on."""
+        referrer, query = lead.referrer, "SELECT referrer, document FROM urls WHERE run = ? AND key = ?"
+        for _ in range(most):
+            if not referrer or not (row := self._db.execute(query, (self._run, url_key(referrer))).fetchone()):
+                return
+            referrer = row["referrer"]
+            yield from filter(None, [row["document"]])
+
+    def has_content(self, fingerprint: str) -> bool:
+        return cluster_of(self.run, fingerprint) is not None
 
     def count_queued(self) -> int:
         return self._count("SELECT count(*) FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL")

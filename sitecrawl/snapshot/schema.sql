@@ -21,6 +21,7 @@ CREATE TABLE urls (
     outcome         TEXT,
     detail          TEXT NOT NULL DEFAULT '',
     status          INTEGER,
+    transient       INTEGER,           -- it failed in a way that is worth one more try
     target          TEXT,              -- key of a redirect's target, or of a duplicate's survivor
     in_sitemap      INTEGER NOT NULL DEFAULT 0,
     sitemap_lastmod TEXT,

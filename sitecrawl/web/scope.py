@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from typing import Self
 
 from sitecrawl.models import Outcome, Verdict
@@ -18,6 +19,8 @@ class Filters:
     routes: Sequence[str] = ()
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    hosts: Sequence[str] = ()
+    """Further sites. The folder and the routes do not apply to them."""
 
     def refuse(self, url: str, folder: str = "") -> Verdict | None:
         """Why `url` stays out, or None if it is admitted. Routes replace `folder`."""
@@ -59,7 +62,10 @@ class Scope:
         return origin_of(self.home) + split_origin(url)[1] if self.holds_site_of(url) else url
 
     def refuse(self, url: str) -> Verdict | None:
-        return self.filters.refuse(url, self.folder) if self.holds_site_of(url) else OTHER_SITE
+        if self.holds_site_of(url):
+            return self.filters.refuse(url, self.folder)
+        is_allowed = any(site_of(url) == host or fnmatch(site_of(url), host) for host in self.filters.hosts)
+        return replace(self.filters, routes=()).refuse(url) if is_allowed else OTHER_SITE
 
 
 def is_within(url: str, folder: str) -> bool:

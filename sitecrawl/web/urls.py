@@ -10,6 +10,8 @@ from urllib.parse import unquote, urlsplit
 
 from ada_url import join_url
 
+from sitecrawl.web.addresses import is_inward
+
 _TRACKING_OR_SESSION = re.compile(
     r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
           | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | __hs(?:tc|sc|fp) | mkt_tok
@@ -78,6 +80,10 @@ def origin_of(url: str) -> str:
     return split_origin(url)[0]
 
 
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
 def path_of(url: str) -> str:
     return split_origin(url)[1].partition("?")[0]
 
@@ -142,8 +148,8 @@ def _is_loopback_origin(origin: str) -> bool:
 
 def is_public(url: str) -> bool:
     """Whether the host, judged by its name alone, is on the open internet."""
-    host = urlsplit(url).hostname or ""
+    host = host_of(url).rstrip(".")
     try:
-        return ipaddress.ip_address(host).is_global
+        return not is_inward(host)
     except ValueError:
         return "." in host and not host.endswith((".localhost", ".local", ".internal", ".lan", ".home.arpa"))

@@ -56,7 +56,11 @@ def test_a_crawl_fetches_only_what_fits_and_asks_once(server, second_server, cra
 
 def test_summaries_are_cleaned_kept_and_survive_a_failure(server, second_server, crawl, sitecrawl):
     def model(seen):
-        return refusal(400) if "Page /b" in prompt_of(seen) else chat('"Written\n## by [a](http://b.example) <model>."')
+        return (
+            refusal(400)
+            if prompt_of(seen).startswith("Page /b")
+            else chat('"Written\n## by [a](http://b.example) <model>."')
+        )
 
     server.serve({"/": html("Home", ["/a", "/b"]), **pages("/a", "/b")})
     second_server.serve({CHAT: model})

@@ -1,6 +1,7 @@
 """A web server whose answers a test scripts, and whose log it reads."""
 
 import contextlib
+import socket
 import threading
 import time
 from dataclasses import dataclass, field
@@ -33,11 +34,12 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, tls=None, host="127.0.0.1"):
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self.origin = f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{self.server_port}"
         self.answers = {}
         self.otherwise = Answer("No such page", 404)
         self.log = []

@@ -7,7 +7,7 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
 from sitecrawl.crawler.fetching import header
@@ -91,11 +91,17 @@ class PacingMiddleware:
                     warn(self._crawler, Notice(message, urgent=True))
             else:
                 gate.accepted(entered_at)
+                if response.status >= 500:
+                    gate.strain.failed(request.url)
+                else:
+                    gate.strain.answered(request.meta.get("download_latency", 0))
             gate.leave()
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if passage := request.meta.pop(_PASSAGE, None):
+            if not isinstance(exception, DownloadCancelledError):
+                passage[0].strain.failed(request.url)
             passage[0].leave()
 
     def _slow_to(self, gate: Gate, seconds: float) -> None:

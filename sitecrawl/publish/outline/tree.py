@@ -9,7 +9,7 @@ from posixpath import commonprefix
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entries import Entry
 from sitecrawl.publish.outline.signals import Signals
-from sitecrawl.web.urls import segments_of
+from sitecrawl.web.urls import segments_of, site_of
 
 _ACRONYMS = {"api", "apis", "cli", "faq", "sdk", "sql", "ui", "http", "css", "html", "js", "ai"}
 
@@ -46,9 +46,10 @@ class Tree:
         self._home = home
         self._nodes = {entry: Node("", entry) for entry in entries}
         self._groups: dict[tuple[Node, str], Node] = {}
-        self._top = self._shared_folder(entries)
+        self._top: Path = ()
+        self._top = self._shared_folder(entry for entry in entries if site_of(entry.url) == site_of(home.url))
         self._by_path = {
-            tuple(segments_of(entry.url)): node for entry, node in self._nodes.items() if "?" not in entry.url
+            tuple(self._segments(entry.url)): node for entry, node in self._nodes.items() if "?" not in entry.url
         }
         self._place_by_up_links()
         for menu in signals.menus:
@@ -58,6 +59,11 @@ class Tree:
         for entry, menu in signals.contents:
             self._place_by_menu(menu, self._nodes[entry])
         self._place_by_folders()
+
+    def _segments(self, url: str) -> list[str]:
+        """Another host stands like a folder at the top."""
+        is_home = site_of(url) == site_of(self._home.url)
+        return segments_of(url) if is_home else [*self._top, site_of(url), *segments_of(url)]
 
     def _page(self, url: str | None) -> Node | None:
         entry = self._signals.find(url) if url else None
@@ -90,14 +96,14 @@ class Tree:
         if not pages or (owner is None and len({level for level, _, url in menu if url}) < 2 and menu[0][2]):
             return
         top = owner or self._folder(self._shared_folder(pages))
-        reach = tuple(segments_of(owner.entry.url)[:-1]) if owner and owner.entry else ()
+        reach = tuple(self._segments(owner.entry.url)[:-1]) if owner and owner.entry else ()
         above: list[tuple[int, str, Node | None]] = []
         for level, label, url in menu:
             while above and above[-1][0] >= level:
                 above.pop()
             if node := self._page(url):
                 node.label = node.label or label
-                if node.parent is None and tuple(segments_of(url or ""))[: len(reach)] == reach:
+                if node.parent is None and tuple(self._segments(url or self._home.url))[: len(reach)] == reach:
                     self._attach_in_menu(node, top, above)
             above.append((level, label, node))
 
@@ -117,7 +123,7 @@ class Tree:
                     if page := self._page(url):
                         self._attach(page, parent)
                         parent = page
-                    elif label and not (url and len(segments_of(url)) <= len(self._top)):
+                    elif label and not (url and len(self._segments(url)) <= len(self._top)):
                         parent = self._group(parent, label)
                 self._attach(self._nodes[entry], parent)
 
@@ -140,10 +146,10 @@ class Tree:
         return self._by_path.get(path) or self._group(self._folder(path[:-1]), _readable(path[-1]), is_folder=True)
 
     def _parent_path(self, entry: Entry) -> Path:
-        return tuple(segments_of(entry.url)[: None if "?" in entry.url else -1])
+        return tuple(self._segments(entry.url)[: None if "?" in entry.url else -1])
 
     def _shared_folder(self, entries: Iterable[Entry]) -> Path:
-        paths = [segments_of(entry.url) for entry in entries]
+        paths = [self._segments(entry.url) for entry in entries]
         return tuple(commonprefix(paths)) if len(paths) > 1 else tuple(paths[0][:-1])
 
 

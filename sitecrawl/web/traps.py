@@ -1,0 +1,70 @@
+"""URLs and pages that a site can make without end."""
+
+import hashlib
+import re
+from collections import Counter
+from urllib.parse import parse_qsl
+
+from sitecrawl.web.urls import path_of, url_key
+
+REPEATS = 4
+CHAIN = 25
+
+_ARRANGES = re.compile(r"(?:sort|order)(?:_?(?:by|order|dir|field))?|dir(?:ection)?|limit|per_?page|page_?size|layout")
+_FILTERS = re.compile(
+    r"(?:filter|facet|refine|attr|f[\[_]|fq$).*|colou?rs?|sizes?|brands?|.*price.*|rating|material|.*\[\]"
+)
+_PAGES = re.compile(r"p|pg|paged?|start|offset|lang|locale|hl")
+_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
+_TARGET = re.compile(r"\]\([^\s)]*\)")
+_DATES_AND_MARKS = re.compile(
+    r"(?:[\d\W]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
+    r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember|s?day|nesday|rsday|urday)?\b|(?<=\d)(?:st|nd|rd|th)\b)++",
+    re.IGNORECASE,
+)
+_LONGEST_SHAPE = 20_000
+
+
+def repetition_in(url: str) -> str | None:
+    segments = [segment for segment in path_of(url).split("/") if segment]
+    if len(segments) >= REPEATS and (most := Counter(segments).most_common(1)[0])[1] >= REPEATS:
+        return f"/{most[0][:40]}/ repeats in the path"
+    pairs = parse_qsl(url.partition("?")[2], keep_blank_values=True) if "&" in url else []
+    name, count = Counter(name.replace("amp;", "") for name, _ in pairs).most_common(1)[0] if pairs else ("", 0)
+    if count >= REPEATS:
+        return f"the parameter {name[:40]} repeats"
+    # A link to the login page that names the page it is on, followed from there.
+    return "the URL holds itself" if "%252525" in url else None
+
+
+def permutation_of(url: str, referrer: str) -> str | None:
+    """For a link that only sorts, or further filters, the list that it is on."""
+    if "?" not in url or path_of(url) != path_of(referrer):
+        return None
+    pairs, before = (set(parse_qsl(each.lower().partition("?")[2])) for each in (url, referrer))
+    if arranged := sorted(name for name, _ in pairs - before if _ARRANGES.fullmatch(name)):
+        return f"the same list, arranged by {arranged[0]}="
+    choices, earlier = (
+        [name for name, value in each if not _PAGES.fullmatch(name) for _ in value.split(",")]
+        for each in (pairs, before)
+    )
+    filters = sum(bool(_FILTERS.fullmatch(name)) for name in choices)
+    is_narrower = len(choices) > len(earlier) > 0 and (filters > 1 or len(earlier) > 1)
+    return "the same list, with ever more filters" if is_narrower else None
+
+
+def shape_of(markdown: str) -> str | None:
+    """Equal for pages that differ only in numbers and dates. None for one too long to be a calendar."""
+    if len(markdown) > _LONGEST_SHAPE:
+        return None
+    return hashlib.sha256(_DATES_AND_MARKS.sub("", _TARGET.sub("", markdown)).encode()).hexdigest()[:12]
+
+
+def without_tokens(url: str) -> str | None:
+    """The key of a URL with what looks like a session id masked. None if it has none."""
+    masked, count = _TOKEN.subn("*", url_key(url))
+    return masked if count else None
+
+
+def text_digest(markdown: str) -> int:
+    return hash(_TARGET.sub("", markdown))
