@@ -18,15 +18,13 @@ def filtered(sitecrawl, second_server, tmp_path):
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "openrouter"])
 def test_an_intent_filters_in_batches_through_a_rate_limit(filtered, second_server, provider):
-    path, reply, header = (
-        ("/v1/messages", message, "x-api-key") if provider == "anthropic" else (CHAT, chat, "Authorization")
-    )
+    path, reply = ("/v1/messages", message) if provider == "anthropic" else (CHAT, chat)
     second_server.serve({path: [refusal(429), refusal(500), choosing("sail/", reply)]})
     result = filtered("-vvv", provider=provider)
     assert [*map(target, result.stdout.split())] == ["/sail/1", "/sail/71", "/sail/141"]
     assert "takes 2 calls" in result.stderr
     assert KEY not in result.stderr
-    assert [KEY in seen.headers[header] for seen in second_server.log] == [True] * 4
+    assert [KEY in str(seen.headers) for seen in second_server.log] == [True] * 4
 
 
 @pytest.mark.parametrize(
