@@ -65,7 +65,8 @@ def without_tracking(url: str) -> str:
     """Drop tracking and session parameters, leaving the rest as written."""
     address, _, query = url.partition("?")
     if ";" in address:
-        address = _PATH_SESSION.sub("", address)
+        origin, path = split_origin(address)
+        address = origin + _PATH_SESSION.sub("", path)
     kept = "&".join(pair for pair in query.split("&") if not _TRACKING_OR_SESSION.match(pair)) if query else ""
     return f"{address}?{kept}" if kept else address
 

@@ -82,3 +82,7 @@ def test_kinds_of_host():
     hosts = ["127.0.0.2:80", "[::1]", "app.localhost", "10.0.0.1", "wiki", "example.com"]
     assert [is_loopback(f"http://{host}/") for host in hosts] == [True, True, True, False, False, False]
     assert [is_public(f"http://{host}/") for host in hosts] == [False] * 5 + [True]
+
+
+def test_a_host_name_is_never_taken_for_a_session_parameter():
+    assert without_tracking("https://a;jsessionid=1/b;jsessionid=2") == "https://a;jsessionid=1/b"
