@@ -10,6 +10,7 @@ from sitecrawl.crawler.fetching import header
 from sitecrawl.crawler.pool import Pool
 from sitecrawl.crawler.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
+from sitecrawl.extract.standardize.depth import NestingError
 from sitecrawl.models import Document, Extraction, Outcome
 from sitecrawl.web.walls import MOST_WORDS_ON_A_WALL, bot_check_in_body, bot_check_in_headers
 
@@ -49,6 +50,8 @@ class Parser:
     async def run(self, task: Callable[P, Document], *args: P.args, **kwargs: P.kwargs) -> Document:
         try:
             return await self._pool.run(task, *args, **kwargs)
+        except NestingError as error:
+            raise FetchError(Outcome.TOO_LARGE, str(error), "start from another page") from error
         except Exception as error:
             raise FetchError.failed(f"unreadable page: {error}", "start from another page") from error
 

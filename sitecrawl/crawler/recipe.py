@@ -13,7 +13,9 @@ _PACKAGE = Path(__file__).parents[1]
 def recipe_of(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(repr(how).encode())
-    for file in sorted([*(_PACKAGE / "extract").rglob("*"), *(_PACKAGE / "web").glob("*"), _PACKAGE / "models.py"]):
+    for file in sorted(
+        [*(_PACKAGE / "extract").rglob("*"), *(_PACKAGE / "web").glob("*"), _PACKAGE / "models" / "pages.py"]
+    ):
         if file.suffix in (".py", ".json"):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

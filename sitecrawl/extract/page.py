@@ -12,7 +12,7 @@ from sitecrawl.extract.metadata import openings, read_metadata, topics
 from sitecrawl.extract.navigation import read_navigation
 from sitecrawl.extract.shell import Shell
 from sitecrawl.extract.standardize.deferred import place_deferred
-from sitecrawl.extract.standardize.depth import limit_depth
+from sitecrawl.extract.standardize.depth import limit_depth, refuse_endless_nesting
 from sitecrawl.models import Extraction, Page
 from sitecrawl.web.mirror import Mirror
 
@@ -26,6 +26,7 @@ _LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
 
 def extract_page(html: str, url: str, how: Extraction, *, is_rendered: bool = False) -> Page:
+    refuse_endless_nesting(html)
     try:
         return _read(LexborHTMLParser(html), url, how, is_rendered)
     except RecursionError:

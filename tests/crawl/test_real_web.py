@@ -118,6 +118,7 @@ def test_each_bad_page_costs_only_itself(server, crawl):
         "/members": (html("Members", main=form), "blocked"),
         "/login": (html("Log in", main=form), "published"),
         "/deep": (html("Deep", main="<div>" * 3000 + "Bottom."), "published"),
+        "/bottomless": (html("Bottomless", main="<div>" * 50_000), "too-large"),
         "/%E6%B8%AF": (Answer(html("港").body.encode("shift_jis"), kind="text/html; charset=sjis"), "published"),
     }
     server.serve({"/": html("Home", site), **{path: answer for path, (answer, _) in site.items()}})

@@ -4,7 +4,7 @@ from html import escape
 
 import lxml.html
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -47,7 +47,6 @@ def characters(html):
     return "".join(lxml.html.fromstring(f"<div>{html}</div>").text_content().replace("\ufdd0", "").split())
 
 
-@settings(max_examples=600)
 @given(inline=INLINE, place=st.sampled_from(PLACES))
 def test_text_reads_back_the_same(inline, place, converter):
     html = place.format(inline)

@@ -1,12 +1,30 @@
 """Unclosed tags can nest a page thousands deep. Past a limit, wrappers are opened and their text stays."""
 
+import re
+
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.errors import SitecrawlError
 from sitecrawl.extract.dom import BLOCKS, HEADINGS, make
 
 MAX_DEPTH = 120
+MAX_NESTING = 5000
 
+_NESTS = re.compile(r"<(/?)(?:div|section|article|ul|ol|dl|blockquote|center|table)\b", re.IGNORECASE)
 _KEPT = {"p", "pre", "a", "br", "img", "script", "style", "template", *HEADINGS}
+
+
+class NestingError(SitecrawlError):
+    """The parser's time grows with the square of the depth."""
+
+
+def refuse_endless_nesting(html: str) -> None:
+    """Raises NestingError."""
+    depth = 0
+    for closing in _NESTS.findall(html) if html.count("<") > MAX_NESTING else ():
+        depth = max(depth - 1, 0) if closing else depth + 1
+        if depth > MAX_NESTING:
+            raise NestingError(f"elements are nested over {MAX_NESTING:,} deep")
 
 
 def limit_depth(body: Node) -> None:

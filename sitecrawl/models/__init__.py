@@ -1,0 +1,28 @@
+"""The plain values that pass between layers."""
+
+from sitecrawl.models.listings import ListedUrl, Sitemap, SitemapEntry, UrlList
+from sitecrawl.models.outcomes import A_LIST, IN_SITEMAP, Change, ChangeKind, Outcome, Verdict
+from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PublishedPage
+from sitecrawl.models.visits import Lead, Visit, Wave
+
+__all__ = [
+    "A_LIST",
+    "IN_SITEMAP",
+    "Change",
+    "ChangeKind",
+    "Document",
+    "Extraction",
+    "Hit",
+    "Lead",
+    "ListedUrl",
+    "Menu",
+    "Outcome",
+    "Page",
+    "PublishedPage",
+    "Sitemap",
+    "SitemapEntry",
+    "UrlList",
+    "Verdict",
+    "Visit",
+    "Wave",
+]

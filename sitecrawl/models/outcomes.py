@@ -1,0 +1,62 @@
+"""What becomes of a URL, and of a page between two runs."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Outcome(StrEnum):
+    """What became of a URL. Every URL seen ends with exactly one."""
+
+    PUBLISHED = "published"
+    REDIRECT = "redirect"
+    DUPLICATE = "duplicate"
+    NOINDEX = "noindex"
+    ROBOTS = "robots"
+    AI_OPT_OUT = "ai-opt-out"
+    OUT_OF_SCOPE = "out-of-scope"
+    EXCLUDED = "excluded"
+    MAX_DEPTH = "max-depth"
+    MAX_PAGES = "max-pages"
+    NOT_HTML = "not-html"
+    HTTP_ERROR = "http-error"
+    SOFT_404 = "soft-404"
+    BLOCKED = "blocked"
+    NEEDS_JS = "needs-js"
+    EMPTY = "empty"
+    TRAP = "trap"
+    TOO_LARGE = "too-large"
+    FAILED = "failed"
+
+
+IN_SITEMAP = (Outcome.PUBLISHED, Outcome.AI_OPT_OUT)
+A_LIST = "a list of URLs"
+"""The detail of a start URL that is a sitemap, a feed or an llms.txt."""
+
+
+class Verdict(NamedTuple):
+    """An outcome, and the rule or status that decided it."""
+
+    outcome: Outcome
+    detail: str = ""
+
+
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    MODIFIED = "modified"
+    MOVED = "moved"
+    REMOVED = "removed"
+    UNCHECKED = "unchecked"
+
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    url: str
+    reason: str = ""
+    """Why it was removed or is unchecked."""
+    origin: str = ""
+    """Where it moved from."""
+    diff: str = ""
+
+    @property
+    def note(self) -> str:
+        return f"from {self.origin}" if self.origin else self.reason
