@@ -72,9 +72,13 @@ async def arun_in_child(options: CrawlOptions | ListingOptions, progress: Listen
     """`progress` is called on the event loop."""
     loop = asyncio.get_running_loop()
 
-    def on_the_loop(event: Any) -> None:
+    async def call(event: Any) -> None:
         if progress:
-            loop.call_soon_threadsafe(progress, event)
+            progress(event)
+
+    def on_the_loop(event: Any) -> None:
+        # Waited for, so that an exception from it stops the crawl.
+        asyncio.run_coroutine_threadsafe(call(event), loop).result()
 
     with Child(options) as child:
-        return await asyncio.to_thread(child.result, on_the_loop)
+        return await asyncio.to_thread(child.result, on_the_loop if progress else None)

@@ -1,5 +1,6 @@
 """Cutting off traps. Neither depth nor count alone is ever one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,7 @@ from sitecrawl.web.scope import matches
 # Three URLs that differ in a token and give one text show that the token names no page.
 _PROOF = 3
 _ANCESTORS = 4 * traps.CHAIN
+_RECENT = 8
 _MOST_PATTERNS = 100_000
 _SESSION = Verdict(Outcome.TRAP, "the same page under another session id")
 
@@ -36,6 +38,12 @@ class Traps:
         pattern = traps.repetition_in(url) or traps.permutation_of(url, referrer)
         return Verdict(Outcome.TRAP, pattern) if pattern and not self._is_allowed(url) else None
 
+    def note_links(self, links: list[str]) -> None:
+        """A page that offers a choice of tokens shows that they name pages."""
+        for pattern, count in Counter(filter(None, map(traps.without_tokens, links))).items():
+            if count > 1 and len(self._by_pattern) < _MOST_PATTERNS:
+                self._by_pattern[pattern] = _Seen(0, times=-1)
+
     def of_lead(self, lead: Lead) -> Verdict | None:
         seen = self._by_pattern.get(traps.without_tokens(lead.url) or "") if self._by_pattern else None
         return _SESSION if seen and seen.times >= _PROOF and not self._is_exempt(lead) else None
@@ -50,10 +58,16 @@ class Traps:
             if seen.times > 1 and not self._is_exempt(lead) and not self._rows.has_content(visit.fingerprint):
                 return _SESSION
         if lead.wave.depth >= traps.CHAIN - 1 and (shape := traps.shape_of(markdown)):
-            alike = sum(self._shape(document) == shape for document in self._rows.documents_above(lead, _ANCESTORS))
-            if alike >= traps.CHAIN - 1 and not self._is_exempt(lead):
+            above = list(self._rows.pages_above(lead, _ANCESTORS))
+            alike = sum(self._shape(document) == shape for _, document in above)
+            if alike >= traps.CHAIN - 1 and not self._is_exempt(lead) and not self._is_an_archive(above):
                 return Verdict(Outcome.TRAP, f"a chain of {traps.CHAIN} pages that differ only in numbers and dates")
         return None
+
+    def _is_an_archive(self, above: list[tuple[str, int]]) -> bool:
+        """Its pages lead to content that differs. What the nearest one led to is not settled yet."""
+        found = (child for page in above[1:_RECENT] for child in self._rows.documents_found_on(*page))
+        return len({self._shape(document) or document for document in found}) >= _RECENT - 2
 
     def _is_allowed(self, url: str) -> bool:
         return any(matches(pattern, url) for pattern in self._allowed)

@@ -10,6 +10,7 @@ from scrapy import Request
 from sitecrawl.crawler.admission import Admission
 from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.home import check_start_page, home_of_sitemap, narrow_folder_notice
+from sitecrawl.crawler.middlewares.revalidation import KNOWN_TO_FAIL
 from sitecrawl.crawler.traps import Traps
 from sitecrawl.crawler.visits import meta_for
 from sitecrawl.errors import CrawlError
@@ -82,6 +83,18 @@ class Walk:
             self._done, self._room = self._done - len(failed), 0
             await self._context.frontier.drain(self._request(lead, is_last_try=True) for lead in failed)
             await self._fetch_waves(sift)
+        recall = self._context.recall
+        if diverted := [
+            pair for pair in self._rows.redirects_to_failures() if recall and recall.memory.of(pair[0].key)
+        ]:
+            # Those pages are not gone, so they fail after all, and their last copies stand in.
+            await self._context.frontier.drain(self._failing(*pair) for pair in diverted)
+            await self._fetch_waves(sift)
+
+    def _failing(self, lead: Lead, why: str) -> Request:
+        request = self._request(lead, is_last_try=True)
+        request.meta[KNOWN_TO_FAIL] = why
+        return request
 
     async def _fetch_waves(self, sift: Callable[[Wave], Awaitable[None]] | None) -> None:
         wave = Wave(0)

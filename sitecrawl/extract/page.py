@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content import main_content
-from sitecrawl.extract.dom import link_share
+from sitecrawl.extract.dom import closest, link_share
 from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
 from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.menus import read_menu
@@ -20,7 +20,7 @@ MAX_LINKS = 100_000
 
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
-_PASSWORD = "input[type=password i]:not(:is(header, nav, aside, footer, dialog, [hidden], .modal, pre) *)"
+_AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
 _TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
 _LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
@@ -50,7 +50,7 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) 
         page.warnings.append((f"Only the first {MAX_LINKS:,} links of a page are followed", f"{len(page.links):,}"))
         del page.links[MAX_LINKS:]
     page.listings = listings(tree, base)
-    page.has_password_field = tree.css_first(_PASSWORD) is not None
+    page.has_password_field = any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
     if tree.body is not None:
         shell = Shell.of(tree)
         read_navigation(tree, page, base)

@@ -54,6 +54,7 @@ class Comparison:
                 yield from self._of_a_kept_page(before, now)
             elif not (has_new_reach and before and before.outcome in (*_BY_OUR_CHOICE, Outcome.NEEDS_JS)):
                 added[key] = now
+        is_cut_short = Outcome.MAX_PAGES in self._new.outcome_counts()
         by_content = {state.fingerprint: key for key, state in added.items()}
         for key, before in published_states(old):
             now_or_none = state_of(self._new, key)
@@ -62,7 +63,7 @@ class Comparison:
             if moved := added.pop(self._end_of(key), None) or added.pop(by_content.get(before.fingerprint, ""), None):
                 yield Change(ChangeKind.MOVED, moved.url, origin=before.url, diff=self._diff(before, moved))
             else:
-                yield from _of_a_lost_page(before, now_or_none, has_new_reach)
+                yield from _of_a_lost_page(before, now_or_none, has_new_reach, is_cut_short)
         yield from (Change(ChangeKind.ADDED, state.url) for state in added.values())
 
     def _of_a_kept_page(self, before: UrlState, now: UrlState) -> Iterator[Change]:
@@ -106,15 +107,18 @@ class Comparison:
 
     @cached_property
     def _template(self) -> Template:
-        """What is template in either run is in both."""
         assert self._old
-        return Template(self._old.sample()).union(Template(self._new.sample()))
+        return Template(self._old.sample()).across(Template(self._new.sample()))
 
 
-def _of_a_lost_page(before: UrlState, now: UrlState | None, has_new_reach: bool) -> Iterator[Change]:
+def _of_a_lost_page(
+    before: UrlState, now: UrlState | None, has_new_reach: bool, is_cut_short: bool
+) -> Iterator[Change]:
     if has_new_reach and (now is None or now.outcome in _BY_OUR_CHOICE):
         return
-    if now is None:
+    if now is None and is_cut_short:
+        yield Change(ChangeKind.UNCHECKED, before.url, "not reached within --max-pages")
+    elif now is None:
         yield Change(ChangeKind.REMOVED, before.url, "no longer linked or listed")
     else:
         kind = ChangeKind.UNCHECKED if now.outcome in _NOT_SEEN else ChangeKind.REMOVED

@@ -9,6 +9,7 @@ from sitecrawl.web.markdown import heading_level, split_blocks
 _MIN_PAGES = 4
 _NEARLY_ALL = 0.9
 _MIN_WORDS_MID_PAGE = 6
+_FIELD = re.compile(r"[\w* ]{1,25}:\** [^\n\[]{1,40}")
 _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
 
 
@@ -20,11 +21,16 @@ class Template:
             counts.update({_key(block, url) for block in split_blocks(markdown) if "```" not in block})
             total += 1
         self._repeated = {key for key, count in counts.items() if count >= _MIN_PAGES and count > total / 2}
+        self._common = {key for key, count in counts.items() if count > (1 - _NEARLY_ALL) * total}
         self._universal = {key for key in self._repeated if counts[key] >= _NEARLY_ALL * total}
 
-    def union(self, other: "Template") -> "Template":
+    def across(self, other: "Template") -> "Template":
+        """For comparing two runs. A block that only changed sides, as a status does, is not template."""
         both = Template(())
-        both._repeated, both._universal = self._repeated | other._repeated, self._universal | other._universal
+        both._repeated = (
+            (self._repeated & other._repeated) | (self._repeated - other._common) | (other._repeated - self._common)
+        )
+        both._universal = (self._universal | other._universal) & both._repeated
         return both
 
     def strip(self, url: str, markdown: str) -> str:
@@ -39,7 +45,7 @@ class Template:
                 stays[n] = bool(levels[n] or levels[n - 1]) or keys[n] not in self._universal or _is_a_fact(blocks[n])
             elif levels[n]:
                 stays[n] = any(stays[n + 1 : _end_of_section(levels, n)])
-            else:
+            elif keys[n] in self._universal or not _FIELD.fullmatch(blocks[n]):
                 stays[n] = n + 1 < len(blocks) and stays[n + 1] and _LABEL.fullmatch(blocks[n]) is not None
         return "\n\n".join(block for block, is_kept in zip(blocks, stays, strict=True) if is_kept)
 

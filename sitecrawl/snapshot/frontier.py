@@ -104,14 +104,31 @@ class FrontierRows:
         rows = self._db.execute(query, (self._run,))
         return [Lead(key, url, Wave(depth, hops), referrer) for key, url, depth, hops, referrer in rows if depth]
 
-    def documents_above(self, lead: Lead, most: int) -> Iterator[int]:
-        """Those of the page that it was found on, the page that that was found on, and so on."""
+    def pages_above(self, lead: Lead, most: int) -> Iterator[tuple[str, int]]:
+        """URL and document of the page that it was found on, the page that that was found on, and so on."""
         referrer, query = lead.referrer, "SELECT referrer, document FROM urls WHERE run = ? AND key = ?"
         for _ in range(most):
             if not referrer or not (row := self._db.execute(query, (self._run, url_key(referrer))).fetchone()):
                 return
+            if row["document"]:
+                yield referrer, row["document"]
             referrer = row["referrer"]
-            yield from filter(None, [row["document"]])
+
+    def documents_found_on(self, url: str, document: int) -> Iterator[int]:
+        query = "SELECT document FROM urls WHERE run = ? AND key = ? AND referrer = ? AND document NOT NULL"
+        for link in self.run.links(document):
+            yield from (found for (found,) in self._db.execute(query, (self._run, url_key(link), url)))
+
+    def redirects_to_failures(self) -> list[tuple[Lead, str]]:
+        """Each temporary redirect whose target could not be checked, with why."""
+        rows = self._db.execute(
+            """SELECT source.key, source.url, source.depth, source.hops, source.referrer, goal.url, goal.detail
+               FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
+               WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0
+                 AND (goal.outcome IN ('failed', 'blocked') OR goal.status IN (401, 403))""",
+            (self._run,),
+        )
+        return [(Lead(key, url, Wave(*wave), by), f"sent to {goal} ({why})") for key, url, *wave, by, goal, why in rows]
 
     def has_content(self, fingerprint: str) -> bool:
         return cluster_of(self.run, fingerprint) is not None

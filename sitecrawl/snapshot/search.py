@@ -64,7 +64,7 @@ class SearchIndex:
             return []
         ranked = "SELECT page, rowid, -bm25(sections, 3, 3, 1) AS score FROM sections(?) ORDER BY score DESC LIMIT ?"
         sections: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        for page, row, score in self._db.execute(ranked, (expression, max(_CANDIDATES, 20 * limit))):
+        for page, row, score in self._db.execute(ranked, (expression, max(_CANDIDATES, 20 * min(limit, 10**6)))):
             sections[page].append((row, score))
         # A page that is about the subject has more than one section on it.
         scores = {

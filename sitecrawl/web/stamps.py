@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 
+# A stamp opens a sentence, and only the moment that follows it at once is masked.
 _STAMP = re.compile(
-    r"""(?:last[ ](?:updated|modified|built|generated|published|edited)|(?:page[ ])?(?:generated|rendered|built|served)
-          [ ](?:on|at|in|from)|updated[ ](?:on|at)|build(?:[ ](?:id|date|time))?:|©|copyright\b)""",
+    r"""( (?: ^ | [.|·•—-][ ] ) [\W_]{0,4} (?:(?:this[ ])?(?:page|site|document)[ ](?:was[ ])?)?
+          (?: last[ ](?:updated|modified|built|generated|published|edited)(?:[ ](?:on|at))?
+            | (?:generated|rendered|built|served|updated)(?:[ ](?:on|at|in)|:) | build(?:[ ](?:id|date|time))?:
+            | (?:copyright[ ])?© | copyright(?=[ ]\d{4}) ) )
+        (?: [\s,:./*_`+–-]* (?: \w*\d\w*
+                              | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*
+                              | (?:[ap]m|at|utc|gmt|ago|an?|(?:second|minute|hour|day|week|month|year)s?)\b ) )++""",
     re.IGNORECASE | re.VERBOSE,
-)
-_MOMENT = re.compile(
-    r"\b\w*\d\w*|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b[ap]m\b",
-    re.IGNORECASE,
 )
 _TARGET = re.compile(r"\]\([^\s)]*\)")
 _NONCE = re.compile(
@@ -30,8 +32,7 @@ def without_stamps(markdown: str, ignored: Sequence[str]) -> list[str]:
         in_code ^= line.lstrip(" >").startswith("```")
         if not in_code:
             line = _TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
-            if len(_TARGET.sub("", line)) < _LONGEST_STAMP and (stamp := _STAMP.search(line)):
-                line = line[: stamp.end()] + _MOMENT.sub("", line[stamp.end() :])
+            line = _STAMP.sub(r"\1", line) if len(_TARGET.sub("", line)) < _LONGEST_STAMP else line
         if line.strip():
             lines.append(line)
     return lines

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from sitecrawl.web.urls import path_of, url_key
@@ -41,16 +42,22 @@ def permutation_of(url: str, referrer: str) -> str | None:
     """For a link that only sorts, or further filters, the list that it is on."""
     if "?" not in url or path_of(url) != path_of(referrer):
         return None
-    pairs, before = (set(parse_qsl(each.lower().partition("?")[2])) for each in (url, referrer))
-    if arranged := sorted(name for name, _ in pairs - before if _ARRANGES.fullmatch(name)):
-        return f"the same list, arranged by {arranged[0]}="
-    choices, earlier = (
-        [name for name, value in each if not _PAGES.fullmatch(name) for _ in value.split(",")]
-        for each in (pairs, before)
-    )
-    filters = sum(bool(_FILTERS.fullmatch(name)) for name in choices)
-    is_narrower = len(choices) > len(earlier) > 0 and (filters > 1 or len(earlier) > 1)
+    pairs, before = _choices(url), _choices(referrer)
+    added = sorted(name for name, _ in pairs - before)
+    if any(map(_PAGES.fullmatch, added)):
+        return None
+    if arranged := next(filter(_ARRANGES.fullmatch, added), None):
+        return f"the same list, arranged by {arranged}="
+    earlier = {pair for pair in before if not _PAGES.fullmatch(pair[0])}
+    filters = sum(bool(_FILTERS.fullmatch(name)) for name, _ in pairs)
+    is_narrower = added and earlier and earlier < pairs and (filters > 1 or len(earlier) > 1)
     return "the same list, with ever more filters" if is_narrower else None
+
+
+def _choices(url: str) -> set[tuple[str, str]]:
+    """Going back to the first page is no choice."""
+    pairs = {(name, each) for name, value in parse_qsl(url.lower().partition("?")[2]) for each in value.split(",")}
+    return {(name, value) for name, value in pairs if not (_PAGES.fullmatch(name) and value in ("0", "1"))}
 
 
 def shape_of(markdown: str) -> str | None:
@@ -60,6 +67,7 @@ def shape_of(markdown: str) -> str | None:
     return hashlib.sha256(_DATES_AND_MARKS.sub("", _TARGET.sub("", markdown)).encode()).hexdigest()[:12]
 
 
+@lru_cache(maxsize=50_000)
 def without_tokens(url: str) -> str | None:
     """The key of a URL with what looks like a session id masked. None if it has none."""
     masked, count = _TOKEN.subn("*", url_key(url))

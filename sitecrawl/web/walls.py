@@ -22,7 +22,9 @@ _MARKS = {
     rb"|(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human|(?:human|bot) verification|robot check)",
 }
 _BOT_CHECKS = {name: re.compile(marks, re.IGNORECASE) for name, marks in _MARKS.items()}
-_LOGIN_PATH = re.compile(r"log[-_]?[io]n|sign[-_]?(?:in|up)|register|account|auth|password", re.IGNORECASE)
+_LOGIN_PATH = re.compile(
+    r"(?:/|wp-)(?:log[-_]?[io]n|sign[-_]?(?:in|up)|register|(?:my-)?account|o?auth\d?|sso)(?:[/.]|$)", re.IGNORECASE
+)
 
 
 def bot_check_in_headers(header: Callable[[str], str]) -> str | None:

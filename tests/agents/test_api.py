@@ -136,3 +136,9 @@ def test_another_scrapy_project_uses_our_middlewares_by_settings_alone(server, t
     assert json.loads(execute(command, tmp_path / "out").stdout) == [{"title": "Home"}, {"title": "End"}]
     assert sorted(server.targets) == ["/", "/end", "/robots.txt", "/shy"]
     assert min(server.gaps) >= 0.2
+
+
+def test_an_exception_from_the_callback_stops_an_awaited_crawl(server, site, tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        asyncio.run(sitecrawl.acrawl(server.origin, output=tmp_path, delay=1, progress=lambda event: 1 / 0))
+    assert not (tmp_path / "llms.txt").exists()

@@ -25,13 +25,17 @@ def test_a_calendar_and_a_growing_path_are_cut_but_a_long_book_is_not(server, cr
             return html(f"{months[int(n) % 3]} {n}", [f"/cal?m={int(n) + 1}"], main="<p>No events.</p>")
         if kind == "/book?p" and int(n) < 40:
             return html(f"Chapter {n}", [f"/book?p={int(n) + 1}"])
+        if kind == "/archive?p" and int(n) < 30:
+            return html(f"Archive {n}", [f"/archive?p={int(n) + 1}", f"/story?n={n}"], main=f"<p>Issue {n}</p>")
+        if kind == "/story?n":
+            return html(f"Story {n}")
         return html(seen.target, ["more/"]) if kind.startswith("/item/") else MISSING
 
     server.otherwise = serve
-    server.serve({"/": html("Home", ["/cal?m=0", "/book?p=0", "/item/"])})
+    server.serve({"/": html("Home", ["/cal?m=0", "/book?p=0", "/archive?p=0", "/item/"])})
     result = crawl()
-    counts = [sum(path.startswith(kind) for path in result.sitemap) for kind in ("/cal", "/book", "/item")]
-    assert counts == [24, 40, 4]
+    counts = [sum(path.startswith(kind) for path in result.sitemap) for kind in ("/cal", "/book", "/story", "/item")]
+    assert counts == [24, 40, 30, 4]
     assert "(/more/ repeats in the path); --allow-trap" in result.stderr
     assert result.outcomes["/cal?m=24"] == "trap"
     assert "/cal?m=29" in crawl("--allow-trap", "^/cal", "--max-depth", "30", "--force").sitemap
@@ -48,6 +52,8 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
         if path.startswith("/forum"):
             links = "".join(f'<a href="/forum{n}?s={secrets.token_hex(16)}">Topic</a>' for n in range(4))
             return html(path, main=f"<p>{prose(path)}</p><p>{links}</p>")
+        if seen.target in sorted(products)[:12]:
+            return html("Sold", main=f'<p>This one is sold. <a href="/next?{query}">Next</a></p>')
         return html(query) if seen.target in products else MISSING
 
     server.otherwise = serve
@@ -65,6 +71,8 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
         ("/s?sort=a&page=2", "/s?sort=a", False),
         ("/p?id=2&cat=3&lang=en", "/p?id=1&cat=3&lang=en", False),
         ("/index.php?option=c&view=article&id=5", "/index.php", False),
+        ("/i.php?option=c&view=article&id=7&cat=5", "/i.php?option=c&view=category&id=5", False),
+        ("/news?page=2&limit=10", "/news", False),
         ("/2026/01/01/docs/docs", "/", False),
     ],
 )
@@ -116,6 +124,7 @@ def test_each_bad_page_costs_only_itself(server, crawl):
         "/check": (Answer("<script>window._cf_chl_opt = 1</script>", 403), "blocked"),
         "/about-checks": (html("On checks", main=f"<p>{prose(2, 200)}</p><pre>_cf_chl_opt</pre>"), "published"),
         "/members": (html("Members", main=form), "blocked"),
+        "/contact": (html("Contact", head=f"<header>{form}</header>"), "published"),
         "/login": (html("Log in", main=form), "published"),
         "/deep": (html("Deep", main="<div>" * 3000 + "Bottom."), "published"),
         "/bottomless": (html("Bottomless", main="<div>" * 50_000), "too-large"),

@@ -160,3 +160,33 @@ def test_the_webhook_is_retried_and_only_posted_for_a_change(server, second_serv
     result = crawl(env=environment)
     assert [json.loads(seen.body)["modified"] for seen in second_server.log] == [[f"{server.origin}/b"]] * 2
     assert not any(b"s3cret" in file.read_bytes() for file in result.folder.rglob("*") if file.is_file())
+
+
+def test_a_temporary_redirect_to_a_failure_is_unchecked_and_other_redirects_are_moves(server, crawl, first):
+    server.serve(
+        {"/a": moved("/down", 302), "/down": plain("", 500), "/b": moved("/authors/b"), "/authors/b": html("b")}
+    )
+    assert changes(crawl()) == {"moved": ["/authors/b"], "unchecked": ["/a"]}
+
+
+def test_a_page_beyond_max_pages_is_not_removed(server, crawl):
+    server.serve(
+        {"/": html("Home", "abcz"), "/z": html("z", ["/child"]), **{f"/{n}": html(n) for n in [*"abcde", "child"]}}
+    )
+    crawl("--max-pages", "6")
+    server.serve({"/": html("Home", "abcdez")})
+    assert changes(crawl("--max-pages", "6")) == {"added": ["/d", "/e"], "unchecked": ["/child", "/z"]}
+
+
+def test_a_value_that_most_pages_share_is_still_compared(server, crawl):
+    def serve(count):
+        for n, name in enumerate("abcdef"):
+            server.serve(
+                {f"/{name}": html(name, main=f"<p>{prose(n)}</p><p>{'In stock' if n < count else 'Sold out'}</p>")}
+            )
+
+    server.serve({"/": html("Home", "abcdef")})
+    serve(4)
+    crawl()
+    serve(1)
+    assert changes(crawl()) == {"modified": ["/b", "/c", "/d"]}

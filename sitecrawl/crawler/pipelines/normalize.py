@@ -32,6 +32,7 @@ class NormalizePipeline(VisitPipeline):
         elif not walk.follows_links:
             unfollowed = Verdict(Outcome.EXCLUDED, "in no sitemap, and --seed is sitemap")
         marked = Verdict(Outcome.EXCLUDED, "only linked with rel=nofollow")
+        walk.traps.note_links(page.links)
         lead, trap = walk.admission.lead, walk.traps.of_link
         visit.leads = [lead(url, wave, visit.url, unfollowed or trap(url, visit.url)) for url in page.links]
         visit.leads += [lead(url, wave, visit.url, marked) for url in page.nofollow_links]
