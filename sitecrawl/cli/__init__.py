@@ -1,5 +1,6 @@
 """The `sitecrawl` command: parse, call, print."""
 
+import gc
 import re
 import sys
 from collections.abc import Callable
@@ -27,6 +28,7 @@ _DISPLAY_FLAG = re.compile(r"-q|-v+|--quiet|--silent|--verbose")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Loading the libraries makes many objects and no garbage.
     arguments = sys.argv[1:]
     # Display flags may come before the command.
     first = next((n for n, word in enumerate(arguments) if not _DISPLAY_FLAG.fullmatch(word)), 0)

@@ -28,11 +28,9 @@ _COMPONENTS: dict[str, dict[str, int | None]] = {
         f"{_OURS}.pipelines.dedupe.DedupePipeline": -20,
         f"{_OURS}.pipelines.store.StorePipeline": -10,
     },
-    "EXTENSIONS": {
-        "scrapy.extensions.telnet.TelnetConsole": None,
-        "scrapy.extensions.remote_control.RemoteControl": None,
-    },
 }
+# Taken out of Scrapy's own list, since it imports even those that are set to None.
+_LISTENERS = ("scrapy.extensions.telnet.TelnetConsole", "scrapy.extensions.remote_control.RemoteControl")
 
 
 class Wiring:
@@ -41,3 +39,6 @@ class Wiring:
             for path, order in components.items():
                 if path not in settings[name]:
                     settings[name].set(path, order, priority="addon")
+        for path in _LISTENERS:
+            if path in settings["EXTENSIONS_BASE"]:
+                del settings["EXTENSIONS_BASE"][path]

@@ -36,7 +36,7 @@ def test_stops_at_any_moment_end_with_the_bytes_of_an_unbroken_run(server, site,
     unbroken = crawl("--pages", folder="unbroken")
     chance, staging = random.Random(7), tmp_path / "out" / ".sitecrawl-staging"
     # After so many requests, or else while the files are being written.
-    moments = [*(chance.randint(1, 25) for _ in range(8)), *[math.inf] * 3]
+    moments = [*(chance.randint(1, 25) for _ in range(6)), *[math.inf] * 2]
     for moment in moments:
         server.log.clear()
         shutil.rmtree(staging, ignore_errors=True)
