@@ -1,5 +1,7 @@
 """The default converter."""
 
+from typing import Any
+
 from bs4 import BeautifulSoup
 from bs4.element import PageElement, Tag
 from markdownify import MarkdownConverter
@@ -7,6 +9,11 @@ from markdownify import MarkdownConverter
 
 def _is_gap(node: PageElement) -> bool:
     return isinstance(node, str) and node.endswith("\n")
+
+
+class _PlainTag(Tag):
+    def find_parent(self, *args: Any, **kwargs: Any) -> None:
+        """markdownify asks each tag whether it is in a `pre`, which is slow. Plain HTML has none."""
 
 
 class PlainConverter(MarkdownConverter):
@@ -41,4 +48,6 @@ _CONVERTER = PlainConverter(
 
 
 def convert(html: str) -> str:
-    return _CONVERTER.convert_soup(BeautifulSoup(html, "html.parser"))
+    return _CONVERTER.convert_soup(
+        BeautifulSoup(html, "html.parser", element_classes={Tag: _PlainTag}, multi_valued_attributes=None)
+    )
