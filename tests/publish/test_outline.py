@@ -184,3 +184,10 @@ def test_a_wrong_config_is_explained(crawl, tmp_path, text, words):
     error = crawl().error(2)
     assert words in error
     assert "sitecrawl.toml" in error
+
+
+def test_lone_pages_keep_their_place_and_a_menus_own_title_is_no_section(server, crawl):
+    groups = [f"<li>{name}{items(*paths)}</li>" for name, paths in list(BOOK.items())[1:]]
+    sidebar = f"<aside><h3>Navigation</h3><ul>{groups[0]}{items('/p', '/q')[4:-5]}{groups[1]}</ul></aside>"
+    server.serve({"/": html("Home", PAGES), **{path: html(path, head=sidebar) for path in [*PAGES, "/p", "/q"]}})
+    assert list(outline(crawl())) == ["Overview", "Sailing", "Page /p; Page /q", "Anchoring"]

@@ -29,20 +29,21 @@ def sections_of(root: Node, is_in_site_order: bool) -> list[Section]:
     groups = sorted((part for part in tops if len(part.entries) > 1), key=lambda part: -len(part.entries))
     standing = set(groups[: MAX_SECTIONS - 2])
     runs = [(stands, list(parts)) for stands, parts in groupby(tops, lambda part: part in standing)]
-    between = [part for stands, parts in runs[1:-1] if not stands for part in parts]
-    between += runs[-1][1] if len(runs) > 1 and not runs[-1][0] and len(runs[-1][1]) == 1 else []
-    # In the site's own order, a few chapters of one page keep their places.
-    if is_in_site_order and len(between) <= max(2, len(standing) // 2) and len(standing) + len(between) < MAX_SECTIONS:
-        standing.update(between)
+    # In the site's own order, the lone pages between two sections keep their place, together.
+    keeps_places = is_in_site_order and len(standing) + len(runs) // 2 < MAX_SECTIONS
     sections: dict[str, list[Entry]] = {OVERVIEW: []}
     loose: list[Entry] = []
-    for part in tops:
-        if part in standing:
-            sections.setdefault(OVERVIEW if part.name == OVERVIEW else _unused(part.name, sections), []).extend(
-                part.entries
-            )
+    for number, (stands, parts) in enumerate(runs):
+        entries = [entry for part in parts for entry in part.entries]
+        if stands:
+            for part in parts:
+                name = OVERVIEW if part.name == OVERVIEW else _unused(part.name, sections)
+                sections.setdefault(name, []).extend(part.entries)
+        elif keeps_places and number and (number < len(runs) - 1 or len(parts) == 1):
+            name = "; ".join(part.name for part in parts) if len(parts) < 3 else f"{parts[0].name} and more"
+            sections[_unused(name, sections)] = entries
         else:
-            (loose if is_in_site_order and len(sections) > 1 else sections[OVERVIEW]).extend(part.entries)
+            (loose if is_in_site_order and number else sections[OVERVIEW]).extend(entries)
     if len(sections) == 1 and len(sections[OVERVIEW]) > _LARGEST_FLAT_SECTION:
         sections = _by_titles(sections[OVERVIEW])
     sections[_unused(MORE, sections)] = loose

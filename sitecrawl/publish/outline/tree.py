@@ -11,6 +11,7 @@ from sitecrawl.publish.outline.entries import Entry
 from sitecrawl.publish.outline.signals import Signals
 from sitecrawl.web.urls import segments_of, site_of
 
+_NAMES_NO_GROUP = re.compile(r"(?:main |site )?(?:navigation|menu)|(?:table of )?contents:?", re.IGNORECASE)
 _ACRONYMS = {"api", "apis", "cli", "faq", "sdk", "sql", "ui", "http", "css", "html", "js", "ai"}
 
 Path = tuple[str, ...]
@@ -102,7 +103,7 @@ class Tree:
             while above and above[-1][0] >= level:
                 above.pop()
             if node := self._page(url):
-                node.label = node.label or label
+                node.label = node.label or ("" if owner else label)
                 if node.parent is None and tuple(self._segments(url or self._home.url))[: len(reach)] == reach:
                     self._attach_in_menu(node, top, above)
             above.append((level, label, node))
@@ -110,7 +111,10 @@ class Tree:
     def _attach_in_menu(self, node: Node, top: Node, above: list[tuple[int, str, Node | None]]) -> None:
         parent = top
         for _, label, page in above:
-            parent = page if page and page.entry is not self._home else self._group(parent, label)
+            if page and page.entry is not self._home:
+                parent = page
+            elif not _NAMES_NO_GROUP.fullmatch(label):
+                parent = self._group(parent, label)
         # Being listed flat on the start page says less than a page's folder does.
         if parent.entry is not self._home or node.entry is None or self._parent_path(node.entry) == self._top:
             self._attach(node, parent)
