@@ -24,7 +24,7 @@ MANUALS = {
 _NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{
     types {{ text/html html; text/css css; text/javascript js; application/xml xml; text/plain txt md; }}
-    default_type application/octet-stream;
+    default_type application/octet-stream; log_not_found off;
     log_format sizes '$status $bytes_sent $request_uri'; access_log access.log sizes;
     client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
     server {{ listen 127.0.0.1:{port}; root {root}; {extra} }}
