@@ -1,16 +1,15 @@
 """A job in a process of its own. Twisted's reactor cannot restart, and a cancelled task would not stop a crawl."""
 
 import asyncio
-import os
 import pickle
 import subprocess
-import sys
 from contextlib import suppress
 from typing import Any, Self
 
 from sitecrawl import errors
 from sitecrawl.events import Listener
 from sitecrawl.options import CrawlOptions, ListingOptions
+from sitecrawl.processes import start_module
 
 _SECONDS_TO_STOP = 5
 
@@ -20,13 +19,7 @@ class Child:
         self._options = options
 
     def __enter__(self) -> Self:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sitecrawl.crawler.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,
-        )
+        self._process = start_module("sitecrawl.crawler.child")
         assert self._process.stdin
         pickle.dump(self._options, self._process.stdin)
         self._process.stdin.flush()

@@ -9,6 +9,7 @@ from sitecrawl.crawler.fetching import fetch
 from sitecrawl.crawler.middlewares.bodies import HTML_ONLY
 from sitecrawl.crawler.visits import read_page
 from sitecrawl.models import Outcome, Page, Verdict
+from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.traps import text_digest
 from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
@@ -51,6 +52,6 @@ class MissingPages:
 
 
 def _without_address(page: Page) -> int:
-    text = re.sub(r"\]\([^\s)]*\)", "", page.markdown).replace("\\", "")
+    text = LINK_TARGET.sub("", page.markdown).replace("\\", "")
     spellings = (page.url, page.url.removeprefix(origin_of(page.url)), path_of(page.url), *segments_of(page.url)[-1:])
     return text_digest(re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)", "", text))

@@ -8,12 +8,12 @@ import asyncio
 import os
 import pickle
 import queue
-import subprocess
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar, cast
+
+from sitecrawl.processes import start_module
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,13 +27,7 @@ class WorkerError(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sitecrawl.crawler.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,  # Ctrl-C is the parent's to handle.
-        )
+        self._process = start_module("sitecrawl.crawler.worker")
 
     def call(self, task: object) -> tuple[Any, Exception | None]:
         assert self._process.stdin

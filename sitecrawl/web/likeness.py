@@ -2,8 +2,9 @@
 
 import re
 
+from sitecrawl.web.markdown import LINK_TARGET
+
 _SHINGLE_WORDS = 4
-_LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
 
 
 def shared_shingles(one: str, other: str) -> float:
@@ -13,5 +14,5 @@ def shared_shingles(one: str, other: str) -> float:
 
 
 def _shingles(markdown: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", _LINK_TARGET.sub("]", markdown).lower())
+    words = re.findall(r"\w+", LINK_TARGET.sub("]", markdown).lower())
     return {tuple(words[n : n + _SHINGLE_WORDS]) for n in range(max(1, len(words) - _SHINGLE_WORDS + 1))}

@@ -2,6 +2,8 @@
 
 import re
 
+LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
+
 _FENCE = re.compile(r" ?(`{3,})[^`]*")
 _HEADING = re.compile(r"(#{1,6}) ")
 _MARKUP = re.compile(

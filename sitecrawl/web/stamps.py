@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from sitecrawl.web.markdown import LINK_TARGET
+
 # A stamp opens a sentence, and only the moment that follows it at once is masked.
 _STAMP = re.compile(
     r"""( (?: ^ | [.|·•—-][ ] ) [\W_]{0,4} (?:(?:this[ ])?(?:page|site|document)[ ](?:was[ ])?)?
@@ -14,7 +16,6 @@ _STAMP = re.compile(
                               | (?:[ap]m|at|utc|gmt|ago|an?|(?:second|minute|hour|day|week|month|year)s?)\b ) )++""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TARGET = re.compile(r"\]\([^\s)]*\)")
 _NONCE = re.compile(
     r"(?<=[?&;])(?:_?(?:wp)?nonce|_?csrf\w*|_?token|ver|cb|_|ts|sig(?:nature)?|expires|x-amz-\w+)=[^&)#]*"
     r"|[.-][0-9a-f]{8,}(?=\.\w{3,4}\))|(?<=\.\w{3}\?)[vt]=\w+|(?<=email-protection#)\w+",
@@ -31,8 +32,8 @@ def without_stamps(markdown: str, ignored: Sequence[str]) -> list[str]:
     for line in markdown.split("\n"):
         in_code ^= line.lstrip(" >").startswith("```")
         if not in_code:
-            line = _TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
-            line = _STAMP.sub(r"\1", line) if len(_TARGET.sub("", line)) < _LONGEST_STAMP else line
+            line = LINK_TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
+            line = _STAMP.sub(r"\1", line) if len(LINK_TARGET.sub("", line)) < _LONGEST_STAMP else line
         if line.strip():
             lines.append(line)
     return lines

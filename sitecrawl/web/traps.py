@@ -6,6 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
+from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.urls import path_of, url_key
 
 REPEATS = 4
@@ -17,7 +18,6 @@ _FILTERS = re.compile(
 )
 _PAGES = re.compile(r"p|pg|paged?|start|offset|lang|locale|hl")
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
-_TARGET = re.compile(r"\]\([^\s)]*\)")
 _DATES_AND_MARKS = re.compile(
     r"(?:[\d\W]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
     r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember|s?day|nesday|rsday|urday)?\b|(?<=\d)(?:st|nd|rd|th)\b)++",
@@ -64,7 +64,7 @@ def shape_of(markdown: str) -> str | None:
     """Equal for pages that differ only in numbers and dates. None for one too long to be a calendar."""
     if len(markdown) > _LONGEST_SHAPE:
         return None
-    return hashlib.sha256(_DATES_AND_MARKS.sub("", _TARGET.sub("", markdown)).encode()).hexdigest()[:12]
+    return hashlib.sha256(_DATES_AND_MARKS.sub("", LINK_TARGET.sub("", markdown)).encode()).hexdigest()[:12]
 
 
 @lru_cache(maxsize=50_000)
@@ -75,4 +75,4 @@ def without_tokens(url: str) -> str | None:
 
 
 def text_digest(markdown: str) -> int:
-    return hash(_TARGET.sub("", markdown))
+    return hash(LINK_TARGET.sub("", markdown))
