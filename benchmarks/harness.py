@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import socket
 import statistics
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import psutil
@@ -36,6 +37,7 @@ class Cost:
     wall: float
     cpu: float
     megabytes: float
+    main_megabytes: float
 
     def __str__(self) -> str:
         return f"{self.wall:7.1f} s wall {self.cpu:7.1f} s CPU {self.megabytes:6.0f} MB"
@@ -72,23 +74,28 @@ def peer_python(name: str, *packages: str) -> str:
     return str(folder / "bin" / "python")
 
 
-def measure(command: Sequence[object], stdout: Path | None = None) -> Cost:
-    """Memory is the peak of the tree's proportional set size, sampled 10 times a second."""
-    before, began, peak = os.times(), time.monotonic(), 0
+def measure(command: Sequence[object], stdout: Path | None = None, allowed: Sequence[int] = (0,)) -> Cost:
+    """Memory is the peak of the tree's proportional set size, sampled twice a second: sampling itself takes a core.
+
+    That of the main process is the kernel's own mark of its highest resident size.
+    """
+    before, began, peak, main_peak = os.times(), time.monotonic(), 0, 0
     with (stdout or Path(os.devnull)).open("w") as out:
         process = subprocess.Popen([str(part) for part in command], stdout=out)
         root = psutil.Process(process.pid)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
+            if mark := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                main_peak = int(mark[1]) * 1024
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.1)
-    if process.returncode:
+                process.wait(0.5)
+    if process.returncode not in allowed:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     after = os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(time.monotonic() - began, cpu, peak / 2**20)
+    return Cost(time.monotonic() - began, cpu, peak / 2**20, main_peak / 2**20)
 
 
 def median(costs: Sequence[Cost]) -> Cost:
-    return Cost(*(statistics.median(getattr(cost, name) for cost in costs) for name in ("wall", "cpu", "megabytes")))
+    return Cost(*map(statistics.median, zip(*map(astuple, costs), strict=True)))

@@ -34,7 +34,6 @@ REMOTE_CONTROL_ENABLED = False
 # Redirects and errors are outcomes in the frontier, so the spider must see them.
 REDIRECT_ENABLED = False
 METAREFRESH_ENABLED = False
-HTTPERROR_ALLOW_ALL = True
 
 # A response gives one item; the default starts 100 tasks for it.
 CONCURRENT_ITEMS = 1

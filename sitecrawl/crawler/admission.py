@@ -13,7 +13,7 @@ class Admission:
     def __init__(self, scope: Scope, max_depth: int) -> None:
         self.scope = scope
         self._max_depth = max_depth
-        self._judge = lru_cache(maxsize=50_000)(self._judge_afresh)
+        self._judge = lru_cache(maxsize=20_000)(self._judge_afresh)
 
     def lead(self, url: str, wave: Wave, referrer: str | None, refusal: Verdict | None = None) -> Lead:
         """`refusal` is the finder's own reason not to follow; the scope's reason comes before it."""

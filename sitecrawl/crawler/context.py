@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
@@ -47,6 +47,7 @@ class Context:
         self.walk: Walk | None = None
         self.resources = ExitStack()
         """Closed after the last response has been handled, however the job ends."""
+        self.pool = self.resources.enter_context(closing(Pool()))
         crawler.signals.connect(self.warn, notice_given)
         crawler.signals.connect(self.announce, pace_set)
 
@@ -61,12 +62,6 @@ class Context:
     def vet(self, url: str) -> None:
         if self.only_site and site_of(url) != self.only_site:
             raise FetchError(Outcome.OUT_OF_SCOPE, "it is on another host; name that host with --base-url", "")
-
-    @cached_property
-    def pool(self) -> Pool:
-        pool = Pool()
-        self.resources.callback(pool.close)
-        return pool
 
     @cached_property
     def parser(self) -> Parser:

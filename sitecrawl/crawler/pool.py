@@ -1,88 +1,130 @@
 """A process pool in which one bad page can cost only itself.
 
 `ProcessPoolExecutor` does not do that: one dead worker breaks it, a hung one cannot be ended, and all of them
-outlive a killed parent. These workers end with their standard input.
+outlive a killed parent. It also needs threads, which fight the reactor for the GIL. These workers are spoken to
+from the event loop, and end with their socket.
 """
 
 import asyncio
 import os
 import pickle
-import queue
+import socket
+import subprocess
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import NamedTuple, ParamSpec, TypeVar, cast
 
-from sitecrawl.processes import start_module
+from sitecrawl.processes import LENGTH, start_module
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _MAX_WORKERS = 16
+# A worker finds its next task waiting, however busy the reactor is.
+_TASKS_EACH = 3
+_CHUNK = 2**18
 
 
 class WorkerError(Exception):
     """A task crashed its worker, or ran past the deadline."""
 
 
+class _Task(NamedTuple):
+    call: bytes
+    reply: asyncio.Future[bytes | None]
+    """None if the worker died of it."""
+
+
 class _Worker:
-    def __init__(self) -> None:
-        self._process = start_module("sitecrawl.crawler.worker")
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self.tasks: deque[_Task] = deque()
+        self.is_dead = False
+        self._on_change = on_change
+        self._loop = asyncio.get_running_loop()
+        self._unsent, self._unread = bytearray(), bytearray()
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            theirs.set_inheritable(True)
+            module = ["sitecrawl.crawler.worker", str(theirs.fileno())]
+            self._process = start_module(*module, streams=subprocess.DEVNULL, close_fds=False)
+        self._socket.setblocking(False)
+        self._loop.add_reader(self._socket, self._read)
 
-    def call(self, task: object) -> tuple[Any, Exception | None]:
-        assert self._process.stdin
-        assert self._process.stdout
-        pickle.dump(task, self._process.stdin, pickle.HIGHEST_PROTOCOL)
-        self._process.stdin.flush()
-        return cast("tuple[Any, Exception | None]", pickle.load(self._process.stdout))
+    def send(self, task: _Task) -> None:
+        self.tasks.append(task)
+        self._unsent += task.call
+        self._write()
 
-    def kill(self) -> None:
+    def close(self) -> None:
+        self._loop.remove_reader(self._socket)
+        self._loop.remove_writer(self._socket)
+        self._socket.close()
         self._process.kill()
         self._process.wait()
 
-    def close(self) -> None:
-        with suppress(OSError), self._process:
-            self.kill()
+    def _write(self) -> None:
+        with suppress(OSError):  # A death is noticed in reading, after the last replies.
+            del self._unsent[: self._socket.send(self._unsent)]
+        if self._unsent:
+            self._loop.add_writer(self._socket, self._write)
+        else:
+            self._loop.remove_writer(self._socket)
+
+    def _read(self) -> None:
+        received = b""
+        with suppress(ConnectionError):
+            received = self._socket.recv(_CHUNK)
+        unread = self._unread
+        unread += received
+        while len(unread) >= LENGTH.size and len(unread) >= (end := LENGTH.size + LENGTH.unpack_from(unread)[0]):
+            self._answer(bytes(unread[LENGTH.size : end]))
+            del unread[:end]
+        self.is_dead = not received
+        if self.is_dead and self.tasks:
+            self._answer(None)
+        self._on_change()
+
+    def _answer(self, reply: bytes | None) -> None:
+        if not (task := self.tasks.popleft()).reply.cancelled():
+            task.reply.set_result(reply)
 
 
 class Pool:
     def __init__(self, deadline: float = 60) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._most = min(cores, _MAX_WORKERS)
         self._deadline = deadline
-        self._threads = ThreadPoolExecutor(min(cores, _MAX_WORKERS))
-        self._workers: set[_Worker] = set()
-        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
-        # One worker loads its libraries while robots.txt is fetched. The rest start when they are needed.
-        self._idle.put(self._start_worker())
+        self._waiting: deque[_Task] = deque()
+        # One worker loads its libraries while Scrapy does. The rest start when they are needed.
+        self._workers = [_Worker(self._deal)]
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call `function` in a worker. Raises what it raises, or WorkerError."""
-        task = (function, args, kwargs, self._deadline)
-        return cast("T", await asyncio.get_running_loop().run_in_executor(self._threads, self._call, task))
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in list(self._workers):
-            worker.kill()
-        while not self._idle.empty():
-            self._idle.get().close()
-
-    def _start_worker(self) -> _Worker:
-        self._workers.add(worker := _Worker())
-        return worker
-
-    def _call(self, task: object) -> object:
-        try:
-            worker = self._idle.get_nowait()
-        except queue.Empty:
-            worker = self._start_worker()
-        try:
-            result, error = worker.call(task)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            worker.close()
-            self._workers.discard(worker)
-            raise WorkerError(f"it crashed the parser, or took it over {self._deadline:g} s") from None
-        self._idle.put(worker)
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Task(pickle.dumps((function, args, kwargs, self._deadline)), future))
+        self._deal()
+        if (reply := await future) is None:
+            raise WorkerError(f"it crashed the parser, or took it over {self._deadline:g} s")
+        result, error = pickle.loads(reply)
         if error:
             raise error
-        return result
+        return cast("T", result)
+
+    def close(self) -> None:
+        self._most = 0
+        while self._workers:
+            self._workers.pop().close()
+
+    def _deal(self) -> None:
+        for dead in [worker for worker in self._workers if worker.is_dead]:
+            self._workers.remove(dead)
+            self._waiting += dead.tasks
+            dead.close()
+        while self._waiting and self._most:
+            if len(self._workers) < self._most and all(worker.tasks for worker in self._workers):
+                self._workers.append(_Worker(self._deal))
+            idlest = min(self._workers, key=lambda worker: len(worker.tasks))
+            if len(idlest.tasks) >= _TASKS_EACH:
+                return
+            idlest.send(self._waiting.popleft())

@@ -19,6 +19,11 @@ T = TypeVar("T")
 SCRAPY_LOG_VERBOSITY = 3
 
 _GRACE_SECONDS = 1
+_ONLY_FOR_THE_LOG = {
+    "DOWNLOADER_MIDDLEWARES_BASE": ["scrapy.downloadermiddlewares.stats.DownloaderStats"],
+    "SPIDER_MIDDLEWARES_BASE": ["scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"],
+    "EXTENSIONS_BASE": ["scrapy.extensions.logcount.LogCount", "scrapy.extensions.logstats.LogStats"],
+}
 _GOES_ON = "a crawl goes on from here when you run the same command again."
 
 
@@ -31,6 +36,9 @@ def run(job: Job[T], listener: Listener) -> T:
         settings["LOG_LEVEL"] = "DEBUG"
     else:
         settings["LOG_ENABLED"] = False
+        for name, paths in _ONLY_FOR_THE_LOG.items():
+            for path in paths:
+                settings[name].pop(path, None)
     process = AsyncCrawlerProcess(settings)
     return run_crawler(process, process.create_crawler(SiteSpider), job, listener)
 

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from scrapy import Request
 
 from sitecrawl.crawler.admission import Admission
+from sitecrawl.crawler.commits import Commits
 from sitecrawl.crawler.context import Context
 from sitecrawl.crawler.home import check_start_page, home_of_sitemap, narrow_folder_notice
 from sitecrawl.crawler.middlewares.revalidation import KNOWN_TO_FAIL
@@ -25,8 +26,8 @@ from sitecrawl.web.urls import url_key
 MAX_QUEUED = 10_000_000
 
 _SECONDS_BEFORE_THE_LAST_TRY = 1
-_RECOUNT_SECONDS = 0.5
-_CHEAP_TO_COUNT = 500
+_CHEAP_TO_COUNT = 50
+_SHARE_OF_TIME_FOR_COUNTING = 0.002
 
 
 class Walk:
@@ -38,12 +39,14 @@ class Walk:
         self._context = context
         self._options = options
         self._rows = FrontierRows(run)
+        self._commits = Commits(self._rows.commit, context.frontier.abort)
+        context.resources.callback(self._commits.flush)
         self.traps = Traps(self._rows, options.allow_trap)
         self.admission = self._admission_from(run.home or options.start_url)
         self.start_visit: Visit | None = None
         self._room = 0
         self._done = self._rows.count_settled()
-        self._queued, self._counted_at = 0, 0.0
+        self._queued, self._recount_at = 0, 0.0
         context.walk = self
 
     async def fetch_start_page(self) -> None:
@@ -81,14 +84,14 @@ class Walk:
         if failed := self._rows.worth_another_try():
             await asyncio.sleep(_SECONDS_BEFORE_THE_LAST_TRY)
             self._done, self._room = self._done - len(failed), 0
-            await self._context.frontier.drain(self._request(lead, is_last_try=True) for lead in failed)
+            await self._drain(self._request(lead, is_last_try=True) for lead in failed)
             await self._fetch_waves(sift)
         recall = self._context.recall
         if diverted := [
             pair for pair in self._rows.redirects_to_failures() if recall and recall.memory.of(pair[0].key)
         ]:
             # Those pages are not gone, so they fail after all, and their last copies stand in.
-            await self._context.frontier.drain(self._failing(*pair) for pair in diverted)
+            await self._drain(self._failing(*pair) for pair in diverted)
             await self._fetch_waves(sift)
 
     def _failing(self, lead: Lead, why: str) -> Request:
@@ -122,6 +125,7 @@ class Walk:
         except Exception as error:  # noqa: BLE001 - raised again where the walk waits
             frontier.abort(error)
         else:
+            self._commits.one_more()
             frontier.settled()
 
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
@@ -147,7 +151,16 @@ class Walk:
             later = self._rows.next_wave(later)
 
     async def _fetch(self, leads: Iterable[Lead]) -> int:
-        return await self._context.frontier.drain(map(self._request, leads))
+        return await self._drain(map(self._request, leads))
+
+    async def _drain(self, requests: Iterator[Request]) -> int:
+        try:
+            count = await self._context.frontier.drain(requests)
+        finally:
+            self._commits.flush()
+        if error := self._context.frontier.error:
+            raise error
+        return count
 
     def _outside_traps(self, leads: Iterable[Lead]) -> Iterator[Lead]:
         for lead in leads:
@@ -168,8 +181,9 @@ class Walk:
     def _tell_progress(self, visit: Visit) -> None:
         self._done += 1
         self._queued -= 1
-        if self._queued < _CHEAP_TO_COUNT or time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
-            self._queued, self._counted_at = self._rows.count_queued(), time.monotonic()
+        if (now := time.monotonic()) >= self._recount_at or self._queued < _CHEAP_TO_COUNT:
+            self._queued = self._rows.count_queued()
+            self._recount_at = now + (time.monotonic() - now) / _SHARE_OF_TIME_FOR_COUNTING
         limit = self._options.max_pages
         queued = min(self._queued, max(0, limit - self._done)) if limit else self._queued
         self._context.tell(Progress(visit.url, *visit.verdict, self._done, queued))

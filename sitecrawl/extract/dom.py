@@ -20,6 +20,9 @@ BLOCKS = frozenset(
     )
 )
 
+NO_SPAN = ":not(span)"
+"""Opens a long selector: each of its parts is tried on each element, and a highlighter's spans are most of those."""
+
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -48,10 +51,11 @@ def size_of(node: Node) -> int:
     return len("".join(node.text().split()))
 
 
-def link_share(node: Node) -> float:
+def link_share(node: Node, size: int | None = None) -> float:
     """How much of an element's text is in links or buttons. With no text, all of it."""
-    size = size_of(node)
-    return sum(map(size_of, node.css("a[href], button"))) / size if size else 1
+    size = size_of(node) if size is None else size
+    linked = "".join([link.text() for link in node.css("a[href], button")])
+    return len("".join(linked.split())) / size if size else 1
 
 
 def ancestors(node: Node) -> Iterator[Node]:
@@ -62,7 +66,10 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def closest(node: Node, *tags: str) -> Node | None:
-    return next((ancestor for ancestor in ancestors(node) if ancestor.tag in tags), None)
+    parent = node.parent
+    while parent is not None and parent.tag not in tags:
+        parent = parent.parent
+    return parent
 
 
 def remove(node: Node) -> None:

@@ -1,6 +1,7 @@
 """Where a page leads."""
 
 import re
+from functools import lru_cache
 from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
@@ -13,6 +14,10 @@ _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
 _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 # A page that waits longer than this is meant to be read.
 _MAX_REDIRECT_SECONDS = 5
+_HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
+_PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
+
+_resolve, _absolute = lru_cache(maxsize=10_000)(resolve), lru_cache(maxsize=10_000)(absolute)
 
 
 class Base:
@@ -23,6 +28,7 @@ class Base:
         """Whether `#/guide` is a page. It is only where a script has drawn the links."""
         self._url = url
         self._mirror = mirror
+        self._folder = absolute(".", url) or url
         self._known: dict[str, str | None] = {}
 
     @classmethod
@@ -34,7 +40,7 @@ class Base:
         """A web address, without its fragment unless that is a route."""
         address, _, fragment = reference.partition("#")
         if address not in self._known:
-            url = resolve(address, self._url)
+            url = _resolve(address, self._base_for(address))
             self._known[address] = url and self._mirror.to_public(url)
         url = self._known[address]
         return url + route_in(fragment) if url and self.has_routes else url
@@ -44,8 +50,15 @@ class Base:
 
     def target(self, reference: str) -> str | None:
         """Any URL, whole."""
-        url = absolute(reference, self._url)
-        return url and self._mirror.to_public(url)
+        address, mark, fragment = reference.partition("#")
+        if not _PLAIN_FRAGMENT.fullmatch(fragment) or (address and address[-1] <= " "):
+            address, mark, fragment = reference, "", ""
+        url = _absolute(address, self._base_for(address))
+        return url and self._mirror.to_public(url + mark + fragment)
+
+    def _base_for(self, reference: str) -> str:
+        """Most references mean the same on every page of a folder, so a site's menus are resolved once."""
+        return self._folder if _HAS_A_PATH.match(reference) else self._url
 
 
 def find_links(tree: LexborHTMLParser, base: Base) -> tuple[list[str], list[str]]:
@@ -55,7 +68,8 @@ def find_links(tree: LexborHTMLParser, base: Base) -> tuple[list[str], list[str]
         attributes = node.attributes
         reference = attributes.get("href") or attributes.get("src") or "#"
         if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
-            urls[url] = "nofollow" not in (attributes.get("rel") or "").lower().replace(",", " ").split()
+            rel = attributes.get("rel")
+            urls[url] = not rel or "nofollow" not in rel.lower().replace(",", " ").split()
     return [url for url, follow in urls.items() if follow], [url for url, follow in urls.items() if not follow]
 
 

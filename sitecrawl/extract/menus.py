@@ -49,18 +49,28 @@ def _lines(node: Node, level: int, base: Base, own_url: str) -> Iterator[_Line]:
         tag = child.tag
         if tag in _SKIPPED:
             continue
-        if tag == "a" and child.attrs.sget("role") != "button" and (reference := child.attrs.get("href")) is not None:
-            is_own = reference == "" or (reference == "#" and "current" in child.attrs.sget("class"))
+        attributes = child.attributes if tag == "a" else {}
+        if (reference := attributes.get("href")) is not None and attributes.get("role") != "button":
+            is_own = reference == "" or (reference == "#" and "current" in (attributes.get("class") or ""))
             url = own_url if is_own else base.page(reference) if base.leads_away(reference) else None
-            label = one_line((child.css_first("h2, h3, h4") or child).text())[:_LONGEST_LABEL]
-            if label and (url or reference == "#"):
+            if (url or reference == "#") and (label := _label_of(child)):
                 yield _Line(level, label, url, is_fragment="#" in reference and url is not None)
-        elif tag in _LISTS or (child.css_first("a[href]") is not None and tag != "a"):
-            if (own := one_line(child.text(deep=False))) and tag == "li" and child.css_first("ul, ol"):
+        elif tag in _LISTS or (tag != "a" and _holds_a_link(child)):
+            if tag == "li" and (own := one_line(child.text(deep=False))) and child.css_first("ul, ol"):
                 yield _Line(level, own[:_LONGEST_LABEL])
             yield from _lines(child, level + 2 * (tag in _LISTS), base, own_url)
         elif 0 < len(label := one_line(child.text())) <= _LONGEST_LABEL and _may_name_a_group(child):
             yield _Line(level, label, is_heading=tag == "li" or child.css_first(", ".join(HEADINGS)) is not None)
+
+
+def _label_of(link: Node) -> str:
+    heading = link.css_first("h2, h3, h4") if next(link.iter(), None) is not None else None
+    return one_line((heading or link).text())[:_LONGEST_LABEL]
+
+
+def _holds_a_link(node: Node) -> bool:
+    first = node.first_child
+    return (first is not None and first.tag == "a" and "href" in first.attributes) or bool(node.css_first("a[href]"))
 
 
 def _may_name_a_group(node: Node) -> bool:

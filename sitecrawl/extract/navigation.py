@@ -18,7 +18,7 @@ _NEXT = (
     ".pager-link.next, .next-page, [accesskey=n i])"
 )
 _UP = "link[rel~=up i][href], a[href]:is([rel~=up i], [accesskey=u i])"
-_TRAILS = ":is(nav, ol, ul, div, p):is([class*=breadcrumb i], [aria-label*=breadcrumb i], [id*=breadcrumb i])"
+_TRAILS = ":is([class*=breadcrumb i], [aria-label*=breadcrumb i], [id*=breadcrumb i]):is(nav, ol, ul, div, p)"
 _MENUS = "nav, aside, [role=navigation], :is(div, ul):is([class*=sidebar i], #sidebar, #menu, #nav, .menu)"
 # Some bars and sidebars only lead to the pages on either side.
 _PAGER = re.compile(r"(?:next|prev|previous)(?: topic| page| chapter)?", re.IGNORECASE)

@@ -63,9 +63,10 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
     rendering = render(root, base, page.title, how)
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
     page.openings, page.topics = openings(rendering.blocks, page.heading), topics(rendering.blocks)
-    page.words, page.teasers = len(root.text(separator=" ").split()), len(root.css(_TEASERS))
+    words = root.text(separator=" ").split()
+    page.words, page.teasers = len(words), len(root.css(_TEASERS))
     page.has_form = page.has_password_field or root.css_first("form") is not None
-    page.link_share = round(link_share(root), 2)
+    page.link_share = round(link_share(root, len("".join(words))), 2)
     if page.link_share >= _LINKS_IN_A_TABLE_OF_CONTENTS:
         page.contents = read_menu(root, base, page.url)
     if rendering.losses:

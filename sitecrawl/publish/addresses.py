@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from sitecrawl.publish.outline import Entry
-from sitecrawl.publish.paths import Paths, safe_folder, segments_under, slug
+from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_start, slug
 
 
 class Addresses:
@@ -23,9 +23,7 @@ class Addresses:
 
     def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
         """An llms.txt covers the path that it is at, so it goes in the folder that its pages share, if they do."""
-        shared = posixpath.commonprefix(
-            [segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document]
-        )
+        shared = shared_start(segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document)
         own, above = safe_folder(list(filter(None, shared))), posixpath.dirname(parent)
         made_up = f"{above if above.startswith('sections/') else posixpath.join('sections', above)}/{slug(name)}/"
         return self._paths.index(*([own] if own else []), made_up.replace("//", "/"))

@@ -1,5 +1,6 @@
 """A run as it is published: an outline for each language and version, and its pages."""
 
+import gc
 import hashlib
 import re
 from collections import Counter
@@ -33,14 +34,15 @@ class Edition:
         self.base = options.base_url or f"{origin_of(self.scope.home)}{folder}/"
         """The address that the output folder stands for."""
         self.template = Template(run.sample())
-        variants = Variants(run.pages(), self.scope.home, options.language)
-        self._others = {page.url: variant for page in run.pages() if (variant := variants.of(page)) != MAIN}
+        variants = self._variants = Variants(run.pages(), self.scope.home, options.language)
+        found = {MAIN, *map(variants.of, run.pages() if variants.may_differ else ())}
         editor = Editor(options, self.scope.home)
         self.outlines = {
             variant: build_outline(run, partial(self._stored, variant), self.scope, editor, is_main=variant == MAIN)
-            for variant in sorted({MAIN, *self._others.values()})
+            for variant in sorted(found)
         }
         main = self.outlines[MAIN]
+        gc.collect()  # The trees, whose parents and children hold each other.
         main.name, main.summary = options.name or main.name, options.summary or main.summary
         self.summaries = Summaries(self, main)
         if options.summarize:
@@ -80,7 +82,9 @@ class Edition:
         )
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
-        return (page for page in self.run.pages() if self._others.get(page.url, MAIN) == variant)
+        return (
+            page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == variant
+        )
 
 
 def stored_edition(run: Run) -> Edition:

@@ -85,7 +85,7 @@ def _indexes(edition: Edition, addresses: Addresses) -> Iterator[tuple[Variant, 
             kinds += [f"for version {variant.version}"] if variant.version else []
             details = f"An index of {counted(len(entries), 'page')} {' '.join(kinds)}."
             others.append((variant, Index(path, f"{main.name} ({label})", outline.summary, details, outline.sections)))
-            links.append(Entry(addresses.to_file(path, addresses.root_index), f"{main.name} ({label})", details))
+            links.append(Entry.link(addresses.to_file(path, addresses.root_index), f"{main.name} ({label})", details))
     sections = [section for section in main.sections if section.name != OPTIONAL]
     optional = [*(entry for section in main.sections[len(sections) :] for entry in section.entries), *links]
     sections += [Section(OPTIONAL, optional)] if optional else []

@@ -9,7 +9,7 @@ from itertools import groupby
 from sitecrawl.publish import llms
 from sitecrawl.publish.addresses import Addresses
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
-from sitecrawl.publish.outline.entries import unnumbered
+from sitecrawl.publish.outline.naming import unnumbered
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, OVERVIEW
 from sitecrawl.web.text import counted, markdown_line, shorten
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import chain, count
 from urllib.parse import unquote
 
@@ -36,6 +37,17 @@ def segments_under(url: str, base: str) -> list[str]:
     return [
         unquote(part) for part in f"{path}{'/' * (f'{path}/' == folder)}".removeprefix(folder).lstrip("/").split("/")
     ]
+
+
+def shared_start(paths: Iterable[list[str]]) -> list[str]:
+    """The segments that all begin with, reading one path at a time."""
+    shared: list[str] | None = None
+    for path in paths:
+        if shared is None:
+            shared = list(path)
+        while path[: len(shared)] != shared:
+            shared.pop()
+    return shared or []
 
 
 class Paths:

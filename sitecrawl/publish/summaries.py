@@ -36,7 +36,7 @@ class Summaries:
         for entry, text in self._subjects():
             if answer := self._answers.get(text):
                 if entry:
-                    entry.note = answer
+                    entry.reword(note=answer)
                 else:
                     self._main.summary = answer
 

@@ -47,6 +47,9 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     # With these two, a power cut can lose the last commits but never the file.
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
+    # Digests land all over their indexes, so a large crawl rewrites the same few thousand pages again and again.
+    db.execute("PRAGMA cache_size = -16000")
+    db.execute("PRAGMA wal_autocheckpoint = 8000")
     if version == 0:
         schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
         db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")

@@ -1,9 +1,9 @@
 """What a site's owner should mend."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.urls import url_key
@@ -14,25 +14,26 @@ Finding = tuple[str, str, list[str]]
 _PAGES_NAMED = 10
 
 
-def findings(run: Run) -> dict[str, list[Finding]]:
-    def rows(where: str) -> list[Finding]:
+def findings(run: Run) -> dict[str, Iterable[Finding]]:
+    def rows(where: str) -> Iterator[Finding]:
         query = f"SELECT url, outcome, detail FROM urls WHERE run = ? AND {where} ORDER BY url"
-        found = run.db.execute(query, (run.id,))
-        return [(url, "" if outcome == "published" else detail or outcome, []) for url, outcome, detail in found]
+        for url, outcome, detail in run.db.execute(query, (run.id,)):
+            yield url, "" if outcome == "published" else detail or outcome, []
 
     broken = {url_key(row[0]): row for row in rows("outcome IN ('http-error', 'soft-404', 'failed')")}
-    listed = rows("in_sitemap AND outcome = 'published' AND depth > 0")
-    linked = _follow_links(run, broken) if broken or listed else set()
+    listed = "in_sitemap AND outcome = 'published' AND depth > 0"
+    has_sitemap = any(rows(listed))
+    linked = _follow_links(run, broken) if broken or has_sitemap else set()
     return {
-        "Broken links": [row for row in broken.values() if row[2]],
-        "Redirect chains": list(_redirect_chains(run)),
+        "Broken links": (row for row in broken.values() if row[2]),
+        "Redirect chains": _redirect_chains(run),
         "Stale sitemap entries": rows("in_sitemap AND outcome IN ('http-error', 'soft-404', 'redirect', 'duplicate')"),
         "Sitemap entries that are noindex or disallowed": rows("in_sitemap AND outcome IN ('noindex', 'robots')"),
-        "Pages missing from the sitemap": rows("NOT in_sitemap AND outcome = 'published'") if listed else [],
-        "Orphans: in the sitemap, but linked from no page": [
-            row for row in listed if hash(url_key(row[0])) not in linked
-        ],
-        "Repeated titles": list(_repeated_titles(run)),
+        "Pages missing from the sitemap": rows("NOT in_sitemap AND outcome = 'published'") if has_sitemap else (),
+        "Orphans: in the sitemap, but linked from no page": (
+            row for row in rows(listed) if hash(url_key(row[0])) not in linked
+        ),
+        "Repeated titles": _repeated_titles(run),
     }
 
 
@@ -43,7 +44,7 @@ def _follow_links(run: Run, broken: dict[str, Finding]) -> set[int]:
     )
     linked: set[int] = set()
 
-    @lru_cache(maxsize=50_000)
+    @lru_cache(maxsize=10_000)
     def end_of(url: str) -> str:
         key, seen = url_key(url), set()
         while key in targets and key not in seen:
@@ -78,7 +79,6 @@ def _repeated_titles(run: Run) -> Iterator[Finding]:
            ) WHERE uses > 1 ORDER BY title, url""",
         (run.id,),
     )
-    pages: dict[str, list[str]] = defaultdict(list)
-    for title, url in rows:
-        pages[title or "(no title)"].append(url)
-    return ((title, f"{len(urls):,} pages", urls[:_PAGES_NAMED]) for title, urls in pages.items())
+    for title, group in groupby(rows, lambda row: row["title"]):
+        urls = [url for _, url in group]
+        yield title or "(no title)", f"{len(urls):,} pages", urls[:_PAGES_NAMED]

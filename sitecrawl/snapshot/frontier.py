@@ -10,7 +10,7 @@ from sitecrawl.snapshot.twins import cluster_of
 from sitecrawl.web.urls import url_key
 
 _BATCH = 256
-_REMEMBERED_LEADS = 100_000
+_REMEMBERED_LEADS = 20_000
 
 # Of all the ways in which a URL is found, the same one wins in whatever order they come: admitted before
 # refused, then the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` agrees.
@@ -79,9 +79,9 @@ class FrontierRows:
             yield from (Lead(key, url, wave, referrer) for key, url, referrer in rows)
 
     def settle(self, visit: Visit, home: str | None = None) -> None:
-        """Commit a page, its links and its outcome together. `home` comes with the start page."""
+        """Write a page, its links and its outcome, for `commit` to keep together. `home` comes with the start page."""
         target = visit.leads[0].key if visit.redirect else None
-        with self._db:
+        try:
             self._add(visit.leads)
             self._db.execute(
                 """UPDATE urls SET (url, outcome, detail, status, transient, target) = (?, ?, ?, ?, ?, ?),
@@ -93,6 +93,12 @@ class FrontierRows:
                 self._keep(visit, visit.document)
             if home:
                 self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (home, self._run))
+        except BaseException:
+            self._db.rollback()
+            raise
+
+    def commit(self) -> None:
+        self._db.commit()
 
     def refuse(self, leads: Iterable[Lead], verdict: Verdict) -> None:
         with self._db:

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _USUAL_TIME = re.compile(r"(T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d+)?(?:Z|([+-](?:0\d|1[0-3]):[0-5]\d))", re.ASCII)
+_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_HTTP_DATE = re.compile(rf"\w{{3}}, (\d\d) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d:\d\d:\d\d) GMT", re.ASCII)
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 _TIMESTAMP = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 _ALL_NUMBERS = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
@@ -69,6 +71,8 @@ def _parse(text: str) -> datetime | None:
         return datetime.fromtimestamp(int(stamp[1]), UTC)
     if short := _YEAR_OR_MONTH.fullmatch(text):
         return datetime(int(short[1]), int(short[2] or 1), 1, tzinfo=UTC)
+    if http := _HTTP_DATE.fullmatch(text):
+        return datetime.fromisoformat(f"{http[3]}-{_MONTHS.index(http[2]) + 1:02}-{http[1]}T{http[4]}Z")
     try:
         return datetime.fromisoformat(text)
     except ValueError:

@@ -7,6 +7,7 @@ import re
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
 )
+_MAY_BE_MARKUP = re.compile(r"[\\`*_\]\[<&~]")
 _INLINE_MARKUP = re.compile(
     r"""(?=[\\`*_\]\[<&~])(?:
         \\(?=[!-/:-@\[-`{-~]|$)
@@ -22,7 +23,8 @@ _INLINE_MARKUP = re.compile(
 _BLOCK_MARKUP = re.compile(r"\#{1,6}(?=\s|$)|[>|]|[-+*](?=\s|$)|[-=:][-=:|\s]*$|\[(?=[^\]]*\]:|!\w+\])")
 _LIST_NUMBER = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?][\"'”’)]?(?= [^a-z]|$)|[。！？]")
-_URL_MARKUP = {ord(character): f"%{ord(character):02X}" for character in "() <>\\`|"}
+_BRACKET = re.compile(r"([\[\]])")
+_URL_MARKUP = re.compile(r"[() <>\\`|]")
 
 
 def visible(text: str) -> str:
@@ -31,7 +33,8 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(visible(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(visible(line).split())
 
 
 def shorten(text: str, limit: int) -> str:
@@ -47,7 +50,11 @@ def shorten(text: str, limit: int) -> str:
 
 def escape_inline(text: str) -> str:
     """Escape only what CommonMark would read as markup within a line."""
-    return _INLINE_MARKUP.sub(lambda markup: "\\" + "\\".join(markup[0]), text)
+    return _INLINE_MARKUP.sub(_escaped, text) if _MAY_BE_MARKUP.search(text) else text
+
+
+def _escaped(markup: re.Match[str]) -> str:
+    return "\\" + "\\".join(markup[0])
 
 
 def escape_line_start(text: str) -> str:
@@ -63,12 +70,13 @@ def markdown_line(text: str) -> str:
 
 
 def markdown_url(url: str) -> str:
-    return re.sub(r"&(?=#?\w+;)", "&amp;", url.translate(_URL_MARKUP))
+    url = _URL_MARKUP.sub(lambda found: f"%{ord(found[0]):02X}", url)
+    return re.sub(r"&(?=#?\w+;)", "&amp;", url) if "&" in url else url
 
 
 def markdown_link(title: str, url: str) -> str:
     """A link that the llmstxt.org reference parser reads too: it allows no bracket in the title."""
-    parts = re.split(r"([\[\]])", one_line(title))
+    parts = _BRACKET.split(one_line(title))
     label = "".join({"[": "&#91;", "]": "&#93;"}.get(part) or escape_inline(part) for part in parts)
     return f"[{label}]({markdown_url(url)})"
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 _ENOUGH_TITLES = 20_000
 _SEPARATOR = re.compile(r"(\s+(?:[-–—|·•»›/]|::)\s+|\s*[|｜]\s*|:\s+)")
+_AFTER_HEADING, _BEFORE_HEADING = re.compile(r"\s*[-–—|·•»›｜]\s"), re.compile(r"\s[-–—|·•»›｜]\s*$")
 
 
 def parts_of(title: str) -> list[str]:
@@ -30,8 +31,13 @@ def own_title(title: str, heading: str, site_parts: Collection[str]) -> str:
     while len(pieces) > 1 and pieces[0] in site_parts:
         del pieces[:2]
     title = "".join(pieces)
-    if heading and heading not in site_parts:
-        ends = rf"{re.escape(heading)}\s*[-–—|·•»›｜]\s.*|.*\s[-–—|·•»›｜]\s*{re.escape(heading)}"
-        if title in site_parts or re.fullmatch(ends, title):
-            return heading
+    if heading and heading not in site_parts and (title in site_parts or _is_one_end(heading, title)):
+        return heading
     return title or heading
+
+
+def _is_one_end(heading: str, title: str) -> bool:
+    return bool(
+        (title.startswith(heading) and _AFTER_HEADING.match(title, len(heading)))
+        or (title.endswith(heading) and _BEFORE_HEADING.search(title, 0, len(title) - len(heading)))
+    )

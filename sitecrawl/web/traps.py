@@ -67,7 +67,7 @@ def shape_of(markdown: str) -> str | None:
     return hashlib.sha256(_DATES_AND_MARKS.sub("", LINK_TARGET.sub("", markdown)).encode()).hexdigest()[:12]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def without_tokens(url: str) -> str | None:
     """The key of a URL with what looks like a session id masked. None if it has none."""
     masked, count = _TOKEN.subn("*", url_key(url))

@@ -21,7 +21,8 @@ _MARKS = {
     "a challenge page": rb"<(?:title|h1)[^>]*>\s*(?:checking your browser|ddos-guard|are you a (?:robot|human)"
     rb"|(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human|(?:human|bot) verification|robot check)",
 }
-_BOT_CHECKS = {name: re.compile(marks, re.IGNORECASE) for name, marks in _MARKS.items()}
+# Searching in lower case is several times quicker than ignoring case.
+_BOT_CHECKS = {name: re.compile(marks.lower()) for name, marks in _MARKS.items()}
 _LOGIN_PATH = re.compile(
     r"(?:/|wp-)(?:log[-_]?[io]n|sign[-_]?(?:in|up)|register|(?:my-)?account|o?auth\d?|sso)(?:[/.]|$)", re.IGNORECASE
 )
@@ -33,7 +34,8 @@ def bot_check_in_headers(header: Callable[[str], str]) -> str | None:
 
 def bot_check_in_body(body: bytes) -> str | None:
     """Ask only of an error or a page with little text: an article may quote these."""
-    return next((f"a bot check ({name})" for name, marks in _BOT_CHECKS.items() if marks.search(body, 0, 2**17)), None)
+    start = body[: 2**17].lower()
+    return next((f"a bot check ({name})" for name, marks in _BOT_CHECKS.items() if marks.search(start)), None)
 
 
 def is_login_address(url: str) -> bool:

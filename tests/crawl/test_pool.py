@@ -1,6 +1,7 @@
 import asyncio
 import os
 import re
+from contextlib import closing
 
 import pytest
 
@@ -13,13 +14,13 @@ from sitecrawl.crawler.pool import Pool, WorkerError
     ids=["raises", "crashes", "hangs"],
 )
 def test_a_bad_task_costs_only_itself(task, error):
-    async def run(pool):
-        with pytest.raises(error):
-            await pool.run(*task)
-        return await pool.run(os.getpid)
+    """The tasks that wait behind it, in the same worker, go to another."""
 
-    pool = Pool(deadline=1)
-    try:
-        assert asyncio.run(run(pool)) != os.getpid()
-    finally:
-        pool.close()
+    async def run():
+        with closing(Pool(deadline=1)) as pool:
+            good = [pool.run(len, b"x" * size) for size in range(0, 3_000_000, 100_000)]
+            return await asyncio.gather(good[0], pool.run(*task), *good[1:], return_exceptions=True)
+
+    first, bad, *rest = asyncio.run(run())
+    assert isinstance(bad, error)
+    assert [first, *rest] == list(range(0, 3_000_000, 100_000))

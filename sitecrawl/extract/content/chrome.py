@@ -35,6 +35,7 @@ _EDIT_TEXT = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR_FEEDBACK = re.compile(r"(?:was|is|did) this (?:\w+ )?(?:helpful|useful|help(?: you)?) ?\?", re.IGNORECASE)
+_MAY_ASK = re.compile(r"\s*(?:was|is|did)\s", re.IGNORECASE)
 _TOC_TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article|page|guide)|jump to:?", re.IGNORECASE)
 
 
@@ -70,20 +71,21 @@ _SHAPE_FOR_NAME: dict[str, Callable[[Node], bool]] = {
 
 
 def remove_chrome(root: Node, url: str) -> None:
-    size = size_of(root)
-    for node in root.css(_BY_ROLE):
+    by_role = root.css(_BY_ROLE)
+    size = size_of(root) if any(node.css_first("h1, main") for node in by_role) else 0
+    for node in by_role:
         is_attribution = node.tag == "footer" and (closest(node, "blockquote", "figure") or node.css_first(LITERAL))
         # An unclosed nav swallows the page.
-        if not is_attribution and not (size_of(node) > size / 2 and not _is_links(node) and node.css_first("h1, main")):
+        if not is_attribution and not (node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)):
             remove(node)
     for node in root.css("div, ul, ol, p, aside, section, header, form, table"):
-        attributes = node.attrs
+        tag, attributes = node.tag, node.attributes
+        names = attributes.get("class") or ""
         # The id of a section is made from its heading.
-        names = attributes.sget("class") + (
-            "" if "section" in (node.tag, attributes.sget("class")) else f" {attributes.sget('id')}"
-        )
-        shapes = (_is_links,) if node.tag == "aside" else _shapes_for(names)
-        if any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
+        if "id" in attributes and "section" not in (tag, names):
+            names += f" {attributes['id'] or ''}"
+        shapes = (_is_links,) if tag == "aside" else _shapes_for(names)
+        if shapes and any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
             remove(node)
     _remove_own_contents(root, url)
     _remove_margin_links(root)
@@ -125,16 +127,16 @@ def _remove_margin_links(root: Node) -> None:
     """Previous, next, edit and feedback, at the top or the foot and on a line of their own."""
     links = root.css("a[href]")
     for link in [*links[:3], *links[3:][-6:]]:
-        line, text = closest(link, *BLOCKS), text_of(link)
+        text = text_of(link)
         is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.fullmatch(text))
         is_margin = is_pager or _EDIT_TEXT.fullmatch(text)
-        if is_margin and line is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
+        if is_margin and (line := closest(link, *BLOCKS)) is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
             if link_share(line) > 0.8 and len(line.css("a")) <= 3 and line.parent and line.mem_id != root.mem_id:
                 remove(line)
             elif link.parent is not None and link.parent.tag in ("main", "article", "div") and not _in_prose(link):
                 remove(link)
     for node in root.css("p, div, form")[-8:]:
-        if size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
+        if _MAY_ASK.match(node.text()) and size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
             remove(node)
 
 

@@ -2,7 +2,7 @@
 
 from sitecrawl.extract.markdown.blocks import Block, Items, Paragraph
 from sitecrawl.extract.markdown.inline import Kind, Marks, Piece
-from sitecrawl.web.text import visible
+from sitecrawl.web.text import one_line
 
 
 class Flow:
@@ -13,14 +13,11 @@ class Flow:
         self._spaced = False
 
     def inline(self, kind: Kind, text: str, marks: Marks) -> None:
-        words = " ".join(text.split())
-        if not words.isprintable():
-            words = " ".join(visible(words).split())
-        if words:
+        if text.isspace():
+            self._spaced = True
+        elif words := one_line(text):
             self._pieces.append(Piece(kind, words, marks, self._spaced or text[0].isspace()))
             self._spaced, self.after_link = text[-1].isspace(), False
-        elif text.isspace():
-            self._spaced = True
 
     def put(self, piece: Piece) -> None:
         piece.spaced, self._spaced = self._spaced, False

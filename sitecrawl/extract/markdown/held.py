@@ -31,15 +31,21 @@ class Held:
         return len(self.urls) - 1
 
     def restore(self, converted: str) -> str:
-        linked = _TARGET.sub(lambda target: f"]({markdown_url(self.urls[int(target[1])])})", converted)
-        return "\n".join([self._restore_line(line) if OPEN in line else line.rstrip() for line in linked.split("\n")])
+        parts = _TARGET.split(converted)
+        parts[1::2] = [f"]({markdown_url(self.urls[int(number)])})" for number in parts[1::2]]
+        lines = "".join(parts).split("\n")
+        return "\n".join([self._restore_line(line) if OPEN in line else line.rstrip() for line in lines])
 
     def _restore_line(self, line: str) -> str:
-        restored = _TOKEN.sub(lambda token: self.texts[int(token[1])], line.rstrip())
+        parts = _TOKEN.split(line.rstrip())
+        parts[1::2] = [self.texts[int(number)] for number in parts[1::2]]
+        restored = "".join(parts)
         if "\n" not in restored:
             return restored
         # Each further line stays inside the lists and quotes that the first is in.
         containers = _CONTAINERS.match(line)
-        indent = re.sub(r"[^>]", " ", containers[0] if containers else "")
+        if not containers or not containers[0]:
+            return restored
+        indent = re.sub(r"[^>]", " ", containers[0])
         first, *rest = restored.split("\n")
         return "\n".join([first, *(indent + more if more else indent.rstrip() for more in rest)])

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
 from typing import Literal
 
 from sitecrawl.extract.markdown.held import Held
@@ -72,26 +71,33 @@ def _escaped(text: str, in_link: bool, at_line_start: bool, place: str, followin
 
 def _nested(pieces: list[Piece], level: int, before: str, after: str) -> list[Piece]:
     """Put each stretch with one mark between an open and a close, if Markdown can write that there."""
-    if all(len(piece.marks) <= level for piece in pieces):
+    groups: list[tuple[Marks, list[Piece]]] = []
+    last = None
+    for piece in pieces:
+        if (mark := piece.marks[level : level + 1]) != last:
+            groups.append((last := mark, []))
+        groups[-1][1].append(piece)
+    if len(groups) == 1 and not last:
         return pieces
-    groups = [(mark, list(group)) for mark, group in groupby(pieces, lambda piece: piece.marks[level : level + 1])]
     result: list[Piece] = []
     for number, (mark, group) in enumerate(groups):
         if not mark:
             result += group
             continue
-        next_mark, next_group = groups[number + 1] if number + 1 < len(groups) else ((), [])
-        left = " " if group[0].spaced else _edge(result[-1], -1) if result else before
-        right = after if not next_group else " " if next_group[0].spaced else _edge(next_group[0], 0)
         is_link = mark[0] not in _EMPHASIS
-        inner = _nested(group, level + 1, *(("[", "]") if is_link else ("*", "*")))
-        if next_mark and next_mark[0] in _EMPHASIS and right != " " and not is_link:
-            right = "*"
-        if is_link or (_flanks(left, _edge(inner[0], 0)) and _flanks(right, _edge(inner[-1], -1))):
-            opening, first = Piece("open", mark[0], spaced=inner[0].spaced), Piece(inner[0].kind, inner[0].text)
-            result += [opening, first, *inner[1:], Piece("close", mark[0])]
-        else:
-            result += inner
+        is_leaf = len(group) == 1 and len(group[0].marks) == level + 1
+        inner = group if is_leaf else _nested(group, level + 1, *(("[", "]") if is_link else ("*", "*")))
+        if not is_link:
+            next_mark, next_group = groups[number + 1] if number + 1 < len(groups) else ((), [])
+            left = " " if group[0].spaced else _edge(result[-1], -1) if result else before
+            right = after if not next_group else " " if next_group[0].spaced else _edge(next_group[0], 0)
+            if next_mark and next_mark[0] in _EMPHASIS and right != " ":
+                right = "*"
+            if not (_flanks(left, _edge(inner[0], 0)) and _flanks(right, _edge(inner[-1], -1))):
+                result += inner
+                continue
+        opening, first = Piece("open", mark[0], (), inner[0].spaced), Piece(inner[0].kind, inner[0].text)
+        result += [opening, first, *inner[1:], Piece("close", mark[0])]
     return result
 
 
@@ -110,14 +116,19 @@ def _flanks(outside: str, inside: str) -> bool:
 def _merged(pieces: list[Piece]) -> list[Piece]:
     """Neighbouring text is escaped as one, and two code spans that touch would read as one anyway."""
     result: list[Piece] = []
-    for kind, group in groupby(pieces, lambda piece: piece.kind):
-        run = list(group)
-        if kind == "text" and len(run) > 1:
-            text = run[0].text + "".join([f" {piece.text}" if piece.spaced else piece.text for piece in run[1:]])
-            run = [Piece("text", text, spaced=run[0].spaced)]
-        for piece in run:
-            if kind == "code" and not piece.spaced and result and result[-1].kind == "code":
-                result[-1] = Piece("code", result[-1].text + piece.text, spaced=result[-1].spaced)
-            else:
-                result.append(piece)
+    run: list[str] = []
+    for piece in pieces:
+        kind = piece.kind
+        if result and result[-1].kind == kind and (kind == "text" or (kind == "code" and not piece.spaced)):
+            run.append(f" {piece.text}" if piece.spaced else piece.text)
+            continue
+        if run:
+            result[-1], run = _extended(result[-1], run), []
+        result.append(piece)
+    if run:
+        result[-1] = _extended(result[-1], run)
     return result
+
+
+def _extended(piece: Piece, more: list[str]) -> Piece:
+    return Piece(piece.kind, piece.text + "".join(more), (), piece.spaced)

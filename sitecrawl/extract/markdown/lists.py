@@ -62,6 +62,9 @@ def _define(term: Paragraph, blocks: list[Block]) -> list[Block]:
 
 def _entries(node: Node, *tags: str) -> Iterator[Node]:
     """The children, with wrappers around entries opened."""
+    never_wrappers = (*tags, "-text", "ul", "ol", "dl")
     for child in node.iter(include_text=True):
-        is_wrapper = child.tag not in (*tags, "ul", "ol", "dl") and any(inner.tag in tags for inner in child.iter())
-        yield from _entries(child, *tags) if is_wrapper else [child]
+        if child.tag not in never_wrappers and any(inner.tag in tags for inner in child.iter()):
+            yield from _entries(child, *tags)
+        else:
+            yield child

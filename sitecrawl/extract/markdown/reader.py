@@ -64,19 +64,22 @@ class Reader:
         return self.blocks(node.iter(include_text=True), marks)
 
     def _read(self, nodes: Iterable[Node], flow: Flow, marks: Marks) -> None:
+        rules = self._rules
         for node in nodes:
             tag = node.tag
             if tag == "-text":
                 flow.inline("text", node.text_content or "", marks)
+            elif tag in rules:
+                rules[tag](node, flow, marks)
             else:
-                self._rules.get(tag, self._children)(node, flow, marks)
+                self._read(node.iter(include_text=True), flow, marks)
 
     def _children(self, node: Node, flow: Flow, marks: Marks) -> None:
         self._read(node.iter(include_text=True), flow, marks)
 
     def _container(self, node: Node, flow: Flow, marks: Marks) -> None:
         flow.end_paragraph()
-        self._children(node, flow, marks)
+        self._read(node.iter(include_text=True), flow, marks)
         flow.end_paragraph()
 
     def _emphasis(self, node: Node, flow: Flow, marks: Marks) -> None:
@@ -88,7 +91,7 @@ class Reader:
         if "\n" in text and node.css_first(CODE):
             self._children(node, flow, marks)
         else:
-            flow.inline("code", text, tuple([mark for mark in marks if mark != "em"]))
+            flow.inline("code", text, tuple([mark for mark in marks if mark != "em"]) if "em" in marks else marks)
 
     def _superscript(self, node: Node, flow: Flow, marks: Marks) -> None:
         """2<sup>32</sup> must not read as 232."""
@@ -108,9 +111,9 @@ class Reader:
             self._children(node, flow, marks)
 
     def _link(self, node: Node, flow: Flow, marks: Marks) -> None:
-        reference = node.attrs.sget("href").strip()
+        reference = (node.attributes.get("href") or "").strip()
         number = self._target(reference, self._how.links == "keep") if reference not in ("", "#") else None
-        is_nested = any(mark.isdigit() for mark in marks)
+        is_nested = any(map(str.isdigit, marks))
         flow.part_links()
         self._children(node, flow, marks if number is None or is_nested else (*marks, number))
         flow.after_link = True

@@ -73,6 +73,8 @@ def _headings_in(blocks: list[Block]) -> Iterator[Heading]:
 
 def _trim_rules(blocks: list[Block]) -> None:
     """A rule says something only between two blocks of text."""
+    if not any(isinstance(block, Verbatim) and block == _RULE for block in blocks):
+        return
     sides = [_RULE, *blocks, _RULE]
     blocks[:] = [
         block

@@ -22,6 +22,7 @@ _WITHOUT_PRE = (
     "code[class*=language-], code.hljs, code.block"
 )
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
 _NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "txt", "undefined", "rouge", "fallback", "wrapper"}
 _BARE_LANGUAGES = {
     *("bash", "c", "cpp", "csharp", "css", "diff", "go", "html", "java", "javascript", "js", "json", "kotlin"),
@@ -75,16 +76,19 @@ def _is_number_column(cell: Node) -> bool:
 
 
 def _mark(block: Node) -> None:
-    text = _lines_of(block) if block.css_first(_NEEDS_A_WALK) else block.text()
+    is_plain = next(block.iter(), None) is None or not block.css_first(_NEEDS_A_WALK)
+    text = block.text() if is_plain else _lines_of(block)
     # Highlighters pad with no-break spaces, which no compiler takes.
-    text = re.sub(r"\A(?:[ \t]*\n)+", "", text.replace("\xa0", " ")).rstrip()
+    text = text.replace("\xa0", " ").rstrip()
+    if blank := _BLANK_LINES.match(text):
+        text = text[blank.end() :]
     if not text:
         remove(block)
         return
     code = make(block, CODE, text, language=_language_of(block))
-    for name in ("hidden", "style", "id", "role", "aria-labelledby"):
-        if name in block.attrs:
-            code.attrs[name] = block.attrs.sget(name)
+    for name, value in block.attributes.items():
+        if name in ("hidden", "style", "id", "role", "aria-labelledby"):
+            code.attrs[name] = value or ""
     replace(block, code)
 
 
@@ -127,10 +131,10 @@ def _language_of(block: Node) -> str:
     own = [inner, block] if inner else [block]
     wrappers = [node for node in islice(ancestors(block), 7) if node.tag in ("div", "figure", "td")][:4]
     for node in [*own, *wrappers]:
-        attributes = node.attrs
-        named = _LANGUAGE.search(attributes.sget("class"))
-        language = attributes.sget("data-language") or attributes.sget("data-lang") or (named[1] if named else "")
-        if language := re.sub(r"[^\w+#.-]", "", language.lower()):
+        attributes = node.attributes
+        named = _LANGUAGE.search(attributes.get("class") or "")
+        language = attributes.get("data-language") or attributes.get("data-lang") or (named[1] if named else "")
+        if language and (language := re.sub(r"[^\w+#.-]", "", language.lower())):
             return "" if language in _NO_LANGUAGE else re.sub(r"^python3$", "python", language)
     bare = (name for node in own for name in [*classes_of(node), node.attrs.sget("lang")] if name in _BARE_LANGUAGES)
     return next(bare, "")

@@ -4,7 +4,18 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, LITERAL, closest, make, names_of, remove, remove_all, replace, text_of
+from sitecrawl.extract.dom import (
+    HEADINGS,
+    LITERAL,
+    NO_SPAN,
+    closest,
+    make,
+    names_of,
+    remove,
+    remove_all,
+    replace,
+    text_of,
+)
 
 _UNREADABLE = [
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),
@@ -19,7 +30,7 @@ _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"
 def remove_unreadable(root: Node) -> None:
     for icon in root.css("td svg[aria-label]"):
         icon.replace_with(f" {icon.attrs.sget('aria-label')} ")
-    remove_all(root, ", ".join(_UNREADABLE))
+    remove_all(root, f"{NO_SPAN}:is({', '.join(_UNREADABLE)})")
 
 
 def remove_permalinks(root: Node) -> None:

@@ -20,8 +20,10 @@ class NestingError(SitecrawlError):
 
 def refuse_endless_nesting(html: str) -> None:
     """Raises NestingError."""
-    depth = 0
-    for closing in _NESTS.findall(html) if html.count("<") > MAX_NESTING else ():
+    depth, may_open = 0, html.count("<")
+    if may_open > MAX_NESTING:
+        may_open -= html.count("</") + html.count("<span") + html.count("<a ")
+    for closing in _NESTS.findall(html) if may_open > MAX_NESTING else ():
         depth = max(depth - 1, 0) if closing else depth + 1
         if depth > MAX_NESTING:
             raise NestingError(f"elements are nested over {MAX_NESTING:,} deep")

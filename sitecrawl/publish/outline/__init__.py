@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.editorial import Editor
-from sitecrawl.publish.outline.entries import Entry, Naming, make_distinct
+from sitecrawl.publish.outline.entry import Entry
+from sitecrawl.publish.outline.naming import Naming, make_distinct
 from sitecrawl.publish.outline.order import sort_tree
 from sitecrawl.publish.outline.roles import Role, role_of
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
@@ -35,16 +36,17 @@ def build_outline(
     run: Run, pages: Callable[[], Iterable[StoredPage]], scope: Scope, editor: Editor, *, is_main: bool
 ) -> Outline:
     """`pages` gives the pages of one language and version, shallowest first, each time it is called."""
-    naming, signals, entries = Naming(pages), Signals(run.stands_for), []
+    naming, signals = Naming(pages), Signals(run.stands_for)
     home, site = next(iter(pages()), None), site_of(scope.home)
     if home is None:
         return Outline(site, f"The pages of {site}.", editor.arrange([], is_main=is_main), [])
     for page in pages():
-        entries.append(entry := naming.entry(page, role_of(page, scope.folder.count("/"))))
+        entry = naming.entry(page)
+        entry.role = role_of(page, scope.folder.count("/"))
         editor.edit(entry)
         signals.add(entry, page)
     signals.menus = run.menus(signals.menu_names)
-    root = Tree(entries, signals, entries[0]).root
+    entries, root = signals.entries, Tree(signals).root
     sections = sections_of(root, sort_tree(root, signals, entries[0], run.links(home.document)))
     optional = [entry for entry in root.entries() if entry.role is Role.OPTIONAL]
     sections = editor.arrange([*sections, Section(OPTIONAL, optional)], is_main=is_main)

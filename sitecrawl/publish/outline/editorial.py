@@ -5,7 +5,7 @@ from itertools import chain
 
 from sitecrawl.events import Notice
 from sitecrawl.options import EditionOptions
-from sitecrawl.publish.outline.entries import Entry
+from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.roles import Role
 from sitecrawl.publish.outline.sections import OPTIONAL, Section
 from sitecrawl.web.scope import matches
@@ -27,7 +27,7 @@ class Editor:
         for chosen, attribute in ((self._titles, "title"), (self._notes, "note")):
             if key in chosen:
                 self._unused.pop(chosen[key][0], None)
-                setattr(entry, attribute, chosen[key][1])
+                entry.reword(**{attribute: chosen[key][1]})
         entry.has_own_note = key in self._notes
         entry.is_pinned = self._first_match(self._options.pinned, entry) is not None
         if self._first_match(self._options.hidden, entry) is not None:
@@ -42,7 +42,7 @@ class Editor:
             for entry in section.entries:
                 arranged.setdefault(self._section_for(entry) or section.name, []).append(entry)
         for link in self._options.extra_links if is_main else []:
-            arranged.setdefault(link.section, []).append(Entry(link.url, link.title, link.note))
+            arranged.setdefault(link.section, []).append(Entry.link(link.url, link.title, link.note))
         for entries in arranged.values():
             entries.sort(key=self._pin_rank)
         names = sorted(arranged, key=lambda name: name == OPTIONAL)

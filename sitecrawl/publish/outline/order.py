@@ -1,9 +1,10 @@
 """The order of pages under one parent: the site's own, where it shows one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
-from sitecrawl.publish.outline.entries import Entry
+from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.signals import Signals
 from sitecrawl.publish.outline.tree import Node
 
@@ -21,23 +22,33 @@ def sort_tree(root: Node, signals: Signals, home: Entry, home_links: list[str]) 
     # For each node with children, the first rank that each source gives to a page in it.
     firsts: dict[Node, list[int]] = {}
     best = 0
-    for node, _ in reversed([pair for pair in root.walk() if pair[0].children]):
-        ranks = {child: firsts.pop(child, []) or _own(child, sources) for child in node.children}
-        best = _sort_children(node, ranks)
-        firsts[node] = [min(column) for column in zip(_own(node, sources), *ranks.values(), strict=True)]
+
+    def rank(column: int, node: Node) -> int:
+        return firsts[node][column] if node.children else _own(node, sources[column])
+
+    columns = [partial(rank, column) for column in range(len(sources))]
+    for node in reversed([node for node, _ in root.walk() if node.children]):
+        best = _sort_children(node, columns)
+        firsts[node] = [
+            min(_own(node, source), min(map(column, node.children)))
+            for source, column in zip(sources, columns, strict=True)
+        ]
     return sources[best] is not linked and len(sources[best]) > 1
 
 
-def _sort_children(node: Node, ranks: dict[Node, list[int]]) -> int:
-    """By the first source that ranks about as many of them as any does. Returns that source's number."""
-    covered = [sum(0 <= rank < _UNRANKED for rank in column) for column in zip(*ranks.values(), strict=True)]
+def _sort_children(node: Node, columns: Sequence[Callable[[Node], int]]) -> int:
+    """By the first source that ranks about as many of them as any does, then by the others. Returns its number."""
+    covered = [sum(0 <= column(child) < _UNRANKED for child in node.children) for column in columns]
     best = next(n for n, count in enumerate(covered) if count >= 0.7 * max(covered))
-    node.children.sort(key=lambda child: (ranks[child][best], ranks[child], _natural(child)))
+    # One stable sort for each key, the weakest first: tuples of them all would not fit for a large folder.
+    node.children = children = sorted(node.children, key=_natural)
+    for column in [*reversed(columns), columns[best]]:
+        children.sort(key=column)
     return best
 
 
-def _own(node: Node, sources: list[dict[Entry, int]]) -> list[int]:
-    return [source.get(node.entry, _UNRANKED) if node.entry else _UNRANKED for source in sources]
+def _own(node: Node, source: dict[Entry, int]) -> int:
+    return source.get(node.entry, _UNRANKED) if node.entry else _UNRANKED
 
 
 def _ranks(signals: Signals, urls: Iterable[str | None]) -> dict[Entry, int]:
@@ -46,20 +57,26 @@ def _ranks(signals: Signals, urls: Iterable[str | None]) -> dict[Entry, int]:
 
 
 def _reading_order(signals: Signals, linked: dict[Entry, int], menus: dict[Entry, int]) -> dict[Entry, int]:
-    """Follow each chain of next links from its start. Chains that the start page links to come first."""
-    following = {entry: found for entry, url in signals.nexts.items() if (found := signals.find(url))}
-    led_to = set(following.values())
-    chains, seen = [], set()
-    for entry in sorted(following, key=lambda entry: entry in led_to):
+    """Chains of next links that a menu or the start page leads to come first."""
+    chains = list(_chains(signals))
+    chains.sort(key=lambda chain: [min(ranks.get(entry, _UNRANKED) for entry in chain) for ranks in (menus, linked)])
+    return {entry: rank for rank, entry in enumerate(entry for chain in chains for entry in chain)}
+
+
+def _chains(signals: Signals) -> Iterator[list[Entry]]:
+    """Each is followed from its start."""
+    following = {signals.entries[number]: found for number, url in signals.nexts if (found := signals.find(url))}
+    starts = sorted(following, key=set(following.values()).__contains__)
+    seen = set()
+    for entry in starts:
         chain = []
         step: Entry | None = entry
         while step and step not in seen:
             seen.add(step)
             chain.append(step)
             step = following.get(step)
-        chains += [chain] if chain else []
-    chains.sort(key=lambda chain: [min(ranks.get(entry, _UNRANKED) for entry in chain) for ranks in (menus, linked)])
-    return {entry: rank for rank, entry in enumerate(entry for chain in chains for entry in chain)}
+        if chain:
+            yield chain
 
 
 def _natural(node: Node) -> str:

@@ -1,11 +1,13 @@
 """From the tree to sections: neither one giant section nor many of one page."""
 
 import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
-from sitecrawl.publish.outline.entries import Entry, unnumbered
+from sitecrawl.publish.outline.entry import Entry
+from sitecrawl.publish.outline.naming import unnumbered
 from sitecrawl.publish.outline.roles import Role
 from sitecrawl.publish.outline.tree import Node
 from sitecrawl.web.titles import parts_of
@@ -53,18 +55,24 @@ def sections_of(root: Node, is_in_site_order: bool) -> list[Section]:
 class _Part:
     """A node with the content pages in it."""
 
+    __slots__ = ("entries", "node")
+
     def __init__(self, node: Node, *, alone: bool = False) -> None:
         self.node, self.entries = node, []
-        self.name = _name_of(node)
         for inner, level in [(node, 0)] if alone else node.walk():
             if inner.entry and inner.entry.role is Role.CONTENT:
                 inner.entry.level, inner.entry.group = level, _name_of(inner.parent) if inner.parent else ""
                 self.entries.append(inner.entry)
 
+    @property
+    def name(self) -> str:
+        return _name_of(self.node)
+
 
 def _name_of(node: Node) -> str:
+    """Interned, since each of its children keeps it."""
     label = node.label if not node.entry or len(node.label) > 2 else ""
-    return unnumbered(label or (node.entry.title if node.entry else ""))
+    return sys.intern(unnumbered(label or (node.entry.title if node.entry else "")))
 
 
 def _open_giants(parts: list[_Part]) -> list[_Part]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from sitecrawl.models import Menu
-from sitecrawl.publish.outline.entries import Entry
+from sitecrawl.publish.outline.compact import Spool
+from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.roles import Role
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.urls import loose_key
@@ -15,33 +16,36 @@ _MAX_CONTENTS_LINES = 100_000
 class Signals:
     def __init__(self, stands_for: Callable[[str], str | None]) -> None:
         """`stands_for` gives the published URL for one that redirected or merged."""
-        self.nexts: dict[Entry, str] = {}
-        self.ups: dict[Entry, str] = {}
-        self.trails: dict[Entry, list[tuple[str, str | None]]] = {}
+        self.entries: list[Entry] = []
+        """The start page comes first. The next three name an entry by its place here."""
+        self.nexts = Spool[tuple[int, str]]()
+        self.ups = Spool[tuple[int, str]]()
+        self.trails = Spool[tuple[int, list[tuple[str, str | None]]]]()
         self.menus: list[Menu] = []
         self.contents: list[tuple[Entry, Menu]] = []
         self.menu_names: set[str] = set()
         self._stands_for = stands_for
-        self._entries: dict[int, Entry] = {}
+        self._by_key: dict[int, Entry] = {}
         self._contents_lines = 0
 
     def add(self, entry: Entry, page: StoredPage) -> None:
         """Shallowest pages first."""
-        facts = page.facts
-        self._entries.setdefault(hash(loose_key(entry.url)), entry)
+        facts, number = page.facts, len(self.entries)
+        self.entries.append(entry)
+        self._by_key.setdefault(hash(loose_key(entry.url)), entry)
         self.menu_names.update(page.menus)
         if facts.next:
-            self.nexts[entry] = facts.next
+            self.nexts.add((number, facts.next))
         if facts.up:
-            self.ups[entry] = facts.up
+            self.ups.add((number, facts.up))
         elif facts.trail:
-            self.trails[entry] = facts.trail
+            self.trails.add((number, facts.trail))
         if facts.contents and entry.role is Role.CONTENT and self._contents_lines < _MAX_CONTENTS_LINES:
             self.contents.append((entry, facts.contents))
             self._contents_lines += len(facts.contents)
 
     def find(self, url: str) -> Entry | None:
-        if entry := self._entries.get(hash(loose_key(url))):
+        if entry := self._by_key.get(hash(loose_key(url))):
             return entry
         target = self._stands_for(url)
-        return self._entries.get(hash(loose_key(target))) if target else None
+        return self._by_key.get(hash(loose_key(target))) if target else None

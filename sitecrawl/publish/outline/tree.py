@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from posixpath import commonprefix
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 from sitecrawl.models import Menu
-from sitecrawl.publish.outline.entries import Entry
+from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.signals import Signals
+from sitecrawl.publish.paths import shared_start
 from sitecrawl.web.urls import segments_of, site_of
 
 _NAMES_NO_GROUP = re.compile(r"(?:main |site )?(?:navigation|menu)|(?:table of )?contents:?", re.IGNORECASE)
@@ -24,33 +25,44 @@ class Node:
     label: str
     entry: Entry | None = None
     parent: "Node | None" = None
-    children: list["Node"] = field(default_factory=list)
+    children: Sequence["Node"] = ()
     is_folder: bool = False
     """Only the URLs suggest this group."""
 
     def walk(self) -> Iterator[tuple["Node", int]]:
         """This node and all below it, in order, each with its distance from this one."""
-        waiting = [(self, 0)]
+        waiting = [iter([self])]
         while waiting:
-            node, level = waiting.pop()
-            yield node, level
-            waiting += [(child, level + 1) for child in reversed(node.children)]
+            if node := next(waiting[-1], None):
+                yield node, len(waiting) - 1
+                if node.children:
+                    waiting.append(iter(node.children))
+            else:
+                waiting.pop()
+
+    def adopt(self, child: "Node") -> None:
+        """Most nodes are leaves, which need no list."""
+        if not isinstance(self.children, list):
+            self.children = []
+        self.children.append(child)
+        child.parent = self
 
     def entries(self) -> list[Entry]:
         return [node.entry for node, _ in self.walk() if node.entry]
 
 
 class Tree:
-    def __init__(self, entries: list[Entry], signals: Signals, home: Entry) -> None:
+    def __init__(self, signals: Signals) -> None:
+        entries, home = signals.entries, signals.entries[0]
         self.root = Node("")
         self._signals = signals
-        self._home = home
+        self._home, self._site = home, site_of(home.url)
         self._nodes = {entry: Node("", entry) for entry in entries}
         self._groups: dict[tuple[Node, str], Node] = {}
         self._top: Path = ()
-        self._top = self._shared_folder(entry for entry in entries if site_of(entry.url) == site_of(home.url))
+        self._top = self._shared_folder(entry for entry in entries if site_of(entry.url) == self._site)
         self._by_path = {
-            tuple(self._segments(entry.url)): node for entry, node in self._nodes.items() if "?" not in entry.url
+            hash(tuple(self._segments(entry.url))): node for entry, node in self._nodes.items() if "?" not in entry.url
         }
         self._place_by_up_links()
         for menu in signals.menus:
@@ -63,8 +75,7 @@ class Tree:
 
     def _segments(self, url: str) -> list[str]:
         """Another host stands like a folder at the top."""
-        is_home = site_of(url) == site_of(self._home.url)
-        return segments_of(url) if is_home else [*self._top, site_of(url), *segments_of(url)]
+        return segments_of(url) if site_of(url) == self._site else [*self._top, site_of(url), *segments_of(url)]
 
     def _page(self, url: str | None) -> Node | None:
         entry = self._signals.find(url) if url else None
@@ -76,8 +87,7 @@ class Tree:
         while above and above is not node:
             above = above.parent
         if node.parent is None and above is None:
-            node.parent = parent
-            parent.children.append(node)
+            parent.adopt(node)
 
     def _group(self, parent: Node, label: str, *, is_folder: bool = False) -> Node:
         parent = self.root if parent.entry is self._home else parent
@@ -87,7 +97,8 @@ class Tree:
         return self._groups[parent, label.lower()]
 
     def _place_by_up_links(self) -> None:
-        for entry, url in self._signals.ups.items():
+        for number, url in self._signals.ups:
+            entry = self._signals.entries[number]
             if (parent := self._page(url)) and entry is not self._home:
                 self._attach(self._nodes[entry], parent)
 
@@ -120,7 +131,8 @@ class Tree:
             self._attach(node, parent)
 
     def _place_by_trails(self) -> None:
-        for entry, trail in self._signals.trails.items():
+        for number, trail in self._signals.trails:
+            entry = self._signals.entries[number]
             if self._nodes[entry].parent is None:
                 parent = self.root
                 for label, url in trail:
@@ -147,14 +159,17 @@ class Tree:
     def _folder(self, path: Path) -> Node:
         if len(path) <= len(self._top):
             return self.root
-        return self._by_path.get(path) or self._group(self._folder(path[:-1]), _readable(path[-1]), is_folder=True)
+        return self._by_path.get(hash(path)) or self._group(
+            self._folder(path[:-1]), _readable(path[-1]), is_folder=True
+        )
 
     def _parent_path(self, entry: Entry) -> Path:
         return tuple(self._segments(entry.url)[: None if "?" in entry.url else -1])
 
     def _shared_folder(self, entries: Iterable[Entry]) -> Path:
-        paths = [self._segments(entry.url) for entry in entries]
-        return tuple(commonprefix(paths)) if len(paths) > 1 else tuple(paths[0][:-1])
+        paths = (self._segments(entry.url) for entry in entries)
+        first, second = next(paths), next(paths, None)
+        return tuple(first[:-1] if second is None else shared_start(chain([first, second], paths)))
 
 
 def _readable(segment: str) -> str:

@@ -38,6 +38,10 @@ class Variants:
         self._languages = {name for name, count in languages.items() if count > 1 and name != self.language}
         self._versions = set(_other_versions(under, paths, _version_in(tuple(segments_of(home)))))
 
+    @property
+    def may_differ(self) -> bool:
+        return bool(self._languages or self._versions)
+
     def of(self, page: StoredPage) -> Variant:
         language, found = _language_of(page), _version_in(tuple(segments_of(page.url)))
         return Variant(

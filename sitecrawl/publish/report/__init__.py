@@ -37,7 +37,8 @@ def opening(title: str, script: str = "") -> str:
 def report(edition: Edition, runs: list[Run], tokens: Counter[str]) -> Iterator[str]:
     """`tokens` has the size of each section of the main index."""
     run, outline, script = edition.run, edition.outlines[MAIN], _asset("report.js")
-    outcomes, changes, found = run.outcome_counts(), ChangeSet.recorded(run), findings(run)
+    outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run)
+    found = {title: parts.abridged(rows) for title, rows in findings(run).items()}
     yield opening(f"{outline.name}: crawl report", script)
     yield f"<header><h1>{text(outline.name)}</h1><p>{parts.link(edition.scope.home)} · run {run.id} · "
     yield f"{text(run.started[:16].replace('T', ' '))} UTC</p></header>\n"
@@ -47,7 +48,7 @@ def report(edition: Edition, runs: list[Run], tokens: Counter[str]) -> Iterator[
             "pages published": outcomes.get(Outcome.PUBLISHED, 0),
             "tokens, estimated": tokens.total(),
             "changes": 0 if changes.first_crawl else changed,
-            "things to mend": sum(map(len, found.values())),
+            "things to mend": sum(count for count, _ in found.values()),
         }
     )
     yield '<div class="columns">'

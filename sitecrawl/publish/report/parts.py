@@ -1,7 +1,7 @@
 """The pieces of the report. All of a site's text passes through `text`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import islice
 
@@ -56,12 +56,17 @@ def changes(found: ChangeSet) -> Iterator[str]:
     yield "</section>\n"
 
 
-def to_mend(found: Mapping[str, list[Finding]]) -> Iterator[str]:
-    yield '<section id="mend"><h2>To mend</h2>' + ("" if any(found.values()) else "<p>Nothing was found.</p>")
-    for title, rows in found.items():
-        if rows:
-            yield _fold(title, len(rows), "".join(map(_finding, rows[:_MOST_ROWS])), "mend these to see the rest")
-    yield "</section>\n"
+def abridged(rows: Iterable[Finding]) -> tuple[int, list[Finding]]:
+    """How many there are, and those that are shown."""
+    rest = iter(rows)
+    shown = list(islice(rest, _MOST_ROWS))
+    return len(shown) + sum(1 for _ in rest), shown
+
+
+def to_mend(found: Mapping[str, tuple[int, list[Finding]]]) -> Iterator[str]:
+    rest = "mend these to see the rest"
+    folds = [_fold(title, count, "".join(map(_finding, rows)), rest) for title, (count, rows) in found.items() if count]
+    yield f'<section id="mend"><h2>To mend</h2>{"".join(folds) or "<p>Nothing was found.</p>"}</section>\n'
 
 
 def url_table(outcomes: Mapping[Outcome, int], limit: int) -> str:
