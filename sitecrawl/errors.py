@@ -17,6 +17,10 @@ class CrawlError(SitecrawlError):
     """The site refused us, could not be reached, or had nothing to publish."""
 
 
+class CrashError(CrawlError):
+    """The crawl's process was killed."""
+
+
 class StorageError(SitecrawlError):
     """The output folder or its snapshot cannot be read or written."""
 

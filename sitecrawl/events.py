@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sitecrawl.models import Outcome
+from sitecrawl.models import Outcome, SiteResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,14 @@ class Pace:
     seconds: float
 
 
-Event = Phase | Progress | Notice | Pace
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A site is about to be asked for its first page. The request waits for the listener, which may still stop it."""
+
+    site: str
+
+
+Event = Phase | Progress | Notice | Pace | Arrival
 Listener = Callable[[Event], None]
 
 
@@ -66,3 +73,12 @@ class Summary:
     seconds: float
     changes: str = ""
     """Their counts in words, after any but the first run."""
+
+
+@dataclass(frozen=True, slots=True)
+class BatchProgress:
+    ended: list[SiteResult]
+    """Since the last one."""
+    running: int
+    urls: int
+    """How many the running sites have settled."""

@@ -1,13 +1,17 @@
 """A job in a process of its own. Twisted's reactor cannot restart, and a cancelled task would not stop a crawl."""
 
 import asyncio
+import math
 import pickle
+import signal
 import subprocess
-from contextlib import suppress
-from typing import Any, Self
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from sitecrawl import errors
-from sitecrawl.events import Listener
+from sitecrawl.events import Arrival, Listener
 from sitecrawl.options import CrawlOptions, ListingOptions
 from sitecrawl.processes import start_module
 
@@ -15,49 +19,81 @@ _SECONDS_TO_STOP = 5
 
 
 class Child:
-    def __init__(self, options: CrawlOptions | ListingOptions) -> None:
-        self._options = options
+    """Any thread may stop it or limit its life, also before it has started."""
 
-    def __enter__(self) -> Self:
-        self._process = start_module("sitecrawl.crawler.child")
-        assert self._process.stdin
-        pickle.dump(self._options, self._process.stdin)
-        self._process.stdin.flush()
-        return self
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._deadline = math.inf
+        self._is_stopping = False
+        self._lock = threading.Lock()
 
-    def __exit__(self, *exception: object) -> None:
-        """Once this returns, no further request is sent."""
-        self.stop()
-        with suppress(OSError), self._process:
-            pass
-
-    def stop(self) -> None:
-        self._process.terminate()
+    @contextmanager
+    def running(self, options: CrawlOptions | ListingOptions) -> Iterator[None]:
+        """Once this ends, no further request is sent."""
+        with self._lock:
+            if self._is_stopping:
+                raise errors.StoppedError("Stopped before it began.", signal.SIGTERM)
+            process = self._process = start_module("sitecrawl.crawler.child")
+            self._send((options, self._deadline))
         try:
-            self._process.wait(_SECONDS_TO_STOP)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
+            yield
+        finally:
+            self.ask_to_stop()
+            try:
+                process.wait(_SECONDS_TO_STOP)
+            except subprocess.TimeoutExpired:
+                process.kill()
+            with self._lock, suppress(OSError), process:
+                self._process = None
+
+    def ask_to_stop(self) -> None:
+        with self._lock:
+            if self._process and not self._is_stopping:
+                self._process.terminate()
+            self._is_stopping = True
+
+    def live_until(self, moment: float) -> None:
+        """At that `time.monotonic()` it dies at once, unless this is called again."""
+        with self._lock:
+            self._deadline = moment
+            self._send(moment)
+
+    def _send(self, message: object) -> None:
+        if self._process and self._process.stdin:
+            with suppress(BrokenPipeError):
+                pickle.dump(message, self._process.stdin)
+                self._process.stdin.flush()
 
     def result(self, progress: Listener | None) -> Any:
         """Wait for it, passing its events on. Raises SitecrawlError."""
-        assert self._process.stdout
+        process = self._process
+        assert process
+        assert process.stdout
         while True:
             try:
-                kind, value = pickle.load(self._process.stdout)
+                kind, value = pickle.load(process.stdout)
             except (EOFError, ValueError, pickle.UnpicklingError):
-                raise errors.CrawlError(
-                    "The crawl's process ended early; call again, and it goes on from there."
+                raise errors.CrashError(
+                    "The crawl's process ended early; start it again, and it goes on from there."
                 ) from None
             if kind == "result":
                 return value
             if kind != "event":
                 raise getattr(errors, kind)(*value)
-            if progress:
-                progress(value)
+            try:
+                if progress:
+                    progress(value)
+            except BaseException:
+                if isinstance(value, Arrival):
+                    process.kill()  # It is waiting for us, and deaf to signals.
+                raise
+            if isinstance(value, Arrival):
+                with self._lock:
+                    self._send(None)
 
 
 def run_in_child(options: CrawlOptions | ListingOptions, progress: Listener | None) -> Any:
-    with Child(options) as child:
+    with (child := Child()).running(options):
         return child.result(progress)
 
 
@@ -73,5 +109,5 @@ async def arun_in_child(options: CrawlOptions | ListingOptions, progress: Listen
         # Waited for, so that an exception from it stops the crawl.
         asyncio.run_coroutine_threadsafe(call(event), loop).result()
 
-    with Child(options) as child:
+    with (child := Child()).running(options):
         return await asyncio.to_thread(child.result, on_the_loop if progress else None)

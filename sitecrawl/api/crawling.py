@@ -10,6 +10,7 @@ from sitecrawl.events import Listener
 from sitecrawl.models import UrlList
 from sitecrawl.options import CrawlOptions, UrlsOptions
 from sitecrawl.snapshot.dates import only_changed
+from sitecrawl.storage.reading import local_copy
 
 
 def crawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
@@ -19,13 +20,15 @@ def crawl(url: str | PathLike[str], *, progress: Listener | None = None, **optio
     same call then resumes. Raises SitecrawlError.
     """
     parsed = _crawl_options(url, options)
-    return Snapshot(parsed.folder, run_in_child(parsed, progress))
+    summary = run_in_child(parsed, progress)
+    return Snapshot(local_copy(parsed.folder), summary)
 
 
 async def acrawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
     """`crawl`, awaited. Cancelling it stops the crawl."""
     parsed = _crawl_options(url, options)
-    return Snapshot(parsed.folder, await arun_in_child(parsed, progress))
+    summary = await arun_in_child(parsed, progress)
+    return Snapshot(await asyncio.to_thread(local_copy, parsed.folder), summary)
 
 
 def urls(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> UrlList:

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from sitecrawl.events import Notice, Summary
-from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage
+from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, place_of
 from sitecrawl.options import ChangesOptions
 from sitecrawl.publish.change_formats import ChangeSet
 from sitecrawl.publish.edition import stored_edition
 from sitecrawl.publish.searching import open_index
 from sitecrawl.snapshot.run import UrlRecord
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.storage.reading import local_copy
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Snapshot:
 
 
 def open_snapshot(directory: str | PathLike[str]) -> Snapshot:
-    """Raises StorageError unless a crawl has finished in `directory`."""
-    path = Path(directory).expanduser()
+    """Raises StorageError unless a crawl has finished in `directory`. Of s3://bucket/path, it opens a local copy."""
+    path = local_copy(place_of(fspath(directory)))
     with open_for_reading(path) as store:
         store.kept()
     return Snapshot(path)

@@ -21,6 +21,8 @@ COMMANDS = {
     "explain": "Say why a page is in the files or not.",
     "search": "Search a crawled site.",
     "check": "Validate a sitemap or an llms.txt.",
+    "batch": "Crawl many sites side by side, here or on a fleet.",
+    "worker": "Crawl the sites that batch --broker sends.",
     "mcp": "Serve the tools to an agent, over standard input and output.",
 }
 

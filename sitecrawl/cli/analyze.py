@@ -4,9 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sitecrawl.cli.flags import with_flags
+from sitecrawl.models import place_of
 from sitecrawl.options import AnalyzeOptions
 from sitecrawl.publish.analysis import analyze
 from sitecrawl.snapshot.listing import Listing, list_snapshot
+from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.analysis import print_analysis
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
@@ -24,8 +26,9 @@ def command(options: AnalyzeOptions) -> None:
 
 
 def _listing(options: AnalyzeOptions) -> Listing:
-    if Path(options.url).is_dir():
-        return list_snapshot(Path(options.url), options)
+    is_storage = "://" in options.url and not options.url.startswith(("http://", "https://"))
+    if is_storage or Path(options.url).is_dir():
+        return list_snapshot(local_copy(place_of(options.url)), options)
     from sitecrawl.crawler.list_job import ListJob
     from sitecrawl.crawler.runner import run
 

@@ -5,6 +5,7 @@ from sitecrawl.models import ChangeKind
 from sitecrawl.options import ChangesOptions
 from sitecrawl.publish.change_formats import ChangeSet, json_pieces, markdown_pieces
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.changes import print_changes
 from sitecrawl.terminal.exits import FOUND_SOMETHING
 from sitecrawl.terminal.output import result_stream
@@ -13,7 +14,7 @@ from sitecrawl.terminal.output import result_stream
 @with_flags(ChangesOptions, directory="The output folder of a crawl.")
 def command(options: ChangesOptions) -> None:
     """Show what changed between two runs."""
-    with open_for_reading(options.directory) as store, result_stream() as out:
+    with open_for_reading(local_copy(options.directory)) as store, result_stream() as out:
         changes = ChangeSet.asked_for(store, options)
         if options.runs:
             out.writelines(f"{run.id}\t{run.started}\t{ChangeSet.recorded(run)}\n" for run in store.published_runs())

@@ -2,6 +2,7 @@ from sitecrawl.cli.flags import with_flags
 from sitecrawl.options import ExplainOptions
 from sitecrawl.publish.explanation import explain
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.output import result_stream
 from sitecrawl.web.text import one_line
 
@@ -9,7 +10,7 @@ from sitecrawl.web.text import one_line
 @with_flags(ExplainOptions, directory="The output folder of a crawl.", url="A page's address, or its path.")
 def command(options: ExplainOptions) -> None:
     """Say why a page is in the files or not."""
-    with open_for_reading(options.directory) as store, result_stream() as out:
+    with open_for_reading(local_copy(options.directory)) as store, result_stream() as out:
         for heading, lines in explain(store, options.url):
             for number, line in enumerate(lines):
                 print(f"{'' if number else heading:15}{one_line(line)}", file=out)

@@ -22,9 +22,8 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
             with exit_on_error():
                 function(model.parse({name: value for name, value in given.items() if value != []}))
 
-        parameters = [
-            _argument(name, text, is_optional="urls" in model.model_fields) for name, text in arguments.items()
-        ]
+        has_seeds = "urls" in model.flags()
+        parameters = [_argument(name, text, has_seeds and name == "url") for name, text in arguments.items()]
         for name, flag in in_help_order(model):
             parameters.append(_option(name, model.model_fields[name], flag))
             parameters += [_off_switch(name, flag.off, flag.panel)] if flag.off else []

@@ -102,6 +102,9 @@ class Job(ABC, Generic[T_co]):
     async def complete(self, visit: Visit) -> None:
         """Add to a visit on its way to the pipelines."""
 
+    def cut_short(self) -> None:
+        """A signal has stopped the reactor, perhaps before the resources were closed."""
+
     def items(self) -> Iterator[object]:
         """What Scrapy's feeds receive, once `run` has returned."""
         return iter(())

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
+from sitecrawl.crawler.checkpoints import keep_checkpointing
 from sitecrawl.crawler.completion import Completion
 from sitecrawl.crawler.context import Context, Job
 from sitecrawl.crawler.home import StartPageError, opening_notices, source_notices
@@ -23,7 +25,7 @@ from sitecrawl.snapshot.conclusion import conclude
 from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.memory import Memory
 from sitecrawl.snapshot.run import Run, RunState
-from sitecrawl.snapshot.store import Store, open_for_writing
+from sitecrawl.storage.workspace import Workspace, open_workspace
 from sitecrawl.web.dates import spell_duration
 from sitecrawl.web.text import counted
 from sitecrawl.web.urls import is_loopback, site_of
@@ -38,6 +40,7 @@ class CrawlJob(Job[Summary]):
     def __init__(self, options: CrawlOptions) -> None:
         self.options = options
         self._release: Release | None = None
+        self._workspace: Workspace | None = None
         self._began = time.monotonic()
 
     async def run(self, context: Context) -> Summary:
@@ -47,18 +50,24 @@ class CrawlJob(Job[Summary]):
         self._sieve = (
             IntentFilter(options.intent, options.llm_calls, context.tell, keeps_hubs=True) if options.intent else None
         )
-        with storage_errors(options.folder):
-            store = context.resources.enter_context(open_for_writing(options.folder, replace_damaged=options.fresh))
-            run = store.begin(options.stored(), options.lasting(), None if options.fresh else self._previous(store))
+        opening = open_workspace(options.folder, replace_damaged=options.fresh)
+        workspace = await asyncio.to_thread(context.resources.enter_context, opening)
+        self._workspace, store = workspace, workspace.store
+        context.resources.callback(setattr, self, "_workspace", None)
+        with storage_errors(workspace.folder.scratch):
+            run = store.begin(options.stored(), options.lasting(), None if options.fresh else self._previous(workspace))
             self._prepare(context, run)
+            saving = asyncio.create_task(keep_checkpointing(workspace, options.checkpoint, context))
             try:
                 await self._crawl(context, run)
             except StartPageError:
                 store.discard([run])
                 raise
+            finally:
+                saving.cancel()
             context.tell(Phase("Writing the files"))
             # In a thread, so that signals are still answered.
-            done = self._release = await asyncio.to_thread(release, store, run, options, model, context.tell)
+            done = self._release = await asyncio.to_thread(release, workspace, run, options, model, context.tell)
             changes = "" if done.changes.first_crawl else str(done.changes)
             seconds = time.monotonic() - self._began
             return Summary(done.edition.scope.home, run.outcome_counts(), done.notices, done.files, seconds, changes)
@@ -66,17 +75,23 @@ class CrawlJob(Job[Summary]):
     async def complete(self, visit: Visit) -> None:
         await self._completion(visit)
 
+    def cut_short(self) -> None:
+        if self._workspace:
+            with suppress(StorageError):
+                self._workspace.checkpoint()
+
     def items(self) -> Iterator[object]:
         return self._release.edition.pages() if self._release else iter(())
 
-    def _previous(self, store: Store) -> Run | None:
+    def _previous(self, workspace: Workspace) -> Run | None:
         """Raises StorageError if the folder is another site's."""
+        store, address = workspace.store, workspace.folder.address()
         runs = store.published_runs()
         if holder := runs[-1] if runs else store.unfinished():
             theirs = CrawlOptions.restore(holder.options).start_url
             if site_of(self.options.start_url) not in (site_of(theirs), site_of(holder.home or theirs)):
                 raise StorageError(
-                    f"{self.options.folder} holds a crawl of {site_of(theirs)}; "
+                    f"{address} holds a crawl of {site_of(theirs)}; "
                     "choose another --output, or pass --fresh to replace its files."
                 )
         return runs[-1] if runs else None

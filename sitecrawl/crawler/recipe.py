@@ -1,24 +1,31 @@
 """Names for what a page was read from and how, so that it is read again only when one of them changes."""
 
 import hashlib
+from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from sitecrawl.models import Extraction
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 @cache
 def recipe_of(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(repr(how).encode())
-    for file in sorted(
-        [*(_PACKAGE / "extract").rglob("*"), *(_PACKAGE / "web").glob("*"), _PACKAGE / "models" / "pages.py"]
-    ):
-        if file.suffix in (".py", ".json"):
+    for name in ("extract", "web", "models/pages.py"):
+        for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _sources_in(place: Traversable) -> Iterator[Traversable]:
+    """On Scrapyd the package is a zip file."""
+    if place.is_dir():
+        for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
+            yield from _sources_in(inner)
+    elif place.name.endswith((".py", ".json")):
+        yield place
 
 
 def source_of(url: str, content_type: str, body: bytes) -> str:

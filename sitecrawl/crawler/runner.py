@@ -54,6 +54,7 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, job: Job[T], list
     if spider and spider.result is not None:
         return cast("T", spider.result)
     if received:
+        job.cut_short()
         raise StoppedError(f"Stopped by {signal.Signals(received[0]).name}; {_GOES_ON}", received[0])
     if spider and spider.error:
         raise spider.error

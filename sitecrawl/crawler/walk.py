@@ -15,13 +15,13 @@ from sitecrawl.crawler.middlewares.revalidation import KNOWN_TO_FAIL
 from sitecrawl.crawler.traps import Traps
 from sitecrawl.crawler.visits import meta_for
 from sitecrawl.errors import CrawlError
-from sitecrawl.events import Progress
+from sitecrawl.events import Arrival, Progress
 from sitecrawl.models import IN_SITEMAP, Lead, SitemapEntry, Visit, Wave
 from sitecrawl.options import WalkOptions
 from sitecrawl.snapshot.frontier import FrontierRows
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.scope import Scope
-from sitecrawl.web.urls import url_key
+from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
 
@@ -45,6 +45,7 @@ class Walk:
         self.admission = self._admission_from(run.home or options.start_url)
         self.start_visit: Visit | None = None
         self._room = 0
+        self._sites: set[str] = set()
         self._done = self._rows.count_settled()
         self._queued, self._recount_at = 0, 0.0
         context.walk = self
@@ -170,6 +171,9 @@ class Walk:
                 yield lead
 
     def _request(self, lead: Lead, *, is_last_try: bool = False) -> Request:
+        if (site := site_of(self._context.mirror.to_preview(lead.url))) not in self._sites:
+            self._sites.add(site)
+            self._context.tell(Arrival(site))
         recall = self._context.recall
         meta = meta_for(lead) | (recall.meta_for(lead) if recall else {})
         meta["dont_retry"] = is_last_try

@@ -2,6 +2,7 @@
 
 from sitecrawl.options.agents import McpOptions, SearchOptions
 from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
+from sitecrawl.options.batch import BatchOptions, WorkerOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
 from sitecrawl.options.crawl import CrawlOptions, ExportOptions
@@ -12,6 +13,7 @@ from sitecrawl.options.schedule import ChangesOptions, ExplainOptions
 __all__ = [
     "PANELS",
     "AnalyzeOptions",
+    "BatchOptions",
     "BrowserOptions",
     "ChangesOptions",
     "CheckOptions",
@@ -29,4 +31,5 @@ __all__ = [
     "SearchOptions",
     "UrlsOptions",
     "WalkOptions",
+    "WorkerOptions",
 ]

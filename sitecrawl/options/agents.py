@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sitecrawl.options.base import MAIN, MODEL, Flag, Options
-from sitecrawl.options.values import Text
+from sitecrawl.options.values import OutputFolder, Text
 
 
 def data_folder() -> Path:
@@ -22,7 +22,7 @@ class ModelOptions(Options):
 
 
 class SearchOptions(Options):
-    directory: Path
+    directory: OutputFolder
     query: str
     limit: Annotated[int, Field(ge=1), Flag(MAIN, "N")] = 10
     """Show this many pages at most."""

@@ -32,6 +32,7 @@ class Flag:
 
 PANELS = (
     "Main options",
+    "Fleet",
     "Scope",
     "Politeness and network",
     "Private sites",
@@ -42,7 +43,7 @@ PANELS = (
     "Language model",
     "Display",
 )
-MAIN, SCOPE, CONDUCT, ACCESS, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
+MAIN, FLEET, SCOPE, CONDUCT, ACCESS, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
 
 _LOGIN_IN_URL = re.compile(r"(https?://)([^/@:]*:[^/]*)@")
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)

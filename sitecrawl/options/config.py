@@ -16,15 +16,21 @@ def find_config(named: object) -> Path | None:
     return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     """Raises UsageError."""
     try:
         body = path.read_bytes()
-        return tomllib.loads(body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        return body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:
         raise UsageError(f"Cannot read {path} ({error.strerror}); check the path.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8; save it as that.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises UsageError."""
+    try:
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         remedy = "put a pattern or path in 'single quotes'" if "\\" in str(error) else "mend that line"
         raise UsageError(f"{path} is not valid TOML: {error}; {remedy}.") from None
@@ -38,5 +44,5 @@ def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, str) and "://" not in value and value != "-":
             path = folder / Path(value).expanduser()
             if name != "url" or value.startswith((".", "/", "~")) or path.is_dir():
-                paths[name] = str(path.absolute() if name == "url" else path)
+                paths[name] = str(path if name == "output" else path.absolute())
     return values | paths

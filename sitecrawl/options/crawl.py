@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from sitecrawl.errors import UsageError
-from sitecrawl.models import Extraction
+from sitecrawl.models import Extraction, Place
 from sitecrawl.options.agents import ModelOptions
 from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
@@ -15,7 +15,7 @@ from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.edition import EditionOptions
 from sitecrawl.options.schedule import ScheduleOptions
-from sitecrawl.options.values import AddressOrFolder, BaseUrl, ListedUrls
+from sitecrawl.options.values import AddressOrFolder, BaseUrl, ListedUrls, OutputFolder
 from sitecrawl.web.mirror import Mirror
 from sitecrawl.web.urls import origin_of
 
@@ -36,8 +36,8 @@ def folder_name(url: str) -> str:
 
 class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
     url: AddressOrFolder
-    output: Annotated[Path | None, Flag(MAIN, "DIR", ("-o",))] = None
-    """Where the files go. Default: output/<host>."""
+    output: Annotated[OutputFolder | None, Flag(MAIN, "DIR", ("-o",))] = None
+    """Where the files go: a folder, or s3://bucket/path. Default: output/<host>."""
     base_url: Annotated[BaseUrl | None, Flag(MAIN, "URL")] = None
     """The site's public address, when a build folder or a preview is crawled. Nothing is fetched from it."""
     config: Annotated[Path | None, Flag(MAIN, "FILE")] = None
@@ -123,17 +123,17 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
         return replace(super().extraction, preview=self.mirror.preview, public=self.mirror.public)
 
     @property
-    def folder(self) -> Path:
-        return (self.output or Path("output", folder_name(self.start_url))).expanduser()
+    def folder(self) -> Place:
+        return self.output or Path("output", folder_name(self.start_url))
 
 
 class ExportOptions(EditionOptions):
-    directory: Path
+    directory: OutputFolder
     run: Annotated[int | None, Flag(MAIN, "RUN")] = None
     """Write this run, not the latest. changes --runs lists them."""
     partial: Annotated[bool, Flag(MAIN)] = False
     """Write what an unfinished run has so far."""
-    to: Annotated[Path | None, Flag(MAIN, "DIR")] = None
+    to: Annotated[OutputFolder | None, Flag(MAIN, "DIR")] = None
     """Write only the files that belong on the site, into this folder."""
     config: Annotated[Path | None, Flag(MAIN, "FILE")] = None
     """Read options and editorial choices from this file. Default: sitecrawl.toml, if it is here."""

@@ -8,7 +8,7 @@ from pydantic import Field
 from sitecrawl.options.agents import ModelOptions, data_folder
 from sitecrawl.options.base import FILES, MAIN, SCOPE, FetchOptions, Flag, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
-from sitecrawl.options.values import AddressOrPath, Date, Groups, Text
+from sitecrawl.options.values import AddressOrPath, AddressPathOrStorage, Date, Groups, Text
 
 
 class ListingOptions(ModelOptions, BrowserOptions, WalkOptions):
@@ -52,6 +52,7 @@ class UrlsOptions(ListingOptions):
 
 
 class AnalyzeOptions(ListingOptions):
+    url: AddressPathOrStorage
     format: Annotated[Literal["table", "json"], Flag(MAIN)] = "table"
     """How to write the analysis."""
 

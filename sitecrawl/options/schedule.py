@@ -1,12 +1,11 @@
 """The options of a crawl that runs again and again, and of the commands that look back at its runs."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from sitecrawl.options.base import MAIN, REPEAT, Flag, Options
-from sitecrawl.options.values import Patterns, Seconds, WebLink
+from sitecrawl.options.values import OutputFolder, Patterns, Seconds, WebLink
 
 
 class ScheduleOptions(Options):
@@ -20,12 +19,14 @@ class ScheduleOptions(Options):
     """Stop after this long, like 90s, 30m or 2h. The same command goes on from there."""
     webhook: Annotated[WebLink | None, Flag(REPEAT, "URL", variable="SITECRAWL_WEBHOOK")] = None
     """Post a summary here when something has changed."""
+    checkpoint: Annotated[Seconds, Field(gt=0), Flag(REPEAT, "TIME")] = 60
+    """How often the snapshot is sent to remote storage while the crawl runs."""
     fresh: Annotated[bool, Flag(REPEAT)] = False
     """Ignore the snapshot, and crawl as if for the first time."""
 
 
 class ChangesOptions(Options):
-    directory: Path
+    directory: OutputFolder
     since: Annotated[int | None, Flag(MAIN, "RUN", ("--from",))] = None
     """The run to compare with. Default: the one before."""
     run: Annotated[int | None, Flag(MAIN, "RUN", ("--to",))] = None
@@ -43,5 +44,5 @@ class ChangesOptions(Options):
 
 
 class ExplainOptions(Options):
-    directory: Path
+    directory: OutputFolder
     url: str

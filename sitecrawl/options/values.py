@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+from sitecrawl.models import Place, place_of
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
@@ -98,6 +99,10 @@ def _address_or_path(text: str) -> str:
     return web_address(text)
 
 
+def _address_path_or_storage(text: str) -> str:
+    return text if re.match(r"(?!https?:)\w+://", text.strip(), re.IGNORECASE) else _address_or_path(text)
+
+
 def _address_or_folder(text: str) -> str:
     path = Path(text).expanduser() if text and "://" not in text else None
     # `example.com` is a host, even beside a folder of that name.
@@ -106,6 +111,12 @@ def _address_or_folder(text: str) -> str:
     if path and text.startswith((".", "/", "~")):
         raise ValueError("it is not a web address, and there is no such folder; give one like https://example.com/docs")
     return web_address(text)
+
+
+def _output_folder(value: object) -> Place:
+    if re.match(r"https?://", str(value)):
+        raise ValueError("it is a web address; give a folder, or storage like s3://bucket/path")
+    return place_of(value)
 
 
 def _base_url(text: str) -> str:
@@ -163,7 +174,9 @@ def _read_list(name: str) -> list[str]:
 
 WebAddress = Annotated[str, AfterValidator(web_address)]
 AddressOrPath = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_path)]
+AddressPathOrStorage = Annotated[str, BeforeValidator(str), AfterValidator(_address_path_or_storage)]
 AddressOrFolder = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_folder)]
+OutputFolder = Annotated[Place, PlainValidator(_output_folder)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 WebLink = Annotated[str, AfterValidator(_web_link)]
 Text = Annotated[str, AfterValidator(_text)]

@@ -1,6 +1,8 @@
 """Writing a stored run's files again."""
 
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from sitecrawl.errors import StorageError
 from sitecrawl.events import Summary
@@ -11,30 +13,41 @@ from sitecrawl.publish.edition import Edition
 from sitecrawl.publish.files import publish
 from sitecrawl.publish.safety import refuse_if_shrunken
 from sitecrawl.snapshot.conclusion import conclude
-from sitecrawl.snapshot.database import locked, storage_errors
+from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.history import record_changes
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store, open_for_reading
+from sitecrawl.storage.reading import local_copy
+from sitecrawl.storage.workspace import folder_at, open_workspace
 
 
 def export(options: ExportOptions) -> Summary:
-    with open_for_reading(options.directory) as store, locked(options.directory):
-        if not options.partial:
-            return _write(store, store.kept(options.run), options)
-        with store.copy_of_unfinished() as run:
-            stored = CrawlOptions.restore(run.options)
-            conclude(run, stored.max_pages)
-            if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
-                raise StorageError("The unfinished run has no page yet; let its crawl go on first.")
-            record_changes(run, Comparison(run.previous, run, stored))
-            if run.previous and not (options.to or options.force):
-                refuse_if_shrunken(run, run.previous)
-            return _write(store, run, options)
+    began, home = time.monotonic(), folder_at(options.directory)
+    copy = folder_at(options.to) if options.to else None
+    copy = None if copy and copy.identity() == home.identity() else copy
+    source = local_copy(options.directory)
+    with open_for_reading(source) as store, ExitStack() as held:
+        # A copy only reads a remote snapshot, so the list of its files is kept on this machine.
+        workspace = held.enter_context(open_workspace(home.scratch if copy else options.directory))
+        run = held.enter_context(_chosen_run(store if copy else workspace.store, options))
+        edition = Edition(run, options.applied_to(CrawlOptions.restore(run.options)))
+        with storage_errors((copy or home).scratch):
+            files = publish(edition, workspace, copy)
+        outcomes = run.outcome_counts()
+    return Summary(edition.scope.home, outcomes, edition.notices, files, time.monotonic() - began)
 
 
-def _write(store: Store, run: Run, options: ExportOptions) -> Summary:
-    began, target = time.monotonic(), options.to or options.directory
-    edition = Edition(run, options.applied_to(CrawlOptions.restore(run.options)))
-    with storage_errors(target):
-        files = publish(edition, store, target, is_copy=target.resolve() != options.directory.resolve())
-    return Summary(edition.scope.home, run.outcome_counts(), edition.notices, files, time.monotonic() - began)
+@contextmanager
+def _chosen_run(store: Store, options: ExportOptions) -> Iterator[Run]:
+    if not options.partial:
+        yield store.kept(options.run)
+        return
+    with store.copy_of_unfinished() as run:
+        stored = CrawlOptions.restore(run.options)
+        conclude(run, stored.max_pages)
+        if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
+            raise StorageError("The unfinished run has no page yet; let its crawl go on first.")
+        record_changes(run, Comparison(run.previous, run, stored))
+        if run.previous and not (options.to or options.force):
+            refuse_if_shrunken(run, run.previous)
+        yield run

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 from sitecrawl.events import WrittenFile
 from sitecrawl.publish import llms
@@ -11,7 +10,6 @@ from sitecrawl.publish.addresses import Addresses
 from sitecrawl.publish.change_formats import ChangeSet, json_pieces
 from sitecrawl.publish.chunks import chunks_of
 from sitecrawl.publish.edition import MAIN, Edition, indexed_pages
-from sitecrawl.publish.folder import StagedFolder
 from sitecrawl.publish.full import write_full
 from sitecrawl.publish.index import Index, Indexer
 from sitecrawl.publish.jsonl import json_line
@@ -20,23 +18,27 @@ from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.paths import host_folder, safe_folder
 from sitecrawl.publish.report import report
 from sitecrawl.publish.sitemap import write_sitemap
+from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.snapshot.store import Store
+from sitecrawl.storage.folder import Folder
+from sitecrawl.storage.workspace import Workspace
 from sitecrawl.web.text import counted
 from sitecrawl.web.urls import origin_of, site_of
 
 
-def publish(edition: Edition, store: Store, folder: Path, *, is_copy: bool = False) -> list[WrittenFile]:
-    """A copy has only the files that belong on the site."""
-    place = str(folder.resolve()) if is_copy else ""
-    with StagedFolder(folder) as staged:
+def publish(edition: Edition, workspace: Workspace, copy: Folder | None = None) -> list[WrittenFile]:
+    """A `copy` gets the files in place of the workspace's own folder, and only those that belong on the site."""
+    store, place = workspace.store, copy.identity() if copy else ""
+    with StagedFolder(copy or workspace.folder) as staged:
         _stage_for_the_site(edition, staged)
-        if not is_copy:
+        if not copy:
             _stage_records(edition, store, staged)
         earlier = store.own_files(place)
         if not edition.options.force:
             staged.spare_foreign_pages(earlier)
         # Claimed before they appear, so that a kill in between leaves no file that we have forgotten.
         store.set_own_files(place, earlier | staged.digests)
+        workspace.checkpoint()
         written = staged.commit(earlier)
         store.set_own_files(place, staged.digests)
         return written

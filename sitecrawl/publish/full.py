@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish import llms
-from sitecrawl.publish.folder import StagedFolder
+from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.web.text import estimate_tokens
 
 

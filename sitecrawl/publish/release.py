@@ -16,7 +16,7 @@ from sitecrawl.publish.safety import refuse_if_shrunken
 from sitecrawl.publish.webhook import post_changes
 from sitecrawl.snapshot.history import record_changes
 from sitecrawl.snapshot.run import Run, RunState
-from sitecrawl.snapshot.store import Store
+from sitecrawl.storage.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Release:
     notices: list[Notice]
 
 
-def release(store: Store, run: Run, options: CrawlOptions, model: Model | None, tell: Listener) -> Release:
+def release(workspace: Workspace, run: Run, options: CrawlOptions, model: Model | None, tell: Listener) -> Release:
     """Raises CrawlError, and discards the run, if it is not fit to publish."""
-    comparison = Comparison(run.previous, run, options)
+    store, comparison = workspace.store, Comparison(run.previous, run, options)
     try:
         if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
             raise CrawlError(why_nothing(run, options.start_url))
@@ -42,11 +42,12 @@ def release(store: Store, run: Run, options: CrawlOptions, model: Model | None, 
     edition, changes = Edition(run, options), ChangeSet.recorded(run)
     if model:
         edition.notices += edition.summaries.write_missing(model, options.llm_calls, tell)
-    files = publish(edition, store, options.folder)
+    files = publish(edition, workspace)
     notices = [*run.notices(), *loss_notices(run), *edition.notices]
     notices += [Notice("Changed, though its date in the sitemap did not", url) for url in comparison.stale_dates]
     if options.webhook and changes.has_changes and not changes.first_crawl:
         notices += filter(None, [post_changes(options.webhook, edition.scope.home, run.id, changes, options.timeout)])
     run.advance(RunState.PUBLISHED)
     store.discard(store.published_runs()[: -options.keep])
+    workspace.checkpoint()
     return Release(edition, files, changes, notices)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 from xml.sax.saxutils import escape
 
-from sitecrawl.publish.folder import StagedFolder
+from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.web.sitemaps.protocol import MAX_FILE_BYTES, MAX_URLS, NAMESPACE
 
 _OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}">\n'

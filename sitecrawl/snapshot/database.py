@@ -15,12 +15,13 @@ from sitecrawl.errors import StorageError
 
 FORMAT_VERSION = 1
 PRIVATE_FOLDER = ".sitecrawl"
+SNAPSHOT = f"{PRIVATE_FOLDER}/snapshot.db"
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def snapshot_path(folder: Path) -> Path:
-    return folder / PRIVATE_FOLDER / "snapshot.db"
+    return folder / SNAPSHOT
 
 
 def connect(path: Path | str) -> sqlite3.Connection:
@@ -55,6 +56,13 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
         db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
 
 
+def copy_snapshot(folder: Path, target: Path) -> None:
+    """What is committed, as one whole file, while a writer goes on."""
+    target.unlink(missing_ok=True)
+    with closing(sqlite3.connect(snapshot_path(folder))) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+
+
 def set_aside_if_damaged(path: Path) -> None:
     try:
         with closing(connect(path)) as db:
@@ -69,14 +77,15 @@ def set_aside_if_damaged(path: Path) -> None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, known_as: str = "") -> Iterator[None]:
     """Keep other writers out of `folder`. The system frees the lock however the process ends."""
     (folder / PRIVATE_FOLDER).mkdir(parents=True, exist_ok=True)
     try:
-        held = FileLock(folder / PRIVATE_FOLDER / "lock").acquire(blocking=False)
+        held = FileLock(folder / PRIVATE_FOLDER / "lock", thread_local=False).acquire(blocking=False)
     except Timeout:
         raise StorageError(
-            f"Another sitecrawl is already running in {folder}; wait for it to end, or choose another --output."
+            f"Another sitecrawl is already running in {known_as or folder}; "
+            "wait for it to end, or choose another --output."
         ) from None
     with held:
         yield

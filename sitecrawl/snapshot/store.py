@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sitecrawl.errors import StorageError, UsageError
-from sitecrawl.snapshot.database import connect, locked, set_aside_if_damaged, snapshot_path, storage_errors
+from sitecrawl.snapshot.database import connect, set_aside_if_damaged, snapshot_path, storage_errors
 from sitecrawl.snapshot.run import Run, RunState, now
 
 
@@ -94,6 +94,11 @@ class Store:
     def _runs(self, where: str) -> list[Run]:
         return [Run(self._db, row["id"]) for row in self._db.execute(f"SELECT id FROM runs WHERE {where} ORDER BY id")]
 
+    def revision(self) -> int | None:
+        """It grows with every write. None while one is not committed yet."""
+        count = self._db.total_changes
+        return None if self._db.in_transaction else count
+
     def own_files(self, place: str) -> set[tuple[str, str]]:
         return set(map(tuple, self._db.execute("SELECT path, digest FROM files WHERE place = ?", (place,))))
 
@@ -105,11 +110,11 @@ class Store:
 
 @contextmanager
 def open_for_writing(folder: Path, *, replace_damaged: bool = False) -> Iterator[Store]:
-    with locked(folder):
-        if replace_damaged:
-            set_aside_if_damaged(snapshot_path(folder))
-        with closing(connect(snapshot_path(folder))) as db:
-            yield Store(db)
+    """For whoever holds the folder's lock."""
+    if replace_damaged:
+        set_aside_if_damaged(snapshot_path(folder))
+    with closing(connect(snapshot_path(folder))) as db:
+        yield Store(db)
 
 
 @contextmanager

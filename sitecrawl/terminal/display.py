@@ -69,6 +69,13 @@ class Display:
     def say(self, line: str, style: str = "") -> None:
         self._console.print(Text(visible(line), style))
 
+    def advance(self, done: int, total: int, counts: str) -> None:
+        if self._is_live:
+            self._bar.update(self._task, completed=done, total=total, counts=counts)
+        elif (now := time.monotonic()) - self._last_line_at >= _PLAIN_LINE_SECONDS:
+            self._last_line_at = now
+            self.say(counts)
+
     def finish(self) -> None:
         if self._is_live:
             self._bar.stop()
@@ -101,13 +108,7 @@ class Display:
             counts += f", {rate:.1f}/s, {spell_duration(progress.queued / rate)} left"
         if self._verbosity >= 2:
             self.say(f"{progress.outcome:>12}  {progress.url}  {one_line(progress.detail)}".rstrip())
-        if self._is_live:
-            self._bar.update(
-                self._task, completed=progress.done, total=progress.done + progress.queued + 1, counts=counts
-            )
-        elif now - self._last_line_at >= _PLAIN_LINE_SECONDS:
-            self._last_line_at = now
-            self.say(counts)
+        self.advance(progress.done, progress.done + progress.queued + 1, counts)
 
     def _warn(self, notices: Iterable[Notice]) -> None:
         groups: dict[str, list[str]] = defaultdict(list)

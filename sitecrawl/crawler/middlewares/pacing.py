@@ -86,6 +86,7 @@ class PacingMiddleware:
                 asked = retry_after(header(response, "Retry-After"), datetime.now(UTC))
                 pause = gate.refused(request.url, response.status, entered_at, asked)
                 self._tell(gate.site, pause)
+                self._tell(gate.site, gate.delay)  # What holds once the pause is over.
                 if pause >= _WORTH_SAYING_SECONDS:
                     message = f"{gate.site} answered HTTP {response.status}; pausing for {spell_duration(pause)}"
                     warn(self._crawler, Notice(message, urgent=True))

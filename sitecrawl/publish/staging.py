@@ -1,15 +1,14 @@
 """Replacing a folder's files so that a reader never sees half of one."""
 
-import hashlib
-import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TextIO
 
 from sitecrawl.errors import StorageError
 from sitecrawl.events import WrittenFile
+from sitecrawl.storage.folder import Folder, digest_of
 
 OwnFiles = set[tuple[str, str]]
 """The name and digest of files that we wrote."""
@@ -18,9 +17,9 @@ OwnFiles = set[tuple[str, str]]
 class StagedFolder:
     """Files are written aside, and take their places only once all of them are complete."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._staging = folder / ".sitecrawl-staging"
+        self._staging = folder.scratch / ".sitecrawl-staging"
         self._staged: dict[str, tuple[int, str]] = {}
         self._count = 0
 
@@ -42,7 +41,7 @@ class StagedFolder:
         number, self._staged[name] = self._count, (0, "")
         with (self._staging / str(number)).open("w", encoding="utf-8", newline="\n") as file:
             yield file
-        self._staged[name] = number, _digest(self._staging / str(number))
+        self._staged[name] = number, digest_of(self._staging / str(number))
 
     def write(self, name: str, text: str) -> None:
         with self.open(name) as file:
@@ -55,41 +54,22 @@ class StagedFolder:
         """Whoever asks for an llms.txt expects the old one to go, but not a page of their own Markdown."""
         names = {name for name, _ in earlier}
         for name, (_, digest) in self._staged.items():
-            if name.endswith(".md") and name not in names and _digest(self._folder / name) not in ("", digest):
+            if name.endswith(".md") and name not in names and self._folder.digest(name) not in ("", digest):
                 raise StorageError(
-                    f"A page's twin would replace {self._folder / name}, which sitecrawl did not write; "
+                    f"A page's twin would replace {self._folder.address(name)}, which sitecrawl did not write; "
                     "move that file, or pass --force."
                 )
 
     def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
         """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
-        written = [WrittenFile(str(self._folder / name), self._path(name).stat().st_size) for name in self._staged]
+        written = [WrittenFile(self._folder.address(name), self._path(name).stat().st_size) for name in self._staged]
         # An unchanged file keeps its modification time.
-        changed = [name for name, (_, digest) in self._staged.items() if _digest(self._folder / name) != digest]
-        for name in changed:
-            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with self._path(name).open("rb+") as file:
-                os.fsync(file.fileno())
-        for name in changed:
-            self._path(name).replace(self._folder / name)
+        changed = (name for name, (_, digest) in self._staged.items() if self._folder.digest(name) != digest)
+        self._folder.put({name: self._path(name) for name in changed})
         for name, digest in earlier:
-            if name not in self._staged and _digest(self._folder / name) == digest:
-                self._delete(Path(name))
+            if name not in self._staged and self._folder.digest(name) == digest:
+                self._folder.delete(name)
         return written
 
     def _path(self, name: str) -> Path:
         return self._staging / str(self._staged[name][0])
-
-    def _delete(self, name: Path) -> None:
-        (self._folder / name).unlink()
-        with suppress(OSError):
-            for parent in name.parents[:-1]:
-                (self._folder / parent).rmdir()
-
-
-def _digest(path: Path) -> str:
-    """Empty if there is no such file."""
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]

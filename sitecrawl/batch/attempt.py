@@ -1,0 +1,61 @@
+"""One try at one site."""
+
+import time
+from collections.abc import Callable
+
+from sitecrawl.api.child import Child
+from sitecrawl.batch.sites import Site
+from sitecrawl.errors import SitecrawlError
+from sitecrawl.events import Arrival, Event, Pace, Progress, Summary
+from sitecrawl.models import Outcome, Place, SiteResult
+from sitecrawl.web.text import one_line
+
+
+class HostBusyError(Exception):
+    """A redirect led to a host that another crawl has."""
+
+
+class Attempt:
+    def __init__(self, site: Site, output: Place, take: Callable[[str], bool]) -> None:
+        """The caller holds the site's hosts. `take` asks for one more, which is then added to them."""
+        self.site = site
+        self.done = 0
+        self.child = Child()
+        self._output = output
+        self._take = take
+        self._paces: dict[str, float] = {}
+        self._paused_until = 0.0
+        self._began = time.monotonic()
+
+    @property
+    def rest(self) -> float:
+        """For how long the hosts must be left alone, were the crawl to end now."""
+        return max(0, self._paused_until - time.monotonic(), *self._paces.copy().values())
+
+    def run(self) -> SiteResult:
+        """Raises SitecrawlError and HostBusyError."""
+        options = self.site.options(self._output)
+        with self.child.running(options):
+            summary: Summary = self.child.result(self._listen)
+        pages = summary.outcomes.get(Outcome.PUBLISHED, 0)
+        return SiteResult(self.site.url, self.site.folder, pages, summary.changes, len(summary.notices), self._seconds)
+
+    def failure(self, error: SitecrawlError) -> SiteResult:
+        return SiteResult(self.site.url, self.site.folder, seconds=self._seconds, error=one_line(str(error)))
+
+    @property
+    def _seconds(self) -> float:
+        return round(time.monotonic() - self._began, 1)
+
+    def _listen(self, event: Event) -> None:
+        if isinstance(event, Pace):
+            self._paces[event.site] = event.seconds
+            self._paused_until = max(self._paused_until, time.monotonic() + event.seconds)
+        elif isinstance(event, Progress):
+            self.done = event.done
+        # A site that is read from disk has no host.
+        elif isinstance(event, Arrival) and self.site.hosts and event.site not in self.site.hosts:
+            is_ours = self._take(event.site)
+            self.site.hosts.append(event.site)
+            if not is_ours:
+                raise HostBusyError(event.site)

@@ -1,0 +1,133 @@
+"""sites.toml, or a plain list of URLs."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from sitecrawl.errors import UsageError
+from sitecrawl.models import Place, SiteResult, place_of
+from sitecrawl.options import BatchOptions, CrawlOptions
+from sitecrawl.options.config import read_text, read_toml, with_paths_from
+from sitecrawl.options.crawl import folder_name
+from sitecrawl.publish.paths import slug
+from sitecrawl.web.urls import folder_of, site_of
+
+_VARIABLE = re.compile(r"\$([A-Z_][A-Z0-9_]*)")
+_EXAMPLE = 'a [[sites]] table with a line like url = "example.com" for each'
+
+
+@dataclass(frozen=True)
+class Site:
+    """Plain values, which JSON can carry to another machine."""
+
+    url: str
+    folder: str
+    """Its name in the batch's output folder."""
+    hosts: list[str]
+    values: dict[str, Any]
+
+    def options(self, output: Place) -> CrawlOptions:
+        """A secret written as $NAME is read from the environment here, where the crawl runs. Raises UsageError."""
+        secrets = CrawlOptions.secrets()
+        values = {name: _expanded(value) if name in secrets else value for name, value in self.values.items()}
+        return CrawlOptions.validated(values | {"output": f"{output}/{self.folder}"})
+
+
+@dataclass(frozen=True)
+class Batch:
+    output: Place
+    sites: list[Site]
+    refused: list[SiteResult]
+    """One wrong entry does not stop the others."""
+
+    def __len__(self) -> int:
+        return len(self.sites) + len(self.refused)
+
+
+def read_batch(options: BatchOptions) -> Batch:
+    """Raises UsageError."""
+    path = options.file.expanduser()
+    defaults, entries = _read_tables(path) if path.suffix.lower() == ".toml" else ({}, _read_list(path))
+    if not entries:
+        raise UsageError(f"{path} lists no site; write {_EXAMPLE if path.suffix == '.toml' else 'one URL a line'}.")
+    with _naming(path):
+        defaults = with_paths_from(path.parent, CrawlOptions.by_field(defaults))
+        stated = CrawlOptions.validated(_without_variables(defaults) | {"url": "example.com"}).output
+    batch, taken = Batch(options.output or stated or place_of("output"), [], []), dict[str, str]()
+    defaults.pop("output", None)
+    for number, entry in enumerate(entries, 1):
+        try:
+            with _naming(path):
+                site = _site(path.parent, defaults, entry, options.for_every_site())
+                if other := taken.get(site.folder.casefold()):
+                    raise UsageError(f'{other} has the folder {site.folder} already; give this one output = "NAME".')
+        except UsageError as error:
+            url = re.sub(r"(?<=://)[^/]*@", "", str(entry.get("url") or f"Site {number}"))
+            batch.refused.append(SiteResult(url, error=str(error)))
+        else:
+            taken[site.folder.casefold()] = site.url
+            batch.sites.append(site)
+    if not batch.sites:
+        raise UsageError(batch.refused[0].error)
+    return batch
+
+
+def _read_list(path: Path) -> list[dict[str, Any]]:
+    lines = (re.sub(r"(?:^|\s)#.*", "", line).strip() for line in read_text(path).splitlines())
+    return [{"url": line} for line in dict.fromkeys(lines) if line]
+
+
+def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    top = read_toml(path)
+    defaults, entries = top.pop("defaults", {}), top.pop("sites", None) or top.pop("site", [])
+    if not isinstance(defaults, dict) or not isinstance(entries, list):
+        raise UsageError(f"{path} is not laid out as a batch; write one [defaults] table, and {_EXAMPLE} site.")
+    return top | defaults, [entry if isinstance(entry, dict) else {"url": entry} for entry in entries]
+
+
+def _site(beside: Path, defaults: dict[str, Any], entry: dict[str, Any], flags: dict[str, Any]) -> Site:
+    """Flags override the site's table, which overrides the file that its `config` names, and that the defaults."""
+    own = CrawlOptions.by_field(entry)
+    folder, config = own.pop("output", None), own.pop("config", None)
+    own = with_paths_from(beside, own)
+    own = CrawlOptions.with_config(own | {"config": beside / Path(str(config)).expanduser() if config else False})
+    values = {name: value for name, value in (defaults | own | flags).items() if name not in ("config", "output")}
+    options = CrawlOptions.validated(_without_variables(values))
+    if folder is None:
+        path = "" if options.route else folder_of(options.start_url)
+        is_nameless = options.source_folder and not options.base_url
+        folder = slug(Path(options.url).name) if is_nameless else folder_name(options.start_url)
+        folder += f"_{slug(path)}" if path else ""
+    elif not re.fullmatch(r"\w[\w.-]*(?:/\w[\w.-]*)*/?", str(folder)):
+        raise UsageError(f"Cannot use {folder!r} as a site's output; give a plain name, for a folder in the batch's.")
+    hosts = [] if options.source_folder else [site_of(options.url)]
+    hosts += [host for host in options.allow_host if not host.startswith("*")]
+    values |= {"urls": options.urls} if options.urls else {}
+    return Site(options.url, str(PurePosixPath(str(folder))), hosts, values)
+
+
+def _variable_in(value: object) -> str | None:
+    return found[1] if isinstance(value, str) and (found := _VARIABLE.fullmatch(value)) else None
+
+
+def _without_variables(values: dict[str, Any]) -> dict[str, Any]:
+    secrets = CrawlOptions.secrets()
+    return {name: value for name, value in values.items() if not (name in secrets and _variable_in(value))}
+
+
+def _expanded(value: object) -> object:
+    if (name := _variable_in(value)) and not os.environ.get(name):
+        raise UsageError(f"The variable {name} is not set; set it where the site is crawled.")
+    return os.environ[name] if name else value
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"In {path}: {error}") from None

@@ -1,0 +1,59 @@
+"""Celery's settings, and the connection to Redis."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import Redis, RedisError
+
+from sitecrawl.errors import StorageError
+
+PREFIX = "sitecrawl:"
+"""Of every key, so that the server can be shared."""
+CRAWL_SITE, START_BATCH = "sitecrawl.crawl_site", "sitecrawl.start_batch"
+
+_TIMEOUT = 10
+
+
+def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
+    app = Celery("sitecrawl", broker=broker)
+    app.conf.update(
+        task_serializer="json",
+        accept_content=["json"],
+        task_ignore_result=True,
+        # A task is acknowledged when its site is done, so that of a killed worker is delivered again.
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        # A site that waits behind a long crawl could be running on an idle worker.
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        broker_connection_max_retries=None,
+        broker_transport_options={
+            "global_keyprefix": PREFIX,
+            "visibility_timeout": visibility_timeout,
+            "unacked_restore_interval": max(1, int(visibility_timeout / 4)),
+            "unacked_restore_throttle": 1,
+            "unacked_mutex_expire": int(visibility_timeout),
+        },
+    )
+    return app
+
+
+def connect(broker: str) -> Redis:
+    """Raises StorageError."""
+    with broker_errors(broker):
+        redis = Redis.from_url(broker, decode_responses=True, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT)
+        redis.ping()
+    return redis
+
+
+@contextmanager
+def broker_errors(broker: str) -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, OperationalError, ValueError) as error:
+        address = re.sub(r"(?<=://).*@", "", broker)
+        cause = str(error).rstrip(".")
+        raise StorageError(f"Cannot use Redis at {address} ({cause}); check that it runs, and --broker.") from None

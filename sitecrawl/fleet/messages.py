@@ -1,0 +1,31 @@
+"""A batch as Celery's messages, which are JSON."""
+
+import uuid
+from dataclasses import asdict
+from typing import Any
+
+from celery import Celery
+
+from sitecrawl.batch.sites import Batch
+from sitecrawl.fleet.app import CRAWL_SITE
+from sitecrawl.fleet.board import Board
+from sitecrawl.models import SiteResult
+
+
+def plain(batch: Batch) -> dict[str, Any]:
+    """A folder may be on a shared disk, where SQLite is not safe, so workers reach it through fsspec too."""
+    output = batch.output if isinstance(batch.output, str) else f"file://{batch.output.resolve()}"
+    return {"output": output, "sites": list(map(asdict, batch.sites)), "refused": list(map(asdict, batch.refused))}
+
+
+def send_tasks(app: Celery, redis: Any, batch: dict[str, Any], batch_id: str | None = None) -> Board:
+    batch_id, sites, refused = batch_id or uuid.uuid4().hex, batch["sites"], batch["refused"]
+    board = Board(redis, batch_id)
+    for number, result in enumerate(refused, len(sites)):
+        board.record(number, SiteResult(**result))
+    shared = {"batch_id": batch_id, "total": len(sites) + len(refused), "output": batch["output"]}
+    for number, site in enumerate(sites):
+        order = shared | {"number": number, "site": site}
+        # The log would otherwise show the options, secrets and all.
+        app.send_task(CRAWL_SITE, kwargs=order, kwargsrepr=site["url"])
+    return board

@@ -1,0 +1,113 @@
+"""What a worker does with one site."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from redis import RedisError
+
+from sitecrawl.batch.attempt import Attempt, HostBusyError
+from sitecrawl.batch.index_page import write_index
+from sitecrawl.batch.sites import Site
+from sitecrawl.errors import CrashError, SitecrawlError, StoppedError, StorageError
+from sitecrawl.fleet.board import Board
+from sitecrawl.fleet.lease import Lease
+from sitecrawl.models import SiteResult
+
+RENEWALS_IN_A_LEASE = 4
+
+_MOST_TRIES = 4
+_LONGEST_BETWEEN_RENEWALS = 2
+
+log = logging.getLogger("sitecrawl")
+
+
+@dataclass
+class Order:
+    """The message."""
+
+    batch_id: str
+    total: int
+    output: str
+    number: int
+    site: dict[str, Any]
+    mishaps: int = 0
+
+
+class SiteTask:
+    def __init__(self, order: Order, redis: Any, lease_seconds: float, stopping: threading.Event) -> None:
+        self._order = order
+        self._board = Board(redis, order.batch_id)
+        self._lease = Lease(redis, lease_seconds)
+        self._attempt = Attempt(Site(**order.site), order.output, self._lease.take)
+        self._stopping = stopping
+
+    def run(self) -> float | None:
+        """In how many seconds the order must be tried again, if it must. Raises RedisError."""
+        order, board, site = self._order, self._board, self._attempt.site
+        if not board.has_ended(order.number):
+            # The folder too: a site that is read from disk has no host.
+            if self._stopping.is_set() or not self._lease.take(*site.hosts, f"{order.output}/{site.folder}"):
+                return self._lease.seconds / RENEWALS_IN_A_LEASE
+            try:
+                if not board.has_ended(order.number):
+                    if not isinstance(outcome := self._crawl(), SiteResult):
+                        board.note_waiting(order.number)
+                        return outcome
+                    board.record(order.number, outcome)
+                    log.info("%s: %s", site.url, outcome.error or f"published {outcome.pages:,} pages")
+            finally:
+                self._lease.keep_for(self._attempt.rest)
+        if board.count_ended() == order.total and not board.closing():
+            self._close_the_batch()
+        return None
+
+    def _crawl(self) -> SiteResult | float:
+        """The site's own failures are final: a crawl has retried those already, and as politely as it may."""
+        order, attempt, has_ended = self._order, self._attempt, threading.Event()
+        log.info("%s: crawling", attempt.site.url)
+        self._renew()
+        keeper = threading.Thread(target=self._keep_renewing, args=[has_ended], daemon=True)
+        keeper.start()
+        try:
+            return attempt.run()
+        except (HostBusyError, StoppedError):
+            order.site = asdict(attempt.site)
+            return 0
+        except (CrashError, StorageError) as error:
+            order.mishaps += not self._stopping.is_set()
+            if order.mishaps == _MOST_TRIES:
+                return attempt.failure(error)
+            log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
+            return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (order.mishaps - 1)
+        except SitecrawlError as error:
+            return attempt.failure(error)
+        finally:
+            has_ended.set()
+            keeper.join()
+
+    def _keep_renewing(self, has_ended: threading.Event) -> None:
+        while not has_ended.wait(min(self._lease.seconds / RENEWALS_IN_A_LEASE, _LONGEST_BETWEEN_RENEWALS)):
+            if self._stopping.is_set():
+                self._attempt.child.ask_to_stop()
+            with suppress(RedisError):
+                self._renew()
+
+    def _renew(self) -> None:
+        """The crawl ends by itself when the lease runs out, so a worker that is frozen or cut off stops too."""
+        asked_at, child = time.monotonic(), self._attempt.child
+        if self._lease.keep_for(self._lease.seconds + self._attempt.rest):
+            child.live_until(asked_at + self._lease.seconds)
+            self._board.note_running(self._order.number, self._attempt.done)
+        else:
+            log.warning("%s: the lease is lost, so the crawl stops", self._attempt.site.url)
+            child.live_until(asked_at)
+
+    def _close_the_batch(self) -> None:
+        try:
+            self._board.close(index=write_index(self._order.output, self._board.results()))
+        except SitecrawlError as error:
+            self._board.close(error=str(error))

@@ -1,0 +1,59 @@
+"""`sitecrawl worker`."""
+
+import logging
+import os
+import socket
+import sys
+import threading
+from dataclasses import asdict
+from typing import Any
+
+from celery import Task
+from celery.signals import worker_ready, worker_shutting_down
+from redis import RedisError
+
+from sitecrawl.fleet.app import CRAWL_SITE, START_BATCH, celery_app, connect
+from sitecrawl.fleet.messages import send_tasks
+from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, Order, SiteTask, log
+from sitecrawl.fleet.visibility import keep_tasks_invisible
+from sitecrawl.options import WorkerOptions
+
+
+def serve(options: WorkerOptions) -> None:
+    """Until SIGTERM or Ctrl-C, at which each crawl saves a checkpoint and goes back in the queue."""
+    assert options.broker
+    redis, app, stopping = connect(options.broker), celery_app(options.broker, options.lease), threading.Event()
+
+    def crawl_site(task: Task, **message: Any) -> None:
+        order = Order(**message)
+        try:
+            again_in = SiteTask(order, redis, options.lease, stopping).run()
+        except RedisError as error:
+            log.warning("%s: will be tried again, since Redis failed: %s", order.site["url"], error)
+            again_in = options.lease
+        if again_in is not None:
+            raise task.retry(kwargs=asdict(order), countdown=again_in, kwargsrepr=order.site["url"])
+
+    def start_batch(task: Task, batch: dict[str, Any]) -> None:
+        send_tasks(app, redis, batch, task.request.id)
+
+    app.task(crawl_site, name=CRAWL_SITE, bind=True, max_retries=None)
+    app.task(start_batch, name=START_BATCH, bind=True)
+    keep_tasks_invisible(redis, options.lease / RENEWALS_IN_A_LEASE)
+    worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    worker_ready.connect(lambda **_: log.info("Ready for %d sites at a time", options.jobs), weak=False)
+    log.setLevel(logging.ERROR if options.quiet else logging.INFO)
+    app.conf.worker_log_format = app.conf.worker_task_log_format = "%(asctime)s %(levelname)s %(message)s"
+    # Each crawl has a process of its own already, so a thread is enough to wait for it.
+    worker = app.Worker(
+        hostname=f"sitecrawl-{os.getpid()}@{socket.gethostname()}",
+        pool="threads",
+        concurrency=options.jobs,
+        loglevel="INFO" if options.verbose else "ERROR" if options.quiet else "WARNING",
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    sys.exit(worker.exitcode)

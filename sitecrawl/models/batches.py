@@ -1,0 +1,26 @@
+"""What came of the sites of a batch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SiteResult:
+    url: str
+    folder: str = ""
+    """Its name in the batch's output folder."""
+    pages: int = 0
+    changes: str = ""
+    """Their counts in words, after any but the first run."""
+    warnings: int = 0
+    seconds: float = 0
+    error: str | None = None
+    """Why nothing was published."""
+
+    @property
+    def remark(self) -> str:
+        return self.error or self.changes or "First crawl"
+
+
+def failed_first(results: Iterable[SiteResult]) -> list[SiteResult]:
+    return sorted(results, key=lambda result: (not result.error, result.url, result.folder))

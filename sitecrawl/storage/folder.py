@@ -1,0 +1,41 @@
+"""What publishing needs of a folder, wherever it is."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+
+class Folder(ABC):
+    """Files are named by their paths in it."""
+
+    scratch: Path
+    """A local folder in which files can be made ready for `put`."""
+
+    @abstractmethod
+    def address(self, name: str = "") -> str:
+        """For people."""
+
+    @abstractmethod
+    def identity(self) -> str:
+        """The same however the folder was spelled."""
+
+    @abstractmethod
+    def start_of(self, name: str, size: int) -> bytes | None:
+        """None if there is no such file."""
+
+    @abstractmethod
+    def digest(self, name: str) -> str:
+        """Empty if there is no such file."""
+
+    @abstractmethod
+    def put(self, files: Mapping[str, Path]) -> None:
+        """A reader finds the old file or the new one, never part of one."""
+
+    @abstractmethod
+    def delete(self, name: str) -> None: ...
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]

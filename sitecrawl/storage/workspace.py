@@ -1,0 +1,92 @@
+"""An output folder that is open for writing. A remote one has its snapshot here, and gets checkpoints of it."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sitecrawl.errors import StorageError
+from sitecrawl.models import Place
+from sitecrawl.snapshot.database import SNAPSHOT, copy_snapshot, locked, storage_errors
+from sitecrawl.snapshot.store import Store, open_for_writing
+from sitecrawl.storage.folder import Folder
+from sitecrawl.storage.local import LocalFolder
+from sitecrawl.storage.remote import RemoteFolder
+
+_PROBE = f"{SNAPSHOT}.probe"
+
+
+class OvertakenError(StorageError):
+    """Another writer has replaced the remote snapshot."""
+
+
+def folder_at(place: Place) -> Folder:
+    return LocalFolder(place) if isinstance(place, Path) else RemoteFolder(place)
+
+
+class Workspace:
+    def __init__(self, store: Store, folder: Folder) -> None:
+        self.store = store
+        self.folder = folder
+
+    def checkpoint(self) -> None:
+        """Make what is committed outlast this machine. Any thread may call it."""
+
+
+class RemoteWorkspace(Workspace):
+    folder: RemoteFolder
+
+    def __init__(self, store: Store, folder: RemoteFolder, local: Path, version: str) -> None:
+        super().__init__(store, folder)
+        self._local = local
+        self._version = version
+        self._saved_at: int | None = store.revision()
+        self._saving = threading.Lock()
+
+    def checkpoint(self) -> None:
+        with self._saving, storage_errors(self._local):
+            if (revision := self.store.revision()) is not None and revision == self._saved_at:
+                return
+            copy_snapshot(self._local, copy := self._local / "checkpoint.db")
+            if self.folder.version(SNAPSHOT) != self._version:
+                raise OvertakenError(
+                    f"Another sitecrawl is writing to {self.folder.address()}; wait for it, or choose another --output."
+                )
+            self.folder.put({SNAPSHOT: copy})
+            self._version, self._saved_at = self.folder.version(SNAPSHOT), revision
+
+
+@contextmanager
+def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[Workspace]:
+    if isinstance(place, Path):
+        with storage_errors(place), locked(place), open_for_writing(place, replace_damaged=replace_damaged) as store:
+            yield Workspace(store, LocalFolder(place))
+        return
+    folder = RemoteFolder(place)
+    local = folder.scratch / "writing"
+    with storage_errors(folder.scratch), locked(folder.scratch, folder.address()), _emptied(local):
+        # Found out now, not after hours of crawling.
+        (local / _PROBE).touch()
+        folder.put({_PROBE: local / _PROBE})
+        folder.delete(_PROBE)
+        if version := folder.version(SNAPSHOT):
+            folder.get(SNAPSHOT, local / SNAPSHOT)
+        with open_for_writing(local, replace_damaged=replace_damaged) as store:
+            workspace = RemoteWorkspace(store, folder, local, version)
+            try:
+                yield workspace
+            finally:
+                # Whatever stopped the work is the news; without this one, the next run starts from the one before.
+                with suppress(StorageError):
+                    workspace.checkpoint()
+
+
+@contextmanager
+def _emptied(local: Path) -> Iterator[None]:
+    shutil.rmtree(local, ignore_errors=True)
+    (local / SNAPSHOT).parent.mkdir(parents=True)
+    try:
+        yield
+    finally:
+        shutil.rmtree(local, ignore_errors=True)

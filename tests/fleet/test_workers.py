@@ -1,0 +1,137 @@
+import json
+import os
+import signal
+import sqlite3
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+
+import pytest
+from redis import Redis
+from support.command import SITECRAWL, THREE_FILES, wait_until
+from support.pages import html, pages
+from support.server import Server
+from support.services import started
+
+LEASE, DELAY = 4, 0.1
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Each command has a cache of its own, as it would on its own machine."""
+    with ExitStack() as running:
+
+        def run(name, *arguments, env=None):
+            env = os.environ | (env or {}) | {"XDG_CACHE_HOME": str(tmp_path / name)}
+            log = tmp_path / f"{name}.log"
+            process = running.enter_context(started([*SITECRAWL, *arguments], log, cwd=tmp_path, env=env))
+            process.said = log.read_text
+            return process
+
+        yield run
+
+
+def serve_site(server, size, under="/"):
+    links = [f"{under}{n}" for n in range(size - 1)]
+    server.serve({under: html(f"Site {server.server_port}{under}", links), **pages(*links)})
+    return server.origin + under
+
+
+def runs_in(snapshot, path):
+    path.write_bytes(snapshot)
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        settled = db.execute("SELECT count(*) FROM urls WHERE outcome = 'published'").fetchone()[0]
+        return [state for (state,) in db.execute("SELECT state FROM runs")], settled
+
+
+def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl, start, broker, bucket, tmp_path):
+    with ExitStack() as stack:
+        long, shared, *others = servers = [stack.enter_context(Server()) for _ in range(19)]
+        urls = [serve_site(long, 100), serve_site(shared, 10, "/a/"), serve_site(shared, 10, "/b/")]
+        urls += [serve_site(server, 3) for server in others]
+        settings = f'delay = {DELAY}\ncheckpoint = 0.3\nseed = "links"\nsites = {json.dumps(urls)}'
+        (tmp_path / "sites.toml").write_text(settings)
+        local = sitecrawl("batch", "sites.toml", "-o", "out", "--delay", 0, "--jobs", 3)
+        assert "20 published, 0 failed" in local.stdout, local.stderr
+        folders = [path.name for path in local.folder.iterdir() if path.is_dir()]
+        wanted = {f"{name}/{file}": local.text(f"{name}/{file}").encode() for name in folders for file in THREE_FILES}
+        for server in servers:
+            server.log.clear()
+
+        working = ("worker", "--broker", broker, "--jobs", 1, "--lease", LEASE)
+        workers = [start(f"worker-{n}", *working, env=bucket.env) for n in range(3)]
+        batch = start("batch", "batch", "sites.toml", "--broker", broker, "-o", "s3://sites/all", "-q")
+
+        def checkpointed():
+            snapshot = bucket.read(f"all/127.0.0.1_{long.server_port}/.sitecrawl/snapshot.db")
+            time.sleep(0.2)
+            return runs_in(snapshot, tmp_path / "read.db")[1] if snapshot else 0
+
+        wait_until(lambda: checkpointed() >= 10)
+        [victim] = [worker for worker in workers if f"{urls[0]}: crawling" in worker.said()]
+        victim.kill()
+        saved, unread, deadline = checkpointed(), dict(wanted), time.monotonic() + 400
+        assert saved < 100
+        while batch.poll() is None:
+            assert time.monotonic() < deadline
+            for key in [key for key in bucket.names() if key.removeprefix("all/") in unread]:
+                assert bucket.read(key) == unread.pop(key.removeprefix("all/"))
+            time.sleep(1)
+
+    assert (batch.returncode, "20 published, 0 failed" in batch.said()) == (0, True), batch.said()
+    assert len(wanted) == 60
+    assert {name: bucket.read(f"all/{name}") for name in wanted} == wanted
+    for name in folders:
+        assert bucket.uploads_of(f"all/{name}/sitemap.xml") == 1
+        assert runs_in(bucket.read(f"all/{name}/.sitecrawl/snapshot.db"), tmp_path / "read.db")[0] == ["published"]
+        assert f"{name}/report.html".encode() in bucket.read("all/index.html")
+    assert min(gap for server in servers for gap in server.gaps) >= DELAY
+    asked = Counter(long.targets)
+    assert asked["/robots.txt"] >= 2
+    assert sum(asked[target] == 1 for target in long.answers) >= saved + 1
+    assert asked["/"] == 1
+
+
+def test_a_worker_that_loses_its_lease_or_is_frozen_stops(start, broker, server, tmp_path):
+    (tmp_path / "sites.txt").write_text(serve_site(server, 2000))
+    redis, key = Redis.from_url(broker), f"sitecrawl:lease:127.0.0.1:{server.server_port}"
+    worker = start("worker", "worker", "--broker", broker, "--lease", LEASE)
+    start("batch", "batch", "sites.txt", "--broker", broker, "--delay", DELAY, "--no-wait", "--seed", "links")
+
+    def is_crawling():
+        count = len(server.log)
+        time.sleep(1)
+        return len(server.log) > count
+
+    # Longer than the visibility timeout, and its task is still the only one.
+    wait_until(lambda: len(server.log) * DELAY > 1.5 * LEASE)
+    assert redis.hvals("sitecrawl:unacked")[0].count(b"redelivered") == 0
+    assert redis.hlen("sitecrawl:unacked") == 1
+
+    redis.set(key, "another worker")
+    wait_until(lambda: "the lease is lost" in worker.said() and not is_crawling())
+    redis.delete(key)
+    wait_until(is_crawling)
+
+    worker.send_signal(signal.SIGSTOP)
+    wait_until(lambda: not is_crawling())
+    assert len(server.log) < 1000
+    worker.send_signal(signal.SIGCONT)
+    wait_until(is_crawling)
+
+    worker.terminate()
+    assert worker.wait(60) == 0
+    assert not is_crawling()
+    assert redis.llen("sitecrawl:celery") == 1
+    assert (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / ".sitecrawl" / "snapshot.db").exists()
+
+
+def test_beat_sends_the_batch_again_and_again(start, broker, server, tmp_path):
+    (tmp_path / "sites.txt").write_text(serve_site(server, 2))
+    worker = start("worker", "worker", "--broker", broker, "--lease", LEASE)
+    start("beat", "batch", "sites.txt", "--broker", broker, "--schedule", "4s")
+    wait_until(lambda: worker.said().count("published 2 pages") >= 2)
+    assert (
+        '"first_crawl": false' in (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / "changes.json").read_text()
+    )
