@@ -16,6 +16,7 @@ from sitecrawl.errors import CrashError, SitecrawlError, StoppedError, StorageEr
 from sitecrawl.fleet.board import Board
 from sitecrawl.fleet.lease import Lease
 from sitecrawl.models import SiteResult
+from sitecrawl.web.text import counted
 
 RENEWALS_IN_A_LEASE = 4
 
@@ -58,7 +59,7 @@ class SiteTask:
                         board.note_waiting(order.number)
                         return outcome
                     board.record(order.number, outcome)
-                    log.info("%s: %s", site.url, outcome.error or f"published {outcome.pages:,} pages")
+                    log.info("%s: %s", site.url, outcome.error or f"published {counted(outcome.pages, 'page')}")
             finally:
                 self._lease.keep_for(self._attempt.rest)
         if board.count_ended() == order.total and not board.closing():

@@ -5,10 +5,12 @@ import os
 import socket
 import sys
 import threading
+import warnings
 from dataclasses import asdict
 from typing import Any
 
 from celery import Task
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready, worker_shutting_down
 from redis import RedisError
 
@@ -17,6 +19,7 @@ from sitecrawl.fleet.messages import send_tasks
 from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, Order, SiteTask, log
 from sitecrawl.fleet.visibility import keep_tasks_invisible
 from sitecrawl.options import WorkerOptions
+from sitecrawl.web.text import counted
 
 
 def serve(options: WorkerOptions) -> None:
@@ -41,7 +44,9 @@ def serve(options: WorkerOptions) -> None:
     app.task(start_batch, name=START_BATCH, bind=True)
     keep_tasks_invisible(redis, options.lease / RENEWALS_IN_A_LEASE)
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
-    worker_ready.connect(lambda **_: log.info("Ready for %d sites at a time", options.jobs), weak=False)
+    worker_ready.connect(lambda **_: log.info("Ready for %s at a time", counted(options.jobs, "site")), weak=False)
+    # Its warning to root names a flag that we lack.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     log.setLevel(logging.ERROR if options.quiet else logging.INFO)
     app.conf.worker_log_format = app.conf.worker_task_log_format = "%(asctime)s %(levelname)s %(message)s"
     # Each crawl has a process of its own already, so a thread is enough to wait for it.
