@@ -51,7 +51,7 @@ def build_app(chosen: str | None) -> typer.Typer:
     app.callback()(_overview)
     for name, summary in COMMANDS.items():
         command: Callable[..., None] = import_module(f"sitecrawl.cli.{name}").command if name == chosen else _not_chosen
-        app.command(name, short_help=summary)(command)
+        app.command(name, short_help=summary, epilog=vars(command).get("epilog"))(command)
     return app
 
 
@@ -68,7 +68,7 @@ def _print_version(wanted: bool) -> None:
 
 def _overview(
     version: Annotated[
-        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+        bool, typer.Option("--version", metavar="", help="Print the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
     """Crawl a web site politely and write sitemap.xml, llms.txt and llms-full.txt.

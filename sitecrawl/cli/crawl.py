@@ -5,7 +5,7 @@ from sitecrawl.terminal.display import Display
 
 @with_flags(
     CrawlOptions,
-    url="Where to start: a page like example.com/docs, whose folder bounds the crawl; a sitemap; or a build folder.",
+    url="A page like example.com/docs, whose folder bounds the crawl; a sitemap; or a build folder, with --base-url.",
 )
 def command(options: CrawlOptions) -> None:
     """Crawl a site and write sitemap.xml, llms.txt and llms-full.txt."""

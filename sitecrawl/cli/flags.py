@@ -13,6 +13,8 @@ from sitecrawl.terminal.exits import exit_on_error
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 
+_FIT_A_SCREEN = 20
+
 
 def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[OptionsT], None]], Callable[..., None]]:
     """Make a command of a function that takes `model`. Each of `arguments` is a positional field, with its help."""
@@ -28,7 +30,7 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
             parameters.append(_option(name, model.model_fields[name], flag))
             parameters += [_off_switch(name, flag.off, flag.panel)] if flag.off else []
         command.__doc__ = function.__doc__
-        command.model = model  # type: ignore[attr-defined]
+        vars(command).update(model=model, epilog=_epilog(model))
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return command
@@ -37,7 +39,20 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
 
 
 def in_help_order(model: type[Options]) -> list[tuple[str, Flag]]:
-    return sorted(model.flags().items(), key=lambda pair: PANELS.index(pair[1].panel))
+    """Among the main options, a command's own come before those that it shares."""
+
+    def rank(pair: tuple[str, Flag]) -> tuple[int, int]:
+        name, flag = pair
+        owner = next(n for n, base in enumerate(model.__mro__) if name in inspect.get_annotations(base))
+        return PANELS.index(flag.panel), owner if flag.panel == PANELS[0] else 0
+
+    return sorted(model.flags().items(), key=rank)
+
+
+def _epilog(model: type[Options]) -> str | None:
+    """A long help scrolls its first lines off the screen."""
+    main = [f"--{name.replace('_', '-')}" for name, flag in in_help_order(model) if flag.panel == PANELS[0]]
+    return f"The main options, at the top: {', '.join(main)}" if len(model.flags()) > _FIT_A_SCREEN else None
 
 
 def spellings(name: str, field: FieldInfo, flag: Flag) -> list[str]:
@@ -60,7 +75,8 @@ def _argument(name: str, text: str, is_optional: bool) -> inspect.Parameter:
 
 
 def _off_switch(name: str, spelling: str, panel: str) -> inspect.Parameter:
-    option = typer.Option(spelling, help=f"The same as --{name} never.", show_default=False, rich_help_panel=panel)
+    text = f"The same as --{name} never."
+    option = typer.Option(spelling, help=text, metavar="", show_default=False, rich_help_panel=panel)
     annotation: Any = Annotated[bool | None, option]
     return inspect.Parameter(f"no_{name}", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
@@ -80,7 +96,7 @@ def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:
     option = typer.Option(
         *spellings(name, field, flag),
         help=escape(f"{field.description}{default}"),
-        metavar="" if is_counted else metavar(field, flag),
+        metavar=metavar(field, flag) or "",
         count=is_counted,
         show_default=False,
         rich_help_panel=flag.panel,

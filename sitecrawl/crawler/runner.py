@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
@@ -29,6 +30,9 @@ _GOES_ON = "a crawl goes on from here when you run the same command again."
 
 def run(job: Job[T], listener: Listener) -> T:
     """Raises SitecrawlError."""
+    # As they load, these inspect every frame of the stack, which is several times deeper where Scrapy imports them.
+    for name in ("tls", "contextfactory"):
+        import_module(f"scrapy.core.downloader.{name}")
     settings = Settings()
     settings.setmodule("sitecrawl.settings", priority="project")
     settings["SITECRAWL_YIELD_ITEMS"] = False

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Extraction, Place
 from sitecrawl.options.agents import ModelOptions
-from sitecrawl.options.base import CONDUCT, CONTENT, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
+from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
@@ -38,9 +38,9 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
     url: AddressOrFolder
     output: Annotated[OutputFolder | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go: a folder, or s3://bucket/path. Default: output/<host>."""
-    base_url: Annotated[BaseUrl | None, Flag(MAIN, "URL")] = None
+    base_url: Annotated[BaseUrl | None, Flag(FILES, "URL")] = None
     """The site's public address, when a build folder or a preview is crawled. Nothing is fetched from it."""
-    config: Annotated[Path | None, Flag(MAIN, "FILE")] = None
+    config: Annotated[Path | None, Flag(FILES, "FILE")] = None
     """Read options and editorial choices from this file. Default: sitecrawl.toml, if it is here."""
     seed: Annotated[Literal["both", "sitemap", "links"], Flag(SCOPE)] = "both"
     """Find pages in the sitemaps, by following links, or both."""
