@@ -19,3 +19,7 @@ def start_module(*command: str, streams: int = subprocess.PIPE, close_fds: bool 
         close_fds=close_fds,
         start_new_session=True,
     )
+
+
+def count_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -33,7 +33,10 @@ class Child:
         with self._lock:
             if self._is_stopping:
                 raise errors.StoppedError("Stopped before it began.", signal.SIGTERM)
-            process = self._process = start_module("sitecrawl.crawler.child")
+            try:
+                process = self._process = start_module("sitecrawl.crawler.child")
+            except OSError as error:
+                raise errors.CrashError(f"Cannot start a process ({error.strerror}); run fewer at a time.") from error
             self._send((options, self._deadline))
         try:
             yield

@@ -6,6 +6,7 @@ from typing import Any
 
 from sitecrawl.api.child import arun_in_child, run_in_child
 from sitecrawl.api.snapshots import Snapshot
+from sitecrawl.errors import UsageError
 from sitecrawl.events import Listener
 from sitecrawl.models import UrlList
 from sitecrawl.options import CrawlOptions, UrlsOptions
@@ -33,16 +34,23 @@ async def acrawl(url: str | PathLike[str], *, progress: Listener | None = None, 
 
 def urls(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> UrlList:
     """List a site's URLs, from its sitemaps if it has any. `options` are those of `sitecrawl urls`."""
-    parsed = UrlsOptions.parse({**options, "url": url})
+    parsed = _urls_options(url, options)
     return only_changed(run_in_child(parsed, progress), parsed)
 
 
 async def aurls(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> UrlList:
     """`urls`, awaited. Cancelling it stops the requests."""
-    parsed = UrlsOptions.parse({**options, "url": url})
+    parsed = _urls_options(url, options)
     return await asyncio.to_thread(only_changed, await arun_in_child(parsed, progress), parsed)
 
 
 def _crawl_options(url: str | PathLike[str], options: dict[str, Any]) -> CrawlOptions:
     """A sitecrawl.toml that happens to lie in a program's folder is not read."""
     return CrawlOptions.parse({"config": False, **options, "url": url})
+
+
+def _urls_options(url: str | PathLike[str], options: dict[str, Any]) -> UrlsOptions:
+    parsed = UrlsOptions.parse({**options, "url": url})
+    if unusable := sorted(parsed.model_fields_set & {"output", "format", "heading_depth"}):
+        raise UsageError(f"{unusable[0]} is only for the command; leave it out, and write what this returns.")
+    return parsed

@@ -40,8 +40,9 @@ class Attempt:
         pages = summary.outcomes.get(Outcome.PUBLISHED, 0)
         return SiteResult(self.site.url, self.site.folder, pages, summary.changes, len(summary.notices), self._seconds)
 
-    def failure(self, error: SitecrawlError) -> SiteResult:
-        return SiteResult(self.site.url, self.site.folder, seconds=self._seconds, error=one_line(str(error)))
+    def failure(self, error: Exception) -> SiteResult:
+        cause = str(error) if isinstance(error, SitecrawlError) else f"Something unexpected went wrong: {error!r}."
+        return SiteResult(self.site.url, self.site.folder, seconds=self._seconds, error=one_line(cause))
 
     @property
     def _seconds(self) -> float:

@@ -9,7 +9,6 @@ from threading import Lock
 
 from sitecrawl.batch.attempt import Attempt, HostBusyError
 from sitecrawl.batch.sites import Batch, Site
-from sitecrawl.errors import SitecrawlError
 from sitecrawl.events import BatchProgress
 from sitecrawl.models import SiteResult
 
@@ -64,7 +63,7 @@ def _try(attempt: Attempt, hosts: _Hosts) -> SiteResult | Site:
     except HostBusyError as busy:
         held = [host for host in held if host != str(busy)]
         return attempt.site
-    except SitecrawlError as error:
+    except Exception as error:  # noqa: BLE001 - whatever it is, the other sites go on
         return attempt.failure(error)
     finally:
         hosts.release(held, attempt.rest)

@@ -9,14 +9,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sitecrawl.errors import UsageError
-from sitecrawl.models import Place, SiteResult, place_of
+from sitecrawl.models import Place, SiteResult, at_home, place_of
 from sitecrawl.options import BatchOptions, CrawlOptions
 from sitecrawl.options.config import read_text, read_toml, with_paths_from
 from sitecrawl.options.crawl import folder_name
 from sitecrawl.publish.paths import slug
-from sitecrawl.web.urls import folder_of, site_of
+from sitecrawl.web.urls import folder_of, site_of, without_login
 
-_VARIABLE = re.compile(r"\$([A-Z_][A-Z0-9_]*)")
+_VARIABLE = re.compile(r"\$[A-Z_][A-Z0-9_]*")
 _EXAMPLE = 'a [[sites]] table with a line like url = "example.com" for each'
 
 
@@ -33,7 +33,9 @@ class Site:
     def options(self, output: Place) -> CrawlOptions:
         """A secret written as $NAME is read from the environment here, where the crawl runs. Raises UsageError."""
         secrets = CrawlOptions.secrets()
-        values = {name: _expanded(value) if name in secrets else value for name, value in self.values.items()}
+        # Not a login, which would go to every site.
+        values: dict[str, Any] = {name: os.environ.get(secrets[name]) or None for name in ("proxy", "webhook")}
+        values |= {name: _expanded(value) if name in secrets else value for name, value in self.values.items()}
         return CrawlOptions.validated(values | {"output": f"{output}/{self.folder}"})
 
 
@@ -50,12 +52,12 @@ class Batch:
 
 def read_batch(options: BatchOptions) -> Batch:
     """Raises UsageError."""
-    path = options.file.expanduser()
+    path = at_home(options.file)
     defaults, entries = _read_tables(path) if path.suffix.lower() == ".toml" else ({}, _read_list(path))
     if not entries:
         raise UsageError(f"{path} lists no site; write {_EXAMPLE if path.suffix == '.toml' else 'one URL a line'}.")
     with _naming(path):
-        defaults = with_paths_from(path.parent, CrawlOptions.by_field(defaults))
+        defaults = _values_of(defaults, path.parent)
         stated = CrawlOptions.validated(_without_variables(defaults) | {"url": "example.com"}).output
     batch, taken = Batch(options.output or stated or place_of("output"), [], []), dict[str, str]()
     defaults.pop("output", None)
@@ -66,8 +68,8 @@ def read_batch(options: BatchOptions) -> Batch:
                 if other := taken.get(site.folder.casefold()):
                     raise UsageError(f'{other} has the folder {site.folder} already; give this one output = "NAME".')
         except UsageError as error:
-            url = re.sub(r"(?<=://)[^/]*@", "", str(entry.get("url") or f"Site {number}"))
-            batch.refused.append(SiteResult(url, error=str(error)))
+            url = str(entry.get("url") or f"Site {number}")
+            batch.refused.append(SiteResult(without_login(url), error=without_login(str(error))))
         else:
             taken[site.folder.casefold()] = site.url
             batch.sites.append(site)
@@ -89,13 +91,19 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     return top | defaults, [entry if isinstance(entry, dict) else {"url": entry} for entry in entries]
 
 
+def _values_of(table: dict[str, Any], beside: Path) -> dict[str, Any]:
+    """A table overrides the file that its `config` names, which has no say in where the files go."""
+    values = with_paths_from(beside, CrawlOptions.by_field(table))
+    if not (config := values.pop("config", None)):
+        return values
+    path = beside / at_home(str(config))
+    stated = with_paths_from(path.parent, CrawlOptions.by_field(read_toml(path)))
+    return {name: value for name, value in stated.items() if name not in ("output", "config")} | values
+
+
 def _site(beside: Path, defaults: dict[str, Any], entry: dict[str, Any], flags: dict[str, Any]) -> Site:
-    """Flags override the site's table, which overrides the file that its `config` names, and that the defaults."""
-    own = CrawlOptions.by_field(entry)
-    folder, config = own.pop("output", None), own.pop("config", None)
-    own = with_paths_from(beside, own)
-    own = CrawlOptions.with_config(own | {"config": beside / Path(str(config)).expanduser() if config else False})
-    values = {name: value for name, value in (defaults | own | flags).items() if name not in ("config", "output")}
+    folder = entry.get("output")
+    values = {name: value for name, value in (defaults | _values_of(entry, beside) | flags).items() if name != "output"}
     options = CrawlOptions.validated(_without_variables(values))
     if folder is None:
         path = "" if options.route else folder_of(options.start_url)
@@ -110,19 +118,25 @@ def _site(beside: Path, defaults: dict[str, Any], entry: dict[str, Any], flags: 
     return Site(options.url, str(PurePosixPath(str(folder))), hosts, values)
 
 
-def _variable_in(value: object) -> str | None:
-    return found[1] if isinstance(value, str) and (found := _VARIABLE.fullmatch(value)) else None
+def _has_variable(value: object) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_variable, value))
+    return isinstance(value, str) and bool(_VARIABLE.fullmatch(value))
 
 
 def _without_variables(values: dict[str, Any]) -> dict[str, Any]:
     secrets = CrawlOptions.secrets()
-    return {name: value for name, value in values.items() if not (name in secrets and _variable_in(value))}
+    return {name: value for name, value in values.items() if not (name in secrets and _has_variable(value))}
 
 
-def _expanded(value: object) -> object:
-    if (name := _variable_in(value)) and not os.environ.get(name):
-        raise UsageError(f"The variable {name} is not set; set it where the site is crawled.")
-    return os.environ[name] if name else value
+def _expanded(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_expanded, value))
+    if not _has_variable(value):
+        return value
+    if not os.environ.get(value[1:]):
+        raise UsageError(f"The variable {value[1:]} is not set; set it where the site is crawled.")
+    return os.environ[value[1:]]
 
 
 @contextmanager

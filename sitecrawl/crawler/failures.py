@@ -13,14 +13,15 @@ from sitecrawl.models import Outcome, Verdict
 REFUSES_SCRIPTS = (
     "the server refuses scripts like this one, so ask its owner for access, or log in with --auth or --header"
 )
+TRY_AGAIN = "try again later"
 
 _CHECK_THE_SERVER = "check the address, and that the server is running"
 _NETWORK_FAILURES: list[tuple[type[Exception], str, str]] = [
     (exceptions.CannotResolveHostError, "no such host", "check the spelling of the address, and your network"),
     (exceptions.DownloadConnectionRefusedError, "connection refused", _CHECK_THE_SERVER),
-    (exceptions.DownloadTimeoutError, "timed out", "try again later, or raise --timeout"),
-    (exceptions.ResponseDataLossError, "the answer was cut short", "try again later"),
-    (exceptions.DownloadFailedError, "the connection was dropped", "try again later"),
+    (exceptions.DownloadTimeoutError, "timed out", f"{TRY_AGAIN}, or raise --timeout"),
+    (exceptions.ResponseDataLossError, "the answer was cut short", TRY_AGAIN),
+    (exceptions.DownloadFailedError, "the connection was dropped", TRY_AGAIN),
     (ConnectError, "cannot connect", _CHECK_THE_SERVER),
 ]
 _BAD_CERTIFICATE = re.compile(r"certificate|VerificationError", re.IGNORECASE)
@@ -36,12 +37,12 @@ class FetchError(exceptions.IgnoreRequest):
         self.remedy = remedy
 
     @classmethod
-    def failed(cls, detail: str, remedy: str = "try again later") -> "FetchError":
+    def failed(cls, detail: str, remedy: str = TRY_AGAIN) -> "FetchError":
         return cls(Outcome.FAILED, detail, remedy)
 
     @property
     def is_transient(self) -> bool:
-        return self.remedy.startswith("try again") or self.remedy == _CHECK_THE_SERVER
+        return self.remedy.startswith(TRY_AGAIN) or self.remedy == _CHECK_THE_SERVER
 
     def fatal(self, url: str) -> CrawlError:
         """For a URL that the work cannot do without."""
@@ -68,7 +69,7 @@ def as_fetch_error(error: BaseException) -> FetchError:
     for kind, detail, remedy in _NETWORK_FAILURES:
         if isinstance(error, kind):
             return FetchError(Outcome.FAILED, detail, remedy)
-    return FetchError(Outcome.FAILED, f"unreadable answer: {error or type(error).__name__}", "try again later")
+    return FetchError(Outcome.FAILED, f"unreadable answer: {error or type(error).__name__}", TRY_AGAIN)
 
 
 def inward_error() -> FetchError:
@@ -87,4 +88,4 @@ def status_error(status: int) -> FetchError:
         return FetchError(Outcome.HTTP_ERROR, detail, REFUSES_SCRIPTS)
     if 400 <= status < 500 and status not in (408, 429):
         return FetchError(Outcome.HTTP_ERROR, detail, "check the address")
-    return FetchError(Outcome.FAILED, detail, "try again later")
+    return FetchError(Outcome.FAILED, detail, TRY_AGAIN)

@@ -92,7 +92,7 @@ class ListJob(Job[Listing]):
         if isinstance(start, Sitemap):
             await self._take_direct(finder, home, start)
             return
-        folder = "" if self.options.route else Scope.of(url, home, self.options.filters).folder
+        folder = Scope.of(url, home, self.options.filters).top
         await self._take(finder.discover(start, folder), folder)
         self._listing.is_whole = not finder.may_have_missed_some
         if finder.source:

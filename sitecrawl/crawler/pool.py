@@ -6,7 +6,6 @@ from the event loop, and end with their socket.
 """
 
 import asyncio
-import os
 import pickle
 import socket
 import subprocess
@@ -15,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, ParamSpec, TypeVar, cast
 
-from sitecrawl.processes import LENGTH, start_module
+from sitecrawl.processes import LENGTH, count_cores, start_module
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -92,8 +91,7 @@ class _Worker:
 
 class Pool:
     def __init__(self, deadline: float = 60) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._most = min(cores, _MAX_WORKERS)
+        self._most = min(count_cores(), _MAX_WORKERS)
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
         # One worker loads its libraries while Scrapy does. The rest start when they are needed.

@@ -12,7 +12,7 @@ from sitecrawl.options import CrawlOptions
 
 async def seed(context: Context, walk: Walk, options: CrawlOptions) -> None:
     walk.seed(map(SitemapEntry, options.urls), None)
-    start, folder = walk.start_visit, "" if options.route else walk.admission.scope.folder
+    start, folder = walk.start_visit, walk.admission.scope.top
     finder = SitemapFinder(context, walk.admission.scope.home)
     if start and start.sitemap:
         found = finder.starting_with(start.url, start.sitemap)

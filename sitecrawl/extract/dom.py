@@ -20,9 +20,6 @@ BLOCKS = frozenset(
     )
 )
 
-NO_SPAN = ":not(span)"
-"""Opens a long selector: each of its parts is tried on each element, and a highlighter's spans are most of those."""
-
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 

@@ -16,6 +16,7 @@ _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""
 _MAX_REDIRECT_SECONDS = 5
 _HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
 _PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
+_WORTH_KEEPING = 500
 
 _resolve, _absolute = lru_cache(maxsize=10_000)(resolve), lru_cache(maxsize=10_000)(absolute)
 
@@ -40,7 +41,7 @@ class Base:
         """A web address, without its fragment unless that is a route."""
         address, _, fragment = reference.partition("#")
         if address not in self._known:
-            url = _resolve(address, self._base_for(address))
+            url = (_resolve if len(address) < _WORTH_KEEPING else resolve)(address, self._base_for(address))
             self._known[address] = url and self._mirror.to_public(url)
         url = self._known[address]
         return url + route_in(fragment) if url and self.has_routes else url
@@ -53,7 +54,7 @@ class Base:
         address, mark, fragment = reference.partition("#")
         if not _PLAIN_FRAGMENT.fullmatch(fragment) or (address and address[-1] <= " "):
             address, mark, fragment = reference, "", ""
-        url = _absolute(address, self._base_for(address))
+        url = (_absolute if len(address) < _WORTH_KEEPING else absolute)(address, self._base_for(address))
         return url and self._mirror.to_public(url + mark + fragment)
 
     def _base_for(self, reference: str) -> str:

@@ -1,14 +1,15 @@
 """Celery's settings, and the connection to Redis."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlsplit
 
 from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import Redis, RedisError
 
 from sitecrawl.errors import StorageError
+from sitecrawl.web.urls import without_login
 
 PREFIX = "sitecrawl:"
 """Of every key, so that the server can be shared."""
@@ -38,6 +39,10 @@ def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
             "unacked_mutex_expire": int(visibility_timeout),
         },
     )
+    if broker.startswith("rediss://"):
+        # Celery would otherwise check no certificate.
+        given = dict(parse_qsl(urlsplit(broker).query))
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"} | {k: v for k, v in given.items() if k[:4] == "ssl_"}
     return app
 
 
@@ -54,6 +59,6 @@ def broker_errors(broker: str) -> Iterator[None]:
     try:
         yield
     except (RedisError, OperationalError, ValueError) as error:
-        address = re.sub(r"(?<=://).*@", "", broker)
+        address = without_login(broker)
         cause = str(error).rstrip(".")
         raise StorageError(f"Cannot use Redis at {address} ({cause}); check that it runs, and --broker.") from None

@@ -1,5 +1,6 @@
 """What the fleet knows of one batch. Each site's result is written once, however often its task is delivered."""
 
+import hashlib
 import json
 from dataclasses import asdict
 from typing import Any
@@ -13,6 +14,12 @@ _RECORD = """
     redis.call('hdel', KEYS[3], ARGV[1])
     for _, key in ipairs(KEYS) do redis.call('expire', key, ARGV[3]) end
 """
+_TAKE_TURN = """
+    local last = redis.call('get', KEYS[1])
+    if last and last ~= ARGV[1] and redis.call('exists', last) == 0 then return 0 end
+    redis.call('set', KEYS[1], ARGV[1], 'ex', ARGV[2])
+    return 1
+"""
 
 
 class Board:
@@ -22,6 +29,11 @@ class Board:
         self._redis = redis
         names = ("ended", "results", "running", "index")
         self._ended, self._results, self._running, self._index = (f"{PREFIX}{batch_id}:{name}" for name in names)
+
+    def take_turn(self, batch: str) -> bool:
+        """Whether the last sending of the same `batch` has been closed."""
+        key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:24]}"
+        return bool(self._redis.eval(_TAKE_TURN, 1, key, self._index, _KEPT_SECONDS))
 
     def has_ended(self, number: int) -> bool:
         return bool(self._redis.sismember(self._ended, number))

@@ -21,6 +21,7 @@ from sitecrawl.web.text import counted
 RENEWALS_IN_A_LEASE = 4
 
 _MOST_TRIES = 4
+_SECONDS_FOR_A_BUSY_HOST = 1
 _LONGEST_BETWEEN_RENEWALS = 2
 
 log = logging.getLogger("sitecrawl")
@@ -52,13 +53,13 @@ class SiteTask:
         if not board.has_ended(order.number):
             # The folder too: a site that is read from disk has no host.
             if self._stopping.is_set() or not self._lease.take(*site.hosts, f"{order.output}/{site.folder}"):
-                return self._lease.seconds / RENEWALS_IN_A_LEASE
+                return _SECONDS_FOR_A_BUSY_HOST
             try:
                 if not board.has_ended(order.number):
                     if not isinstance(outcome := self._crawl(), SiteResult):
                         board.note_waiting(order.number)
                         return outcome
-                    board.record(order.number, outcome)
+                    self._record(outcome)
                     log.info("%s: %s", site.url, outcome.error or f"published {counted(outcome.pages, 'page')}")
             finally:
                 self._lease.keep_for(self._attempt.rest)
@@ -84,11 +85,20 @@ class SiteTask:
                 return attempt.failure(error)
             log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
             return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (order.mishaps - 1)
-        except SitecrawlError as error:
+        except Exception as error:  # noqa: BLE001 - a site with no result would keep its batch open for ever
             return attempt.failure(error)
         finally:
             has_ended.set()
             keeper.join()
+
+    def _record(self, result: SiteResult) -> None:
+        """It waits for Redis, since another try would be another run, in which nothing has changed."""
+        while True:
+            try:
+                return self._board.record(self._order.number, result)
+            except RedisError:
+                if self._stopping.wait(0.25):
+                    raise
 
     def _keep_renewing(self, has_ended: threading.Event) -> None:
         while not has_ended.wait(min(self._lease.seconds / RENEWALS_IN_A_LEASE, _LONGEST_BETWEEN_RENEWALS)):

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from celery.signals import task_received
+from celery.worker.state import reserved_requests
 from redis import RedisError
 
 from sitecrawl.fleet.app import PREFIX
@@ -18,15 +18,12 @@ _DELIVERY_TIMES = f"{PREFIX}unacked_index"
 
 
 def keep_tasks_invisible(redis: Any, every: float) -> None:
-    held: set[Any] = set()
-    task_received.connect(lambda request, **_: held.add(request), weak=False)
-
     def reset() -> None:
         while True:
             time.sleep(every)
-            held.difference_update([request for request in held.copy() if request.acknowledged])
-            if times := {request.message.delivery_tag: time.time() for request in held.copy()}:
-                with suppress(RedisError):
+            # Another thread may be changing the set.
+            with suppress(RuntimeError, RedisError):
+                if times := {request.message.delivery_tag: time.time() for request in reserved_requests}:
                     redis.zadd(_DELIVERY_TIMES, times, xx=True)
 
     threading.Thread(target=reset, daemon=True).start()

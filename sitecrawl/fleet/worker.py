@@ -1,5 +1,6 @@
 """`sitecrawl worker`."""
 
+import json
 import logging
 import os
 import socket
@@ -10,11 +11,13 @@ from dataclasses import asdict
 from typing import Any
 
 from celery import Task
-from celery.exceptions import SecurityWarning
+from celery.exceptions import Reject, SecurityWarning
 from celery.signals import worker_ready, worker_shutting_down
+from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from sitecrawl.fleet.app import CRAWL_SITE, START_BATCH, celery_app, connect
+from sitecrawl.fleet.board import Board
 from sitecrawl.fleet.messages import send_tasks
 from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, Order, SiteTask, log
 from sitecrawl.fleet.visibility import keep_tasks_invisible
@@ -33,15 +36,25 @@ def serve(options: WorkerOptions) -> None:
             again_in = SiteTask(order, redis, options.lease, stopping).run()
         except RedisError as error:
             log.warning("%s: will be tried again, since Redis failed: %s", order.site["url"], error)
-            again_in = options.lease
-        if again_in is not None:
-            raise task.retry(kwargs=asdict(order), countdown=again_in, kwargsrepr=order.site["url"])
+            again_in = options.lease / RENEWALS_IN_A_LEASE
+        if again_in is None:
+            return
+        # With a countdown, the task would come due inside a worker that may by then be busy for hours.
+        stopping.wait(again_in)
+        try:
+            task.retry(kwargs=asdict(order), countdown=0, kwargsrepr=order.site["url"])
+        except Reject as refusal:
+            raise Reject(refusal.reason, requeue=True) from None
 
     def start_batch(task: Task, batch: dict[str, Any]) -> None:
-        send_tasks(app, redis, batch, task.request.id)
+        if Board(redis, task.request.id).take_turn(json.dumps(batch)):
+            send_tasks(app, redis, batch, task.request.id)
+        else:
+            log.warning("A scheduled batch is skipped, since the one before has not ended")
 
     app.task(crawl_site, name=CRAWL_SITE, bind=True, max_retries=None)
-    app.task(start_batch, name=START_BATCH, bind=True)
+    retrying = {"autoretry_for": (RedisError, OperationalError), "max_retries": None, "retry_backoff": True}
+    app.task(start_batch, name=START_BATCH, bind=True, retry_backoff_max=int(options.lease / 2), **retrying)
     keep_tasks_invisible(redis, options.lease / RENEWALS_IN_A_LEASE)
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     worker_ready.connect(lambda **_: log.info("Ready for %s at a time", counted(options.jobs, "site")), weak=False)

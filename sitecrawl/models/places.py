@@ -1,5 +1,6 @@
 """Where files go."""
 
+import os
 from pathlib import Path
 
 Place = Path | str
@@ -7,4 +8,9 @@ Place = Path | str
 
 
 def place_of(given: object) -> Place:
-    return text.rstrip("/") if "://" in (text := str(given)) else Path(text).expanduser()
+    return text.rstrip("/") if "://" in (text := str(given)) else at_home(text)
+
+
+def at_home(path: str | Path) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise for `~nobody`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from sitecrawl.models import at_home
+
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[\t -~]*", re.ASCII)
 
 
@@ -45,14 +47,14 @@ def read_cookies(path: Path) -> MozillaCookieJar:
 
 
 def _cookie_file(path: Path) -> Path:
-    read_cookies(path.expanduser())
-    return path.expanduser()
+    read_cookies(at_home(path))
+    return at_home(path)
 
 
 def _certificates(path: Path) -> Path:
-    if not path.expanduser().is_file() or b"-----BEGIN" not in path.expanduser().read_bytes():
+    if not at_home(path).is_file() or b"-----BEGIN" not in at_home(path).read_bytes():
         raise ValueError("it is not a file of PEM certificates; check the path")
-    return path.expanduser()
+    return at_home(path)
 
 
 Headers = Annotated[list[Annotated[str, AfterValidator(_header)]], BeforeValidator(_lines), Field(repr=False)]

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sitecrawl.models import at_home
 from sitecrawl.options.base import MAIN, MODEL, Flag, Options
 from sitecrawl.options.values import OutputFolder, Text
 
@@ -38,4 +39,4 @@ class McpOptions(Options):
 
     @property
     def folder(self) -> Path:
-        return (self.root or data_folder()).expanduser().absolute()
+        return at_home(self.root or data_folder()).absolute()

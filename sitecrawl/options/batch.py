@@ -1,5 +1,6 @@
 """The options of many crawls at once, on this machine or on a fleet."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,21 +18,26 @@ _BROKER = Flag(FLEET, "URL", variable="SITECRAWL_BROKER")
 def _broker(text: str) -> str:
     if not text.startswith(("redis://", "rediss://")):
         raise ValueError("it is not the address of a Redis server; write it like redis://host:6379/0")
+    if not re.fullmatch(r"\w+://(?:[^/?#]*@)?(?:[\w.-]*|\[.*\])(?::\d+)?(?:/\d*)?(?:\?[^@]*)?", text):
+        raise ValueError("it is not like redis://:PASSWORD@host:6379/0; in a password, write / as %2F and ? as %3F")
     return text
 
 
 Broker = Annotated[str, AfterValidator(_broker)]
 
 
-class BatchOptions(CrawlOptions):
+class _Jobs(Options):
+    jobs: Annotated[int, Field(ge=1), Flag(MAIN, "N", ("-j",))] = 8
+    """Crawl this many sites at a time on this machine."""
+
+
+class BatchOptions(_Jobs, CrawlOptions):
     """Its crawl options apply to every site."""
 
     file: Path
     url: str = ""
     output: Annotated[OutputFolder | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Each site gets a folder in this one, or in s3://bucket/path. Default: output."""
-    jobs: Annotated[int, Field(ge=1), Flag(MAIN, "N", ("-j",))] = 8
-    """Crawl this many sites at a time on this machine."""
     format: Annotated[Literal["table", "json"], Flag(MAIN)] = "table"
     """How to write the summary."""
     broker: Annotated[Broker | None, Field(repr=False), _BROKER] = None
@@ -43,8 +49,12 @@ class BatchOptions(CrawlOptions):
 
     @classmethod
     def flags(cls) -> dict[str, Flag]:
-        """One site's login must not go to the others, so none is read from the environment either."""
         return {name: flag for name, flag in super().flags().items() if name not in _FOR_ONE_SITE}
+
+    @classmethod
+    def secrets(cls) -> dict[str, str]:
+        """The rest are read where each site is crawled."""
+        return {"broker": str(_BROKER.variable)}
 
     @classmethod
     def with_config(cls, given: Any) -> dict[str, Any]:
@@ -54,10 +64,8 @@ class BatchOptions(CrawlOptions):
         return self.model_dump(mode="json", include=self.model_fields_set - _OWN)
 
 
-class WorkerOptions(Options):
+class WorkerOptions(_Jobs):
     broker: Annotated[Broker | None, Field(repr=False), Flag(MAIN, "URL", variable=_BROKER.variable)] = None
     """The fleet's Redis server, like redis://host:6379/0."""
-    jobs: Annotated[int, Field(ge=1), Flag(MAIN, "N", ("-j",))] = 8
-    """Crawl this many sites at a time on this machine."""
     lease: Annotated[Seconds, Field(ge=2), Flag(MAIN, "TIME")] = 60
     """A worker that is silent for this long loses its sites to the others. Give every worker the same."""

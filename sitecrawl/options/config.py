@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sitecrawl.errors import UsageError
+from sitecrawl.models import at_home
 
 DEFAULT_CONFIG = Path("sitecrawl.toml")
 
@@ -12,7 +13,7 @@ DEFAULT_CONFIG = Path("sitecrawl.toml")
 def find_config(named: object) -> Path | None:
     """False means none, not even the default."""
     if named is not None:
-        return Path(str(named)).expanduser() if named else None
+        return at_home(str(named)) if named else None
     return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
 
 
@@ -41,8 +42,8 @@ def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
     paths = {}
     for name in ("output", "urls", "url", "cookie_file", "ca_file"):
         value = values.get(name)
-        if isinstance(value, str) and "://" not in value and value != "-":
-            path = folder / Path(value).expanduser()
+        if isinstance(value, str) and "://" not in value and value.strip() not in ("", "-"):
+            path = folder / at_home(value)
             if name != "url" or value.startswith((".", "/", "~")) or path.is_dir():
                 paths[name] = str(path if name == "output" else path.absolute())
     return values | paths

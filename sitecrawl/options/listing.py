@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sitecrawl.models import at_home
 from sitecrawl.options.agents import ModelOptions, data_folder
 from sitecrawl.options.base import FILES, MAIN, SCOPE, FetchOptions, Flag, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
@@ -48,7 +49,7 @@ class UrlsOptions(ListingOptions):
 
     @property
     def history_folder(self) -> Path:
-        return (self.history or data_folder() / ".history").expanduser()
+        return at_home(self.history or data_folder() / ".history")
 
 
 class AnalyzeOptions(ListingOptions):

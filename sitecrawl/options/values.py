@@ -4,13 +4,12 @@ import json
 import re
 import shutil
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from sitecrawl.models import Place, place_of
+from sitecrawl.models import Place, at_home, place_of
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
@@ -65,7 +64,7 @@ def _selector(text: str) -> str:
 
 
 def _program(text: str) -> str:
-    if path := shutil.which(Path(text).expanduser()):
+    if path := shutil.which(at_home(text)):
         return str(path)
     raise ValueError("there is no such program; give the path of Chromium, Chrome or Edge")
 
@@ -92,7 +91,7 @@ def _user_agent(text: str) -> str:
 
 
 def _address_or_path(text: str) -> str:
-    if "://" not in text and (path := Path(text).expanduser()).exists() and text:
+    if "://" not in text and (path := at_home(text)).exists() and text:
         return str(path)
     if _FILE_NAME.fullmatch(text):
         raise ValueError("there is no such file; check the path, or give a web address")
@@ -104,7 +103,7 @@ def _address_path_or_storage(text: str) -> str:
 
 
 def _address_or_folder(text: str) -> str:
-    path = Path(text).expanduser() if text and "://" not in text else None
+    path = at_home(text) if text and "://" not in text else None
     # `example.com` is a host, even beside a folder of that name.
     if path and path.is_dir() and (text.startswith((".", "/", "~")) or "." not in path.parts[0]):
         return str(path.resolve())
@@ -162,7 +161,7 @@ def _listed_urls(value: object) -> object:
 
 def _read_list(name: str) -> list[str]:
     try:
-        listed = read_sitemap(sys.stdin.buffer.read() if name == "-" else Path(name).expanduser().read_bytes(), None)
+        listed = read_sitemap(sys.stdin.buffer.read() if name == "-" else at_home(name).read_bytes(), None)
     except (OSError, SitemapLimitError) as error:
         raise ValueError(f"{getattr(error, 'strerror', error)}; check the file") from None
     if not listed.entries:

@@ -31,7 +31,6 @@ _REACH = (
     "allow_host",
     "allow_trap",
 )
-_LONGEST_REDIRECT_CHAIN = 25
 
 
 class Comparison:
@@ -75,11 +74,7 @@ class Comparison:
             yield Change(ChangeKind.MODIFIED, now.url, diff=diff)
 
     def _end_of(self, key: str) -> str:
-        for _ in range(_LONGEST_REDIRECT_CHAIN):
-            if (state := state_of(self._new, key)) is None or state.target is None:
-                break
-            key = state.target
-        return key
+        return str([key, *(row["key"] for row in self._new.chain_from(key))][-1])
 
     def _diff(self, before: UrlState, now: UrlState) -> str:
         if before.document == now.document:

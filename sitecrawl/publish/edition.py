@@ -30,8 +30,7 @@ class Edition:
         self.run = run
         self.options = options
         self.scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
-        folder = "" if options.route else self.scope.folder
-        self.base = options.base_url or f"{origin_of(self.scope.home)}{folder}/"
+        self.base = options.base_url or f"{origin_of(self.scope.home)}{self.scope.top}/"
         """The address that the output folder stands for."""
         self.template = Template(run.sample())
         variants = self._variants = Variants(run.pages(), self.scope.home, options.language)

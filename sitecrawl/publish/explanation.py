@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions
-from sitecrawl.snapshot.history import change_of, state_of
+from sitecrawl.snapshot.history import change_of
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.snapshot.store import Store
 from sitecrawl.web.scope import Scope
@@ -75,11 +75,8 @@ def _path_to(run: Run, record: UrlRecord) -> list[str]:
 
 
 def _targets(run: Run, url: str) -> Iterator[str]:
-    state, seen = state_of(run, url_key(url)), set()
-    while state and state.target and state.target not in seen:
-        seen.add(state.target)
-        if state := state_of(run, state.target):
-            yield f"{state.url} ({state.outcome})"
+    for row in list(run.chain_from(url_key(url)))[1:]:
+        yield f"{row['url']} ({row['outcome'] or Outcome.MAX_PAGES})"
 
 
 def _history(store: Store, url: str) -> Iterator[str]:

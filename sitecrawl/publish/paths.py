@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 from urllib.parse import unquote
 
-from sitecrawl.web.urls import origin_of, site_of, split_origin
+from sitecrawl.web.urls import origin_of, path_of, site_of
 
 _UNSAFE = re.compile(r"""[^\w.,+=@~ -]|^[. ]|[. ]$""")
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
@@ -30,7 +30,7 @@ def host_folder(origin: str) -> list[str]:
 
 def segments_under(url: str, base: str) -> list[str]:
     """The decoded segments of the path below `base`. The last is empty after a slash."""
-    path = split_origin(url)[1].partition("?")[0]
+    path = path_of(url)
     if site_of(url) != site_of(base):
         return [*host_folder(origin_of(url)), *map(unquote, path[1:].split("/"))]
     folder = base.removeprefix(origin_of(base))

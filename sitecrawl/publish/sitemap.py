@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.web.sitemaps.protocol import MAX_FILE_BYTES, MAX_URLS, NAMESPACE
+from sitecrawl.web.urls import split_origin
 
 _OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}">\n'
 _ROOM_FOR_ENVELOPE = 200
@@ -37,7 +38,7 @@ def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]],
 
 
 def _row(tag: str, url: str, lastmod: str | None) -> str:
-    cut = url.index("/", len("https://"))
-    url = url[:cut] + _NOT_IN_A_URI.sub(lambda found: f"%{ord(found[0]):02X}", url[cut:])
+    origin, target = split_origin(url)
+    url = origin + _NOT_IN_A_URI.sub(lambda found: f"%{ord(found[0]):02X}", target)
     location = escape(url, {"'": "&apos;"})
     return f"  <{tag}><loc>{location}</loc>{f'<lastmod>{lastmod}</lastmod>' if lastmod else ''}</{tag}>\n"

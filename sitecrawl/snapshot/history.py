@@ -52,10 +52,9 @@ def record_changes(run: Run, changes: Iterable[Change]) -> None:
             )
 
 
-def recorded_changes(run: Run, kind: ChangeKind | None = None) -> Iterator[Change]:
+def recorded_changes(run: Run, kind: ChangeKind) -> Iterator[Change]:
     query = "SELECT kind, url, reason, origin, diff FROM changes WHERE run = ? AND kind = ? ORDER BY url"
-    for each in [kind] if kind else ChangeKind:
-        yield from (Change(each, *row[1:]) for row in run.db.execute(query, (run.id, each)))
+    return (Change(kind, *row[1:]) for row in run.db.execute(query, (run.id, kind)))
 
 
 def change_counts(run: Run) -> Counter[ChangeKind]:

@@ -15,7 +15,6 @@ class Remembered(NamedTuple):
     source: str
     is_plain: bool
     """Its text came from its own HTML, so if that stands, the text does."""
-    was_published: bool
     headers: list[tuple[str, str]]
     has_same_date: bool
     """A sitemap dates it, and as it did then."""
@@ -28,7 +27,7 @@ class Memory:
 
     def of(self, key: str) -> Remembered | None:
         row = self.db.execute(
-            """SELECT old.url, old.document, recipe, source, origin = 'html', old.outcome = 'published', old.headers,
+            """SELECT old.url, old.document, recipe, source, origin = 'html', old.headers,
                       old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL
                FROM urls AS old JOIN documents ON documents.id = old.document
                LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
@@ -37,8 +36,8 @@ class Memory:
         ).fetchone()
         if row is None:
             return None
-        headers = [(name, value) for name, value in json.loads(row[6] or "[]")]
-        return Remembered(row[0], row[1], row[2], row[3], bool(row[4]), bool(row[5]), headers, bool(row[7]))
+        headers = [(name, value) for name, value in json.loads(row[5] or "[]")]
+        return Remembered(row[0], row[1], row[2], row[3], bool(row[4]), headers, bool(row[6]))
 
     def led_on_to(self, key: str) -> list[str]:
         """Where a URL led that was no page of ours: a redirect, or a noindex page with links."""

@@ -15,7 +15,6 @@ from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 _SAMPLE = 2000
-_LONGEST_CHAIN = 25
 
 
 class RunState(StrEnum):
@@ -95,9 +94,9 @@ class Run:
 
     def advance(self, state: RunState) -> None:
         finished = now() if state is RunState.PUBLISHED else None
-        query = "UPDATE runs SET state = ?, finished = ? WHERE id = ? AND state != 'copy'"
+        query = "UPDATE runs SET state = ?, finished = ? WHERE id = ? AND state != ?"
         with self.db:
-            self.db.execute(query, (state, finished, self.id))
+            self.db.execute(query, (state, finished, self.id, RunState.COPY))
 
     def pages(self) -> Iterator[StoredPage]:
         """The published pages, shallowest first."""
@@ -133,13 +132,16 @@ class Run:
 
     def stands_for(self, url: str) -> str | None:
         """The published URL that `url` is, redirects to or merged into."""
-        key = url_key(url)
-        for _ in range(_LONGEST_CHAIN):
-            row = self.db.execute("SELECT * FROM urls WHERE run = ? AND key = ?", (self.id, key)).fetchone()
-            if row is None or row["target"] is None:
-                return row["url"] if row and row["outcome"] == Outcome.PUBLISHED else None
+        rows = list(self.chain_from(url_key(url)))
+        return rows[-1]["url"] if rows and rows[-1]["outcome"] == Outcome.PUBLISHED else None
+
+    def chain_from(self, key: str) -> Iterator[sqlite3.Row]:
+        """The key, URL and outcome of a URL, then of each that it redirects to or merged into."""
+        query, seen = "SELECT key, url, outcome, target FROM urls WHERE run = ? AND key = ?", set()
+        while key not in seen and (row := self.db.execute(query, (self.id, key)).fetchone()):
+            seen.add(key)
+            yield row
             key = row["target"]
-        return None
 
     def menus(self, digests: Iterable[str]) -> list[Menu]:
         """The longest first."""

@@ -3,6 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from io import BufferedIOBase
 from pathlib import Path
 
 
@@ -38,4 +39,8 @@ class Folder(ABC):
 
 def digest_of(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        return digest_of_open(file)
+
+
+def digest_of_open(file: BufferedIOBase) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]

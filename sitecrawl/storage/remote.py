@@ -3,7 +3,6 @@
 import hashlib
 import os
 import posixpath
-import re
 import uuid
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,8 @@ from pathlib import Path
 
 from sitecrawl.errors import SitecrawlError, StorageError, UsageError
 from sitecrawl.extras import import_extra
-from sitecrawl.storage.folder import Folder
+from sitecrawl.storage.folder import Folder, digest_of_open
+from sitecrawl.web.urls import without_login
 
 # These have no folders to make, and show an object only once it is whole.
 _OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "az", "abfs"}
@@ -33,7 +33,7 @@ class RemoteFolder(Folder):
 
     def __init__(self, url: str) -> None:
         self._scheme = url.partition("://")[0]
-        self._address = re.sub(r"(?<=://)[^/]*@", "", url).rstrip("/")
+        self._address = without_login(url).rstrip("/")
         self._is_s3 = self._scheme in ("s3", "s3a")
         if self._is_s3:
             import_extra("s3fs", "s3")
@@ -59,7 +59,7 @@ class RemoteFolder(Folder):
 
     def digest(self, name: str) -> str:
         with self._errors(), suppress(FileNotFoundError), self._fs.open(self._path(name)) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+            return digest_of_open(file)
         return ""
 
     def version(self, name: str) -> str:

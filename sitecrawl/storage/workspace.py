@@ -10,7 +10,7 @@ from sitecrawl.errors import StorageError
 from sitecrawl.models import Place
 from sitecrawl.snapshot.database import SNAPSHOT, copy_snapshot, locked, storage_errors
 from sitecrawl.snapshot.store import Store, open_for_writing
-from sitecrawl.storage.folder import Folder
+from sitecrawl.storage.folder import Folder, digest_of
 from sitecrawl.storage.local import LocalFolder
 from sitecrawl.storage.remote import RemoteFolder
 
@@ -42,6 +42,7 @@ class RemoteWorkspace(Workspace):
         self._local = local
         self._version = version
         self._saved_at: int | None = store.revision()
+        self._unconfirmed: set[str] = set()
         self._saving = threading.Lock()
 
     def checkpoint(self) -> None:
@@ -49,12 +50,15 @@ class RemoteWorkspace(Workspace):
             if (revision := self.store.revision()) is not None and revision == self._saved_at:
                 return
             copy_snapshot(self._local, copy := self._local / "checkpoint.db")
-            if self.folder.version(SNAPSHOT) != self._version:
+            # An upload that seemed to fail may have arrived.
+            if self.folder.version(SNAPSHOT) != self._version and self.folder.digest(SNAPSHOT) not in self._unconfirmed:
                 raise OvertakenError(
                     f"Another sitecrawl is writing to {self.folder.address()}; wait for it, or choose another --output."
                 )
+            self._unconfirmed.add(digest_of(copy))
             self.folder.put({SNAPSHOT: copy})
             self._version, self._saved_at = self.folder.version(SNAPSHOT), revision
+            self._unconfirmed.clear()
 
 
 @contextmanager
@@ -70,6 +74,11 @@ def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[W
         (local / _PROBE).touch()
         folder.put({_PROBE: local / _PROBE})
         folder.delete(_PROBE)
+        if folder.version(wal := f"{SNAPSHOT}-wal") and folder.start_of(wal, 1):
+            raise StorageError(
+                f"The snapshot in {folder.address()} is open as a plain folder, or was when a crawl was killed; "
+                "let that crawl finish first."
+            )
         if version := folder.version(SNAPSHOT):
             folder.get(SNAPSHOT, local / SNAPSHOT)
         with open_for_writing(local, replace_damaged=replace_damaged) as store:

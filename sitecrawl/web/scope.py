@@ -54,6 +54,11 @@ class Scope:
         folder = folder_of(typed)
         return cls(landed, folder if is_within(landed, folder) else folder_of(landed), filters)
 
+    @property
+    def top(self) -> str:
+        """The folder that all pages are in. Routes replace it."""
+        return "" if self.filters.routes else self.folder
+
     def holds_site_of(self, url: str) -> bool:
         return site_of(url) == site_of(self.home)
 

@@ -71,6 +71,11 @@ def without_tracking(url: str) -> str:
     return f"{address}?{kept}" if kept else address
 
 
+def without_login(text: str) -> str:
+    """Any text, with its URLs safe to show, however ill-formed their passwords are."""
+    return re.sub(r"(?<=://)[^\s/:@]*(?::\S*)?@", "", text)
+
+
 def split_origin(url: str) -> tuple[str, str]:
     """`https://a.example/b?c` gives `https://a.example` and `/b?c`. Takes a resolved URL."""
     cut = url.index("/", len("https://"))

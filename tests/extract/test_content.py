@@ -95,3 +95,9 @@ def test_cards_that_are_alike_stay_whole():
     )
     markdown = convert(f"<main><h1>Moorings</h1><p>{prose(1, 200)}</p><div>{cards}</div></main>").markdown
     assert all(f"### Plan {n}\n\n${n}0/month" in markdown for n in range(3))
+
+
+def test_the_native_converter_adds_no_escape_of_its_own():
+    html = "<main><ol start=9><li><p>x</p><p><a href=/b>a</a> - z, a\\b</p></ol></main>"
+    texts = {sitecrawl.convert(html, url="https://a.example/", converter=c).markdown for c in ("native", "markdownify")}
+    assert texts == {"9. x\n\n   [a](https://a.example/b) - z, a\\b"}

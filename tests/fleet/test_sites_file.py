@@ -55,11 +55,13 @@ def test_flags_override_a_site_which_overrides_its_config_and_the_defaults(read,
 
 def test_a_login_goes_only_to_its_own_site_and_stays_out_of_the_message(read, monkeypatch):
     monkeypatch.setenv("SITECRAWL_AUTH", "stray:secret")
-    private, public = read('sites = [{url = "a.example", auth = "$A_LOGIN"}, "b.example"]').sites
+    private, public = read('sites = [{url = "a.example", auth = "$A_LOGIN", header = ["$A_KEY"]}, "b.example"]').sites
+    monkeypatch.setenv("A_KEY", "Key: secret")
     with pytest.raises(UsageError, match="A_LOGIN is not set"):
         private.options(Path("out"))
     monkeypatch.setenv("A_LOGIN", "me:secret")
     assert (private.options(Path("out")).auth, public.options(Path("out")).auth) == ("me:secret", None)
+    assert private.options(Path("out")).header == ["Key: secret"]
     assert "secret" not in repr([private, public])
 
 
@@ -69,6 +71,9 @@ def test_a_login_goes_only_to_its_own_site_and_stays_out_of_the_message(read, mo
         ('{url = "b.example", max_page = 1}', "did you mean max_pages"),
         ('{url = "b.example", output = "../up"}', "give a plain name"),
         ('"http://A.example"', "has the folder a.example already"),
+        ('"~nobody-at-all/site"', "no such folder"),
+        ('"https://me:pass/word@b.example"', "'https://b.example'"),
+        ('{url = ""}', "not a web address"),
         ("{delay = 1}", "The URL is missing"),
     ],
 )

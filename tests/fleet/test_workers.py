@@ -11,7 +11,7 @@ from redis import Redis
 from support.command import SITECRAWL, THREE_FILES, wait_until
 from support.pages import html, pages
 from support.server import Server
-from support.services import started
+from support.services import free_port, redis_server, started
 
 LEASE, DELAY = 4, 0.1
 
@@ -127,11 +127,17 @@ def test_a_worker_that_loses_its_lease_or_is_frozen_stops(start, broker, server,
     assert (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / ".sitecrawl" / "snapshot.db").exists()
 
 
-def test_beat_sends_the_batch_again_and_again(start, broker, server, tmp_path):
+def test_a_scheduled_batch_waits_for_its_host_through_a_restart_of_redis(start, server, tmp_path):
     (tmp_path / "sites.txt").write_text(serve_site(server, 2))
-    worker = start("worker", "worker", "--broker", broker, "--lease", LEASE)
-    start("beat", "batch", "sites.txt", "--broker", broker, "--schedule", "4s")
-    wait_until(lambda: worker.said().count("published 2 pages") >= 2)
-    assert (
-        '"first_crawl": false' in (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / "changes.json").read_text()
-    )
+    port, key = free_port(), f"sitecrawl:lease:127.0.0.1:{server.server_port}"
+    with redis_server(tmp_path, port) as broker:
+        (redis := Redis.from_url(broker)).set(key, "another worker")
+        worker = start("worker", "worker", "--broker", broker, "--lease", LEASE)
+        start("beat", "batch", "sites.txt", "--broker", broker, "--schedule", "1s")
+        wait_until(lambda: "skipped, since the one before has not ended" in worker.said())
+    with redis_server(tmp_path, port):
+        assert not server.log
+        assert redis.delete(key)
+        wait_until(lambda: worker.said().count("published 2 pages") >= 2)
+    changes = tmp_path / "output" / f"127.0.0.1_{server.server_port}" / "changes.json"
+    assert json.loads(changes.read_text())["unchanged"] == 2

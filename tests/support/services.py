@@ -35,9 +35,11 @@ def started(command, log, port=None, **how):
 
 
 @contextmanager
-def redis_server(folder):
-    port = free_port()
-    with started(["redis-server", "--port", port, "--bind", "127.0.0.1", "--save", ""], folder / "redis.log", port):
+def redis_server(folder, port=None):
+    port = port or free_port()
+    command = ["redis-server", "--port", port, "--bind", "127.0.0.1", "--appendonly", "yes", "--dir", folder]
+    with started(command, log := folder / "redis.log", port):
+        wait_until(lambda: "Ready to accept" in log.read_text())
         yield f"redis://127.0.0.1:{port}/0"
 
 

@@ -1,7 +1,6 @@
 """The crawl's way to the browser. Until a page needs one, nothing is imported or started."""
 
 import asyncio
-import os
 import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -20,6 +19,7 @@ from sitecrawl.events import Notice
 from sitecrawl.extract.decode import decode
 from sitecrawl.models import Document, Outcome
 from sitecrawl.options import BrowserOptions
+from sitecrawl.processes import count_cores
 
 if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import Chromium
@@ -37,7 +37,7 @@ class Renderer:
         self._browser: Chromium | None = None
         self._lacks_browser = False
         # A render mostly waits, so two fit on a core.
-        self._pages = asyncio.Semaphore(min(_MOST_PAGES, 2 * (os.cpu_count() or 1)))
+        self._pages = asyncio.Semaphore(min(_MOST_PAGES, 2 * count_cores()))
         crawler.signals.connect(self._close, signals.spider_closed)
 
     def reason_for(self, static: Document) -> str:

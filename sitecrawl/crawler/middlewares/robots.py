@@ -7,7 +7,7 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from sitecrawl.crawler.failures import FetchError, status_error
+from sitecrawl.crawler.failures import TRY_AGAIN, FetchError, status_error
 from sitecrawl.crawler.fetching import fetch, redirect_loop
 from sitecrawl.crawler.middlewares.bodies import READ_AT_MOST
 from sitecrawl.crawler.middlewares.pacing import CRAWL_DELAY
@@ -68,7 +68,7 @@ class RobotsMiddleware:
             warn(self._crawler, Notice("Going on without robots.txt", f"{origin} ({result})"))
             return Robots()
         remedy = result.remedy
-        if remedy.startswith("try again"):
+        if remedy.startswith(TRY_AGAIN):
             remedy += ", or pass --robots-unreachable allow to crawl without it"
         return FetchError(Outcome.FAILED, f"asking for {origin}/robots.txt: {result}", remedy)
 

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, CONTENT, NO_SPAN, ancestors, link_share, make, move_children, size_of, text_of
+from sitecrawl.extract.dom import CODE, CONTENT, ancestors, link_share, make, move_children, size_of, text_of
 
 # Where documentation generators put what the author wrote.
 _GENERATORS = (
@@ -19,7 +19,7 @@ _GENERATORS = (
     ".rustdoc #main-content",
     "#mw-content-text",  # MediaWiki
 )
-_ANY_GENERATOR = f"{NO_SPAN}:is({', '.join(_GENERATORS)})"
+_ANY_GENERATOR = ", ".join(_GENERATORS)
 _WHOLE_PAGE_GENERATORS = "meta[name=generator i]:is([content^=DocBook], [content^=makeinfo], [content^=pandoc])"
 _FEW_BOXES = 4
 _A_SCREENFUL = 1200

@@ -22,7 +22,8 @@ def convert(html: str) -> str:
     # Inside quotes and lists it leaves out blank lines that matter, and indents tables too far. Markers mend both.
     marked = html.replace("\n", f"<p>{_BLANK}</p>").replace("<table>", f"<p>{_TABLE}</p><table>")
     converted = html_to_markdown.convert(marked, _OPTIONS_FOR_TABLES if _TABLE in marked else _OPTIONS).content
-    markdown = _OWN_BLANK_LINE.sub("", f"\n{converted or ''}")[1:]
+    # Our own escapes are held aside, so any backslash is one that it added needlessly.
+    markdown = _OWN_BLANK_LINE.sub("", "\n" + (converted or "").replace("\\", ""))[1:]
     return (_MARKED_TABLE.sub(_align_table, markdown) if _TABLE in markdown else markdown).replace(_BLANK, "")
 
 

@@ -7,7 +7,6 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import (
     HEADINGS,
     LITERAL,
-    NO_SPAN,
     closest,
     make,
     names_of,
@@ -30,7 +29,8 @@ _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"
 def remove_unreadable(root: Node) -> None:
     for icon in root.css("td svg[aria-label]"):
         icon.replace_with(f" {icon.attrs.sget('aria-label')} ")
-    remove_all(root, f"{NO_SPAN}:is({', '.join(_UNREADABLE)})")
+    # Each part of a selector is tried on each element, and a highlighter's spans are most of those.
+    remove_all(root, f":not(span):is({', '.join(_UNREADABLE)})")
 
 
 def remove_permalinks(root: Node) -> None:
