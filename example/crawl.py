@@ -13,13 +13,22 @@ HERE = Path(__file__).resolve().parent
 OUTPUT = HERE.parent / "output" / "example"
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self) -> None:
+        if self.path != "/sitemap.xml":
+            return super().do_GET()
+        text = (HERE / "site" / "sitemap.xml").read_text()
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(text.replace("<loc>/", f"<loc>http://{self.headers['Host']}/").encode())
+        return None
+
     def log_message(self, *_: object) -> None:
         pass
 
 
 def main() -> int:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=HERE / "site")) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=HERE / "site")) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         # The port is new each time, so an earlier snapshot would be of another site.
         shutil.rmtree(OUTPUT / ".sitecrawl", ignore_errors=True)
