@@ -41,7 +41,7 @@ def _page(results: list[SiteResult]) -> Iterator[str]:
             "pages": sum(result.pages for result in results),
         }
     )
-    yield '<section><table><thead><tr><th>Site<th class="number">Pages<th class="number">Warnings'
+    yield '<section><table class="sites"><thead><tr><th>Site<th class="number">Pages<th class="number">Warnings'
     yield '<th class="number">Time<th>Result<th>Files<tbody id="shown">\n'
     for result in failed_first(results):
         links = (f'<a href="{quote(result.folder)}/{name}">{name}</a>' for name in ("report.html", "llms.txt"))
