@@ -11,6 +11,11 @@ def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite the expected files of golden tests")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that it does not run on alone at the end."""
+    items.sort(key=lambda item: "twenty_sites" not in item.name)
+
+
 @pytest.fixture
 def server():
     with Server() as running:
