@@ -8,12 +8,13 @@ from markdown_it import MarkdownIt
 from support.pages import html, meta, pages
 
 from sitecrawl.publish import sitemap
-from sitecrawl.publish.folder import StagedFolder
+from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.storage.local import LocalFolder
 
 
 @pytest.fixture
 def staged(tmp_path):
-    with StagedFolder(tmp_path) as folder:
+    with StagedFolder(LocalFolder(tmp_path)) as folder:
         yield folder
 
 
