@@ -1,10 +1,15 @@
 """The default converter."""
 
+import re
 from typing import Any
 
 from bs4 import BeautifulSoup
-from bs4.element import PageElement, Tag
+from bs4.builder import TreeBuilder
+from bs4.element import NavigableString, PageElement, Tag
 from markdownify import MarkdownConverter
+
+_TOKEN = re.compile(r"<(/?)(\w+)([^>]*)>|([^<]+)")
+_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 def _is_gap(node: PageElement) -> bool:
@@ -16,8 +21,26 @@ class _PlainTag(Tag):
         """markdownify asks each tag whether it is in a `pre`, which is slow. Plain HTML has none."""
 
 
+class _PlainBuilder(TreeBuilder):
+    """Reads only the HTML that `PlainHtml` writes, which is much quicker than html.parser."""
+
+    def feed(self, markup: str | bytes) -> None:
+        assert self.soup is not None
+        for closing, name, attributes, text in _TOKEN.findall(str(markup)):
+            if text:
+                self.soup.handle_data(text.replace("&lt;", "<").replace("&amp;", "&"))
+            elif not closing:
+                self.soup.handle_starttag(name, None, None, dict(_ATTRIBUTE.findall(attributes)) if attributes else {})
+            if closing or name == "img":
+                self.soup.handle_endtag(name)
+
+
 class PlainConverter(MarkdownConverter):
     """Takes plain HTML. The stock rules for items and rows search their siblings, which is quadratic."""
+
+    def process_text(self, el: NavigableString, parent_tags: set[str] | None = None) -> str:
+        """Its spaces and escapes are settled already, but for the gaps between blocks."""
+        return str(super().process_text(el, parent_tags) if "\n" in el else el)  # type: ignore[misc]
 
     def convert_ul(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         before = el.previous_sibling
@@ -48,6 +71,4 @@ _CONVERTER = PlainConverter(
 
 
 def convert(html: str) -> str:
-    return _CONVERTER.convert_soup(
-        BeautifulSoup(html, "html.parser", element_classes={Tag: _PlainTag}, multi_valued_attributes=None)
-    )
+    return _CONVERTER.convert_soup(BeautifulSoup(html, builder=_PlainBuilder(), element_classes={Tag: _PlainTag}))
