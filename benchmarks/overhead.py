@@ -25,9 +25,13 @@ def polite_crawl() -> None:
 
     with Server() as server, tempfile.TemporaryDirectory() as out:
         server.otherwise = answer
-        cost = measure([*SITECRAWL, server.origin, "-q", "--delay", DELAY, "--max-pages", PAGES, "-o", out])
+        command = [*SITECRAWL, server.origin, "-q", "--fresh", "-o", out, "--max-pages"]
+        smallest = measure([*command, 1])
+        server.log.clear()
+        cost = measure([*command, PAGES, "--delay", DELAY])
     floor = len(server.log) * (DELAY + LATENCY)
     print(f"{len(server.log)} requests in {cost.wall:.1f} s: {cost.wall / floor - 1:+.1%} on {floor:.1f} s of waiting")
+    print(f"that crawl {cost}\none page   {smallest}")
 
 
 def help_time(program: str) -> float:
