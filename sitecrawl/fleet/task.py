@@ -85,6 +85,8 @@ class SiteTask:
                 return attempt.failure(error)
             log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
             return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (order.mishaps - 1)
+        except RedisError:
+            raise
         except Exception as error:  # noqa: BLE001 - a site with no result would keep its batch open for ever
             return attempt.failure(error)
         finally:

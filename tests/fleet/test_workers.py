@@ -2,13 +2,14 @@ import json
 import os
 import signal
 import sqlite3
+import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, closing
 
 import pytest
 from redis import Redis
-from support.command import SITECRAWL, THREE_FILES, wait_until
+from support.command import SITECRAWL, THREE_FILES, target, wait_until
 from support.pages import html, pages
 from support.server import Server
 from support.services import free_port, redis_server, started
@@ -41,14 +42,14 @@ def runs_in(snapshot, path):
     path.write_bytes(snapshot)
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        settled = db.execute("SELECT count(*) FROM urls WHERE outcome = 'published'").fetchone()[0]
+        settled = [target(url) for (url,) in db.execute("SELECT url FROM urls WHERE outcome = 'published'")]
         return [state for (state,) in db.execute("SELECT state FROM runs")], settled
 
 
 def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl, start, broker, bucket, tmp_path):
     with ExitStack() as stack:
         long, shared, *others = servers = [stack.enter_context(Server()) for _ in range(19)]
-        urls = [serve_site(long, 100), serve_site(shared, 10, "/a/"), serve_site(shared, 10, "/b/")]
+        urls = [serve_site(long, 60), serve_site(shared, 10, "/a/"), serve_site(shared, 10, "/b/")]
         urls += [serve_site(server, 3) for server in others]
         settings = f'delay = {DELAY}\ncheckpoint = 0.3\nseed = "links"\nsites = {json.dumps(urls)}'
         (tmp_path / "sites.toml").write_text(settings)
@@ -59,6 +60,9 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
         for server in servers:
             server.log.clear()
 
+        # However slow the machine, the long crawl cannot end before the kill.
+        is_killed, held = threading.Event(), long.answers["/50"]
+        long.serve({"/50": lambda seen: is_killed.wait(120) and held})
         working = ("worker", "--broker", broker, "--jobs", 1, "--lease", LEASE)
         workers = [start(f"worker-{n}", *working, env=bucket.env) for n in range(3)]
         batch = start("batch", "batch", "sites.toml", "--broker", broker, "-o", "s3://sites/all", "-q")
@@ -66,13 +70,14 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
         def checkpointed():
             snapshot = bucket.read(f"all/127.0.0.1_{long.server_port}/.sitecrawl/snapshot.db")
             time.sleep(0.2)
-            return runs_in(snapshot, tmp_path / "read.db")[1] if snapshot else 0
+            return runs_in(snapshot, tmp_path / "read.db")[1] if snapshot else []
 
-        wait_until(lambda: checkpointed() >= 10)
+        wait_until(lambda: len(checkpointed()) >= 10)
         [victim] = [worker for worker in workers if f"{urls[0]}: crawling" in worker.said()]
         victim.kill()
         saved, unread, deadline = checkpointed(), dict(wanted), time.monotonic() + 400
-        assert saved < 100
+        is_killed.set()
+        assert "/50" not in saved
         while batch.poll() is None:
             assert time.monotonic() < deadline
             for key in [key for key in bucket.names() if key.removeprefix("all/") in unread]:
@@ -89,8 +94,7 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
     assert min(gap for server in servers for gap in server.gaps) >= DELAY
     asked = Counter(long.targets)
     assert asked["/robots.txt"] >= 2
-    assert sum(asked[target] == 1 for target in long.answers) >= saved + 1
-    assert asked["/"] == 1
+    assert {asked[page] for page in saved} == {1}
 
 
 def test_a_worker_that_loses_its_lease_or_is_frozen_stops(start, broker, server, tmp_path):
