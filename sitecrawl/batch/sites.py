@@ -60,11 +60,11 @@ def read_batch(options: BatchOptions) -> Batch:
         defaults = _values_of(defaults, path.parent)
         stated = CrawlOptions.validated(_without_variables(defaults) | {"url": "example.com"}).output
     batch, taken = Batch(options.output or stated or place_of("output"), [], []), dict[str, str]()
-    defaults.pop("output", None)
+    flags = options.for_every_site()
     for number, entry in enumerate(entries, 1):
         try:
             with _naming(path):
-                site = _site(path.parent, defaults, entry, options.for_every_site())
+                site = _site(path.parent, defaults, entry, flags)
                 if other := taken.get(site.folder.casefold()):
                     raise UsageError(f'{other} has the folder {site.folder} already; give this one output = "NAME".')
         except UsageError as error:

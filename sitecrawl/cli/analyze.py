@@ -6,6 +6,7 @@ from pathlib import Path
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.models import place_of
 from sitecrawl.options import AnalyzeOptions
+from sitecrawl.options.values import is_storage_url
 from sitecrawl.publish.analysis import analyze
 from sitecrawl.snapshot.listing import Listing, list_snapshot
 from sitecrawl.storage.reading import local_copy
@@ -26,8 +27,7 @@ def command(options: AnalyzeOptions) -> None:
 
 
 def _listing(options: AnalyzeOptions) -> Listing:
-    is_storage = "://" in options.url and not options.url.startswith(("http://", "https://"))
-    if is_storage or Path(options.url).is_dir():
+    if is_storage_url(options.url) or Path(options.url).is_dir():
         return list_snapshot(local_copy(place_of(options.url)), options)
     from sitecrawl.crawler.list_job import ListJob
     from sitecrawl.crawler.runner import run

@@ -98,8 +98,12 @@ def _address_or_path(text: str) -> str:
     return web_address(text)
 
 
+def is_storage_url(text: str) -> bool:
+    return bool(re.match(r"(?!https?:)\w+://", text.strip(), re.IGNORECASE))
+
+
 def _address_path_or_storage(text: str) -> str:
-    return text if re.match(r"(?!https?:)\w+://", text.strip(), re.IGNORECASE) else _address_or_path(text)
+    return text if is_storage_url(text) else _address_or_path(text)
 
 
 def _address_or_folder(text: str) -> str:

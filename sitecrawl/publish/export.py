@@ -13,7 +13,7 @@ from sitecrawl.publish.edition import Edition
 from sitecrawl.publish.files import publish
 from sitecrawl.publish.safety import refuse_if_shrunken
 from sitecrawl.snapshot.conclusion import conclude
-from sitecrawl.snapshot.database import storage_errors
+from sitecrawl.snapshot.database import SNAPSHOT, no_snapshot_in, storage_errors
 from sitecrawl.snapshot.history import record_changes
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store, open_for_reading
@@ -25,11 +25,17 @@ def export(options: ExportOptions) -> Summary:
     began, home = time.monotonic(), folder_at(options.directory)
     copy = folder_at(options.to) if options.to else None
     copy = None if copy and copy.identity() == home.identity() else copy
-    source = local_copy(options.directory)
-    with open_for_reading(source) as store, ExitStack() as held:
-        # A copy only reads a remote snapshot, so the list of its files is kept on this machine.
-        workspace = held.enter_context(open_workspace(home.scratch if copy else options.directory))
-        run = held.enter_context(_chosen_run(store if copy else workspace.store, options))
+    with ExitStack() as held:
+        if copy:
+            store = held.enter_context(open_for_reading(local_copy(options.directory)))
+            # A copy only reads a remote snapshot, so the list of its files is kept on this machine.
+            workspace = held.enter_context(open_workspace(home.scratch))
+        elif home.has(SNAPSHOT):
+            workspace = held.enter_context(open_workspace(options.directory))
+            store = workspace.store
+        else:
+            raise no_snapshot_in(home.address())
+        run = held.enter_context(_chosen_run(store, options))
         edition = Edition(run, options.applied_to(CrawlOptions.restore(run.options)))
         with storage_errors((copy or home).scratch):
             files = publish(edition, workspace, copy)

@@ -118,6 +118,10 @@ def storage_errors(folder: Path) -> Iterator[None]:
         raise
 
 
+def no_snapshot_in(folder: Path | str) -> StorageError:
+    return StorageError(f"There is no snapshot in {folder}; give the output folder of a crawl.")
+
+
 def _damaged(folder: Path, error: Exception) -> StorageError:
     return StorageError(
         f"The snapshot {snapshot_path(folder)} is damaged ({error}); "

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sitecrawl.errors import StorageError, UsageError
-from sitecrawl.snapshot.database import connect, set_aside_if_damaged, snapshot_path, storage_errors
+from sitecrawl.snapshot.database import connect, no_snapshot_in, set_aside_if_damaged, snapshot_path, storage_errors
 from sitecrawl.snapshot.run import Run, RunState, now
 
 
@@ -120,7 +120,7 @@ def open_for_writing(folder: Path, *, replace_damaged: bool = False) -> Iterator
 @contextmanager
 def open_for_reading(folder: Path) -> Iterator[Store]:
     if not snapshot_path(folder).is_file():
-        raise StorageError(f"There is no snapshot in {folder}; give the output folder of a crawl.")
+        raise no_snapshot_in(folder)
     with storage_errors(folder), closing(connect(snapshot_path(folder))) as db:
         yield Store(db)
 

@@ -22,6 +22,9 @@ class Folder(ABC):
         """The same however the folder was spelled."""
 
     @abstractmethod
+    def has(self, name: str) -> bool: ...
+
+    @abstractmethod
     def start_of(self, name: str, size: int) -> bytes | None:
         """None if there is no such file."""
 

@@ -19,13 +19,16 @@ class LocalFolder(Folder):
     def identity(self) -> str:
         return str(self._path.resolve())
 
+    def has(self, name: str) -> bool:
+        return (self._path / name).is_file()
+
     def start_of(self, name: str, size: int) -> bytes | None:
         with suppress(FileNotFoundError), (self._path / name).open("rb") as file:
             return file.read(size)
         return None
 
     def digest(self, name: str) -> str:
-        return digest_of(self._path / name) if (self._path / name).is_file() else ""
+        return digest_of(self._path / name) if self.has(name) else ""
 
     def put(self, files: Mapping[str, Path]) -> None:
         for name, source in files.items():

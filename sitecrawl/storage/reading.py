@@ -6,9 +6,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from sitecrawl.errors import StorageError
 from sitecrawl.models import Place
-from sitecrawl.snapshot.database import SNAPSHOT, storage_errors
+from sitecrawl.snapshot.database import SNAPSHOT, no_snapshot_in, storage_errors
 from sitecrawl.storage.remote import RemoteFolder
 
 _UNUSED_SECONDS = 3600
@@ -20,7 +19,7 @@ def local_copy(place: Place) -> Path:
         return place
     folder = RemoteFolder(place)
     if not (version := folder.version(SNAPSHOT)):
-        raise StorageError(f"There is no snapshot in {folder.address()}; give the output folder of a crawl.")
+        raise no_snapshot_in(folder.address())
     copy = folder.scratch / f"reading-{version}"
     with storage_errors(folder.scratch):
         if not (copy / SNAPSHOT).exists():

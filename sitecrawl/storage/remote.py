@@ -52,6 +52,9 @@ class RemoteFolder(Folder):
     def identity(self) -> str:
         return self._address
 
+    def has(self, name: str) -> bool:
+        return bool(self.version(name))
+
     def start_of(self, name: str, size: int) -> bytes | None:
         with self._errors(), suppress(FileNotFoundError):
             return bytes(self._fs.head(self._path(name), size))

@@ -74,7 +74,7 @@ def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[W
         (local / _PROBE).touch()
         folder.put({_PROBE: local / _PROBE})
         folder.delete(_PROBE)
-        if folder.version(wal := f"{SNAPSHOT}-wal") and folder.start_of(wal, 1):
+        if folder.has(wal := f"{SNAPSHOT}-wal") and folder.start_of(wal, 1):
             raise StorageError(
                 f"The snapshot in {folder.address()} is open as a plain folder, or was when a crawl was killed; "
                 "let that crawl finish first."

@@ -9,7 +9,8 @@ _INVISIBLE = re.compile(
 )
 _MAY_BE_MARKUP = re.compile(r"[\\`*_\]\[<&~]")
 _INLINE_MARKUP = re.compile(
-    r"""(?=[\\`*_\]\[<&~])(?:
+    f"(?={_MAY_BE_MARKUP.pattern})"
+    r"""(?:
         \\(?=[!-/:-@\[-`{-~]|$)
       | `
       | (?<![ ])\*+ | \*+(?![ ])

@@ -11,6 +11,8 @@ from support.pages import html, pages, tagged
 import sitecrawl as library
 from sitecrawl.cli import build_app
 from sitecrawl.errors import StorageError
+from sitecrawl.options import ExportOptions
+from sitecrawl.publish.export import export
 from sitecrawl.storage.workspace import OvertakenError, open_workspace
 
 PLACE = "s3://sites/docs"
@@ -59,6 +61,8 @@ def test_a_bucket_is_crawled_into_and_read_like_a_folder(here, bucket, server, t
 
     with pytest.raises(StorageError, match="no snapshot in s3://sites/other"):
         library.open_snapshot("s3://sites/other")
+    with pytest.raises(StorageError, match="no snapshot in s3://sites/other"):
+        export(ExportOptions.parse({"directory": "s3://sites/other"}))
     with pytest.raises(StorageError, match="bucket does not exist"), open_workspace("s3://missing/docs"):
         pass
 

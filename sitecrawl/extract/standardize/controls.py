@@ -4,17 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import (
-    HEADINGS,
-    LITERAL,
-    closest,
-    make,
-    names_of,
-    remove,
-    remove_all,
-    replace,
-    text_of,
-)
+from sitecrawl.extract.dom import HEADINGS, LITERAL, closest, make, names_of, remove, remove_all, replace, text_of
 
 _UNREADABLE = [
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),
