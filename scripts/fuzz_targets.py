@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from sitecrawl.errors import UsageError
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
-from sitecrawl.extract.markdown import with_native  # noqa: F401 - loaded now, so that it is instrumented
+from sitecrawl.extract.markdown import converter, soup  # noqa: F401 - loaded now, so that they are instrumented
 from sitecrawl.models import Extraction
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.paths import Paths

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         open_snapshot,
         urls,
     )
+    from sitecrawl.extract.markdown.converter import MarkdownConverter
 
 __all__ = [
     "Change",
@@ -35,6 +36,7 @@ __all__ = [
     "Event",
     "Hit",
     "ListedUrl",
+    "MarkdownConverter",
     "ModelError",
     "Notice",
     "Page",
@@ -62,4 +64,5 @@ if not TYPE_CHECKING:
         """The API loads on first use, so that the command and its workers start quickly."""
         if name not in __all__:
             raise AttributeError(f"module 'sitecrawl' has no attribute {name!r}")
-        return getattr(import_module("sitecrawl.api"), name)
+        module = "sitecrawl.extract.markdown.converter" if name == "MarkdownConverter" else "sitecrawl.api"
+        return getattr(import_module(module), name)

@@ -14,7 +14,7 @@ def convert(
     html: str | bytes,
     *,
     url: str,
-    converter: Literal["markdownify", "native"] = "markdownify",
+    converter: str | type = "markdownify",
     links: Literal["keep", "text"] = "keep",
     images: Literal["keep", "alt", "drop"] = "keep",
     content_selector: str | None = None,
@@ -22,7 +22,8 @@ def convert(
 ) -> Page:
     """Read one page: its main content as Markdown, its title, description and links. Nothing is fetched.
 
-    `url` is where the page is served. Raises UsageError for a wrong argument.
+    `url` is where the page is served. `converter` may also be a subclass of MarkdownConverter.
+    Raises UsageError for a wrong argument.
     """
     given = {"url": url, "converter": converter, "links": links, "images": images}
     options = ConvertOptions.parse(given | {"content_selector": content_selector, "remove_selector": remove_selector})

@@ -1,10 +1,14 @@
 """Names for what a page was read from and how, so that it is read again only when one of them changes."""
 
 import hashlib
+import inspect
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from pkgutil import resolve_name
 
 from sitecrawl.models import Extraction
 
@@ -16,7 +20,16 @@ def recipe_of(how: Extraction) -> str:
     for name in ("extract", "web", "models/pages.py"):
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
+    for source in _converter_sources(how.converter) if how.has_own_converter else ():
+        digest.update(source.encode())
     return digest.hexdigest()[:16]
+
+
+def _converter_sources(converter: str) -> Iterator[str]:
+    """The code of each module that the user's class or one of its bases is in."""
+    for kind in resolve_name(converter).__mro__:
+        with suppress(OSError, TypeError):  # A compiled module has none.
+            yield inspect.getsource(sys.modules[kind.__module__])
 
 
 def _sources_in(place: Traversable) -> Iterator[Traversable]:

@@ -8,6 +8,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
+from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.models import Page
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line, shorten
@@ -70,7 +71,7 @@ def _as_opening(paragraph: Paragraph, heading: str) -> str | None:
     if heading and text.startswith(f"{heading} — "):
         purpose = text.removeprefix(f"{heading} — ")
         return purpose[0].upper() + purpose[1:]
-    linked = sum(len(piece.text) for piece in paragraph.pieces if any(map(str.isdigit, piece.marks)))
+    linked = sum(len(span.text) for span in paragraph.spans if has_link(span.marks))
     if text.startswith("[^") or linked >= 0.7 * len(text):
         return None
     text = re.sub(r" ?\[\^\d+\](?: (?=\W))?", "", text)

@@ -72,7 +72,12 @@ class Extraction:
     remove_selector: tuple[str, ...] = ()
     preview: str = ""
     public: str = ""
-    """What a preview server's address stands for."""
+    """The public address that the `preview` server's address stands for."""
+
+    @property
+    def has_own_converter(self) -> bool:
+        """Whether `converter` names a user's class."""
+        return ":" in self.converter
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from sitecrawl.models import Extraction
 from sitecrawl.options.base import CONTENT, Flag, Options
+from sitecrawl.options.converters import Converter
 from sitecrawl.options.values import Selector, Selectors, WebAddress
 
 
 class ContentOptions(Options):
-    converter: Annotated[Literal["markdownify", "native"], Flag(CONTENT)] = "markdownify"
-    """The library that writes Markdown. Both give the same text; native is quicker."""
+    converter: Annotated[Converter, Flag(CONTENT, "NAME")] = "markdownify"
+    """What writes the Markdown: markdownify; native, which gives the same text sooner; or your own MODULE:CLASS."""
     links: Annotated[Literal["keep", "text"], Flag(CONTENT)] = "keep"
     """Keep links in the Markdown, or only their text."""
     images: Annotated[Literal["keep", "alt", "drop"], Flag(CONTENT)] = "keep"

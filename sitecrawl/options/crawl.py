@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from pydantic import field_validator
+
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Extraction, Place
 from sitecrawl.options.agents import ModelOptions
@@ -58,6 +60,13 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
     has_start_page: bool = True
     """False when only a list of URLs was given."""
 
+    @field_validator("converter")
+    @classmethod
+    def _refuse_a_class_in_main(cls, converter: str) -> str:
+        if converter.startswith("__main__:"):
+            raise ValueError("a crawl's processes cannot import your script; move the class to a module")
+        return converter
+
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         """What is given overrides the config file."""
@@ -82,9 +91,10 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> Self:
-        """The options of a stored run. Its folder or its list of seeds need no longer exist."""
+        """The options of a stored run. Its folder, its list of seeds and its converter need no longer exist."""
         known = {name: value for name, value in stored.items() if name in cls.model_fields}
-        return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update={"url": stored["url"]})
+        unchecked: dict[str, Any] = {name: known.pop(name) for name in ("url", "converter") if name in known}
+        return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update=unchecked)
 
     def stored(self) -> dict[str, Any]:
         return self.model_dump(

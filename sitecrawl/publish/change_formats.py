@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from sitecrawl.extract.markdown.verbatim import fenced
+from sitecrawl.extract.markdown.syntax import fenced
 from sitecrawl.models import Change, ChangeKind, Outcome
-from sitecrawl.options import ChangesOptions, CrawlOptions
+from sitecrawl.options import ChangesOptions, ContentOptions, CrawlOptions
 from sitecrawl.publish.changes import Comparison
 from sitecrawl.snapshot.history import change_counts, recorded_changes, state_of
 from sitecrawl.snapshot.run import Run
@@ -37,6 +37,7 @@ class ChangeSet:
         if old is None or (asked.since is None and not asked.ignore_changes):
             return cls.recorded(new)
         options = CrawlOptions.restore(new.options)
+        ContentOptions.validated({"converter": options.converter})  # Old pages may have to be converted again.
         options = options.model_copy(update={"ignore_changes": options.ignore_changes + asked.ignore_changes})
         found = sorted(Comparison(old, new, options), key=lambda change: change.url)
         counts = Counter(change.kind for change in found)

@@ -2,7 +2,7 @@ import pytest
 from support.pages import prose
 
 import sitecrawl
-from sitecrawl.extract.markdown import with_native
+from sitecrawl.extract.markdown import native
 
 URL = "https://a.example/docs/guide"
 STORY = [
@@ -60,7 +60,7 @@ def test_links_and_images_can_be_left_out(options, markdown):
 
 
 def test_a_loss_in_conversion_is_a_warning(monkeypatch):
-    monkeypatch.setattr(with_native, "convert", lambda html: "Little.")
+    monkeypatch.setattr(native, "write", lambda blocks: "Little.")
     html = f"<h2>A</h2><p>{prose(1)}</p><pre>x</pre><table><tr><th>a<th>b<tr><td>c<td>d</table>"
     [(_, detail)] = convert(html, converter="native").warnings
     assert detail.startswith("1 code block, 1 table, 1 heading, about ")

@@ -4,7 +4,7 @@ from html import escape
 
 import lxml.html
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -32,7 +32,20 @@ PLACES = [
 ]
 CODE = st.lists(st.sampled_from([*BITS[:-1], "\n", "\n\n", "\t", "  ", "# T\n\nSource: x"]), max_size=12).map("".join)
 
-pytestmark = pytest.mark.parametrize("converter", ["markdownify", "native"])
+BLOCK = st.recursive(
+    st.builds("<{0}>{1}</{0}>".format, st.sampled_from(["p", "h3", "span"]), INLINE)
+    | CODE.map(lambda code: f"<pre>{escape(code)}</pre>")
+    | st.sampled_from(["<hr>", '<img src="/i.png" alt="a|[b]">', '<div class="math">\\[x_1\\]</div>']),
+    lambda inner: (
+        st.lists(inner, min_size=2, max_size=3).map("".join)
+        | st.builds("<{0}><li>{1}</li><li>{2}</li></{0}>".format, st.sampled_from(["ul", "ol"]), inner, inner)
+        | st.builds('<blockquote class="{}">{}</blockquote>'.format, st.sampled_from(["", "note"]), inner)
+        | st.builds("<table><tr><th>x<th>{}<tr><td>{}<td>z</table>".format, inner, inner)
+    ),
+    max_leaves=6,
+)
+
+each_converter = pytest.mark.parametrize("converter", ["markdownify", "native"])
 
 
 def markdown_of(html, converter):
@@ -47,12 +60,15 @@ def characters(html):
     return "".join(lxml.html.fromstring(f"<div>{html}</div>").text_content().replace("\ufdd0", "").split())
 
 
+@each_converter
 @given(inline=INLINE, place=st.sampled_from(PLACES))
+@example(inline="<del>~a</del>", place=PLACES[0])
 def test_text_reads_back_the_same(inline, place, converter):
     html = place.format(inline)
     assert characters(READER.render(markdown_of(html, converter))) == characters(html)
 
 
+@each_converter
 @given(code=CODE.map("start{}end".format), place=st.sampled_from(PLACES))
 def test_code_is_exact_wherever_it_stands(code, place, converter):
     markdown = markdown_of(place.format(f"<pre>{escape(code)}</pre>") + "<p>after</p>", converter)
@@ -60,3 +76,12 @@ def test_code_is_exact_wherever_it_stands(code, place, converter):
     assert split_blocks(markdown)[-1] == "after"
     assert not any("start" in block and "end" not in block for block in split_blocks(markdown))
     assert "\nSource: " not in markdown or "\n# " not in markdown
+
+
+@given(html=BLOCK)
+def test_both_converters_give_the_same_text(html):
+    default, native = (
+        sitecrawl.convert(f"<main>{html}</main>", url="https://a.example/", converter=name, content_selector="main")
+        for name in ("markdownify", "native")
+    )
+    assert (default.markdown, default.fingerprint) == (native.markdown, native.fingerprint)

@@ -1,1 +1,1 @@
-"""From standardized HTML to Markdown: flatten to a few plain tags, convert, restore what was held, check."""
+"""From standardized HTML to Markdown: read it as blocks, write those with a converter, then check for losses."""

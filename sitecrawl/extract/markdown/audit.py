@@ -2,11 +2,11 @@
 
 import re
 import string
-from collections import Counter
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import CODE
+from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table, walk
 from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.text import counted
 
@@ -20,19 +20,26 @@ _TOLERANCE = 0.02
 _LETTERS_IN_A_WORD = 5
 
 
-def losses(root: Node, expected: Counter[str], converted: str, markdown: str) -> list[str]:
-    """`converted` is the converter's output, in which no code can pass for a heading or a table."""
+def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
+    """Says how many code blocks, tables and headings are missing from `markdown`."""
+    every = list(walk(blocks))
+    kinds = list(map(type, every))
+    # Lines of code that look like a heading or a table are counted on both sides.
+    code = "\n".join([block.code for block in every if isinstance(block, CodeBlock)])
     missing = {
         "code block": len(root.css(CODE)) - _count(_FENCE, "```", markdown) // 2,
-        "table": expected["table"] - _count(_TABLE, "| --- ", converted),
-        "heading": expected["heading"] - _count(_HEADING, "# ", converted),
+        "table": kinds.count(Table) + _count(_TABLE, "| --- ", code) - _count(_TABLE, "| --- ", markdown),
+        "heading": kinds.count(Heading) + _count(_HEADING, "# ", code) - _count(_HEADING, "# ", markdown),
     }
-    found = [counted(count, name) for name, count in missing.items() if count > 0]
-    before = _letters(LINK_TARGET.sub("", root.text()))
+    return [counted(count, name) for name, count in missing.items() if count > 0]
+
+
+def lost_words(text: str, markdown: str) -> list[str]:
+    """Says how much of the content's `text` is missing from `markdown`, if that is more than a little."""
+    before = _letters(LINK_TARGET.sub("", text))
     lost = before - _letters(LINK_TARGET.sub("", markdown))
-    if lost > max(before * _TOLERANCE, 4 * _LETTERS_IN_A_WORD):
-        found.append(f"about {counted(lost // _LETTERS_IN_A_WORD, 'word')}")
-    return found
+    is_much = lost > max(before * _TOLERANCE, 4 * _LETTERS_IN_A_WORD)
+    return [f"about {counted(lost // _LETTERS_IN_A_WORD, 'word')}"] if is_much else []
 
 
 def _count(line: re.Pattern[str], sign: str, markdown: str) -> int:

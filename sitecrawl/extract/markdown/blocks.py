@@ -1,108 +1,117 @@
-"""The few kinds of block that Markdown has, and their plain HTML. A newline in that HTML stands for a blank line."""
+"""The few kinds of block that Markdown has. The reader builds a tree of them, and a converter writes it."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from sitecrawl.extract.markdown.held import Held
-from sitecrawl.extract.markdown.inline import Piece, inline_html
+from sitecrawl.extract.markdown.inline import Span
 
 
 @dataclass(slots=True)
 class Paragraph:
-    pieces: list[Piece]
+    """A run of inline content. It is also what a heading or a table cell holds."""
+
+    spans: list[Span]
 
     @property
     def text(self) -> str:
-        words = ((p.spaced or p.kind == "break", p.text if p.kind != "image" else "") for p in self.pieces)
+        words = ((span.spaced or span.kind == "break", span.shown) for span in self.spans)
         return "".join([f" {text}" if spaced else text for spaced, text in words]).strip()
 
     def in_bold(self) -> "Paragraph":
-        plain = [(piece, tuple(mark for mark in piece.marks if mark not in ("em", "strong"))) for piece in self.pieces]
-        return Paragraph([replace(piece, marks=("strong", *marks)) for piece, marks in plain])
+        plain = [(span, tuple(mark for mark in span.marks if mark not in ("em", "strong"))) for span in self.spans]
+        return Paragraph([replace(span, marks=("strong", *marks)) for span, marks in plain])
 
 
 @dataclass(slots=True)
 class Heading:
+    """A heading of level 1 to 6."""
+
     level: int
     content: Paragraph
 
 
 @dataclass(slots=True)
-class Verbatim:
-    """A code block, a formula or a rule."""
+class CodeBlock:
+    """Code, exactly as written."""
 
-    markdown: str
+    code: str
+    language: str
+
+
+@dataclass(slots=True)
+class Formula:
+    """A formula on lines of its own."""
+
+    tex: str
+
+
+@dataclass(slots=True)
+class Rule:
+    """A horizontal rule."""
 
 
 @dataclass(slots=True)
 class Quote:
+    """A block quote, or a callout if it has a `kind` such as NOTE."""
+
     blocks: list["Block"]
     kind: str = ""
 
+    @property
+    def has_gap_after_kind(self) -> bool:
+        """Whether a blank line follows a callout's `[!NOTE]` line."""
+        return bool(self.kind) and not isinstance(self.blocks[0], Paragraph | CodeBlock | Formula | Rule)
+
 
 @dataclass(slots=True)
-class Items:
+class ListBlock:
+    """A bulleted list, or a numbered one if it has a `start`."""
+
     items: list[list["Block"]] = field(default_factory=list)
     start: int | None = None
-    """None for bullets."""
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether blank lines go between the items. They do if any item holds one."""
+        return any(_holds_a_gap(item[1:] if is_compact(item) else item) for item in self.items)
 
 
 @dataclass(slots=True)
 class Table:
-    """The first row is the header."""
+    """A table whose first row is its header."""
 
     rows: list[list[Paragraph]]
 
 
-Block = Paragraph | Heading | Verbatim | Quote | Items | Table
+Block = Paragraph | Heading | CodeBlock | Formula | Rule | Quote | ListBlock | Table
 
 
-class PlainHtml:
-    def __init__(self, held: Held) -> None:
-        self._held = held
-        self.counts: Counter[str] = Counter()
+def is_compact(item: list[Block]) -> bool:
+    """Whether a list item is one line of text, perhaps with a list right below it."""
+    match item:
+        # Only a list that starts at 1 may follow a line with no blank one between.
+        case [Paragraph()] | [Paragraph(), ListBlock(start=None | 1)]:
+            return True
+        case _:
+            return False
 
-    def of(self, blocks: list[Block]) -> str:
-        return "\n".join(map(self._block, blocks))
 
-    def _block(self, block: Block) -> str:
-        match block:
-            case Paragraph(pieces):
-                return f"<p>{inline_html(pieces, self._held, 'paragraph')}</p>"
-            case Heading(level, content):
-                self.counts["heading"] += 1
-                return f"<h{level}>{inline_html(content.pieces, self._held, 'heading')}</h{level}>"
-            case Verbatim(markdown):
-                return f"<p>{self._held.text(markdown)}</p>"
-            case Quote(blocks, kind):
-                return f"<blockquote>{self._callout(kind, blocks) if kind else self.of(blocks)}</blockquote>"
-            case Items():
-                return self._items(block)
-            case Table(rows):
-                self.counts["table"] += 1
-                return f"<table>{''.join(self._row(row, 'td' if n else 'th') for n, row in enumerate(rows))}</table>"
+def _holds_a_gap(blocks: list[Block]) -> bool:
+    match blocks:
+        case [Quote() as quote]:
+            return quote.has_gap_after_kind or _holds_a_gap(quote.blocks)
+        case [ListBlock() as inner]:
+            return inner.is_loose
+        case _:
+            return len(blocks) > 1
 
-    def _callout(self, kind: str, blocks: list[Block]) -> str:
-        if isinstance(blocks[0], Paragraph | Verbatim):
-            return self.of(blocks).replace("<p>", "<p>" + self._held.text(f"[!{kind}]\n"), 1)
-        return self.of([Verbatim(f"[!{kind}]"), *blocks])
 
-    def _items(self, block: Items) -> str:
-        items = list(map(self._item, block.items))
-        gap = "\n" if any("\n" in item for item in items) else ""
-        html = f"<li>{f'{gap}</li><li>'.join(items)}</li>"
-        return f"<ul>{html}</ul>" if block.start is None else f'<ol start="{block.start}">{html}</ol>'
-
-    def _item(self, blocks: list[Block]) -> str:
-        match blocks:
-            case [Paragraph(pieces)]:
-                return inline_html(pieces, self._held, "paragraph")
-            # Only a list that starts at 1 may follow a line with no blank one between.
-            case [Paragraph(pieces), Items(start=None | 1) as inner]:
-                return inline_html(pieces, self._held, "paragraph") + self._items(inner)
-            case _:
-                return self.of(blocks)
-
-    def _row(self, cells: list[Paragraph], tag: str) -> str:
-        html = "".join(f"<{tag}>{inline_html(cell.pieces, self._held, 'cell')}</{tag}>" for cell in cells)
-        return f"<tr>{html}</tr>"
+def walk(blocks: list[Block]) -> Iterator[Block]:
+    """Each block, and those inside it."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Quote):
+            yield from walk(block.blocks)
+        elif isinstance(block, ListBlock):
+            for item in block.items:
+                yield from walk(item)

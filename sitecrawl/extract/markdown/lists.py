@@ -6,7 +6,8 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph
+from sitecrawl.extract.markdown.blocks import Block, Heading, ListBlock, Paragraph
+from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.extract.markdown.tables import named
 
 Read = Callable[[Iterable[Node]], list[Block]]
@@ -23,7 +24,7 @@ def list_blocks(node: Node, read: Read) -> list[Block]:
             (items[-1] if items else before).extend(read(nodes))
     start = node.attrs.sget("start").strip()
     first = int(start) if start.isdecimal() and len(start) < 9 else 1
-    return [*before, Items(items, first if node.tag == "ol" else None)] if items else before
+    return [*before, ListBlock(items, first if node.tag == "ol" else None)] if items else before
 
 
 def _joined(item: list[Block]) -> list[Block]:
@@ -50,12 +51,12 @@ def definitions(node: Node, read: Read) -> list[Block]:
             items[-1] += blocks
         else:
             items[-1][-1:], is_defined = _define(term, blocks), True
-    return [Items(items)] if items else []
+    return [ListBlock(items)] if items else []
 
 
 def _define(term: Paragraph, blocks: list[Block]) -> list[Block]:
-    is_link = all(piece.marks and piece.marks[0].isdigit() for piece in term.pieces)
-    if is_link and isinstance(blocks[0], Items | Heading):
+    is_link = all(has_link(span.marks[:1]) for span in term.spans)
+    if is_link and isinstance(blocks[0], ListBlock | Heading):
         return [term, *blocks]
     return named(term.in_bold(), blocks)
 

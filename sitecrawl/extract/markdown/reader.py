@@ -7,13 +7,12 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, HEADINGS, LISTS, LITERAL, MATH, SIGNATURE, text_of
 from sitecrawl.extract.links import Base
-from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph, Quote, Verbatim
-from sitecrawl.extract.markdown.flow import Flow
-from sitecrawl.extract.markdown.held import Held
-from sitecrawl.extract.markdown.inline import Marks, Piece
+from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Formula, Heading, ListBlock, Paragraph, Quote, Rule
+from sitecrawl.extract.markdown.builder import BlockBuilder
+from sitecrawl.extract.markdown.inline import Link, Marks, Span, has_link
 from sitecrawl.extract.markdown.lists import definitions, list_blocks
+from sitecrawl.extract.markdown.syntax import without_tex_comments
 from sitecrawl.extract.markdown.tables import is_layout, table_blocks
-from sitecrawl.extract.markdown.verbatim import fenced, formula
 from sitecrawl.models import Extraction
 from sitecrawl.web.text import one_line
 
@@ -24,15 +23,16 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _EXPONENT = re.compile(r"[-+−]?\d+(?:\.\d+)?|[a-zA-Z]|\w{1,3} ?[-+−] ?\w{1,3}")
 
 
-class Reader:
-    def __init__(self, held: Held, base: Base, how: Extraction) -> None:
+class BlockReader:
+    """Has one rule for each kind of element."""
+
+    def __init__(self, base: Base, how: Extraction) -> None:
         self.references: list[str] = []
         """Each link and image as the page wrote it."""
-        self._held = held
         self._base = base
         self._how = how
         self._level = 1
-        self._rules: dict[str | None, Callable[[Node, Flow, Marks], None]] = {
+        self._rules: dict[str | None, Callable[[Node, BlockBuilder, Marks], None]] = {
             **dict.fromkeys(BLOCKS, self._container),
             **dict.fromkeys(_MARK_OF, self._emphasis),
             **dict.fromkeys(_INLINE_CODE, self._code_span),
@@ -41,153 +41,151 @@ class Reader:
             **dict.fromkeys(("blockquote", CALLOUT), self._quote),
             **dict.fromkeys(("summary", "legend"), self._label),
             "a": self._link,
-            "br": lambda node, flow, marks: flow.line_break(),
+            "br": lambda node, builder, marks: builder.line_break(),
             "dl": self._definitions,
-            "hr": lambda node, flow, marks: flow.add([Verbatim("***")]),
+            "hr": lambda node, builder, marks: builder.add([Rule()]),
             "img": self._image,
             "li": self._stray_item,
             "sub": self._subscript,
             "sup": self._superscript,
             "table": self._table,
-            CODE: lambda node, flow, marks: flow.add([Verbatim(fenced(node.text(), node.attrs.sget("language")))]),
-            LITERAL: lambda node, flow, marks: flow.inline("markdown", node.text(), marks),
+            CODE: lambda node, builder, marks: builder.add([CodeBlock(node.text(), node.attrs.sget("language"))]),
+            LITERAL: lambda node, builder, marks: builder.inline("markdown", node.text(), marks),
             MATH: self._math,
             SIGNATURE: self._signature,
         }
 
     def blocks(self, nodes: Iterable[Node], marks: Marks = ()) -> list[Block]:
-        flow = Flow()
-        self._read(nodes, flow, marks)
-        return flow.finish()
+        builder = BlockBuilder()
+        self._read(nodes, builder, marks)
+        return builder.finish()
 
     def inside(self, node: Node, marks: Marks = ()) -> list[Block]:
         return self.blocks(node.iter(include_text=True), marks)
 
-    def _read(self, nodes: Iterable[Node], flow: Flow, marks: Marks) -> None:
+    def _read(self, nodes: Iterable[Node], builder: BlockBuilder, marks: Marks) -> None:
         rules = self._rules
         for node in nodes:
             tag = node.tag
             if tag == "-text":
-                flow.inline("text", node.text_content or "", marks)
+                builder.inline("text", node.text_content or "", marks)
             elif tag in rules:
-                rules[tag](node, flow, marks)
+                rules[tag](node, builder, marks)
             else:
-                self._read(node.iter(include_text=True), flow, marks)
+                self._read(node.iter(include_text=True), builder, marks)
 
-    def _children(self, node: Node, flow: Flow, marks: Marks) -> None:
-        self._read(node.iter(include_text=True), flow, marks)
+    def _children(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
+        self._read(node.iter(include_text=True), builder, marks)
 
-    def _container(self, node: Node, flow: Flow, marks: Marks) -> None:
-        flow.end_paragraph()
-        self._read(node.iter(include_text=True), flow, marks)
-        flow.end_paragraph()
+    def _container(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
+        builder.end_paragraph()
+        self._read(node.iter(include_text=True), builder, marks)
+        builder.end_paragraph()
 
-    def _emphasis(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _emphasis(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         mark = _MARK_OF[node.tag or ""]
-        self._children(node, flow, marks if mark in marks else (*marks, mark))
+        self._children(node, builder, marks if mark in marks else (*marks, mark))
 
-    def _code_span(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _code_span(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         text = node.text()
         if "\n" in text and node.css_first(CODE):
-            self._children(node, flow, marks)
+            self._children(node, builder, marks)
         else:
-            flow.inline("code", text, tuple([mark for mark in marks if mark != "em"]) if "em" in marks else marks)
+            builder.inline("code", text, tuple([mark for mark in marks if mark != "em"]) if "em" in marks else marks)
 
-    def _superscript(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _superscript(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         """2<sup>32</sup> must not read as 232."""
         text = text_of(node)
         if _EXPONENT.fullmatch(text) and not node.css_first("a"):
-            flow.inline("text", f"^{text}" if re.fullmatch(r"\W?[\w.]+", text) else f"^({text})", marks)
+            builder.inline("text", f"^{text}" if re.fullmatch(r"\W?[\w.]+", text) else f"^({text})", marks)
         else:
-            self._children(node, flow, marks)
+            self._children(node, builder, marks)
 
-    def _subscript(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _subscript(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         text = text_of(node)
         if text.isdecimal():
-            flow.inline("text", text.translate(_LOWERED), marks)
+            builder.inline("text", text.translate(_LOWERED), marks)
         elif _EXPONENT.fullmatch(text):
-            flow.inline("text", f"_{text}" if text.isalnum() else f"_({text})", marks)
+            builder.inline("text", f"_{text}" if text.isalnum() else f"_({text})", marks)
         else:
-            self._children(node, flow, marks)
+            self._children(node, builder, marks)
 
-    def _link(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _link(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         reference = (node.attributes.get("href") or "").strip()
-        number = self._target(reference, self._how.links == "keep") if reference not in ("", "#") else None
-        is_nested = any(map(str.isdigit, marks))
-        flow.part_links()
-        self._children(node, flow, marks if number is None or is_nested else (*marks, number))
-        flow.after_link = True
+        url = self._target(reference, self._how.links == "keep") if reference not in ("", "#") else None
+        builder.start_link()
+        self._children(node, builder, (*marks, Link(url)) if url and not has_link(marks) else marks)
+        builder.end_link()
 
-    def _image(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _image(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         alt = one_line(node.attrs.sget("alt"))
-        number = self._target(node.attrs.sget("src"), self._how.images == "keep")
-        if number is not None:
-            flow.put(Piece("image", f"{number} {alt}", marks))
+        if url := self._target(node.attrs.sget("src"), self._how.images == "keep"):
+            builder.put(Span("image", alt, marks, url=url))
         elif alt and self._how.images != "drop":
-            flow.inline("text", f" {alt} ", marks)
+            builder.inline("text", f" {alt} ", marks)
 
     def _target(self, reference: str, is_wanted: bool) -> str | None:
         self.references.append(reference)
         url = self._base.target(reference) if reference and is_wanted else None
-        return str(self._held.url(url)) if url and url.startswith(_SCHEMES) else None
+        return url if url and url.startswith(_SCHEMES) else None
 
-    def _math(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _math(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if node.attrs.sget("mode") == "display":
-            flow.add([Verbatim(formula(node.text(), is_display=True))])
+            builder.add([Formula(node.text())])
         else:
-            flow.inline("markdown", formula(node.text(), is_display=False), marks)
+            builder.inline("math", without_tex_comments(node.text()).strip(), marks)
 
-    def _heading(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _heading(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         self._level = HEADINGS.index(node.tag) + 1
         blocks = self.inside(node, marks)
-        pieces = [piece for block in blocks if isinstance(block, Paragraph) for piece in _heading_pieces(block)]
-        flow.add([Heading(self._level, Paragraph(pieces))] if pieces else [])
-        flow.add([block for block in blocks if not isinstance(block, Paragraph)])
+        spans = [span for block in blocks if isinstance(block, Paragraph) for span in _heading_spans(block)]
+        builder.add([Heading(self._level, Paragraph(spans))] if spans else [])
+        builder.add([block for block in blocks if not isinstance(block, Paragraph)])
 
-    def _signature(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _signature(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if text := one_line(node.text()):
-            flow.add([Heading(min(self._level + 1, 6), Paragraph([Piece("code", text)]))])
+            builder.add([Heading(min(self._level + 1, 6), Paragraph([Span("code", text)]))])
 
-    def _label(self, node: Node, flow: Flow, marks: Marks) -> None:
-        flow.add([block.in_bold() if isinstance(block, Paragraph) else block for block in self.inside(node, marks)])
+    def _label(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
+        builder.add([block.in_bold() if isinstance(block, Paragraph) else block for block in self.inside(node, marks)])
 
-    def _quote(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _quote(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if blocks := self.inside(node, marks):
-            flow.add([Quote(blocks, node.attrs.sget("kind") if node.tag == CALLOUT else "")])
+            builder.add([Quote(blocks, node.attrs.sget("kind") if node.tag == CALLOUT else "")])
 
-    def _list(self, node: Node, flow: Flow, marks: Marks) -> None:
-        flow.add(list_blocks(node, lambda nodes: self.blocks(nodes, marks)))
+    def _list(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
+        builder.add(list_blocks(node, lambda nodes: self.blocks(nodes, marks)))
 
-    def _stray_item(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _stray_item(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if blocks := self.inside(node, marks):
-            flow.add([Items([blocks])])
+            builder.add([ListBlock([blocks])])
 
-    def _definitions(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _definitions(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         level = self._level
         if not any(child.tag == SIGNATURE for child in node.iter()):
-            flow.add(definitions(node, lambda nodes: self.blocks(nodes, marks)))
+            builder.add(definitions(node, lambda nodes: self.blocks(nodes, marks)))
             return
         for child in node.iter(include_text=True):
             # A class's methods rank below it.
             self._level = level if child.tag == SIGNATURE else level + 1
-            self._read([child], flow, marks)
+            self._read([child], builder, marks)
         self._level = level
 
-    def _table(self, node: Node, flow: Flow, marks: Marks) -> None:
+    def _table(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if is_layout(node):
-            self._container(node, flow, marks)
+            self._container(node, builder, marks)
         else:
-            flow.add(table_blocks(node, lambda cell: self.inside(cell, marks)))
+            builder.add(table_blocks(node, lambda cell: self.inside(cell, marks)))
 
 
-def _heading_pieces(paragraph: Paragraph) -> list[Piece]:
+def _heading_spans(paragraph: Paragraph) -> list[Span]:
     """A heading is one line, is bold already, and has no room for pictures."""
-    pieces, spaced = [], True
-    for piece in paragraph.pieces:
-        if piece.kind in ("image", "break"):
+    spans, spaced = [], True
+    for span in paragraph.spans:
+        if span.kind in ("image", "break"):
             spaced = True
         else:
-            marks = tuple(mark for mark in piece.marks if mark != "strong")
-            pieces.append(Piece(piece.kind, piece.text, marks, spaced or piece.spaced))
+            marks = tuple(mark for mark in span.marks if mark != "strong")
+            spans.append(Span(span.kind, span.text, marks, spaced or span.spaced))
             spaced = False
-    return pieces
+    return spans

@@ -1,24 +1,28 @@
 """The order in which the main content becomes Markdown."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.links import Base
-from sitecrawl.extract.markdown.audit import losses
-from sitecrawl.extract.markdown.blocks import Block, Heading, Items, PlainHtml, Quote, Verbatim
-from sitecrawl.extract.markdown.held import Held
-from sitecrawl.extract.markdown.reader import Reader
+from sitecrawl.extract.markdown import native
+from sitecrawl.extract.markdown.audit import lost_blocks, lost_words
+from sitecrawl.extract.markdown.blocks import Block, Heading, Rule, walk
+from sitecrawl.extract.markdown.reader import BlockReader
 from sitecrawl.models import Extraction
+from sitecrawl.web.markdown import LINK_TARGET
 
-_RULE = Verbatim("***")
+_DEFAULT_CONVERTER = "sitecrawl.extract.markdown.converter:MarkdownConverter"
 
 
 @dataclass(frozen=True)
 class Rendering:
+    """The main content as Markdown, with the blocks that it was written from."""
+
     markdown: str
     heading: str
     blocks: list[Block]
@@ -27,33 +31,41 @@ class Rendering:
 
 
 def render(root: Node, base: Base, title: str, how: Extraction) -> Rendering:
-    held = Held()
-    reader, plain = Reader(held, base, how), PlainHtml(held)
+    reader = BlockReader(base, how)
     blocks = reader.inside(root)
     heading = _put_heading_first(blocks, title)
     _trim_rules(blocks)
-    html = plain.of(blocks)
-    # Imported by name, so that a crawl loads only the converter that it uses.
-    converted = import_module(f"{__package__}.with_{how.converter}").convert(html).strip("\n")
-    markdown = held.restore(converted)
-    content = "\0".join([html, *held.texts, *reader.references])
-    return Rendering(
-        markdown,
-        heading,
-        blocks,
-        hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32],
-        losses(root, plain.counts, converted, markdown),
-    )
+    markdown, text = _convert(blocks, how.converter), root.text()
+    # A user's converter may spell headings, tables and code in ways that the audit does not know.
+    losses = [*([] if how.has_own_converter else lost_blocks(root, blocks, markdown)), *lost_words(text, markdown)]
+    # Links count as the page wrote them, so that a copy at another address has the same fingerprint.
+    content = "\0".join([LINK_TARGET.sub("", markdown), "".join(text.split()), *reader.references])
+    fingerprint = hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
+    return Rendering(markdown, heading, blocks, fingerprint, losses)
+
+
+def _convert(blocks: list[Block], converter: str) -> str:
+    if converter == "native":
+        return native.write(blocks)
+    from sitecrawl.extract.markdown.soup import soup_of  # A native crawl need not load Beautiful Soup.
+
+    return str(_markdownify(converter).convert_soup(soup_of(blocks)))
+
+
+@cache
+def _markdownify(converter: str) -> Any:
+    return resolve_name(_DEFAULT_CONVERTER if converter == "markdownify" else converter)()
 
 
 def _put_heading_first(blocks: list[Block], title: str) -> str:
-    """A page has one h1 at most, at its top, so no page can pass for two. Returns its text."""
+    """Leave one h1 at most, at the top, so that no page reads as two in llms-full.txt. Returns its text."""
     headings = [(n, block) for n, block in enumerate(blocks) if isinstance(block, Heading)]
     first = next(((n, block) for n, block in headings if block.level == 1), None)
     if first is None and headings and headings[0][0] < 3 and headings[0][1].content.text in title:
         first = headings[0]
-    for heading in _headings_in(blocks):
-        heading.level = max(heading.level, 2)
+    for block in walk(blocks):
+        if isinstance(block, Heading):
+            block.level = max(block.level, 2)
     # One that comes after other headings, and is not the title, opens a later part of the page.
     if first is None or (first[0] > headings[0][0] and first[1].content.text not in title):
         return ""
@@ -62,22 +74,11 @@ def _put_heading_first(blocks: list[Block], title: str) -> str:
     return first[1].content.text
 
 
-def _headings_in(blocks: list[Block]) -> Iterator[Heading]:
-    for block in blocks:
-        if isinstance(block, Heading):
-            yield block
-        elif isinstance(block, Quote | Items):
-            for inner in [block.blocks] if isinstance(block, Quote) else block.items:
-                yield from _headings_in(inner)
-
-
 def _trim_rules(blocks: list[Block]) -> None:
-    """A rule says something only between two blocks of text."""
-    if not any(isinstance(block, Verbatim) and block == _RULE for block in blocks):
-        return
-    sides = [_RULE, *blocks, _RULE]
+    """Keep a horizontal rule only between two blocks of text."""
+    sides = [Rule(), *blocks, Rule()]
     blocks[:] = [
         block
         for before, block, after in zip(sides, blocks, sides[2:], strict=False)
-        if block != _RULE or not any(side == _RULE or isinstance(side, Heading) for side in (before, after))
+        if not (isinstance(block, Rule) and (isinstance(before, Rule | Heading) or isinstance(after, Rule | Heading)))
     ]

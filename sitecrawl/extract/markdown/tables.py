@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.markdown.blocks import Block, Heading, Items, Paragraph, Table
-from sitecrawl.extract.markdown.inline import Piece
+from sitecrawl.extract.markdown.blocks import Block, Heading, ListBlock, Paragraph, Table
+from sitecrawl.extract.markdown.inline import Span
 
 Cell = list[Block]
 
@@ -42,7 +42,7 @@ def table_blocks(table: Node, read: Callable[[Node], Cell]) -> list[Block]:
         is_plain_header = all(_is_text(cell) for row in grid[:header_rows] for cell in row)
         return [*caption, _records(header, body) if is_plain_header and body else _records([], grid)]
     if not body:
-        return [*caption, *(cell for cell in header if cell.pieces)]
+        return [*caption, *(cell for cell in header if cell.spans)]
     return [*caption, Table([header, *([_line(cell) for cell in row] for row in body)])]
 
 
@@ -52,7 +52,7 @@ def _is_header(row: list[Node]) -> bool:
 
 
 def _is_bold(cell: Cell) -> bool:
-    return _is_text(cell) and all("strong" in piece.marks for piece in _line(cell).pieces)
+    return _is_text(cell) and all("strong" in span.marks for span in _line(cell).spans)
 
 
 def _is_text(cell: Cell) -> bool:
@@ -83,17 +83,17 @@ def _span(cell: Node, name: str) -> int:
 
 
 def _line(cell: Cell) -> Paragraph:
-    pieces: list[Piece] = []
+    spans: list[Span] = []
     for block in cell:
         if isinstance(block, Paragraph | Heading):
             paragraph = block.content.in_bold() if isinstance(block, Heading) else block
-            pieces += [*([Piece("break", "")] if pieces else []), *paragraph.pieces]
-    return Paragraph(pieces)
+            spans += [*([Span("break", "")] if spans else []), *paragraph.spans]
+    return Paragraph(spans)
 
 
-def _records(header: list[Paragraph], rows: list[list[Cell]]) -> Items:
+def _records(header: list[Paragraph], rows: list[list[Cell]]) -> ListBlock:
     """An item for each row, with each cell under its column's name."""
-    return Items(
+    return ListBlock(
         [
             [block for n, cell in enumerate(row) if cell for block in _field(header[n] if header else None, cell)]
             for row in rows
@@ -103,12 +103,12 @@ def _records(header: list[Paragraph], rows: list[list[Cell]]) -> Items:
 
 
 def _field(name: Paragraph | None, cell: Cell) -> Cell:
-    return named(name.in_bold(), cell) if name and name.pieces else cell
+    return named(name.in_bold(), cell) if name and name.spans else cell
 
 
 def named(name: Paragraph, blocks: list[Block]) -> list[Block]:
     """`name: ` runs into the first paragraph, or stands before whatever else comes first."""
-    colon = [] if name.text.endswith((":", "?")) else [Piece("text", ":")]
+    colon = [] if name.text.endswith((":", "?")) else [Span("text", ":")]
     if not isinstance(first := blocks[0], Paragraph):
-        return [Paragraph([*name.pieces, *colon]), *blocks]
-    return [Paragraph([*name.pieces, *colon, replace(first.pieces[0], spaced=True), *first.pieces[1:]]), *blocks[1:]]
+        return [Paragraph([*name.spans, *colon]), *blocks]
+    return [Paragraph([*name.spans, *colon, replace(first.spans[0], spaced=True), *first.spans[1:]]), *blocks[1:]]

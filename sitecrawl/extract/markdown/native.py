@@ -1,0 +1,98 @@
+"""`--converter native`: the blocks are written straight to Markdown."""
+
+from sitecrawl.extract.markdown import syntax
+from sitecrawl.extract.markdown.blocks import (
+    Block,
+    CodeBlock,
+    Formula,
+    Heading,
+    ListBlock,
+    Paragraph,
+    Quote,
+    Rule,
+    Table,
+    is_compact,
+)
+from sitecrawl.extract.markdown.inline import Span, tagged
+from sitecrawl.web.text import markdown_url
+
+_DELIMITERS = {"em": "*", "strong": "**", "del": "~~"}
+
+
+def write(blocks: list[Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(spans):
+            return _line(spans, "paragraph")
+        case Heading(level, content):
+            return f"{'#' * level} {_line(content.spans, 'heading')}"
+        case CodeBlock(code, language):
+            return syntax.fenced(code, language)
+        case Formula(tex):
+            return syntax.formula(tex, is_display=True)
+        case Rule():
+            return syntax.RULE
+        case Quote(blocks, kind):
+            return syntax.quoted(write(blocks), kind, block.has_gap_after_kind)
+        case ListBlock():
+            return _list(block)
+        case Table(rows):
+            lines = [f"| {' | '.join([_line(cell.spans, 'cell') for cell in row])} |" for row in rows]
+            return "\n".join([lines[0], "|" + " --- |" * len(rows[0]), *lines[1:]])
+
+
+def _list(block: ListBlock) -> str:
+    items = []
+    for number, item in enumerate(block.items, block.start or 0):
+        markdown = "\n".join(map(_block, item)) if is_compact(item) else write(item)
+        items.append(syntax.list_item("- " if block.start is None else f"{number}. ", markdown))
+    return ("\n\n" if block.is_loose else "\n").join(items)
+
+
+def _line(spans: list[Span], place: syntax.Place) -> str:
+    spans = tagged(spans)
+    parts: list[str] = []
+    in_link, starts_line = False, True
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        if span.spaced and not starts_line and span.kind != "break":
+            parts.append(" ")
+        if span.kind == "text" and syntax.may_need_escaping(span.text):
+            is_touched = following is not None and not following.spaced
+            parts.append(
+                syntax.escaped(
+                    span.text,
+                    place,
+                    in_link=in_link,
+                    starts_line=starts_line,
+                    ends_line=following is None,
+                    is_touched=is_touched,
+                )
+            )
+        else:
+            parts.append(_markup(span, place))
+            in_link = span.kind == "open" if span.url and span.kind != "image" else in_link
+        starts_line = span.kind == "break"
+    return "".join(parts)
+
+
+def _markup(span: Span, place: syntax.Place) -> str:
+    match span.kind:
+        case "text":
+            return span.text
+        case "code":
+            return syntax.fitted(syntax.code_span(span.text), place)
+        case "open" | "close" if span.url:
+            return "[" if span.kind == "open" else f"]({markdown_url(span.url)})"
+        case "open" | "close":
+            return _DELIMITERS[span.text]
+        case "break":
+            return syntax.LINE_BREAKS[place]
+        case "image":
+            return syntax.image(span.text, span.url, place)
+        case "math":
+            return syntax.fitted(syntax.formula(span.text, is_display=False), place)
+        case _:
+            return syntax.fitted(span.text, place)

@@ -1,0 +1,126 @@
+"""The blocks as a Beautiful Soup tree, for markdownify. docs/extending.md lists the elements that it holds."""
+
+from typing import Any
+
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
+
+from sitecrawl.extract.markdown.blocks import (
+    Block,
+    CodeBlock,
+    Formula,
+    Heading,
+    ListBlock,
+    Paragraph,
+    Quote,
+    Rule,
+    Table,
+    is_compact,
+)
+from sitecrawl.extract.markdown.inline import Span, tagged
+
+
+def soup_of(blocks: list[Block]) -> BeautifulSoup:
+    soup = BeautifulSoup("", "html.parser")
+    _SoupBuilder(soup).add_blocks(soup, blocks)
+    return soup
+
+
+class _Tag(Tag):
+    def find_parent(self, name: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """The same answer, many times sooner for a bare name. markdownify asks every element for a `pre` above it."""
+        if args or kwargs or not isinstance(name, str):
+            return super().find_parent(name, *args, **kwargs)
+        parent = self.parent
+        while parent is not None and parent.name != name:
+            parent = parent.parent
+        return parent
+
+
+class _SoupBuilder:
+    """Adds nodes in document order, as a parser does. `Tag.append` would search the tree for each."""
+
+    def __init__(self, soup: BeautifulSoup) -> None:
+        self._last: PageElement = soup
+
+    def add_blocks(self, parent: Tag, blocks: list[Block]) -> None:
+        for block in blocks:
+            self._block(parent, block)
+
+    def _block(self, parent: Tag, block: Block) -> None:
+        match block:
+            case Paragraph(spans):
+                self._line(self._tag(parent, "p"), spans)
+            case Heading(level, content):
+                self._line(self._tag(parent, f"h{level}"), content.spans)
+            case CodeBlock(code, language):
+                attributes = {"class": [f"language-{language}"]} if language else {}
+                self._text(self._tag(self._tag(parent, "pre"), "code", **attributes), code)
+            case Formula(tex):
+                self._text(self._tag(parent, "math", display="block"), tex)
+            case Rule():
+                self._tag(parent, "hr")
+            case Quote(blocks, kind):
+                self.add_blocks(self._tag(parent, "blockquote", **({"data-callout": kind} if kind else {})), blocks)
+            case ListBlock():
+                self._list(parent, block)
+            case Table(rows):
+                self._rows(self._tag(parent, "table"), rows)
+
+    def _rows(self, table: Tag, rows: list[list[Paragraph]]) -> None:
+        for number, cells in enumerate(rows):
+            row = self._tag(table, "tr")
+            for cell in cells:
+                self._line(self._tag(row, "td" if number else "th"), cell.spans)
+
+    def _list(self, parent: Tag, block: ListBlock) -> None:
+        element = self._tag(parent, "ul") if block.start is None else self._tag(parent, "ol", start=str(block.start))
+        if block.is_loose:
+            element["data-loose"] = ""
+        for number, blocks in enumerate(block.items, block.start or 0):
+            item = self._tag(element, "li") if block.start is None else self._tag(element, "li", value=str(number))
+            if isinstance(first := blocks[0], Paragraph) and is_compact(blocks):
+                self._line(item, first.spans)
+                blocks = blocks[1:]
+            self.add_blocks(item, blocks)
+
+    def _line(self, parent: Tag, spans: list[Span]) -> None:
+        text, starts_line = "", True
+        for span in tagged(spans):
+            kind = span.kind
+            if span.spaced and not starts_line and kind != "break":
+                text += " "
+            starts_line = kind == "break"
+            if kind == "text":
+                text += span.text
+                continue
+            if text:
+                self._text(parent, text)
+                text = ""
+            if kind == "open":
+                parent = self._tag(parent, "a", href=span.url) if span.url else self._tag(parent, span.text)
+            elif kind == "close":
+                parent = parent.parent or parent
+            else:
+                self._leaf(parent, span)
+        if text:
+            self._text(parent, text)
+
+    def _leaf(self, parent: Tag, span: Span) -> None:
+        if span.kind == "break":
+            self._tag(parent, "br")
+        elif span.kind == "image":
+            self._tag(parent, "img", src=span.url, alt=span.text)
+        else:
+            self._text(self._tag(parent, span.kind), span.text)
+
+    def _tag(self, parent: Tag, name: str, **attributes: Any) -> Tag:
+        self._last = tag = _Tag(name=name, attrs=attributes or None, parent=parent, previous=self._last)
+        parent.contents.append(tag)
+        return tag
+
+    def _text(self, parent: Tag, text: str) -> None:
+        node = NavigableString(text)
+        node.setup(parent, self._last)
+        parent.contents.append(node)
+        self._last = node

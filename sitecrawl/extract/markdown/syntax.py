@@ -1,0 +1,95 @@
+"""How each thing is spelled in Markdown so that CommonMark reads it back the same. Both converters use these."""
+
+import re
+from typing import Literal
+
+from sitecrawl.web.text import escape_inline, escape_line_start, markdown_url, one_line, visible
+
+Place = Literal["paragraph", "heading", "cell"]
+
+RULE = "***"
+LINE_BREAKS: dict[Place, str] = {"paragraph": "  \n", "heading": " ", "cell": "<br>"}
+
+_BACKTICKS = re.compile(r"`+")
+_LOOKS_LIKE_A_PAGE = re.compile(r"^# .*\n\s*^Source: ", re.MULTILINE)
+_WOULD_OPEN_A_BLOCK = re.compile(r"(?:[-+*]|\d+[.)])(?: |$)|[#>=`~|]|--|__|\*\*")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
+_BARE_BRACKET = re.compile(r"\\.|([\[\]])")
+_LINE_WITH_TEXT = re.compile(r"\n(?=[^\n])")
+_MAY_NEED_ESCAPING = re.compile(r"[\\`*_\]\[<&~|#!]")
+
+
+def may_need_escaping(text: str) -> bool:
+    """A quick test that spares most text the work of `escaped`."""
+    return bool(text) and (text[0] in ">+=:-" or text[0].isdigit() or bool(_MAY_NEED_ESCAPING.search(text)))
+
+
+def escaped(text: str, place: Place, *, in_link: bool, starts_line: bool, ends_line: bool, is_touched: bool) -> str:
+    """Prose as Markdown. `is_touched` means that more of the line follows with no space between."""
+    markdown = escape_inline(text)
+    if in_link and ("[" in text or "]" in text):
+        markdown = _BARE_BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], markdown)
+    if starts_line and place == "paragraph":
+        markdown = escape_line_start(markdown)
+    if ends_line and place == "heading":
+        markdown = _CLOSING_HASHES.sub(r"\\", markdown)
+    # These would turn a link that follows into an image, or join a strikethrough's tildes.
+    if is_touched and text[-1] in "!~" and not markdown.endswith("\\" + text[-1]):
+        markdown = f"{markdown[:-1]}\\{text[-1]}"
+    return fitted(markdown, place)
+
+
+def fitted(markdown: str, place: Place) -> str:
+    """A pipe would end a table cell, even inside code."""
+    return markdown.replace("|", "\\|") if place == "cell" else markdown
+
+
+def image(alt: str, url: str, place: Place) -> str:
+    label = escaped(alt, place, in_link=True, starts_line=False, ends_line=False, is_touched=False)
+    return f"![{label}]({markdown_url(url)})"
+
+
+def list_item(marker: str, markdown: str) -> str:
+    return marker + _LINE_WITH_TEXT.sub("\n" + " " * len(marker), markdown)
+
+
+def quoted(markdown: str, kind: str, has_gap: bool) -> str:
+    """A block quote. With a `kind` it is a callout, as GitHub writes them."""
+    lines = [f"[!{kind}]", *[""] * has_gap] if kind else []
+    return "\n".join([f"> {line}" if line else ">" for line in [*lines, *markdown.split("\n")]])
+
+
+def _longest_run(code: str) -> int:
+    return max(map(len, _BACKTICKS.findall(code)), default=0)
+
+
+def fenced(code: str, language: str) -> str:
+    code = visible(code.replace("\r\n", "\n").replace("\r", "\n"))
+    fence = "`" * max(3, _longest_run(code) + 1)
+    block = f"{fence}{language}\n{code}\n{fence}"
+    # Code that looks like the start of a page in llms-full.txt is indented by a space, which CommonMark takes off.
+    return re.sub(r"(?m)^(?=.)", " ", block) if "Source: " in code and _LOOKS_LIKE_A_PAGE.search(code) else block
+
+
+def code_span(code: str) -> str:
+    if "`" not in code:
+        return f"`{code}`"
+    ticks = "`" * (_longest_run(code) + 1)
+    return f"{ticks} {code} {ticks}"
+
+
+def without_tex_comments(tex: str) -> str:
+    return re.sub(r"(?<!\\)%.*", "", tex)
+
+
+def formula(tex: str, is_display: bool) -> str:
+    """Spaces are added, which TeX ignores, so that a reader without math support finds no tag or link in it."""
+    tex = re.sub(r"<(?=[A-Za-z/!?])|\](?=\()", r"\g<0> ", without_tex_comments(tex)).replace("`", "'")
+    if not is_display:
+        return f"${one_line(tex)}$"
+    lines: list[str] = []
+    for line in filter(None, map(one_line, tex.splitlines())):
+        if _WOULD_OPEN_A_BLOCK.match(line):
+            line = f"{lines.pop() if lines else '{}'} {line}"
+        lines.append(line)
+    return "\n".join(["$$", *lines, "$$"])
