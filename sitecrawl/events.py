@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sitecrawl.models import Outcome, SiteResult
+from sitecrawl.models import Outcome, Page, SiteResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class DelaySet:
     """The seconds that a site must be left alone after a request."""
 
     site: str
@@ -46,18 +46,30 @@ class Pace:
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class FirstRequest:
     """A site is about to be asked for its first page. The request waits for the listener, which may still stop it."""
 
     site: str
 
 
-Event = Phase | Progress | Notice | Pace | Arrival
+@dataclass(frozen=True, slots=True, repr=False)
+class PageRead:
+    """A page has been read. It is provisional: it may still merge into another, or lose text that the theme added."""
+
+    page: Page
+
+    def __repr__(self) -> str:
+        return f"PageRead({self.page.url!r})"
+
+
+Event = Phase | Progress | PageRead | Notice | DelaySet | FirstRequest
 Listener = Callable[[Event], None]
 
 
 @dataclass(frozen=True, slots=True)
 class WrittenFile:
+    """A published file, and its size in bytes."""
+
     path: str
     size: int
 
@@ -72,13 +84,15 @@ class Summary:
     files: list[WrittenFile]
     seconds: float
     changes: str = ""
-    """Their counts in words, after any but the first run."""
+    """The counts of changes, in words. Empty after a first run."""
 
 
 @dataclass(frozen=True, slots=True)
 class BatchProgress:
+    """How a batch stands."""
+
     ended: list[SiteResult]
-    """Since the last one."""
+    """The sites that have ended since the last BatchProgress."""
     running: int
     urls: int
-    """How many the running sites have settled."""
+    """How many URLs the running sites have done."""

@@ -3,7 +3,7 @@
 from sitecrawl.api.converting import convert
 from sitecrawl.api.crawling import acrawl, aurls, crawl, urls
 from sitecrawl.api.snapshots import Changes, Snapshot, open_snapshot
-from sitecrawl.events import Event, Notice, Phase, Progress
+from sitecrawl.events import Event, Notice, PageRead, Phase, Progress
 from sitecrawl.models import Change, Hit, ListedUrl, Page, PublishedPage, UrlList
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "ListedUrl",
     "Notice",
     "Page",
+    "PageRead",
     "Phase",
     "Progress",
     "PublishedPage",

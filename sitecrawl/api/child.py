@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from sitecrawl import errors
-from sitecrawl.events import Arrival, Listener
+from sitecrawl.events import FirstRequest, Listener
 from sitecrawl.options import CrawlOptions, ListingOptions
 from sitecrawl.processes import start_module
 
@@ -19,9 +19,10 @@ _SECONDS_TO_STOP = 5
 
 
 class Child:
-    """Any thread may stop it or limit its life, also before it has started."""
+    """The process of one job. Any thread may stop it or give it a deadline, also before it has started."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, emits_pages: bool = False) -> None:
+        self._emits_pages = emits_pages
         self._process: subprocess.Popen[bytes] | None = None
         self._deadline = math.inf
         self._is_stopping = False
@@ -29,15 +30,15 @@ class Child:
 
     @contextmanager
     def running(self, options: CrawlOptions | ListingOptions) -> Iterator[None]:
-        """Once this ends, no further request is sent."""
+        """Start the process. When the block ends, the process has ended too."""
         with self._lock:
             if self._is_stopping:
                 raise errors.StoppedError("Stopped before it began.", signal.SIGTERM)
             try:
-                process = self._process = start_module("sitecrawl.crawler.child")
+                process = self._process = start_module("sitecrawl.crawler.process.child")
             except OSError as error:
                 raise errors.CrashError(f"Cannot start a process ({error.strerror}); run fewer at a time.") from error
-            self._send((options, self._deadline))
+            self._send((options, self._emits_pages, self._deadline))
         try:
             yield
         finally:
@@ -87,20 +88,24 @@ class Child:
                 if progress:
                     progress(value)
             except BaseException:
-                if isinstance(value, Arrival):
-                    process.kill()  # It is waiting for us, and deaf to signals.
+                if isinstance(value, FirstRequest):
+                    process.kill()  # It is blocked until we answer, so it would not act on SIGTERM.
                 raise
-            if isinstance(value, Arrival):
+            if isinstance(value, FirstRequest):
                 with self._lock:
                     self._send(None)
 
 
-def run_in_child(options: CrawlOptions | ListingOptions, progress: Listener | None) -> Any:
-    with (child := Child()).running(options):
+def run_in_child(
+    options: CrawlOptions | ListingOptions, progress: Listener | None, *, emits_pages: bool = False
+) -> Any:
+    with (child := Child(emits_pages=emits_pages)).running(options):
         return child.result(progress)
 
 
-async def arun_in_child(options: CrawlOptions | ListingOptions, progress: Listener | None) -> Any:
+async def arun_in_child(
+    options: CrawlOptions | ListingOptions, progress: Listener | None, *, emits_pages: bool = False
+) -> Any:
     """`progress` is called on the event loop."""
     loop = asyncio.get_running_loop()
 
@@ -112,5 +117,5 @@ async def arun_in_child(options: CrawlOptions | ListingOptions, progress: Listen
         # Waited for, so that an exception from it stops the crawl.
         asyncio.run_coroutine_threadsafe(call(event), loop).result()
 
-    with (child := Child()).running(options):
+    with (child := Child(emits_pages=emits_pages)).running(options):
         return await asyncio.to_thread(child.result, on_the_loop if progress else None)

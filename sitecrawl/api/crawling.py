@@ -10,25 +10,25 @@ from sitecrawl.errors import UsageError
 from sitecrawl.events import Listener
 from sitecrawl.models import UrlList
 from sitecrawl.options import CrawlOptions, UrlsOptions
-from sitecrawl.snapshot.dates import only_changed
+from sitecrawl.snapshot.lastmod_history import only_changed
 from sitecrawl.storage.reading import local_copy
 
 
 def crawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
     """Crawl a site and write its files. `options` are the command's, with underscores: `max_pages=500`.
 
-    `progress` is given each Phase, Progress and Notice. An exception from it, or Ctrl-C, stops the crawl, which the
-    same call then resumes. Raises SitecrawlError.
+    `progress` is given each Phase, Progress, PageRead and Notice. An exception from it, or Ctrl-C, stops the crawl,
+    which the same call then resumes. Raises SitecrawlError.
     """
     parsed = _crawl_options(url, options)
-    summary = run_in_child(parsed, progress)
+    summary = run_in_child(parsed, progress, emits_pages=progress is not None)
     return Snapshot(local_copy(parsed.folder), summary)
 
 
 async def acrawl(url: str | PathLike[str], *, progress: Listener | None = None, **options: Any) -> Snapshot:
     """`crawl`, awaited. Cancelling it stops the crawl."""
     parsed = _crawl_options(url, options)
-    summary = await arun_in_child(parsed, progress)
+    summary = await arun_in_child(parsed, progress, emits_pages=progress is not None)
     return Snapshot(await asyncio.to_thread(local_copy, parsed.folder), summary)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from sitecrawl.events import Notice, Summary
 from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, place_of
 from sitecrawl.options import ChangesOptions
-from sitecrawl.publish.change_formats import ChangeSet
-from sitecrawl.publish.edition import stored_edition
-from sitecrawl.publish.searching import open_index
+from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.publish.site import stored_site
+from sitecrawl.publish.views.search import open_index
 from sitecrawl.snapshot.run import UrlRecord
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
@@ -43,7 +43,7 @@ class Snapshot:
     def pages(self) -> Iterator[PublishedPage]:
         """The lines of pages.jsonl, one in memory at a time."""
         with open_for_reading(self.directory) as store:
-            yield from stored_edition(store.kept()).pages()
+            yield from stored_site(store.kept()).pages()
 
     def urls(self) -> Iterator[UrlRecord]:
         """The lines of urls.jsonl."""

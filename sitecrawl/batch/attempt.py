@@ -6,31 +6,37 @@ from collections.abc import Callable
 from sitecrawl.api.child import Child
 from sitecrawl.batch.sites import Site
 from sitecrawl.errors import SitecrawlError
-from sitecrawl.events import Arrival, Event, Pace, Progress, Summary
+from sitecrawl.events import DelaySet, Event, FirstRequest, Progress, Summary
 from sitecrawl.models import Outcome, Place, SiteResult
 from sitecrawl.web.text import one_line
 
 
 class HostBusyError(Exception):
-    """A redirect led to a host that another crawl has."""
+    """A redirect led to a host that another crawl has locked."""
+
+    def __init__(self, host: str) -> None:
+        super().__init__(host)
+        self.host = host
 
 
 class Attempt:
+    """One crawl of a site in a child process, which locks each further host that the crawl reaches."""
+
     def __init__(self, site: Site, output: Place, take: Callable[[str], bool]) -> None:
-        """The caller holds the site's hosts. `take` asks for one more, which is then added to them."""
+        """The caller has locked the site's hosts. `take` tries to lock one more, which is then added to them."""
         self.site = site
         self.done = 0
         self.child = Child()
         self._output = output
         self._take = take
-        self._paces: dict[str, float] = {}
+        self._delays: dict[str, float] = {}
         self._paused_until = 0.0
         self._began = time.monotonic()
 
     @property
-    def rest(self) -> float:
-        """For how long the hosts must be left alone, were the crawl to end now."""
-        return max(0, self._paused_until - time.monotonic(), *self._paces.copy().values())
+    def cooldown(self) -> float:
+        """The seconds that must pass before the next request to these hosts, if the crawl ends now."""
+        return max(0, self._paused_until - time.monotonic(), *self._delays.copy().values())
 
     def run(self) -> SiteResult:
         """Raises SitecrawlError and HostBusyError."""
@@ -49,13 +55,13 @@ class Attempt:
         return round(time.monotonic() - self._began, 1)
 
     def _listen(self, event: Event) -> None:
-        if isinstance(event, Pace):
-            self._paces[event.site] = event.seconds
+        if isinstance(event, DelaySet):
+            self._delays[event.site] = event.seconds
             self._paused_until = max(self._paused_until, time.monotonic() + event.seconds)
         elif isinstance(event, Progress):
             self.done = event.done
         # A site that is read from disk has no host.
-        elif isinstance(event, Arrival) and self.site.hosts and event.site not in self.site.hosts:
+        elif isinstance(event, FirstRequest) and self.site.hosts and event.site not in self.site.hosts:
             is_ours = self._take(event.site)
             self.site.hosts.append(event.site)
             if not is_ours:

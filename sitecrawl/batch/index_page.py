@@ -3,21 +3,18 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 from sitecrawl.models import Place, SiteResult, failed_first
-from sitecrawl.publish.report import opening, parts
-from sitecrawl.publish.report.parts import text
+from sitecrawl.publish.html import render_html
 from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.run import now
 from sitecrawl.storage.workspace import folder_at
-from sitecrawl.web.dates import spell_duration
 
 _TITLE = "sitecrawl batch"
 
 
 def write_index(output: Place, results: list[SiteResult]) -> str:
-    """Returns its address. Someone else's index.html stays. Raises StorageError."""
+    """Returns its address. If the folder has an index.html that is not ours, another name is used. Raises StorageError."""
     folder = folder_at(output)
     with storage_errors(folder.scratch):
         present = folder.start_of("index.html", 2000)
@@ -32,21 +29,6 @@ def write_index(output: Place, results: list[SiteResult]) -> str:
 
 def _page(results: list[SiteResult]) -> Iterator[str]:
     failed = sum(bool(result.error) for result in results)
-    yield opening(_TITLE)
-    yield f"<header><h1>{_TITLE}</h1><p>{now()[:16].replace('T', ' ')} UTC</p></header>\n"
-    yield parts.figures(
-        {
-            "sites published": len(results) - failed,
-            "sites failed": failed,
-            "pages": sum(result.pages for result in results),
-        }
-    )
-    yield '<section><table class="sites"><thead><tr><th>Site<th class="number">Pages<th class="number">Warnings'
-    yield '<th class="number">Time<th>Result<th>Files<tbody id="shown">\n'
-    for result in failed_first(results):
-        links = (f'<a href="{quote(result.folder)}/{name}">{name}</a>' for name in ("report.html", "llms.txt"))
-        yield f'<tr><td>{parts.link(result.url)}<td class="number">{result.pages:,}'
-        yield f'<td class="number">{result.warnings:,}<td class="number">{spell_duration(result.seconds)}'
-        yield f"<td>{'<b>Failed.</b> ' * bool(result.error)}{text(result.remark)}"
-        yield f"<td>{'' if result.error else '<br>'.join(links)}\n"
-    yield "</table></section>\n</html>\n"
+    pages = sum(result.pages for result in results)
+    headline = {"sites published": len(results) - failed, "sites failed": failed, "pages": pages}
+    return render_html("batch.html", title=_TITLE, now=now(), headline=headline, results=failed_first(results))

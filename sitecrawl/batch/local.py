@@ -12,7 +12,7 @@ from sitecrawl.batch.sites import Batch, Site
 from sitecrawl.events import BatchProgress
 from sitecrawl.models import SiteResult
 
-_LOOK_EVERY_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 
 
 class _Hosts:
@@ -26,12 +26,12 @@ class _Hosts:
                 self._free_at.update(dict.fromkeys(hosts, math.inf))
             return is_free
 
-    def release(self, hosts: list[str], rest: float) -> None:
-        self._free_at.update(dict.fromkeys(hosts, time.monotonic() + rest))
+    def release(self, hosts: list[str], cooldown: float) -> None:
+        self._free_at.update(dict.fromkeys(hosts, time.monotonic() + cooldown))
 
 
 def run_here(batch: Batch, jobs: int) -> Generator[BatchProgress, None, None]:
-    """Closing it stops the crawls, each of which the same batch then resumes."""
+    """Closing the generator stops the crawls. Running the same batch again resumes them."""
     hosts, waiting, running = _Hosts(), list(batch.sites), dict[Future[SiteResult | Site], Attempt]()
     yield BatchProgress(batch.refused, 0, 0)
     with ThreadPoolExecutor(jobs) as threads:
@@ -43,8 +43,8 @@ def run_here(batch: Batch, jobs: int) -> Generator[BatchProgress, None, None]:
                         attempt = Attempt(site, batch.output, hosts.take)
                         running[threads.submit(_try, attempt, hosts)] = attempt
                 if not running:
-                    time.sleep(_LOOK_EVERY_SECONDS)
-                ended = wait(running, _LOOK_EVERY_SECONDS, FIRST_COMPLETED).done
+                    time.sleep(_POLL_SECONDS)
+                ended = wait(running, _POLL_SECONDS, FIRST_COMPLETED).done
                 running = {future: attempt for future, attempt in running.items() if future not in ended}
                 outcomes = [future.result() for future in ended]
                 waiting += [outcome for outcome in outcomes if isinstance(outcome, Site)]
@@ -56,14 +56,14 @@ def run_here(batch: Batch, jobs: int) -> Generator[BatchProgress, None, None]:
 
 
 def _try(attempt: Attempt, hosts: _Hosts) -> SiteResult | Site:
-    """The site itself, if it must wait for a host."""
+    """The result, or the site again if it must wait for a host."""
     held = attempt.site.hosts
     try:
         return attempt.run()
     except HostBusyError as busy:
-        held = [host for host in held if host != str(busy)]
+        held = [host for host in held if host != busy.host]
         return attempt.site
     except Exception as error:  # noqa: BLE001 - whatever it is, the other sites go on
         return attempt.failure(error)
     finally:
-        hosts.release(held, attempt.rest)
+        hosts.release(held, attempt.cooldown)

@@ -7,7 +7,7 @@ from sitecrawl.cli.flags import with_flags
 from sitecrawl.models import place_of
 from sitecrawl.options import AnalyzeOptions
 from sitecrawl.options.values import is_storage_url
-from sitecrawl.publish.analysis import analyze
+from sitecrawl.publish.views.analysis import analyze
 from sitecrawl.snapshot.listing import Listing, list_snapshot
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.analysis import print_analysis
@@ -29,8 +29,8 @@ def command(options: AnalyzeOptions) -> None:
 def _listing(options: AnalyzeOptions) -> Listing:
     if is_storage_url(options.url) or Path(options.url).is_dir():
         return list_snapshot(local_copy(place_of(options.url)), options)
-    from sitecrawl.crawler.list_job import ListJob
-    from sitecrawl.crawler.runner import run
+    from sitecrawl.crawler.jobs.list_urls import ListJob
+    from sitecrawl.crawler.process.runner import run
 
     with Display(options) as display:
-        return run(ListJob(options), display)
+        return run(ListJob, options, display)

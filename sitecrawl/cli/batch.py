@@ -20,12 +20,12 @@ _NO_WORKER = "No worker has begun a site of this batch yet; if none is running, 
 @with_flags(BatchOptions, file="sites.toml, or a list with one URL a line.")
 def command(options: BatchOptions) -> None:
     """Crawl many sites side by side, here or on a fleet. An option of crawl applies to every site."""
-    is_unwatched = options.schedule or not options.wait
-    if is_unwatched and not options.broker:
+    is_detached = options.schedule or not options.wait
+    if is_detached and not options.broker:
         raise UsageError("--schedule and --no-wait are for a fleet; add --broker, or run this command from cron.")
     batch, display = read_batch(options), Display(options)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    if is_unwatched:
+    if is_detached:
         _leave_to_the_fleet(batch, options, display)
         sys.exit(bool(batch.refused))
     with display:

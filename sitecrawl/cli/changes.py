@@ -3,7 +3,7 @@ import sys
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.models import ChangeKind
 from sitecrawl.options import ChangesOptions
-from sitecrawl.publish.change_formats import ChangeSet, json_pieces, markdown_pieces
+from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces, markdown_pieces
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.changes import print_changes

@@ -12,11 +12,11 @@ from sitecrawl.web.text import counted, one_line
 @with_flags(CheckOptions, url="The address or path of a sitemap or an llms.txt.")
 def command(options: CheckOptions) -> None:
     """Validate a sitemap or an llms.txt. The exit status is 3 if it has errors."""
-    from sitecrawl.crawler.check_job import CheckJob
-    from sitecrawl.crawler.runner import run
+    from sitecrawl.crawler.jobs.check import CheckJob
+    from sitecrawl.crawler.process.runner import run
 
     with Display(options) as display:
-        reports = run(CheckJob(options), display)
+        reports = run(CheckJob, options, display)
     with result_stream() as out:
         for name, report in reports.items():
             for line, severity, message in sorted(report.findings):

@@ -9,8 +9,8 @@ from sitecrawl.terminal.display import Display
 )
 def command(options: CrawlOptions) -> None:
     """Crawl a site and write sitemap.xml, llms.txt and llms-full.txt."""
-    from sitecrawl.crawler.crawl_job import CrawlJob
-    from sitecrawl.crawler.runner import run
+    from sitecrawl.crawler.jobs.crawl import CrawlJob
+    from sitecrawl.crawler.process.runner import run
 
     with Display(options) as display:
-        display.summarize(run(CrawlJob(options), display))
+        display.summarize(run(CrawlJob, options, display))

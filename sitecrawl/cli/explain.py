@@ -1,6 +1,6 @@
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.options import ExplainOptions
-from sitecrawl.publish.explanation import explain
+from sitecrawl.publish.views.explanation import explain
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.output import result_stream

@@ -2,24 +2,24 @@ from contextlib import ExitStack, closing
 
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.options import UrlsOptions
-from sitecrawl.snapshot.dates import compared
+from sitecrawl.snapshot.lastmod_history import compared
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.web.dates import spell_duration
+from sitecrawl.web.dates import format_duration
 from sitecrawl.web.text import counted
 
 
 @with_flags(UrlsOptions, url="A site, the address of a sitemap or feed, or a local file.")
 def command(options: UrlsOptions) -> None:
     """List a site's URLs, from its sitemaps if it has any."""
-    from sitecrawl.crawler.list_job import ListJob
-    from sitecrawl.crawler.runner import run
-    from sitecrawl.publish.url_formats import group_counts, write_listing
+    from sitecrawl.crawler.jobs.list_urls import ListJob
+    from sitecrawl.crawler.process.runner import run
+    from sitecrawl.publish.views.url_formats import group_counts, write_listing
 
     # The output is opened first, so that a bad path costs the site nothing.
     with ExitStack() as history, result_stream(options.output) as out:
         with Display(options) as display:
-            listing = run(ListJob(options), display)
+            listing = run(ListJob, options, display)
         if options.changed:
             changes = history.enter_context(compared(listing.whole(), options, options.history_folder, options.changed))
             listing.keep_only(row.url for row in (*changes.added, *changes.modified))
@@ -28,5 +28,5 @@ def command(options: UrlsOptions) -> None:
     with closing(listing):
         origin = "following links" if listing.source == "crawl" else counted(len(listing.sitemaps), "sitemap")
         groups = "".join(f"; {count:,} {name}" for name, count in group_counts(listing).items())
-        seconds = spell_duration(listing.latency_ms / 1000)
+        seconds = format_duration(listing.latency_ms / 1000)
         display.say(f"Listed {counted(len(listing), 'URL')} from {origin} ({listing.source}) in {seconds}{groups}")

@@ -1,45 +1,100 @@
-"""Installs our components beside whatever the user's own settings name."""
+"""Installs our components. Where the user's settings name one, with another order or with None, that stands."""
+
+from collections.abc import Mapping
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
-_OURS = "sitecrawl.crawler"
-_COMPONENTS: dict[str, dict[str, int | None]] = {
+from sitecrawl.crawler.option_settings import options_in
+from sitecrawl.options import CrawlOptions
+
+Components = Mapping[str, Mapping[str, int | None]]
+
+_MIDDLEWARES, _PIPELINES = "sitecrawl.crawler.middlewares", "sitecrawl.crawler.pipelines"
+
+_FOR_EVERY_SPIDER: Components = {
+    "DOWNLOADER_MIDDLEWARES": {
+        "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+        f"{_MIDDLEWARES}.robots.RobotsMiddleware": 100,
+        f"{_MIDDLEWARES}.body_limits.BodyLimitsMiddleware": 595,
+        # Last, so that it is first to see each answer and nothing can send a request after it.
+        f"{_MIDDLEWARES}.pacing.PacingMiddleware": 950,
+    },
+    "SPIDER_MIDDLEWARES": {f"{_MIDDLEWARES}.directives.DirectivesMiddleware": 500},
+}
+_FOR_THE_SITE_SPIDER: Components = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-        "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-        f"{_OURS}.middlewares.robots.RobotsMiddleware": 100,
-        f"{_OURS}.middlewares.revalidation.RevalidationMiddleware": 105,
-        f"{_OURS}.middlewares.shells.ShellsMiddleware": 110,
-        f"{_OURS}.middlewares.bodies.BodiesMiddleware": 595,
-        f"{_OURS}.middlewares.credentials.CredentialsMiddleware": 720,
-        f"{_OURS}.middlewares.proxy.ProxyMiddleware": 740,
-        # Last, so that it is first to see each answer and nothing can send a request after it.
-        f"{_OURS}.middlewares.pacing.PacingMiddleware": 950,
+        f"{_MIDDLEWARES}.revalidation.RevalidationMiddleware": 105,
+        f"{_MIDDLEWARES}.hash_routes.HashRoutesMiddleware": 110,
+        f"{_MIDDLEWARES}.credentials.CredentialsMiddleware": 720,
+        f"{_MIDDLEWARES}.proxy.ProxyMiddleware": 740,
     },
+    # A result passes these from the highest number to the lowest.
     "SPIDER_MIDDLEWARES": {
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
-        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None,
         "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
         "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
-        f"{_OURS}.middlewares.directives.DirectivesMiddleware": 500,
+        f"{_MIDDLEWARES}.js_fallback.JsFallbackMiddleware": 950,
+        f"{_MIDDLEWARES}.page_items.PageItemsMiddleware": -100,
     },
-    # Ahead of the user's pipelines, which then see only published pages.
+    # Below 0, a pipeline gets each PageItem as it is fetched. From 0 up, it gets only published pages, at the end.
     "ITEM_PIPELINES": {
-        f"{_OURS}.pipelines.normalize.NormalizePipeline": -30,
-        f"{_OURS}.pipelines.dedupe.DedupePipeline": -20,
-        f"{_OURS}.pipelines.store.StorePipeline": -10,
+        f"{_PIPELINES}.normalize.NormalizePipeline": -40,
+        f"{_PIPELINES}.traps.TrapsPipeline": -30,
+        f"{_PIPELINES}.dedupe.DedupePipeline": -20,
+        f"{_PIPELINES}.store.StorePipeline": -10,
     },
+}
+# Listing a site's URLs needs none of these.
+_FOR_A_CRAWL: Components = {
+    "ITEM_PIPELINES": {
+        f"{_PIPELINES}.login_forms.LoginFormsPipeline": -90,
+        f"{_PIPELINES}.soft_404.Soft404Pipeline": -80,
+        f"{_PIPELINES}.last_good_copy.LastGoodCopyPipeline": -70,
+        f"{_PIPELINES}.ai_signals.AiSignalsPipeline": -60,
+        f"{_PIPELINES}.markdown_alternate.MarkdownAlternatePipeline": -50,
+        f"{_PIPELINES}.publish.PublishPipeline": 1_000_000,
+    },
+}
+_SITE_SPIDER_NEEDS = {
+    "SCHEDULER": "sitecrawl.crawler.scheduler.FrontierScheduler",
+    "ITEM_PROCESSOR": f"{_PIPELINES}.manager.PipelineManager",
+}
+_SITE_SPIDER_DEFAULTS = {
+    # A response gives one item; the default starts 100 tasks for it.
+    "CONCURRENT_ITEMS": 1,
+    # The scheduler bounds the pages in flight, and a few large ones must not leave the workers idle.
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 64 * 2**20,
+    "WARN_ON_GENERATOR_RETURN_VALUE": False,
+}
+# Sitemaps and redirects come from strangers, so nothing but HTTP may be fetched.
+_HANDLERS = {
+    **dict.fromkeys(("http", "https"), "sitecrawl.crawler.download.handler.HttpHandler"),
+    **dict.fromkeys(("file", "data", "ftp", "s3")),
 }
 # Taken out of Scrapy's own list, since it imports even those that are set to None.
 _LISTENERS = ("scrapy.extensions.telnet.TelnetConsole", "scrapy.extensions.remote_control.RemoteControl")
 
 
-class Wiring:
+class SitecrawlAddon:
+    """Gives every spider the polite middlewares, and the site spider all the rest."""
+
     def update_settings(self, settings: BaseSettings) -> None:
-        for name, components in _COMPONENTS.items():
-            for path, order in components.items():
-                if path not in settings[name]:
-                    settings[name].set(path, order, priority="addon")
+        _install(_FOR_EVERY_SPIDER, settings)
         for path in _LISTENERS:
-            if path in settings["EXTENSIONS_BASE"]:
-                del settings["EXTENSIONS_BASE"][path]
+            settings["EXTENSIONS_BASE"].pop(path, None)
+        if options := options_in(settings):
+            _install(_FOR_THE_SITE_SPIDER, settings)
+            _install(_FOR_A_CRAWL if isinstance(options, CrawlOptions) else {}, settings)
+            settings.setdict(_SITE_SPIDER_NEEDS, priority="cmdline")
+            settings.setdict(_SITE_SPIDER_DEFAULTS, priority="addon")
+            settings["DOWNLOAD_HANDLERS"].update(_HANDLERS, priority="addon")
+
+
+def _install(components: Components, settings: BaseSettings) -> None:
+    for name, orders in components.items():
+        named = set(map(load_object, settings[name]))
+        for path, order in orders.items():
+            if load_object(path) not in named:
+                settings[name].set(path, order, priority="addon")

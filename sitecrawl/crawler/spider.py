@@ -1,87 +1,170 @@
-"""The one spider. It runs a job, and turns the frontier's answers into visits."""
+"""The one spider. It runs a job, and turns each answer into a PageItem."""
 
 import asyncio
+import inspect
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from typing import Any, Self
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from scrapy.signals import spider_closed, spider_error, spider_idle
 from twisted.python.failure import Failure
 
-from sitecrawl.crawler.bridge import apply_options, options_from
-from sitecrawl.crawler.context import Context, Job
-from sitecrawl.crawler.crawl_job import CrawlJob
-from sitecrawl.crawler.failures import HostRefusesError, as_fetch_error
-from sitecrawl.crawler.visits import failed_visit, read_visit
-from sitecrawl.events import Listener
-from sitecrawl.models import Visit
+from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.download.resolver import install_guard
+from sitecrawl.crawler.errors import FetchError, StoppingError, as_fetch_error
+from sitecrawl.crawler.jobs.base import JOB, Job
+from sitecrawl.crawler.jobs.crawl import CrawlJob
+from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
+from sitecrawl.crawler.option_settings import apply_options, options_from, options_in
+from sitecrawl.crawler.parsing.parser import Parser
+from sitecrawl.crawler.parsing.responses import ResponseReader, failed_item
+from sitecrawl.errors import CrawlError, UsageError
+from sitecrawl.models import Page, PageItem
+from sitecrawl.options import MISSING_URL, CrawlOptions, FetchOptions
+
+FAILURE_LOG_LEVEL = "SITECRAWL_FAILURE_LOG_LEVEL"
+"""The setting for the log level of the error that ends a crawl. Whoever prints that error lowers it."""
 
 
 class SiteSpider(Spider):
-    """Takes every option of `sitecrawl crawl` as an argument: `-a url=example.com -a max_depth=3`."""
+    """Crawls a site. It takes every option of `sitecrawl crawl` as an argument: `-a url=example.com -a max_depth=3`.
+
+    A subclass gives an option a default, or declares an argument of its own, with a class attribute.
+    """
 
     name = "site"
-    job: Job[object]
-    context: Context
+    options: FetchOptions | None
+    """None if no URL was given, as under `scrapy shell`."""
     result: object = None
-    error: Exception | None = None
+    """The job's result, once the spider has closed."""
+    error: BaseException | None = None
+    """Why there is no result."""
+
+    def __init__(self, *args: Any, **arguments: Any) -> None:
+        own = {name: arguments.pop(name) for name in list(arguments) if self._is_own_argument(name)}
+        super().__init__(*args, **own)
+        self._arguments = arguments
+        self._job: Job[Any, object] | None = None
+        self._job_task: asyncio.Task[None] | None = None
+        self._has_job_run = self._is_closing = False
+        self._closers: list[asyncio.Task[None]] = []
 
     @classmethod
-    def from_crawler(
-        cls,
-        crawler: Crawler,
-        *args: Any,
-        job: Job[object] | None = None,
-        listener: Listener | None = None,
-        **kwargs: Any,
-    ) -> Self:
-        spider = super().from_crawler(crawler, *args)
-        spider.job = job or CrawlJob(options_from(kwargs, crawler.settings))
-        spider.context = Context(crawler, spider.job.options, listener or (lambda event: None), spider.failed)
-        apply_options(spider.job.options, crawler.settings)
-        for signal in (signals.spider_error, signals.item_error):
-            crawler.signals.connect(spider._abort, signal)
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        settings["ADDONS"].setdefault("sitecrawl.crawler.addon.SitecrawlAddon", 0, priority="spider")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
+        """Raises UsageError."""
+        spider = super().from_crawler(crawler, *args, **arguments)
+        spider._prepare()
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
+        """The job sends its requests through the scheduler, so there are no start requests."""
+        self._job_task = asyncio.create_task(self._run_job())
+        return
+        yield
+
+    async def parse(self, response: Response) -> AsyncIterator[PageItem | Page | Request]:
+        """A response from outside the crawl, as under `scrapy parse`, gives a plain Page."""
+        if meta.FRONTIER_URL in response.meta:
+            yield await self._reader.read(response)
+            return
         try:
-            self.result = await self.job.run(self.context)
+            yield (await self._parser.response(response.url, response)).page
+        except FetchError as error:
+            self.logger.error("%s", error.fatal(response.url))
+
+    async def download_failed(self, failure: Failure) -> None:
+        """The errback of every page's request."""
+        request, error = failure.request, failure.value  # type: ignore[attr-defined]
+        assert error
+        if isinstance(error, CrawlError):
+            signals.fail(self.crawler, error)
+        # A request that was dropped because we are stopping has no outcome yet; the next run sends it.
+        elif not isinstance(error, StoppingError):
+            await send_to_pipelines(self.crawler, failed_item(request, as_fetch_error(error, request.url)))
+
+    async def _finish(self) -> None:
+        """The snapshot is closed only now, when no response, pipeline or thread can use it any more."""
+        if self._job_task:
+            await asyncio.wait([self._job_task])
+        try:
+            if self._job:
+                self.result = await self._job.close(self.error, has_run=self._has_job_run)
         except Exception as error:  # noqa: BLE001 - whoever started the spider raises it again
             self.error = error
-            self.log(f"Nothing was published: {error}", logging.WARNING)
-            self._stopping = asyncio.create_task(self.crawler.stop_async())
-            return
-        if self.settings.getbool("SITECRAWL_YIELD_ITEMS", True):
-            for item in self.job.items():
-                yield item
+        finally:
+            self._parser.close()
+        if self.error:
+            self.crawler.stats.set_value("finish_reason", "failed")
+            level = self.settings.getint(FAILURE_LOG_LEVEL, logging.ERROR)
+            self.logger.log(level, "Nothing was published: %s", self.error)
 
-    async def parse(self, response: Response) -> AsyncIterator[Visit | Request]:
-        assert response.request
-        visit = await read_visit(response.request, response, self.context)
-        if isinstance(visit, Visit):
-            await self.job.complete(visit)
-        yield visit
+    @classmethod
+    def _is_own_argument(cls, name: str) -> bool:
+        """Scrapyd adds `_job` and `_version`."""
+        is_declared = hasattr(cls, name) or any(name in inspect.get_annotations(base) for base in cls.__mro__)
+        is_ours = hasattr(SiteSpider, name) or name in CrawlOptions.model_fields
+        return name.startswith("_") or (is_declared and not is_ours)
 
-    async def failed(self, failure: Failure) -> AsyncIterator[Visit]:
-        assert failure.value
-        if isinstance(failure.value, HostRefusesError):
-            self._abort(failure)
-        # A request that we dropped ourselves has no outcome yet; the next run sends it.
-        if self.context.frontier.error or not self.crawler.engine.running:
-            return
-        visit = failed_visit(failure.request, as_fetch_error(failure.value))  # type: ignore[attr-defined]
+    def _prepare(self) -> None:
+        crawler, settings = self.crawler, self.crawler.settings
+        attributes = {name: getattr(self, name, None) for name in CrawlOptions.model_fields if name != "name"}
+        # `scrapy shell` makes its spider after the settings are final.
+        given = None if settings.frozen else options_in(settings) or options_from(self._arguments, attributes, settings)
+        self.options = given
+        if self.options:
+            apply_options(self.options, settings)
+            install_guard(self.options)
+        self._parser, self._reader = Parser(self.options), ResponseReader(crawler)
+        crawler.signals.connect(self._stay_open, spider_idle)
+        crawler.signals.connect(self._on_spider_error, spider_error)
+        crawler.signals.connect(self._on_failure, signals.crawl_failed)
+        crawler.signals.connect(self._cancel_job, signals.pipelines_closing)
+        crawler.signals.connect(self._finish, spider_closed)
+
+    async def _run_job(self) -> None:
         try:
-            await self.job.complete(visit)
-        except Exception as error:  # noqa: BLE001 - Scrapy would only log it, and the wave would wait for ever
-            self.context.frontier.abort(error)
-        yield visit
+            if self.options is None:
+                raise UsageError(MISSING_URL)
+            self._job = self.settings.get(JOB, CrawlJob)(self.crawler, self.options, self._parser, self.download_failed)
+            await self._job.run()
+        except StoppingError:
+            return
+        except Exception as error:  # noqa: BLE001 - whoever started the spider raises it again
+            signals.fail(self.crawler, error)
+        else:
+            self._has_job_run = True
+            self._close_with(self.crawler.engine.close_spider_async(reason="finished"))
 
-    def closed(self, reason: str) -> None:
-        self.context.resources.close()
+    def _stay_open(self) -> None:
+        if self._job_task:
+            raise DontCloseSpider
 
-    def _abort(self, failure: Failure) -> None:
-        """A visit that is lost on its way to the snapshot would hold up its wave for ever."""
+    def _on_spider_error(self, failure: Failure) -> None:
+        """Scrapy would log it and go on, and the files would lack a page without a word."""
         assert failure.value
-        self.context.frontier.abort(failure.value)
+        signals.fail(self.crawler, failure.value)
+
+    def _on_failure(self, error: BaseException) -> None:
+        is_first, self.error = self.error is None, self.error or error
+        if is_first and not self._is_closing:
+            self._cancel_job()
+            self._close_with(self.crawler.stop_async())
+
+    def _cancel_job(self) -> None:
+        if self._job_task and not self._is_closing:
+            self._job_task.cancel()
+        self._is_closing = True
+
+    def _close_with(self, closing: Coroutine[Any, Any, None]) -> None:
+        """In a task of its own, since closing waits for the job."""
+        self._closers.append(asyncio.create_task(closing))

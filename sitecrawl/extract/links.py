@@ -6,7 +6,7 @@ from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.web.mirror import Mirror
+from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in
 
 _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=prev i][href]"
@@ -24,25 +24,27 @@ _resolve, _absolute = lru_cache(maxsize=10_000)(resolve), lru_cache(maxsize=10_0
 class Base:
     """Resolves a page's references where it was served, and gives their public addresses."""
 
-    def __init__(self, url: str, mirror: Mirror) -> None:
-        self.has_routes = False
-        """Whether `#/guide` is a page. It is only where a script has drawn the links."""
+    def __init__(self, url: str, preview_map: PreviewMap, *, has_routes: bool) -> None:
+        """`has_routes` says that `#/guide` is a page of its own, as it is in a rendered app."""
+        self.has_routes = has_routes
         self._url = url
-        self._mirror = mirror
+        self._preview_map = preview_map
         self._folder = absolute(".", url) or url
         self._known: dict[str, str | None] = {}
 
     @classmethod
-    def of(cls, tree: LexborHTMLParser, url: str, mirror: Mirror) -> Self:
-        served, base = mirror.to_preview(url), tree.css_first("base[href]")
-        return cls((resolve(base.attrs.sget("href"), served) if base else None) or served, mirror)
+    def of(cls, tree: LexborHTMLParser, url: str, preview_map: PreviewMap, *, has_routes: bool) -> Self:
+        served, base = preview_map.to_preview(url), tree.css_first("base[href]")
+        return cls(
+            (resolve(base.attrs.sget("href"), served) if base else None) or served, preview_map, has_routes=has_routes
+        )
 
     def page(self, reference: str) -> str | None:
         """A web address, without its fragment unless that is a route."""
         address, _, fragment = reference.partition("#")
         if address not in self._known:
             url = (_resolve if len(address) < _WORTH_KEEPING else resolve)(address, self._base_for(address))
-            self._known[address] = url and self._mirror.to_public(url)
+            self._known[address] = url and self._preview_map.to_public(url)
         url = self._known[address]
         return url + route_in(fragment) if url and self.has_routes else url
 
@@ -55,7 +57,7 @@ class Base:
         if not _PLAIN_FRAGMENT.fullmatch(fragment) or (address and address[-1] <= " "):
             address, mark, fragment = reference, "", ""
         url = (_absolute if len(address) < _WORTH_KEEPING else absolute)(address, self._base_for(address))
-        return url and self._mirror.to_public(url + mark + fragment)
+        return url and self._preview_map.to_public(url + mark + fragment)
 
     def _base_for(self, reference: str) -> str:
         """Most references mean the same on every page of a folder, so a site's menus are resolved once."""

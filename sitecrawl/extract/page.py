@@ -10,11 +10,11 @@ from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.menus import read_menu
 from sitecrawl.extract.metadata import openings, read_metadata, topics
 from sitecrawl.extract.navigation import read_navigation
-from sitecrawl.extract.shell import Shell
+from sitecrawl.extract.shell import AppShell
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.depth import limit_depth, refuse_endless_nesting
 from sitecrawl.models import Extraction, Page
-from sitecrawl.web.mirror import Mirror
+from sitecrawl.web.preview import PreviewMap
 
 MAX_LINKS = 100_000
 
@@ -38,8 +38,7 @@ def extract_page(html: str, url: str, how: Extraction, *, is_rendered: bool = Fa
 
 
 def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) -> Page:
-    base = Base.of(tree, url, Mirror(how.preview, how.public))
-    base.has_routes = is_rendered
+    base = Base.of(tree, url, PreviewMap(how.preview, how.public), has_routes=is_rendered)
     page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
     page.markdown_url = first_target(tree, _MARKDOWN, base)
     read_metadata(tree, page)
@@ -52,7 +51,7 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) 
     page.listings = listings(tree, base)
     page.has_password_field = any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
     if tree.body is not None:
-        shell = Shell.of(tree)
+        shell = AppShell.of(tree)
         read_navigation(tree, page, base)
         _read_content(main_content(tree.body, page, how), page, base, how)
         page.needs_script = shell.reason_to_render(page)

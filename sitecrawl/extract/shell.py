@@ -24,7 +24,7 @@ _LONGEST_IN_A_MOUNT = 60
 _WORDS_IN_A_NOTICE = 50
 
 
-class Shell(NamedTuple):
+class AppShell(NamedTuple):
     """What must be seen before the tree is rewritten."""
 
     has_scripts: bool

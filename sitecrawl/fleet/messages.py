@@ -8,7 +8,7 @@ from celery import Celery
 
 from sitecrawl.batch.sites import Batch
 from sitecrawl.fleet.app import CRAWL_SITE
-from sitecrawl.fleet.board import Board
+from sitecrawl.fleet.results import BatchResults
 from sitecrawl.models import SiteResult
 
 
@@ -18,14 +18,14 @@ def plain(batch: Batch) -> dict[str, Any]:
     return {"output": output, "sites": list(map(asdict, batch.sites)), "refused": list(map(asdict, batch.refused))}
 
 
-def send_tasks(app: Celery, redis: Any, batch: dict[str, Any], batch_id: str | None = None) -> Board:
+def send_tasks(app: Celery, redis: Any, batch: dict[str, Any], batch_id: str | None = None) -> BatchResults:
     batch_id, sites, refused = batch_id or uuid.uuid4().hex, batch["sites"], batch["refused"]
-    board = Board(redis, batch_id)
+    results = BatchResults(redis, batch_id)
     for number, result in enumerate(refused, len(sites)):
-        board.record(number, SiteResult(**result))
+        results.record(number, SiteResult(**result))
     shared = {"batch_id": batch_id, "total": len(sites) + len(refused), "output": batch["output"]}
     for number, site in enumerate(sites):
-        order = shared | {"number": number, "site": site}
+        message = shared | {"number": number, "site": site}
         # The log would otherwise show the options, secrets and all.
-        app.send_task(CRAWL_SITE, kwargs=order, kwargsrepr=site["url"])
-    return board
+        app.send_task(CRAWL_SITE, kwargs=message, kwargsrepr=site["url"])
+    return results

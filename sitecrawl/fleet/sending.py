@@ -14,17 +14,17 @@ from sitecrawl.batch.sites import Batch
 from sitecrawl.errors import StorageError, UsageError
 from sitecrawl.events import BatchProgress, Listener, Notice
 from sitecrawl.fleet.app import START_BATCH, broker_errors, celery_app, connect
-from sitecrawl.fleet.board import Board
 from sitecrawl.fleet.messages import plain, send_tasks
+from sitecrawl.fleet.results import BatchResults
 from sitecrawl.options.values import Seconds
 
-_LOOK_EVERY_SECONDS = 0.5
-_PATIENCE_SECONDS = 120
+_POLL_SECONDS = 0.5
+_MAX_WAIT_SECONDS = 120
 
 
 class Sent:
-    def __init__(self, board: Board, broker: str) -> None:
-        self._board = board
+    def __init__(self, results: BatchResults, broker: str) -> None:
+        self._results = results
         self._broker = broker
         self._closing: tuple[str, str] | None = None
 
@@ -32,10 +32,10 @@ class Sent:
         """Until the batch has ended. It sits out a restart of Redis, and then raises StorageError."""
         seen, heard_at = 0, time.monotonic()
         while not self._closing:
-            time.sleep(_LOOK_EVERY_SECONDS)
-            is_late = time.monotonic() - heard_at > _PATIENCE_SECONDS
+            time.sleep(_POLL_SECONDS)
+            is_late = time.monotonic() - heard_at > _MAX_WAIT_SECONDS
             with broker_errors(self._broker) if is_late else suppress(RedisError):
-                closing, ended, running = self._board.closing(), self._board.results(seen), self._board.running()
+                closing, ended, running = self._results.closing(), self._results.results(seen), self._results.running()
                 self._closing, seen, heard_at = closing, seen + len(ended), time.monotonic()
                 yield BatchProgress(ended, len(running), sum(running))
 
@@ -48,18 +48,18 @@ class Sent:
         return address
 
 
-def send(batch: Batch, broker: str, tell: Listener) -> Sent:
+def send(batch: Batch, broker: str, emit: Listener) -> Sent:
     """Raises StorageError."""
-    _warn_of_a_local_folder(batch, tell)
+    _warn_of_a_local_folder(batch, emit)
     with broker_errors(broker), celery_app(broker) as app:
         return Sent(send_tasks(app, connect(broker), plain(batch)), broker)
 
 
-def send_on_schedule(batch: Batch, broker: str, when: str, tell: Listener) -> None:
+def send_on_schedule(batch: Batch, broker: str, when: str, emit: Listener) -> None:
     """Run Celery beat until a signal stops it. Raises SitecrawlError."""
     entry = {"task": START_BATCH, "schedule": _schedule(when), "kwargs": {"batch": plain(batch)}}
     connect(broker).close()
-    _warn_of_a_local_folder(batch, tell)
+    _warn_of_a_local_folder(batch, emit)
     app = celery_app(broker)
     app.conf.beat_schedule = {"batch": entry | {"options": {"kwargsrepr": f"{len(batch)} sites"}}}
     app.conf.result_expires = None  # Or beat would add a task of its own, to clean up results.
@@ -78,7 +78,7 @@ def _schedule(when: str) -> object:
         ) from None
 
 
-def _warn_of_a_local_folder(batch: Batch, tell: Listener) -> None:
+def _warn_of_a_local_folder(batch: Batch, emit: Listener) -> None:
     if isinstance(batch.output, Path):
         message = f"Every worker must see the folder {batch.output.resolve()}; if they do not, use s3://bucket/path"
-        tell(Notice(message, urgent=True))
+        emit(Notice(message, urgent=True))

@@ -13,14 +13,14 @@ from sitecrawl.batch.attempt import Attempt, HostBusyError
 from sitecrawl.batch.index_page import write_index
 from sitecrawl.batch.sites import Site
 from sitecrawl.errors import CrashError, SitecrawlError, StoppedError, StorageError
-from sitecrawl.fleet.board import Board
 from sitecrawl.fleet.lease import Lease
+from sitecrawl.fleet.results import BatchResults
 from sitecrawl.models import SiteResult
 from sitecrawl.web.text import counted
 
 RENEWALS_IN_A_LEASE = 4
 
-_MOST_TRIES = 4
+_MAX_TRIES = 4
 _SECONDS_FOR_A_BUSY_HOST = 1
 _LONGEST_BETWEEN_RENEWALS = 2
 
@@ -28,7 +28,7 @@ log = logging.getLogger("sitecrawl")
 
 
 @dataclass
-class Order:
+class SiteMessage:
     """The message."""
 
     batch_id: str
@@ -40,36 +40,36 @@ class Order:
 
 
 class SiteTask:
-    def __init__(self, order: Order, redis: Any, lease_seconds: float, stopping: threading.Event) -> None:
-        self._order = order
-        self._board = Board(redis, order.batch_id)
+    def __init__(self, message: SiteMessage, redis: Any, lease_seconds: float, stopping: threading.Event) -> None:
+        self._message = message
+        self._results = BatchResults(redis, message.batch_id)
         self._lease = Lease(redis, lease_seconds)
-        self._attempt = Attempt(Site(**order.site), order.output, self._lease.take)
+        self._attempt = Attempt(Site(**message.site), message.output, self._lease.take)
         self._stopping = stopping
 
     def run(self) -> float | None:
-        """In how many seconds the order must be tried again, if it must. Raises RedisError."""
-        order, board, site = self._order, self._board, self._attempt.site
-        if not board.has_ended(order.number):
+        """In how many seconds the message must be tried again, if it must. Raises RedisError."""
+        message, results, site = self._message, self._results, self._attempt.site
+        if not results.has_ended(message.number):
             # The folder too: a site that is read from disk has no host.
-            if self._stopping.is_set() or not self._lease.take(*site.hosts, f"{order.output}/{site.folder}"):
+            if self._stopping.is_set() or not self._lease.take(*site.hosts, f"{message.output}/{site.folder}"):
                 return _SECONDS_FOR_A_BUSY_HOST
             try:
-                if not board.has_ended(order.number):
+                if not results.has_ended(message.number):
                     if not isinstance(outcome := self._crawl(), SiteResult):
-                        board.note_waiting(order.number)
+                        results.note_waiting(message.number)
                         return outcome
                     self._record(outcome)
                     log.info("%s: %s", site.url, outcome.error or f"published {counted(outcome.pages, 'page')}")
             finally:
-                self._lease.keep_for(self._attempt.rest)
-        if board.count_ended() == order.total and not board.closing():
+                self._lease.keep_for(self._attempt.cooldown)
+        if results.count_ended() == message.total and not results.closing():
             self._close_the_batch()
         return None
 
     def _crawl(self) -> SiteResult | float:
         """The site's own failures are final: a crawl has retried those already, and as politely as it may."""
-        order, attempt, has_ended = self._order, self._attempt, threading.Event()
+        message, attempt, has_ended = self._message, self._attempt, threading.Event()
         log.info("%s: crawling", attempt.site.url)
         self._renew()
         keeper = threading.Thread(target=self._keep_renewing, args=[has_ended], daemon=True)
@@ -77,14 +77,14 @@ class SiteTask:
         try:
             return attempt.run()
         except (HostBusyError, StoppedError):
-            order.site = asdict(attempt.site)
+            message.site = asdict(attempt.site)
             return 0
         except (CrashError, StorageError) as error:
-            order.mishaps += not self._stopping.is_set()
-            if order.mishaps == _MOST_TRIES:
+            message.mishaps += not self._stopping.is_set()
+            if message.mishaps == _MAX_TRIES:
                 return attempt.failure(error)
             log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
-            return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (order.mishaps - 1)
+            return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (message.mishaps - 1)
         except RedisError:
             raise
         except Exception as error:  # noqa: BLE001 - a site with no result would keep its batch open for ever
@@ -97,7 +97,7 @@ class SiteTask:
         """It waits for Redis, since another try would be another run, in which nothing has changed."""
         while True:
             try:
-                return self._board.record(self._order.number, result)
+                return self._results.record(self._message.number, result)
             except RedisError:
                 if self._stopping.wait(0.25):
                     raise
@@ -112,15 +112,15 @@ class SiteTask:
     def _renew(self) -> None:
         """The crawl ends by itself when the lease runs out, so a worker that is frozen or cut off stops too."""
         asked_at, child = time.monotonic(), self._attempt.child
-        if self._lease.keep_for(self._lease.seconds + self._attempt.rest):
+        if self._lease.keep_for(self._lease.seconds + self._attempt.cooldown):
             child.live_until(asked_at + self._lease.seconds)
-            self._board.note_running(self._order.number, self._attempt.done)
+            self._results.note_running(self._message.number, self._attempt.done)
         else:
             log.warning("%s: the lease is lost, so the crawl stops", self._attempt.site.url)
             child.live_until(asked_at)
 
     def _close_the_batch(self) -> None:
         try:
-            self._board.close(index=write_index(self._order.output, self._board.results()))
+            self._results.close(index=write_index(self._message.output, self._results.results()))
         except SitecrawlError as error:
-            self._board.close(error=str(error))
+            self._results.close(error=str(error))

@@ -17,9 +17,9 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from sitecrawl.fleet.app import CRAWL_SITE, START_BATCH, celery_app, connect
-from sitecrawl.fleet.board import Board
 from sitecrawl.fleet.messages import send_tasks
-from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, Order, SiteTask, log
+from sitecrawl.fleet.results import BatchResults
+from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, SiteMessage, SiteTask, log
 from sitecrawl.fleet.visibility import keep_tasks_invisible
 from sitecrawl.options import WorkerOptions
 from sitecrawl.web.text import counted
@@ -30,24 +30,24 @@ def serve(options: WorkerOptions) -> None:
     assert options.broker
     redis, app, stopping = connect(options.broker), celery_app(options.broker, options.lease), threading.Event()
 
-    def crawl_site(task: Task, **message: Any) -> None:
-        order = Order(**message)
+    def crawl_site(task: Task, **fields: Any) -> None:
+        message = SiteMessage(**fields)
         try:
-            again_in = SiteTask(order, redis, options.lease, stopping).run()
+            again_in = SiteTask(message, redis, options.lease, stopping).run()
         except RedisError as error:
-            log.warning("%s: will be tried again, since Redis failed: %s", order.site["url"], error)
+            log.warning("%s: will be tried again, since Redis failed: %s", message.site["url"], error)
             again_in = options.lease / RENEWALS_IN_A_LEASE
         if again_in is None:
             return
         # With a countdown, the task would come due inside a worker that may by then be busy for hours.
         stopping.wait(again_in)
         try:
-            task.retry(kwargs=asdict(order), countdown=0, kwargsrepr=order.site["url"])
+            task.retry(kwargs=asdict(message), countdown=0, kwargsrepr=message.site["url"])
         except Reject as refusal:
             raise Reject(refusal.reason, requeue=True) from None
 
     def start_batch(task: Task, batch: dict[str, Any]) -> None:
-        if Board(redis, task.request.id).take_turn(json.dumps(batch)):
+        if BatchResults(redis, task.request.id).take_turn(json.dumps(batch)):
             send_tasks(app, redis, batch, task.request.id)
         else:
             log.warning("A scheduled batch is skipped, since the one before has not ended")

@@ -21,11 +21,11 @@ _NUMBERS = re.compile(r"\[[\d\s,\"]*\]")
 
 
 class IntentFilter:
-    def __init__(self, intent: str, most_calls: int, tell: Listener, *, keeps_hubs: bool = False) -> None:
+    def __init__(self, intent: str, most_calls: int, emit: Listener, *, keeps_hubs: bool = False) -> None:
         self.intent = intent
         self._model = Model()
         self._calls_left = most_calls
-        self._tell = tell
+        self._emit = emit
         self._instructions = _INSTRUCTIONS.format(hubs=_HUBS * keeps_hubs)
 
     def judge(self, urls: list[str]) -> Iterator[dict[str, bool]]:
@@ -36,7 +36,7 @@ class IntentFilter:
             raise ModelError(f"{cost}, and {self._calls_left:,} are left; narrow the URLs, or raise --llm-calls.")
         self._calls_left -= calls
         if calls:
-            self._tell(Notice(cost, urgent=True))
+            self._emit(Notice(cost, urgent=True))
         for batch in (urls[n : n + BATCH] for n in range(0, len(urls), BATCH)):
             lines = "".join(f"{n}. {one_line(unquote(url))[:300]}\n" for n, url in enumerate(batch, 1))
             reply = self._model.ask(self._instructions, f"{lines}\nIntent: {self.intent}\nJSON array of numbers:", 1000)

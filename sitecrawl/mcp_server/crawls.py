@@ -14,7 +14,7 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.options.crawl import folder_name
 from sitecrawl.options.values import web_address
 
-_MOST_AT_ONCE = 4
+_MAX_AT_ONCE = 4
 _LONGEST_WAIT = 50
 
 
@@ -35,7 +35,7 @@ class CrawlTools:
         self._hosts = hosts
         self._root = root
         self._crawls: dict[str, tuple[Status, asyncio.Task[None]]] = {}
-        self._places = asyncio.Semaphore(_MOST_AT_ONCE)
+        self._places = asyncio.Semaphore(_MAX_AT_ONCE)
 
     async def crawl_site(
         self,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from sitecrawl.api.child import arun_in_child
 from sitecrawl.errors import CrawlError, UsageError
-from sitecrawl.events import Event, Listener, Pace
+from sitecrawl.events import DelaySet, Event, Listener
 from sitecrawl.options import CrawlOptions, ListingOptions
 from sitecrawl.options.values import web_address
 from sitecrawl.web.urls import site_of
@@ -39,7 +39,7 @@ class Hosts:
 
         def listen(event: Event) -> None:
             nonlocal pace
-            pace = max(pace, event.seconds) if isinstance(event, Pace) else pace
+            pace = max(pace, event.seconds) if isinstance(event, DelaySet) else pace
             if progress:
                 progress(event)
 

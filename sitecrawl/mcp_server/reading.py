@@ -10,19 +10,19 @@ from pydantic import BaseModel
 from sitecrawl.api import Snapshot
 from sitecrawl.errors import StorageError, UsageError
 from sitecrawl.mcp_server.crawls import site_name
-from sitecrawl.mcp_server.replies import MOST_BYTES, UNTRUSTED, Paged, page_of
+from sitecrawl.mcp_server.replies import MAX_BYTES, UNTRUSTED, Paged, page_of
 from sitecrawl.models import ChangeKind, Hit, Outcome
-from sitecrawl.publish.chunks import packed, sections_of
-from sitecrawl.publish.searching import open_index
+from sitecrawl.publish.views.search import open_index
+from sitecrawl.publish.writers.chunks import packed, sections_of
 from sitecrawl.snapshot.database import snapshot_path
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.web.text import shorten
 from sitecrawl.web.urls import resolve, route_in
 
-_MOST_HITS = 25
-_MOST_HEADINGS = 60
+_MAX_HITS = 25
+_MAX_HEADINGS = 60
 _LONGEST_DIFF = 4000
-_PART_CHARS = MOST_BYTES // 4
+_PART_CHARS = MAX_BYTES // 4
 
 
 class Quoting(Paged):
@@ -112,7 +112,7 @@ class ReadingTools:
 
     def search_site(self, site: str, query: str, limit: int = 10) -> Hits:
         """Search a crawled site in plain words. Give a hit's url and last heading to read_page."""
-        return Hits(hits=page_of(Snapshot(self._folder(site)).search(query, min(max(limit, 1), _MOST_HITS)), None)[0])
+        return Hits(hits=page_of(Snapshot(self._folder(site)).search(query, min(max(limit, 1), _MAX_HITS)), None)[0])
 
     def read_page(
         self, url: str, section: str | None = None, site: str | None = None, cursor: str | None = None
@@ -125,7 +125,7 @@ class ReadingTools:
         if page is None:
             raise UsageError(f"{url} is not in the crawl; find pages with search_site or get_outline.")
         sections = list(sections_of(page.markdown))
-        names = list(dict.fromkeys(path[0] for path, _ in sections if path))[:_MOST_HEADINGS]
+        names = list(dict.fromkeys(path[0] for path, _ in sections if path))[:_MAX_HEADINGS]
         names = [shorten(name, 80) for name in names]
         text = "\n\n".join(_under(sections, section)) if section else page.markdown
         if not text:

@@ -11,19 +11,19 @@ from pydantic import BaseModel
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.replies import MOST_BYTES, Cursors, Paged, few, page_of
+from sitecrawl.mcp_server.replies import MAX_BYTES, Cursors, Paged, few, page_of
 from sitecrawl.models import UrlList
 from sitecrawl.options import ListingOptions
-from sitecrawl.publish.analysis import PriorityStats, analyze
-from sitecrawl.snapshot.dates import DateChanges, compared
+from sitecrawl.publish.views.analysis import PriorityStats, analyze
+from sitecrawl.snapshot.lastmod_history import DateChanges, compared
 from sitecrawl.snapshot.listing import Listing
 from sitecrawl.web.groups import Grouping
 
 _LEVELS = Grouping(["degree-level"])
 _WANTED = {"ug": ("undergraduate",), "pg": ("postgraduate",), "both": _LEVELS.names}
-_MOST_ROWS = 60
+_MAX_ROWS = 60
 # Where there is no sitemap, links are followed, and a call must still end soon.
-_MOST_PAGES_CRAWLED = 40
+_MAX_PAGES_CRAWLED = 40
 
 
 class Url(BaseModel):
@@ -118,8 +118,8 @@ class SitemapTools:
             found = await asyncio.to_thread(analyze, listing)
         return Analysis(
             total_urls=found.total_urls,
-            by_pattern={prefix[:200]: count for prefix, count in list(found.by_prefix.items())[:_MOST_ROWS]},
-            by_last_modified=dict(list(found.by_month.items())[-_MOST_ROWS:]) | {"undated": found.undated},
+            by_pattern={prefix[:200]: count for prefix, count in list(found.by_prefix.items())[:_MAX_ROWS]},
+            by_last_modified=dict(list(found.by_month.items())[-_MAX_ROWS:]) | {"undated": found.undated},
             by_degree_level=found.groups,
             priority_stats=found.priority,
             lastmod=found.lastmod,
@@ -147,13 +147,13 @@ class SitemapTools:
         return _changes_reply(self._changes.answer(cursor), cursor)
 
     async def _list(self, url: str, given: dict[str, Any]) -> tuple[ListingOptions, UrlList]:
-        options = self._hosts.options(ListingOptions, url, given | {"max_pages": _MOST_PAGES_CRAWLED})
+        options = self._hosts.options(ListingOptions, url, given | {"max_pages": _MAX_PAGES_CRAWLED})
         return options, await self._hosts.run(options)
 
 
 def _urls_reply(listed: UrlList, cursor: str) -> Urls:
     levels = Counter(_LEVELS.of(row.url) for row in listed.urls)
-    rows, following = page_of(listed.urls, cursor, MOST_BYTES * 2 // 3)
+    rows, following = page_of(listed.urls, cursor, MAX_BYTES * 2 // 3)
     split: dict[str, list[str]] = {}
     for row in rows:
         split.setdefault(row.group or _LEVELS.of(row.url) or "", []).append(row.url)

@@ -26,11 +26,10 @@ class Outcome(StrEnum):
     TRAP = "trap"
     TOO_LARGE = "too-large"
     FAILED = "failed"
+    DROPPED = "dropped"
 
 
 IN_SITEMAP = (Outcome.PUBLISHED, Outcome.AI_OPT_OUT)
-A_LIST = "a list of URLs"
-"""The detail of a start URL that is a sitemap, a feed or an llms.txt."""
 
 
 class Verdict(NamedTuple):

@@ -1,6 +1,7 @@
 """A page: how it is read, what it says, and how it is published and found."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
@@ -80,9 +81,12 @@ class Extraction:
         return ":" in self.converter
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class PublishedPage:
-    """A line of pages.jsonl, and the item that Scrapy's feeds receive."""
+    """A line of pages.jsonl, and the item that a user's pipelines and feeds receive.
+
+    Fields are read and set as attributes or by name, as in `page["title"]`. A pipeline may add its own.
+    """
 
     url: str
     title: str
@@ -96,6 +100,15 @@ class PublishedPage:
     tokens: int
     ai_signals: list[str]
     markdown: str
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        vars(self)[name] = value
+
+    def __contains__(self, name: str) -> bool:
+        return name in vars(self)
 
 
 @dataclass(frozen=True)
@@ -118,5 +131,6 @@ class Document:
     packed_html: bytes
     content_type: str
     source: str
-    recipe: str
-    """Digests of what it was read from, and of how."""
+    """A digest of the HTML and its URL."""
+    extractor: str
+    """A digest of the code and options that read it."""

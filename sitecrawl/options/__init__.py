@@ -1,16 +1,17 @@
 """Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
 
 from sitecrawl.options.agents import McpOptions, SearchOptions
-from sitecrawl.options.base import PANELS, FetchOptions, Flag, Options, WalkOptions
+from sitecrawl.options.base import MISSING_URL, PANELS, FetchOptions, Flag, Options, WalkOptions
 from sitecrawl.options.batch import BatchOptions, WorkerOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
 from sitecrawl.options.crawl import CrawlOptions, ExportOptions
-from sitecrawl.options.edition import EditionOptions
 from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
+from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ChangesOptions, ExplainOptions
 
 __all__ = [
+    "MISSING_URL",
     "PANELS",
     "AnalyzeOptions",
     "BatchOptions",
@@ -20,7 +21,6 @@ __all__ = [
     "ContentOptions",
     "ConvertOptions",
     "CrawlOptions",
-    "EditionOptions",
     "ExplainOptions",
     "ExportOptions",
     "FetchOptions",
@@ -28,6 +28,7 @@ __all__ = [
     "ListingOptions",
     "McpOptions",
     "Options",
+    "PublishOptions",
     "SearchOptions",
     "UrlsOptions",
     "WalkOptions",

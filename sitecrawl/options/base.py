@@ -45,6 +45,8 @@ PANELS = (
 )
 MAIN, FLEET, SCOPE, CONDUCT, ACCESS, CONTENT, BROWSER, FILES, REPEAT, MODEL, DISPLAY = PANELS
 
+MISSING_URL = "The URL is missing; give one, like example.com (for Scrapy: -a url=example.com)."
+
 _LOGIN_IN_URL = re.compile(r"(https?://)([^/@:]*:[^/]*)@")
 _OPPOSITES = dict.fromkeys(("false", "f", "0", "no", "n", "off"), True)
 _OPPOSITES |= dict.fromkeys(("true", "t", "1", "yes", "y", "on"), False)
@@ -170,6 +172,11 @@ class WalkOptions(FetchOptions):
     """URLs that match are never cut off as a trap. Repeatable."""
 
     @property
+    def only_sitemap_pages(self) -> bool:
+        """Whether links are left unfollowed."""
+        return False
+
+    @property
     def filters(self) -> Filters:
         return Filters(self.route, self.include, self.exclude, self.allow_host)
 
@@ -180,7 +187,7 @@ def _explain(error: ValidationError, flags: Mapping[str, Flag]) -> str:
     if first["type"] == "missing" and len(first["loc"]) > 1:
         return f"An entry of {name} has no {first['loc'][-1]}; add one."
     if first["type"] == "missing":
-        return "The URL is missing; give one, like example.com (for Scrapy: -a url=example.com)."
+        return MISSING_URL
     reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     subject = "the URL" if name == "url" else f"--{name.replace('_', '-')}" if name in flags else name
     given = first["input"][0] if isinstance(first["input"], list) and len(first["input"]) == 1 else first["input"]

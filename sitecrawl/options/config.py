@@ -30,10 +30,11 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Raises UsageError."""
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        remedy = "put a pattern or path in 'single quotes'" if "\\" in str(error) else "mend that line"
+        remedy = "mend that line" + (", and put a pattern or path in 'single quotes'" if "\\" in text else "")
         raise UsageError(f"{path} is not valid TOML: {error}; {remedy}.") from None
 
 

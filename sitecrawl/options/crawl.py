@@ -15,10 +15,10 @@ from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, 
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.config import find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
-from sitecrawl.options.edition import EditionOptions
+from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ScheduleOptions
 from sitecrawl.options.values import AddressOrFolder, BaseUrl, ListedUrls, OutputFolder
-from sitecrawl.web.mirror import Mirror
+from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
 
 FOLDER_ADDRESS = "http://localhost/"
@@ -27,7 +27,7 @@ FOLDER_ADDRESS = "http://localhost/"
 _MAY_CHANGE_MID_RUN = {
     *("delay", "concurrency", "timeout", "output", "config", "browser", "summarize", "llm_calls"),
     *("cookie_file", "ca_file", "insecure"),
-    *EditionOptions.model_fields,
+    *PublishOptions.model_fields,
     *ScheduleOptions.model_fields.keys() - {"fresh"},
 }
 
@@ -36,7 +36,7 @@ def folder_name(url: str) -> str:
     return re.sub(r"[^\w.-]+", "_", origin_of(url).partition("://")[2]).strip("_.") or "site"
 
 
-class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions, ContentOptions, WalkOptions):
+class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions, ContentOptions, WalkOptions):
     url: AddressOrFolder
     output: Annotated[OutputFolder | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go: a folder, or s3://bucket/path. Default: output/<host>."""
@@ -111,33 +111,37 @@ class CrawlOptions(ModelOptions, ScheduleOptions, EditionOptions, BrowserOptions
             },
         )
 
-    def lasting(self) -> dict[str, Any]:
+    def resume_options(self) -> dict[str, Any]:
         """The options that decide what a run holds. The others may change while it is unfinished."""
         values = self.model_dump(mode="json", exclude={*_MAY_CHANGE_MID_RUN, *self.secrets()})
         return values | {"url": self.start_url}
+
+    @property
+    def only_sitemap_pages(self) -> bool:
+        return self.seed == "sitemap"
 
     @property
     def source_folder(self) -> Path | None:
         return None if "://" in self.url else Path(self.url)
 
     @property
-    def mirror(self) -> Mirror:
-        return Mirror.of(self.url, self.base_url) if self.base_url and not self.source_folder else Mirror()
+    def preview_map(self) -> PreviewMap:
+        return PreviewMap.of(self.url, self.base_url) if self.base_url and not self.source_folder else PreviewMap()
 
     @property
     def start_url(self) -> str:
-        return self.base_url or FOLDER_ADDRESS if self.source_folder else self.mirror.to_public(self.url)
+        return self.base_url or FOLDER_ADDRESS if self.source_folder else self.preview_map.to_public(self.url)
 
     @property
     def extraction(self) -> Extraction:
-        return replace(super().extraction, preview=self.mirror.preview, public=self.mirror.public)
+        return replace(super().extraction, preview=self.preview_map.preview, public=self.preview_map.public)
 
     @property
     def folder(self) -> Place:
         return self.output or Path("output", folder_name(self.start_url))
 
 
-class ExportOptions(EditionOptions):
+class ExportOptions(PublishOptions):
     directory: OutputFolder
     run: Annotated[int | None, Flag(MAIN, "RUN")] = None
     """Write this run, not the latest. changes --runs lists them."""
@@ -151,6 +155,6 @@ class ExportOptions(EditionOptions):
     def applied_to(self, stored: CrawlOptions) -> CrawlOptions:
         """What is given overrides the config file, which overrides the options of the run."""
         stated = CrawlOptions.with_config({"config": self.config})
-        edited = EditionOptions.validated({name: stated[name] for name in stated.keys() & EditionOptions.model_fields})
+        edited = PublishOptions.validated({name: stated[name] for name in stated.keys() & PublishOptions.model_fields})
         changes = {name: getattr(each, name) for each in (edited, self) for name in each.model_fields_set}
-        return stored.model_copy(update={name: changes[name] for name in changes.keys() & EditionOptions.model_fields})
+        return stored.model_copy(update={name: changes[name] for name in changes.keys() & PublishOptions.model_fields})

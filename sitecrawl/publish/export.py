@@ -8,13 +8,14 @@ from sitecrawl.errors import StorageError
 from sitecrawl.events import Summary
 from sitecrawl.models import IN_SITEMAP
 from sitecrawl.options import CrawlOptions, ExportOptions
-from sitecrawl.publish.changes import Comparison
-from sitecrawl.publish.edition import Edition
-from sitecrawl.publish.files import publish
-from sitecrawl.publish.safety import refuse_if_shrunken
-from sitecrawl.snapshot.conclusion import conclude
+from sitecrawl.publish.changes.comparison import Comparison
+from sitecrawl.publish.shrink_guard import refuse_if_shrunken
+from sitecrawl.publish.site import PublishedSite
+from sitecrawl.publish.writers.files import publish_run
 from sitecrawl.snapshot.database import SNAPSHOT, no_snapshot_in, storage_errors
-from sitecrawl.snapshot.history import record_changes
+from sitecrawl.snapshot.edits import has_edits
+from sitecrawl.snapshot.finalize import finalize_run
+from sitecrawl.snapshot.history import date_pages, record_changes
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store, open_for_reading
 from sitecrawl.storage.reading import local_copy
@@ -28,7 +29,7 @@ def export(options: ExportOptions) -> Summary:
     with ExitStack() as held:
         if copy:
             store = held.enter_context(open_for_reading(local_copy(options.directory)))
-            # A copy only reads a remote snapshot, so the list of its files is kept on this machine.
+            # With --to, a remote snapshot is only read, so the list of the files written is kept on this machine.
             workspace = held.enter_context(open_workspace(home.scratch))
         elif home.has(SNAPSHOT):
             workspace = held.enter_context(open_workspace(options.directory))
@@ -36,11 +37,11 @@ def export(options: ExportOptions) -> Summary:
         else:
             raise no_snapshot_in(home.address())
         run = held.enter_context(_chosen_run(store, options))
-        edition = Edition(run, options.applied_to(CrawlOptions.restore(run.options)))
+        site = PublishedSite(run, options.applied_to(CrawlOptions.restore(run.options)))
         with storage_errors((copy or home).scratch):
-            files = publish(edition, workspace, copy)
+            files = publish_run(site, workspace, copy)
         outcomes = run.outcome_counts()
-    return Summary(edition.scope.home, outcomes, edition.notices, files, time.monotonic() - began)
+    return Summary(site.scope.home, outcomes, site.notices, files, time.monotonic() - began)
 
 
 @contextmanager
@@ -50,10 +51,16 @@ def _chosen_run(store: Store, options: ExportOptions) -> Iterator[Run]:
         return
     with store.copy_of_unfinished() as run:
         stored = CrawlOptions.restore(run.options)
-        conclude(run, stored.max_pages)
+        finalize_run(run, stored.max_pages)
         if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
             raise StorageError("The unfinished run has no page yet; let its crawl go on first.")
+        if run.previous and has_edits(run.previous) and not options.force:
+            raise StorageError(
+                "Item pipelines edited or dropped pages of the last run, and export cannot run them; "
+                "let the crawl finish, or pass --force to write the pages as they were crawled."
+            )
         record_changes(run, Comparison(run.previous, run, stored))
+        date_pages(run)
         if run.previous and not (options.to or options.force):
             refuse_if_shrunken(run, run.previous)
         yield run

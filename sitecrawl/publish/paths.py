@@ -57,7 +57,7 @@ class Paths:
         self._taken: set[int] = set()
         self._folders: dict[str, str] = {}
 
-    def twin(self, url: str, base: str) -> str:
+    def markdown_copy(self, url: str, base: str) -> str:
         *folders, name = segments_under(url, base)
         stem = self._spelled(safe_folder([folder for folder in folders if folder])) + _safe(name or "index")
         is_plain = "?" not in url and "#" not in url

@@ -50,7 +50,7 @@ class StagedFolder:
     def rename(self, old: str, new: str) -> None:
         self._staged[new] = self._staged.pop(old)
 
-    def spare_foreign_pages(self, earlier: OwnFiles) -> None:
+    def refuse_to_replace_foreign_pages(self, earlier: OwnFiles) -> None:
         """Whoever asks for an llms.txt expects the old one to go, but not a page of their own Markdown."""
         names = {name for name, _ in earlier}
         for name, (_, digest) in self._staged.items():

@@ -1,20 +1,16 @@
 """Notes and a summary that a language model wrote. They are kept by content, so a repeat run is free and the same."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from sitecrawl.errors import ModelError
 from sitecrawl.events import Listener, Notice
 from sitecrawl.llm.model import Model
 from sitecrawl.publish.outline import Entry, Outline
-from sitecrawl.snapshot.answers import Answers
+from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.web.markdown import without_markup
 from sitecrawl.web.text import counted, one_line, shorten
-
-if TYPE_CHECKING:
-    from sitecrawl.publish.edition import Edition
 
 _INSTRUCTIONS = (
     "Say in one plain sentence of at most 25 words, in the language of the text, what a reader finds in it. "
@@ -26,10 +22,16 @@ _BATCH = 8
 
 
 class Summaries:
-    def __init__(self, edition: "Edition", main: Outline) -> None:
-        self._edition = edition
-        self._main = main
-        self._answers = Answers(edition.run.db)
+    """Asks a model for the notes that are not stored yet, and puts them in the outlines."""
+
+    def __init__(
+        self, answers: AnswerCache, outlines: list[Outline], markdown_of: Callable[[Entry], str], *, has_summary: bool
+    ) -> None:
+        """The main outline comes first. `has_summary` means that the owner has given the site's."""
+        self._answers = answers
+        self._outlines, self._main = outlines, outlines[0]
+        self._markdown_of = markdown_of
+        self._has_summary = has_summary
 
     def apply(self) -> None:
         """Use those that are stored. The owner's own words still win."""
@@ -40,11 +42,11 @@ class Summaries:
                 else:
                     self._main.summary = answer
 
-    def write_missing(self, model: Model, most_calls: int, tell: Listener) -> Iterator[Notice]:
+    def write_missing(self, model: Model, most_calls: int, emit: Listener) -> Iterator[Notice]:
         missing = ((entry, text) for entry, text in self._subjects() if not self._answers.get(text))
         asked, beyond = list(islice(missing, most_calls)), sum(1 for _ in missing)
         if asked:
-            tell(Notice(f"--summarize takes {counted(len(asked), 'call')} to the language model", urgent=True))
+            emit(Notice(f"--summarize takes {counted(len(asked), 'call')} to the language model", urgent=True))
         if beyond:
             yield Notice(f"--llm-calls left {counted(beyond, 'page')} with the extracted note; the next run goes on")
         for start in range(0, len(asked), _BATCH):
@@ -59,22 +61,24 @@ class Summaries:
                     subject = f"{entry.url if entry else 'the site'} ({str(reply).strip() or 'an empty answer'})"
                     yield Notice("No summary, so the extracted note stays", subject)
             if all(isinstance(reply, ModelError) for reply in replies) and (rest := len(asked) - start - len(batch)):
-                yield Notice(f"The language model keeps failing, so {counted(rest, 'more page')} went unasked")
+                yield Notice(
+                    f"The language model keeps failing, so {counted(rest, 'more page')} kept the extracted note"
+                )
                 break
         self.apply()
 
     def _subjects(self) -> Iterator[tuple[Entry | None, str]]:
         """The site first, as None; then each indexed page."""
-        edition, sections = self._edition, self._main.sections
-        if not edition.options.summary:
+        sections = self._main.sections
+        if not self._has_summary:
             parts = (
                 f"{section.name}: {'; '.join(entry.title for entry in section.entries[:5])}" for section in sections
             )
             yield None, "\n".join([f"The web site {self._main.name} has these sections.", *parts])
-        for outline in edition.outlines.values():
+        for outline in self._outlines:
             for entry in (entry for section in outline.sections for entry in section.entries):
                 if entry.document and not entry.has_own_note:
-                    yield entry, without_markup(edition.page(entry, "").markdown)
+                    yield entry, without_markup(self._markdown_of(entry))
 
 
 def _cleaned(reply: str) -> str:

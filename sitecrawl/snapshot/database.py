@@ -52,8 +52,12 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     db.execute("PRAGMA cache_size = -16000")
     db.execute("PRAGMA wal_autocheckpoint = 8000")
     if version == 0:
-        schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-        db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+        db.executescript(f"BEGIN; {_script('schema.sql')} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+    db.executescript(_script("optional.sql"))
+
+
+def _script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def copy_snapshot(folder: Path, target: Path) -> None:

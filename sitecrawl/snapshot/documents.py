@@ -13,15 +13,15 @@ _LINK_FIELDS = ("links", "nofollow_links")
 _FACT_FIELDS = [field.name for field in fields(Page) if field.name not in ("markdown", "menus", *_LINK_FIELDS)]
 
 
-class Stamp(NamedTuple):
-    recipe: str
+class DocumentVersion(NamedTuple):
+    extractor: str
     source: str
     origin: str
 
 
 def save_document(db: sqlite3.Connection, document: Document) -> int:
     """The document's id. One that an earlier run stored is shared, and so is its HTML."""
-    identity = (document.source, document.recipe)
+    identity = (document.source, document.extractor)
     if known := db.execute("SELECT id FROM documents WHERE source = ? AND recipe = ?", identity).fetchone():
         return int(known["id"])
     page = document.page
@@ -55,8 +55,10 @@ def load_source(db: sqlite3.Connection, document: int) -> tuple[bytes, str]:
     return zlib.decompress(packed), content_type
 
 
-def load_stamp(db: sqlite3.Connection, document: int) -> Stamp:
-    return Stamp(*db.execute("SELECT recipe, source, origin FROM documents WHERE id = ?", (document,)).fetchone())
+def load_version(db: sqlite3.Connection, document: int) -> DocumentVersion:
+    return DocumentVersion(
+        *db.execute("SELECT recipe, source, origin FROM documents WHERE id = ?", (document,)).fetchone()
+    )
 
 
 def page_of(facts: str) -> Page:

@@ -73,9 +73,13 @@ def _redirect_chains(run: Run) -> Iterator[Finding]:
 def _repeated_titles(run: Run) -> Iterator[Finding]:
     rows = run.db.execute(
         """SELECT title, url FROM (
-               SELECT json_extract(facts, '$.title') AS title, url,
-                      count(*) OVER (PARTITION BY json_extract(facts, '$.title', '$.language')) AS uses
-               FROM urls JOIN documents ON documents.id = document WHERE run = ? AND outcome = 'published'
+               SELECT title, url, count(*) OVER (PARTITION BY title, language) AS uses FROM (
+                   SELECT coalesce(json_extract(fields, '$.title'), json_extract(facts, '$.title')) AS title,
+                          json_extract(facts, '$.language') AS language, url
+                   FROM urls JOIN documents ON documents.id = document
+                   LEFT JOIN edits USING (run, key) LEFT JOIN edited_fields USING (digest)
+                   WHERE run = ? AND outcome = 'published'
+               )
            ) WHERE uses > 1 ORDER BY title, url""",
         (run.id,),
     )

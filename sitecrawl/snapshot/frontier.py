@@ -1,16 +1,16 @@
-"""A run's frontier: the rows that a crawl adds, takes and settles."""
+"""A run's frontier: the rows that a crawl adds, takes and gives an outcome."""
 
 import json
 from collections.abc import Iterable, Iterator
 
-from sitecrawl.models import IN_SITEMAP, Document, Lead, Outcome, Verdict, Visit, Wave
+from sitecrawl.models import IN_SITEMAP, Document, FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.snapshot.documents import save_document
+from sitecrawl.snapshot.duplicates import cluster_of
 from sitecrawl.snapshot.run import Run
-from sitecrawl.snapshot.twins import cluster_of
 from sitecrawl.web.urls import url_key
 
 _BATCH = 256
-_REMEMBERED_LEADS = 20_000
+_CACHED_URLS = 20_000
 
 # Of all the ways in which a URL is found, the same one wins in whatever order they come: admitted before
 # refused, then the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` agrees.
@@ -28,11 +28,13 @@ _ADD = """
 Rank = tuple[bool, Wave, int, str, str]
 
 
-def _rank(lead: Lead) -> Rank:
-    return lead.refusal is not None, lead.wave, len(lead.url), lead.url, lead.referrer or ""
+def _rank(found: FrontierUrl) -> Rank:
+    return found.refusal is not None, found.wave, len(found.url), found.url, found.referrer or ""
 
 
-class FrontierRows:
+class Frontier:
+    """A URL is queued until it has an outcome."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
         self._db = run.db
@@ -40,19 +42,19 @@ class FrontierRows:
         # Menus repeat the same links on every page; these need no SQL.
         self._best: dict[str, Rank] = {}
 
-    def add(self, leads: Iterable[Lead]) -> None:
+    def add(self, urls: Iterable[FrontierUrl]) -> None:
         with self._db:
-            self._add(leads)
+            self._add(urls)
 
-    def add_listed(self, listed: list[tuple[Lead, str | None]]) -> None:
+    def add_listed(self, listed: list[tuple[FrontierUrl, str | None]]) -> None:
         """Add the URLs of a sitemap, each with its lastmod."""
         with self._db:
-            self._add(lead for lead, _ in listed)
+            self._add(found for found, _ in listed)
             self._db.executemany(
                 """UPDATE urls
                    SET in_sitemap = 1, sitemap_lastmod = coalesce(max(sitemap_lastmod, :date), sitemap_lastmod, :date)
                    WHERE run = :run AND key = :key""",
-                ({"date": lastmod, "run": self._run, "key": lead.key} for lead, lastmod in listed),
+                ({"date": lastmod, "run": self._run, "key": found.key} for found, lastmod in listed),
             )
 
     def is_listed(self, key: str) -> bool:
@@ -67,8 +69,8 @@ class FrontierRows:
         ).fetchone()
         return Wave(*row) if row else None
 
-    def queued(self, wave: Wave) -> Iterator[Lead]:
-        """The wave's unsettled rows, by URL. No lease is stored, so a killed run loses none."""
+    def queued(self, wave: Wave) -> Iterator[FrontierUrl]:
+        """The wave's queued URLs, in order. Taking one does not mark it, so a killed run loses none."""
         last = ""
         while rows := self._db.execute(
             """SELECT key, url, referrer FROM urls INDEXED BY frontier
@@ -76,23 +78,23 @@ class FrontierRows:
             (self._run, *wave, last, _BATCH),
         ).fetchall():
             last = rows[-1]["url"]
-            yield from (Lead(key, url, wave, referrer) for key, url, referrer in rows)
+            yield from (FrontierUrl(key, url, wave, referrer) for key, url, referrer in rows)
 
-    def settle(self, visit: Visit, home: str | None = None) -> None:
-        """Write a page, its links and its outcome, for `commit` to keep together. `home` comes with the start page."""
-        target = visit.leads[0].key if visit.redirect else None
+    def store(self, item: PageItem) -> None:
+        """Write a page, its links and its outcome. They are lost together unless `commit` follows."""
+        target = item.links[0].key if item.redirect and item.links else None
         try:
-            self._add(visit.leads)
+            self._add(item.links)
             self._db.execute(
                 """UPDATE urls SET (url, outcome, detail, status, transient, target) = (?, ?, ?, ?, ?, ?),
                        (document, fingerprint, cluster, canonical, unchecked) = (NULL, NULL, NULL, NULL, NULL)
                    WHERE run = ? AND key = ?""",
-                (visit.url, *visit.verdict, visit.status, visit.is_transient, target, self._run, visit.lead.key),
+                (item.url, *item.verdict, item.status, item.is_transient, target, self._run, item.frontier_url.key),
             )
-            if visit.document and visit.verdict.outcome in IN_SITEMAP:
-                self._keep(visit, visit.document)
-            if home:
-                self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (home, self._run))
+            if item.document and item.verdict.outcome in IN_SITEMAP:
+                self._keep(item, item.document)
+            if item.home:
+                self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (item.home, self._run))
         except BaseException:
             self._db.rollback()
             raise
@@ -100,19 +102,19 @@ class FrontierRows:
     def commit(self) -> None:
         self._db.commit()
 
-    def refuse(self, leads: Iterable[Lead], verdict: Verdict) -> None:
+    def refuse(self, urls: Iterable[FrontierUrl], verdict: Verdict) -> None:
         with self._db:
-            query = "UPDATE urls SET (outcome, detail) = (?, ?) WHERE run = ? AND key = ?"
-            self._db.executemany(query, ((*verdict, self._run, lead.key) for lead in leads))
+            query = "UPDATE urls SET (outcome, detail, transient) = (?, ?, NULL) WHERE run = ? AND key = ?"
+            self._db.executemany(query, ((*verdict, self._run, found.key) for found in urls))
 
-    def worth_another_try(self) -> list[Lead]:
+    def transient_failures(self) -> list[FrontierUrl]:
         query = "SELECT key, url, depth, hops, referrer FROM urls WHERE run = ? AND transient ORDER BY depth, url"
         rows = self._db.execute(query, (self._run,))
-        return [Lead(key, url, Wave(depth, hops), referrer) for key, url, depth, hops, referrer in rows if depth]
+        return [FrontierUrl(key, url, Wave(depth, hops), referrer) for key, url, depth, hops, referrer in rows if depth]
 
-    def pages_above(self, lead: Lead, most: int) -> Iterator[tuple[str, int]]:
+    def pages_above(self, found: FrontierUrl, most: int) -> Iterator[tuple[str, int]]:
         """URL and document of the page that it was found on, the page that that was found on, and so on."""
-        referrer, query = lead.referrer, "SELECT referrer, document FROM urls WHERE run = ? AND key = ?"
+        referrer, query = found.referrer, "SELECT referrer, document FROM urls WHERE run = ? AND key = ?"
         for _ in range(most):
             if not referrer or not (row := self._db.execute(query, (self._run, url_key(referrer))).fetchone()):
                 return
@@ -125,7 +127,7 @@ class FrontierRows:
         for link in self.run.links(document):
             yield from (found for (found,) in self._db.execute(query, (self._run, url_key(link), url)))
 
-    def redirects_to_failures(self) -> list[tuple[Lead, str]]:
+    def redirects_to_failures(self) -> list[tuple[FrontierUrl, str]]:
         """Each temporary redirect whose target could not be checked, with why."""
         rows = self._db.execute(
             """SELECT source.key, source.url, source.depth, source.hops, source.referrer, goal.url, goal.detail
@@ -134,7 +136,10 @@ class FrontierRows:
                  AND (goal.outcome IN ('failed', 'blocked') OR goal.status IN (401, 403))""",
             (self._run,),
         )
-        return [(Lead(key, url, Wave(*wave), by), f"sent to {goal} ({why})") for key, url, *wave, by, goal, why in rows]
+        return [
+            (FrontierUrl(key, url, Wave(*wave), by), f"sent to {goal} ({why})")
+            for key, url, *wave, by, goal, why in rows
+        ]
 
     def has_content(self, fingerprint: str) -> bool:
         return cluster_of(self.run, fingerprint) is not None
@@ -142,7 +147,7 @@ class FrontierRows:
     def count_queued(self) -> int:
         return self._count("SELECT count(*) FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL")
 
-    def count_settled(self) -> int:
+    def count_done(self) -> int:
         return self._count("SELECT count(*) FROM urls WHERE run = ? AND outcome NOT NULL AND NOT refused")
 
     def count_distinct_pages(self) -> int:
@@ -152,42 +157,42 @@ class FrontierRows:
         query = "SELECT max(url) FROM urls WHERE run = ? AND depth = ? AND cluster NOT NULL"
         return self._db.execute(query, (self._run, depth)).fetchone()[0] or ""
 
-    def _keep(self, visit: Visit, document: Document) -> None:
-        fingerprint = visit.fingerprint
-        cluster = min(visit.twins, default=fingerprint)
+    def _keep(self, item: PageItem, document: Document) -> None:
+        fingerprint = item.fingerprint
+        cluster = min(item.duplicates, default=item.frontier_url.key)
         self._db.executemany(
             "UPDATE urls INDEXED BY clusters SET cluster = ? WHERE run = ? AND cluster = ?",
-            ((cluster, self._run, twin) for twin in visit.twins - {cluster}),
+            ((cluster, self._run, other) for other in item.duplicates - {cluster}),
         )
-        stored = save_document(self._db, document) if visit.verdict.outcome is Outcome.PUBLISHED else None
-        signals = json.dumps(visit.ai_signals) if visit.ai_signals else None
+        stored = save_document(self._db, document) if item.verdict.outcome is Outcome.PUBLISHED else None
+        signals = json.dumps(item.ai_signals) if item.ai_signals else None
         values = (
             stored,
             fingerprint,
             cluster,
-            visit.canonical_key if stored else None,
+            item.canonical_key if stored else None,
             document.page.modified,
             signals,
         )
-        more = (document.page.published or visit.served_lastmod, json.dumps(visit.headers), visit.unchecked)
+        more = (document.page.published or item.served_lastmod, json.dumps(item.headers), item.unchecked)
         self._db.execute(
             """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals,
                                 seen_lastmod, headers, unchecked) = (?, ?, ?, ?, ?, ?, ?, ?, ?)
                WHERE run = ? AND key = ?""",
-            (*values, *more, self._run, visit.lead.key),
+            (*values, *more, self._run, item.frontier_url.key),
         )
 
     def _count(self, query: str) -> int:
         return int(self._db.execute(query, (self._run,)).fetchone()[0])
 
-    def _add(self, leads: Iterable[Lead]) -> None:
-        if len(self._best) > _REMEMBERED_LEADS:
+    def _add(self, urls: Iterable[FrontierUrl]) -> None:
+        if len(self._best) > _CACHED_URLS:
             self._best.clear()
         rows = []
-        for lead in leads:
-            rank, best = _rank(lead), self._best.get(lead.key)
+        for found in urls:
+            rank, best = _rank(found), self._best.get(found.key)
             if best is None or rank < best:
-                self._best[lead.key] = rank
-                verdict = lead.refusal or (None, "")
-                rows.append((self._run, lead.key, rank[0], *lead.wave, lead.url, lead.referrer, *verdict))
+                self._best[found.key] = rank
+                verdict = found.refusal or (None, "")
+                rows.append((self._run, found.key, rank[0], *found.wave, found.url, found.referrer, *verdict))
         self._db.executemany(_ADD, rows)

@@ -12,6 +12,8 @@ _STATE = "url, outcome, detail, target, unchecked, document, fingerprint, sitema
 
 
 class UrlState(NamedTuple):
+    """What one run knows of a URL, for comparing it with another run."""
+
     url: str
     outcome: Outcome
     detail: str
@@ -33,13 +35,16 @@ def published_states(run: Run) -> Iterator[tuple[str, UrlState]]:
 
 
 def record_changes(run: Run, changes: Iterable[Change]) -> None:
-    """Also date each page: one that did not change keeps its date, whatever its server now says."""
-    previous = run.previous
     with run.db:
         run.db.execute("DELETE FROM changes WHERE run = ?", (run.id,))
         for change in changes:
             run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (run.id, *change))
-        if previous:
+
+
+def date_pages(run: Run) -> None:
+    """By the recorded changes. A page that did not change keeps its date, whatever its server now says."""
+    if previous := run.previous:
+        with run.db:
             run.db.execute(
                 """UPDATE urls SET seen_lastmod = CASE
                        WHEN urls.url NOT IN (SELECT url FROM changes WHERE run = :run AND kind = 'modified')

@@ -15,9 +15,13 @@ from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 _SAMPLE = 2000
+# The outline and the boilerplate are worked out before the user's pipelines drop any page, and stay the same after.
+_IS_PAGE = "outcome IN ('published', 'dropped') AND document NOT NULL"
 
 
 class RunState(StrEnum):
+    """How far a run has come. A `copy` is a temporary one, for `export --partial`."""
+
     STARTED = "started"
     SEEDED = "seeded"
     CRAWLED = "crawled"
@@ -61,6 +65,8 @@ def _record(row: sqlite3.Row) -> UrlRecord:
 
 
 class Run:
+    """One crawl of a site, finished or not: its URLs, their outcomes and its pages."""
+
     def __init__(self, db: sqlite3.Connection, run_id: int) -> None:
         self.db = db
         self.id = run_id
@@ -99,9 +105,9 @@ class Run:
             self.db.execute(query, (state, finished, self.id, RunState.COPY))
 
     def pages(self) -> Iterator[StoredPage]:
-        """The published pages, shallowest first."""
+        """The published pages and those that a pipeline dropped, shallowest first."""
         # Sorted apart from the documents, or SQLite would copy them all to sort them.
-        keys = "SELECT key FROM urls WHERE run = ? AND outcome = 'published' ORDER BY depth, length(url), url"
+        keys = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
         return (self._page(key) for (key,) in self.db.execute(keys, (self.id,)))
 
     def page(self, url: str) -> StoredPage:
@@ -116,24 +122,24 @@ class Run:
         return StoredPage(url, depth, lastmod, document, page_of(facts), json.loads(menus), json.loads(signals or "[]"))
 
     def sitemap_entries(self) -> Iterator[tuple[str, str | None]]:
-        """URL and lastmod, by URL. A hash route is no URL to a search engine."""
+        """URL and lastmod, by URL. Hash routes are left out, since search engines ignore fragments."""
         yield from self.db.execute(
-            """SELECT url, coalesce(sitemap_lastmod, lastmod, seen_lastmod) FROM urls
+            """SELECT url, iif(json_type(fields, '$.lastmod') IS NULL,
+                               coalesce(sitemap_lastmod, lastmod, seen_lastmod), json_extract(fields, '$.lastmod'))
+               FROM urls LEFT JOIN edits USING (run, key) LEFT JOIN edited_fields USING (digest)
                WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
             (self.id,),
         )
 
     def sample(self) -> Iterator[tuple[str, str]]:
         """URL and Markdown of all pages, or of a few thousand that are chosen by their URLs alone."""
-        query = (
-            "SELECT url, document FROM urls WHERE run = ? AND outcome = 'published' ORDER BY scatter(key), key LIMIT ?"
-        )
+        query = f"SELECT url, document FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY scatter(key), key LIMIT ?"
         return ((url, self.markdown(document)) for url, document in self.db.execute(query, (self.id, _SAMPLE)))
 
-    def stands_for(self, url: str) -> str | None:
+    def published_url_for(self, url: str) -> str | None:
         """The published URL that `url` is, redirects to or merged into."""
         rows = list(self.chain_from(url_key(url)))
-        return rows[-1]["url"] if rows and rows[-1]["outcome"] == Outcome.PUBLISHED else None
+        return rows[-1]["url"] if rows and rows[-1]["outcome"] in (Outcome.PUBLISHED, Outcome.DROPPED) else None
 
     def chain_from(self, key: str) -> Iterator[sqlite3.Row]:
         """The key, URL and outcome of a URL, then of each that it redirects to or merged into."""
@@ -173,6 +179,10 @@ class Run:
             f"SELECT {_RECORD} FROM urls WHERE run = ? AND key = ?", (self.id, url_key(url))
         ).fetchone()
         return _record(row) if row else None
+
+    def has_listed_urls(self) -> bool:
+        """Whether a sitemap or a list named any URL."""
+        return self.db.execute("SELECT 1 FROM urls WHERE run = ? AND in_sitemap", (self.id,)).fetchone() is not None
 
     def depth_counts(self) -> dict[int, int]:
         query = "SELECT depth, count(*) FROM urls WHERE run = ? AND outcome = 'published' GROUP BY depth"

@@ -19,7 +19,7 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE sections USING fts5(
         title, headings, body, page UNINDEXED, path UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2');
 """
-_MOST_TERMS = 32
+_MAX_TERMS = 32
 _CANDIDATES = 400
 # Chinese and Japanese have no spaces, so each character is a token, and a query is its pairs.
 _UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
@@ -105,4 +105,4 @@ def _expression(query: str) -> str:
     terms += [re.sub(r"[\W_]+", " ", name) for name in re.findall(r"[^\W_]+(?:[._-]+[^\W_]+)+", query.lower())]
     for run in re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]+", query):
         terms += [" ".join(run[n : n + 2]) for n in range(max(1, len(run) - 1))]
-    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:_MOST_TERMS])
+    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:_MAX_TERMS])

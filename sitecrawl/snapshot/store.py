@@ -13,14 +13,16 @@ from sitecrawl.snapshot.run import Run, RunState, now
 
 
 class Store:
+    """Starts, finds and discards the runs of a snapshot."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def begin(self, options: Mapping[str, Any], lasting: Mapping[str, Any], previous: Run | None = None) -> Run:
-        """Go on with the unfinished run if it had the same lasting options; otherwise start a new one."""
+    def begin(self, options: Mapping[str, Any], resume_options: Mapping[str, Any], previous: Run | None = None) -> Run:
+        """Go on with the unfinished run if it had the same `resume_options`; otherwise start a new one."""
         unfinished = self.unfinished()
         others = self._runs("state != 'published'")
-        if unfinished and json.loads(unfinished.column("lasting")) == lasting:
+        if unfinished and json.loads(unfinished.column("lasting")) == resume_options:
             self.discard(run for run in others if run.id != unfinished.id)
             with self._db:
                 self._db.execute("UPDATE runs SET options = ? WHERE id = ?", (json.dumps(options), unfinished.id))
@@ -29,12 +31,12 @@ class Store:
         with self._db:
             [[run_id]] = self._db.execute(
                 "INSERT INTO runs (previous, state, started, options, lasting) VALUES (?, ?, ?, ?, ?) RETURNING id",
-                (previous and previous.id, RunState.STARTED, now(), json.dumps(options), json.dumps(lasting)),
+                (previous and previous.id, RunState.STARTED, now(), json.dumps(options), json.dumps(resume_options)),
             )
         return Run(self._db, run_id)
 
     def unfinished(self) -> Run | None:
-        """One that was still reading sitemaps has nothing worth keeping, and does not count."""
+        """The run that can be resumed. One that was stopped while it read the sitemaps starts again instead."""
         return next(iter(self._runs("state NOT IN ('started', 'copy', 'published')")), None)
 
     def published_runs(self) -> list[Run]:
@@ -54,7 +56,7 @@ class Store:
 
     @contextmanager
     def copy_of_unfinished(self) -> Iterator[Run]:
-        """It can be concluded while the run itself stays as it is."""
+        """A temporary copy, which can be finalized while the run itself stays resumable."""
         if (run := self.unfinished()) is None:
             raise UsageError("There is no unfinished run in this folder; leave out --partial.")
         columns = ", ".join(row["name"] for row in self._db.execute("PRAGMA table_info(urls)") if row["name"] != "run")
@@ -82,8 +84,9 @@ class Store:
             return
         with self._db:
             self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            for table in ("urls", "notices", "changes"):
+            for table in ("urls", "notices", "changes", "edits"):
                 self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
+            self._db.execute("DELETE FROM edited_fields WHERE digest NOT IN (SELECT digest FROM edits)")
             unused = "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
             if self._db.execute(unused).rowcount:
                 self._db.execute("DELETE FROM sources WHERE digest NOT IN (SELECT source FROM documents)")
@@ -95,7 +98,7 @@ class Store:
         return [Run(self._db, row["id"]) for row in self._db.execute(f"SELECT id FROM runs WHERE {where} ORDER BY id")]
 
     def revision(self) -> int | None:
-        """It grows with every write. None while one is not committed yet."""
+        """A number that grows with every write. None during a transaction."""
         count = self._db.total_changes
         return None if self._db.in_transaction else count
 

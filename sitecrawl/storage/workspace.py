@@ -15,6 +15,7 @@ from sitecrawl.storage.local import LocalFolder
 from sitecrawl.storage.remote import RemoteFolder
 
 _PROBE = f"{SNAPSHOT}.probe"
+_SECONDS_TO_REPLACE_FILES = 3
 
 
 class OvertakenError(StorageError):
@@ -26,15 +27,25 @@ def folder_at(place: Place) -> Folder:
 
 
 class Workspace:
+    """An output folder with its snapshot, which this process alone may write."""
+
     def __init__(self, store: Store, folder: Folder) -> None:
         self.store = store
         self.folder = folder
+        self.replacing_files = threading.Lock()
+        """Held while the new files take the old ones' places."""
+
+    def stop_replacing_files(self) -> None:
+        """Before the process exits: let a replacement that has begun end, and let none begin."""
+        self.replacing_files.acquire(timeout=_SECONDS_TO_REPLACE_FILES)
 
     def checkpoint(self) -> None:
-        """Make what is committed outlast this machine. Any thread may call it."""
+        """Upload what is committed, if the folder is remote. Any thread may call it."""
 
 
 class RemoteWorkspace(Workspace):
+    """A workspace whose snapshot is a local copy, which each checkpoint uploads."""
+
     folder: RemoteFolder
 
     def __init__(self, store: Store, folder: RemoteFolder, local: Path, version: str) -> None:
@@ -70,7 +81,7 @@ def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[W
     folder = RemoteFolder(place)
     local = folder.scratch / "writing"
     with storage_errors(folder.scratch), locked(folder.scratch, folder.address()), _emptied(local):
-        # Found out now, not after hours of crawling.
+        # A folder that we cannot write to is found now, not after hours of crawling.
         (local / _PROBE).touch()
         folder.put({_PROBE: local / _PROBE})
         folder.delete(_PROBE)
@@ -86,7 +97,7 @@ def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[W
             try:
                 yield workspace
             finally:
-                # Whatever stopped the work is the news; without this one, the next run starts from the one before.
+                # The error that stopped the work matters more. The next run then resumes from the checkpoint before.
                 with suppress(StorageError):
                     workspace.checkpoint()
 

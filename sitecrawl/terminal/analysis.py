@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sitecrawl.publish.analysis import Analysis
+from sitecrawl.publish.views.analysis import Analysis
 from sitecrawl.web.text import counted, one_line
 
 _BAR_WIDTH = 30

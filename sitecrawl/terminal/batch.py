@@ -13,11 +13,11 @@ from sitecrawl.events import BatchProgress, Phase
 from sitecrawl.models import SiteResult, failed_first
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.web.dates import spell_duration
+from sitecrawl.web.dates import format_duration
 from sitecrawl.web.text import counted, one_line
 
-_PATIENCE_SECONDS = 15
-_UNFOLDED = 10_000
+_MAX_WAIT_SECONDS = 15
+_UNWRAPPED_WIDTH = 10_000
 
 
 def follow(updates: Iterable[BatchProgress], total: int, display: Display, if_idle: str = "") -> list[SiteResult]:
@@ -32,7 +32,7 @@ def follow(updates: Iterable[BatchProgress], total: int, display: Display, if_id
             display.say(one_line(f"[{len(results):,}/{total:,}] {result.url}: {said}"), "red" if result.error else "")
         if update.running or any(result.folder for result in update.ended):
             if_idle = ""
-        elif if_idle and time.monotonic() - began > _PATIENCE_SECONDS:
+        elif if_idle and time.monotonic() - began > _MAX_WAIT_SECONDS:
             display.say(if_idle, "yellow")
             if_idle = ""
         counts = f"{len(results):,} of {counted(total, 'site')} done, {update.running:,} running"
@@ -52,9 +52,9 @@ def print_summary(results: list[SiteResult], index: str | None, *, as_json: bool
         table = Table(Column("Site", overflow="fold"), *numbers, Column("Result", overflow="fold"), box=None)
         for result in failed_first(results):
             remark = Text(one_line(f"Failed. {result.error}"), "red") if result.error else Text(result.remark)
-            figures = f"{result.pages:,}", f"{result.warnings:,}", spell_duration(result.seconds)
+            figures = f"{result.pages:,}", f"{result.warnings:,}", format_duration(result.seconds)
             table.add_row(Text(one_line(result.url)), *figures, remark)
-        with (console := Console(width=None if out.isatty() else _UNFOLDED)).capture() as printed:
+        with (console := Console(width=None if out.isatty() else _UNWRAPPED_WIDTH)).capture() as printed:
             console.print(table)
         out.writelines(f"{line.rstrip()}\n" for line in printed.get().splitlines())
         print(f"{len(results) - failed:,} published, {failed:,} failed.{f' See {index}' if index else ''}", file=out)

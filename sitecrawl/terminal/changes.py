@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from sitecrawl.models import ChangeKind
-from sitecrawl.publish.change_formats import ChangeSet
+from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.web.text import one_line, visible
 
 _KIND_STYLES = {ChangeKind.ADDED: "bold green", ChangeKind.REMOVED: "bold red", ChangeKind.UNCHECKED: "bold yellow"}

@@ -15,7 +15,7 @@ from rich.text import Text
 from sitecrawl.events import Event, Notice, Phase, Progress, Summary
 from sitecrawl.models import Outcome
 from sitecrawl.options import Options
-from sitecrawl.web.dates import spell_duration
+from sitecrawl.web.dates import format_duration
 from sitecrawl.web.text import counted, one_line, visible
 
 _PLAIN_LINE_SECONDS = 5
@@ -40,7 +40,7 @@ class Display:
         self._task = self._bar.add_task("Starting", total=None, counts="")
         self._first: tuple[float, int] | None = None
         self._last_line_at = time.monotonic()
-        self._unsaid: list[Notice] = []
+        self._held_notices: list[Notice] = []
         if config := getattr(options, "config", None):
             self.say(f"Using the options in {config}", "dim")
 
@@ -64,7 +64,7 @@ class Display:
             case Notice(urgent=True):
                 self._warn([event])
             case Notice():
-                self._unsaid.append(event)
+                self._held_notices.append(event)
 
     def say(self, line: str, style: str = "") -> None:
         self._console.print(Text(visible(line), style))
@@ -79,14 +79,14 @@ class Display:
     def finish(self) -> None:
         if self._is_live:
             self._bar.stop()
-        self._warn(self._unsaid)
-        self._unsaid = []
+        self._warn(self._held_notices)
+        self._held_notices = []
 
     def summarize(self, summary: Summary) -> None:
-        self._unsaid = list(summary.notices)
+        self._held_notices = list(summary.notices)
         self.finish()
         pages = counted(summary.outcomes.get(Outcome.PUBLISHED, 0), "page")
-        self.say(f"Published {pages} of {summary.site} in {spell_duration(summary.seconds)}", "bold green")
+        self.say(f"Published {pages} of {summary.site} in {format_duration(summary.seconds)}", "bold green")
         for outcome, count in summary.outcomes.items():
             self.say(f"{count:>10,}  {outcome}")
         if summary.changes:
@@ -105,7 +105,7 @@ class Display:
         counts = f"{progress.done:,} done, {progress.queued:,} queued"
         if progress.done > self._first[1] and now > self._first[0]:
             rate = (progress.done - self._first[1]) / (now - self._first[0])
-            counts += f", {rate:.1f}/s, {spell_duration(progress.queued / rate)} left"
+            counts += f", {rate:.1f}/s, {format_duration(progress.queued / rate)} left"
         if self._verbosity >= 2:
             self.say(f"{progress.outcome:>12}  {progress.url}  {one_line(progress.detail)}".rstrip())
         self.advance(progress.done, progress.done + progress.queued + 1, counts)

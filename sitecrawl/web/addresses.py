@@ -5,7 +5,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 _NAT64 = ip_network("64:ff9b::/96")
 
 
-def is_inward(address: str) -> bool:
+def is_private(address: str) -> bool:
     """An IPv6 address that wraps an IPv4 one is judged by that."""
     ip = ip_address(address.partition("%")[0])
     if isinstance(ip, IPv6Address):

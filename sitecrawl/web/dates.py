@@ -116,7 +116,7 @@ def retry_after(value: str, now: datetime) -> float | None:
     return max(0.0, (moment - now).total_seconds()) if moment else None
 
 
-def spell_duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """A length of time as a person would say it."""
     for unit, size, up_to in (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48)):
         if seconds < size * up_to:

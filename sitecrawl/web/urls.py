@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from ada_url import join_url
 
-from sitecrawl.web.addresses import is_inward
+from sitecrawl.web.addresses import is_private
 
 _TRACKING_OR_SESSION = re.compile(
     r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
@@ -156,6 +156,6 @@ def is_public(url: str) -> bool:
     """Whether the host, judged by its name alone, is on the open internet."""
     host = host_of(url).rstrip(".")
     try:
-        return not is_inward(host)
+        return not is_private(host)
     except ValueError:
         return "." in host and not host.endswith((".localhost", ".local", ".internal", ".lan", ".home.arpa"))

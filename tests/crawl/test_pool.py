@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from sitecrawl.crawler.pool import Pool, WorkerError
+from sitecrawl.crawler.parsing.pool import Pool, WorkerError
 
 
 @pytest.mark.parametrize(

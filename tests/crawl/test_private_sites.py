@@ -8,11 +8,11 @@ from support.command import execute
 from support.pages import app, html, moved, pages, plain
 from support.server import Server
 
-from sitecrawl.web.addresses import is_inward
+from sitecrawl.web.addresses import is_private
 
 # The real command, to which one loopback address seems public.
 WITH_A_PUBLIC_ADDRESS = """from sitecrawl.web import addresses
-addresses.is_inward = lambda address: address != "127.0.0.2"
+addresses.is_private = lambda address: address != "127.0.0.2"
 from sitecrawl.cli import main
 main()"""
 
@@ -104,8 +104,8 @@ def test_a_public_site_cannot_steer_us_inward(server, tmp_path):
     ],
 )
 def test_inward_addresses(address):
-    assert is_inward(address)
+    assert is_private(address)
 
 
 def test_outward_addresses():
-    assert not any(map(is_inward, ["93.184.215.14", "2606:4700::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]))
+    assert not any(map(is_private, ["93.184.215.14", "2606:4700::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]))

@@ -10,7 +10,7 @@ import pytest
 from support.pages import app, html, moved, pages, plain, prose
 from support.server import Answer, Server
 
-from sitecrawl.crawler.strain import Strain
+from sitecrawl.crawler.download.backoff import Backoff
 from sitecrawl.web.traps import permutation_of, repetition_in
 
 MISSING = plain("", 404)
@@ -149,7 +149,7 @@ def test_what_fails_is_tried_once_more_at_the_end(server, crawl):
 
 
 def test_strain_slows_us_down_and_passes():
-    strain = Strain()
+    strain = Backoff()
     for _ in range(9):
         strain.answered(0.1)
         strain.failed("/one-broken-page")

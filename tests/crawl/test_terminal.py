@@ -9,7 +9,7 @@ import pytest
 from support.command import SITECRAWL, wait_until
 from support.pages import html, meta, pages, plain
 
-from sitecrawl.crawler.home import opening_notices
+from sitecrawl.crawler.frontier.start_page import opening_notices
 from sitecrawl.errors import UsageError
 from sitecrawl.options import CrawlOptions
 

@@ -7,8 +7,8 @@ from lxml import etree
 from markdown_it import MarkdownIt
 from support.pages import html, meta, pages
 
-from sitecrawl.publish import sitemap
 from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.publish.writers import sitemap
 from sitecrawl.storage.local import LocalFolder
 
 

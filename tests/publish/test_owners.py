@@ -1,4 +1,4 @@
-"""Build folders, previews, twins and copies."""
+"""Build folders, previews, markdown_copies and copies."""
 
 import re
 
@@ -109,7 +109,7 @@ PARTS = ["a", "A", "/", "..", "%2e%2e", "%2F", "%5C", "%00", "con", ".md", "inde
 @given(st.lists(st.lists(st.sampled_from([*PARTS, ".sitecrawl", "llms.txt"]), max_size=6).map("".join), max_size=8))
 def test_twins_stay_in_the_folder_and_never_clash(targets):
     paths, urls = Paths(), sorted({resolve(f"https://a.example/{target}") for target in targets})
-    names = [paths.twin(url, "https://a.example/").casefold() for url in urls]
+    names = [paths.markdown_copy(url, "https://a.example/").casefold() for url in urls]
     assert len(set(names)) == len(names)
     for name in names:
         assert all(part and part[0] != "." and len(part.encode()) < 255 for part in name.split("/"))

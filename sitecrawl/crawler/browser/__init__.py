@@ -1,1 +1,1 @@
-"""Rendering the pages that need it. Playwright is imported only by `chromium`, and that only on first need."""
+"""Rendering the pages that need it. Playwright is imported only when the first page does."""

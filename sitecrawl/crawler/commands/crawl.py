@@ -2,43 +2,50 @@
 
 import argparse
 import os
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from scrapy.commands import crawl
+from scrapy.crawler import Crawler
 
-from sitecrawl.crawler.bridge import options_from
-from sitecrawl.crawler.crawl_job import CrawlJob
-from sitecrawl.crawler.runner import SCRAPY_LOG_VERBOSITY, run_crawler
+from sitecrawl.crawler.option_settings import options_in
+from sitecrawl.crawler.process.runner import run_crawler
 from sitecrawl.crawler.spider import SiteSpider
 from sitecrawl.errors import StorageError
+from sitecrawl.events import Summary
+from sitecrawl.options import Options
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.exits import exit_on_error
 
 
 class Command(crawl.Command):
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
-        if args == [SiteSpider.name]:
-            assert self.settings is not None
-            with exit_on_error():
-                self._options = options_from(opts.spargs, self.settings)
-            if self._options.verbose >= SCRAPY_LOG_VERBOSITY:
-                self.settings.set("LOG_LEVEL", "DEBUG", priority="spider")
-            elif opts.logfile:
-                self.settings.set("LOG_LEVEL", "INFO", priority="spider")
+    """Runs the site spider and its subclasses as `sitecrawl crawl` does, and any other spider as Scrapy does."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != [SiteSpider.name]:
+        assert self.crawler_process
+        loader = self.crawler_process.spider_loader
+        if len(args) != 1 or args[0] not in loader.list() or not issubclass(loader.load(args[0]), SiteSpider):
             super().run(args, opts)
             return
-        assert self.crawler_process
-        crawler = self._create_crawler(SiteSpider.name)
-        with exit_on_error(), Display(self._options) as display:
+        crawler = self._create_crawler(args[0])
+        if opts.logfile:
+            crawler.settings.set("LOG_LEVEL", "INFO", priority="spider")
+        with exit_on_error():
             for uri in crawler.settings.getdict("FEEDS"):
                 _check_feed(str(uri))
-            display.summarize(run_crawler(self.crawler_process, crawler, CrawlJob(self._options), display))
+            self._crawl(crawler, opts.spargs)
             if any(name.startswith("feedexport/failed_count") for name in crawler.stats.get_stats()):
                 raise StorageError("The files were published, but a feed could not be stored; see the log above.")
+
+    def _crawl(self, crawler: Crawler, arguments: dict[str, str]) -> None:
+        assert self.crawler_process
+        with ExitStack() as stack:
+            # The options are known only once the spider has been made.
+            display = cache(lambda: stack.enter_context(Display(options_in(crawler.settings) or Options())))
+            summary = run_crawler(self.crawler_process, crawler, lambda event: display()(event), arguments)
+            assert isinstance(summary, Summary)
+            display().summarize(summary)
 
 
 def _check_feed(uri: str) -> None:

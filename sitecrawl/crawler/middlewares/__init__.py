@@ -1,1 +1,1 @@
-"""Politeness and limits. Each middleware makes one decision."""
+"""Downloader and spider middlewares. Each makes one decision; `addon` gives their order."""

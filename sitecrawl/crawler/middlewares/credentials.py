@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from w3lib.http import basic_auth_header
 
+from sitecrawl.crawler.option_settings import options_in
 from sitecrawl.options import FetchOptions
 from sitecrawl.options.access import read_cookies
 from sitecrawl.web.scope import is_within
@@ -15,6 +16,8 @@ from sitecrawl.web.urls import host_of, origin_of
 
 
 class CredentialsMiddleware:
+    """Applies --header, --auth and --cookie-file."""
+
     def __init__(self, options: FetchOptions) -> None:
         origin = origin_of(options.start_url)
         self._origins = {origin, origin.replace("http://", "https://")}
@@ -31,8 +34,8 @@ class CredentialsMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        options: FetchOptions = crawler.spider.job.options  # type: ignore[union-attr]
-        if not (options.header or options.auth or options.cookie_file) or "://" not in options.url:
+        options = options_in(crawler.settings)
+        if not options or not (options.header or options.auth or options.cookie_file) or "://" not in options.url:
             raise NotConfigured
         return cls(options)
 

@@ -1,122 +1,109 @@
-"""Sends every request through its site's gate: retries, robots.txt and sitemaps too."""
+"""Keeps the delay between requests to a host: retries, robots.txt and sitemaps too."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
-from sitecrawl.crawler.fetching import header
-from sitecrawl.crawler.gate import Gate
-from sitecrawl.crawler.notices import pace_set, warn
-from sitecrawl.events import Notice, Pace
-from sitecrawl.web.dates import retry_after, spell_duration
-from sitecrawl.web.mirror import Mirror
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.download.throttle import HostThrottle, Ticket
+from sitecrawl.crawler.errors import StoppingError
+from sitecrawl.crawler.fetch import header
+from sitecrawl.crawler.option_settings import options_in, preview_map_in
+from sitecrawl.crawler.signals import emit, warn
+from sitecrawl.events import DelaySet, Notice
+from sitecrawl.options import CrawlOptions
+from sitecrawl.web.dates import format_duration, retry_after
 from sitecrawl.web.urls import is_loopback, resolve, site_of
 
-CRAWL_DELAY = "sitecrawl_crawl_delay"
-"""Request meta: the seconds between requests that the site asks for."""
-
-WATCH = "sitecrawl_watch"
-"""Request meta: a Watch."""
-
-_PASSAGE = "sitecrawl_passage"
 _DEFAULT_DELAY = 1.0
 _FIRST_RETRY_WAIT = 0.25
 _WORTH_SAYING_SECONDS = 10
 _STOP_CHECK_SECONDS = 0.2
 
 
-@dataclass
-class Watch:
-    """Lets a request's sender see whether it has passed the gate, and withdraw it until then."""
-
-    is_sent: bool = False
-    is_wanted: bool = True
+def delay_for(crawler: Crawler, url: str) -> float:
+    """The seconds between requests to the host of `url`, as things stand."""
+    pacing = crawler.get_downloader_middleware(PacingMiddleware)
+    return pacing.throttle_for(url).delay if pacing else 0
 
 
 class PacingMiddleware:
+    """Holds each request until its host's throttle lets it go, and tells the throttle how the host answered."""
+
     def __init__(self, crawler: Crawler) -> None:
-        settings = crawler.settings
+        settings, options = crawler.settings, options_in(crawler.settings)
         self._crawler = crawler
-        delay = settings.get("SITECRAWL_DELAY", settings.getfloat("DOWNLOAD_DELAY") or None)
+        is_set = not options and settings.getpriority("DOWNLOAD_DELAY")
+        delay = settings.get("SITECRAWL_DELAY", settings["DOWNLOAD_DELAY"] if is_set else None)
         self._delay = None if delay is None else float(delay)
         self._concurrency = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        preview, public = settings.get("SITECRAWL_PREVIEW"), settings.get("SITECRAWL_PUBLIC")
-        self._mirror = Mirror(preview, public) if preview else Mirror()
-        self._on_disk = site_of(public) if settings.get("SITECRAWL_FOLDER") else None
-        self._gates: dict[str, Gate] = {}
+        self._preview_map = preview_map_in(settings)
+        is_on_disk = isinstance(options, CrawlOptions) and options.source_folder
+        self._site_on_disk = site_of(options.start_url) if options and is_on_disk else None
+        self._throttles: dict[str, HostThrottle] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def gate_for(self, url: str) -> Gate:
-        url = self._mirror.to_preview(url)
+    def throttle_for(self, url: str) -> HostThrottle:
+        url = self._preview_map.to_preview(url)
         site = site_of(url)
-        if site not in self._gates:
-            default = 0 if is_loopback(url) or site == self._on_disk else _DEFAULT_DELAY
-            self._gates[site] = Gate(
-                site, default if self._delay is None else self._delay, self._concurrency, self._sleep
-            )
-            self._tell(site, self._gates[site].delay)
-        return self._gates[site]
+        if site not in self._throttles:
+            default = 0 if is_loopback(url) or site == self._site_on_disk else _DEFAULT_DELAY
+            delay = default if self._delay is None else self._delay
+            self._throttles[site] = HostThrottle(site, delay, self._concurrency, self._sleep)
+            emit(self._crawler, DelaySet(site, delay))
+        return self._throttles[site]
 
     async def process_request(self, request: Request) -> None:
-        if (url := resolve(request.url)) is None or site_of(url) == self._on_disk:
+        if (url := resolve(request.url)) is None or site_of(url) == self._site_on_disk:
             return
-        gate = self.gate_for(url)
-        if CRAWL_DELAY in request.meta:
-            self._slow_to(gate, request.meta[CRAWL_DELAY])
-        watch: Watch = request.meta.get(WATCH) or Watch()
-        watch.is_sent = False
-        if retries := request.meta.get("retry_times"):
-            await self._sleep(_FIRST_RETRY_WAIT * 2 ** (retries - 1))
-        request.meta[_PASSAGE] = gate, await gate.enter(lambda: watch.is_wanted)
-        watch.is_sent = True
+        throttle = self.throttle_for(url)
+        if throttle.slow_to(request.meta.get(meta.CRAWL_DELAY, 0)):
+            self._warn_of_crawl_delay(throttle)
+        retries = request.meta.get(meta.RETRY_TIMES)
+        wait = _FIRST_RETRY_WAIT * 2 ** (retries - 1) if retries else 0
+        entered_at = await throttle.enter(request.meta.get(meta.TICKET) or Ticket(), wait)
+        request.meta[meta.THROTTLE_ENTRY] = throttle, entered_at
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if passage := request.meta.pop(_PASSAGE, None):
-            gate, entered_at = passage
+        if entry := request.meta.pop(meta.THROTTLE_ENTRY, None):
+            throttle, entered_at = entry
             if response.status in (429, 503):
                 asked = retry_after(header(response, "Retry-After"), datetime.now(UTC))
-                pause = gate.refused(request.url, response.status, entered_at, asked)
-                self._tell(gate.site, pause)
-                self._tell(gate.site, gate.delay)  # What holds once the pause is over.
-                if pause >= _WORTH_SAYING_SECONDS:
-                    message = f"{gate.site} answered HTTP {response.status}; pausing for {spell_duration(pause)}"
-                    warn(self._crawler, Notice(message, urgent=True))
+                pause = throttle.refused(request.url, response.status, entered_at, asked)
+                self._report_pause(throttle, pause, response.status)
             else:
-                gate.accepted(entered_at)
-                if response.status >= 500:
-                    gate.strain.failed(request.url)
-                else:
-                    gate.strain.answered(request.meta.get("download_latency", 0))
-            gate.leave()
+                throttle.answered(request.url, response.status, entered_at, request.meta.get(meta.DOWNLOAD_LATENCY, 0))
+            throttle.leave()
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if passage := request.meta.pop(_PASSAGE, None):
+        if entry := request.meta.pop(meta.THROTTLE_ENTRY, None):
             if not isinstance(exception, DownloadCancelledError):
-                passage[0].strain.failed(request.url)
-            passage[0].leave()
+                entry[0].failed(request.url)
+            entry[0].leave()
 
-    def _slow_to(self, gate: Gate, seconds: float) -> None:
-        if seconds > gate.delay:
-            message = (
-                f"robots.txt of {gate.site} asks for {seconds:,g} s between requests, "
-                f"so every 100 pages will take {spell_duration(100 * seconds)}"
-            )
+    def _warn_of_crawl_delay(self, throttle: HostThrottle) -> None:
+        message = (
+            f"robots.txt of {throttle.site} asks for {throttle.delay:,g} s between requests, "
+            f"so every 100 pages will take {format_duration(100 * throttle.delay)}"
+        )
+        warn(self._crawler, Notice(message, urgent=True))
+        emit(self._crawler, DelaySet(throttle.site, throttle.delay))
+
+    def _report_pause(self, throttle: HostThrottle, pause: float, status: int) -> None:
+        emit(self._crawler, DelaySet(throttle.site, pause))
+        emit(self._crawler, DelaySet(throttle.site, throttle.delay))  # The delay once the pause is over.
+        if pause >= _WORTH_SAYING_SECONDS:
+            message = f"{throttle.site} answered HTTP {status}; pausing for {format_duration(pause)}"
             warn(self._crawler, Notice(message, urgent=True))
-            gate.delay = seconds
-            self._tell(gate.site, seconds)
-
-    def _tell(self, site: str, seconds: float) -> None:
-        self._crawler.signals.send_catch_log(pace_set, event=Pace(site, seconds))
 
     async def _sleep(self, seconds: float) -> None:
         """Wait, unless the crawl is stopping: Scrapy would otherwise send everything that is queued here."""
@@ -125,4 +112,4 @@ class PacingMiddleware:
                 return
             await asyncio.sleep(min(seconds, _STOP_CHECK_SECONDS))
             seconds -= _STOP_CHECK_SECONDS
-        raise IgnoreRequest("the crawl is stopping")
+        raise StoppingError

@@ -1,26 +1,29 @@
-"""Asks only for what changed since the last run."""
+"""On a repeat run, asks only for what has changed since the last one."""
 
 from scrapy import Request
 from scrapy.http import Response
 
-from sitecrawl.crawler.failures import FetchError
-
-VALIDATORS = "sitecrawl_validators"
-"""Request meta: the ETag and Last-Modified headers of the stored copy, by name."""
-TRUSTED = "sitecrawl_trusted"
-"""Request meta: the stored copy is taken to stand. robots.txt has had its say by now."""
-KNOWN_TO_FAIL = "sitecrawl_known_to_fail"
-"""Request meta: why asking again would be no use."""
-
-CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.parsing.responses import CONDITIONS
+from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.options import CrawlOptions
 
 
-class RevalidationMiddleware:
+class RevalidationMiddleware(CrawlComponent):
+    """Makes a page's request conditional, or with --trust-lastmod answers it with a 304 itself."""
+
     def process_request(self, request: Request) -> Response | None:
-        if why := request.meta.get(KNOWN_TO_FAIL):
-            raise FetchError.failed(why, "")
-        if request.meta.get(TRUSTED):
+        url = request.meta.get(meta.FRONTIER_URL)
+        cached = self.state.cache.find(url.key) if url and self.state.cache else None
+        if cached is None or not isinstance(options := self.state.options, CrawlOptions):
+            return None
+        if cached.has_same_date and options.trust_lastmod:
+            request.meta[meta.CACHED_PAGE] = cached
             return Response(request.url, status=304)
-        for name, value in request.meta.get(VALIDATORS, {}).items():
-            request.headers[CONDITIONS[name]] = value.encode("latin-1")
+        # Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new.
+        if cached.is_plain and options.js != "always":
+            request.meta[meta.CACHED_PAGE] = cached
+            for name, value in cached.headers:
+                if name in CONDITIONS:
+                    request.headers[CONDITIONS[name]] = value.encode("latin-1")
         return None

@@ -7,21 +7,27 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from sitecrawl.crawler.failures import TRY_AGAIN, FetchError, status_error
-from sitecrawl.crawler.fetching import fetch, redirect_loop
-from sitecrawl.crawler.middlewares.bodies import READ_AT_MOST
-from sitecrawl.crawler.middlewares.pacing import CRAWL_DELAY
-from sitecrawl.crawler.notices import warn
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, RedirectLoopError, RobotsUnreachableError, status_error
+from sitecrawl.crawler.fetch import fetch
+from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
 from sitecrawl.web.robots import MAX_BYTES, Robots
 from sitecrawl.web.urls import origin_of, resolve
 
 _ONE_DAY = 24 * 3600
-_EXEMPT = "dont_obey_robotstxt"
+
+
+async def robots_for(crawler: Crawler, url: str) -> Robots:
+    """The robots.txt that governs `url`, or an empty one if the middleware is off. Raises FetchError."""
+    middleware = crawler.get_downloader_middleware(RobotsMiddleware)
+    return await middleware.rules_for(url) if middleware else Robots()
 
 
 class RobotsMiddleware:
+    """Loads each origin's robots.txt once a day, and holds its requests until then."""
+
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._crawler = crawler
@@ -37,16 +43,17 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if not self._obeys or request.meta.get(_EXEMPT) or (url := resolve(request.url)) is None:
+        if not self._obeys or request.meta.get(meta.DONT_OBEY_ROBOTSTXT) or (url := resolve(request.url)) is None:
             return
         robots = await self.rules_for(url)
         if rule := robots.forbids(url):
+            self._crawler.stats.inc_value("robotstxt/forbidden")
             remedy = "ask the site's owner, or pass --no-robots if the site is yours"
             raise FetchError(Outcome.ROBOTS, f"robots.txt says {rule}", remedy)
-        request.meta[CRAWL_DELAY] = robots.delay
+        request.meta[meta.CRAWL_DELAY] = robots.delay
 
     async def rules_for(self, url: str) -> Robots:
-        """The robots.txt that governs `url`. Raises FetchError if it is unreachable, which forbids everything."""
+        """Raises FetchError if the robots.txt is unreachable, which forbids everything."""
         origin = origin_of(url)
         load = self._loads.get(origin)
         if load is None or (load.done() and time.monotonic() - self._loaded_at.get(origin, 0) > self._max_age):
@@ -54,7 +61,7 @@ class RobotsMiddleware:
         # Shielded, so that one cancelled request does not cancel the load that others wait for.
         result = await asyncio.shield(load)
         if isinstance(result, FetchError):
-            raise FetchError(*result.verdict, result.remedy)
+            raise RobotsUnreachableError(origin, result)
         return result
 
     async def _load(self, origin: str, earlier: Robots | FetchError | None) -> Robots | FetchError:
@@ -67,17 +74,16 @@ class RobotsMiddleware:
         if self._allows_unreachable or not self._obeys:
             warn(self._crawler, Notice("Going on without robots.txt", f"{origin} ({result})"))
             return Robots()
-        remedy = result.remedy
-        if remedy.startswith(TRY_AGAIN):
-            remedy += ", or pass --robots-unreachable allow to crawl without it"
-        return FetchError(Outcome.FAILED, f"asking for {origin}/robots.txt: {result}", remedy)
+        return result
 
     async def _download(self, origin: str) -> Robots | FetchError:
+        limits = {meta.DONT_OBEY_ROBOTSTXT: True, meta.READ_AT_MOST: MAX_BYTES}
         try:
-            response = await fetch(self._crawler, f"{origin}/robots.txt", {_EXEMPT: True, READ_AT_MOST: MAX_BYTES})
+            response = await fetch(self._crawler, f"{origin}/robots.txt", limits)
+        except RedirectLoopError:
+            return Robots()  # RFC 9309, section 2.3.1.2: after too many redirects, the file counts as missing.
         except FetchError as error:
-            # RFC 9309, section 2.3.1.2: after too many redirects, the file counts as missing.
-            return Robots() if error.verdict == redirect_loop().verdict else error
+            return error
         if 200 <= response.status < 300:
             return Robots.parse(response.body, self._user_agent)
         return status_error(response.status) if response.status >= 500 or response.status == 429 else Robots()

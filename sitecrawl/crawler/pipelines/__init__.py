@@ -1,1 +1,1 @@
-"""A visit is normalized, matched with its twins, then stored."""
+"""Item pipelines. Each makes one decision; `addon` gives their order."""

@@ -1,30 +1,20 @@
-"""What our pipelines share."""
+"""What the pipelines for PageItems share."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any
 
-from scrapy.crawler import Crawler
-
-from sitecrawl.crawler.spider import SiteSpider
-from sitecrawl.crawler.walk import Walk
-from sitecrawl.models import Visit
+from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.models import PageItem
 
 
-class VisitPipeline(ABC):
-    """Works on visits, and lets other items by. None of them waits, so a visit passes all three at once."""
+class PagePipeline(CrawlComponent, ABC):
+    """Works on PageItems, and lets other items by."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-    def process_item(self, item: Any) -> Any:
-        spider = self._crawler.spider
-        if isinstance(item, Visit) and isinstance(spider, SiteSpider) and spider.context.walk:
-            self.process_visit(item, spider.context.walk)
+    async def process_item(self, item: Any) -> Any:
+        if isinstance(item, PageItem):
+            await self.process_page(item)
         return item
 
     @abstractmethod
-    def process_visit(self, visit: Visit, walk: Walk) -> None: ...
+    async def process_page(self, item: PageItem) -> None:
+        """Change `item` in place."""

@@ -1,27 +1,26 @@
-"""Finds the stored pages that a visit merges with. Which of them survives is decided when the crawl ends."""
+"""Finds the stored pages that a page duplicates. Which of them survives is decided when the crawl ends."""
 
-from sitecrawl.crawler.pipelines.base import VisitPipeline
-from sitecrawl.crawler.walk import Walk
-from sitecrawl.models import IN_SITEMAP, Outcome, Visit
-from sitecrawl.snapshot.twins import canonical_kin, cluster_of
-from sitecrawl.web.likeness import shared_shingles
+from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.models import IN_SITEMAP, Outcome, PageItem
+from sitecrawl.snapshot.duplicates import canonical_matches, cluster_of
+from sitecrawl.web.similarity import text_similarity
 
 # A site that names its homepage as every page's canonical must not collapse into one page.
-_CANONICAL_LIKENESS = 0.9
+_CANONICAL_SIMILARITY = 0.9
 
 
-class DedupePipeline(VisitPipeline):
-    def process_visit(self, visit: Visit, walk: Walk) -> None:
-        if visit.document is None or visit.verdict.outcome not in IN_SITEMAP:
+class DedupePipeline(PagePipeline):
+    """Fills an item's `duplicates`. No pipeline between this one and the store may wait, or two copies could miss."""
+
+    async def process_page(self, item: PageItem) -> None:
+        if item.document is None or item.verdict.outcome not in IN_SITEMAP:
             return
-        page = visit.document.page
-        if identical := cluster_of(walk.run, visit.fingerprint):
-            visit.twins.add(identical)
-        if visit.verdict.outcome is not Outcome.PUBLISHED:
+        run, page = self.state.run, item.document.page
+        item.duplicates.add(cluster_of(run, item.fingerprint) or item.fingerprint)
+        if item.verdict.outcome is not Outcome.PUBLISHED:
             return
-        for cluster, document in canonical_kin(walk.run, visit.lead.key, visit.canonical_key):
-            if (
-                cluster not in visit.twins
-                and shared_shingles(page.markdown, walk.run.markdown(document)) >= _CANONICAL_LIKENESS
+        for cluster, document in canonical_matches(run, item.frontier_url.key, item.canonical_key):
+            if cluster not in item.duplicates and (
+                text_similarity(page.markdown, run.markdown(document)) >= _CANONICAL_SIMILARITY
             ):
-                visit.twins.add(cluster)
+                item.duplicates.add(cluster)

@@ -1,38 +1,50 @@
-"""Gives each URL that a visit found its spelling, its key and its place in the frontier."""
+"""Gives each URL that a page leads to its spelling, its key and its depth, or the reason why it is not fetched."""
 
-from sitecrawl.crawler.pipelines.base import VisitPipeline
-from sitecrawl.crawler.walk import Walk
-from sitecrawl.models import IN_SITEMAP, Outcome, Page, Verdict, Visit, Wave
+from functools import cached_property
+
+from sitecrawl.crawler.frontier.admission import Admission
+from sitecrawl.crawler.frontier.start_page import home_of_sitemap, narrow_folder_notice
+from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.crawler.signals import warn
+from sitecrawl.models import IN_SITEMAP, Outcome, PageItem, Verdict, Wave
 from sitecrawl.web.urls import url_key
 
+_MARKED_NOFOLLOW = Verdict(Outcome.EXCLUDED, "only linked with rel=nofollow")
 
-class NormalizePipeline(VisitPipeline):
-    def process_visit(self, visit: Visit, walk: Walk) -> None:
-        if visit.redirect:
-            visit.leads = [walk.admission.redirect(visit.redirect, visit.lead)]
+
+class NormalizePipeline(PagePipeline):
+    """Fills an item's `links`. The start page's last answer also fixes the crawl's scope here."""
+
+    async def process_page(self, item: PageItem) -> None:
+        if item.redirect:
+            item.links = [self._admission.redirect(item.redirect, item.frontier_url)]
             return
-        if visit.lead.wave.depth == 0:
-            walk.arrive_home(visit)
-        if visit.document:
-            page = visit.document.page
-            visit.canonical_key = url_key(page.canonical) if page.canonical else None
-            if visit.verdict.outcome in (*IN_SITEMAP, Outcome.NOINDEX) and visit.lead.wave.depth:
-                visit.verdict = walk.traps.of_page(visit, page.markdown) or visit.verdict
-            self._admit_links(visit, page, walk)
-        wave = Wave(visit.lead.wave.depth + 1)
-        visit.leads += [walk.admission.lead(url, wave, visit.url) for url in visit.former_links]
+        if item.frontier_url.wave.depth == 0:
+            self._fix_scope(item)
+        wave, admit = Wave(item.frontier_url.wave.depth + 1), self._admission.link
+        if item.document:
+            page, unfollowed = item.document.page, self._why_unfollowed(item)
+            item.canonical_key = url_key(page.canonical) if page.canonical else None
+            item.links = [admit(url, wave, item.url, unfollowed) for url in page.links]
+            item.links += [admit(url, wave, item.url, _MARKED_NOFOLLOW) for url in page.nofollow_links]
+        item.links += [admit(url, wave, item.url) for url in item.former_links]
 
-    def _admit_links(self, visit: Visit, page: Page, walk: Walk) -> None:
-        wave = Wave(visit.lead.wave.depth + 1)
-        unfollowed = None
-        if visit.verdict.outcome is Outcome.TRAP:
-            unfollowed = visit.verdict
-        elif visit.nofollow:
-            unfollowed = Verdict(Outcome.EXCLUDED, f"only linked from a page with {visit.nofollow}")
-        elif not walk.follows_links:
-            unfollowed = Verdict(Outcome.EXCLUDED, "in no sitemap, and --seed is sitemap")
-        marked = Verdict(Outcome.EXCLUDED, "only linked with rel=nofollow")
-        walk.traps.note_links(page.links)
-        lead, trap = walk.admission.lead, walk.traps.of_link
-        visit.leads = [lead(url, wave, visit.url, unfollowed or trap(url, visit.url)) for url in page.links]
-        visit.leads += [lead(url, wave, visit.url, marked) for url in page.nofollow_links]
+    @cached_property
+    def _admission(self) -> Admission:
+        return Admission(self.state.options, self.state.run.home)
+
+    def _fix_scope(self, item: PageItem) -> None:
+        item.home = home_of_sitemap(item.url, item.sitemap) if item.sitemap else item.url
+        self._admission = Admission(self.state.options, item.home)
+        scope = self._admission.scope
+        if item.document and (notice := narrow_folder_notice(item.document.page, scope)):
+            warn(self.crawler, notice)
+        if item.verdict.outcome in IN_SITEMAP:
+            item.verdict = scope.refuse(item.url) or item.verdict
+
+    def _why_unfollowed(self, item: PageItem) -> Verdict | None:
+        if item.nofollow:
+            return Verdict(Outcome.EXCLUDED, f"only linked from a page with {item.nofollow}")
+        if self.state.options.only_sitemap_pages:
+            return Verdict(Outcome.EXCLUDED, "in no sitemap, and --seed is sitemap")
+        return None

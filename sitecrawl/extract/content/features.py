@@ -59,10 +59,10 @@ class Features:
         self._repeats = Counter(block.text for block in blocks)
         self._first_at = {block.text: n for n, block in reversed(list(enumerate(blocks)))}
         self._topic = {word for word, _ in Counter(_long_words(blocks, chances)).most_common(30)}
-        self._kin = Counter[tuple[frozenset[str], int]]()
+        self._prose_by_shape = Counter[tuple[frozenset[str], int]]()
         self._own_prose = Counter[Box | None]()
         for block, amount in zip(blocks, prose, strict=True):
-            self._kin[block.box.names, block.box.depth] += amount
+            self._prose_by_shape[block.box.names, block.box.depth] += amount
             self._own_prose[block.box.parent] += amount
         self._core = max(self._own_prose, key=self._own_prose.__getitem__) or blocks[0].box
         self._page = [*self._span(0, len(blocks)), self._own_prose[self._core] / (self._prose[-1] + 1)]
@@ -111,7 +111,7 @@ class Features:
             min(n - core.start, 0) + max(n + 1 - core.end, 0),
             core.depth - with_core.depth,
             box.depth - with_core.depth,
-            self._kin[box.names, box.depth] / all_prose,
+            self._prose_by_shape[box.names, box.depth] / all_prose,
             self._own_prose[box.parent] / all_prose,
         ]
 

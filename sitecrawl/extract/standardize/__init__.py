@@ -31,7 +31,7 @@ STEPS = (
     hidden.remove_hidden,
     controls.remove_controls,
     callouts.mark_callouts,
-    spacing.part_labels,
+    spacing.separate_labels,
 )
 
 

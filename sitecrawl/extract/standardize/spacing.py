@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode as Node
 
 
-def part_labels(root: Node) -> None:
+def separate_labels(root: Node) -> None:
     for span in root.css(":is(div, li, td, dt, summary, h2, h3, h4) > span[class] + span[class]"):
         before, parent = span.prev, span.parent
         if before is None or before.tag != "span" or parent is None or parent.text(deep=False).strip():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from sitecrawl.events import Notice
-from sitecrawl.options import EditionOptions
+from sitecrawl.options import PublishOptions
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.roles import Role
 from sitecrawl.publish.outline.sections import OPTIONAL, Section
@@ -12,8 +12,8 @@ from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import loose_key, resolve
 
 
-class Editor:
-    def __init__(self, options: EditionOptions, home: str) -> None:
+class EditorialRules:
+    def __init__(self, options: PublishOptions, home: str) -> None:
         self._options = options
         self._titles, self._notes = (
             {loose_key(resolve(path, home) or home): (path, text) for path, text in chosen.items()}

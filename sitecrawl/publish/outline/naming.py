@@ -13,11 +13,11 @@ from sitecrawl.web.titles import own_title, repeated_parts
 from sitecrawl.web.urls import split_origin
 
 _LONGEST_TITLE = 150
-_LONGEST_NOTE = 180
+LONGEST_NOTE = 180
 _PARTS = 10
 
 
-class Naming:
+class PageNamer:
     """What is the site's and not a page's shows only across pages, so this reads all of them first."""
 
     def __init__(self, pages: Callable[[], Iterable[StoredPage]]) -> None:
@@ -43,7 +43,7 @@ class Naming:
         parts = facts.topics or [label for level, label, url in facts.contents if url and level == top][:_PARTS]
         texts += ["; ".join(map(unnumbered, parts))] if len(parts) > 1 else []
         known = _words(" ".join([title, *self.site_parts]))
-        return shorten(next((text for text in texts if _words(text) - known), ""), _LONGEST_NOTE)
+        return shorten(next((text for text in texts if _words(text) - known), ""), LONGEST_NOTE)
 
 
 def _keys_of(facts: Page) -> set[int]:
@@ -54,12 +54,12 @@ def make_distinct(entries: Iterable[Entry]) -> None:
     """Pages with one title are told apart by what they stand under, or else by their paths."""
     entries = list(entries)
     for distinguish in (_with_group, _with_path):
-        namesakes: dict[str, list[Entry]] = defaultdict(list)
+        by_title: dict[str, list[Entry]] = defaultdict(list)
         shared = repeated(hash(entry.title) for entry in entries)
         for entry in entries:
             if hash(entry.title) in shared:
-                namesakes[entry.title].append(entry)
-        for group in namesakes.values():
+                by_title[entry.title].append(entry)
+        for group in by_title.values():
             alike = repeated(hash(distinguish(entry)) for entry in group)
             for entry in group:
                 if hash(title := distinguish(entry)) not in alike:

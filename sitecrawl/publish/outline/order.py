@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.signals import Signals
+from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.tree import Node
 
 _UNRANKED = 2**62
 
 
-def sort_tree(root: Node, signals: Signals, home: Entry, home_links: list[str]) -> bool:
+def sort_tree(root: Node, hints: StructureHints, home: Entry, home_links: list[str]) -> bool:
     """Returns whether the site gave an order for the top level."""
-    menus = _ranks(signals, (url for menu in signals.menus for _, _, url in menu))
-    linked = _ranks(signals, home_links)
-    contents = _ranks(signals, (url for _, menu in signals.contents for _, _, url in menu))
-    sources = [_reading_order(signals, linked, menus), menus, contents, linked]
+    menus = _ranks(hints, (url for menu in hints.menus for _, _, url in menu))
+    linked = _ranks(hints, home_links)
+    contents = _ranks(hints, (url for _, menu in hints.contents for _, _, url in menu))
+    sources = [_reading_order(hints, linked, menus), menus, contents, linked]
     for source in sources:
         source[home] = -1
     # For each node with children, the first rank that each source gives to a page in it.
@@ -51,21 +51,21 @@ def _own(node: Node, source: dict[Entry, int]) -> int:
     return source.get(node.entry, _UNRANKED) if node.entry else _UNRANKED
 
 
-def _ranks(signals: Signals, urls: Iterable[str | None]) -> dict[Entry, int]:
-    entries = dict.fromkeys(filter(None, map(signals.find, dict.fromkeys(filter(None, urls)))))
+def _ranks(hints: StructureHints, urls: Iterable[str | None]) -> dict[Entry, int]:
+    entries = dict.fromkeys(filter(None, map(hints.find, dict.fromkeys(filter(None, urls)))))
     return {entry: rank for rank, entry in enumerate(entries)}
 
 
-def _reading_order(signals: Signals, linked: dict[Entry, int], menus: dict[Entry, int]) -> dict[Entry, int]:
+def _reading_order(hints: StructureHints, linked: dict[Entry, int], menus: dict[Entry, int]) -> dict[Entry, int]:
     """Chains of next links that a menu or the start page leads to come first."""
-    chains = list(_chains(signals))
+    chains = list(_chains(hints))
     chains.sort(key=lambda chain: [min(ranks.get(entry, _UNRANKED) for entry in chain) for ranks in (menus, linked)])
     return {entry: rank for rank, entry in enumerate(entry for chain in chains for entry in chain)}
 
 
-def _chains(signals: Signals) -> Iterator[list[Entry]]:
+def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
     """Each is followed from its start."""
-    following = {signals.entries[number]: found for number, url in signals.nexts if (found := signals.find(url))}
+    following = {hints.entries[number]: found for number, url in hints.nexts if (found := hints.find(url))}
     starts = sorted(following, key=set(following.values()).__contains__)
     seen = set()
     for entry in starts:

@@ -1,4 +1,4 @@
-"""From the tree to sections: neither one giant section nor many of one page."""
+"""From the tree to sections: neither one largest section nor many of one page."""
 
 import re
 import sys
@@ -15,7 +15,7 @@ from sitecrawl.web.titles import parts_of
 OVERVIEW, MORE, OPTIONAL = "Overview", "More", "Optional"
 MAX_SECTIONS = 36
 
-_GIANT_SHARE = 0.6
+_OVERSIZED_SHARE = 0.6
 _LARGEST_FLAT_SECTION = 30
 
 
@@ -27,7 +27,7 @@ class Section:
 
 
 def sections_of(root: Node, is_in_site_order: bool) -> list[Section]:
-    tops = _open_giants([section for section in map(_Part, root.children) if section.entries])
+    tops = _split_oversized([section for section in map(_Part, root.children) if section.entries])
     groups = sorted((part for part in tops if len(part.entries) > 1), key=lambda part: -len(part.entries))
     standing = set(groups[: MAX_SECTIONS - 2])
     runs = [(stands, list(parts)) for stands, parts in groupby(tops, lambda part: part in standing)]
@@ -75,18 +75,18 @@ def _name_of(node: Node) -> str:
     return sys.intern(unnumbered(label or (node.entry.title if node.entry else "")))
 
 
-def _open_giants(parts: list[_Part]) -> list[_Part]:
+def _split_oversized(parts: list[_Part]) -> list[_Part]:
     """A part that holds most of the site gives way to its own parts, if it has any."""
     total = sum(len(part.entries) for part in parts)
     while parts:
-        giant = max(parts, key=lambda part: len(part.entries))
+        largest = max(parts, key=lambda part: len(part.entries))
         others = sum(len(part.entries) > 1 for part in parts) - 1
-        has_groups = any(len(child.entries()) > 1 for child in giant.node.children)
-        is_giant = not others or giant.node.is_folder or len(giant.entries) > _LARGEST_FLAT_SECTION
-        if not (is_giant and has_groups and len(giant.entries) > _GIANT_SHARE * total and others <= 2):
+        has_groups = any(len(child.entries()) > 1 for child in largest.node.children)
+        is_oversized = not others or largest.node.is_folder or len(largest.entries) > _LARGEST_FLAT_SECTION
+        if not (is_oversized and has_groups and len(largest.entries) > _OVERSIZED_SHARE * total and others <= 2):
             break
-        inner = [_Part(giant.node, alone=True), *map(_Part, giant.node.children)]
-        parts[parts.index(giant) : parts.index(giant) + 1] = [part for part in inner if part.entries]
+        inner = [_Part(largest.node, alone=True), *map(_Part, largest.node.children)]
+        parts[parts.index(largest) : parts.index(largest) + 1] = [part for part in inner if part.entries]
     return parts
 
 

@@ -1,4 +1,4 @@
-"""Which page stands under which. The site's signals are tried in turn, and the first to place a page wins."""
+"""Which page stands under which. The site's hints are tried in turn, and the first to place a page wins."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from itertools import chain
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.signals import Signals
+from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.paths import shared_start
 from sitecrawl.web.urls import segments_of, site_of
 
@@ -52,10 +52,10 @@ class Node:
 
 
 class Tree:
-    def __init__(self, signals: Signals) -> None:
-        entries, home = signals.entries, signals.entries[0]
+    def __init__(self, hints: StructureHints) -> None:
+        entries, home = hints.entries, hints.entries[0]
         self.root = Node("")
-        self._signals = signals
+        self._hints = hints
         self._home, self._site = home, site_of(home.url)
         self._nodes = {entry: Node("", entry) for entry in entries}
         self._groups: dict[tuple[Node, str], Node] = {}
@@ -65,11 +65,11 @@ class Tree:
             hash(tuple(self._segments(entry.url))): node for entry, node in self._nodes.items() if "?" not in entry.url
         }
         self._place_by_up_links()
-        for menu in signals.menus:
+        for menu in hints.menus:
             self._place_by_menu(menu, None)
         self._attach(self._nodes[home], self.root)
         self._place_by_trails()
-        for entry, menu in signals.contents:
+        for entry, menu in hints.contents:
             self._place_by_menu(menu, self._nodes[entry])
         self._place_by_folders()
 
@@ -78,7 +78,7 @@ class Tree:
         return segments_of(url) if site_of(url) == self._site else [*self._top, site_of(url), *segments_of(url)]
 
     def _page(self, url: str | None) -> Node | None:
-        entry = self._signals.find(url) if url else None
+        entry = self._hints.find(url) if url else None
         return self._nodes.get(entry) if entry else None
 
     def _attach(self, node: Node, parent: Node) -> None:
@@ -97,8 +97,8 @@ class Tree:
         return self._groups[parent, label.lower()]
 
     def _place_by_up_links(self) -> None:
-        for number, url in self._signals.ups:
-            entry = self._signals.entries[number]
+        for number, url in self._hints.ups:
+            entry = self._hints.entries[number]
             if (parent := self._page(url)) and entry is not self._home:
                 self._attach(self._nodes[entry], parent)
 
@@ -131,8 +131,8 @@ class Tree:
             self._attach(node, parent)
 
     def _place_by_trails(self) -> None:
-        for number, trail in self._signals.trails:
-            entry = self._signals.entries[number]
+        for number, trail in self._hints.trails:
+            entry = self._hints.entries[number]
             if self._nodes[entry].parent is None:
                 parent = self.root
                 for label, url in trail:

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from sitecrawl.web.sitemaps.repairs import GZIP_CUT_SHORT
+
 MAX_BYTES = 200 * 2**20
 """Four times what the protocol allows."""
 MAX_GZIP_RATIO = 500
@@ -73,7 +75,7 @@ def _gunzip(pieces: Iterator[bytes], repairs: Counter[str]) -> Iterator[bytes]:
     except zlib.error:
         pass
     if not inflater.eof:
-        repairs["its gzip data is damaged or cut short; read as far as it goes"] += 1
+        repairs[GZIP_CUT_SHORT] += 1
 
 
 def _limited(pieces: Iterator[bytes], packed_size: int) -> Iterator[bytes]:

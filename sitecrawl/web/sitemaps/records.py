@@ -9,6 +9,8 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from html.entities import html5
 
+from sitecrawl.web.sitemaps.repairs import XML_CUT_SHORT
+
 _RECORD_NAMES = {"url", "sitemap", "item", "entry"}
 _ROOT_NAMES = {"urlset", "sitemapindex", "rss", "feed", "rdf"}
 _MAX_TOKEN = 2**20
@@ -69,7 +71,7 @@ class RecordScanner:
             rest = text[(yield from self._scan(text, is_last=False)) :]
         yield from self._scan(rest, is_last=True)
         if self.root and not self._ended:
-            self._repairs["it is cut short; read as far as it goes"] += 1
+            self._repairs[XML_CUT_SHORT] += 1
             yield from self._close_record(cut=True)
 
     def _scan(self, text: str, is_last: bool) -> Generator[Record | PlainEntry, None, int]:

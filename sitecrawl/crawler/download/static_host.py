@@ -1,0 +1,52 @@
+"""A build folder, answered as a static host would."""
+
+import mimetypes
+from pathlib import Path
+from urllib.parse import unquote
+
+from scrapy import Request
+from scrapy.http import Response
+
+from sitecrawl.crawler import meta
+from sitecrawl.extract.decode import HTML_TYPES
+from sitecrawl.web.urls import origin_of, path_of, site_of
+
+_TYPES = mimetypes.MimeTypes()
+
+
+class StaticHost:
+    """Serves `folder` as the site at `address`, with index pages, `.html` added, and redirects to a final slash."""
+
+    def __init__(self, folder: Path, address: str) -> None:
+        self._folder = folder.resolve()
+        self._address = address
+
+    def serves(self, url: str) -> bool:
+        return site_of(url) == site_of(self._address)
+
+    def answer(self, request: Request) -> Response:
+        path, prefix = path_of(request.url), path_of(self._address)
+        if path in ("/robots.txt", "/.well-known/tdmrep.json"):
+            path = prefix + path[1:]
+        if not f"{path}/".startswith(prefix):
+            return Response(request.url, status=404)
+        name = unquote(path[len(prefix) :], errors="surrogateescape")
+        for candidate in [f"{name}index.html"] if path.endswith("/") else [name, f"{name}.html"]:
+            if file := self._file(candidate):
+                kind = _TYPES.guess_type(candidate.lower())[0] or "application/octet-stream"
+                is_wanted = kind in HTML_TYPES or not request.meta.get(meta.HTML_ONLY)
+                return Response(
+                    request.url, headers={"Content-Type": kind}, body=file.read_bytes() if is_wanted else b""
+                )
+        if not path.endswith("/") and self._file(f"{name}/index.html"):
+            query = request.url.removeprefix(origin_of(request.url) + path)
+            return Response(request.url, status=301, headers={"Location": f"{path}/{query}"})
+        return Response(request.url, status=404)
+
+    def _file(self, name: str) -> Path | None:
+        """Nothing outside the folder is served, wherever dots or links lead."""
+        try:
+            file = (self._folder / name.lstrip("/")).resolve()
+            return file if file.is_relative_to(self._folder) and file.is_file() else None
+        except (OSError, ValueError, RuntimeError):
+            return None

@@ -1,0 +1,119 @@
+"""When the next request to one site may go."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable
+
+from sitecrawl.crawler.download.backoff import Backoff
+from sitecrawl.crawler.errors import FetchError, HostRefusesError
+from sitecrawl.models import Outcome
+from sitecrawl.web.dates import format_duration
+
+MAX_PAUSE = 3600
+MAX_REFUSALS = 7
+
+_FIRST_PAUSE = 0.5
+_LONGEST_OWN_PAUSE = 8
+# One or two broken pages are not a host that refuses.
+_MIN_REFUSED_URLS = 3
+
+
+class Ticket:
+    """A request's place in a throttle's queue. Its sender can see whether it has gone, and withdraw it until then."""
+
+    def __init__(self) -> None:
+        self.is_sent = False
+        self.is_withdrawn = False
+
+    def withdraw(self) -> None:
+        self.is_withdrawn = True
+
+    def mark(self, *, is_sent: bool) -> None:
+        self.is_sent = is_sent
+
+
+class HostThrottle:
+    """The delay runs from the end of one answer to the start of the next request, so no gap can be shorter."""
+
+    def __init__(self, site: str, delay: float, concurrency: int, sleep: Callable[[float], Awaitable[None]]) -> None:
+        self.site = site
+        self.delay = delay
+        self._backoff = Backoff()
+        self._concurrency = concurrency
+        self._sleep = sleep
+        self._queue = asyncio.Lock()
+        self._someone_left = asyncio.Event()
+        self._inside = 0
+        self._last_left = self._paused_at = self._paused_until = -math.inf
+        self._refused_urls: list[str] = []
+        self._closed_because: str | None = None
+
+    def slow_to(self, delay: float) -> bool:
+        """Whether that is slower than before. The delay never shrinks."""
+        is_slower, self.delay = delay > self.delay, max(delay, self.delay)
+        return is_slower
+
+    async def enter(self, ticket: Ticket, wait_first: float = 0) -> float:
+        """Wait for our turn, and return the time of entry. Raises HostRefusesError, or FetchError if withdrawn."""
+        ticket.mark(is_sent=False)
+        if wait_first:
+            await self._sleep(wait_first)
+        async with self._queue:
+            while True:
+                if self._closed_because:
+                    raise HostRefusesError(self._closed_because)
+                if ticket.is_withdrawn:
+                    raise FetchError(Outcome.EXCLUDED, "it is no longer wanted")
+                one_at_a_time = self.delay or self._backoff.pause or self._refused_urls
+                if self._inside >= (1 if one_at_a_time else self._concurrency):
+                    self._someone_left.clear()
+                    await self._someone_left.wait()
+                    continue
+                wait = max(self._last_left + self.delay + self._backoff.pause, self._paused_until) - time.monotonic()
+                await self._sleep(wait)
+                if wait <= 0:
+                    self._inside += 1
+                    ticket.mark(is_sent=True)
+                    return time.monotonic()
+
+    def leave(self) -> None:
+        self._inside -= 1
+        self._last_left = time.monotonic()
+        self._someone_left.set()
+
+    def answered(self, url: str, status: int, entered_at: float, seconds: float) -> None:
+        """For any status that is no refusal."""
+        if entered_at > self._paused_at:
+            self._refused_urls.clear()
+        if status >= 500:
+            self._backoff.failed(url)
+        else:
+            self._backoff.answered(seconds)
+
+    def failed(self, url: str) -> None:
+        self._backoff.failed(url)
+
+    def refused(self, url: str, status: int, entered_at: float, retry_after: float | None) -> float:
+        """For a 429 or 503. Pause the whole site, and return for how long."""
+        now = time.monotonic()
+        # Requests that were already on their way when we paused are no new refusal.
+        if entered_at > self._paused_at:
+            self._refused_urls.append(url)
+            self._paused_at = now
+        refusals = len(self._refused_urls)
+        pause = (
+            min(_FIRST_PAUSE * 2 ** min(refusals - 1, 10), _LONGEST_OWN_PAUSE) if retry_after is None else retry_after
+        )
+        self._paused_until = max(self._paused_until, now + pause)
+        if pause > MAX_PAUSE:
+            self._closed_because = (
+                f"{self.site} answered HTTP {status} with a Retry-After of {format_duration(pause)}; "
+                "run the same command after that, and it goes on from here."
+            )
+        elif refusals >= MAX_REFUSALS and len(set(self._refused_urls)) >= _MIN_REFUSED_URLS:
+            self._closed_because = (
+                f"{self.site} keeps refusing us (HTTP {status}, {refusals} times in a row); "
+                "run the same command later or with a longer --delay, and it goes on from here."
+            )
+        return 0 if self._closed_because else pause

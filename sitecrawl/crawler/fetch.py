@@ -1,0 +1,99 @@
+"""Requests outside the frontier. They pass the same middlewares as every page."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, HostRefusesError, RedirectLoopError, StoppingError, as_fetch_error
+from sitecrawl.models import Outcome
+from sitecrawl.options import CrawlOptions, FetchOptions
+from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of
+
+MAX_REDIRECTS = 20
+
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+
+
+def header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1")
+
+
+def redirect_target(response: Response) -> str | None:
+    """Where the response redirects to, if it does. Raises FetchError if that is not a web address."""
+    location = response.headers.get("Location") if response.status in _REDIRECT_STATUSES else None
+    if location is None:
+        return None
+    escaped = "".join(chr(byte) if byte < 0x80 else f"%{byte:02X}" for byte in location)
+    if target := resolve(escaped, response.url):
+        return target
+    raise FetchError(Outcome.FAILED, "redirects to something that is not a web address", "check the address")
+
+
+def is_local(options: FetchOptions) -> bool:
+    """Whether the site is on this machine. Its files may name public hosts, which must then not be asked."""
+    return bool(isinstance(options, CrawlOptions) and (options.source_folder or is_loopback(options.url)))
+
+
+def only_on_site_of(url: str, why_not: str) -> Callable[[str], None]:
+    """A `check_hop` for `fetch`."""
+
+    def check_hop(hop: str) -> None:
+        if site_of(hop) != site_of(url):
+            raise FetchError(Outcome.OUT_OF_SCOPE, why_not)
+
+    return check_hop
+
+
+async def fetch(
+    crawler: Crawler,
+    url: str,
+    request_meta: dict[str, Any],
+    *,
+    check_hop: Callable[[str], None] | None = None,
+    statuses: list[int] | None = None,
+    headers: dict[str, str] | None = None,
+) -> Response:
+    """The answer at the end of any redirects. Raises FetchError.
+
+    `check_hop` sees each hop's URL first, and may raise FetchError too. `statuses` collects each hop's status.
+    """
+    visited: list[str] = []
+    # A site may redirect to the same address once or twice to set a cookie.
+    while len(visited) <= MAX_REDIRECTS and visited.count(url) < 3:
+        visited.append(url)
+        if check_hop:
+            check_hop(url)
+        own = headers if origin_of(url) == origin_of(visited[0]) else None
+        hop_meta = {meta.VERBATIM_URL: True, meta.DONT_REDIRECT: True, **request_meta}
+        request = Request(url, headers=own, meta=hop_meta, dont_filter=True)
+        try:
+            response = await crawler.engine.download_async(request)
+        except (HostRefusesError, StoppingError):
+            raise
+        except Exception as error:
+            raise (StoppingError() if is_closing(crawler) else as_fetch_error(error, url)) from error
+        if statuses is not None:
+            statuses.append(response.status)
+        if (target := redirect_target(response)) is None:
+            return response
+        url = target
+    raise RedirectLoopError
+
+
+def is_closing(crawler: Crawler) -> bool:
+    """Scrapy sends no signal when closing begins. The engine then backs out, though neither of its parts is full."""
+    engine = crawler.engine
+    slot = engine.scraper.slot
+    return engine.needs_backout() and not engine.downloader.needs_backout() and not (slot and slot.needs_backout())
+
+
+def read_local_file(name: str) -> bytes:
+    try:
+        return Path(name).read_bytes()
+    except OSError as error:
+        raise FetchError(Outcome.FAILED, error.strerror or "unreadable", "give the path of a file") from None

@@ -1,0 +1,1 @@
+"""Which URLs are fetched, and in what order."""

@@ -1,0 +1,136 @@
+"""The breadth-first crawl: which URLs of the frontier are requested next."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from itertools import islice, takewhile
+from typing import cast
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+
+from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.frontier.progress import ProgressReporter
+from sitecrawl.crawler.frontier.start_page import check_start_page
+from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
+from sitecrawl.crawler.option_settings import preview_map_in
+from sitecrawl.crawler.parsing.responses import page_meta
+from sitecrawl.crawler.scheduler import FrontierScheduler
+from sitecrawl.crawler.state import CrawlState
+from sitecrawl.errors import CrawlError
+from sitecrawl.events import FirstRequest
+from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
+from sitecrawl.web.urls import site_of, url_key
+
+MAX_QUEUED = 10_000_000
+
+_SECONDS_BEFORE_THE_LAST_TRY = 1
+_DROPPED = Verdict(Outcome.DROPPED, "a middleware or pipeline dropped its request or its result")
+
+WaveFilter = Callable[[Wave], Awaitable[None]]
+"""Called before a wave is fetched. It may refuse some of its URLs."""
+
+
+class BreadthFirstCrawl:
+    """Finishes each wave before it starts the next, so that depths and spellings never depend on timing."""
+
+    def __init__(self, crawler: Crawler, state: CrawlState, errback: Callable[[Failure], object]) -> None:
+        self._crawler = crawler
+        self._state = state
+        self._frontier, self._options = state.frontier, state.options
+        self._errback = errback
+        self._scheduler = cast("FrontierScheduler", crawler.engine.scheduler)
+        self._preview_map = preview_map_in(crawler.settings)
+        self._progress = ProgressReporter(crawler, state.frontier, state.options.max_pages)
+        self._start_page: PageItem | None = None
+        self._room = 0
+        self._sites: set[str] = set()
+        crawler.signals.connect(self._keep_start_page, signals.page_stored)
+
+    async def fetch_start_page(self) -> PageItem | None:
+        """Its answer at the end of any redirects. Raises StartPageError."""
+        start_url, wave = self._options.start_url, Wave(-1)
+        self._frontier.add([FrontierUrl(url_key(start_url), start_url, Wave(0))])
+        while (found := self._frontier.next_wave(wave)) and (wave := found).depth == 0:
+            await self._fetch(self._frontier.queued(wave))
+        if self._start_page and not self._options.only_sitemap_pages:
+            check_start_page(self._start_page)
+        return self._start_page
+
+    async def fetch_the_rest(self, wave_filter: WaveFilter | None = None) -> None:
+        await self._fetch_waves(wave_filter)
+        if failed := self._frontier.transient_failures():
+            await asyncio.sleep(_SECONDS_BEFORE_THE_LAST_TRY)
+            self._progress.take_back(len(failed))
+            self._room = 0
+            await self._fetch(failed, is_last_try=True)
+            await self._fetch_waves(wave_filter)
+        if await self._fail_redirects_to_failures():
+            await self._fetch_waves(wave_filter)
+
+    async def _fail_redirects_to_failures(self) -> bool:
+        """A page that now redirects to an error page for a while is not gone. It fails, and keeps its last copy."""
+        cache = self._state.cache
+        failures = [(url, why) for url, why in self._frontier.redirects_to_failures() if cache and cache.find(url.key)]
+        for url, why in failures:
+            await send_to_pipelines(self._crawler, PageItem(url, url.url, Verdict(Outcome.FAILED, why)))
+        await signals.send_or_raise(self._crawler, signals.batch_fetched)
+        return bool(failures)
+
+    async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
+        wave = Wave(0)
+        while found := self._frontier.next_wave(wave):
+            wave = found
+            if self._frontier.count_queued() > MAX_QUEUED:
+                raise CrawlError(f"Over {MAX_QUEUED:,} URLs are waiting; narrow the crawl with --route or --exclude.")
+            if wave_filter:
+                await wave_filter(wave)
+            if not await self._fetch_while_there_is_room(wave):
+                await self._fetch_redirects_that_rank_earlier(wave)
+                return
+
+    async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
+        """Whether the whole wave fitted within --max-pages."""
+        if not self._options.max_pages:
+            await self._fetch(self._outside_traps(wave))
+            return True
+        while True:
+            # A URL gives one page at most, so the true count is needed only when that bound runs out.
+            self._room = self._room or max(0, self._options.max_pages - self._frontier.count_distinct_pages())
+            if not self._room:
+                return False
+            self._room -= await self._fetch(islice(self._outside_traps(wave), self._room))
+            if self._room:
+                return True
+
+    async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:
+        """Ties for --max-pages go by URL, so `/a/`, found through a redirect from `/a`, still comes before `/b`."""
+        last = self._frontier.last_page_at(wave.depth)
+        later: Wave | None = wave
+        while later and later.depth == wave.depth:
+            await self._fetch(takewhile(lambda url: url.url < last, self._frontier.queued(later)))
+            later = self._frontier.next_wave(later)
+
+    async def _fetch(self, urls: Iterable[FrontierUrl], *, is_last_try: bool = False) -> int:
+        result = await self._scheduler.fetch_all(self._request(url, is_last_try) for url in urls)
+        await signals.send_or_raise(self._crawler, signals.batch_fetched)
+        self._frontier.refuse(result.dropped, _DROPPED)
+        return result.size
+
+    def _outside_traps(self, wave: Wave) -> Iterator[FrontierUrl]:
+        for url in self._frontier.queued(wave):
+            if verdict := self._state.traps.of_queued_url(url):
+                self._frontier.refuse([url], verdict)
+            else:
+                yield url
+
+    def _request(self, url: FrontierUrl, is_last_try: bool) -> Request:
+        if (site := site_of(self._preview_map.to_preview(url.url))) not in self._sites:
+            self._sites.add(site)
+            signals.emit(self._crawler, FirstRequest(site))
+        request_meta = page_meta(url) | {meta.DONT_RETRY: is_last_try}
+        return Request(url.url, meta=request_meta, errback=self._errback, dont_filter=True)
+
+    def _keep_start_page(self, item: PageItem) -> None:
+        if item.frontier_url.wave.depth == 0 and not item.redirect:
+            self._start_page = item

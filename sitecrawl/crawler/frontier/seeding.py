@@ -1,0 +1,45 @@
+"""Filling the frontier from the lists that the user gave and the site's sitemaps."""
+
+import re
+from collections.abc import Iterable
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler.frontier.admission import Admission
+from sitecrawl.crawler.frontier.sitemaps import SitemapFinder
+from sitecrawl.crawler.signals import emit, warn
+from sitecrawl.crawler.state import CrawlState
+from sitecrawl.events import Notice, Phase
+from sitecrawl.models import PageItem, SitemapEntry, Wave
+from sitecrawl.options import CrawlOptions
+from sitecrawl.web.urls import url_key
+
+
+async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start_page: PageItem | None) -> None:
+    admission, frontier, to_public = Admission(options, state.run.home), state.frontier, options.preview_map.to_public
+
+    def add(entries: Iterable[SitemapEntry], sitemap_url: str | None) -> None:
+        frontier.add_listed([(admission.link(to_public(e.url), Wave(1), sitemap_url), e.lastmod) for e in entries])
+
+    add(map(SitemapEntry, options.urls), None)
+    finder = SitemapFinder(crawler, state.parser, admission.scope.home)
+    if start_page and start_page.sitemap:
+        found = finder.starting_with(start_page.url, start_page.sitemap)
+    elif options.urls or options.seed == "links":
+        return
+    else:
+        named = start_page.document.page.listings if start_page and start_page.document else []
+        found = finder.discover(named, admission.scope.top)
+    emit(crawler, Phase("Reading sitemaps"))
+    async for url, sitemap in found:
+        add(map(_page_of_markdown_copy, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries, url)
+    # While a sitemap is down, the pages that it listed in the last run still count as listed.
+    if finder.may_have_missed_some and state.cache:
+        add((entry for entry in state.cache.previous.listed() if not frontier.is_listed(url_key(entry.url))), None)
+    if not finder.source and options.only_sitemap_pages:
+        warn(crawler, Notice("No sitemap lists any page; leave out --seed sitemap to follow links"))
+
+
+def _page_of_markdown_copy(entry: SitemapEntry) -> SitemapEntry:
+    """An llms.txt often links to a page's Markdown copy, which is the page's URL with `.md` added."""
+    return entry._replace(url=re.sub(r"(?:(?<=/)index(?:\.html)?)?\.md$", "", entry.url))

@@ -1,0 +1,156 @@
+"""Finding a site's sitemaps, and reading them through their indexes."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import aclosing
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, status_error
+from sitecrawl.crawler.fetch import fetch, is_local, only_on_site_of
+from sitecrawl.crawler.middlewares.robots import robots_for
+from sitecrawl.crawler.option_settings import options_in, preview_map_in
+from sitecrawl.crawler.parsing.parser import Parser
+from sitecrawl.crawler.signals import warn
+from sitecrawl.events import Notice
+from sitecrawl.models import Outcome, Sitemap
+from sitecrawl.web.scope import is_within
+from sitecrawl.web.sitemaps.bodies import MAX_BYTES
+from sitecrawl.web.sitemaps.repairs import CUT_SHORT
+from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, url_key
+
+USUAL_PLACES = (
+    "sitemap.xml",
+    "sitemap_index.xml",
+    "sitemap-index.xml",
+    "wp-sitemap.xml",
+    "sitemap/sitemap.xml",
+    "sitemap.xml.gz",
+    "sitemap.txt",
+)
+MAX_INDEX_DEPTH = 10
+MAX_FILES = 100_000
+
+_READ_AHEAD = 2
+
+Found = AsyncGenerator[tuple[str, Sitemap], None]
+"""Sitemaps with their URLs, always in the same order."""
+
+
+class SitemapFinder:
+    """Yields a site's sitemaps one by one, and keeps note of those that could not be read."""
+
+    def __init__(
+        self, crawler: Crawler, parser: Parser, home: str | None, *, recursive: bool = True, reads_ahead: bool = True
+    ) -> None:
+        """`home` is None for a local file."""
+        self.source: str | None = None
+        """How the sitemaps were found, once one has listed something."""
+        self.refusal: tuple[str, FetchError] | None = None
+        self.failure: tuple[str, FetchError] | None = None
+        """The first sitemap that was named and could not be read."""
+        self.may_have_missed_some = False
+        self._crawler = crawler
+        self._parser = parser
+        self._home = home
+        self._to_public = preview_map_in(crawler.settings).to_public
+        options = options_in(crawler.settings)
+        only_here = home if home and is_loopback(home) else options.start_url if options and is_local(options) else None
+        why_not = "it is on another host; name that host with --base-url"
+        self._check_hop = only_on_site_of(only_here, why_not) if only_here else None
+        self._recursive = recursive
+        self._read_ahead = _READ_AHEAD if reads_ahead else 1
+        self._seen: set[str] = set()
+
+    async def starting_with(self, url: str, sitemap: Sitemap) -> Found:
+        self.source = "direct"
+        if self._home:
+            self._seen.add(url_key(url))
+        self._report_repairs(url, sitemap)
+        yield url, sitemap
+        children = [child.url for child in sitemap.children] if self._recursive else []
+        async with aclosing(self._read_trees(children, depth=1)) as trees:
+            async for found in trees:
+                yield found
+
+    async def discover(self, named_by_page: list[str], folder: str) -> Found:
+        """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work.
+
+        One that lists nothing in `folder` does not count as working.
+        """
+        assert self._home
+        try:
+            lines = (await robots_for(self._crawler, self._home)).sitemaps
+        except FetchError:
+            return
+        named = [url for line in lines if (url := resolve(line, f"{origin_of(self._home)}/"))]
+        guesses = [*_usual_places(self._home), *named_by_page]
+        for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
+            async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
+                async for url, sitemap in trees:
+                    is_usable = any(is_within(self._to_public(entry.url), folder) for entry in sitemap.entries)
+                    if is_usable or (sitemap.children and not self._recursive):
+                        self.source = source
+                    yield url, sitemap
+            if self.source:
+                return
+
+    async def _read_trees(self, roots: Iterable[str], *, depth: int = 0, is_guess: bool = False) -> Found:
+        waiting = deque((url, depth) for url in self._unseen(roots, depth))
+        reading: deque[tuple[str, int, asyncio.Task[Sitemap | None]]] = deque()
+        try:
+            while waiting or reading:
+                while waiting and len(reading) < self._read_ahead:
+                    url, depth = waiting.popleft()
+                    reading.append((url, depth, asyncio.create_task(self._read(url, is_guess and not depth))))
+                url, depth, task = reading.popleft()
+                if sitemap := await task:
+                    if self._recursive:
+                        children = self._unseen((child.url for child in sitemap.children), depth + 1)
+                        waiting.extend((child, depth + 1) for child in children)
+                    self._report_repairs(url, sitemap)
+                    yield url, sitemap
+        finally:
+            for _, _, task in reading:
+                task.cancel()
+
+    def _unseen(self, urls: Iterable[str], depth: int) -> Iterator[str]:
+        for url in map(self._to_public, urls):
+            if url_key(url) in self._seen:
+                continue
+            if depth > MAX_INDEX_DEPTH or len(self._seen) >= MAX_FILES:
+                limit = f"{MAX_INDEX_DEPTH} nested indexes" if depth > MAX_INDEX_DEPTH else f"{MAX_FILES:,} files"
+                warn(self._crawler, Notice(f"Sitemaps past the limit of {limit} were not read, beginning with", url))
+                return
+            self._seen.add(url_key(url))
+            yield url
+
+    async def _read(self, url: str, is_guess: bool) -> Sitemap | None:
+        try:
+            response = await fetch(self._crawler, url, {meta.DOWNLOAD_MAXSIZE: MAX_BYTES}, check_hop=self._check_hop)
+            if response.status != 200:
+                raise status_error(response.status)
+            sitemap = await self._parser.sitemap(response.body, response.url)
+        except FetchError as error:
+            self.failure = self.failure or (None if is_guess else (url, error))
+            self.may_have_missed_some |= error.verdict.outcome is Outcome.FAILED or error.is_refusal
+            if error.is_refusal:
+                self.refusal = self.refusal or (url, error)
+            if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
+                warn(self._crawler, Notice("A sitemap could not be read", f"{url} ({error})"))
+            return None
+        self.may_have_missed_some |= not CUT_SHORT.isdisjoint(sitemap.repairs) if sitemap else not is_guess
+        if sitemap is None and not is_guess:
+            warn(self._crawler, Notice("A sitemap could not be read", f"{url} (it is not a sitemap)"))
+        return sitemap
+
+    def _report_repairs(self, url: str, sitemap: Sitemap) -> None:
+        for repair, count in sitemap.repairs.items():
+            warn(self._crawler, Notice(f"In a sitemap, {repair}", url + (f" ({count:,} times)" if count > 1 else "")))
+
+
+def _usual_places(home: str) -> list[str]:
+    folders = dict.fromkeys([folder_of(home), ""])
+    return [f"{origin_of(home)}{folder}/{place}" for folder in folders for place in USUAL_PLACES]

@@ -1,0 +1,60 @@
+"""What the start page tells us about the whole crawl."""
+
+from collections.abc import Iterator
+
+from sitecrawl.errors import CrawlError
+from sitecrawl.events import Notice
+from sitecrawl.models import Outcome, Page, PageItem, Sitemap
+from sitecrawl.options import CrawlOptions, FetchOptions
+from sitecrawl.web.scope import Scope, is_within
+from sitecrawl.web.urls import is_loopback, is_public, origin_of, path_of, site_of
+
+
+class StartPageError(CrawlError):
+    """The start page is closed to us, so there is no point in going on."""
+
+
+def opening_notices(url: str, options: FetchOptions) -> Iterator[Notice]:
+    if url.startswith("http://") and is_public(url):
+        yield Notice(f"{origin_of(url)} is not encrypted; leave out http:// to use https", urgent=True)
+    if options.insecure:
+        yield Notice("--insecure trusts any certificate; --ca-file is safer", urgent=True)
+    if not options.robots:
+        yield Notice("--no-robots ignores robots.txt and its delay; use it only on a site of your own", urgent=True)
+
+
+def source_notices(options: CrawlOptions) -> Iterator[Notice]:
+    if options.source_folder and not options.base_url:
+        yield Notice(f"The files name the pages {options.start_url}...; pass --base-url with the site's address")
+    if not options.ai_signals:
+        yield Notice("--no-ai-signals ignores what pages decline; use it only on a site of your own", urgent=True)
+
+
+def check_start_page(item: PageItem) -> None:
+    """A start page that is missing, empty or noindex is no reason to stop: a sitemap may list others."""
+    outcome, detail = item.verdict
+    if outcome in (Outcome.ROBOTS, Outcome.FAILED, Outcome.BLOCKED) or item.status in (401, 403):
+        raise StartPageError(f"Cannot crawl {item.url} ({detail}); {item.remedy}.")
+
+
+def narrow_folder_notice(page: Page, scope: Scope) -> Notice | None:
+    own = [url for url in page.links if scope.holds_site_of(url)]
+    outside = sum(not is_within(url, scope.folder) for url in own)
+    if scope.filters.routes or outside <= len(own) / 2:
+        return None
+    parent = scope.folder.rpartition("/")[0] or "/"
+    return Notice(
+        f"{outside} of the start page's {len(own)} links lie outside {scope.folder}/ and are not followed; "
+        f"pass --route {parent} to widen the crawl",
+        urgent=True,
+    )
+
+
+def home_of_sitemap(url: str, sitemap: Sitemap) -> str:
+    """The folder that a crawl started from a sitemap stays in: the sitemap's own, if it holds all that is listed."""
+    listed = [entry.url for entry in sitemap.entries]
+    own = [page for page in listed if site_of(page) == site_of(url)]
+    if listed and not own and not is_loopback(url):
+        return f"{origin_of(listed[0])}/"
+    folder = path_of(url).rpartition("/")[0]
+    return origin_of(url) + (folder if own and all(is_within(page, folder) for page in own) else "") + "/"

@@ -1,0 +1,145 @@
+"""The main job: crawl a site into its snapshot, then pass its pages to the pipelines that publish them."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from sitecrawl.crawler import signals
+from sitecrawl.crawler.errors import StoppingError
+from sitecrawl.crawler.fetch import is_closing
+from sitecrawl.crawler.frontier.intent import filter_by_intent
+from sitecrawl.crawler.frontier.seeding import seed
+from sitecrawl.crawler.frontier.start_page import StartPageError, opening_notices, source_notices
+from sitecrawl.crawler.items import page_in_progress
+from sitecrawl.crawler.jobs.base import Job
+from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
+from sitecrawl.crawler.middlewares.pacing import delay_for
+from sitecrawl.crawler.threads import in_thread
+from sitecrawl.errors import CrawlError, StorageError
+from sitecrawl.events import Notice, Phase, Summary
+from sitecrawl.llm.intent import IntentFilter
+from sitecrawl.llm.model import Model
+from sitecrawl.models import PublishedPage
+from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.edits import PageEditor
+from sitecrawl.publish.publication import Publication
+from sitecrawl.snapshot.finalize import finalize_run
+from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.storage.workspace import Workspace, open_workspace
+from sitecrawl.web.dates import format_duration
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.text import counted
+from sitecrawl.web.urls import site_of
+
+SEND_ITEMS = "SITECRAWL_SEND_ITEMS"
+"""The setting that, if False, spares the published pages a pass through pipelines and feeds that no one has added."""
+
+_SLOW_CRAWL_SECONDS = 600
+_LONG_DELAY = 10
+
+
+class CrawlJob(Job[CrawlOptions, Summary]):
+    """Starts a run or resumes an unfinished one, and takes it through its states."""
+
+    async def run(self) -> None:
+        self._began, options = time.monotonic(), self.options
+        # A model that is not set up is found out before the crawl, not after it.
+        model = Model() if options.summarize else None
+        intent = IntentFilter(options.intent, options.llm_calls, self.emit, keeps_hubs=True) if options.intent else None
+        opening = open_workspace(options.folder, replace_damaged=options.fresh)
+        workspace = await in_thread(self.resources.enter_context, opening)
+        self.resources.enter_context(save_on_exit(workspace, self.crawler))
+        previous = None if options.fresh else self._previous_run(workspace)
+        run = workspace.store.begin(options.stored(), options.resume_options(), previous)
+        self.resources.callback(self._count_outcomes, run)
+        for notice in (*opening_notices(options.url, options), *source_notices(options)):
+            self.emit(notice)
+        try:
+            async with keep_checkpointing(workspace, options.checkpoint, self.crawler):
+                await self._crawl(run, intent)
+        except StartPageError:
+            workspace.store.discard([run])
+            raise
+        self.emit(Phase("Writing the files"))
+        self._publication = await in_thread(Publication, workspace, run, options, model, self.emit)
+        if self.crawler.settings.getbool(SEND_ITEMS, True):
+            pages, at_once = self._publication.site.pages(), self.crawler.settings.getint("CONCURRENT_ITEMS")
+            await asyncio.gather(*(self._send_items(pages) for _ in range(at_once)))
+        await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
+
+    async def finish(self) -> Summary:
+        return await in_thread(self._publication.complete, self._began)
+
+    def _previous_run(self, workspace: Workspace) -> Run | None:
+        """Raises StorageError if the folder is another site's."""
+        store, address = workspace.store, workspace.folder.address()
+        runs = store.published_runs()
+        if holder := runs[-1] if runs else store.unfinished():
+            theirs = CrawlOptions.restore(holder.options).start_url
+            if site_of(self.options.start_url) not in (site_of(theirs), site_of(holder.home or theirs)):
+                raise StorageError(
+                    f"{address} holds a crawl of {site_of(theirs)}; "
+                    "choose another --output, or pass --fresh to replace its files."
+                )
+        return runs[-1] if runs else None
+
+    async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
+        options = self.options
+        state, crawl = await self.start_run(run, options)
+        if run.state is RunState.STARTED:
+            start_page = None
+            if options.has_start_page:
+                self.emit(Phase("Reading robots.txt and the start page"))
+                start_page = await crawl.fetch_start_page()
+            await seed(self.crawler, state, options, start_page)
+            self._store_notices(run)
+            run.advance(RunState.SEEDED)
+        if run.state is RunState.SEEDED:
+            scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
+            self._warn_if_slow(scope.home, state.frontier.count_queued())
+            await signals.send_or_raise(self.crawler, signals.frontier_seeded, scope=scope)
+            self.emit(Phase("Crawling"))
+            timer = self._stop_at_max_time()
+            try:
+                await crawl.fetch_the_rest(partial(filter_by_intent, state.frontier, intent) if intent else None)
+            finally:
+                if timer:
+                    timer.cancel()
+            self._store_notices(run)
+            finalize_run(run, options.max_pages)
+
+    async def _send_items(self, pages: Iterator[PublishedPage]) -> None:
+        """Each page waits for the one before, so that a slow pipeline does not fill the memory."""
+        for page in pages:
+            if is_closing(self.crawler):
+                raise StoppingError
+            page_in_progress.set(PageEditor(self._publication.site.run, page))
+            await self.crawler.engine.scraper.start_itemproc_async(page, response=None)
+            await asyncio.sleep(0)  # Pipelines that never wait would leave signals unanswered.
+
+    def _store_notices(self, run: Run) -> None:
+        run.add_notices(notice for notice in self.notices if not notice.urgent)
+
+    def _count_outcomes(self, run: Run) -> None:
+        for outcome, count in run.outcome_counts().items():
+            self.crawler.stats.set_value(f"sitecrawl/outcome/{outcome}", count)
+
+    def _stop_at_max_time(self) -> asyncio.TimerHandle | None:
+        """The clock starts with the job, but leaves time for a page or two, so that every run gets further."""
+        if not (limit := self.options.max_time):
+            return None
+        error = CrawlError(
+            f"Stopped after --max-time {format_duration(limit)}; the same command goes on from here, "
+            "and export --partial writes what there is."
+        )
+        at_least = min(limit, 1) + 3 * delay_for(self.crawler, self.options.start_url)
+        left = max(limit - (time.monotonic() - self._began), at_least)
+        return asyncio.get_running_loop().call_later(left, signals.fail, self.crawler, error)
+
+    def _warn_if_slow(self, home: str, queued: int) -> None:
+        delay, ahead = delay_for(self.crawler, home), min(queued, self.options.max_pages or queued)
+        if ahead and (delay >= _LONG_DELAY or delay * ahead >= _SLOW_CRAWL_SECONDS):
+            duration = format_duration(delay * ahead)
+            message = f"At {delay:,g} s a request, the {counted(ahead, 'URL')} known so far will take {duration}"
+            self.emit(Notice(message, urgent=True))

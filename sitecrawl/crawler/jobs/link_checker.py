@@ -1,0 +1,86 @@
+"""Requesting each URL of a list: is it alive, and how does it begin?"""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, HostRefusesError, RobotsUnreachableError, status_error
+from sitecrawl.crawler.fetch import fetch
+from sitecrawl.crawler.middlewares.directives import directives_for
+from sitecrawl.crawler.parsing.parser import Parser
+from sitecrawl.crawler.parsing.responses import kept_headers
+from sitecrawl.crawler.signals import emit
+from sitecrawl.events import Progress
+from sitecrawl.extract.plain import opening_text
+from sitecrawl.models import Outcome
+from sitecrawl.web.urls import is_loopback, site_of
+
+_ENOUGH_FOR_A_STATUS = 16 * 1024
+
+
+class LinkStatus(NamedTuple):
+    """What a request for one URL showed."""
+
+    status: int | None = None
+    """The URL's own status, so 301 if it redirects."""
+    detail: str | None = None
+    is_dead: bool = False
+    excerpt: str | None = None
+
+
+class LinkChecker:
+    """Requests each URL of a list, as politely as a crawl."""
+
+    def __init__(self, crawler: Crawler, parser: Parser, found_at: str | None, excerpt_chars: int = 0) -> None:
+        """`found_at` is where the list came from, or None for a local file."""
+        self._crawler = crawler
+        self._parser = parser
+        self._only_site = site_of(found_at) if found_at and is_loopback(found_at) else None
+        self._excerpt_chars = excerpt_chars
+
+    async def check_all(self, urls: Iterable[str], total: int, record: Callable[[str, LinkStatus], None]) -> None:
+        waiting, done = iter(urls), 0
+
+        async def work() -> None:
+            nonlocal done
+            for url in waiting:
+                link = await self._check(url)
+                record(url, link)
+                done += 1
+                emit(self._crawler, Progress(url, str(link.status or "-"), link.detail or "", done, total - done))
+
+        await asyncio.gather(*(work() for _ in range(self._crawler.settings.getint("CONCURRENT_REQUESTS"))))
+
+    async def _check(self, url: str) -> LinkStatus:
+        statuses: list[int] = []
+        # GET, not HEAD, which many servers answer wrongly.
+        only_the_start = {meta.READ_AT_MOST: _ENOUGH_FOR_A_STATUS, meta.DOWNLOAD_MAXSIZE: 0}
+        limits = {meta.HTML_ONLY: True} if self._excerpt_chars else only_the_start
+        try:
+            response = await fetch(self._crawler, url, limits, check_hop=self._check_hop, statuses=statuses)
+            if response.status >= 400:
+                raise status_error(response.status)
+        except HostRefusesError:
+            return LinkStatus(detail="not requested, since its host keeps refusing us")
+        except FetchError as error:
+            # A host that is up and does not want to answer now says nothing about the link.
+            is_busy = error.status == 429 or (isinstance(error, RobotsUnreachableError) and error.status is not None)
+            is_dead = error.verdict.outcome in (Outcome.FAILED, Outcome.HTTP_ERROR) and not is_busy
+            return LinkStatus(next(iter(statuses), None), str(error), is_dead)
+        link = LinkStatus(statuses[0], f"redirects to {response.url}" if len(statuses) > 1 else None)
+        if not self._excerpt_chars:
+            return link
+        try:
+            page = (await self._parser.response(response.url, response)).page
+        except FetchError as error:
+            return link._replace(detail=str(error))
+        if noindex := directives_for(self._crawler, kept_headers(response), page).noindex:
+            return link._replace(detail=noindex)
+        return link._replace(excerpt=opening_text(page.markdown, self._excerpt_chars) or None)
+
+    def _check_hop(self, url: str) -> None:
+        if self._only_site and site_of(url) != self._only_site and not is_loopback(url):
+            raise FetchError(Outcome.OUT_OF_SCOPE, "not requested, since the list came from loopback")

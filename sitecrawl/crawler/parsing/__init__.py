@@ -1,0 +1,1 @@
+"""From a response to a parsed page, in a pool of processes."""

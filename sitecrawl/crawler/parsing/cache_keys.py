@@ -1,0 +1,47 @@
+"""Digests of a page's HTML and of the extractor, so that a page is parsed again only when one of them changes."""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pkgutil import resolve_name
+
+from sitecrawl.models import Extraction
+
+
+@cache
+def extractor_digest(how: Extraction) -> str:
+    """From the options and the extractor's own files: a version number is too easily left as it was."""
+    digest = hashlib.sha256(repr(how).encode())
+    for name in ("extract", "web", "models/pages.py"):
+        for file in _sources_in(files("sitecrawl") / name):
+            digest.update(file.read_bytes())
+    for source in _converter_sources(how.converter) if how.has_own_converter else ():
+        digest.update(source.encode())
+    return digest.hexdigest()[:16]
+
+
+def _converter_sources(converter: str) -> Iterator[str]:
+    """The code of each module that the user's class or one of its bases is in."""
+    for kind in resolve_name(converter).__mro__:
+        with suppress(OSError, TypeError):  # A compiled module has none.
+            yield inspect.getsource(sys.modules[kind.__module__])
+
+
+def _sources_in(place: Traversable) -> Iterator[Traversable]:
+    """On Scrapyd the package is a zip file."""
+    if place.is_dir():
+        for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
+            yield from _sources_in(inner)
+    elif place.name.endswith((".py", ".json")):
+        yield place
+
+
+def source_digest(url: str, content_type: str, body: bytes) -> str:
+    digest = hashlib.sha256(f"{url} {content_type}\n".encode())
+    digest.update(body)
+    return digest.hexdigest()[:32]

@@ -1,0 +1,74 @@
+"""From a response to a Document. An error status, another file type or a bot check is refused first."""
+
+from collections.abc import Callable
+from typing import ParamSpec
+
+from scrapy.http import Response
+
+from sitecrawl.crawler.errors import FetchError, status_error, too_large
+from sitecrawl.crawler.fetch import header
+from sitecrawl.crawler.parsing.pool import Pool, WorkerError
+from sitecrawl.crawler.parsing.tasks import read_document
+from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
+from sitecrawl.extract.standardize.depth import NestingError
+from sitecrawl.models import Document, Extraction, Outcome, Sitemap
+from sitecrawl.options import ContentOptions, Options
+from sitecrawl.web.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
+from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
+
+P = ParamSpec("P")
+
+
+class Parser:
+    """Reads pages and sitemaps in a pool of processes. Each method raises FetchError."""
+
+    def __init__(self, options: Options | None) -> None:
+        self.extraction = options.extraction if isinstance(options, ContentOptions) else Extraction()
+        self._pool = Pool()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    async def sitemap(self, body: bytes, url: str | None) -> Sitemap | None:
+        """None if `body` is something else."""
+        try:
+            sitemap = await self._pool.run(read_sitemap, body, url)
+        except (SitemapLimitError, WorkerError) as error:
+            raise FetchError(Outcome.TOO_LARGE, str(error), "a sitemap must be split at 50 MB") from None
+        return sitemap if sitemap.kind else None
+
+    async def response(self, url: str, response: Response) -> Document:
+        is_error = not 200 <= response.status < 300
+        _refuse_bot_check(bot_check_in_headers(lambda name: header(response, name)))
+        if is_error:
+            _refuse_bot_check(bot_check_in_body(response.body))
+            raise status_error(response.status)
+        content_type = header(response, "Content-Type")
+        if not is_html(response.body, content_type):
+            kind = media_type(content_type) or "no content type"
+            raise FetchError(Outcome.NOT_HTML, kind, "start from an HTML page")
+        return await self.body(response.body, url, content_type)
+
+    async def rendered(self, html: str, url: str, reason: str) -> Document:
+        return await self.body(html.encode(), url, "text/html; charset=utf-8", reason)
+
+    async def body(self, body: bytes, url: str, content_type: str, rendered_because: str = "") -> Document:
+        if len(body) > MAX_PAGE_BYTES:
+            raise too_large()
+        document = await self.run(read_document, body, url, content_type, self.extraction, rendered_because)
+        if document.page.words <= MAX_WORDS_ON_A_BLOCK_PAGE:
+            _refuse_bot_check(bot_check_in_body(body))
+        return document
+
+    async def run(self, task: Callable[P, Document], *args: P.args, **kwargs: P.kwargs) -> Document:
+        try:
+            return await self._pool.run(task, *args, **kwargs)
+        except NestingError as error:
+            raise FetchError(Outcome.TOO_LARGE, str(error), "start from another page") from error
+        except Exception as error:
+            raise FetchError(Outcome.FAILED, f"unreadable page: {error}", "start from another page") from error
+
+
+def _refuse_bot_check(name: str | None) -> None:
+    if name:
+        raise FetchError(Outcome.BLOCKED, name, "ask the site's owner to let this crawler in")

@@ -1,0 +1,130 @@
+"""A process pool in which one bad page can cost only itself.
+
+`ProcessPoolExecutor` does not do that: one dead worker breaks it, a hung one cannot be ended, and all of them
+outlive a killed parent. It also needs threads, which compete with the reactor for the GIL. The event loop talks to
+each of these workers over a socket, and a worker exits when its socket closes.
+"""
+
+import asyncio
+import pickle
+import socket
+import subprocess
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, ParamSpec, TypeVar, cast
+
+from sitecrawl.processes import LENGTH, count_cores, start_module
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MAX_WORKERS = 16
+# Each worker has tasks queued, so that it does not sit idle while the reactor is busy.
+_TASKS_EACH = 3
+_CHUNK = 2**18
+
+
+class WorkerError(Exception):
+    """A task crashed its worker, or ran past the deadline."""
+
+
+class _Task(NamedTuple):
+    call: bytes
+    reply: asyncio.Future[bytes | None]
+    """Its result is None if the worker died while running it."""
+
+
+class _Worker:
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self.tasks: deque[_Task] = deque()
+        self.is_dead = False
+        self._on_change = on_change
+        self._loop = asyncio.get_running_loop()
+        self._unsent, self._unread = bytearray(), bytearray()
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            theirs.set_inheritable(True)
+            module = ["sitecrawl.crawler.parsing.worker", str(theirs.fileno())]
+            self._process = start_module(*module, streams=subprocess.DEVNULL, close_fds=False)
+        self._socket.setblocking(False)
+        self._loop.add_reader(self._socket, self._read)
+
+    def send(self, task: _Task) -> None:
+        self.tasks.append(task)
+        self._unsent += task.call
+        self._write()
+
+    def close(self) -> None:
+        self._loop.remove_reader(self._socket)
+        self._loop.remove_writer(self._socket)
+        self._socket.close()
+        self._process.kill()
+        self._process.wait()
+
+    def _write(self) -> None:
+        with suppress(OSError):  # A death is noticed in reading, after the last replies.
+            del self._unsent[: self._socket.send(self._unsent)]
+        if self._unsent:
+            self._loop.add_writer(self._socket, self._write)
+        else:
+            self._loop.remove_writer(self._socket)
+
+    def _read(self) -> None:
+        received = b""
+        with suppress(ConnectionError):
+            received = self._socket.recv(_CHUNK)
+        unread = self._unread
+        unread += received
+        while len(unread) >= LENGTH.size and len(unread) >= (end := LENGTH.size + LENGTH.unpack_from(unread)[0]):
+            self._answer(bytes(unread[LENGTH.size : end]))
+            del unread[:end]
+        self.is_dead = not received
+        if self.is_dead and self.tasks:
+            self._answer(None)
+        self._on_change()
+
+    def _answer(self, reply: bytes | None) -> None:
+        if not (task := self.tasks.popleft()).reply.cancelled():
+            task.reply.set_result(reply)
+
+
+class Pool:
+    """Calls functions in worker processes, and ends a worker that takes longer than `deadline` seconds."""
+
+    def __init__(self, deadline: float = 60) -> None:
+        self._most = min(count_cores(), _MAX_WORKERS)
+        self._deadline = deadline
+        self._waiting: deque[_Task] = deque()
+        # One worker loads its libraries while Scrapy does. The rest start when they are needed.
+        self._workers = [_Worker(self._dispatch)]
+
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call `function` in a worker. Raises what it raises, or WorkerError."""
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Task(pickle.dumps((function, args, kwargs, self._deadline)), future))
+        self._dispatch()
+        if (reply := await future) is None:
+            raise WorkerError(f"it crashed the parser, or took it over {self._deadline:g} s")
+        result, error = pickle.loads(reply)
+        if error:
+            raise error
+        return cast("T", result)
+
+    def close(self) -> None:
+        self._most = 0
+        while self._workers:
+            self._workers.pop().close()
+
+    def _dispatch(self) -> None:
+        for dead in [worker for worker in self._workers if worker.is_dead]:
+            self._workers.remove(dead)
+            self._waiting += dead.tasks
+            dead.close()
+        while self._waiting and self._most:
+            if len(self._workers) < self._most and all(worker.tasks for worker in self._workers):
+                self._workers.append(_Worker(self._dispatch))
+            idlest = min(self._workers, key=lambda worker: len(worker.tasks))
+            if len(idlest.tasks) >= _TASKS_EACH:
+                return
+            idlest.send(self._waiting.popleft())

@@ -1,0 +1,126 @@
+"""From a frontier URL to a request, and from its answer to a PageItem."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from scrapy import Request
+from scrapy.http import Response
+
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, RedirectLoopError
+from sitecrawl.crawler.fetch import MAX_REDIRECTS, header, redirect_target
+from sitecrawl.crawler.parsing.cache_keys import source_digest
+from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.models import Document, FrontierUrl, Outcome, PageItem, Verdict
+from sitecrawl.snapshot.previous_run import CachedPage
+from sitecrawl.web import ai_signals
+from sitecrawl.web.dates import normalize_date, parse_date
+from sitecrawl.web.sitemaps.bodies import MAX_BYTES
+from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
+
+CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+"""The request header that each validator is sent back in."""
+
+_LINK_HEADER = re.compile(r"<([^>]*)>([^<]*)")
+_MAX_SELF_REDIRECTS = 2
+
+
+def page_meta(url: FrontierUrl) -> dict[str, object]:
+    # Redirects and errors are outcomes, so the spider must see them.
+    shared = {
+        meta.FRONTIER_URL: url,
+        meta.VERBATIM_URL: True,
+        meta.DONT_REDIRECT: True,
+        meta.HANDLE_HTTPSTATUS_ALL: True,
+    }
+    # The start URL may be a sitemap, under any name and content type.
+    return {**shared, meta.HTML_ONLY: True} if url.wave.depth else {**shared, meta.DOWNLOAD_MAXSIZE: MAX_BYTES}
+
+
+class ResponseReader(CrawlComponent):
+    """The spider's callback for the pages of a crawl."""
+
+    async def read(self, response: Response) -> PageItem | Request:
+        """The item, or the request to send instead when the page redirects to another spelling of itself."""
+        request, url = response.request, response.meta[meta.FRONTIER_URL]
+        assert request
+        item = PageItem(url, without_tracking(request.url), Verdict(Outcome.PUBLISHED), response.status)
+        try:
+            if target := redirect_target(response):
+                return _request_again(request, target) if url_key(target) == url.key else with_redirect(item, target)
+            return await self._with_content(item, response)
+        except FetchError as error:
+            return failed_item(request, error, response.status)
+
+    async def _with_content(self, item: PageItem, response: Response) -> PageItem:
+        parser, cache = self.state.parser, self.state.cache
+        may_be_a_sitemap = item.frontier_url.wave.depth == 0 and response.status == 200
+        if may_be_a_sitemap and (sitemap := await parser.sitemap(response.body, response.url)):
+            return replace(item, sitemap=sitemap, verdict=Verdict(Outcome.NOT_HTML, "a list of URLs"))
+        item.headers, cached = kept_headers(response), response.meta.get(meta.CACHED_PAGE)
+        if not (cache and cached and _is_unchanged(item.url, response, cached)):
+            return with_document(item, await parser.response(item.url, response), response)
+        if response.status == 304:
+            fresh = {name for name, _ in item.headers}
+            item.headers += [(name, value) for name, value in cached.headers if name not in fresh]
+        item.url, item.is_cached = cached.url, True
+        return with_document(item, await cache.document(cached), response)
+
+
+def kept_headers(response: Response) -> list[tuple[str, str]]:
+    """Those that hold directives, AI-use signals or validators."""
+    names = ("X-Robots-Tag", *ai_signals.HEADERS, *CONDITIONS)
+    return [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
+
+
+def with_document(item: PageItem, document: Document, response: Response) -> PageItem:
+    page = document.page
+    if page.refresh and url_key(page.refresh) != item.frontier_url.key:
+        return with_redirect(item, page.refresh)
+    page.markdown_url = page.markdown_url or _markdown_alternate(response)
+    is_empty = not page.markdown or (page.needs_script and not (page.heading or page.openings))
+    item.document, item.served_lastmod = document, _last_modified(response)
+    item.verdict = Verdict(Outcome.EMPTY if is_empty else Outcome.PUBLISHED)
+    return item
+
+
+def with_redirect(item: PageItem, target: str) -> PageItem:
+    verdict = Verdict(Outcome.REDIRECT, f"to {without_tracking(target)}")
+    return replace(item, document=None, redirect=target, verdict=verdict)
+
+
+def failed_item(request: Request, error: FetchError, status: int | None = None) -> PageItem:
+    url = without_tracking(request.url)
+    return PageItem(
+        request.meta[meta.FRONTIER_URL], url, error.verdict, status, error.remedy, is_transient=error.is_transient
+    )
+
+
+def _is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:
+    if response.status != 200:
+        return response.status == 304
+    return source_digest(url, header(response, "Content-Type"), response.body) == cached.source
+
+
+def _request_again(request: Request, target: str) -> Request:
+    """Sites do this to set a cookie, or to move to https or `www`; only the first kind counts as a repeat."""
+    earlier = [*request.meta.get(meta.EARLIER_SPELLINGS, ()), request.url]
+    repeats = sum(origin_of(url) == origin_of(target) for url in earlier)
+    if repeats > _MAX_SELF_REDIRECTS or len(earlier) > MAX_REDIRECTS:
+        raise RedirectLoopError
+    fresh = page_meta(request.meta[meta.FRONTIER_URL]) | {meta.EARLIER_SPELLINGS: earlier}
+    return request.replace(url=target, meta=fresh, headers={})
+
+
+def _markdown_alternate(response: Response) -> str | None:
+    links = _LINK_HEADER.findall(b",".join(response.headers.getlist("Link")).decode("latin-1"))
+    found = (target for target, about in links if "alternate" in about and "text/markdown" in about)
+    return next((resolve(target, response.url) for target in found), None)
+
+
+def _last_modified(response: Response) -> str | None:
+    """The Last-Modified header, unless it is merely the time of the request, as on many generated pages."""
+    modified, now = (parse_date(header(response, name)) for name in ("Last-Modified", "Date"))
+    is_real = modified and now and now - modified > timedelta(seconds=5)
+    return normalize_date(header(response, "Last-Modified")) if is_real else None

@@ -1,0 +1,40 @@
+"""Scrapy's pipeline manager only logs a pipeline's error, and still calls the crawl finished. This one fails it."""
+
+from typing import Any
+
+from scrapy.exceptions import DropItem
+from scrapy.pipelines import ItemPipelineManager
+
+from sitecrawl.crawler import signals
+from sitecrawl.errors import CrawlError, SitecrawlError
+from sitecrawl.models import PageItem
+
+
+class PipelineManager(ItemPipelineManager):
+    """Also says when every pipeline has closed, so that the files are written only if none has failed."""
+
+    async def process_item_async(self, item: Any) -> Any:
+        try:
+            return await super().process_item_async(item)
+        except Exception as error:
+            if not isinstance(error, DropItem) and not isinstance(item, PageItem):
+                self._fail(error)
+            raise
+
+    async def close_spider_async(self) -> None:
+        assert self.crawler
+        self.crawler.signals.send_catch_log(signals.pipelines_closing)
+        try:
+            await super().close_spider_async()
+        except Exception as error:
+            self._fail(error)
+            raise
+        try:
+            await signals.send_or_raise(self.crawler, signals.pipelines_closed)
+        except Exception as error:  # noqa: BLE001 - it ends the crawl
+            signals.fail(self.crawler, error)
+
+    def _fail(self, error: Exception) -> None:
+        assert self.crawler
+        message = f"An item pipeline raised {error!r}, so the old files stay; mend it, and run the same command again."
+        signals.fail(self.crawler, error if isinstance(error, SitecrawlError) else CrawlError(message))

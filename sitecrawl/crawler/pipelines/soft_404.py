@@ -1,0 +1,81 @@
+"""Missing pages that answer 200. One made-up URL shows what they look like."""
+
+import re
+from contextlib import suppress
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.fetch import fetch
+from sitecrawl.crawler.middlewares.js_fallback import JsFallbackMiddleware
+from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
+from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.traps import text_digest
+from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
+
+_MADE_UP = "sitecrawl-asks-for-a-missing-page"
+_SOUNDS_MISSING = re.compile(r"\b404\b|not.found|(?:n.t|not) (?:exist|be found|find)|no such|\boops\b", re.IGNORECASE)
+_SAYS_ONLY_THAT = re.compile(r"\W*(?:404\W*(?:(?:page )?not found)?|(?:page )?not found)\W*", re.IGNORECASE)
+
+
+class Soft404Detector:
+    """Recognizes a missing page by its words, or by its likeness to the answer to a made-up URL."""
+
+    def __init__(self, home: str, sample: Page | None) -> None:
+        self._home = loose_key(home)
+        self._sample = sample
+
+    def verdict_on(self, page: Page) -> Verdict | None:
+        """Never for the start page, which is what many hosts serve for a missing one."""
+        if loose_key(page.url) == self._home:
+            return None
+        if len(page.markdown) < 80 and _SAYS_ONLY_THAT.fullmatch(page.markdown):
+            return Verdict(Outcome.SOFT_404, "it says only that it was not found")
+        sample = self._sample
+        if sample and abs(len(page.markdown) - len(sample.markdown)) < 2000:
+            # An error page may repeat the address that it was asked for.
+            is_echo = _SOUNDS_MISSING.search(sample.markdown) and _without_address(page) == _without_address(sample)
+            if is_echo or page.fingerprint == sample.fingerprint:
+                return Verdict(Outcome.SOFT_404, "the same as the answer to a made-up URL")
+        return None
+
+
+class Soft404Pipeline(PagePipeline):
+    """Requests the made-up URL once, and gives the outcome `soft-404` to the pages that the detector recognizes."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._detector: Soft404Detector | None = None
+        crawler.signals.connect(self._learn, signals.frontier_seeded)
+
+    async def process_page(self, item: PageItem) -> None:
+        is_page = item.document and not item.redirect
+        if self._detector and is_page and item.document and (verdict := self._detector.verdict_on(item.document.page)):
+            item.verdict, item.document = verdict, None
+
+    async def _learn(self, scope: Scope) -> None:
+        self._detector = Soft404Detector(scope.home, await self._made_up_page(scope))
+
+    async def _made_up_page(self, scope: Scope) -> Page | None:
+        url = f"{origin_of(scope.home)}{scope.folder}/{_MADE_UP}"
+
+        def check_hop(hop: str) -> None:
+            if not scope.holds_site_of(hop) or (hop != url and not _SOUNDS_MISSING.search(hop) and _MADE_UP not in hop):
+                raise FetchError(Outcome.REDIRECT, "it leads to a real page, as other missing pages then will")
+
+        with suppress(FetchError):
+            response = await fetch(self.crawler, url, {meta.HTML_ONLY: True}, check_hop=check_hop)
+            static = await self.state.parser.response(response.url, response)
+            fallback = self.crawler.get_spider_middleware(JsFallbackMiddleware)
+            read = await fallback.render_if_needed(static, response) if fallback else static
+            return read.page if isinstance(read, Document) and read.page.markdown else None
+        return None
+
+
+def _without_address(page: Page) -> int:
+    text = LINK_TARGET.sub("", page.markdown).replace("\\", "")
+    spellings = (page.url, page.url.removeprefix(origin_of(page.url)), path_of(page.url), *segments_of(page.url)[-1:])
+    return text_digest(re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)", "", text))

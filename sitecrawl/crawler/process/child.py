@@ -1,0 +1,76 @@
+"""The other end of `api.child`: options in; events, then a result or an error, out. It stops with its parent."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from contextlib import closing, suppress
+
+from sitecrawl import errors
+from sitecrawl.crawler.jobs.crawl import CrawlJob
+from sitecrawl.crawler.jobs.list_urls import ListJob
+from sitecrawl.crawler.process.runner import run
+from sitecrawl.events import Event, FirstRequest
+from sitecrawl.options import CrawlOptions
+
+_TICK = 0.1
+
+
+def serve() -> None:
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    options, emits_pages, deadline = pickle.load(sys.stdin.buffer)
+    watchdog = _Watchdog(deadline)
+    sending = threading.Lock()
+
+    def send(kind: str, value: object) -> None:
+        with sending, suppress(BrokenPipeError):
+            pickle.dump((kind, value), results)
+            results.flush()
+
+    def emit(event: Event) -> None:
+        send("event", event)
+        if isinstance(event, FirstRequest):
+            watchdog.may_go_on.acquire()
+
+    try:
+        if isinstance(options, CrawlOptions):
+            send("result", run(CrawlJob, options, emit, emits_pages=emits_pages))
+        else:
+            with closing(run(ListJob, options, emit)) as listing:
+                send("result", listing.whole())
+    except errors.StoppedError as error:
+        send("StoppedError", (str(error), error.exit_status - 128))
+    except errors.SitecrawlError as error:
+        # The parent need not import our own subclasses, nor Scrapy with them.
+        send(next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == errors.__name__), (str(error),))
+
+
+class _Watchdog:
+    """Exits when the parent dies or its deadline passes. It saves no checkpoint: another crawl may have the folder."""
+
+    def __init__(self, deadline: float) -> None:
+        self.may_go_on = threading.Semaphore(0)
+        self._deadline = deadline
+        for target in (self._read_from_parent, self._watch_the_clock):
+            threading.Thread(target=target, daemon=True).start()
+
+    def _read_from_parent(self) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                if (deadline := pickle.load(sys.stdin.buffer)) is None:
+                    self.may_go_on.release()
+                else:
+                    self._deadline = deadline
+        os._exit(1)
+
+    def _watch_the_clock(self) -> None:
+        time.sleep(_TICK)  # Later deadlines may have come while the libraries loaded.
+        while time.monotonic() < self._deadline:
+            time.sleep(_TICK)
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    serve()
+    os._exit(0)

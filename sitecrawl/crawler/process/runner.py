@@ -1,0 +1,118 @@
+"""Running a job in this process. Twisted's reactor cannot restart, so that works once."""
+
+import asyncio
+import gc
+import logging
+import signal
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, TypeVar, cast
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
+from scrapy.settings import Settings
+from twisted.logger import globalLogBeginner
+
+from sitecrawl.crawler import signals
+from sitecrawl.crawler.jobs.base import JOB, Job, OptionsT
+from sitecrawl.crawler.jobs.crawl import SEND_ITEMS
+from sitecrawl.crawler.option_settings import OPTIONS, SCRAPY_LOG_VERBOSITY
+from sitecrawl.crawler.spider import FAILURE_LOG_LEVEL, SiteSpider
+from sitecrawl.errors import CrawlError, StoppedError
+from sitecrawl.events import Event, Listener, Notice, PageRead
+from sitecrawl.models import Page
+
+T = TypeVar("T")
+
+_GRACE_SECONDS = 1
+# These serve only a subclass's own requests.
+_UNUSED = {
+    "DOWNLOADER_MIDDLEWARES_BASE": [
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+    ],
+    "SPIDER_MIDDLEWARES_BASE": ["scrapy.spidermiddlewares.httperror.HttpErrorMiddleware"],
+}
+_ONLY_FOR_THE_LOG = {
+    "DOWNLOADER_MIDDLEWARES_BASE": ["scrapy.downloadermiddlewares.stats.DownloaderStats"],
+    "SPIDER_MIDDLEWARES_BASE": ["scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"],
+    "EXTENSIONS_BASE": ["scrapy.extensions.logcount.LogCount", "scrapy.extensions.logstats.LogStats"],
+}
+_GOES_ON = "a crawl goes on from here when you run the same command again."
+
+
+def run(job: type[Job[OptionsT, T]], options: OptionsT, listener: Listener, *, emits_pages: bool = False) -> T:
+    """With `emits_pages`, the listener also gets a PageRead for each page. Raises SitecrawlError."""
+    # As they load, these inspect every frame of the stack, which is several times deeper where Scrapy imports them.
+    for name in ("tls", "contextfactory"):
+        import_module(f"scrapy.core.downloader.{name}")
+    settings, has_log = Settings(), options.verbose >= SCRAPY_LOG_VERBOSITY
+    settings.setmodule("sitecrawl.settings", priority="project")
+    settings.setdict({JOB: job, SEND_ITEMS: False, "LOG_ENABLED": has_log})
+    for name, paths in [*_UNUSED.items(), *([] if has_log else _ONLY_FOR_THE_LOG.items())]:
+        for path in paths:
+            settings[name].pop(path, None)
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(SiteSpider)
+    crawler.settings[OPTIONS] = options
+
+    def emit_page(page: Page) -> None:
+        listener(PageRead(page))
+
+    if emits_pages:
+        crawler.signals.connect(emit_page, signals.page_read)
+    return cast("T", run_crawler(process, crawler, listener, {}))
+
+
+def run_crawler(
+    process: CrawlerProcessBase, crawler: Crawler, listener: Listener, arguments: Mapping[str, Any]
+) -> object:
+    """Run a SiteSpider to its end, and return its job's result. Raises SitecrawlError."""
+    received, seen = _stop_on_signals(crawler), set[Notice]()
+
+    def pass_on(event: Event) -> None:
+        if isinstance(event, Notice):
+            if event in seen:
+                return
+            seen.add(event)
+        listener(event)
+
+    crawler.signals.connect(pass_on, signals.event_sent)
+    crawler.settings.set(FAILURE_LOG_LEVEL, logging.WARNING, priority="spider")
+    # Until this is called, Twisted prints tracebacks of its own beside Scrapy's log.
+    globalLogBeginner.beginLoggingTo([], redirectStandardIO=False)
+    started = process.crawl(crawler, **arguments)
+    gc.freeze()  # What is loaded by now lives to the end; the collector need not visit it again.
+    process.start(install_signal_handlers=False)
+    spider = cast("SiteSpider | None", crawler.spider)
+    if spider and spider.result is not None:
+        return spider.result
+    if received:
+        crawler.signals.send_catch_log(signals.process_exiting)
+        raise StoppedError(f"Stopped by {signal.Signals(received[0]).name}; {_GOES_ON}", received[0])
+    if isinstance(started, asyncio.Task) and started.done():
+        started.result()
+    if spider and spider.error:
+        raise spider.error
+    reason = crawler.stats.get_value("finish_reason", "no reason given")
+    raise CrawlError(f"Scrapy closed the spider early ({reason}), so nothing was published; {_GOES_ON}")
+
+
+def _stop_on_signals(crawler: Crawler) -> list[int]:
+    """Give Scrapy a moment to close, but wait for no slow server: the snapshot is safe at any instant."""
+    from twisted.internet import reactor
+
+    loop: Any = reactor
+    received: list[int] = []
+    stopping = []
+
+    def stop() -> None:
+        loop.callLater(_GRACE_SECONDS, loop.crash)
+        stopping.append(asyncio.ensure_future(crawler.stop_async()))
+
+    def on_signal(number: int, frame: object) -> None:
+        received.append(number)
+        loop.callFromThread(stop)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
+    return received

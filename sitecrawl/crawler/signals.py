@@ -1,0 +1,59 @@
+"""Our Scrapy signals, in the order in which a crawl sends them. Each docstring names the handler's arguments."""
+
+import logging
+from typing import Any
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.events import Event, Notice
+
+logger = logging.getLogger("sitecrawl")
+
+# For users: see docs/extending.md.
+event_sent = object()
+"""`event`: a Phase, Progress or Notice, as the Python API's `progress` gets them."""
+page_read = object()
+"""`page`, `spider`: a Page has been read, and is published unless a later step finds otherwise. May be async."""
+
+# Between our own components.
+run_started = object()
+"""`state`: the snapshot is open, and this CrawlState holds the run."""
+frontier_seeded = object()
+"""`scope`: the start page and the sitemaps are read, and the other pages come next."""
+page_rendered = object()
+"""`page`, `response`: the browser has made this Page from that response."""
+page_stored = object()
+"""`item`: a PageItem and its outcome are in the snapshot."""
+batch_fetched = object()
+"""Every URL that the scheduler was given has an outcome."""
+crawl_finished = object()
+"""`publication`: the last published page has passed the user's pipelines."""
+pipelines_closing = object()
+"""The spider is closing, for whatever reason, and no request is in progress."""
+pipelines_closed = object()
+"""Every pipeline's `close_spider` has returned without an error."""
+crawl_failed = object()
+"""`error`: the crawl must stop and publish nothing."""
+process_exiting = object()
+"""SIGINT or SIGTERM has stopped the reactor, and the process is about to exit."""
+
+
+def emit(crawler: Crawler, event: Event) -> None:
+    crawler.signals.send_catch_log(event_sent, event=event)
+
+
+def warn(crawler: Crawler, notice: Notice) -> None:
+    logger.warning("%s", notice)
+    emit(crawler, notice)
+
+
+def fail(crawler: Crawler, error: BaseException) -> None:
+    """End the crawl with `error`. An exception that is raised inside a component is only logged by Scrapy."""
+    crawler.signals.send_catch_log(crawl_failed, error=error)
+
+
+async def send_or_raise(crawler: Crawler, signal: object, **arguments: Any) -> None:
+    """Send a signal, wait for its handlers, and raise what one of them raised."""
+    for _, result in await crawler.signals.send_catch_log_async(signal, dont_log=Exception, **arguments):
+        if isinstance(result, Exception):
+            raise result

@@ -1,0 +1,44 @@
+"""What the components of one crawl share."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import signals
+from sitecrawl.crawler.frontier.traps import TrapDetector
+from sitecrawl.crawler.parsing.page_cache import PageCache
+from sitecrawl.crawler.parsing.parser import Parser
+from sitecrawl.options import WalkOptions
+from sitecrawl.snapshot.frontier import Frontier
+from sitecrawl.snapshot.run import Run
+
+
+@dataclass(frozen=True)
+class CrawlState:
+    """The run in progress. It exists only once the snapshot is open, so it is sent with the `run_started` signal."""
+
+    options: WalkOptions
+    run: Run
+    frontier: Frontier
+    traps: TrapDetector
+    parser: Parser
+    cache: PageCache | None
+    """None on a first crawl."""
+
+
+class CrawlComponent:
+    """A middleware or pipeline that needs the run. `state` is set before the first page is requested."""
+
+    state: CrawlState
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        crawler.signals.connect(self._keep_state, signals.run_started)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def _keep_state(self, state: CrawlState) -> None:
+        self.state = state

@@ -1,0 +1,67 @@
+"""What the fleet knows of one batch. Each site's result is written once, however often its task is delivered."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from typing import Any
+
+from sitecrawl.fleet.app import PREFIX
+from sitecrawl.models import SiteResult
+
+_KEPT_SECONDS = 7 * 24 * 3600
+_RECORD = """
+    if redis.call('sadd', KEYS[1], ARGV[1]) == 1 then redis.call('rpush', KEYS[2], ARGV[2]) end
+    redis.call('hdel', KEYS[3], ARGV[1])
+    for _, key in ipairs(KEYS) do redis.call('expire', key, ARGV[3]) end
+"""
+_TAKE_TURN = """
+    local last = redis.call('get', KEYS[1])
+    if last and last ~= ARGV[1] and redis.call('exists', last) == 0 then return 0 end
+    redis.call('set', KEYS[1], ARGV[1], 'ex', ARGV[2])
+    return 1
+"""
+
+
+class BatchResults:
+    """Sites are known by their numbers in the batch."""
+
+    def __init__(self, redis: Any, batch_id: str) -> None:
+        self._redis = redis
+        names = ("ended", "results", "running", "index")
+        self._ended, self._results, self._running, self._index = (f"{PREFIX}{batch_id}:{name}" for name in names)
+
+    def take_turn(self, batch: str) -> bool:
+        """Whether the last sending of the same `batch` has been closed."""
+        key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:24]}"
+        return bool(self._redis.eval(_TAKE_TURN, 1, key, self._index, _KEPT_SECONDS))
+
+    def has_ended(self, number: int) -> bool:
+        return bool(self._redis.sismember(self._ended, number))
+
+    def record(self, number: int, result: SiteResult) -> None:
+        keys = self._ended, self._results, self._running
+        self._redis.eval(_RECORD, len(keys), *keys, number, json.dumps(asdict(result)), _KEPT_SECONDS)
+
+    def count_ended(self) -> int:
+        return int(self._redis.llen(self._results))
+
+    def results(self, skip: int = 0) -> list[SiteResult]:
+        return [SiteResult(**json.loads(text)) for text in self._redis.lrange(self._results, skip, -1)]
+
+    def note_running(self, number: int, urls: int) -> None:
+        self._redis.pipeline().hset(self._running, number, urls).expire(self._running, _KEPT_SECONDS).execute()
+
+    def note_waiting(self, number: int) -> None:
+        self._redis.hdel(self._running, number)
+
+    def running(self) -> list[int]:
+        """How many URLs each running site has settled."""
+        return list(map(int, self._redis.hvals(self._running)))
+
+    def close(self, *, index: str = "", error: str = "") -> None:
+        self._redis.set(self._index, json.dumps([index, error]), ex=_KEPT_SECONDS)
+
+    def closing(self) -> tuple[str, str] | None:
+        """The address of the index page, or why there is none. None until the batch has ended."""
+        text = self._redis.get(self._index)
+        return tuple(json.loads(text)) if text else None

@@ -1,0 +1,64 @@
+"""The options that decide how a stored run is written. Changing them needs no new crawl."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from sitecrawl.options.base import FILES, Flag, Options, nearest
+from sitecrawl.options.values import Patterns, Text, WebLink
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                remedy = nearest(key, cls.model_fields) or f"the keys are {', '.join(cls.model_fields)}"
+                raise ValueError(f"there is no key {key!r}; {remedy}")
+        return given
+
+
+class SectionRule(_Table):
+    name: Text
+    match: Patterns = []
+
+
+class ExtraLink(_Table):
+    title: Text
+    url: WebLink
+    note: str = ""
+    section: Text = "Optional"
+
+
+class PublishOptions(Options):
+    full: Annotated[bool, Flag(FILES)] = True
+    """Write llms-full.txt."""
+    pages: Annotated[bool, Flag(FILES)] = False
+    """Also write each page as Markdown, at its own path."""
+    index_chars: Annotated[int, Field(ge=2000), Flag(FILES, "N")] = 50_000
+    """The longest llms.txt. What does not fit goes to the indexes of sections."""
+    split_tokens: Annotated[int, Field(ge=0), Flag(FILES, "N")] = 0
+    """Also write llms-full.txt in parts of at most this many tokens."""
+    chunks: Annotated[bool, Flag(FILES)] = False
+    """Also write chunks.jsonl, for retrieval pipelines."""
+    chunk_tokens: Annotated[int, Field(ge=50), Flag(FILES, "N")] = 500
+    """The largest chunk. A code block is never cut."""
+    language: Annotated[str | None, Flag(FILES, "CODE")] = None
+    """The language of the main index, and the only one in llms-full.txt. Default: the start page's, then all."""
+    name: Annotated[Text | None, Flag(FILES, "TEXT")] = None
+    """The site's name. Default: what the site calls itself."""
+    summary: Annotated[Text | None, Flag(FILES, "TEXT")] = None
+    """The line below the name. Default: the start page's description."""
+    force: Annotated[bool, Flag(FILES)] = False
+    """Publish even if half of the pages would be lost, or a twin would replace a file of yours."""
+
+    details: Text | None = None
+    sections: list[SectionRule] = []
+    pinned: Patterns = []
+    hidden: Patterns = []
+    titles: dict[str, Text] = {}
+    notes: dict[str, str] = {}
+    extra_links: list[ExtraLink] = []

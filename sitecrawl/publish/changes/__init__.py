@@ -1,0 +1,1 @@
+"""What changed on the site between two runs, and how that is reported."""

@@ -1,0 +1,87 @@
+"""Changes as JSON and as Markdown."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from sitecrawl.extract.markdown.syntax import fenced
+from sitecrawl.models import Change, ChangeKind, Outcome
+from sitecrawl.options import ChangesOptions, ContentOptions, CrawlOptions
+from sitecrawl.publish.changes.comparison import Comparison
+from sitecrawl.snapshot.history import change_counts, recorded_changes, state_of
+from sitecrawl.snapshot.run import Run
+from sitecrawl.snapshot.store import Store
+from sitecrawl.web.text import escape_inline, markdown_link, one_line
+from sitecrawl.web.urls import url_key
+
+
+@dataclass(frozen=True)
+class ChangeSet:
+    first_crawl: bool
+    unchanged: int
+    counts: Counter[ChangeKind]
+    of_kind: Callable[[ChangeKind], Iterable[Change]]
+
+    @classmethod
+    def recorded(cls, run: Run) -> Self:
+        """Against the run before it, as found at the time."""
+        return cls._of(run, run.is_first, change_counts(run), partial(recorded_changes, run))
+
+    @classmethod
+    def asked_for(cls, store: Store, asked: ChangesOptions) -> Self:
+        new = store.kept(asked.run)
+        old = new.previous if asked.since is None else store.kept(asked.since)
+        if old is None or (asked.since is None and not asked.ignore_changes):
+            return cls.recorded(new)
+        options = CrawlOptions.restore(new.options)
+        ContentOptions.validated({"converter": options.converter})  # Old pages may have to be converted again.
+        options = options.model_copy(update={"ignore_changes": options.ignore_changes + asked.ignore_changes})
+        found = sorted(Comparison(old, new, options), key=lambda change: change.url)
+        counts = Counter(change.kind for change in found)
+        return cls._of(new, False, counts, lambda kind: (change for change in found if change.kind is kind))
+
+    @classmethod
+    def _of(
+        cls, run: Run, is_first: bool, counts: Counter[ChangeKind], of_kind: Callable[[ChangeKind], Iterable[Change]]
+    ) -> Self:
+        states = (state_of(run, url_key(change.url)) for change in of_kind(ChangeKind.UNCHECKED))
+        kept = sum(state is not None and state.outcome is Outcome.PUBLISHED for state in states)
+        touched = kept + sum(counts[kind] for kind in (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED))
+        return cls(is_first, run.outcome_counts().get(Outcome.PUBLISHED, 0) - touched, counts, of_kind)
+
+    @property
+    def has_changes(self) -> bool:
+        """That a page could not be checked is no change."""
+        return self.counts.total() > self.counts[ChangeKind.UNCHECKED]
+
+    def __str__(self) -> str:
+        parts = [f"{self.counts[kind]:,} {kind}" for kind in ChangeKind if self.counts[kind]]
+        return ", ".join([*parts, f"{self.unchanged:,} unchanged"])
+
+
+def as_object(change: Change) -> dict[str, str]:
+    fields = {"url": change.url, "from": change.origin, "reason": change.reason, "diff": change.diff}
+    return {name: value for name, value in fields.items() if value}
+
+
+def json_pieces(changes: ChangeSet) -> Iterator[str]:
+    yield f'{{\n  "first_crawl": {json.dumps(changes.first_crawl)},\n  "unchanged": {changes.unchanged}'
+    for kind in ChangeKind:
+        yield f',\n  "{kind}": ['
+        for number, change in enumerate(changes.of_kind(kind)):
+            yield f"{',' if number else ''}\n    {json.dumps(as_object(change))}"
+        yield "\n  ]" if changes.counts[kind] else "]"
+    yield "\n}\n"
+
+
+def markdown_pieces(changes: ChangeSet) -> Iterator[str]:
+    yield f"# Changes\n\n{changes}.\n"
+    for kind in (kind for kind in ChangeKind if changes.counts[kind]):
+        yield f"\n## {kind.capitalize()}\n"
+        for number, change in enumerate(changes.of_kind(kind)):
+            note = f": {escape_inline(one_line(change.note))}" if change.note else ""
+            line = f"- {markdown_link(change.url, change.url)}{note}\n"
+            yield f"\n{line}\n{fenced(change.diff.rstrip(), 'diff')}\n" if change.diff else "\n" * (not number) + line

@@ -1,0 +1,49 @@
+"""Posting a summary of the changes. The address is a secret, so no message holds it."""
+
+import json
+import time
+from http.client import HTTPException
+from itertools import islice
+from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from sitecrawl.events import Notice
+from sitecrawl.models import ChangeKind
+from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.version import __version__
+
+_MAX_URLS = 100
+_PAUSES = (1, 2, 4)
+_LONGEST_PAUSE = 30
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirected POST would arrive as a GET, and seem to have worked."""
+
+    def redirect_request(self, *arguments: object) -> None:
+        return None
+
+
+def post_changes(address: str, site: str, run: int, changes: ChangeSet, timeout: float) -> Notice | None:
+    """A warning if it could not be delivered."""
+    counts = {kind.value: changes.counts[kind] for kind in ChangeKind} | {"unchanged": changes.unchanged}
+    summary: dict[str, object] = {"text": f"{site}: {changes}", "site": site, "run": run, "counts": counts}
+    for kind in ChangeKind:
+        summary[kind] = [change.url for change in islice(changes.of_kind(kind), _MAX_URLS)]
+    headers = {"Content-Type": "application/json", "User-Agent": f"sitecrawl/{__version__}"}
+    for pause in (*_PAUSES, 0):
+        try:
+            build_opener(_NoRedirects).open(
+                Request(address, json.dumps(summary).encode(), headers), timeout=timeout
+            ).close()
+        except HTTPError as error:
+            problem, asked = f"HTTP {error.code}", error.headers.get("Retry-After", "")
+            if error.code < 500 and error.code not in (408, 429):
+                break
+            time.sleep(pause and min(int(asked) if asked.isdecimal() else pause, _LONGEST_PAUSE))
+        except (OSError, HTTPException):
+            problem = "no answer"
+            time.sleep(pause)
+        else:
+            return None
+    return Notice(f"The webhook failed ({problem}); the changes are in changes.json", urgent=True)

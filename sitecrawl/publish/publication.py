@@ -1,0 +1,74 @@
+"""From a finished crawl to published files. After a kill at any step, the same command does all of them again."""
+
+import time
+
+from sitecrawl.errors import CrawlError
+from sitecrawl.events import Listener, Notice, Summary, WrittenFile
+from sitecrawl.llm.model import Model
+from sitecrawl.models import IN_SITEMAP
+from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.publish.changes.comparison import Comparison
+from sitecrawl.publish.changes.webhook import post_changes
+from sitecrawl.publish.shrink_guard import refuse_if_shrunken
+from sitecrawl.publish.site import PublishedSite
+from sitecrawl.publish.warnings import missing_page_notices, why_nothing_to_publish
+from sitecrawl.publish.writers.files import publish_run
+from sitecrawl.snapshot.edits import clear_edits, has_edits
+from sitecrawl.snapshot.history import date_pages, record_changes
+from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.storage.workspace import Workspace
+
+
+class Publication:
+    """Three steps: making it checks the run and builds `site`; then come `write_files` and `complete`.
+
+    The user's pipelines get the site's pages between the first two. Either of those raises CrawlError, and discards
+    the run, if it is not fit to publish.
+    """
+
+    def __init__(
+        self, workspace: Workspace, run: Run, options: CrawlOptions, model: Model | None, emit: Listener
+    ) -> None:
+        self._workspace, self._run, self._options = workspace, run, options
+        self._files: list[WrittenFile] = []
+        clear_edits(run)
+        self._compare_and_check(with_edits=False)
+        date_pages(run)
+        self.site = PublishedSite(run, options)
+        if model:
+            self.site.warn(self.site.summaries.write_missing(model, options.llm_calls, emit))
+
+    def write_files(self) -> None:
+        run, previous = self._run, self._run.previous
+        if has_edits(run) or (previous and has_edits(previous)):
+            self._compare_and_check(with_edits=True)
+            self.site.apply_edits()
+        self._files = publish_run(self.site, self._workspace)
+
+    def complete(self, began: float) -> Summary:
+        """Tell the webhook, and make this the run that the next one is compared with."""
+        run, options, store, home = self._run, self._options, self._workspace.store, self.site.scope.home
+        changes = ChangeSet.recorded(run)
+        notices = [*run.notices(), *missing_page_notices(run), *self.site.notices]
+        notices += [Notice("Changed, though its date in the sitemap did not", url) for url in self._stale_dates]
+        if options.webhook and changes.has_changes and not changes.first_crawl:
+            notices += filter(None, [post_changes(options.webhook, home, run.id, changes, options.timeout)])
+        run.advance(RunState.PUBLISHED)
+        store.discard(store.published_runs()[: -options.keep])
+        self._workspace.checkpoint()
+        in_words = "" if changes.first_crawl else str(changes)
+        return Summary(home, run.outcome_counts(), notices, self._files, time.monotonic() - began, in_words)
+
+    def _compare_and_check(self, *, with_edits: bool) -> None:
+        run, comparison = self._run, Comparison(self._run.previous, self._run, self._options, with_edits=with_edits)
+        try:
+            if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
+                raise CrawlError(why_nothing_to_publish(run, self._options.start_url))
+            record_changes(run, comparison)
+            if run.previous and not self._options.force:
+                refuse_if_shrunken(run, run.previous)
+        except CrawlError:
+            self._workspace.store.discard([run])
+            raise
+        self._stale_dates = comparison.stale_dates

@@ -1,0 +1,117 @@
+"""A run as it is published: an outline for each language and version, and its pages."""
+
+import gc
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from sitecrawl.events import Notice
+from sitecrawl.models import PublishedPage
+from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.publish.edits import content_hash, edited_outline
+from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
+from sitecrawl.publish.outline.editorial import EditorialRules
+from sitecrawl.publish.outline.variants import Variant, Variants
+from sitecrawl.publish.summaries import Summaries
+from sitecrawl.snapshot.answer_cache import AnswerCache
+from sitecrawl.snapshot.edits import edit_of, has_edits
+from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.text import estimate_tokens
+from sitecrawl.web.urls import origin_of
+
+MAIN = Variant()
+
+_LINK_TARGET = re.compile(r"\]\((http[^\s)#]*)")
+
+
+class PublishedSite:
+    """What every file is written from. The same run and options always give the same one."""
+
+    def __init__(self, run: Run, options: CrawlOptions) -> None:
+        self.run = run
+        self.options = options
+        self.scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
+        self.base = options.base_url or f"{origin_of(self.scope.home)}{self.scope.top}/"
+        """The address that the output folder stands for."""
+        self.boilerplate = Boilerplate(run.sample())
+        variants = self._variants = Variants(run.pages(), self.scope.home, options.language)
+        found = {MAIN, *map(variants.of, run.pages() if variants.may_differ else ())}
+        editor = EditorialRules(options, self.scope.home)
+        self.outlines = {
+            variant: build_outline(run, partial(self._stored, variant), self.scope, editor, is_main=variant == MAIN)
+            for variant in sorted(found)
+        }
+        main = self.outlines[MAIN]
+        gc.collect()  # Frees the outlines' trees, whose nodes refer to each other.
+        main.name, main.summary = options.name or main.name, options.summary or main.summary
+        outlines = list(self.outlines.values())
+        self.summaries = Summaries(AnswerCache(run.db), outlines, self._markdown, has_summary=bool(options.summary))
+        if options.summarize:
+            self.summaries.apply()
+        self.notices: list[Notice] = list(editor.notices(main.sections))
+        self._is_edited = False
+        self.apply_edits()
+
+    def warn(self, notices: Iterable[Notice]) -> None:
+        self.notices += notices
+
+    def apply_edits(self) -> None:
+        """Follow what the user's pipelines have changed or dropped in the run."""
+        if has_edits(self.run):
+            self._is_edited = True
+            for variant, outline in self.outlines.items():
+                keeps_summary = variant == MAIN and bool(self.options.summary)
+                self.outlines[variant] = edited_outline(outline, self.run, keeps_summary=keeps_summary)
+
+    def mentions(self) -> Counter[str]:
+        """For each URL, how many of a sample of pages link to it in their text."""
+        return Counter(url for _, markdown in self.run.sample() for url in set(_LINK_TARGET.findall(markdown)))
+
+    def pages(self) -> Iterator[PublishedPage]:
+        """All of them, in the order of the indexes, one in memory at a time."""
+        return (page for outline in self.outlines.values() for page in self.pages_of(outline))
+
+    def pages_of(self, outline: Outline) -> Iterator[PublishedPage]:
+        return self.pages_in([*outline.sections, Section("", outline.left_out)])
+
+    def pages_in(self, sections: Iterable[Section]) -> Iterator[PublishedPage]:
+        return (self.page(entry, section.name) for section in sections for entry in section.entries if entry.document)
+
+    def page(self, entry: Entry, section: str) -> PublishedPage:
+        stored, markdown = self.run.page(entry.url), self._markdown(entry)
+        page = PublishedPage(
+            url=entry.url,
+            title=entry.title,
+            description=entry.note,
+            section=section,
+            language=stored.facts.language,
+            depth=stored.depth,
+            lastmod=stored.lastmod,
+            rendered=bool(stored.facts.rendered_because),
+            content_hash=content_hash(markdown),
+            tokens=estimate_tokens(markdown),
+            ai_signals=stored.ai_signals,
+            markdown=markdown,
+        )
+        for name, value in edit_of(self.run, entry.url).items() if self._is_edited else ():
+            page[name] = value
+        return page
+
+    def _markdown(self, entry: Entry) -> str:
+        return self.boilerplate.strip(entry.url, self.run.markdown(entry.document))
+
+    def _stored(self, variant: Variant) -> Iterator[StoredPage]:
+        return (
+            page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == variant
+        )
+
+
+def stored_site(run: Run) -> PublishedSite:
+    return PublishedSite(run, CrawlOptions.restore(run.options))
+
+
+def indexed_pages(outline: Outline) -> list[Entry]:
+    return [entry for section in outline.sections for entry in section.entries if entry.document]

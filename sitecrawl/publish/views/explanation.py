@@ -1,0 +1,89 @@
+"""Why a URL is in the files or not."""
+
+from collections.abc import Iterator
+
+from sitecrawl.errors import UsageError
+from sitecrawl.models import Outcome
+from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.edits import edit_of
+from sitecrawl.snapshot.history import change_of
+from sitecrawl.snapshot.run import Run, UrlRecord
+from sitecrawl.snapshot.store import Store
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.urls import resolve, route_in, url_key
+
+_LONGEST_PATH = 1000
+
+
+def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
+    """Headings, each with its lines. `given` may be a path."""
+    run = store.kept()
+    options = CrawlOptions.restore(run.options)
+    scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
+    url = _url_meant(given, scope, options, run)
+    record = run.record(url)
+    yield "URL", [record.url if record else url]
+    if record is None:
+        refusal = scope.refuse(url)
+        yield "Outcome", ["never seen: no crawled page links to it, and no sitemap lists it"]
+        yield "If it were", [f"{refusal.outcome}: {refusal.detail}"] if refusal else []
+    else:
+        yield from _of_a_seen_url(run, record)
+    yield "History", list(_history(store, url))
+
+
+def _url_meant(given: str, scope: Scope, options: CrawlOptions, run: Run) -> str:
+    is_host = "://" not in given and scope.holds_site_of(resolve(f"https://{given}") or "https://-/")
+    url = resolve(f"https://{given}" if is_host else given, scope.home)
+    if url is None:
+        raise UsageError(f"Cannot use {given!r} as the URL; give a web address, or a path like /docs/intro.")
+    url = options.preview_map.to_public(url) + route_in(given.partition("#")[2])
+    other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
+    return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url
+
+
+def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]]]:
+    yield "Outcome", [f"{record.outcome}: {record.detail}" if record.detail else record.outcome]
+    yield (
+        "Status",
+        [
+            f"HTTP {record.status}"
+            if record.status
+            else "no answer"
+            if record.outcome is Outcome.FAILED
+            else "not requested"
+        ],
+    )
+    yield "Depth", [str(record.depth)]
+    yield "Found through", _path_to(run, record)
+    yield "Leads to", list(_targets(run, record.url))
+    yield "AI signals", record.ai_signals
+    if record.outcome is Outcome.PUBLISHED:
+        facts, edit = run.page(record.url).facts, edit_of(run, record.url)
+        yield "Title", [edit.get("title", facts.title)]
+        yield "Rendered", [f"yes: {facts.rendered_because}" if facts.rendered_because else "no"]
+        yield "Edited", [f"by an item pipeline: {', '.join(edit)}"] if edit else []
+        yield "Warnings", [f"{message}: {detail}".rstrip(": ") for message, detail in facts.warnings]
+
+
+def _path_to(run: Run, record: UrlRecord) -> list[str]:
+    steps: list[str] = []
+    step: UrlRecord | None = record
+    while step and step.referrer and len(steps) < _LONGEST_PATH:
+        referrer, step = step.referrer, run.record(step.referrer)
+        kind = " (a sitemap)" if step is None else " (a redirect)" if step.outcome is Outcome.REDIRECT else ""
+        steps.append(referrer + kind)
+    return steps[::-1] or ["the start URL" if record.depth == 0 else "a list of URLs"]
+
+
+def _targets(run: Run, url: str) -> Iterator[str]:
+    for row in list(run.chain_from(url_key(url)))[1:]:
+        yield f"{row['url']} ({row['outcome'] or Outcome.MAX_PAGES})"
+
+
+def _history(store: Store, url: str) -> Iterator[str]:
+    for run in store.published_runs():
+        record = run.record(url)
+        change = change_of(run, record.url if record else url)
+        what = f", {change.kind} {f'({change.note})' if change.note else ''}".rstrip() if change else ""
+        yield f"run {run.id}, {run.started}: {record.outcome if record else 'not seen'}{what}"

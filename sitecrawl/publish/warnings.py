@@ -1,0 +1,53 @@
+"""Warnings about pages that a reader would expect in the files, and that are not there."""
+
+from collections.abc import Iterator
+
+from sitecrawl.events import Notice
+from sitecrawl.models import Outcome
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.text import counted
+
+_LOSSES = {
+    Outcome.FAILED: "Could not be fetched or read",
+    Outcome.HTTP_ERROR: "Linked or listed, but answered with an error",
+    Outcome.TOO_LARGE: "Too large to read",
+    Outcome.AI_OPT_OUT: "Only in sitemap.xml, because the page declines the use that --purpose names",
+    Outcome.BLOCKED: "Behind a bot check or a login",
+    Outcome.NEEDS_JS: "Left out because it is empty until its scripts have run",
+    Outcome.SOFT_404: "Linked or listed, but missing, though it answers 200",
+    Outcome.EMPTY: "Left out because there is no content",
+}
+_REMEDIES = {
+    Outcome.OUT_OF_SCOPE: "check --route, and that links or a sitemap lead there",
+    Outcome.EXCLUDED: "loosen --include or --exclude",
+    Outcome.NOINDEX: "only the site's owner can lift that",
+    Outcome.NEEDS_JS: "let a browser render it",
+    Outcome.DROPPED: "check your middlewares and pipelines",
+    Outcome.NOT_HTML: "start from an HTML page",
+}
+_LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
+
+
+def missing_page_notices(run: Run) -> Iterator[Notice]:
+    for record in run.urls(*_LOSSES):
+        yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+    for record in run.urls(Outcome.TRAP):
+        yield Notice(f"Cut off as a trap ({record.detail}); --allow-trap REGEX lifts that", record.url)
+    for url, message, detail in run.page_warnings():
+        yield Notice(message, f"{url} ({detail})" if detail else url)
+    counts = run.outcome_counts()
+    for limit in _LIMITS:
+        if limit in counts:
+            yield Notice(f"--{limit} left out {counted(counts[limit], 'URL')}; raise it, or pass 0 for no limit")
+
+
+def why_nothing_to_publish(run: Run, start_url: str) -> str:
+    """One sentence on a run that has no page to publish."""
+    start = next((record for record in run.urls() if record.outcome is not Outcome.REDIRECT), None)
+    if start is None or start.depth > 0:
+        return f"Found nothing to publish at {start_url}; check the address in a browser."
+    if start.outcome is Outcome.NOT_HTML and run.has_listed_urls():
+        return f"Found nothing to publish: {start.url} lists no HTML page in scope; start from the site's address."
+    detail = f" ({start.detail})" if start.detail else ""
+    remedy = _REMEDIES.get(start.outcome, "check the address in a browser")
+    return f"Found nothing to publish: {start.url} is {start.outcome}{detail} and no other page qualifies; {remedy}."

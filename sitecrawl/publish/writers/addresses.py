@@ -1,0 +1,41 @@
+"""Where each of our files goes, and how one file links to another or to a page."""
+
+import posixpath
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from sitecrawl.publish.outline import Entry
+from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_start, slug
+
+
+class Addresses:
+    def __init__(self, base: str, *, is_public: bool) -> None:
+        """The output folder stands for `base`. Links to our files are absolute if it is known to be public."""
+        self.base = base
+        self.markdown_copies: dict[Entry, str] = {}
+        self._is_public = is_public
+        self._paths = Paths()
+        self.root_index = self._paths.index("")
+
+    def add_markdown_copies(self, entries: Iterable[Entry]) -> None:
+        for entry in sorted(entries, key=lambda entry: entry.url):
+            self.markdown_copies[entry] = self._paths.markdown_copy(entry.url, self.base)
+
+    def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
+        """An llms.txt covers the path that it is at, so it goes in the folder that its pages share, if they do."""
+        shared = shared_start(segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document)
+        own, above = safe_folder(list(filter(None, shared))), posixpath.dirname(parent)
+        made_up = f"{above if above.startswith('sections/') else posixpath.join('sections', above)}/{slug(name)}/"
+        return self._paths.index(*([own] if own else []), made_up.replace("//", "/"))
+
+    def to_file(self, name: str, index: str) -> str:
+        return (
+            self.base + quote(name)
+            if self._is_public
+            else quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{index}")))
+        )
+
+    def to_page(self, entry: Entry, index: str) -> str:
+        if entry.markdown_url:
+            return entry.markdown_url
+        return self.to_file(self.markdown_copies[entry], index) if entry in self.markdown_copies else entry.url

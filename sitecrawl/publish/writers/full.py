@@ -1,0 +1,39 @@
+"""llms-full.txt, and the same in parts that are cut between pages."""
+
+from collections.abc import Iterable
+
+from sitecrawl.events import Notice
+from sitecrawl.models import PublishedPage
+from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.publish.writers import llms
+from sitecrawl.web.text import estimate_tokens
+
+
+def write_full(
+    folder: StagedFolder, name: str, heading: str, pages: Iterable[PublishedPage], limit: int
+) -> list[Notice]:
+    """With a `limit` in tokens, also write `llms-full-1.txt` and so on."""
+    notices: list[Notice] = []
+    part: list[str] = []
+    number, room = 1, limit - estimate_tokens(heading)
+
+    def write_part() -> None:
+        folder.write(f"{name.removesuffix('.txt')}-{number}.txt", heading + "".join(part))
+
+    with folder.open(name) as file:
+        file.write(heading)
+        for page in pages:
+            file.write(text := llms.full_text(page))
+            if not limit:
+                continue
+            tokens = estimate_tokens(text)
+            if part and tokens > room:
+                write_part()
+                part, number, room = [], number + 1, limit - estimate_tokens(heading)
+            if tokens > room:
+                notices.append(Notice("A page is over --split-tokens by itself, and fills a part alone", page.url))
+            part.append(text)
+            room -= tokens
+    if part:
+        write_part()
+    return notices

@@ -1,0 +1,37 @@
+"""The lines of llms.txt and llms-full.txt, by llmstxt.org, in the subset that its reference parser reads."""
+
+import json
+from collections.abc import Iterable
+
+from sitecrawl.models import PublishedPage
+from sitecrawl.web.text import escape_inline, markdown_line, markdown_link, one_line
+
+
+def heading(name: str, summary: str) -> str:
+    return f"# {markdown_line(name)}\n\n> {markdown_line(summary)}\n"
+
+
+def section(name: str, lines: Iterable[str]) -> str:
+    return f"\n## {markdown_line(name)}\n\n{''.join(lines)}"
+
+
+def link_line(title: str, url: str, note: str) -> str:
+    return f"- {markdown_link(title, url)}{f': {escape_inline(one_line(note))}' if note else ''}\n"
+
+
+def full_text(page: PublishedPage) -> str:
+    return f"\n---\n\n# {markdown_line(page.title)}\n\nSource: {page.url}\n{_body(page)}"
+
+
+def markdown_copy(page: PublishedPage) -> str:
+    facts = {"title": page.title, "url": page.url, "description": page.description}
+    facts |= {"language": page.language or "", "lastmod": page.lastmod or ""}
+    # A JSON string is a YAML string.
+    front = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in facts.items() if value)
+    return f"---\n{front}---\n\n# {markdown_line(page.title)}\n{_body(page)}"
+
+
+def _body(page: PublishedPage) -> str:
+    """The title takes the place of the page's own h1."""
+    body = page.markdown.partition("\n")[2].lstrip("\n") if page.markdown.startswith("# ") else page.markdown
+    return f"\n{body}\n" if body else ""

@@ -1,0 +1,74 @@
+"""report.html: the run, for people. `templates/report.html` lays it out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+
+from sitecrawl.models import ChangeKind, Outcome
+from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.publish.html import render_html
+from sitecrawl.publish.site import MAIN, PublishedSite
+from sitecrawl.snapshot.findings import Finding, findings
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.text import visible
+
+MAX_URLS = 100_000
+
+_MAX_ROWS = 200
+_MAX_DIFF_LINES = 200
+_DEEPEST_BAR = 10
+
+
+def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterator[str]:
+    """`tokens` has the size of each section of the main index."""
+    run, outline = site.run, site.outlines[MAIN]
+    outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run)
+    kinds = [kind for kind in ChangeKind if changes.counts[kind] and not changes.first_crawl]
+    found = {title: _count_and_first(rows) for title, rows in findings(run).items()}
+    headline = {
+        "pages published": _published(run),
+        "tokens, estimated": tokens.total(),
+        "changes": sum(changes.counts[kind] for kind in kinds if kind is not ChangeKind.UNCHECKED),
+        "things to mend": sum(count for count, _ in found.values()),
+    }
+    sizes = {f"{section.name} ({len(section.entries):,})": tokens[section.name] for section in outline.sections}
+    charts = {
+        "Outcomes": outcomes,
+        "Pages by depth": _by_depth(run.depth_counts()),
+        "Outline: tokens by section (pages)": sizes,
+        "Pages over the kept runs": {f"{each.started[:10]}, run {each.id}": _published(each) for each in runs},
+    }
+    return render_html(
+        "report.html",
+        script="report.js",
+        title=f"{outline.name}: crawl report",
+        name=outline.name,
+        home=site.scope.home,
+        run=run,
+        headline=headline,
+        charts=charts,
+        changes=changes,
+        changed={kind: list(islice(changes.of_kind(kind), _MAX_ROWS)) for kind in kinds},
+        max_diff_lines=_MAX_DIFF_LINES,
+        findings=found,
+        outcomes=outcomes,
+        max_urls=MAX_URLS,
+        rows=([url.url, url.outcome, url.depth, visible(url.detail)] for url in islice(run.urls(), MAX_URLS)),
+    )
+
+
+def _published(run: Run) -> int:
+    return run.outcome_counts().get(Outcome.PUBLISHED, 0)
+
+
+def _by_depth(counts: Mapping[int, int]) -> Counter[str]:
+    grouped = Counter[str]()
+    for depth, count in sorted(counts.items()):
+        grouped[f"Depth {depth}" if depth < _DEEPEST_BAR else f"Depth {_DEEPEST_BAR} or more"] += count
+    return grouped
+
+
+def _count_and_first(rows: Iterable[Finding]) -> tuple[int, list[Finding]]:
+    rest = iter(rows)
+    shown = list(islice(rest, _MAX_ROWS))
+    return len(shown) + sum(1 for _ in rest), shown

@@ -1,0 +1,23 @@
+"""What a language model said, kept by a digest of what it was asked."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable
+
+
+class AnswerCache:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def get(self, question: str) -> str | None:
+        row = self._db.execute("SELECT answer FROM answers WHERE digest = ?", (_digest(question),)).fetchone()
+        return row[0] if row else None
+
+    def keep(self, answers: Iterable[tuple[str, str]]) -> None:
+        with self._db:
+            rows = ((_digest(question), answer) for question, answer in answers)
+            self._db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+
+
+def _digest(question: str) -> str:
+    return hashlib.sha256(question.encode()).hexdigest()[:32]

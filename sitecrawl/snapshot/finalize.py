@@ -1,0 +1,57 @@
+"""The outcomes that can only be decided once everything is fetched."""
+
+from sitecrawl.snapshot.run import Run, RunState
+
+# The survivor is the page most named as canonical, else the shallowest, shortest and first by URL.
+_MERGE_DUPLICATES = """
+    WITH merging AS (
+        SELECT cluster FROM urls WHERE run = :run AND cluster NOT NULL GROUP BY cluster HAVING count(*) > 1
+    ), members AS (
+        SELECT key, url, depth, cluster, canonical FROM urls WHERE run = :run AND cluster IN merging
+    ), votes AS (
+        SELECT cluster, canonical AS key, count(*) AS votes FROM members GROUP BY cluster, canonical
+    ), ranked AS (
+        SELECT key, first_value(key) OVER best AS survivor, first_value(url) OVER best AS survivor_url,
+               min(depth) OVER (PARTITION BY cluster) AS least_depth
+        FROM members LEFT JOIN votes USING (cluster, key)
+        WINDOW best AS (PARTITION BY cluster ORDER BY votes DESC, depth, length(url), url)
+    )
+    UPDATE urls SET
+        outcome = iif(urls.key = survivor, outcome, 'duplicate'),
+        detail = iif(urls.key = survivor, detail, 'same content as ' || survivor_url),
+        target = nullif(survivor, urls.key),
+        depth = iif(urls.key = survivor, least_depth, depth)
+    FROM ranked WHERE run = :run AND urls.key = ranked.key
+"""
+_APPLY_MAX_PAGES = """
+    UPDATE urls SET outcome = 'max-pages', detail = 'past --max-pages ' || :limit
+    WHERE run = :run AND (outcome IS NULL OR key IN (
+        SELECT key FROM urls WHERE run = :run AND outcome IN ('published', 'ai-opt-out')
+        ORDER BY depth, url LIMIT -1 OFFSET :limit
+    ))
+"""
+
+
+def finalize_run(run: Run, max_pages: int) -> None:
+    with run.db:
+        _fail_redirect_loops(run)
+        run.db.execute(_MERGE_DUPLICATES, {"run": run.id})
+        if max_pages:
+            run.db.execute(_APPLY_MAX_PAGES, {"run": run.id, "limit": max_pages})
+        run.advance(RunState.CRAWLED)
+
+
+def _fail_redirect_loops(run: Run) -> None:
+    rows = run.db.execute("SELECT key, target FROM urls WHERE run = ? AND outcome = 'redirect'", (run.id,))
+    targets: dict[str, str] = dict(map(tuple, rows))
+    loops: dict[str, bool] = {}
+    for key in targets:
+        chain = set()
+        while key in targets and key not in loops and key not in chain:
+            chain.add(key)
+            key = targets[key]
+        loops |= dict.fromkeys(chain, key in chain or loops.get(key, False))
+    run.db.executemany(
+        "UPDATE urls SET outcome = 'failed', detail = 'redirect loop' WHERE run = ? AND key = ?",
+        ((run.id, key) for key, is_loop in loops.items() if is_loop),
+    )

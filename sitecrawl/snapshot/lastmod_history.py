@@ -1,0 +1,66 @@
+"""A history of sitemap dates under a key, to emit which URLs changed without fetching one."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sitecrawl.models import ListedUrl, UrlList
+from sitecrawl.options import ListingOptions, UrlsOptions
+from sitecrawl.snapshot.database import storage_errors
+from sitecrawl.web.dates import parse_date
+from sitecrawl.web.urls import url_key
+
+
+@dataclass
+class DateChanges:
+    is_first: bool
+    added: list[ListedUrl] = field(default_factory=list)
+    modified: list[ListedUrl] = field(default_factory=list)
+    unchanged: list[ListedUrl] = field(default_factory=list)
+    undated: list[ListedUrl] = field(default_factory=list)
+    """Known before, but with no date to compare."""
+    removed: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        kinds = ("added", "modified", "unchanged", "undated", "removed")
+        return ", ".join(f"{len(getattr(self, kind)):,} {kind}" for kind in kinds)
+
+
+@contextmanager
+def compared(listed: UrlList, options: ListingOptions, folder: Path, key: str) -> Iterator[DateChanges]:
+    """Each URL's date against its own earlier one. The history moves on only if the block ends well."""
+    with storage_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.db", timeout=60)) as db:
+            db.execute("CREATE TABLE IF NOT EXISTS dates (key TEXT PRIMARY KEY, url, lastmod) WITHOUT ROWID")
+            db.execute("BEGIN IMMEDIATE")
+            known = {row[0]: row[1:] for row in db.execute("SELECT * FROM dates")}
+            changes = DateChanges(is_first=not known)
+            for row in listed.urls:
+                _kind_of(row, known.pop(url_key(row.url), None), changes).append(row)
+            # What was cut off, filtered out or in a sitemap that is down is not gone.
+            if listed.is_whole and not (options.limit or options.since or options.intent):
+                changes.removed = [url for url, _ in known.values() if not options.filters.refuse(url)]
+            yield changes
+            db.executemany("DELETE FROM dates WHERE key = ?", ((url_key(url),) for url in changes.removed))
+            rows = ((url_key(row.url), row.url, row.lastmod) for row in (*changes.added, *changes.modified))
+            db.executemany("INSERT OR REPLACE INTO dates VALUES (?, ?, ?)", rows)
+            db.commit()
+
+
+def only_changed(listed: UrlList, options: UrlsOptions) -> UrlList:
+    if not options.changed:
+        return listed
+    with compared(listed, options, options.history_folder, options.changed) as changes:
+        return replace(listed, urls=[*changes.added, *changes.modified])
+
+
+def _kind_of(row: ListedUrl, before: tuple[str, str | None] | None, changes: DateChanges) -> list[ListedUrl]:
+    if before is None:
+        return changes.added
+    if row.lastmod is None:
+        return changes.undated
+    return changes.unchanged if parse_date(row.lastmod) == parse_date(before[1] or "") else changes.modified

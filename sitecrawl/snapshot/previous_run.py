@@ -1,0 +1,62 @@
+"""What the last published run knows of a URL."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitecrawl.models import Outcome, SitemapEntry
+from sitecrawl.snapshot.run import Run
+
+
+class CachedPage(NamedTuple):
+    """What is needed to revalidate a page of the last run."""
+
+    url: str
+    document: int
+    extractor: str
+    source: str
+    is_plain: bool
+    """Its text came from its HTML alone, not from a browser or a Markdown alternate."""
+    headers: list[tuple[str, str]]
+    has_same_date: bool
+    """Its lastmod in the sitemap is the same as in the last run."""
+
+
+class PreviousRun:
+    """The last published run, as the run in progress asks about it."""
+
+    def __init__(self, run: Run, previous: Run) -> None:
+        self.db = run.db
+        self._runs = {"run": run.id, "previous": previous.id}
+
+    def cached_page(self, key: str) -> CachedPage | None:
+        row = self.db.execute(
+            """SELECT old.url, old.document, recipe, source, origin = 'html', old.headers,
+                      old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL
+               FROM urls AS old JOIN documents ON documents.id = old.document
+               LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
+               WHERE old.run = :previous AND old.key = :key""",
+            self._runs | {"key": key},
+        ).fetchone()
+        if row is None:
+            return None
+        headers = [(name, value) for name, value in json.loads(row[5] or "[]")]
+        return CachedPage(row[0], row[1], row[2], row[3], bool(row[4]), headers, bool(row[6]))
+
+    def former_links(self, key: str) -> list[str]:
+        """Where an unpublished URL led in the last run: a redirect's target, or the links of a noindex page."""
+        old = self.db.execute("SELECT * FROM urls WHERE run = :previous AND key = :key", self._runs | {"key": key})
+        if (
+            (row := old.fetchone()) is None
+            or row["refused"]
+            or row["outcome"] in (Outcome.NOT_HTML, Outcome.HTTP_ERROR)
+        ):
+            return []
+        where = "key = :target" if row["target"] else "referrer = :url AND NOT refused"
+        values = self._runs | {"target": row["target"], "url": row["url"]}
+        return [url for (url,) in self.db.execute(f"SELECT url FROM urls WHERE run = :previous AND {where}", values)]
+
+    def listed(self) -> Iterator[SitemapEntry]:
+        """What the sitemaps listed."""
+        query = "SELECT url, sitemap_lastmod FROM urls WHERE run = :previous AND in_sitemap AND NOT refused"
+        return (SitemapEntry(*row) for row in self.db.execute(query, self._runs).fetchall())

@@ -1,0 +1,39 @@
+"""What differs between two builds of a page that no one edited."""
+
+import re
+from collections.abc import Sequence
+
+from sitecrawl.web.markdown import LINK_TARGET
+
+# A stamp opens a sentence, and only the moment that follows it at once is masked.
+_STAMP = re.compile(
+    r"""( (?: ^ | [.|·•—-][ ] ) [\W_]{0,4} (?:(?:this[ ])?(?:page|site|document)[ ](?:was[ ])?)?
+          (?: last[ ](?:updated|modified|built|generated|published|edited)(?:[ ](?:on|at))?
+            | (?:generated|rendered|built|served|updated)(?:[ ](?:on|at|in)|:) | build(?:[ ](?:id|date|time))?:
+            | (?:copyright[ ])?© | copyright(?=[ ]\d{4}) ) )
+        (?: [\s,:./*_`+–-]* (?: \w*\d\w*
+                              | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*
+                              | (?:[ap]m|at|utc|gmt|ago|an?|(?:second|minute|hour|day|week|month|year)s?)\b ) )++""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NONCE = re.compile(
+    r"(?<=[?&;])(?:_?(?:wp)?nonce|_?csrf\w*|_?token|ver|cb|_|ts|sig(?:nature)?|expires|x-amz-\w+)=[^&)#]*"
+    r"|[.-][0-9a-f]{8,}(?=\.\w{3,4}\))|(?<=\.\w{3}\?)[vt]=\w+|(?<=email-protection#)\w+",
+    re.IGNORECASE,
+)
+_LONGEST_STAMP = 160
+
+
+def without_volatile_text(markdown: str, ignored: Sequence[str]) -> list[str]:
+    """The lines of a page, less build dates, nonces in links, and whatever matches one of `ignored`."""
+    for pattern in ignored:
+        markdown = re.sub(pattern, "", markdown, flags=re.MULTILINE)
+    lines, in_code = [], False
+    for line in markdown.split("\n"):
+        in_code ^= line.lstrip(" >").startswith("```")
+        if not in_code:
+            line = LINK_TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
+            line = _STAMP.sub(r"\1", line) if len(LINK_TARGET.sub("", line)) < _LONGEST_STAMP else line
+        if line.strip():
+            lines.append(line)
+    return lines
