@@ -12,7 +12,7 @@ from sitecrawl.errors import StorageError
 from sitecrawl.web.urls import without_login
 
 PREFIX = "sitecrawl:"
-"""Of every key, so that the server can be shared."""
+"""Every key starts with this, so that the Redis server can be shared."""
 CRAWL_SITE, START_BATCH = "sitecrawl.crawl_site", "sitecrawl.start_batch"
 
 _TIMEOUT = 10
@@ -27,7 +27,7 @@ def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
         # A task is acknowledged when its site is done, so that of a killed worker is delivered again.
         task_acks_late=True,
         task_reject_on_worker_lost=True,
-        # A site that waits behind a long crawl could be running on an idle worker.
+        # A worker takes no site ahead of time, since an idle worker could be crawling it.
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         broker_connection_max_retries=None,

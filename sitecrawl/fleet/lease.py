@@ -20,6 +20,8 @@ _KEEP_FOR = """
 
 
 class Lease:
+    """Locks in Redis that expire unless their owner renews them."""
+
     def __init__(self, redis: Any, seconds: float) -> None:
         self.seconds = seconds
         self._redis = redis
@@ -34,7 +36,7 @@ class Lease:
         return is_ours
 
     def keep_for(self, seconds: float) -> bool:
-        """Whether it is still ours. It is given up by keeping it only for the rest that its hosts are owed."""
+        """Renew it, and return whether it is still ours. To release it, keep it only for the hosts' delay."""
         keys = self._keys
         return self._run(_KEEP_FOR, keys, seconds) == len(keys)
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitecrawl.fleet.app import PREFIX
 from sitecrawl.models import SiteResult
@@ -22,16 +22,26 @@ _TAKE_TURN = """
 """
 
 
+class Tries(NamedTuple):
+    """What the earlier tries at a site leave for the next."""
+
+    failures: int
+    """Crashes and storage errors."""
+    hosts: list[str]
+    """With those that its redirects led to."""
+
+
 class BatchResults:
-    """Sites are known by their numbers in the batch."""
+    """The progress and results of one batch, in Redis. A site is known by its number in the batch."""
 
     def __init__(self, redis: Any, batch_id: str) -> None:
         self._redis = redis
-        names = ("ended", "results", "running", "index")
-        self._ended, self._results, self._running, self._index = (f"{PREFIX}{batch_id}:{name}" for name in names)
+        names = ("ended", "results", "running", "index", "tries")
+        keys = (f"{PREFIX}{batch_id}:{name}" for name in names)
+        self._ended, self._results, self._running, self._index, self._tries = keys
 
     def take_turn(self, batch: str) -> bool:
-        """Whether the last sending of the same `batch` has been closed."""
+        """Whether this batch may start: its last scheduled run has ended."""
         key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:24]}"
         return bool(self._redis.eval(_TAKE_TURN, 1, key, self._index, _KEPT_SECONDS))
 
@@ -51,11 +61,16 @@ class BatchResults:
     def note_running(self, number: int, urls: int) -> None:
         self._redis.pipeline().hset(self._running, number, urls).expire(self._running, _KEPT_SECONDS).execute()
 
-    def note_waiting(self, number: int) -> None:
-        self._redis.hdel(self._running, number)
+    def note_waiting(self, number: int, tries: Tries) -> None:
+        writes = self._redis.pipeline().hdel(self._running, number).hset(self._tries, number, json.dumps(tries))
+        writes.expire(self._tries, _KEPT_SECONDS).execute()
+
+    def tries(self, number: int) -> Tries | None:
+        text = self._redis.hget(self._tries, number)
+        return Tries(*json.loads(text)) if text else None
 
     def running(self) -> list[int]:
-        """How many URLs each running site has settled."""
+        """How many URLs each running site has done."""
         return list(map(int, self._redis.hvals(self._running)))
 
     def close(self, *, index: str = "", error: str = "") -> None:

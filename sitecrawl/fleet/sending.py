@@ -23,13 +23,15 @@ _MAX_WAIT_SECONDS = 120
 
 
 class Sent:
+    """A batch that has been sent to the workers."""
+
     def __init__(self, results: BatchResults, broker: str) -> None:
         self._results = results
         self._broker = broker
         self._closing: tuple[str, str] | None = None
 
     def updates(self) -> Iterator[BatchProgress]:
-        """Until the batch has ended. It sits out a restart of Redis, and then raises StorageError."""
+        """Until the batch has ended. It waits two minutes for a Redis that is down, then raises StorageError."""
         seen, heard_at = 0, time.monotonic()
         while not self._closing:
             time.sleep(_POLL_SECONDS)

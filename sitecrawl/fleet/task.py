@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from redis import RedisError
@@ -14,7 +14,7 @@ from sitecrawl.batch.index_page import write_index
 from sitecrawl.batch.sites import Site
 from sitecrawl.errors import CrashError, SitecrawlError, StoppedError, StorageError
 from sitecrawl.fleet.lease import Lease
-from sitecrawl.fleet.results import BatchResults
+from sitecrawl.fleet.results import BatchResults, Tries
 from sitecrawl.models import SiteResult
 from sitecrawl.web.text import counted
 
@@ -29,7 +29,7 @@ log = logging.getLogger("sitecrawl")
 
 @dataclass
 class SiteMessage:
-    """The message."""
+    """The task for one site."""
 
     batch_id: str
     total: int
@@ -37,27 +37,31 @@ class SiteMessage:
     number: int
     site: dict[str, Any]
     mishaps: int = 0
+    """Failures that are already counted when the task is sent."""
 
 
 class SiteTask:
+    """Locks a site's hosts, crawls it while renewing the lease, and records the result."""
+
     def __init__(self, message: SiteMessage, redis: Any, lease_seconds: float, stopping: threading.Event) -> None:
         self._message = message
         self._results = BatchResults(redis, message.batch_id)
         self._lease = Lease(redis, lease_seconds)
-        self._attempt = Attempt(Site(**message.site), message.output, self._lease.take)
+        self._failures, hosts = self._results.tries(message.number) or (message.mishaps, message.site["hosts"])
+        self._attempt = Attempt(replace(Site(**message.site), hosts=hosts), message.output, self._lease.take)
         self._stopping = stopping
 
     def run(self) -> float | None:
-        """In how many seconds the message must be tried again, if it must. Raises RedisError."""
+        """In how many seconds the site must be tried again, if it must. Raises RedisError."""
         message, results, site = self._message, self._results, self._attempt.site
         if not results.has_ended(message.number):
-            # The folder too: a site that is read from disk has no host.
+            # The output folder is locked too, since a site that is read from disk has no host.
             if self._stopping.is_set() or not self._lease.take(*site.hosts, f"{message.output}/{site.folder}"):
                 return _SECONDS_FOR_A_BUSY_HOST
             try:
                 if not results.has_ended(message.number):
                     if not isinstance(outcome := self._crawl(), SiteResult):
-                        results.note_waiting(message.number)
+                        results.note_waiting(message.number, Tries(self._failures, site.hosts))
                         return outcome
                     self._record(outcome)
                     log.info("%s: %s", site.url, outcome.error or f"published {counted(outcome.pages, 'page')}")
@@ -68,8 +72,8 @@ class SiteTask:
         return None
 
     def _crawl(self) -> SiteResult | float:
-        """The site's own failures are final: a crawl has retried those already, and as politely as it may."""
-        message, attempt, has_ended = self._message, self._attempt, threading.Event()
+        """The result, or the seconds until another try. Only crashes and storage errors are tried again."""
+        attempt, has_ended = self._attempt, threading.Event()
         log.info("%s: crawling", attempt.site.url)
         self._renew()
         keeper = threading.Thread(target=self._keep_renewing, args=[has_ended], daemon=True)
@@ -77,14 +81,13 @@ class SiteTask:
         try:
             return attempt.run()
         except (HostBusyError, StoppedError):
-            message.site = asdict(attempt.site)
             return 0
         except (CrashError, StorageError) as error:
-            message.mishaps += not self._stopping.is_set()
-            if message.mishaps == _MAX_TRIES:
+            self._failures += not self._stopping.is_set()
+            if self._failures == _MAX_TRIES:
                 return attempt.failure(error)
             log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
-            return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (message.mishaps - 1)
+            return self._lease.seconds / RENEWALS_IN_A_LEASE * 2.0 ** (self._failures - 1)
         except RedisError:
             raise
         except Exception as error:  # noqa: BLE001 - a site with no result would keep its batch open for ever
@@ -94,7 +97,7 @@ class SiteTask:
             keeper.join()
 
     def _record(self, result: SiteResult) -> None:
-        """It waits for Redis, since another try would be another run, in which nothing has changed."""
+        """Waits until Redis is back. Retrying the task instead would crawl again and report no changes."""
         while True:
             try:
                 return self._results.record(self._message.number, result)

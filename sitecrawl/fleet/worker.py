@@ -7,7 +7,6 @@ import socket
 import sys
 import threading
 import warnings
-from dataclasses import asdict
 from typing import Any
 
 from celery import Task
@@ -30,7 +29,7 @@ def serve(options: WorkerOptions) -> None:
     assert options.broker
     redis, app, stopping = connect(options.broker), celery_app(options.broker, options.lease), threading.Event()
 
-    def crawl_site(task: Task, **fields: Any) -> None:
+    def crawl_site(**fields: Any) -> None:
         message = SiteMessage(**fields)
         try:
             again_in = SiteTask(message, redis, options.lease, stopping).run()
@@ -41,10 +40,9 @@ def serve(options: WorkerOptions) -> None:
             return
         # With a countdown, the task would come due inside a worker that may by then be busy for hours.
         stopping.wait(again_in)
-        try:
-            task.retry(kwargs=asdict(message), countdown=0, kwargsrepr=message.site["url"])
-        except Reject as refusal:
-            raise Reject(refusal.reason, requeue=True) from None
+        # This moves the one message back in a transaction. A retry would send a second, and the first may be in the
+        # queue again already, if this worker was frozen past the visibility timeout.
+        raise Reject(requeue=True)
 
     def start_batch(task: Task, batch: dict[str, Any]) -> None:
         if BatchResults(redis, task.request.id).take_turn(json.dumps(batch)):
@@ -52,14 +50,16 @@ def serve(options: WorkerOptions) -> None:
         else:
             log.warning("A scheduled batch is skipped, since the one before has not ended")
 
-    app.task(crawl_site, name=CRAWL_SITE, bind=True, max_retries=None)
+    app.task(crawl_site, name=CRAWL_SITE)
     retrying = {"autoretry_for": (RedisError, OperationalError), "max_retries": None, "retry_backoff": True}
     app.task(start_batch, name=START_BATCH, bind=True, retry_backoff_max=int(options.lease / 2), **retrying)
     keep_tasks_invisible(redis, options.lease / RENEWALS_IN_A_LEASE)
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     worker_ready.connect(lambda **_: log.info("Ready for %s at a time", counted(options.jobs, "site")), weak=False)
-    # Its warning to root names a flag that we lack.
+    # Celery's warning about running as root names a flag that our command lacks.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # A task that goes back in the queue is no cause for a warning.
+    logging.getLogger("celery.app.trace").addFilter(lambda record: record.levelno != logging.WARNING)
     log.setLevel(logging.ERROR if options.quiet else logging.INFO)
     app.conf.worker_log_format = app.conf.worker_task_log_format = "%(asctime)s %(levelname)s %(message)s"
     # Each crawl has a process of its own already, so a thread is enough to wait for it.

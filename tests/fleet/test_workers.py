@@ -14,6 +14,8 @@ from support.pages import html, pages
 from support.server import Server
 from support.services import free_port, redis_server, started
 
+from sitecrawl.fleet.app import celery_app
+
 LEASE, DELAY = 4, 0.1
 
 
@@ -97,37 +99,56 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
     assert {asked[page] for page in saved} == {1}
 
 
-def test_a_worker_that_loses_its_lease_or_is_frozen_stops(start, broker, server, tmp_path):
+@pytest.fixture
+def worker(start, broker, server, tmp_path):
+    """A worker that is in the middle of a long crawl."""
     (tmp_path / "sites.txt").write_text(serve_site(server, 2000))
-    redis, key = Redis.from_url(broker), f"sitecrawl:lease:127.0.0.1:{server.server_port}"
-    worker = start("worker", "worker", "--broker", broker, "--lease", LEASE)
+    running = start("worker", "worker", "--broker", broker, "--lease", LEASE)
     start("batch", "batch", "sites.txt", "--broker", broker, "--delay", DELAY, "--no-wait", "--seed", "links")
+    wait_until(lambda: len(server.log) > 5)
+    return running
 
-    def is_crawling():
-        count = len(server.log)
-        time.sleep(1)
-        return len(server.log) > count
 
-    # Longer than the visibility timeout, and its task is still the only one.
+def is_crawled(server):
+    count = len(server.log)
+    time.sleep(1)
+    return len(server.log) > count
+
+
+def tasks_in(broker):
+    """Those in the queue, and those that workers hold."""
+    return Redis.from_url(broker).pipeline().llen("sitecrawl:celery").hlen("sitecrawl:unacked").execute()
+
+
+def test_a_task_that_outlasts_the_visibility_timeout_is_not_delivered_again(worker, broker, server):
     wait_until(lambda: len(server.log) * DELAY > 1.5 * LEASE)
-    assert redis.hvals("sitecrawl:unacked")[0].count(b"redelivered") == 0
-    assert redis.hlen("sitecrawl:unacked") == 1
+    assert tasks_in(broker) == [0, 1]
+    assert b"redelivered" not in Redis.from_url(broker).hvals("sitecrawl:unacked")[0]
 
+
+def test_a_worker_that_loses_its_lease_stops_until_the_host_is_free(worker, broker, server):
+    redis, key = Redis.from_url(broker), f"sitecrawl:lease:127.0.0.1:{server.server_port}"
     redis.set(key, "another worker")
-    wait_until(lambda: "the lease is lost" in worker.said() and not is_crawling())
-    redis.delete(key)
-    wait_until(is_crawling)
-
-    worker.send_signal(signal.SIGSTOP)
-    wait_until(lambda: not is_crawling())
+    wait_until(lambda: "the lease is lost" in worker.said() and not is_crawled(server))
     assert len(server.log) < 1000
+    redis.delete(key)
+    wait_until(lambda: is_crawled(server))
+
+
+def test_a_frozen_worker_stops_and_its_site_stays_one_task(worker, broker, server, tmp_path):
+    worker.send_signal(signal.SIGSTOP)
+    wait_until(lambda: not is_crawled(server))
+    assert len(server.log) < 1000
+    # As any worker does once the visibility timeout has passed.
+    with celery_app(broker, LEASE).connection() as connection:
+        wait_until(lambda: connection.default_channel.qos.restore_visible(interval=1) or tasks_in(broker) == [1, 0])
     worker.send_signal(signal.SIGCONT)
-    wait_until(is_crawling)
+    wait_until(lambda: is_crawled(server))
 
     worker.terminate()
     assert worker.wait(60) == 0
-    assert not is_crawling()
-    assert redis.llen("sitecrawl:celery") == 1
+    assert not is_crawled(server)
+    assert tasks_in(broker) == [1, 0]
     assert (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / ".sitecrawl" / "snapshot.db").exists()
 
 
