@@ -46,7 +46,7 @@ def urls(data: bytes) -> None:
     if url := resolve(data.decode(errors="replace"), URL):
         assert resolve(url) == url
         assert url_key(without_tracking(url)) == url_key(url)
-        assert ".." not in Paths().twin(url, "https://a.example/").split("/")
+        assert ".." not in Paths().markdown_copy(url, "https://a.example/").split("/")
         is_public(url)
         traps.repetition_in(url)
         traps.permutation_of(url, URL)

@@ -14,7 +14,7 @@ _TITLE = "sitecrawl batch"
 
 
 def write_index(output: Place, results: list[SiteResult]) -> str:
-    """Returns its address. If the folder has an index.html that is not ours, another name is used. Raises StorageError."""
+    """Returns its address. An index.html that is not ours is left alone. Raises StorageError."""
     folder = folder_at(output)
     with storage_errors(folder.scratch):
         present = folder.start_of("index.html", 2000)

@@ -33,7 +33,7 @@ class Site:
     def options(self, output: Place) -> CrawlOptions:
         """A secret written as $NAME is read from the environment here, where the crawl runs. Raises UsageError."""
         secrets = CrawlOptions.secrets()
-        # Not a login, which would go to every site.
+        # SITECRAWL_AUTH and SITECRAWL_HEADER are not read, since they would be sent to every site.
         values: dict[str, Any] = {name: os.environ.get(secrets[name]) or None for name in ("proxy", "webhook")}
         values |= {name: _expanded(value) if name in secrets else value for name, value in self.values.items()}
         return CrawlOptions.validated(values | {"output": f"{output}/{self.folder}"})
@@ -41,10 +41,12 @@ class Site:
 
 @dataclass(frozen=True)
 class Batch:
+    """The sites of a batch, and the folder that holds their folders."""
+
     output: Place
     sites: list[Site]
     refused: list[SiteResult]
-    """One wrong entry does not stop the others."""
+    """The entries that are wrong. They do not stop the others."""
 
     def __len__(self) -> int:
         return len(self.sites) + len(self.refused)
@@ -92,7 +94,7 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def _values_of(table: dict[str, Any], beside: Path) -> dict[str, Any]:
-    """A table overrides the file that its `config` names, which has no say in where the files go."""
+    """A table overrides the file that its `config` names. That file's `output` is ignored."""
     values = with_paths_from(beside, CrawlOptions.by_field(table))
     if not (config := values.pop("config", None)):
         return values

@@ -56,7 +56,7 @@ def build_app(chosen: str | None) -> typer.Typer:
 
 
 def _is_mistyped(word: str) -> bool:
-    """A bare word is a command that we lack, not a host."""
+    """A bare word is more likely a mistyped command than a host."""
     return word.isalpha() and word != "localhost"
 
 
@@ -78,4 +78,4 @@ def _overview(
 
 
 def _not_chosen() -> None:
-    """Stands in the list of commands for one that is not being run."""
+    """A placeholder for each command that is not being run, so that its module need not be imported."""

@@ -50,7 +50,7 @@ def in_help_order(model: type[Options]) -> list[tuple[str, Flag]]:
 
 
 def _epilog(model: type[Options]) -> str | None:
-    """A long help scrolls its first lines off the screen."""
+    """A long help scrolls its first lines off the screen, so its last line names the main options again."""
     main = [f"--{name.replace('_', '-')}" for name, flag in in_help_order(model) if flag.panel == PANELS[0]]
     return f"The main options, at the top: {', '.join(main)}" if len(model.flags()) > _FIT_A_SCREEN else None
 

@@ -30,7 +30,7 @@ def read_menu(container: Node, base: Base, own_url: str) -> Menu:
     lines: list[_Line] = []
     listed: set[str] = set()
     for line in _lines(container, 0, base, own_url):
-        # A theme may write a name twice, to fold and to follow.
+        # A theme may write a group's name twice: on a toggle and on a link.
         if lines and (lines[-1].level, lines[-1].label) == (line.level, line.label):
             lines[-1].url = lines[-1].url or line.url
         elif not (line.is_fragment and line.url in listed):
@@ -74,7 +74,7 @@ def _holds_a_link(node: Node) -> bool:
 
 
 def _may_name_a_group(node: Node) -> bool:
-    """A badge or a note follows a link; a group's name comes first."""
+    """Text that follows a link is a badge or a note. Text that comes before any is a group's name."""
     if node.tag in (*_TOGGLES, *HEADINGS, "li") or "caption" in node.attrs.sget("class"):
         return True
     before = node.prev

@@ -1,4 +1,4 @@
-"""Whether a page is a shell that its scripts will fill. The main content decides, not the page's length."""
+"""Whether a page is an app shell, empty until its scripts run. That is judged by its main content."""
 
 import re
 from typing import NamedTuple, Self
@@ -25,7 +25,7 @@ _WORDS_IN_A_NOTICE = 50
 
 
 class AppShell(NamedTuple):
-    """What must be seen before the tree is rewritten."""
+    """The signs of an app that scripts draw. They are read before standardizing removes the scripts."""
 
     has_scripts: bool
     has_empty_mount: bool

@@ -21,6 +21,8 @@ _NUMBERS = re.compile(r"\[[\d\s,\"]*\]")
 
 
 class IntentFilter:
+    """Asks a model which URLs fit --intent, within --llm-calls."""
+
     def __init__(self, intent: str, most_calls: int, emit: Listener, *, keeps_hubs: bool = False) -> None:
         self.intent = intent
         self._model = Model()
@@ -29,7 +31,7 @@ class IntentFilter:
         self._instructions = _INSTRUCTIONS.format(hubs=_HUBS * keeps_hubs)
 
     def judge(self, urls: list[str]) -> Iterator[dict[str, bool]]:
-        """Whether each fits, a batch at a time. Raises ModelError: a filter that fails is never an empty list."""
+        """Whether each fits, a batch at a time. Raises ModelError, so that a failure is not taken for no match."""
         calls = math.ceil(len(urls) / BATCH)
         cost = f"--intent takes {counted(calls, 'call')} to the language model for {counted(len(urls), 'URL')}"
         if calls > self._calls_left:

@@ -22,6 +22,8 @@ _SECONDS = 120
 
 
 class Model:
+    """The model that the SITECRAWL_LLM variables name."""
+
     def __init__(self) -> None:
         """Raises UsageError. No call is made yet."""
         provider, self._name, key, address = (

@@ -19,6 +19,8 @@ _LONGEST_WAIT = 50
 
 
 class Status(BaseModel):
+    """How a crawl stands."""
+
     site: str
     """Its name for the other tools."""
     state: Literal["running", "done", "failed", "cancelled"] = "running"
@@ -31,6 +33,8 @@ class Status(BaseModel):
 
 
 class CrawlTools:
+    """Starts, follows and cancels crawls."""
+
     def __init__(self, hosts: Hosts, root: Path) -> None:
         self._hosts = hosts
         self._root = root

@@ -17,6 +17,8 @@ OptionsT = TypeVar("OptionsT", CrawlOptions, ListingOptions)
 
 
 class Hosts:
+    """Runs the jobs of all tools, one at a time for each host."""
+
     def __init__(self, *, allow_private: bool) -> None:
         self._allow_private = allow_private
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -24,7 +26,7 @@ class Hosts:
         self._crawling: set[str] = set()
 
     def options(self, model: type[OptionsT], url: str, given: Mapping[str, Any]) -> OptionsT:
-        """No config file, environment variable or local path has a say."""
+        """Config files, environment variables and local paths are never read for an agent."""
         try:
             address = web_address(url)
         except ValueError as error:

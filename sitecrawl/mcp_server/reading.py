@@ -26,10 +26,14 @@ _PART_CHARS = MAX_BYTES // 4
 
 
 class Quoting(Paged):
+    """A reply that holds text from a site."""
+
     notice: str = UNTRUSTED
 
 
 class Site(BaseModel):
+    """A crawled site."""
+
     site: str
     url: str
     pages: int
@@ -37,10 +41,14 @@ class Site(BaseModel):
 
 
 class Sites(Paged):
+    """The crawled sites."""
+
     sites: list[Site]
 
 
 class OutlinePage(BaseModel):
+    """A page, as the index lists it."""
+
     section: str
     title: str
     url: str
@@ -49,14 +57,20 @@ class OutlinePage(BaseModel):
 
 
 class Outline(Quoting):
+    """A site's pages in reading order."""
+
     pages: list[OutlinePage]
 
 
 class Hits(Quoting):
+    """The pages that a search found."""
+
     hits: list[Hit]
 
 
 class PageText(Quoting):
+    """A page, or one section of it."""
+
     url: str
     title: str
     sections: list[str]
@@ -64,6 +78,8 @@ class PageText(Quoting):
 
 
 class ChangedPage(BaseModel):
+    """One change, with its diff."""
+
     kind: str
     url: str
     note: str
@@ -71,12 +87,16 @@ class ChangedPage(BaseModel):
 
 
 class ChangedPages(Quoting):
+    """What changed between a site's last two crawls."""
+
     first_crawl: bool
     counts: dict[str, int]
     changes: list[ChangedPage]
 
 
 class ReadingTools:
+    """Reads the snapshots in the server's root folder."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -157,7 +177,7 @@ class ReadingTools:
         return {folder.name: folder for folder in sorted(self._root.glob("*")) if snapshot_path(folder).is_file()}
 
     def _folder(self, site: str) -> Path:
-        """Looked up among the folders that exist, so that no name is ever a path."""
+        """Looked up among the folders that exist, so that an agent's argument is never used as a path."""
         folders = self._folders()
         if folder := folders.get(site) or folders.get(site_name(site)):
             return folder

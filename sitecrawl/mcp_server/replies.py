@@ -27,6 +27,8 @@ _NOT_FOR_AGENTS = re.compile(r",? or pass --(?:no-robots|robots-unreachable|inse
 
 
 class Paged(BaseModel):
+    """A reply that may go on in another call."""
+
     next_cursor: str | None = None
     """Call again with this as `cursor` for more."""
 

@@ -22,16 +22,20 @@ from sitecrawl.web.groups import Grouping
 _LEVELS = Grouping(["degree-level"])
 _WANTED = {"ug": ("undergraduate",), "pg": ("postgraduate",), "both": _LEVELS.names}
 _MAX_ROWS = 60
-# Where there is no sitemap, links are followed, and a call must still end soon.
+# With no sitemap, links are followed. This keeps such a call short.
 _MAX_PAGES_CRAWLED = 40
 
 
 class Url(BaseModel):
+    """A URL and its date."""
+
     url: str
     lastmod: str | None
 
 
 class Urls(Paged):
+    """A site's URLs, with counts."""
+
     total: int
     source: str
     ug_count: int
@@ -44,6 +48,8 @@ class Urls(Paged):
 
 
 class Analysis(BaseModel):
+    """A site's URLs, counted in several ways."""
+
     total_urls: int
     by_pattern: dict[str, int]
     by_last_modified: dict[str, int]
@@ -55,6 +61,8 @@ class Analysis(BaseModel):
 
 
 class ChangeSummary(BaseModel):
+    """How many URLs changed in each way."""
+
     modified_count: int
     unchanged_count: int
     added_count: int
@@ -64,6 +72,8 @@ class ChangeSummary(BaseModel):
 
 
 class DetectedChanges(Paged):
+    """What the sitemap's dates show to have changed."""
+
     is_first_crawl: bool
     summary: ChangeSummary
     modified_urls: list[str]
@@ -74,6 +84,8 @@ class DetectedChanges(Paged):
 
 
 class SitemapTools:
+    """Lists, counts and compares the URLs of sitemaps."""
+
     def __init__(self, hosts: Hosts, root: Path) -> None:
         self._hosts = hosts
         self._root = root

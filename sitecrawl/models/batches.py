@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class SiteResult:
+    """How the crawl of one site in a batch ended."""
+
     url: str
     folder: str = ""
     """Its name in the batch's output folder."""
     pages: int = 0
     changes: str = ""
-    """Their counts in words, after any but the first run."""
+    """The counts of changes, in words. Empty after a first run."""
     warnings: int = 0
     seconds: float = 0
     error: str | None = None

@@ -40,6 +40,8 @@ class Verdict(NamedTuple):
 
 
 class ChangeKind(StrEnum):
+    """The ways in which a page can differ from the run before."""
+
     ADDED = "added"
     MODIFIED = "modified"
     MOVED = "moved"
@@ -48,6 +50,8 @@ class ChangeKind(StrEnum):
 
 
 class Change(NamedTuple):
+    """What happened to one page between two runs."""
+
     kind: ChangeKind
     url: str
     reason: str = ""

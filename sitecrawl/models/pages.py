@@ -44,7 +44,7 @@ class Page:
     is_from_markdown: bool = False
     """`markdown` was read from that alternate."""
     needs_script: str = ""
-    """Why this seems to be a shell that a script will fill."""
+    """Why the page seems to be empty until its scripts run. Empty if it does not."""
     rendered_because: str = ""
     has_form: bool = False
     has_password_field: bool = False

@@ -16,6 +16,8 @@ def data_folder() -> Path:
 
 
 class ModelOptions(Options):
+    """What every command that may ask a language model takes."""
+
     intent: Annotated[Text | None, Flag(MODEL, "TEXT")] = None
     """Keep only the URLs that a language model finds to fit this."""
     llm_calls: Annotated[int, Field(ge=1), Flag(MODEL, "N")] = 200
@@ -23,6 +25,8 @@ class ModelOptions(Options):
 
 
 class SearchOptions(Options):
+    """The options of `sitecrawl search`."""
+
     directory: OutputFolder
     query: str
     limit: Annotated[int, Field(ge=1), Flag(MAIN, "N")] = 10
@@ -32,6 +36,8 @@ class SearchOptions(Options):
 
 
 class McpOptions(Options):
+    """The options of `sitecrawl mcp`."""
+
     root: Annotated[Path | None, Flag(MAIN, "DIR")] = None
     """The only folder that the server reads and writes. Default: ~/.local/share/sitecrawl."""
     allow_private: Annotated[bool, Flag(MAIN)] = False

@@ -53,7 +53,7 @@ class BatchOptions(_Jobs, CrawlOptions):
 
     @classmethod
     def secrets(cls) -> dict[str, str]:
-        """The rest are read where each site is crawled."""
+        """Only the broker's. The other secrets are read where each site is crawled."""
         return {"broker": str(_BROKER.variable)}
 
     @classmethod
@@ -65,6 +65,8 @@ class BatchOptions(_Jobs, CrawlOptions):
 
 
 class WorkerOptions(_Jobs):
+    """The options of `sitecrawl worker`."""
+
     broker: Annotated[Broker | None, Field(repr=False), Flag(MAIN, "URL", variable=_BROKER.variable)] = None
     """The fleet's Redis server, like redis://host:6379/0."""
     lease: Annotated[Seconds, Field(ge=2), Flag(MAIN, "TIME")] = 60

@@ -13,6 +13,8 @@ def _from_switch(value: object) -> object:
 
 
 class BrowserOptions(Options):
+    """What every command that may render a page takes."""
+
     js: Annotated[Literal["auto", "always", "never"], BeforeValidator(_from_switch), Flag(BROWSER, off="--no-js")] = (
         "auto"
     )

@@ -9,6 +9,8 @@ from sitecrawl.options.values import Selector, Selectors, WebAddress
 
 
 class ContentOptions(Options):
+    """What a crawl and `convert` share."""
+
     converter: Annotated[Converter, Flag(CONTENT, "NAME")] = "markdownify"
     """What writes the Markdown: markdownify; native, which gives the same text sooner; or your own MODULE:CLASS."""
     links: Annotated[Literal["keep", "text"], Flag(CONTENT)] = "keep"
@@ -26,4 +28,6 @@ class ContentOptions(Options):
 
 
 class ConvertOptions(ContentOptions):
+    """The arguments of `sitecrawl.convert`."""
+
     url: WebAddress

@@ -1,4 +1,4 @@
-"""The value of --converter. Each complaint reads on from "Cannot use X as --converter:"."""
+"""The value of --converter. Each error message continues "Cannot use X as --converter:"."""
 
 import sys
 from pathlib import Path

@@ -37,6 +37,8 @@ def folder_name(url: str) -> str:
 
 
 class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions, ContentOptions, WalkOptions):
+    """The options of `sitecrawl crawl`, which are also the spider's arguments."""
+
     url: AddressOrFolder
     output: Annotated[OutputFolder | None, Flag(MAIN, "DIR", ("-o",))] = None
     """Where the files go: a folder, or s3://bucket/path. Default: output/<host>."""
@@ -112,7 +114,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
         )
 
     def resume_options(self) -> dict[str, Any]:
-        """The options that decide what a run holds. The others may change while it is unfinished."""
+        """The options that must be the same for an unfinished run to be resumed."""
         values = self.model_dump(mode="json", exclude={*_MAY_CHANGE_MID_RUN, *self.secrets()})
         return values | {"url": self.start_url}
 
@@ -142,6 +144,8 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
 
 class ExportOptions(PublishOptions):
+    """The options of `sitecrawl export`."""
+
     directory: OutputFolder
     run: Annotated[int | None, Flag(MAIN, "RUN")] = None
     """Write this run, not the latest. changes --runs lists them."""

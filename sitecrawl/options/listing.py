@@ -13,6 +13,8 @@ from sitecrawl.options.values import AddressOrPath, AddressPathOrStorage, Date, 
 
 
 class ListingOptions(ModelOptions, BrowserOptions, WalkOptions):
+    """What `urls` and `analyze` share."""
+
     url: AddressOrPath
     max_pages: Annotated[int, Field(ge=0), Flag(SCOPE, "N")] = 50_000
     """Where there is no sitemap, crawl this many pages at most. 0 is no limit."""
@@ -26,10 +28,12 @@ class ListingOptions(ModelOptions, BrowserOptions, WalkOptions):
     """Count and split URLs by the first group that they match. Repeatable. degree-level is a preset."""
 
     follows_links: bool = True
-    """Where there is no sitemap."""
+    """Whether to crawl the site if it has no sitemap."""
 
 
 class UrlsOptions(ListingOptions):
+    """The options of `sitecrawl urls`."""
+
     output: Annotated[Path | None, Flag(MAIN, "FILE", ("-o",))] = None
     """Write to this file, not to standard output."""
     format: Annotated[Literal["text", "json", "jsonl", "csv", "markdown"], Flag(MAIN)] = "text"
@@ -53,12 +57,16 @@ class UrlsOptions(ListingOptions):
 
 
 class AnalyzeOptions(ListingOptions):
+    """The options of `sitecrawl analyze`."""
+
     url: AddressPathOrStorage
     format: Annotated[Literal["table", "json"], Flag(MAIN)] = "table"
     """How to write the analysis."""
 
 
 class CheckOptions(FetchOptions):
+    """The options of `sitecrawl check`."""
+
     url: AddressOrPath
     links: Annotated[bool, Flag(MAIN)] = False
     """Also request every link, and report the dead ones."""

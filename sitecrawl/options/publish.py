@@ -22,11 +22,15 @@ class _Table(BaseModel):
 
 
 class SectionRule(_Table):
+    """A `[[sections]]` table of sitecrawl.toml."""
+
     name: Text
     match: Patterns = []
 
 
 class ExtraLink(_Table):
+    """An `[[extra_links]]` table of sitecrawl.toml."""
+
     title: Text
     url: WebLink
     note: str = ""
@@ -34,6 +38,8 @@ class ExtraLink(_Table):
 
 
 class PublishOptions(Options):
+    """What `crawl` and `export` share."""
+
     full: Annotated[bool, Flag(FILES)] = True
     """Write llms-full.txt."""
     pages: Annotated[bool, Flag(FILES)] = False
@@ -53,7 +59,7 @@ class PublishOptions(Options):
     summary: Annotated[Text | None, Flag(FILES, "TEXT")] = None
     """The line below the name. Default: the start page's description."""
     force: Annotated[bool, Flag(FILES)] = False
-    """Publish even if half of the pages would be lost, or a twin would replace a file of yours."""
+    """Publish even if half of the pages would be lost, or a Markdown copy would replace a file of yours."""
 
     details: Text | None = None
     sections: list[SectionRule] = []

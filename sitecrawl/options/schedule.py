@@ -9,6 +9,8 @@ from sitecrawl.options.values import OutputFolder, Patterns, Seconds, WebLink
 
 
 class ScheduleOptions(Options):
+    """The options of a crawl that matter when it is repeated."""
+
     trust_lastmod: Annotated[bool, Flag(REPEAT)] = False
     """Do not request a page whose date in the sitemap is as it was."""
     ignore_changes: Annotated[Patterns, Flag(REPEAT, "REGEX")] = []
@@ -26,6 +28,8 @@ class ScheduleOptions(Options):
 
 
 class ChangesOptions(Options):
+    """The options of `sitecrawl changes`."""
+
     directory: OutputFolder
     since: Annotated[int | None, Flag(MAIN, "RUN", ("--from",))] = None
     """The run to compare with. Default: the one before."""
@@ -44,5 +48,7 @@ class ChangesOptions(Options):
 
 
 class ExplainOptions(Options):
+    """The arguments of `sitecrawl explain`."""
+
     directory: OutputFolder
     url: str

@@ -1,4 +1,4 @@
-"""The kinds of value that options take. Each complaint reads on from "Cannot use X as --flag:"."""
+"""The kinds of value that options take. Each error message continues "Cannot use X as --flag:"."""
 
 import json
 import re

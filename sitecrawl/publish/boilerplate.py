@@ -1,4 +1,4 @@
-"""Blocks that most of a site's pages repeat belong to its template, not to any page."""
+"""Blocks that most of a site's pages repeat are boilerplate, and belong to no page."""
 
 import re
 from collections import Counter
@@ -14,6 +14,8 @@ _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
 
 
 class Boilerplate:
+    """The blocks of Markdown that a site repeats, which `strip` takes out of a page."""
+
     def __init__(self, pages: Iterable[tuple[str, str]]) -> None:
         """Learn from the URL and Markdown of each page."""
         counts, total = Counter[int](), 0
@@ -25,7 +27,7 @@ class Boilerplate:
         self._universal = {key for key in self._repeated if counts[key] >= _NEARLY_ALL * total}
 
     def across(self, other: "Boilerplate") -> "Boilerplate":
-        """For comparing two runs. A block that only changed sides, as a status does, is not boilerplate."""
+        """For comparing two runs. A block that only spread to more pages, as a status does, is no boilerplate."""
         both = Boilerplate(())
         both._repeated = (
             (self._repeated & other._repeated) | (self._repeated - other._common) | (other._repeated - self._common)
@@ -51,7 +53,7 @@ class Boilerplate:
 
 
 def _is_a_fact(block: str) -> bool:
-    """Among a page's own text, a table, a label like "Returns" or a value like "None" is part of it."""
+    """A table, a label like "Returns" or a value like "None" is content, however many pages have it."""
     is_short = len(block.split()) < _MIN_WORDS_MID_PAGE and "](" not in block
     return is_short or block.startswith("|") or _LABEL.fullmatch(block) is not None
 

@@ -1,4 +1,4 @@
-"""A bad run never replaces good files."""
+"""Refusing to publish a run that lost most of the last one's pages."""
 
 import json
 

@@ -51,12 +51,12 @@ class StagedFolder:
         self._staged[new] = self._staged.pop(old)
 
     def refuse_to_replace_foreign_pages(self, earlier: OwnFiles) -> None:
-        """Whoever asks for an llms.txt expects the old one to go, but not a page of their own Markdown."""
+        """Raises StorageError if a Markdown copy would overwrite a `.md` file that we did not write."""
         names = {name for name, _ in earlier}
         for name, (_, digest) in self._staged.items():
             if name.endswith(".md") and name not in names and self._folder.digest(name) not in ("", digest):
                 raise StorageError(
-                    f"A page's twin would replace {self._folder.address(name)}, which sitecrawl did not write; "
+                    f"A Markdown copy would replace {self._folder.address(name)}, which sitecrawl did not write; "
                     "move that file, or pass --force."
                 )
 

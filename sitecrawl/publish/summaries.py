@@ -34,7 +34,7 @@ class Summaries:
         self._has_summary = has_summary
 
     def apply(self) -> None:
-        """Use those that are stored. The owner's own words still win."""
+        """Put the stored answers in the outlines, except where sitecrawl.toml gives a note."""
         for entry, text in self._subjects():
             if answer := self._answers.get(text):
                 if entry:

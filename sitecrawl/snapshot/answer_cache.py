@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 
 class AnswerCache:
+    """A language model's answers, so that a repeat run need not ask again."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 

@@ -48,7 +48,7 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     # With these two, a power cut can lose the last commits but never the file.
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
-    # Digests land all over their indexes, so a large crawl rewrites the same few thousand pages again and again.
+    # Digests are inserted all over their indexes. A larger cache and log save rewriting those pages at each commit.
     db.execute("PRAGMA cache_size = -16000")
     db.execute("PRAGMA wal_autocheckpoint = 8000")
     if version == 0:
@@ -61,7 +61,7 @@ def _script(name: str) -> str:
 
 
 def copy_snapshot(folder: Path, target: Path) -> None:
-    """What is committed, as one whole file, while a writer goes on."""
+    """Copy what is committed to one file. A writer may go on meanwhile."""
     target.unlink(missing_ok=True)
     with closing(sqlite3.connect(snapshot_path(folder))) as source, closing(sqlite3.connect(target)) as copy:
         source.backup(copy)

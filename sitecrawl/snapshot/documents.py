@@ -14,6 +14,8 @@ _FACT_FIELDS = [field.name for field in fields(Page) if field.name not in ("mark
 
 
 class DocumentVersion(NamedTuple):
+    """What a stored page was read from, and by which extractor."""
+
     extractor: str
     source: str
     origin: str

@@ -1,4 +1,4 @@
-"""A history of sitemap dates under a key, to emit which URLs changed without fetching one."""
+"""A history of sitemap dates under a key, to tell which URLs changed without fetching one."""
 
 import hashlib
 import sqlite3
@@ -16,6 +16,8 @@ from sitecrawl.web.urls import url_key
 
 @dataclass
 class DateChanges:
+    """A sitemap's URLs, by how their dates compare with the last call's."""
+
     is_first: bool
     added: list[ListedUrl] = field(default_factory=list)
     modified: list[ListedUrl] = field(default_factory=list)
@@ -31,7 +33,7 @@ class DateChanges:
 
 @contextmanager
 def compared(listed: UrlList, options: ListingOptions, folder: Path, key: str) -> Iterator[DateChanges]:
-    """Each URL's date against its own earlier one. The history moves on only if the block ends well."""
+    """Each URL's date against its own earlier one. The new dates are stored only if the block raises nothing."""
     with storage_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.db", timeout=60)) as db:

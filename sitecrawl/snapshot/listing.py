@@ -33,6 +33,8 @@ _BATCH = 256
 
 
 class Listing:
+    """The URLs that `urls` or `analyze` found, each once, and how they were found."""
+
     def __init__(self, site: str, grouping: Grouping) -> None:
         self.site = site
         self.grouping = grouping
@@ -51,7 +53,7 @@ class Listing:
         return listing
 
     def whole(self) -> UrlList:
-        """In memory."""
+        """The whole list, in memory."""
         return UrlList(self.site, self.source, self.sitemaps, list(self), self.warnings, self.latency_ms, self.is_whole)
 
     def keep_only(self, urls: Iterable[str]) -> None:

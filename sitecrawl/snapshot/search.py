@@ -30,6 +30,8 @@ _STOP_WORDS = frozenset(
 
 
 class IndexedPage(NamedTuple):
+    """A page as the search index holds it."""
+
     url: str
     title: str
     description: str
@@ -39,6 +41,8 @@ class IndexedPage(NamedTuple):
 
 
 class SearchIndex:
+    """A full-text index of one run, in a file of its own."""
+
     def __init__(self, path: Path | str) -> None:
         self._db = sqlite3.connect(path)
 

@@ -15,7 +15,7 @@ class Folder(ABC):
 
     @abstractmethod
     def address(self, name: str = "") -> str:
-        """For people."""
+        """A file's path or URL, for messages."""
 
     @abstractmethod
     def identity(self) -> str:

@@ -9,6 +9,8 @@ from sitecrawl.storage.folder import Folder, digest_of
 
 
 class LocalFolder(Folder):
+    """A Folder whose files are replaced by renaming."""
+
     def __init__(self, path: Path) -> None:
         # A rename cannot cross file systems.
         self._path = self.scratch = path

@@ -78,7 +78,7 @@ class RemoteFolder(Folder):
             self._fs.get_file(self._path(name), str(target))
 
     def put(self, files: Mapping[str, Path]) -> None:
-        """What links to other files comes last, so that a reader finds those too."""
+        """sitemap.xml and llms.txt are uploaded last, so that the files they link to are there."""
         with self._errors(), ThreadPoolExecutor(_AT_ONCE) as threads:
             for is_last in (False, True):
                 names = [name for name in files if (name in _ENTRY_POINTS) == is_last]

@@ -21,7 +21,7 @@ _UNWRAPPED_WIDTH = 10_000
 
 
 def follow(updates: Iterable[BatchProgress], total: int, display: Display, if_idle: str = "") -> list[SiteResult]:
-    """`if_idle` is said once if no site starts."""
+    """`if_idle` is printed once if no site has started after a while."""
     results: list[SiteResult] = []
     began = time.monotonic()
     display(Phase("Crawling"))

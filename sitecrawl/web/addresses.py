@@ -1,4 +1,4 @@
-"""Which IP addresses lie inside: on this machine or its own networks."""
+"""Which IP addresses are private: on this machine or its own networks."""
 
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 

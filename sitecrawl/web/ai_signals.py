@@ -26,6 +26,8 @@ TDM_FILE = "/.well-known/tdmrep.json"
 
 
 class Signal(NamedTuple):
+    """One statement about AI use: where it stands, and the purposes that it declines."""
+
     source: str
     declined: frozenset[str]
 

@@ -1,4 +1,4 @@
-"""What stands in a page's place: a bot check or a login form. We name them, and never try to get past one."""
+"""Recognizing bot checks and login pages. We report them, and never try to get past one."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def bot_check_in_headers(header: Callable[[str], str]) -> str | None:
 
 
 def bot_check_in_body(body: bytes) -> str | None:
-    """Ask only of an error or a page with little text: an article may quote these."""
+    """Call this only for an error or a page with little text, since an article may quote these marks."""
     start = body[: 2**17].lower()
     return next((f"a bot check ({name})" for name, marks in _BOT_CHECKS.items() if marks.search(start)), None)
 

@@ -31,7 +31,7 @@ _ZONE_HOURS = {
     "JST": 9,
     "KST": 9,
 }
-# Earlier dates are a database's zero, not a page's history.
+# An earlier date is a database's zero value.
 _YEARS = range(1971, 2200)
 
 

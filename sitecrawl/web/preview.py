@@ -9,7 +9,7 @@ from sitecrawl.web.urls import origin_of, path_of, site_of, split_origin
 
 @dataclass(frozen=True)
 class PreviewMap:
-    """Both addresses end in a slash. With none, every URL stands for itself."""
+    """Maps URLs between the two addresses, which end in a slash. An empty map changes no URL."""
 
     preview: str = ""
     public: str = ""

@@ -79,7 +79,7 @@ class Robots:
 
 def _lines(body: bytes) -> Iterator[tuple[str, str]]:
     if len(body) > MAX_BYTES:
-        # A rule cut in half would be another rule.
+        # The last, partial line is dropped, since half a path would be another rule.
         body = body[: max(body.rfind(end, 0, MAX_BYTES + 1) for end in (b"\n", b"\r")) + 1]
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):
         body = body.decode("utf-16", "replace").encode()

@@ -11,7 +11,7 @@ from sitecrawl.web.text import counted
 
 
 class Selection:
-    """It counts what is left out for a reason that the user did not spell out."""
+    """Filters a sitemap's entries, and counts those that are left out for their folder or for having no date."""
 
     def __init__(self, filters: Filters, since: str | None, folder: str = "") -> None:
         self._filters = filters if filters.routes or filters.include or filters.exclude else None

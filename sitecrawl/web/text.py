@@ -1,4 +1,4 @@
-"""Keeping a site's text as text: on a terminal, in XML and in Markdown."""
+"""Escaping and trimming a site's text, so that it cannot act as markup on a terminal, in XML or in Markdown."""
 
 import re
 

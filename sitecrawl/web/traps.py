@@ -55,7 +55,7 @@ def permutation_of(url: str, referrer: str) -> str | None:
 
 
 def _choices(url: str) -> set[tuple[str, str]]:
-    """Going back to the first page is no choice."""
+    """The query's parameters, less one that only selects the first page."""
     pairs = {(name, each) for name, value in parse_qsl(url.lower().partition("?")[2]) for each in value.split(",")}
     return {(name, value) for name, value in pairs if not (_PAGES.fullmatch(name) and value in ("0", "1"))}
 

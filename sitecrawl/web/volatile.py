@@ -1,11 +1,11 @@
-"""What differs between two builds of a page that no one edited."""
+"""Text that differs between two builds of an unedited page: build dates, and nonces in links."""
 
 import re
 from collections.abc import Sequence
 
 from sitecrawl.web.markdown import LINK_TARGET
 
-# A stamp opens a sentence, and only the moment that follows it at once is masked.
+# A phrase like "Last updated" at the start of a sentence. Only the date right after it is masked.
 _STAMP = re.compile(
     r"""( (?: ^ | [.|·•—-][ ] ) [\W_]{0,4} (?:(?:this[ ])?(?:page|site|document)[ ](?:was[ ])?)?
           (?: last[ ](?:updated|modified|built|generated|published|edited)(?:[ ](?:on|at))?

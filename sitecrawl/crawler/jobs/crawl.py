@@ -2,27 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
 from functools import partial
 
 from sitecrawl.crawler import signals
-from sitecrawl.crawler.errors import StoppingError
-from sitecrawl.crawler.fetch import is_closing
 from sitecrawl.crawler.frontier.intent import filter_by_intent
 from sitecrawl.crawler.frontier.seeding import seed
 from sitecrawl.crawler.frontier.start_page import StartPageError, opening_notices, source_notices
-from sitecrawl.crawler.items import page_in_progress
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
+from sitecrawl.crawler.jobs.published_items import send_published_pages
 from sitecrawl.crawler.middlewares.pacing import delay_for
 from sitecrawl.crawler.threads import in_thread
 from sitecrawl.errors import CrawlError, StorageError
 from sitecrawl.events import Notice, Phase, Summary
 from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.llm.model import Model
-from sitecrawl.models import PublishedPage
 from sitecrawl.options import CrawlOptions
-from sitecrawl.publish.edits import PageEditor
 from sitecrawl.publish.publication import Publication
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.run import Run, RunState
@@ -64,8 +59,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         self.emit(Phase("Writing the files"))
         self._publication = await in_thread(Publication, workspace, run, options, model, self.emit)
         if self.crawler.settings.getbool(SEND_ITEMS, True):
-            pages, at_once = self._publication.site.pages(), self.crawler.settings.getint("CONCURRENT_ITEMS")
-            await asyncio.gather(*(self._send_items(pages) for _ in range(at_once)))
+            await send_published_pages(self.crawler, self._publication.site)
         await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
 
     async def finish(self) -> Summary:
@@ -108,15 +102,6 @@ class CrawlJob(Job[CrawlOptions, Summary]):
                     timer.cancel()
             self._store_notices(run)
             finalize_run(run, options.max_pages)
-
-    async def _send_items(self, pages: Iterator[PublishedPage]) -> None:
-        """Each page waits for the one before, so that a slow pipeline does not fill the memory."""
-        for page in pages:
-            if is_closing(self.crawler):
-                raise StoppingError
-            page_in_progress.set(PageEditor(self._publication.site.run, page))
-            await self.crawler.engine.scraper.start_itemproc_async(page, response=None)
-            await asyncio.sleep(0)  # Pipelines that never wait would leave signals unanswered.
 
     def _store_notices(self, run: Run) -> None:
         run.add_notices(notice for notice in self.notices if not notice.urgent)

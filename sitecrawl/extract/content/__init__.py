@@ -11,7 +11,7 @@ from sitecrawl.models import Extraction, Page
 
 
 def main_content(body: Node, page: Page, how: Extraction) -> Node:
-    """The main content, standardized. The rest of the tree is spoiled."""
+    """The main content, standardized. The rest of the tree cannot be used afterwards."""
     for selector in how.remove_selector:
         remove_all(body, selector)
     if how.content_selector:

@@ -29,6 +29,8 @@ class Box:
 
 @dataclass(eq=False, slots=True)
 class TextBlock:
+    """A paragraph, heading, list or table, with the counts that the classifier uses."""
+
     box: Box
     nodes: list[Node]
     text: str

@@ -1,4 +1,4 @@
-"""What is certainly not content. A name alone never condemns an element; its shape must agree."""
+"""Removing menus, pagers and notices. A class name alone is not enough: the element must look the part too."""
 
 import re
 from collections.abc import Callable
@@ -75,7 +75,7 @@ def remove_chrome(root: Node, url: str) -> None:
     size = size_of(root) if any(node.css_first("h1, main") for node in by_role) else 0
     for node in by_role:
         is_attribution = node.tag == "footer" and (closest(node, "blockquote", "figure") or node.css_first(LITERAL))
-        # An unclosed nav swallows the page.
+        # A nav whose end tag is missing holds the whole page, and must stay.
         if not is_attribution and not (node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)):
             remove(node)
     for node in root.css("div, ul, ol, p, aside, section, header, form, table"):

@@ -13,6 +13,8 @@ from sitecrawl.extract.content.features import Features, clues_of
 
 @dataclass(frozen=True)
 class Classifier:
+    """The fitted model, as classifier.json holds it."""
+
     weights: list[dict[str, float]]
     """For each kind of clue, a weight for each word."""
     trees: list[Any]

@@ -41,6 +41,8 @@ def clues_of(blocks: list[TextBlock]) -> Iterator[tuple[frozenset[str], ...]]:
 
 
 class Features:
+    """Turns a page's blocks into rows of numbers for the classifier's trees."""
+
     def __init__(self, blocks: list[TextBlock], title: str, scores: Sequence[Sequence[float]]) -> None:
         """`scores` has, for each block, what each of CLUES says of it."""
         self._blocks, self._scores = blocks, scores

@@ -37,14 +37,14 @@ def generator_landmark(body: Node, title: str) -> list[Node]:
 
 
 def plain_landmark(root: Node) -> Node | None:
-    """A `main`, a lone `article` or a whole page with so little layout that nothing in it can be a widget."""
+    """A `main`, a lone `article` or the whole page, if it is too plain to hold sidebars or widgets."""
     landmarks = root.css("main, [role=main]") or root.css("article")
     if len(landmarks) != 1:
         return root if not landmarks and _boxes_in(root) <= 1 else None
     [landmark] = landmarks
     outside = _unlinked(root) - _unlinked(landmark)
     room = size_of(landmark) if landmark.tag == "article" else max(3 * size_of(landmark), _A_FOOTER)
-    # In a short one, a block that is lost costs more than one that is let in.
+    # A short landmark is kept whole: losing a block of it is worse than keeping one of noise.
     is_plain = size_of(landmark) < _A_SCREENFUL or _boxes_in(landmark) <= _FEW_BOXES
     return landmark if outside < room and is_plain else None
 

@@ -28,7 +28,7 @@ def list_blocks(node: Node, read: Read) -> list[Block]:
 
 
 def _joined(item: list[Block]) -> list[Block]:
-    """A name that ends in a dash runs on into its description."""
+    """An item's first paragraph that ends in a dash is joined to the next."""
     match item:
         case [Paragraph(name), Paragraph([first, *more]), *rest] if name[-1].text in ("-", "–", "—"):
             return [Paragraph([*name, replace(first, spaced=True), *more]), *rest]

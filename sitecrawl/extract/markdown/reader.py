@@ -179,7 +179,7 @@ class BlockReader:
 
 
 def _heading_spans(paragraph: Paragraph) -> list[Span]:
-    """A heading is one line, is bold already, and has no room for pictures."""
+    """Line breaks, images and bold are taken out of a heading."""
     spans, spaced = [], True
     for span in paragraph.spans:
         if span.kind in ("image", "break"):

@@ -1,4 +1,4 @@
-"""What a reader operates, or never sees, and so does not read."""
+"""Removing buttons, form fields, permalinks, scripts and other things that are not text to read."""
 
 import re
 
@@ -19,7 +19,7 @@ _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"
 def remove_unreadable(root: Node) -> None:
     for icon in root.css("td svg[aria-label]"):
         icon.replace_with(f" {icon.attrs.sget('aria-label')} ")
-    # Each part of a selector is tried on each element, and a highlighter's spans are most of those.
+    # Ruling out spans first is quicker, since a highlighter's spans are most of a page's elements.
     remove_all(root, f":not(span):is({', '.join(_UNREADABLE)})")
 
 
@@ -42,7 +42,7 @@ def remove_controls(root: Node) -> None:
         elif control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
-            # Left empty, it still tells a cookie notice from a paragraph about cookies.
+            # The empty button stays, since `chrome` recognizes a cookie notice by it.
             control.inner_html = ""
         else:
             remove(control)
@@ -53,7 +53,7 @@ def _is_task(checkbox: Node) -> bool:
 
 
 def _labels_content(button: Node) -> bool:
-    """An accordion's button holds its question, and one in a sentence is a word of it."""
+    """Whether the button's text is content, as an accordion's question or a word in a sentence is."""
     text = text_of(button)
     if (heading := closest(button, *HEADINGS, "dt", "summary", "th")) and len(text) > len(text_of(heading)) / 2:
         return True

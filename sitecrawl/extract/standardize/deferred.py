@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import by_id, make, move_children, remove, replace, size_of
 
 _STREAMED_ID = re.compile(r"(.*)S:([0-9a-f]+)")
-# Less than this is a plea to switch scripts on.
+# A shorter noscript only asks the reader to switch scripts on.
 _READABLE_NOSCRIPT = 400
 
 

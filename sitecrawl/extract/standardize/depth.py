@@ -15,7 +15,7 @@ _KEPT = {"p", "pre", "a", "br", "img", "script", "style", "template", *HEADINGS}
 
 
 class NestingError(SitecrawlError):
-    """The parser's time grows with the square of the depth."""
+    """A page is nested too deep to parse: the parser's time grows with the square of the depth."""
 
 
 def refuse_endless_nesting(html: str) -> None:

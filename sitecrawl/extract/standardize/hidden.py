@@ -60,12 +60,12 @@ def _is_hidden(node: Node) -> bool:
 
 
 def _is_ornament(node: Node) -> bool:
-    """What is hidden from screen readers is still seen. It goes if it is an icon, or a copy of what they are given."""
+    """An aria-hidden element is still visible. It goes only if it is an icon, or repeats screen-reader text."""
     if node.css_first(f"img, {CODE}") or _is_alone_in_a_cell(node):
         return False
     beside = (side for side in (node.prev, node.next) if side is not None and side.is_element_node)
-    has_twin = any(_FOR_SCREEN_READERS.intersection(classes_of(side)) for side in beside)
-    return has_twin or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
+    has_spoken_copy = any(_FOR_SCREEN_READERS.intersection(classes_of(side)) for side in beside)
+    return has_spoken_copy or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
 
 
 def _is_drawn_text(node: Node | None) -> bool:

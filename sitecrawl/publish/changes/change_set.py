@@ -20,6 +20,8 @@ from sitecrawl.web.urls import url_key
 
 @dataclass(frozen=True)
 class ChangeSet:
+    """The changes of one run, counted, and read by kind as they are needed."""
+
     first_crawl: bool
     unchanged: int
     counts: Counter[ChangeKind]
@@ -27,7 +29,7 @@ class ChangeSet:
 
     @classmethod
     def recorded(cls, run: Run) -> Self:
-        """Against the run before it, as found at the time."""
+        """The changes that were stored when `run` was published."""
         return cls._of(run, run.is_first, change_counts(run), partial(recorded_changes, run))
 
     @classmethod
@@ -54,7 +56,7 @@ class ChangeSet:
 
     @property
     def has_changes(self) -> bool:
-        """That a page could not be checked is no change."""
+        """A page that could not be checked does not count."""
         return self.counts.total() > self.counts[ChangeKind.UNCHECKED]
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Holding something about each of half a million pages in a few bytes of memory."""
+"""Data structures that keep the outline of half a million pages within a little memory."""
 
 import marshal
 import weakref

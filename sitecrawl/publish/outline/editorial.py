@@ -13,6 +13,8 @@ from sitecrawl.web.urls import loose_key, resolve
 
 
 class EditorialRules:
+    """Applies the owner's titles, notes, sections, pins and hidden pages to an outline."""
+
     def __init__(self, options: PublishOptions, home: str) -> None:
         self._options = options
         self._titles, self._notes = (

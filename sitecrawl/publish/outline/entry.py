@@ -8,7 +8,7 @@ Texts = Spool[tuple[str, str, str, int, str | None]]
 
 
 class Entry:
-    """A large site's entries are all in memory at once, so their texts are not."""
+    """A link in an index. All entries are in memory at once, so their texts are kept in a temporary file."""
 
     __slots__ = ("_index", "_texts", "group", "has_own_note", "is_pinned", "level", "role")
 

@@ -14,10 +14,12 @@ _MAX_CONTENTS_LINES = 100_000
 
 
 class StructureHints:
+    """The menus, breadcrumbs, next and up links and tables of contents of all pages."""
+
     def __init__(self, published_url_for: Callable[[str], str | None]) -> None:
         """`published_url_for` gives the published URL for one that redirected or merged."""
         self.entries: list[Entry] = []
-        """The start page comes first. The next three name an entry by its place here."""
+        """The start page comes first. `nexts`, `ups` and `trails` refer to an entry by its index here."""
         self.nexts = Spool[tuple[int, str]]()
         self.ups = Spool[tuple[int, str]]()
         self.trails = Spool[tuple[int, list[tuple[str, str | None]]]]()

@@ -18,7 +18,7 @@ _PARTS = 10
 
 
 class PageNamer:
-    """What is the site's and not a page's shows only across pages, so this reads all of them first."""
+    """Gives each page its title and note. It reads all pages first, to find the text that they share."""
 
     def __init__(self, pages: Callable[[], Iterable[StoredPage]]) -> None:
         self.site_parts = repeated_parts(page.facts.title for page in pages())

@@ -64,7 +64,7 @@ def _reading_order(hints: StructureHints, linked: dict[Entry, int], menus: dict[
 
 
 def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
-    """Each is followed from its start."""
+    """Each chain of next links, from its first page."""
     following = {hints.entries[number]: found for number, url in hints.nexts if (found := hints.find(url))}
     starts = sorted(following, key=set(following.values()).__contains__)
     seen = set()

@@ -1,4 +1,4 @@
-"""Pages that an index's reader does not come for. A name alone decides little: /api/tags may document tags."""
+"""Finding listings, forms and legal pages. The URL alone is not enough: /api/tags may document tags."""
 
 import re
 from enum import Enum, auto
@@ -8,6 +8,8 @@ from sitecrawl.web.urls import segments_of, split_origin
 
 
 class Role(Enum):
+    """Where a page goes: in its section, under Optional, or in no index."""
+
     CONTENT = auto()
     OPTIONAL = auto()
     LISTING = auto()

@@ -1,4 +1,4 @@
-"""From the tree to sections: neither one largest section nor many of one page."""
+"""From the tree to sections: neither one huge section nor many of one page."""
 
 import re
 import sys
@@ -21,6 +21,8 @@ _LARGEST_FLAT_SECTION = 30
 
 @dataclass
 class Section:
+    """A `##` heading of llms.txt, and its links."""
+
     name: str
     entries: list[Entry]
     """In order, each with its level."""
@@ -70,13 +72,13 @@ class _Part:
 
 
 def _name_of(node: Node) -> str:
-    """Interned, since each of its children keeps it."""
+    """The name is interned, since every child's entry holds it."""
     label = node.label if not node.entry or len(node.label) > 2 else ""
     return sys.intern(unnumbered(label or (node.entry.title if node.entry else "")))
 
 
 def _split_oversized(parts: list[_Part]) -> list[_Part]:
-    """A part that holds most of the site gives way to its own parts, if it has any."""
+    """A part that holds most of the site is replaced by its own parts, if it has any."""
     total = sum(len(part.entries) for part in parts)
     while parts:
         largest = max(parts, key=lambda part: len(part.entries))

@@ -52,6 +52,8 @@ class Node:
 
 
 class Tree:
+    """Every page of a site, under its parent."""
+
     def __init__(self, hints: StructureHints) -> None:
         entries, home = hints.entries, hints.entries[0]
         self.root = Node("")
@@ -74,7 +76,7 @@ class Tree:
         self._place_by_folders()
 
     def _segments(self, url: str) -> list[str]:
-        """Another host stands like a folder at the top."""
+        """Another host counts as a top-level folder."""
         return segments_of(url) if site_of(url) == self._site else [*self._top, site_of(url), *segments_of(url)]
 
     def _page(self, url: str | None) -> Node | None:
@@ -103,7 +105,7 @@ class Tree:
                 self._attach(self._nodes[entry], parent)
 
     def _place_by_menu(self, menu: Menu, owner: Node | None) -> None:
-        """`owner` is the page whose content the menu is. A flat menu that has none says only what comes first."""
+        """`owner` is the page whose content is this menu. A flat sidebar gives only an order, so it is skipped."""
         pages = [node.entry for _, _, url in menu if (node := self._page(url)) and node.entry]
         if not pages or (owner is None and len({level for level, _, url in menu if url}) < 2 and menu[0][2]):
             return
@@ -126,7 +128,7 @@ class Tree:
                 parent = page
             elif not _NAMES_NO_GROUP.fullmatch(label):
                 parent = self._group(parent, label)
-        # Being listed flat on the start page says less than a page's folder does.
+        # A page that the start page lists under no heading is left for its folder to place.
         if parent.entry is not self._home or node.entry is None or self._parent_path(node.entry) == self._top:
             self._attach(node, parent)
 

@@ -24,6 +24,8 @@ class Variant(NamedTuple):
 
 
 class Variants:
+    """Says which language and version each page belongs to."""
+
     def __init__(self, pages: Iterable[StoredPage], home: str, wanted_language: str | None) -> None:
         languages, start_language = Counter[str](), ""
         under: dict[tuple[Path, str], set[Path]] = defaultdict(set)

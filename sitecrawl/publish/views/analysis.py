@@ -22,6 +22,8 @@ LastmodVerdict = Literal["real", "build-time", "too-few"]
 
 @dataclass(frozen=True)
 class PriorityStats:
+    """The sitemap priorities of the URLs that have one."""
+
     count: int
     mean: float | None
     distribution: dict[str, int]
@@ -29,6 +31,8 @@ class PriorityStats:
 
 @dataclass(frozen=True)
 class Analysis:
+    """What `sitecrawl analyze --format json` writes."""
+
     site: str
     source: str
     total_urls: int

@@ -9,6 +9,8 @@ from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_s
 
 
 class Addresses:
+    """Hands out the paths of indexes and Markdown copies, and the links to them."""
+
     def __init__(self, base: str, *, is_public: bool) -> None:
         """The output folder stands for `base`. Links to our files are absolute if it is known to be public."""
         self.base = base

@@ -21,6 +21,8 @@ _SECTION_CHARS = 400
 
 @dataclass(frozen=True)
 class Index:
+    """One llms.txt, before it is fitted to the budget."""
+
     path: str
     name: str
     summary: str
@@ -29,6 +31,8 @@ class Index:
 
 
 class Indexer:
+    """Writes an Index as one llms.txt, or as several if it is over --index-chars."""
+
     def __init__(self, addresses: Addresses, budget: int, mentions: Counter[str]) -> None:
         """`mentions` counts the pages whose text links to each URL."""
         self._addresses = addresses
@@ -64,7 +68,7 @@ class Indexer:
             yield from self.files(inner)
 
     def _with_brief_notes(self, sections: list[Section], room: int, path: str) -> str | None:
-        """Shorter notes cost a reader less than another hop."""
+        """The whole index with shorter notes, if that fits. It spares the reader a further file."""
         if sum(len(section.entries) for section in sections) * _BRIEF_NOTE // 2 > room:
             return None
         lines = (llms.section(s.name, (self._line(e, path, is_brief=True) for e in s.entries)) for s in sections)
@@ -106,7 +110,7 @@ class Indexer:
         )
 
     def _at_most(self, most: int, sections: list[Section], needed: int) -> list[Section]:
-        """One long list is cut into runs, and so are too many sections."""
+        """One long section, or too many sections, become a few numbered parts of equal length."""
         if 1 < len(sections) <= most or sum(len(section.entries) for section in sections) < 2:
             return sections
         entries = [entry for section in sections for entry in section.entries]

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 
 class Finding(NamedTuple):
+    """One fault in a file."""
+
     line: int
     severity: Literal["error", "warning"]
     message: str
@@ -12,6 +14,8 @@ class Finding(NamedTuple):
 
 @dataclass
 class Report:
+    """The faults of one file, and the URLs that it lists."""
+
     findings: list[Finding] = field(default_factory=list)
     links: dict[str, int] = field(default_factory=dict)
     """Each URL that the file lists, with its line."""

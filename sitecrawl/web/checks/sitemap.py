@@ -24,6 +24,8 @@ class _DeclaresEntitiesError(Exception):
 
 
 class SitemapChecker:
+    """Adds the faults of an XML or text sitemap to a report."""
+
     def __init__(self, report: Report, url: str | None, now: datetime) -> None:
         self._report = report
         self._host_url = url

@@ -1,4 +1,4 @@
-"""One sitemap file, whatever its format. The body decides, never the name or content type."""
+"""One sitemap file, whatever its format. The format is told from the body, never from the name or content type."""
 
 import csv
 import re

@@ -57,6 +57,8 @@ class Record:
 
 
 class RecordScanner:
+    """Finds the records in a stream of text, and counts the repairs that it made."""
+
     def __init__(self, repairs: Counter[str]) -> None:
         self.root: str | None = None
         self._repairs = repairs
@@ -151,7 +153,7 @@ class RecordScanner:
     def _close_record(self, cut: bool = False) -> Iterator[Record]:
         if self._record:
             if cut and self._open:
-                self._record.fields.pop()  # Half a URL is another URL.
+                self._record.fields.pop()  # The field was cut off, and half a URL would be a wrong one.
             if self._record.fields or not cut:
                 yield self._record
         self._record = None

@@ -1,0 +1,39 @@
+"""Sends the published pages through the item pipelines and to the feeds, once the crawl has ended."""
+
+import asyncio
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.python.failure import Failure
+
+from sitecrawl.crawler.errors import StoppingError
+from sitecrawl.crawler.fetch import is_closing
+from sitecrawl.crawler.items import page_in_progress
+from sitecrawl.publish.edits import PageEditor
+from sitecrawl.publish.site import PublishedSite
+
+
+async def send_published_pages(crawler: Crawler, site: PublishedSite) -> None:
+    """CONCURRENT_ITEMS at a time, so that a slow pipeline does not fill the memory. Raises StoppingError."""
+    scraper, pages = crawler.engine.scraper, site.pages()
+
+    async def send_some() -> None:
+        for page in pages:
+            page_in_progress.set(PageEditor(site.run, page))
+            await scraper.start_itemproc_async(page, response=None)
+            await asyncio.sleep(0)  # Pipelines that never wait would leave signals unanswered.
+            if is_closing(crawler):
+                return
+
+    async def send_all(failure: Failure) -> None:
+        await asyncio.gather(*(send_some() for _ in range(crawler.settings.getint("CONCURRENT_ITEMS"))))
+
+    if not is_closing(crawler):
+        # A closing spider hangs on an item that belongs to no request, so all this is the errback of a made-up one.
+        failure = Failure(IgnoreRequest())  # type: ignore[no-untyped-call]
+        sending = scraper.enqueue_scrape(failure, Request("data:,", errback=send_all))
+        await asyncio.shield(maybe_deferred_to_future(sending))
+    if is_closing(crawler):
+        raise StoppingError
