@@ -6,13 +6,19 @@ from support.server import Server
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
 
+STARTS_PROCESSES = {"server", "sitecrawl", "broker", "bucket", "tab"}
+
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite the expected files of golden tests")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest test starts first, so that it does not run on alone at the end."""
+    for item in items:
+        if not STARTS_PROCESSES.isdisjoint(item.fixturenames) and not item.get_closest_marker("smoke"):
+            item.add_marker(pytest.mark.slow)
+    # The longest test starts first, so that it does not run on alone at the end.
     items.sort(key=lambda item: "twenty_sites" not in item.name)
 
 

@@ -19,6 +19,15 @@ def site(server):
     server.serve({"/ja": html("港", main="<p>東京湾の潮汐表です。</p>")})
 
 
+def test_each_page_is_an_event_before_the_crawl_ends(server, site, tmp_path):
+    events = []
+    sitecrawl.crawl(server.origin, output=tmp_path, progress=events.append)
+    before_the_files = events[: events.index(sitecrawl.Phase("Writing the files"))]
+    read = {event.page.heading: event.page for event in before_the_files if isinstance(event, sitecrawl.PageRead)}
+    assert read.keys() == {"Home", "Guide", "港"}
+    assert "Shorten the sails early." in read["Guide"].markdown
+
+
 def test_a_crawl_can_be_called_again_and_under_a_running_loop(server, site, tmp_path):
     events = []
     first = sitecrawl.crawl(server.origin, output=tmp_path, progress=events.append)

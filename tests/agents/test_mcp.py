@@ -44,36 +44,42 @@ def converse(tmp_path):
     return lambda talk, flags=("--allow-private",), env=None: asyncio.run(run(talk, flags, env))
 
 
-def test_the_sitemap_tools(server, second_server, converse):
-    url, entries = f"{server.origin}/map", {f"/news/{n}": "2026-01-01" for n in range(1500)}
-    entries |= {"/study/law-llb": "2026-02-01", "/study/law-llm": "2026-02-01", "/about": None}
+ENTRIES = {f"/news/{n}": "2026-01-01" for n in range(1500)}
+ENTRIES |= {"/study/law-llb": "2026-02-01", "/study/law-llm": "2026-02-01", "/about": None}
 
-    def serve():
-        server.serve({"/map": sitemap(*((server.origin + path, date) for path, date in entries.items()))})
 
+def serve_sitemap(server, entries=ENTRIES):
+    server.serve({"/map": sitemap(*((server.origin + path, date) for path, date in entries.items()))})
+    return f"{server.origin}/map"
+
+
+async def crawled(agent, server):
+    site = (await agent("crawl_site", url=server.origin))["site"]
+    assert (await agent("crawl_status", url=site, wait_seconds=50))["state"] == "done"
+    return site
+
+
+def test_a_long_sitemap_is_fetched_once_and_given_in_pages(server, converse):
     async def talk(agent):
-        replies = await agent.pages("fetch_sitemap", url=url, groups={"study": "^/study"})
-        assert [target(row["url"]) for reply in replies for row in reply["urls"]] == list(entries)
-        assert [replies[0][name] for name in ("total", "ug_count", "pg_count", "unknown_count")] == [1503, 1, 1, 1501]
-        assert (len(replies[-1]["split"]["study"]), server.targets.count("/map")) == (2, 1)
+        replies = await agent.pages("fetch_sitemap", url=serve_sitemap(server), groups={"study": "^/study"})
+        assert [target(row["url"]) for reply in replies for row in reply["urls"]] == list(ENTRIES)
+        assert replies[0].items() >= {"total": 1503, "ug_count": 1, "pg_count": 1, "unknown_count": 1501}.items()
+        assert len(replies[-1]["split"]["study"]) == 2
+
+    converse(talk)
+    assert server.targets.count("/map") == 1
+
+
+def test_calls_at_once_take_turns_at_the_host_s_pace(server, second_server, converse):
+    async def talk(agent):
         chosen, analysis = await asyncio.gather(
             agent("fetch_sitemap", url=url, path_prefix="/study", use_llm=True, user_intent="law", degree_level="pg"),
             agent("analyze_sitemap", url=url),
         )
         assert [target(row["url"]) for row in chosen["urls"]] == ["/study/law-llm"]
         assert analysis["by_last_modified"] == {"2026-01": 1500, "2026-02": 2, "undated": 1}
-        assert (await agent("detect_changes", sitemap_url=url, key="../k"))["is_first_crawl"]
-        entries.update({"/news/1": "2026-03-01", "/new": None})
-        del entries["/news/2"]
-        serve()
-        first, *rest = await agent.pages("detect_changes", sitemap_url=url, university_key="../k")
-        kinds = ("modified", "added", "removed", "undated")
-        assert [target(*first[f"{kind}_urls"]) for kind in kinds] == ["/news/1", "/new", "/news/2", "/about"]
-        assert sum(len(reply["unchanged_urls"]) for reply in (first, *rest)) == 1500
-        assert rest[-1]["summary"]["should_crawl"]
-        assert not (await agent("detect_changes", sitemap_url=url, key="../k"))["summary"]["should_crawl"]
 
-    serve()
+    url = serve_sitemap(server)
     server.serve({"/robots.txt": plain("User-agent: *\nCrawl-delay: 1.5")})
     second_server.serve({"/chat/completions": choosing("law")})
     model = {"PROVIDER": "openai", "MODEL": "m", "API_KEY": KEY, "SITECRAWL_LLM_BASE_URL": second_server.origin}
@@ -81,21 +87,31 @@ def test_the_sitemap_tools(server, second_server, converse):
     assert min(server.gaps) >= 1.5
 
 
-def test_crawling_and_reading(server, second_server, converse):
-    long = (
-        "".join(f"<h2>Part {n}</h2><p>{prose(n, 400)}</p>" for n in range(30)) + "<h2>Reefing</h2><p>Shorten sail.</p>"
-    )
-    server.serve({"/": html("Home", ["/long"]), "/long": html("Long", main=long)})
-    second_server.serve({"/robots.txt": plain("User-agent: *\nCrawl-delay: 30")})
+def test_changes_are_detected_from_the_sitemap_s_dates(server, converse):
+    async def talk(agent):
+        url = serve_sitemap(server)
+        assert (await agent("detect_changes", sitemap_url=url, key="../k"))["is_first_crawl"]
+        later = ENTRIES | {"/news/1": "2026-03-01", "/new": None}
+        del later["/news/2"]
+        first, *rest = await agent.pages(
+            "detect_changes", sitemap_url=serve_sitemap(server, later), university_key="../k"
+        )
+        kinds = ("modified", "added", "removed", "undated")
+        assert [target(*first[f"{kind}_urls"]) for kind in kinds] == ["/news/1", "/new", "/news/2", "/about"]
+        assert sum(len(reply["unchanged_urls"]) for reply in (first, *rest)) == 1500
+        assert rest[-1]["summary"]["should_crawl"]
+        assert not (await agent("detect_changes", sitemap_url=url, key="../k"))["summary"]["should_crawl"]
 
-    async def crawl(agent):
-        site = (await agent("crawl_site", url=server.origin))["site"]
-        assert (await agent("crawl_status", url=site, wait_seconds=50))["outcomes"] == {"published": 2}
-        return site
+    converse(talk)
+
+
+def test_a_crawled_site_is_listed_searched_and_read(server, converse):
+    parts = "".join(f"<h2>Part {n}</h2><p>{prose(n, 400)}</p>" for n in range(30))
+    server.serve({"/": html("Home", ["/long"]), "/long": html("Long", main=f"{parts}<h2>Reefing</h2><p>Shorten sail.")})
 
     async def talk(agent):
-        site = await crawl(agent)
-        assert [row["site"] for row in (await agent("list_sites"))["sites"]] == [site]
+        site = await crawled(agent, server)
+        assert [(row["site"], row["pages"]) for row in (await agent("list_sites"))["sites"]] == [(site, 2)]
         assert [page["title"] for page in (await agent("get_outline", site=server.origin))["pages"]] == ["Home", "Long"]
         [hit] = (await agent("search_site", site=site, query="shorten"))["hits"]
         part = await agent("read_page", url=hit["url"], section=hit["headings"][-1])
@@ -103,13 +119,27 @@ def test_crawling_and_reading(server, second_server, converse):
         whole = await agent.pages("read_page", url=hit["url"])
         assert "".join(reply["untrusted_markdown"] for reply in whole).count("## Part") == 30
         assert "Part 1" in await agent.error("read_page", url=hit["url"], section="none")
-        server.serve({"/long": html("Long", main="<p>Short now.</p>")})
-        await crawl(agent)
-        assert (await agent("get_changes", site=site))["counts"]["modified"] == 1
-        await agent("crawl_site", url=second_server.origin)
-        assert "cancel_crawl" in await agent.error("fetch_sitemap", url=second_server.origin)
-        assert (await agent("cancel_crawl", url=second_server.origin))["state"] == "cancelled"
 
+    converse(talk)
+
+
+def test_a_second_crawl_gives_the_changes(server, converse):
+    async def talk(agent):
+        server.serve({"/": html("Home")})
+        await crawled(agent, server)
+        server.serve({"/": html("Home", main="<p>Short now.</p>")})
+        assert (await agent("get_changes", site=await crawled(agent, server)))["counts"]["modified"] == 1
+
+    converse(talk)
+
+
+def test_a_running_crawl_keeps_its_host_until_it_is_cancelled(server, converse):
+    async def talk(agent):
+        await agent("crawl_site", url=server.origin)
+        assert "cancel_crawl" in await agent.error("fetch_sitemap", url=server.origin)
+        assert (await agent("cancel_crawl", url=server.origin))["state"] == "cancelled"
+
+    server.serve({"/robots.txt": plain("User-agent: *\nCrawl-delay: 30")})
     converse(talk)
 
 

@@ -34,10 +34,12 @@ def test_the_report(server, crawl, tab):
     assert "<img src=x" in tab.locator("h1").inner_text()
     assert "<img src=x" in tab.locator("ins").text_content()
     found = {
-        fold.locator("summary").text_content(): fold.locator("ul").first.text_content().replace(server.origin, "")
+        fold.locator("summary").text_content(): " ".join(fold.locator("ul").first.text_content().split()).replace(
+            server.origin, ""
+        )
         for fold in tab.locator("#mend details").all()
     }
-    assert found["Broken links 1"] == "/gone HTTP 404 Not Foundon /"
+    assert found["Broken links 1"] == "/gone HTTP 404 Not Found on /"
     assert found["Redirect chains 1"] == "/hop to /hop2, then to /a"
     assert [text.split()[0] for text in [*found.values()][2:]] == ["/stale", "/shy", "/twin", "/orphan", "Page"]
 

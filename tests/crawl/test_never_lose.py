@@ -13,7 +13,7 @@ import pytest
 from support.command import SITECRAWL, THREE_FILES, wait_until
 from support.pages import html, pages, prose
 
-FORMAT_1 = Path(__file__).parents[1] / "snapshots" / "format-1.db"
+FORMAT_1 = Path(__file__).parents[1] / "snapshot" / "format-1.db"
 
 
 @pytest.fixture

@@ -34,8 +34,8 @@ def test_a_calendar_and_a_growing_path_are_cut_but_a_long_book_is_not(server, cr
     server.otherwise = serve
     server.serve({"/": html("Home", ["/cal?m=0", "/book?p=0", "/archive?p=0", "/item/"])})
     result = crawl()
-    counts = [sum(path.startswith(kind) for path in result.sitemap) for kind in ("/cal", "/book", "/story", "/item")]
-    assert counts == [24, 40, 30, 4]
+    expected = {"/cal": 24, "/book": 40, "/story": 30, "/item": 4}
+    assert {kind: sum(path.startswith(kind) for path in result.sitemap) for kind in expected} == expected
     assert "(/more/ repeats in the path); --allow-trap" in result.stderr
     assert result.outcomes["/cal?m=24"] == "trap"
     assert "/cal?m=29" in crawl("--allow-trap", "^/cal", "--max-depth", "30", "--force").sitemap
@@ -59,7 +59,8 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
     server.otherwise = serve
     server.serve({"/": html("Home", ["/shop", "/forum0", *products])})
     found = [path.partition("?")[0] for path in crawl().sitemap]
-    assert [found.count(path) for path in ("/shop", "/forum3", "/product")] == [5, 1, 30]
+    expected = {"/shop": 5, "/forum3": 1, "/product": 30}
+    assert {path: found.count(path) for path in expected} == expected
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,9 @@ def test_an_unchanged_site_sends_no_page_and_touches_no_file(server, crawl, firs
     assert {(result.folder / name).stat().st_mtime for name in THREE_FILES} == {1}
 
 
-def test_each_kind_of_change(server, crawl, sitecrawl, first):
+@pytest.fixture
+def second(server, crawl, first):
+    """A run with one change of each kind."""
     server.serve(
         {"/a": plain("", 500), "/b": tagged("b", ["/new", "/g2"], main="<p>Prices rose.</p>"), "/new": html("New")}
     )
@@ -43,16 +45,22 @@ def test_each_kind_of_change(server, crawl, sitecrawl, first):
         {"/c": plain("", 410), "/d": moved("/d2"), "/d2": html("d"), "/e": html("e", head=meta("robots", "none"))}
     )
     server.serve({"/f": html("f", head="<script>nonce = 1</script>"), "/g": plain("", 404), "/g2": html("g")})
-    result = crawl()
-    assert changes(result) == {
+    return crawl()
+
+
+def test_each_kind_of_change_is_found_and_a_failing_page_stays(second):
+    assert changes(second) == {
         "added": ["/new"],
         "modified": ["/b"],
         "moved": ["/d2", "/g2"],
         "removed": ["/c", "/e"],
         "unchecked": ["/a"],
     }
-    assert {"/a", "/deep"} <= set(result.sitemap)
-    assert json.loads(sitecrawl("changes", "out", "--format", "json").stdout) == json.loads(result.text("changes.json"))
+    assert {"/a", "/deep"} <= set(second.sitemap)
+
+
+def test_the_changes_command_shows_them_in_each_format(sitecrawl, second):
+    assert json.loads(sitecrawl("changes", "out", "--format", "json").stdout) == json.loads(second.text("changes.json"))
     shown = sitecrawl("changes", "out", "--exit-code")
     assert shown.status == 3
     assert f"-{prose('b')}\n+Prices rose.\n" in shown.stdout
@@ -60,6 +68,9 @@ def test_each_kind_of_change(server, crawl, sitecrawl, first):
     assert shown.stdout.endswith("1 unchecked, 8 unchanged\n")
     assert "```diff" in sitecrawl("changes", "out", "--format", "markdown").stdout
     assert [*map(target, sitecrawl("changes", "out", "--urls").stdout.split())] == ["/new", "/b", "/d2", "/g2"]
+
+
+def test_explain_gives_a_page_s_path_and_history(server, sitecrawl, second):
     explained = " ".join(sitecrawl("explain", "out", "/d2").stdout.replace(server.origin, "").split())
     assert "Found through / /d (a redirect)" in explained
     assert explained.endswith("published, moved (from /d)")

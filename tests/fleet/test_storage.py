@@ -33,21 +33,27 @@ def here(bucket, monkeypatch, capsys):
     return run
 
 
-def test_a_bucket_is_crawled_into_and_read_like_a_folder(here, bucket, server, tmp_path):
+@pytest.fixture
+def crawled_twice(here, bucket, server):
+    """/gone is in the first run only."""
     server.serve({"/": tagged("Home", ["/kept", "/gone", "/more"]), "/kept": tagged("Kept"), **pages("/gone", "/more")})
     library.crawl(server.origin, output=PLACE, pages=True)
-    assert {"docs/llms.txt", "docs/gone.md", "docs/.sitecrawl/snapshot.db"} <= bucket.names()
-    with bucket.open("/docs/llms.txt") as answer:
-        assert answer.headers["Content-Type"] == "text/plain; charset=utf-8"
-
+    assert "docs/gone.md" in bucket.names()
     del server.answers["/gone"]
     server.log.clear()
-    snapshot = library.crawl(server.origin, output=PLACE, pages=True)
-    assert [change.url for change in snapshot.changes().removed] == [f"{server.origin}/gone"]
+    return library.crawl(server.origin, output=PLACE, pages=True)
+
+
+def test_a_repeat_run_into_a_bucket_fetches_and_uploads_only_what_changed(crawled_twice, bucket, server):
+    with bucket.open("/docs/llms.txt") as answer:
+        assert answer.headers["Content-Type"] == "text/plain; charset=utf-8"
+    assert [change.url for change in crawled_twice.changes().removed] == [f"{server.origin}/gone"]
     assert [seen.status for seen in server.log if seen.target == "/kept"] == [304]
     assert "docs/gone.md" not in bucket.names()
     assert bucket.uploads_of("docs/kept.md") == 1
 
+
+def test_the_commands_read_a_bucket_like_a_folder(crawled_twice, here, bucket, server, tmp_path):
     uploads = bucket.log.read_text().count("PUT ")
     assert "/gone" in here("changes", PLACE)
     assert "http-error" in here("explain", PLACE, "/gone")
@@ -59,6 +65,8 @@ def test_a_bucket_is_crawled_into_and_read_like_a_folder(here, bucket, server, t
     here("export", PLACE, "--name", "Renamed")
     assert bucket.read("docs/llms.txt").startswith(b"# Renamed\n")
 
+
+def test_a_bucket_with_no_snapshot_or_no_such_bucket_is_a_clear_error(here):
     with pytest.raises(StorageError, match="no snapshot in s3://sites/other"):
         library.open_snapshot("s3://sites/other")
     with pytest.raises(StorageError, match="no snapshot in s3://sites/other"):

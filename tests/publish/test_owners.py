@@ -1,4 +1,4 @@
-"""Build folders, previews, markdown_copies and copies."""
+"""Build folders, previews, Markdown copies and `export --to`."""
 
 import re
 

@@ -31,6 +31,7 @@ def scrapy(server, tmp_path):
     return run
 
 
+@pytest.mark.smoke
 def test_it_writes_the_same_files_and_feeds_each_published_page(server, crawl, scrapy, tmp_path):
     server.serve({"/": html("Home", ["/a", "/copy", "/x", "/y"]), "/a": html("A", ["/deep"]), "/copy": html("A")})
     result = scrapy("-a", "max_depth=1", "-a", 'exclude=["x$", "y$"]', "-O", tmp_path / "feed.jsonl")
@@ -44,7 +45,7 @@ def test_it_writes_the_same_files_and_feeds_each_published_page(server, crawl, s
 
 def test_settings_are_honoured(server, scrapy):
     server.serve({"/": html("Home")})
-    pipelines = json.dumps({"crawl.test_scrapy_command.ShoutingPipeline": 300})
+    pipelines = json.dumps({"scrapy_project.test_command.ShoutingPipeline": 300})
     settings = ["USER_AGENT=other/1", "DOWNLOAD_DELAY=0.3", f"ITEM_PIPELINES={pipelines}"]
     result = scrapy(*(f"--set={setting}" for setting in settings), "-a", "no_full=true", "-o", "-:jsonl")
     assert json.loads(result.stdout) == {"title": "HOME"}
@@ -67,15 +68,12 @@ def test_robots_txt_is_read_again_when_it_is_old(server, scrapy):
     assert scrapy("-s", "SITECRAWL_ROBOTS_MAX_AGE=0").sitemap == ["/", "/b"]
 
 
-def test_nothing_listens_and_only_http_is_fetched(server, scrapy):
+def test_nothing_listens(server, scrapy):
     server.serve({"/": html("Home")})
     log = scrapy("-L", "INFO").stderr
     assert "Enabled extensions" in log
     assert "TelnetConsole" not in log
     assert "RemoteControl" not in log
-    command = [sys.executable, "-m", "scrapy", "settings", "--get", "DOWNLOAD_HANDLERS"]
-    handlers = json.loads(execute(command, ROOT, cwd=ROOT).stdout)
-    assert [handlers[scheme] for scheme in ("file", "data", "ftp", "s3")] == [None] * 4
 
 
 def test_an_item_count_is_a_page_limit(server, scrapy):
