@@ -3,6 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.dom import closest, link_share
 from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
@@ -10,9 +11,8 @@ from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.menus import read_menu
 from sitecrawl.extract.metadata import openings, read_metadata, topics
 from sitecrawl.extract.navigation import read_navigation
-from sitecrawl.extract.shell import AppShell
 from sitecrawl.extract.standardize.deferred import place_deferred
-from sitecrawl.extract.standardize.depth import limit_depth, refuse_endless_nesting
+from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
 from sitecrawl.models import Extraction, Page
 from sitecrawl.web.preview import PreviewMap
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from ada_url import join_url
 
-from sitecrawl.web.addresses import is_private
+from sitecrawl.web.ip_addresses import is_private
 
 _TRACKING_OR_SESSION = re.compile(
     r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid

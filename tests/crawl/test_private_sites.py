@@ -8,11 +8,11 @@ from support.command import execute
 from support.pages import app, html, moved, pages, plain
 from support.server import Server
 
-from sitecrawl.web.addresses import is_private
+from sitecrawl.web.ip_addresses import is_private
 
 # The real command, to which one loopback address seems public.
-WITH_A_PUBLIC_ADDRESS = """from sitecrawl.web import addresses
-addresses.is_private = lambda address: address != "127.0.0.2"
+WITH_A_PUBLIC_ADDRESS = """from sitecrawl.web import ip_addresses
+ip_addresses.is_private = lambda address: address != "127.0.0.2"
 from sitecrawl.cli import main
 main()"""
 
@@ -103,9 +103,9 @@ def test_a_public_site_cannot_steer_us_inward(server, tmp_path):
         *("::1", "::", "fe80::1%eth0", "fd00::1", "fec0::1", "::ffff:10.0.0.1", "64:ff9b::7f00:1", "2002:7f00:1::"),
     ],
 )
-def test_inward_addresses(address):
+def test_private_addresses(address):
     assert is_private(address)
 
 
-def test_outward_addresses():
+def test_public_addresses():
     assert not any(map(is_private, ["93.184.215.14", "2606:4700::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]))

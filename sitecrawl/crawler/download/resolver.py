@@ -8,7 +8,7 @@ from urllib.request import getproxies
 from scrapy.resolver import CachingHostnameResolver
 
 from sitecrawl.options import FetchOptions
-from sitecrawl.web import addresses
+from sitecrawl.web import ip_addresses
 from sitecrawl.web.urls import host_of, is_public
 
 
@@ -22,7 +22,7 @@ class PrivateAddressGuard:
         self._refused_hosts: set[str] = set()
 
     def allows_address(self, host: str, address: str) -> bool:
-        is_private = addresses.is_private(address)
+        is_private = ip_addresses.is_private(address)
         if self._is_on is None and host == self._start_host:
             self._is_on = not is_private
         if self._is_on and is_private and host not in self._proxy_hosts:

@@ -10,7 +10,7 @@ from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import Pool, WorkerError
 from sitecrawl.crawler.parsing.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
-from sitecrawl.extract.standardize.depth import NestingError
+from sitecrawl.extract.standardize.nesting import NestingError
 from sitecrawl.models import Document, Extraction, Outcome, Sitemap
 from sitecrawl.options import ContentOptions, Options
 from sitecrawl.web.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers

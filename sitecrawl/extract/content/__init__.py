@@ -2,8 +2,8 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.content.chrome import remove_chrome
 from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark
+from sitecrawl.extract.content.page_chrome import remove_chrome
 from sitecrawl.extract.content.selection import keep_likely_content
 from sitecrawl.extract.dom import remove_all
 from sitecrawl.extract.standardize import standardize

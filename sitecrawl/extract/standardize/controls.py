@@ -42,7 +42,7 @@ def remove_controls(root: Node) -> None:
         elif control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
-            # The empty button stays, since `chrome` recognizes a cookie notice by it.
+            # The empty button stays, since `page_chrome` recognizes a cookie notice by it.
             control.inner_html = ""
         else:
             remove(control)

@@ -14,9 +14,9 @@ from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
 from sitecrawl.publish.writers.chunks import chunks_of
-from sitecrawl.publish.writers.full import write_full
 from sitecrawl.publish.writers.index import Index, Indexer
 from sitecrawl.publish.writers.jsonl import json_line
+from sitecrawl.publish.writers.llms_full import write_full
 from sitecrawl.publish.writers.report import report
 from sitecrawl.publish.writers.sitemap import write_sitemap
 from sitecrawl.snapshot.store import Store
