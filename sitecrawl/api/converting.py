@@ -19,13 +19,14 @@ def convert(
     images: Literal["keep", "alt", "drop"] = "keep",
     content_selector: str | None = None,
     remove_selector: str | Sequence[str] = (),
+    comments: bool = False,
 ) -> Page:
     """Read one page: its main content as Markdown, its title, description and links. Nothing is fetched.
 
     `url` is where the page is served. `converter` may also be a subclass of MarkdownConverter.
     Raises UsageError for a wrong argument.
     """
-    given = {"url": url, "converter": converter, "links": links, "images": images}
+    given = {"url": url, "converter": converter, "links": links, "images": images, "comments": comments}
     options = ConvertOptions.parse(given | {"content_selector": content_selector, "remove_selector": remove_selector})
     text = decode(html, "text/html") if isinstance(html, bytes) else expand_xhtml(html)
     page = extract_page(text, options.url, options.extraction)

@@ -10,6 +10,7 @@ from twisted.internet.error import ConnectError
 from twisted.python.failure import Failure
 
 from sitecrawl.crawler.download.resolver import current_guard
+from sitecrawl.crawler.signals import logger
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, Verdict
 from sitecrawl.web.urls import host_of
@@ -141,6 +142,8 @@ def _network_error(error: BaseException) -> FetchError:
         case ConnectError():
             return UnreachableError("cannot connect")
         case _:
+            # It may be a bug in a user's middleware, whose author needs the traceback.
+            logger.error("A download raised an unexpected error", exc_info=error)
             return FetchError.transient(f"unreadable answer: {error or type(error).__name__}")
 
 

@@ -1,4 +1,4 @@
-"""Every `request.meta` key of ours, and those of Scrapy's that we set."""
+"""Every `request.meta` key of ours, and those of Scrapy and scrapy-playwright that we use."""
 
 # For any spider.
 HTML_ONLY = "sitecrawl_html_only"
@@ -27,6 +27,7 @@ DIRECTIVES = "sitecrawl_directives"
 """(str, Directives): the noindex and nofollow of the response from that URL."""
 
 # Scrapy's own.
+DONT_CACHE = "dont_cache"
 DONT_OBEY_ROBOTSTXT = "dont_obey_robotstxt"
 DONT_REDIRECT = "dont_redirect"
 DONT_RETRY = "dont_retry"
@@ -36,3 +37,11 @@ HANDLE_HTTPSTATUS_ALL = "handle_httpstatus_all"
 PROXY = "proxy"
 RETRY_TIMES = "retry_times"
 VERBATIM_URL = "verbatim_url"
+
+# scrapy-playwright's.
+PLAYWRIGHT = "playwright"
+PLAYWRIGHT_CONTEXT = "playwright_context"
+PLAYWRIGHT_CONTEXT_KWARGS = "playwright_context_kwargs"
+PLAYWRIGHT_INCLUDE_PAGE = "playwright_include_page"
+PLAYWRIGHT_PAGE_GOTO_KWARGS = "playwright_page_goto_kwargs"
+PLAYWRIGHT_PAGE_INIT_CALLBACK = "playwright_page_init_callback"

@@ -26,12 +26,18 @@ page_stored = object()
 """`item`: a PageItem and its outcome are in the snapshot."""
 batch_fetched = object()
 """Every URL that the scheduler was given has an outcome."""
+all_fetched = object()
+"""The frontier is empty, and the run is finalized next."""
+pages_read_again = object()
+"""Stored pages may have other content than when they passed the pipelines."""
 crawl_finished = object()
 """`publication`: the last published page has passed the user's pipelines."""
 pipelines_closing = object()
 """The spider is closing, for whatever reason, and no request is in progress."""
 pipelines_closed = object()
 """Every pipeline's `close_spider` has returned without an error."""
+pipelines_ended = object()
+"""Nothing more happens in the pipelines, whether or not they closed well. `spider_closed` comes next."""
 crawl_failed = object()
 """`error`: the crawl must stop and publish nothing."""
 process_exiting = object()

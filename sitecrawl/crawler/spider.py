@@ -24,8 +24,9 @@ from sitecrawl.crawler.option_settings import apply_options, options_from, optio
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.parsing.responses import ResponseReader, failed_item
 from sitecrawl.errors import CrawlError, UsageError
-from sitecrawl.models import Page, PageItem
+from sitecrawl.models import PageItem, PublishedPage
 from sitecrawl.options import MISSING_URL, CrawlOptions, FetchOptions
+from sitecrawl.publish.site import lone_page
 
 FAILURE_LOG_LEVEL = "SITECRAWL_FAILURE_LOG_LEVEL"
 """The setting for the log level of the error that ends a crawl. Whoever prints that error lowers it."""
@@ -72,15 +73,17 @@ class SiteSpider(Spider):
         return
         yield
 
-    async def parse(self, response: Response) -> AsyncIterator[PageItem | Page | Request]:
-        """A response from outside the crawl, as under `scrapy parse`, gives a plain Page."""
+    async def parse(self, response: Response) -> AsyncIterator[PageItem | PublishedPage | Request]:
+        """With no crawl running, as under `scrapy parse`, it gives the page as it would be published alone."""
         if meta.FRONTIER_URL in response.meta:
             yield await self._reader.read(response)
-            return
-        try:
-            yield (await self._parser.response(response.url, response)).page
-        except FetchError as error:
-            self.logger.error("%s", error.fatal(response.url))
+        elif self._job_task:
+            self.logger.warning("%s is no page of the crawl; give its request a callback of your own", response.url)
+        else:
+            try:
+                yield lone_page((await self._parser.response(response.url, response)).page)
+            except FetchError as error:
+                self.logger.error("%s", error.fatal(response.url))
 
     async def download_failed(self, failure: Failure) -> None:
         """The errback of every page's request."""
@@ -101,10 +104,12 @@ class SiteSpider(Spider):
                 self.result = await self._job.close(self.error, has_run=self._has_job_run)
         except Exception as error:  # noqa: BLE001 - whoever started the spider raises it again
             self.error = error
-        finally:
-            self._parser.close()
         if self.error:
-            self.crawler.stats.set_value("finish_reason", "failed")
+            self.crawler.stats.set_value("sitecrawl/error", str(self.error))
+
+    def _on_closed(self) -> None:
+        self._parser.close()
+        if self.error:
             level = self.settings.getint(FAILURE_LOG_LEVEL, logging.ERROR)
             self.logger.log(level, "Nothing was published: %s", self.error)
 
@@ -129,7 +134,8 @@ class SiteSpider(Spider):
         crawler.signals.connect(self._on_spider_error, spider_error)
         crawler.signals.connect(self._on_failure, signals.crawl_failed)
         crawler.signals.connect(self._cancel_job, signals.pipelines_closing)
-        crawler.signals.connect(self._finish, spider_closed)
+        crawler.signals.connect(self._finish, signals.pipelines_ended)
+        crawler.signals.connect(self._on_closed, spider_closed)
 
     async def _run_job(self) -> None:
         try:

@@ -40,5 +40,9 @@ class CrawlComponent:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    def on_run_started(self) -> None:
+        """Called once `state` is set."""
+
     def _keep_state(self, state: CrawlState) -> None:
         self.state = state
+        self.on_run_started()

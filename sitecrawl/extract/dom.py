@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -60,6 +61,18 @@ def ancestors(node: Node) -> Iterator[Node]:
     while parent is not None and parent.is_element_node:
         yield parent
         parent = parent.parent
+
+
+def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
+    """The nearest sibling on that side that is an element or has text."""
+    sibling: Node | None = getattr(node, side)
+    while sibling is not None and not sibling.is_element_node and not (sibling.text_content or "").strip():
+        sibling = getattr(sibling, side)
+    return sibling
+
+
+def first_text(node: Node) -> Node | None:
+    return next((each for each in node.traverse(include_text=True) if (each.text_content or "").strip()), None)
 
 
 def closest(node: Node, *tags: str) -> Node | None:

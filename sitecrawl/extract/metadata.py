@@ -1,12 +1,10 @@
 """What a page says about itself."""
 
-import json
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from sitecrawl.extract.linked_data import LinkedData
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.models import Page
@@ -25,22 +23,26 @@ _OPENINGS = 3
 _LONGEST_OPENING = 300
 
 
-def read_metadata(tree: LexborHTMLParser, page: Page) -> None:
+def read_metadata(tree: LexborHTMLParser, page: Page) -> LinkedData:
+    """From the head. Returns the page's JSON-LD, for the steps that follow."""
     tags = [(_name_of(meta.attributes), one_line(meta.attrs.sget("content"))) for meta in tree.css("meta[content]")]
     named = {name: content for name, content in reversed(tags) if content}
-    things = list(_linked_data(tree))
+    data = LinkedData(tree)
     page.robots_tags = [
         (name, content) for name, content in tags if _ROBOTS_WORDS.search(content) or name == "tdm-reservation"
     ]
     page.description = named.get("description") or named.get("og:description", "")
-    page.site_name = named.get("og:site_name") or named.get("application-name") or _site_name(things)
+    page.site_name = (
+        named.get("og:site_name") or named.get("application-name") or data.first(data.of_type("WebSite"), "name")
+    )
     title = tree.css_first("title:not(svg *)")
     page.title = (one_line(title.text()) if title else "") or named.get("og:title", "")
     declared = (tree.root.attrs.sget("lang") or tree.root.attrs.sget("xml:lang")) if tree.root else ""
     language = _LANGUAGE.match(declared.strip() or named.get("content-language") or named.get("og:locale", ""))
     page.language = language[0].replace("_", "-") if language else None
-    page.modified = _first_date([*map(named.get, _MODIFIED), *(thing.get("dateModified") for thing in things)])
-    page.published = _first_date([*map(named.get, _PUBLISHED), *(thing.get("datePublished") for thing in things)])
+    page.modified = _first_date([*map(named.get, _MODIFIED), data.first(data.things, "dateModified")])
+    page.published = _first_date([*map(named.get, _PUBLISHED), data.first(data.things, "datePublished")])
+    return data
 
 
 def openings(blocks: list[Block], heading: str) -> list[str]:
@@ -87,21 +89,5 @@ def _name_of(attributes: dict[str, str | None]) -> str:
     return next(filter(None, names), "").strip().lower()
 
 
-def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
-    for script in tree.css("script[type='application/ld+json']"):
-        try:
-            data = json.loads(script.text(), strict=False)
-        except (ValueError, RecursionError):
-            continue
-        for thing in data if isinstance(data, list) else [data]:
-            graph = thing.get("@graph") if isinstance(thing, dict) else None
-            yield from (each for each in (graph if isinstance(graph, list) else [thing]) if isinstance(each, dict))
-
-
-def _site_name(things: list[dict[str, Any]]) -> str:
-    names = (thing.get("name") for thing in things if thing.get("@type") == "WebSite")
-    return next((one_line(name) for name in names if isinstance(name, str)), "")
-
-
-def _first_date(candidates: list[Any]) -> str | None:
-    return next(filter(None, (normalize_date(text) for text in candidates if isinstance(text, str))), None)
+def _first_date(candidates: list[str | None]) -> str | None:
+    return next(filter(None, map(normalize_date, filter(None, candidates))), None)

@@ -1,20 +1,31 @@
 """The order in which a page is read. It is parsed once."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
+from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.dom import closest, link_share
+from sitecrawl.extract.dropped import Reason, doubtful_phrases, drop_all, dropped_parts
+from sitecrawl.extract.layout.paths import find_heading, path_to
+from sitecrawl.extract.layout.sketch import Sketch
 from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
 from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.menus import read_menu
 from sitecrawl.extract.metadata import openings, read_metadata, topics
 from sitecrawl.extract.navigation import read_navigation
+from sitecrawl.extract.product import add_facts, product_facts
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
-from sitecrawl.models import Extraction, Page
+from sitecrawl.models import Extraction, Layouts, Page, PageKind
 from sitecrawl.web.preview import PreviewMap
+from sitecrawl.web.urls import origin_of
+
+T = TypeVar("T")
 
 MAX_LINKS = 100_000
 
@@ -25,23 +36,65 @@ _TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
 _LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
 
-def extract_page(html: str, url: str, how: Extraction, *, is_rendered: bool = False) -> Page:
+def extract_page(
+    html: str, url: str, how: Extraction, layouts: Layouts | None = None, *, is_rendered: bool = False
+) -> Page:
+    """`layouts` is what has been learnt from the page's site."""
+
+    def read(tree: LexborHTMLParser) -> Page:
+        page = _read(tree, url, how, layouts or Layouts(), is_rendered)
+        page.dropped = doubtful_phrases(tree.head) if tree.head else []
+        return page
+
+    return _with_tree(html, read)
+
+
+def dropped_from(html: str, url: str, how: Extraction, layouts: Layouts) -> list[tuple[Reason, list[str]]]:
+    """The text that `extract_page` leaves out, and why."""
+
+    def read(tree: LexborHTMLParser) -> list[tuple[Reason, list[str]]]:
+        _read(tree, url, how, layouts, is_rendered=False)
+        return list(dropped_parts(tree.head)) if tree.head else []
+
+    return _with_tree(html, read)
+
+
+def sketch_page(html: str, url: str, how: Extraction) -> Sketch | None:
+    """The page as `learn_rule` takes it. None if it has no layout."""
+
+    def read(tree: LexborHTMLParser) -> Sketch | None:
+        page = Page(url)
+        types = read_metadata(tree, page).types
+        if tree.body is None:
+            return None
+        place_deferred(tree.body)
+        for selector in how.remove_selector:
+            drop_all(tree.body, selector, Reason.REMOVE_SELECTOR)
+        if (heading := find_heading(tree.body, page.title)) is None:
+            return None
+        take_comments(tree.body, heading, url, types)
+        return Sketch(path_to(heading), heading, origin_of(url))
+
+    return _with_tree(html, read)
+
+
+def _with_tree(html: str, read: Callable[[LexborHTMLParser], T]) -> T:
     refuse_endless_nesting(html)
     try:
-        return _read(LexborHTMLParser(html), url, how, is_rendered)
+        return read(LexborHTMLParser(html))
     except RecursionError:
         # Measuring every page's depth would cost more than reading the rare deep one twice.
         tree = LexborHTMLParser(html)
         assert tree.body
         limit_depth(tree.body)
-        return _read(tree, url, how, is_rendered)
+        return read(tree)
 
 
-def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) -> Page:
+def _read(tree: LexborHTMLParser, url: str, how: Extraction, layouts: Layouts, is_rendered: bool) -> Page:
     base = Base.of(tree, url, PreviewMap(how.preview, how.public), has_routes=is_rendered)
     page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
     page.markdown_url = first_target(tree, _MARKDOWN, base)
-    read_metadata(tree, page)
+    data = read_metadata(tree, page)
     if tree.body is not None:
         place_deferred(tree.body)
     page.links, page.nofollow_links = find_links(tree, base)
@@ -53,7 +106,12 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, is_rendered: bool) 
     if tree.body is not None:
         shell = AppShell.of(tree)
         read_navigation(tree, page, base)
-        _read_content(main_content(tree.body, page, how), page, base, how)
+        product = product_facts(tree, data)
+        root = main_content(tree.body, page, how, layouts, data)
+        if product is not None:
+            page.kind = PageKind.PRODUCT.value
+            add_facts(root, product)
+        _read_content(root, page, base, how)
         page.needs_script = shell.reason_to_render(page)
     return page
 
@@ -65,6 +123,7 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
     words = root.text(separator=" ").split()
     page.words, page.teasers = len(words), len(root.css(_TEASERS))
     page.has_form = page.has_password_field or root.css_first("form") is not None
+    page.size = len(" ".join(words))
     page.link_share = round(link_share(root, len("".join(words))), 2)
     if page.link_share >= _LINKS_IN_A_TABLE_OF_CONTENTS:
         page.contents = read_menu(root, base, page.url)

@@ -2,9 +2,10 @@
 
 from sitecrawl.models.batches import SiteResult, failed_first
 from sitecrawl.models.items import FrontierUrl, PageItem, Wave
+from sitecrawl.models.layouts import LayoutRule, Layouts
 from sitecrawl.models.listings import ListedUrl, Sitemap, SitemapEntry, UrlList
 from sitecrawl.models.outcomes import IN_SITEMAP, Change, ChangeKind, Outcome, Verdict
-from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PublishedPage
+from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PageKind, PublishedPage
 from sitecrawl.models.places import Place, at_home, place_of
 
 __all__ = [
@@ -15,11 +16,14 @@ __all__ = [
     "Extraction",
     "FrontierUrl",
     "Hit",
+    "LayoutRule",
+    "Layouts",
     "ListedUrl",
     "Menu",
     "Outcome",
     "Page",
     "PageItem",
+    "PageKind",
     "Place",
     "PublishedPage",
     "SiteResult",

@@ -1,10 +1,27 @@
 """A page: how it is read, what it says, and how it is published and found."""
 
+from collections.abc import ItemsView, Iterator, KeysView
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
+
+
+class PageKind(StrEnum):
+    """What a page is. The last three are in neither llms file."""
+
+    PAGE = "page"
+    ARTICLE = "article"
+    PRODUCT = "product"
+    REFERENCE = "reference"
+    RELEASE_NOTES = "release-notes"
+    LEGAL = "legal"
+    DOCUMENT = "document"
+    LISTING = "listing"
+    GENERATED = "generated"
+    UTILITY = "utility"
 
 
 @dataclass(slots=True)
@@ -60,6 +77,19 @@ class Page:
     """Equal for pages with the same main content, wherever they are served."""
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """(message, detail) of what went wrong in reading it, such as a loss in conversion."""
+    layout: str = ""
+    """The path of elements from `body` to its heading. Pages of one layout come from one template."""
+    layout_rule: str = ""
+    """The rule, learnt from its site, by which the content was found. Empty if there was none."""
+    dropped: list[tuple[int, int]] = field(default_factory=list)
+    """(digest, length) of the longer phrases that were taken for the theme's."""
+    size: int = 0
+    """The characters of the main content's text."""
+    kind: str = ""
+    """The PageKind that its own markup shows, if any."""
+    authors: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +101,7 @@ class Extraction:
     images: str = "keep"
     content_selector: str | None = None
     remove_selector: tuple[str, ...] = ()
+    comments: bool = False
     preview: str = ""
     public: str = ""
     """The public address that the `preview` server's address stands for."""
@@ -85,7 +116,7 @@ class Extraction:
 class PublishedPage:
     """A line of pages.jsonl, and the item that a user's pipelines and feeds receive.
 
-    Fields are read and set as attributes or by name, as in `page["title"]`. A pipeline may add its own.
+    Fields are read and set as attributes or as in a dict. A pipeline may add its own.
     """
 
     url: str
@@ -100,6 +131,10 @@ class PublishedPage:
     tokens: int
     ai_signals: list[str]
     markdown: str
+    kind: str = PageKind.PAGE.value
+    published: str | None = None
+    authors: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
@@ -109,6 +144,18 @@ class PublishedPage:
 
     def __contains__(self, name: str) -> bool:
         return name in vars(self)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def keys(self) -> KeysView[str]:
+        return vars(self).keys()
+
+    def items(self) -> ItemsView[str, Any]:
+        return vars(self).items()
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return vars(self).get(name, default)
 
 
 @dataclass(frozen=True)

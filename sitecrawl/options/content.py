@@ -21,10 +21,13 @@ class ContentOptions(Options):
     """The main content is all that matches this."""
     remove_selector: Annotated[Selectors, Flag(CONTENT, "CSS")] = []
     """Leave out what matches this. Repeatable."""
+    comments: Annotated[bool, Flag(CONTENT)] = False
+    """Keep readers' comments. A forum's replies are its content, and always stay."""
 
     @property
     def extraction(self) -> Extraction:
-        return Extraction(self.converter, self.links, self.images, self.content_selector, tuple(self.remove_selector))
+        removed = tuple(self.remove_selector)
+        return Extraction(self.converter, self.links, self.images, self.content_selector, removed, self.comments)
 
 
 class ConvertOptions(ContentOptions):

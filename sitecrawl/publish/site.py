@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from sitecrawl.events import Notice
-from sitecrawl.models import PublishedPage
+from sitecrawl.models import Page, PageKind, PublishedPage
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.edits import content_hash, edited_outline
 from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
 from sitecrawl.publish.outline.editorial import EditorialRules
+from sitecrawl.publish.outline.kinds import kind_of
 from sitecrawl.publish.outline.variants import Variant, Variants
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.snapshot.answer_cache import AnswerCache
@@ -20,6 +21,7 @@ from sitecrawl.snapshot.edits import edit_of, has_edits
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.text import estimate_tokens
+from sitecrawl.web.titles import own_title
 from sitecrawl.web.urls import origin_of
 
 MAIN = Variant()
@@ -68,7 +70,7 @@ class PublishedSite:
 
     def mentions(self) -> Counter[str]:
         """For each URL, how many of a sample of pages link to it in their text."""
-        return Counter(url for _, markdown in self.run.sample() for url in set(_LINK_TARGET.findall(markdown)))
+        return Counter(url for page in self.run.sample() for url in set(_LINK_TARGET.findall(page.markdown)))
 
     def pages(self) -> Iterator[PublishedPage]:
         """All of them, in the order of the indexes, one in memory at a time."""
@@ -95,18 +97,42 @@ class PublishedSite:
             tokens=estimate_tokens(markdown),
             ai_signals=stored.ai_signals,
             markdown=markdown,
+            kind=kind_of(stored, self.scope.folder.count("/")).value,
+            published=stored.facts.published,
+            authors=stored.facts.authors,
+            tags=stored.facts.tags,
         )
         for name, value in edit_of(self.run, entry.url).items() if self._is_edited else ():
             page[name] = value
         return page
 
     def _markdown(self, entry: Entry) -> str:
-        return self.boilerplate.strip(entry.url, self.run.markdown(entry.document))
+        return self.boilerplate.strip(self.run.text(entry.url, entry.document))
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         return (
             page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == variant
         )
+
+
+def lone_page(page: Page) -> PublishedPage:
+    """A page that belongs to no run, and so to no section."""
+    title = own_title(page.title, page.heading, {page.site_name})
+    description = page.description or next(iter(page.openings), "")
+    facts = page.language, 0, page.modified, False, content_hash(page.markdown), estimate_tokens(page.markdown)
+    return PublishedPage(
+        page.url,
+        title,
+        description,
+        "",
+        *facts,
+        [],
+        page.markdown,
+        page.kind or PageKind.PAGE.value,
+        page.published,
+        page.authors,
+        page.tags,
+    )
 
 
 def stored_site(run: Run) -> PublishedSite:

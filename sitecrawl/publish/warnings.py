@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
+from sitecrawl.snapshot.losses import serious_losses
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.text import counted
 
@@ -25,6 +26,10 @@ _REMEDIES = {
     Outcome.DROPPED: "check your middlewares and pipelines",
     Outcome.NOT_HTML: "start from an HTML page",
 }
+_TEXT_LEFT_OUT = (
+    "Text that no other page has was left out; `sitecrawl explain DIR URL --dropped` shows it, "
+    "and --content-selector names the content"
+)
 _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 
 
@@ -36,6 +41,8 @@ def missing_page_notices(run: Run) -> Iterator[Notice]:
     for url, message, detail in run.page_warnings():
         yield Notice(message, f"{url} ({detail})" if detail else url)
     counts = run.outcome_counts()
+    for loss in serious_losses(run, counts.get(Outcome.PUBLISHED, 0)):
+        yield Notice(_TEXT_LEFT_OUT, f"{loss.url} ({loss.share_kept:.0%} kept)")
     for limit in _LIMITS:
         if limit in counts:
             yield Notice(f"--{limit} left out {counted(counts[limit], 'URL')}; raise it, or pass 0 for no limit")

@@ -52,15 +52,26 @@ def load_document(db: sqlite3.Connection, document: int) -> Document:
 
 def load_source(db: sqlite3.Connection, document: int) -> tuple[bytes, str]:
     """The HTML that a document was read from, and its content type."""
+    packed, content_type = load_packed_source(db, document)
+    return zlib.decompress(packed), content_type
+
+
+def load_packed_source(db: sqlite3.Connection, document: int) -> tuple[bytes, str]:
     query = "SELECT html, content_type FROM documents JOIN sources ON digest = source WHERE id = ?"
     [[packed, content_type]] = db.execute(query, (document,))
-    return zlib.decompress(packed), content_type
+    return packed, content_type
 
 
 def load_version(db: sqlite3.Connection, document: int) -> DocumentVersion:
     return DocumentVersion(
         *db.execute("SELECT recipe, source, origin FROM documents WHERE id = ?", (document,)).fetchone()
     )
+
+
+def delete_unused_documents(db: sqlite3.Connection) -> None:
+    if db.execute("DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)").rowcount:
+        db.execute("DELETE FROM sources WHERE digest NOT IN (SELECT source FROM documents)")
+        db.execute("DELETE FROM menus WHERE digest NOT IN (SELECT value FROM documents, json_each(menus))")
 
 
 def page_of(facts: str) -> Page:

@@ -1,6 +1,6 @@
 """Finding the stored pages that a new page may merge with."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sitecrawl.snapshot.run import Run
 
@@ -22,3 +22,25 @@ def canonical_matches(run: Run, key: str, canonical_key: str | None) -> Iterator
            SELECT cluster, document FROM urls INDEXED BY canonicals WHERE run = :run AND canonical = :key""",
         {"run": run.id, "key": key, "canonical": canonical_key},
     ).fetchall()
+
+
+def cluster_again(run: Run, is_a_copy: Callable[[int, int], bool]) -> None:
+    """From the pages' present content. `is_a_copy` compares the documents of a page and of its canonical."""
+    cluster = "SELECT cluster FROM urls WHERE run = :run AND key = :{}".format
+    with run.db:
+        run.db.execute("UPDATE urls SET cluster = fingerprint WHERE run = ? AND cluster != fingerprint", (run.id,))
+        pairs = run.db.execute(
+            """SELECT page.key, page.document, named.key, named.document
+               FROM urls AS page JOIN urls AS named ON named.run = page.run AND named.key = page.canonical
+               WHERE page.run = ? AND named.document NOT NULL AND named.fingerprint != page.fingerprint""",
+            (run.id,),
+        ).fetchall()
+        run.db.executemany(
+            f"""UPDATE urls INDEXED BY clusters SET cluster = ({cluster("named")})
+                WHERE run = :run AND cluster = ({cluster("page")})""",
+            [
+                {"run": run.id, "page": page, "named": named}
+                for page, one, named, other in pairs
+                if is_a_copy(one, other)
+            ],
+        )

@@ -10,3 +10,12 @@ CREATE TABLE IF NOT EXISTS edits (
 
 -- Shared between runs.
 CREATE TABLE IF NOT EXISTS edited_fields (digest TEXT PRIMARY KEY, fields TEXT NOT NULL /* JSON */);
+
+-- Where the pages of each layout hold their content. Rows are in the order of the layouts' sizes.
+CREATE TABLE IF NOT EXISTS layouts (
+    run    INTEGER NOT NULL,
+    layout TEXT NOT NULL,
+    rule   TEXT NOT NULL,
+    sample TEXT NOT NULL,  -- digest of the pages that the rule was learnt from
+    PRIMARY KEY (run, layout)
+);

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitecrawl.events import Notice
-from sitecrawl.models import Menu, Outcome, Page
+from sitecrawl.models import LayoutRule, Menu, Outcome, Page
 from sitecrawl.snapshot.documents import page_of
 from sitecrawl.web.urls import url_key
 
@@ -53,6 +53,14 @@ class StoredPage:
     facts: Page
     menus: list[str]
     ai_signals: list[str]
+
+
+class PageText(NamedTuple):
+    """A page's Markdown. `content_path` leads to the element that it came from, if a learnt rule found that."""
+
+    url: str
+    markdown: str
+    content_path: str = ""
 
 
 def now() -> str:
@@ -131,10 +139,10 @@ class Run:
             (self.id,),
         )
 
-    def sample(self) -> Iterator[tuple[str, str]]:
-        """URL and Markdown of all pages, or of a few thousand that are chosen by their URLs alone."""
+    def sample(self) -> Iterator[PageText]:
+        """All pages, or a few thousand that are chosen by their URLs alone."""
         query = f"SELECT url, document FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY scatter(key), key LIMIT ?"
-        return ((url, self.markdown(document)) for url, document in self.db.execute(query, (self.id, _SAMPLE)))
+        return (self.text(url, document) for url, document in self.db.execute(query, (self.id, _SAMPLE)))
 
     def published_url_for(self, url: str) -> str | None:
         """The published URL that `url` is, redirects to or merged into."""
@@ -164,6 +172,14 @@ class Run:
 
     def markdown(self, document: int) -> str:
         return str(self.db.execute("SELECT markdown FROM documents WHERE id = ?", (document,)).fetchone()[0])
+
+    def text(self, url: str, document: int) -> PageText:
+        [[markdown, layout, rule]] = self.db.execute(
+            """SELECT markdown, json_extract(facts, '$.layout'), json_extract(facts, '$.layout_rule')
+               FROM documents WHERE id = ?""",
+            (document,),
+        )
+        return PageText(url, markdown, LayoutRule.parse(rule).content_path(layout) if rule else "")
 
     def urls(self, *outcomes: Outcome) -> Iterator[UrlRecord]:
         """The URLs with one of `outcomes`, or with any; shallowest first."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from sitecrawl.errors import StorageError, UsageError
 from sitecrawl.snapshot.database import connect, no_snapshot_in, set_aside_if_damaged, snapshot_path, storage_errors
+from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.run import Run, RunState, now
 
 
@@ -84,15 +85,10 @@ class Store:
             return
         with self._db:
             self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            for table in ("urls", "notices", "changes", "edits"):
+            for table in ("urls", "notices", "changes", "edits", "layouts"):
                 self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             self._db.execute("DELETE FROM edited_fields WHERE digest NOT IN (SELECT digest FROM edits)")
-            unused = "DELETE FROM documents WHERE id NOT IN (SELECT document FROM urls WHERE document NOT NULL)"
-            if self._db.execute(unused).rowcount:
-                self._db.execute("DELETE FROM sources WHERE digest NOT IN (SELECT source FROM documents)")
-                self._db.execute(
-                    "DELETE FROM menus WHERE digest NOT IN (SELECT value FROM documents, json_each(menus))"
-                )
+            delete_unused_documents(self._db)
 
     def _runs(self, where: str) -> list[Run]:
         return [Run(self._db, row["id"]) for row in self._db.execute(f"SELECT id FROM runs WHERE {where} ORDER BY id")]

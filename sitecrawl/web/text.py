@@ -35,7 +35,7 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     line = " ".join(text.split())
-    return line if line.isprintable() else " ".join(visible(line).split())
+    return line if line.isprintable() else " ".join(visible(line.replace("\N{SOFT HYPHEN}", "")).split())
 
 
 def shorten(text: str, limit: int) -> str:

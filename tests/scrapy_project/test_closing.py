@@ -1,5 +1,7 @@
 """Closing the spider at any moment leaves a snapshot that the same command goes on from."""
 
+import json
+
 import pytest
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -45,7 +47,7 @@ class Closing:
     assert not (stopped.folder / "llms.txt").exists()
 
 
-@pytest.mark.parametrize("seconds", [0.2, 3])
+@pytest.mark.parametrize("seconds", [0.2, 4])
 @pytest.mark.parametrize("name", ["menus", "depth_counts"], ids=["outline", "files"])
 def test_sigterm_while_a_thread_uses_the_snapshot(crawl_site, name, seconds):
     stopped = crawl_site(
@@ -58,6 +60,18 @@ def test_sigterm_while_a_thread_uses_the_snapshot(crawl_site, name, seconds):
 
 def test_sigterm_does_not_stop_the_files_halfway_into_place(crawl_site):
     stopped = crawl_site(
-        settings=SIGNAL_IN.format(module="sitecrawl.storage.local", owner="LocalFolder", name="put", seconds=2)
+        settings=SIGNAL_IN.format(module="sitecrawl.storage.local", owner="LocalFolder", name="put", seconds=4)
     )
     assert (stopped.status, stopped.sitemap) == (143, WHOLE_SITE)
+
+
+def test_sigterm_while_the_pipelines_close_leaves_a_whole_feed(crawl_site, tmp_path):
+    code = """
+import asyncio, os, signal
+class Flushing:
+    async def close_spider(self):
+        os.kill(os.getpid(), signal.SIGTERM)
+        await asyncio.sleep(0.2)
+"""
+    crawl_site("-O", "feed.json", settings="ITEM_PIPELINES = {'mine.Flushing': 1}", code=code)
+    assert len(json.loads((tmp_path / "feed.json").read_text())) == len(WHOLE_SITE)

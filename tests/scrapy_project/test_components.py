@@ -118,3 +118,32 @@ def test_the_stats_count_published_pages_and_each_outcome(site_with_each_case, c
     assert "'item_scraped_count': 2," in log
     assert "item_dropped_count" not in log
     assert [outcome for *_, outcome, _ in RULES if f"'sitecrawl/outcome/{outcome}': 1," not in log] == []
+
+
+REPLACERS = """
+from scrapy.exceptions import IgnoreRequest
+
+class Rewriting:
+    def process_request(self, request):
+        return request.replace(url=request.url + "?key=1") if request.url.endswith("/b") else None
+
+class Refusing:
+    def process_response(self, request, response):
+        if request.url.endswith("/b"):
+            raise IgnoreRequest
+        return response
+"""
+
+
+@pytest.mark.parametrize("order", [50, 960])
+def test_a_page_keeps_its_url_when_a_middleware_sends_the_request_elsewhere(site, server, crawl_site, order):
+    server.serve({"/b?key=1": html("With a key")})
+    result = crawl_site(
+        "-a", "delay=10ms", settings=f"DOWNLOADER_MIDDLEWARES = {{'mine.Rewriting': {order}}}", code=REPLACERS
+    )
+    assert result.records("pages.jsonl")["/b"]["title"] == "With a key"
+
+
+def test_a_middleware_after_pacing_that_drops_an_answer_does_not_block_the_host(site, crawl_site):
+    result = crawl_site("-a", "delay=10ms", settings="DOWNLOADER_MIDDLEWARES = {'mine.Refusing': 999}", code=REPLACERS)
+    assert result.sitemap == ["/", "/a", "/c"]

@@ -83,6 +83,7 @@ def test_a_page_that_is_newly_dropped_is_removed_and_comes_back_as_added(piped, 
         "ItemAdapter(item).update(NEW); return item",
         "for name in NEW: item[name] = NEW[name]\nreturn item",
         "return {**dataclasses.asdict(item), **NEW}",
+        "return dict(item, **NEW, score=float('nan'))",
     ],
 )
 def test_fields_are_set_and_added_in_any_of_scrapy_s_ways(piped, body):

@@ -109,3 +109,27 @@ def test_a_subclass_s_own_requests_are_sent_once_and_only_over_http(crawl_site, 
     own = [item for item in map(json.loads, result.stdout.splitlines()) if "url" not in item]
     assert sorted(own, key=str) == [{"extra": f"{server.origin}/extra"}, {"refused": "NotSupported"}]
     assert result.sitemap == ["/", "/a", "/b", "/c"]
+
+
+SCRIPT = """
+from sitecrawl.crawler import spider
+
+class Script(spider.SiteSpider):
+    name, output = "script", "out"
+
+    def closed(self, reason):
+        stats = self.crawler.stats
+        print(stats.get_value("sitecrawl/outcome/published"), stats.get_value("sitecrawl/error", "")[:13])
+"""
+
+
+def test_runspider_has_the_final_stats_when_it_closes_and_fails_aloud(project, server):
+    published = project("runspider", "mine.py", "-a", f"url={server.origin}", code=SCRIPT)
+    assert (published.status, published.stdout) == (0, "4 \n")
+    server.answers.clear()
+    failed = project("runspider", "mine.py", "-a", f"url={server.origin}", code=SCRIPT)
+    assert (failed.status, failed.stdout) == (1, "None Found nothing\n")
+
+
+def test_the_deferred_based_crawler_process_runs_it_too(crawl_site):
+    assert crawl_site(settings="FORCE_CRAWLER_PROCESS = True").sitemap == ["/", "/a", "/b", "/c"]

@@ -52,7 +52,7 @@ def test_discarding_a_run_frees_only_what_no_other_uses(store):
         save_edit(run, found("/a").url, {"title": "old" if run is first else "new"})
     store.discard([first, second])
     assert [rows_in(third, table) for table in ("documents", "sources", "edited_fields")] == [1] * 3
-    assert (list(third.sample()), edit_of(third, found("/a").url)) == ([(found("/a").url, "new")], {"title": "new"})
+    assert (list(third.sample()), edit_of(third, found("/a").url)) == ([(found("/a").url, "new", "")], {"title": "new"})
 
 
 def test_a_run_that_is_not_kept_is_a_clear_error(store):

@@ -68,17 +68,16 @@ class Chromium:
         await self._close_handler(self._handler)
 
     def _meta(self, on_new_page: Callable[[Page, Request], Awaitable[None]]) -> dict[str, Any]:
-        """The keys are scrapy-playwright's."""
         context = {"user_agent": self._crawler.settings["USER_AGENT"], "locale": "en-US", "timezone_id": "UTC"}
         offline = {"offline": True, "service_workers": "block", "accept_downloads": False}
         return {
             meta.VERBATIM_URL: True,
-            "playwright": True,
-            "playwright_context": next(self._context_names),
-            "playwright_context_kwargs": context | offline,
-            "playwright_include_page": True,
-            "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
-            "playwright_page_init_callback": on_new_page,
+            meta.PLAYWRIGHT: True,
+            meta.PLAYWRIGHT_CONTEXT: next(self._context_names),
+            meta.PLAYWRIGHT_CONTEXT_KWARGS: context | offline,
+            meta.PLAYWRIGHT_INCLUDE_PAGE: True,
+            meta.PLAYWRIGHT_PAGE_GOTO_KWARGS: {"wait_until": "commit", "timeout": 0},
+            meta.PLAYWRIGHT_PAGE_INIT_CALLBACK: on_new_page,
         }
 
     async def _start_handler(self) -> Any:

@@ -24,6 +24,7 @@ from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
 
+_FIRST_BATCH, _LARGEST_BATCH = 16, 256
 _SECONDS_BEFORE_THE_LAST_TRY = 1
 _DROPPED = Verdict(Outcome.DROPPED, "a middleware or pipeline dropped its request or its result")
 
@@ -43,7 +44,7 @@ class BreadthFirstCrawl:
         self._preview_map = preview_map_in(crawler.settings)
         self._progress = ProgressReporter(crawler, state.frontier, state.options.max_pages)
         self._start_page: PageItem | None = None
-        self._room = 0
+        self._room = self._fetched = 0
         self._sites: set[str] = set()
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
@@ -112,10 +113,16 @@ class BreadthFirstCrawl:
             later = self._frontier.next_wave(later)
 
     async def _fetch(self, urls: Iterable[FrontierUrl], *, is_last_try: bool = False) -> int:
-        result = await self._scheduler.fetch_all(self._request(url, is_last_try) for url in urls)
-        await signals.send_or_raise(self._crawler, signals.batch_fetched)
-        self._frontier.refuse(result.dropped, _DROPPED)
-        return result.size
+        """In batches that grow, so that what the first pages show of the site serves for the rest."""
+        requests, total = (self._request(url, is_last_try) for url in urls), 0
+        while True:
+            size = min(max(self._fetched, _FIRST_BATCH), _LARGEST_BATCH)
+            result = await self._scheduler.fetch_all(islice(requests, size))
+            await signals.send_or_raise(self._crawler, signals.batch_fetched)
+            self._frontier.refuse(result.dropped, _DROPPED)
+            self._fetched, total = self._fetched + result.size, total + result.size
+            if result.size < size:
+                return total
 
     def _outside_traps(self, wave: Wave) -> Iterator[FrontierUrl]:
         for url in self._frontier.queued(wave):

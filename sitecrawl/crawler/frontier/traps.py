@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict
+from sitecrawl.models import FrontierUrl, Outcome, Page, PageItem, Verdict
 from sitecrawl.snapshot.frontier import Frontier
 from sitecrawl.web import traps
 from sitecrawl.web.scope import matches
@@ -21,6 +21,7 @@ _SESSION = Verdict(Outcome.TRAP, "the same page under another session id")
 @dataclass(slots=True)
 class _Seen:
     text: int
+    layout_rule: str = ""
     times: int = 0
     """Below 0 once two texts have differed."""
 
@@ -50,11 +51,13 @@ class TrapDetector:
         seen = self._by_pattern.get(traps.without_tokens(found.url) or "") if self._by_pattern else None
         return _SESSION if seen and seen.times >= _PROOF and not self._is_exempt(found) else None
 
-    def of_page(self, item: PageItem, markdown: str) -> Verdict | None:
-        found = item.frontier_url
+    def of_page(self, item: PageItem, page: Page) -> Verdict | None:
+        found, markdown = item.frontier_url, page.markdown
         if (pattern := traps.without_tokens(item.url)) and len(self._by_pattern) < _MAX_PATTERNS:
             text = traps.text_digest(markdown)
-            seen = self._by_pattern.setdefault(pattern, _Seen(text))
+            seen = self._by_pattern.setdefault(pattern, _Seen(text, page.layout_rule))
+            if seen.layout_rule != page.layout_rule:  # Texts that were found by different rules cannot be compared.
+                seen.text, seen.layout_rule = text, page.layout_rule
             seen.times = seen.times + 1 if seen.text == text and seen.times >= 0 else -1
             # Identical pages merge by themselves; these differ in their links.
             if seen.times > 1 and not self._is_exempt(found) and not self._frontier.has_content(item.fingerprint):

@@ -100,6 +100,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             finally:
                 if timer:
                     timer.cancel()
+            await signals.send_or_raise(self.crawler, signals.all_fetched)
             self._store_notices(run)
             finalize_run(run, options.max_pages)
 

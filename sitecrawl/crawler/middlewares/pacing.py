@@ -64,13 +64,22 @@ class PacingMiddleware:
     async def process_request(self, request: Request) -> None:
         if (url := resolve(request.url)) is None or site_of(url) == self._site_on_disk:
             return
+        request.meta.pop(meta.THROTTLE_ENTRY, None)  # A copy of a request has the original's.
         throttle = self.throttle_for(url)
         if throttle.slow_to(request.meta.get(meta.CRAWL_DELAY, 0)):
             self._warn_of_crawl_delay(throttle)
         retries = request.meta.get(meta.RETRY_TIMES)
         wait = _FIRST_RETRY_WAIT * 2 ** (retries - 1) if retries else 0
         entered_at = await throttle.enter(request.meta.get(meta.TICKET) or Ticket(), wait)
-        request.meta[meta.THROTTLE_ENTRY] = throttle, entered_at
+        entry = request.meta[meta.THROTTLE_ENTRY] = throttle, entered_at
+
+        def leave_if_forgotten(task: object) -> None:
+            """A middleware that is ordered after this one can end the download without a call to our hooks."""
+            if request.meta.get(meta.THROTTLE_ENTRY) is entry:
+                request.meta.pop(meta.THROTTLE_ENTRY)[0].leave()
+
+        if task := asyncio.current_task():
+            task.add_done_callback(leave_if_forgotten)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if entry := request.meta.pop(meta.THROTTLE_ENTRY, None):

@@ -18,11 +18,11 @@ class RevalidationMiddleware(CrawlComponent):
         if cached is None or not isinstance(options := self.state.options, CrawlOptions):
             return None
         if cached.has_same_date and options.trust_lastmod:
-            request.meta[meta.CACHED_PAGE] = cached
+            request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             return Response(request.url, status=304)
         # Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new.
         if cached.is_plain and options.js != "always":
-            request.meta[meta.CACHED_PAGE] = cached
+            request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             for name, value in cached.headers:
                 if name in CONDITIONS:
                     request.headers[CONDITIONS[name]] = value.encode("latin-1")

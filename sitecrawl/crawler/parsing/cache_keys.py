@@ -17,12 +17,17 @@ from sitecrawl.models import Extraction
 def extractor_digest(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(repr(how).encode())
-    for name in ("extract", "web", "models/pages.py"):
+    for name in ("extract", "web", "models/pages.py", "models/layouts.py"):
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
     for source in _converter_sources(how.converter) if how.has_own_converter else ():
         digest.update(source.encode())
     return digest.hexdigest()[:16]
+
+
+def document_version(how: Extraction, layout_rule: str) -> str:
+    """The extractor's digest, followed by that of the rule that found the content, if there was one."""
+    return extractor_digest(how) + (hashlib.sha256(layout_rule.encode()).hexdigest()[:8] if layout_rule else "")
 
 
 def _converter_sources(converter: str) -> Iterator[str]:

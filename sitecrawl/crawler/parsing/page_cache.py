@@ -20,7 +20,7 @@ class PageCache:
     async def document(self, cached: CachedPage) -> Document:
         """Raises FetchError."""
         stored = load_document(self.previous.db, cached.document)
-        if cached.extractor == extractor_digest(self._parser.extraction) or stored.page.is_from_markdown:
+        if cached.extractor.startswith(extractor_digest(self._parser.extraction)) or stored.page.is_from_markdown:
             return stored
         body, content_type = load_source(self.previous.db, cached.document)
         return await self._parser.body(body, cached.url, content_type, stored.page.rendered_because)

@@ -1,7 +1,9 @@
 """From a response to a Document. An error status, another file type or a bot check is refused first."""
 
+import zlib
 from collections.abc import Callable
-from typing import ParamSpec
+from dataclasses import replace
+from typing import ParamSpec, TypeVar
 
 from scrapy.http import Response
 
@@ -11,12 +13,13 @@ from sitecrawl.crawler.parsing.pool import Pool, WorkerError
 from sitecrawl.crawler.parsing.tasks import read_document
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.standardize.nesting import NestingError
-from sitecrawl.models import Document, Extraction, Outcome, Sitemap
+from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap
 from sitecrawl.options import ContentOptions, Options
 from sitecrawl.web.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 
 P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Parser:
@@ -24,7 +27,12 @@ class Parser:
 
     def __init__(self, options: Options | None) -> None:
         self.extraction = options.extraction if isinstance(options, ContentOptions) else Extraction()
+        self.layouts = Layouts()
         self._pool = Pool()
+
+    def use_layouts(self, layouts: Layouts) -> None:
+        """For the pages that are read from now on."""
+        self.layouts = layouts
 
     def close(self) -> None:
         self._pool.close()
@@ -55,12 +63,26 @@ class Parser:
     async def body(self, body: bytes, url: str, content_type: str, rendered_because: str = "") -> Document:
         if len(body) > MAX_PAGE_BYTES:
             raise too_large()
-        document = await self.run(read_document, body, url, content_type, self.extraction, rendered_because)
+        document = await self.run(
+            read_document, body, url, content_type, self.extraction, self.layouts, rendered_because
+        )
         if document.page.words <= MAX_WORDS_ON_A_BLOCK_PAGE:
             _refuse_bot_check(bot_check_in_body(body))
         return document
 
-    async def run(self, task: Callable[P, Document], *args: P.args, **kwargs: P.kwargs) -> Document:
+    def is_outdated(self, layout: str, layout_rule: str) -> bool:
+        """Whether a page that was read by `layout_rule` would now be read by another."""
+        return str(self.layouts.rule_for(layout) or "") != layout_rule
+
+    async def again(self, document: Document) -> Document:
+        """The same HTML, by the present layouts."""
+        old, body = document.page, zlib.decompress(document.packed_html)
+        arguments = body, old.url, document.content_type, self.extraction, self.layouts, old.rendered_because
+        new = await self.run(read_document, *arguments)
+        # These two also hold what the response's headers, or the page before it was rendered, said.
+        return replace(new, page=replace(new.page, robots_tags=old.robots_tags, markdown_url=old.markdown_url))
+
+    async def run(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:
             return await self._pool.run(task, *args, **kwargs)
         except NestingError as error:

@@ -97,7 +97,9 @@ class Pool:
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
         # One worker loads its libraries while Scrapy does. The rest start when they are needed.
-        self._workers = [_Worker(self._dispatch)]
+        self._workers: list[_Worker] = []
+        with suppress(RuntimeError):  # Scrapy's CrawlerProcess has no running event loop yet.
+            self._workers.append(_Worker(self._dispatch))
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call `function` in a worker. Raises what it raises, or WorkerError."""

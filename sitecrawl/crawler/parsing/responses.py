@@ -45,7 +45,7 @@ class ResponseReader(CrawlComponent):
         """The item, or the request to send instead when the page redirects to another spelling of itself."""
         request, url = response.request, response.meta[meta.FRONTIER_URL]
         assert request
-        item = PageItem(url, without_tracking(request.url), Verdict(Outcome.PUBLISHED), response.status)
+        item = PageItem(url, _url_of(request), Verdict(Outcome.PUBLISHED), response.status)
         try:
             if target := redirect_target(response):
                 return _request_again(request, target) if url_key(target) == url.key else with_redirect(item, target)
@@ -91,10 +91,16 @@ def with_redirect(item: PageItem, target: str) -> PageItem:
 
 
 def failed_item(request: Request, error: FetchError, status: int | None = None) -> PageItem:
-    url = without_tracking(request.url)
+    url = _url_of(request)
     return PageItem(
         request.meta[meta.FRONTIER_URL], url, error.verdict, status, error.remedy, is_transient=error.is_transient
     )
+
+
+def _url_of(request: Request) -> str:
+    """If a middleware has sent the request to another URL, the page still has the one that was linked."""
+    found: FrontierUrl = request.meta[meta.FRONTIER_URL]
+    return without_tracking(request.url) if url_key(request.url) == found.key else found.url
 
 
 def _is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:

@@ -3,17 +3,30 @@
 import zlib
 from dataclasses import replace
 
-from sitecrawl.crawler.parsing.cache_keys import extractor_digest, source_digest
+from sitecrawl.crawler.parsing.cache_keys import document_version, source_digest
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
-from sitecrawl.models import Document, Extraction
+from sitecrawl.extract.layout.learning import learn_rule
+from sitecrawl.extract.page import sketch_page
+from sitecrawl.models import Document, Extraction, LayoutRule, Layouts
+
+StoredHtml = tuple[str, str, bytes]
+"""A page's URL, content type and compressed HTML."""
 
 
-def read_document(body: bytes, url: str, content_type: str, how: Extraction, rendered_because: str) -> Document:
-    page = extract_page(decode(body, content_type), url, how, is_rendered=bool(rendered_because))
+def read_document(
+    body: bytes, url: str, content_type: str, how: Extraction, layouts: Layouts, rendered_because: str
+) -> Document:
+    page = extract_page(decode(body, content_type), url, how, layouts, is_rendered=bool(rendered_because))
     page.rendered_because = rendered_because
     source = source_digest(url, content_type + rendered_because, body)
-    return Document(page, zlib.compress(body, 1), content_type, source, extractor_digest(how))
+    return Document(page, zlib.compress(body, 1), content_type, source, document_version(how, page.layout_rule))
+
+
+def learn_layout(pages: list[StoredHtml], how: Extraction, earlier: LayoutRule | None) -> LayoutRule | None:
+    """`pages` are of one layout."""
+    sketches = (sketch_page(decode(zlib.decompress(html), kind), url, how) for url, kind, html in pages)
+    return learn_rule(found, earlier) if (found := list(filter(None, sketches))) else None
 
 
 def with_markdown(document: Document, body: bytes, url: str, content_type: str, how: Extraction) -> Document:

@@ -1,8 +1,11 @@
 """Finds the stored pages that a page duplicates. Which of them survives is decided when the crawl ends."""
 
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import signals
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem
-from sitecrawl.snapshot.duplicates import canonical_matches, cluster_of
+from sitecrawl.snapshot.duplicates import canonical_matches, cluster_again, cluster_of
 from sitecrawl.web.similarity import text_similarity
 
 # A site that names its homepage as every page's canonical must not collapse into one page.
@@ -12,6 +15,10 @@ _CANONICAL_SIMILARITY = 0.9
 class DedupePipeline(PagePipeline):
     """Fills an item's `duplicates`. No pipeline between this one and the store may wait, or two copies could miss."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        crawler.signals.connect(self._cluster_again, signals.pages_read_again)
+
     async def process_page(self, item: PageItem) -> None:
         if item.document is None or item.verdict.outcome not in IN_SITEMAP:
             return
@@ -20,7 +27,13 @@ class DedupePipeline(PagePipeline):
         if item.verdict.outcome is not Outcome.PUBLISHED:
             return
         for cluster, document in canonical_matches(run, item.frontier_url.key, item.canonical_key):
-            if cluster not in item.duplicates and (
-                text_similarity(page.markdown, run.markdown(document)) >= _CANONICAL_SIMILARITY
-            ):
+            if cluster not in item.duplicates and _is_a_copy(page.markdown, run.markdown(document)):
                 item.duplicates.add(cluster)
+
+    def _cluster_again(self) -> None:
+        run = self.state.run
+        cluster_again(run, lambda one, other: _is_a_copy(run.markdown(one), run.markdown(other)))
+
+
+def _is_a_copy(markdown: str, canonical: str) -> bool:
+    return text_similarity(markdown, canonical) >= _CANONICAL_SIMILARITY

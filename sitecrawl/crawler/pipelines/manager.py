@@ -29,10 +29,13 @@ class PipelineManager(ItemPipelineManager):
         except Exception as error:
             self._fail(error)
             raise
-        try:
-            await signals.send_or_raise(self.crawler, signals.pipelines_closed)
-        except Exception as error:  # noqa: BLE001 - it ends the crawl
-            signals.fail(self.crawler, error)
+        else:
+            try:
+                await signals.send_or_raise(self.crawler, signals.pipelines_closed)
+            except Exception as error:  # noqa: BLE001 - it ends the crawl
+                signals.fail(self.crawler, error)
+        finally:
+            await self.crawler.signals.send_catch_log_async(signals.pipelines_ended)
 
     def _fail(self, error: Exception) -> None:
         assert self.crawler

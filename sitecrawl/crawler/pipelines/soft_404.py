@@ -48,18 +48,23 @@ class Soft404Pipeline(PagePipeline):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._detector: Soft404Detector | None = None
+        self._home: str | None = None
+        self._sample: Document | None = None
         crawler.signals.connect(self._learn, signals.frontier_seeded)
 
     async def process_page(self, item: PageItem) -> None:
-        is_page = item.document and not item.redirect
-        if self._detector and is_page and item.document and (verdict := self._detector.verdict_on(item.document.page)):
+        if self._home is None or item.document is None or item.redirect:
+            return
+        parser, sample = self.state.parser, self._sample
+        if sample and parser.is_outdated(sample.page.layout, sample.page.layout_rule):
+            sample = self._sample = await parser.again(sample)
+        if verdict := Soft404Detector(self._home, sample.page if sample else None).verdict_on(item.document.page):
             item.verdict, item.document = verdict, None
 
     async def _learn(self, scope: Scope) -> None:
-        self._detector = Soft404Detector(scope.home, await self._made_up_page(scope))
+        self._home, self._sample = scope.home, await self._made_up_page(scope)
 
-    async def _made_up_page(self, scope: Scope) -> Page | None:
+    async def _made_up_page(self, scope: Scope) -> Document | None:
         url = f"{origin_of(scope.home)}{scope.folder}/{_MADE_UP}"
 
         def check_hop(hop: str) -> None:
@@ -71,7 +76,7 @@ class Soft404Pipeline(PagePipeline):
             static = await self.state.parser.response(response.url, response)
             fallback = self.crawler.get_spider_middleware(JsFallbackMiddleware)
             read = await fallback.render_if_needed(static, response) if fallback else static
-            return read.page if isinstance(read, Document) and read.page.markdown else None
+            return read if isinstance(read, Document) and read.page.markdown else None
         return None
 
 

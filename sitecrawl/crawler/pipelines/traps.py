@@ -12,7 +12,7 @@ class TrapsPipeline(PagePipeline):
             return
         traps, page, verdict = self.state.traps, item.document.page, None
         if item.verdict.outcome in (*IN_SITEMAP, Outcome.NOINDEX) and item.frontier_url.wave.depth:
-            verdict = traps.of_page(item, page.markdown)
+            verdict = traps.of_page(item, page)
         item.verdict = verdict or item.verdict
         traps.note_links(page.links)
         for number, link in enumerate(item.links):

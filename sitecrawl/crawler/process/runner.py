@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 from twisted.logger import globalLogBeginner
 
 from sitecrawl.crawler import signals
+from sitecrawl.crawler.fetch import is_closing
 from sitecrawl.crawler.jobs.base import JOB, Job, OptionsT
 from sitecrawl.crawler.jobs.crawl import SEND_ITEMS
 from sitecrawl.crawler.option_settings import OPTIONS, SCRAPY_LOG_VERBOSITY
@@ -24,6 +25,7 @@ from sitecrawl.models import Page
 T = TypeVar("T")
 
 _GRACE_SECONDS = 1
+_GRACE_SECONDS_WHILE_CLOSING = 3
 # These serve only a subclass's own requests.
 _UNUSED = {
     "DOWNLOADER_MIDDLEWARES_BASE": [
@@ -99,19 +101,22 @@ def run_crawler(
 
 def _stop_on_signals(crawler: Crawler) -> list[int]:
     """Give Scrapy a moment to close, but wait for no slow server: the snapshot is safe at any instant."""
-    from twisted.internet import reactor
-
-    loop: Any = reactor
     received: list[int] = []
     stopping = []
 
-    def stop() -> None:
-        loop.callLater(_GRACE_SECONDS, loop.crash)
-        stopping.append(asyncio.ensure_future(crawler.stop_async()))
+    def stop(loop: Any) -> None:
+        # Stopping an engine that is closing already would not wait for the pipelines and feeds.
+        if crawler.spider and crawler.crawling and is_closing(crawler):
+            loop.callLater(_GRACE_SECONDS_WHILE_CLOSING, loop.crash)
+        else:
+            loop.callLater(_GRACE_SECONDS, loop.crash)
+            stopping.append(asyncio.ensure_future(crawler.stop_async()))
 
     def on_signal(number: int, frame: object) -> None:
+        from twisted.internet import reactor  # An earlier import would install one before Scrapy does.
+
         received.append(number)
-        loop.callFromThread(stop)
+        cast("Any", reactor).callFromThread(stop, reactor)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)

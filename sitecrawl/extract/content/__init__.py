@@ -1,38 +1,83 @@
-"""Finding the main content: by a landmark where one can be trusted, else by scoring each block."""
+"""Finding the main content: by the layout learnt from the site, else by a landmark, else by the classifier."""
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark
+from sitecrawl.extract.byline import read_byline
+from sitecrawl.extract.content.comments import take_comments
+from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark, with_footnotes
 from sitecrawl.extract.content.page_chrome import remove_chrome
+from sitecrawl.extract.content.promos import drop_promos
 from sitecrawl.extract.content.selection import keep_likely_content
-from sitecrawl.extract.dom import remove_all
+from sitecrawl.extract.dom import HEADINGS, link_share, retag, size_of, text_of
+from sitecrawl.extract.dropped import Reason, drop, drop_all
+from sitecrawl.extract.layout.paths import find_heading, find_path, layout_of, path_to
+from sitecrawl.extract.layout.theme import MAX_UNLINKED_CHARS
+from sitecrawl.extract.linked_data import LinkedData
 from sitecrawl.extract.standardize import standardize
-from sitecrawl.models import Extraction, Page
+from sitecrawl.models import Extraction, LayoutRule, Layouts, Page
 
 
-def main_content(body: Node, page: Page, how: Extraction) -> Node:
-    """The main content, standardized. The rest of the tree cannot be used afterwards."""
+def main_content(body: Node, page: Page, how: Extraction, layouts: Layouts, data: LinkedData) -> Node:
+    """The main content, standardized. All the rest of `body` is dropped."""
     for selector in how.remove_selector:
-        remove_all(body, selector)
+        drop_all(body, selector, Reason.REMOVE_SELECTOR)
+    heading = find_heading(body, page.title)
     if how.content_selector:
         if chosen := body.css(how.content_selector):
-            root = gather(body, chosen)
+            read_byline(body, heading, page, data)
+            root = gather(body, chosen, Reason.OUTSIDE_SELECTOR)
             standardize(root)
             return root
         page.warnings.append(("--content-selector matches nothing, so the content was found without it", ""))
-    root, is_settled = candidate(body, page)
-    if not is_settled:
-        keep_likely_content(root, page.title)
+    comments = take_comments(body, heading, page.url, data.types)
+    read_byline(body, heading, page, data)
+    path = path_to(heading) if heading else []
+    page.layout = layout_of(path) if path else ""
+    if heading and (rule := layouts.rule_for(page.layout)):
+        page.layout_rule = str(rule)
+        root = _by_rule(path, heading, rule, page)
+    else:
+        root, is_settled = candidate(body, page)
+        if not is_settled:
+            keep_likely_content(root, page.title)
+    for part in comments if how.comments else ():
+        root.insert_child(holder := gather(part.parent or part, [part], None), move=True)
+        standardize(holder)
     return root
 
 
 def candidate(body: Node, page: Page) -> tuple[Node, bool]:
-    """What may be content, and whether all of it is."""
+    """With no rule for the layout: what may be content, and whether all of it is."""
     landmark = generator_landmark(body, page.title)
-    root = gather(body, landmark or [body])
-    standardize(root)
-    remove_chrome(root, page.url)
+    root = _cleaned(gather(body, with_footnotes(body, landmark or [body]), Reason.OUTSIDE_LANDMARK), page)
     if landmark:
         return root, True
     plain = plain_landmark(root)
-    return (gather(root, [plain]), True) if plain else (root, False)
+    return (gather(root, with_footnotes(root, [plain]), Reason.OUTSIDE_LANDMARK), True) if plain else (root, False)
+
+
+def _by_rule(path: list[Node], heading: Node, rule: LayoutRule, page: Page) -> Node:
+    content = path[rule.depth]
+    links = [node for each in rule.theme_links if (node := find_path(content, each)) and _is_mostly_links(node)]
+    around_heading = {node.mem_id for node in (*path, heading)}
+    for node in [*links, *filter(None, (find_path(content, each) for each in rule.theme_text))]:
+        if node.mem_id not in around_heading:
+            drop(node, Reason.THEME)
+    if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in page.title and not content.css_first("h1"):
+        retag(heading, "h1")
+    return _cleaned(gather(path[0], with_footnotes(path[0], [content]), Reason.OUTSIDE_LAYOUT), page)
+
+
+def _is_mostly_links(node: Node) -> bool:
+    """On this one page, the author may have put something else in that place."""
+    for code in node.css("script, style"):
+        code.inner_html = ""
+    size = size_of(node)
+    return size * (1 - link_share(node, size)) <= MAX_UNLINKED_CHARS
+
+
+def _cleaned(root: Node, page: Page) -> Node:
+    standardize(root)
+    remove_chrome(root, page.url)
+    drop_promos(root)
+    return root

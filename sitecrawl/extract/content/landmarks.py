@@ -3,6 +3,7 @@
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import CODE, CONTENT, ancestors, link_share, make, move_children, size_of, text_of
+from sitecrawl.extract.dropped import Reason, drop
 
 # Where documentation generators put what the author wrote.
 _GENERATORS = (
@@ -60,17 +61,28 @@ def _boxes_in(node: Node) -> int:
     return sum(size_of(box) > sum(map(size_of, box.css(CODE))) for box in boxes)
 
 
-def gather(parent: Node, nodes: list[Node]) -> Node:
-    """A new root in `parent` that holds `nodes`, so that a step may replace any of them."""
-    root = make(parent, CONTENT)
-    chosen = {node.mem_id for node in nodes}
-    for node in [node for node in nodes if not any(above.mem_id in chosen for above in ancestors(node))]:
+def with_footnotes(body: Node, content: list[Node]) -> list[Node]:
+    """A theme may set an article's footnotes after the element that holds it."""
+    if not any(node.css_first("sup, [role=doc-noteref], a[href^='#fn']") for node in content):
+        return content
+    notes = body.css(":is(div, section, aside, ol):is([class*=footnotes], [id=footnotes], [role=doc-endnotes])")
+    return [*content, *notes]
+
+
+def gather(parent: Node, nodes: list[Node], reason: Reason | None) -> Node:
+    """A new root that holds `nodes`, so that a step may replace any of them. The rest of `parent` goes for `reason`."""
+    root, chosen = make(parent, CONTENT), {node.mem_id: node for node in nodes}
+    outermost = [node for node in chosen.values() if not any(above.mem_id in chosen for above in ancestors(node))]
+    for node in outermost:
         if node.mem_id == parent.mem_id:
             move_children(node, root)
         else:
-            holder = make(parent, "div") if len(nodes) > 1 else root
+            holder = make(parent, "div") if len(outermost) > 1 else root
             holder.insert_child(node, move=True)
             if holder is not root:
                 root.insert_child(holder, move=True)
+    if reason and parent.first_child is not None:
+        parent.insert_child(rest := move_children(parent, make(parent, "div")), move=True)
+        drop(rest, reason)
     parent.insert_child(root, move=True)
     return root

@@ -13,11 +13,11 @@ from sitecrawl.extract.dom import (
     LITERAL,
     closest,
     link_share,
-    remove,
     size_of,
     text_of,
     words_in,
 )
+from sitecrawl.extract.dropped import Reason, drop
 from sitecrawl.web.urls import resolve, route_in
 
 _BY_ROLE = (
@@ -77,7 +77,7 @@ def remove_chrome(root: Node, url: str) -> None:
         is_attribution = node.tag == "footer" and (closest(node, "blockquote", "figure") or node.css_first(LITERAL))
         # A nav whose end tag is missing holds the whole page, and must stay.
         if not is_attribution and not (node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)):
-            remove(node)
+            drop(node, Reason.NAVIGATION)
     for node in root.css("div, ul, ol, p, aside, section, header, form, table"):
         tag, attributes = node.tag, node.attributes
         names = attributes.get("class") or ""
@@ -86,7 +86,7 @@ def remove_chrome(root: Node, url: str) -> None:
             names += f" {attributes['id'] or ''}"
         shapes = (_is_links,) if tag == "aside" else _shapes_for(names)
         if shapes and any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
-            remove(node)
+            drop(node, Reason.NAVIGATION)
     _remove_own_contents(root, url)
     _remove_margin_links(root)
 
@@ -118,9 +118,15 @@ def _remove_with_title(node: Node) -> None:
     title = node.prev
     while title is not None and not title.text().strip():
         title = title.prev
-    if title is not None and title.tag != "h1" and _TOC_TITLE.fullmatch(text_of(title)):
-        remove(title)
-    remove(node)
+    if title is not None and title.tag != "h1" and _TOC_TITLE.fullmatch(text_of(title).rstrip(":")):
+        drop(title, Reason.OWN_CONTENTS)
+    elif title is not None and title.tag not in HEADINGS and _introduces_a_list(text_of(title)):
+        return
+    drop(node, Reason.OWN_CONTENTS)
+
+
+def _introduces_a_list(text: str) -> bool:
+    return text.endswith((":", "：")) and (len(text.split()) > 2 or not text.isascii())
 
 
 def _remove_margin_links(root: Node) -> None:
@@ -131,13 +137,21 @@ def _remove_margin_links(root: Node) -> None:
         is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.fullmatch(text))
         is_margin = is_pager or _EDIT_TEXT.fullmatch(text)
         if is_margin and (line := closest(link, *BLOCKS)) is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
-            if link_share(line) > 0.8 and len(line.css("a")) <= 3 and line.parent and line.mem_id != root.mem_id:
-                remove(line)
+            if _is_only_links(line) and line.parent and line.mem_id != root.mem_id:
+                drop(line, Reason.NAVIGATION)
             elif link.parent is not None and link.parent.tag in ("main", "article", "div") and not _in_prose(link):
-                remove(link)
+                drop(link, Reason.NAVIGATION)
     for node in root.css("p, div, form")[-8:]:
         if _MAY_ASK.match(node.text()) and size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
-            remove(node)
+            drop(node, Reason.NAVIGATION)
+
+
+def _is_only_links(line: Node) -> bool:
+    """Or, if they say that they are a pager's, links with a word before each."""
+    links = len(line.css("a[href]"))
+    unlinked = size_of(line) * (1 - link_share(line))
+    is_pager = len(line.css("a:is([rel=prev], [rel=next], [rel=up])")) > 1
+    return (links <= 3 and link_share(line) > 0.8) or (is_pager and links <= 6 and unlinked <= 12 * links)
 
 
 def _in_prose(link: Node) -> bool:

@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.content import classifier
 from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
 from sitecrawl.extract.content.features import chain_of
-from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS, remove
+from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
+from sitecrawl.extract.dropped import Reason, drop
 
 _BLOCKS_ON_A_CARD = 6
 _PROSE = {"p", "blockquote", "table", "dl", CALLOUT, CODE, *HEADINGS, *LISTS}
@@ -20,7 +21,7 @@ def keep_likely_content(root: Node, title: str) -> None:
         kept = choose(blocks, classifier.shipped().chances(blocks, title))
         for block, is_kept in zip(blocks, kept, strict=True):
             for node in [] if is_kept else block.nodes:
-                remove(node)
+                drop(node, Reason.UNLIKELY)
         _remove_boxes_without_content(box, [0, *accumulate(kept)])
 
 
@@ -92,7 +93,7 @@ def _remove_boxes_without_content(box: Box, kept_before: list[int]) -> None:
         if kept_before[child.end] > kept_before[child.start]:
             _remove_boxes_without_content(child, kept_before)
         elif child.end > child.start or not _is_among_content(child, box, kept_before):
-            remove(child.node)
+            drop(child.node, Reason.UNLIKELY)
 
 
 def _is_among_content(picture: Box, parent: Box, kept_before: list[int]) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, ListBlock, Paragraph
-from sitecrawl.extract.markdown.inline import has_link
+from sitecrawl.extract.markdown.inline import Span, has_link
 from sitecrawl.extract.markdown.tables import named
 
 Read = Callable[[Iterable[Node]], list[Block]]
@@ -39,19 +39,39 @@ def _joined(item: list[Block]) -> list[Block]:
 def definitions(node: Node, read: Read) -> list[Block]:
     """An item for each term, in bold, followed by its definition."""
     items: list[list[Block]] = []
-    is_defined = True
+    waiting = 0
     for child in _entries(node, "dt", "dd"):
         blocks = read(child.iter(include_text=True) if child.tag in ("dt", "dd") else [child])
         if not blocks:
-            continue
-        if child.tag == "dt" or not items:
+            # A term with an empty definition does not share the next one.
+            waiting *= child.tag != "dd"
+        elif child.tag == "dt" or not items:
             items.append(blocks)
-            is_defined = child.tag != "dt"
-        elif is_defined or not isinstance(term := items[-1][-1], Paragraph):
-            items[-1] += blocks
+            waiting += child.tag == "dt"
         else:
-            items[-1][-1:], is_defined = _define(term, blocks), True
+            if waiting > 1 and (shared := _shared_term(items[-waiting:])):
+                items[-waiting:] = [[shared]]
+            if waiting and isinstance(term := items[-1][-1], Paragraph):
+                items[-1][-1:] = _define(term, blocks)
+            else:
+                items[-1] += blocks
+            waiting = 0
     return [ListBlock(items)] if items else []
+
+
+def _shared_term(terms: list[list[Block]]) -> Paragraph | None:
+    """Several terms as one. Links in a row are the lines of an index instead."""
+    spans: list[Span] = []
+    for term, *more in terms:
+        if more or not isinstance(term, Paragraph) or _is_a_link(term):
+            return None
+        comma = [Span("text", ",")] if spans and not spans[-1].text.endswith(",") else []
+        spans += [*comma, replace(term.spans[0], spaced=bool(spans)), *term.spans[1:]]
+    return Paragraph(spans)
+
+
+def _is_a_link(term: Paragraph) -> bool:
+    return has_link(term.spans[0].marks) or has_link(term.spans[-1].marks)
 
 
 def _define(term: Paragraph, blocks: list[Block]) -> list[Block]:

@@ -6,13 +6,15 @@ from sitecrawl.extract.standardize import (
     callouts,
     code,
     controls,
+    copies,
     footnotes,
     hidden,
+    lists,
     math,
     media,
     roles,
     signatures,
-    spacing,
+    styles,
     tabs,
 )
 
@@ -20,6 +22,8 @@ from sitecrawl.extract.standardize import (
 STEPS = (
     math.mark_math,
     media.load_lazy_images,
+    media.link_players,
+    media.keep_drawn_labels,
     controls.remove_unreadable,
     code.mark_code_blocks,
     controls.remove_permalinks,
@@ -29,9 +33,13 @@ STEPS = (
     footnotes.mark_footnotes,
     roles.make_tables,
     hidden.remove_hidden,
+    copies.drop_copies,
+    styles.apply_styles,
+    styles.bracket_readings,
+    lists.mark_tasks,
+    lists.open_layout_lists,
     controls.remove_controls,
     callouts.mark_callouts,
-    spacing.separate_labels,
 )
 
 

@@ -1,7 +1,7 @@
 """Whatever a highlighter made of a code block, it becomes its exact text and its language."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -75,8 +75,21 @@ def _is_number_column(cell: Node) -> bool:
     return is_named or cell.css_first("[style*=user-select]") is not None
 
 
+def _remove_row_numbers(block: Node) -> None:
+    """Rows that each open with an element holding the next number."""
+    rows = block.css("div:has(> :first-child + *)")
+    firsts = [row.first_child for row in rows]
+    numbers = [node for node in firsts if node and node.is_element_node and node.text().strip().isdecimal()]
+    values = [int(node.text().strip()[:9]) for node in numbers]
+    if len(values) > max(1, len(rows) / 3) and all(after == before + 1 for before, after in pairwise(values)):
+        for number in numbers:
+            remove(number)
+
+
 def _mark(block: Node) -> None:
     is_plain = next(block.iter(), None) is None or not block.css_first(_NEEDS_A_WALK)
+    if not is_plain:
+        _remove_row_numbers(block)
     text = block.text() if is_plain else _lines_of(block)
     # Highlighters pad with no-break spaces, which no compiler takes.
     text = text.replace("\xa0", " ").rstrip()
@@ -132,9 +145,14 @@ def _language_of(block: Node) -> str:
     wrappers = [node for node in islice(ancestors(block), 7) if node.tag in ("div", "figure", "td")][:4]
     for node in [*own, *wrappers]:
         attributes = node.attributes
-        named = _LANGUAGE.search(attributes.get("class") or "")
+        named = _LANGUAGE.search(
+            f"{attributes.get('class') or ''} {attributes.get('data-syntaxhighlighter-params') or ''}"
+        )
         language = attributes.get("data-language") or attributes.get("data-lang") or (named[1] if named else "")
         if language and (language := re.sub(r"[^\w+#.-]", "", language.lower())):
+            # Sphinx tries Python by default, and marks no token if the code is something else.
+            if language == "default" and node.tag == "div" and block.css_first("span[class]"):
+                return "python"
             return "" if language in _NO_LANGUAGE else re.sub(r"^python3$", "python", language)
     bare = (name for node in own for name in [*classes_of(node), node.attrs.sget("lang")] if name in _BARE_LANGUAGES)
     return next(bare, "")

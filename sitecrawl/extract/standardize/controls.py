@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, LITERAL, closest, make, names_of, remove, remove_all, replace, text_of
+from sitecrawl.extract.dom import HEADINGS, beside, closest, make, move_children, names_of, remove, remove_all, text_of
+from sitecrawl.extract.dropped import Reason, drop
 
 _UNREADABLE = [
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),
@@ -13,43 +14,72 @@ _UNREADABLE = [
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
 _ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
+_ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbols, mat-icon, md-icon"
+_ICON_NAME = re.compile(r"\s*[a-z0-9_]+\s*")
+_SIGNS = "#¶§◆🔗⚓∞\u200b\ufe0e\ufe0f\xa0 \n"
+_SOURCE = re.compile(r"\[?(?:(?:view|show) )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
+_METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|[1-5](?:\d\d|XX)\b")
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
 
 
 def remove_unreadable(root: Node) -> None:
-    for icon in root.css("td svg[aria-label]"):
-        icon.replace_with(f" {icon.attrs.sget('aria-label')} ")
+    for icon in root.css(_ICON_FONTS):
+        if _ICON_NAME.fullmatch(icon.text()) and not _is_a_cells_value(icon):
+            remove(icon)
     # Ruling out spans first is quicker, since a highlighter's spans are most of a page's elements.
     remove_all(root, f":not(span):is({', '.join(_UNREADABLE)})")
 
 
+def _is_a_cells_value(icon: Node) -> bool:
+    cell = closest(icon, "td")
+    return cell is not None and text_of(cell) == text_of(icon)
+
+
 def remove_permalinks(root: Node) -> None:
     remove_all(root, _PERMALINKS)
+    for link in root.css("a[href]"):
+        text = link.text()
+        if len(text) > 20 or not text.strip():
+            continue
+        if not text.strip(_SIGNS) and "#" in link.attrs.sget("href") and not _stands_in_text(link):
+            remove(link)
+        elif _SOURCE.fullmatch(text.strip()) and _is_a_source_control(link):
+            drop(link, Reason.CONTROL)
     for heading in root.css(", ".join(HEADINGS)):
         for link in heading.css("a"):
             target, text = link.attrs.sget("href"), text_of(link)
-            if text.lower().strip("#¶§🔗⚓∞\u200b\ufe0e\ufe0f ") in _ANCHOR_WORDS and text != text_of(heading):
+            if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
                 if "#" in target:
                     remove(link)
             elif target.startswith("#") and not closest(link, "sup"):
                 link.unwrap()
 
 
+def _stands_in_text(link: Node) -> bool:
+    """An index of symbols may link "#", and a law "§"."""
+    holder = link.parent
+    return holder is not None and (holder.tag in ("td", "li", "code") or bool(link.css_first("code")))
+
+
+def _is_a_source_control(link: Node) -> bool:
+    """Not the word in a sentence, nor an author's link to a download."""
+    target = link.attrs.sget("href")
+    words_around = any(
+        side is not None and re.search(r"[^\W\d]", side.text_content or "") for side in (link.prev, link.next)
+    )
+    is_marked = link.text().strip().startswith("[") or bool(names_of(link) & {"src", "source", "srclink"})
+    return not words_around and (is_marked or bool(re.search(r"#L?-?\d+|(?:^|/)src/.*#", target)))
+
+
 def remove_controls(root: Node) -> None:
     for control in root.css("button, input, clipboard-copy"):
-        if control.tag == "input" and control.attrs.sget("type") == "checkbox" and _is_task(control):
-            replace(control, make(control, LITERAL, "[x] " if "checked" in control.attrs else "[ ] "))
-        elif control.tag == "button" and _labels_content(control):
+        if control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
             # The empty button stays, since `page_chrome` recognizes a cookie notice by it.
-            control.inner_html = ""
+            drop(move_children(control, make(control, "span")), Reason.CONTROL)
         else:
             remove(control)
-
-
-def _is_task(checkbox: Node) -> bool:
-    return "disabled" in checkbox.attrs and closest(checkbox, "li") is not None
 
 
 def _labels_content(button: Node) -> bool:
@@ -59,6 +89,8 @@ def _labels_content(button: Node) -> bool:
         return True
     if not text or _ACTION.match(text):
         return False
+    if _METHOD_OR_STATUS.match(text):
+        return True
     parent = button.parent
     around = parent.text(deep=False).strip() if parent is not None and parent.tag in ("p", "li") else ""
     if (parent is not None and parent.tag == "td") or (around and not around.endswith("?")):
@@ -70,7 +102,7 @@ def _labels_content(button: Node) -> bool:
 
 
 def _opens_what_follows(button: Node) -> bool:
-    following = button.next
-    while following is not None and not following.is_element_node:
-        following = following.next
-    return following is not None and following.id == button.attrs.get("aria-controls", " ")
+    following = beside(button, "next")
+    return (
+        following is not None and following.is_element_node and following.id == button.attrs.get("aria-controls", " ")
+    )

@@ -1,6 +1,7 @@
 """Content that is in the HTML, but that the browser or a script puts in its place later."""
 
 import re
+from contextlib import suppress
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -14,6 +15,7 @@ _READABLE_NOSCRIPT = 400
 def place_deferred(body: Node) -> None:
     _open_shadow_roots(body)
     _place_streamed(body)
+    _unmask_addresses(body)
     for fallback in body.css("noscript"):
         if size_of(fallback) >= _READABLE_NOSCRIPT and fallback.css_first("p, a"):
             fallback.unwrap()
@@ -50,3 +52,18 @@ def _remove_fallback(boundary: Node) -> None:
         if (comment := node.comment_content) and "$" in comment:
             depth += -1 if comment.startswith("/") else 1
         remove(node)
+
+
+def _unmask_addresses(body: Node) -> None:
+    """Cloudflare masks whatever looks like an email address, even `package@1.0`, until its script has run."""
+    for node in body.css("[data-cfemail], a[href*='/email-protection#']"):
+        with suppress(ValueError):
+            if "data-cfemail" in node.attrs:
+                node.replace_with(_unmasked(node.attrs.sget("data-cfemail")))
+            else:
+                node.attrs["href"] = "mailto:" + _unmasked(node.attrs.sget("href").partition("#")[2])
+
+
+def _unmasked(mask: str) -> str:
+    key, *masked = bytes.fromhex(mask)
+    return bytes(byte ^ key for byte in masked).decode()

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import LITERAL, by_id, closest, make, prepend, remove_all, replace, retag
+from sitecrawl.extract.dom import LITERAL, by_id, closest, first_text, make, prepend, remove_all, replace, retag
 
 _REFERENCES = (
     "a[href^='#']:is([role=doc-noteref], [data-footnote-ref], .footnote-ref, .footnote-reference, .footnote),"
@@ -21,9 +21,9 @@ def mark_footnotes(root: Node) -> None:
     for reference in references:
         target = reference.attrs.sget("href")[1:]
         note = nodes.get(target)
-        if note is None or not note.text().strip() or note.tag in ("a", "sup"):
-            continue
         if target not in numbers:
+            if note is None or not note.text().strip() or note.tag in ("a", "sup"):
+                continue
             numbers[target] = len(numbers) + 1
             _mark_note(note, numbers[target])
         marker = closest(reference, "sup")
@@ -37,6 +37,6 @@ def _mark_note(note: Node, number: int) -> None:
         if note.parent.tag != "div":
             retag(note.parent, "div", role="doc-endnotes")
         note = retag(note, "div")
-    first = next((node for node in note.traverse(include_text=True) if (node.text_content or "").strip()), None)
+    first = first_text(note)
     paragraph = closest(first, "p", note.tag or "") if first else None
     prepend(paragraph or note, make(note, LITERAL, f"[^{number}]: "))

@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, remove, size_of
+from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, size_of
+from sitecrawl.extract.dropped import Reason, drop
 
 _FOR_SCREEN_READERS = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"}
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
@@ -42,7 +43,7 @@ def remove_hidden(root: Node) -> None:
     size = size_of(root)
     for node in hidden:
         if not (node.id in toggled or _is_folded(node) or _is_the_page(node, size)):
-            remove(node)
+            drop(node, Reason.HIDDEN)
 
 
 def _is_hidden(node: Node) -> bool:

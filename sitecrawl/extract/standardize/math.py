@@ -9,6 +9,7 @@ from sitecrawl.extract.dom import MATH, ancestors, classes_of, closest, make, re
 _WRAPPERS = {"katex", "katex-display", "mwe-math-element", "MathJax"}
 _MATHJAX_COPIES = ".MathJax_Preview, .MathJax_Display, [id^=MathJax-Element][id$=Frame]"
 _DELIMITED = re.compile(r"\\\((?P<inline>.+?)\\\)|\\\[(?P<display>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$", re.DOTALL)
+_BINOMIAL = re.compile(r"\( \{([^{}]*) \\atop ([^{}]*)\} \)")
 _LONGEST_TEXT = 20_000
 _MATHML = {
     "mfrac": r"\frac{{{0}}}{{{1}}}",
@@ -20,6 +21,19 @@ _MATHML = {
     "msubsup": "{0}_{{{1}}}^{{{2}}}",
     "munderover": "{0}_{{{1}}}^{{{2}}}",
 }
+_ACCENTS = {
+    **dict.fromkeys("→⃗", "vec"),
+    **dict.fromkeys("^ˆ̂", "hat"),
+    **dict.fromkeys("~˜∼̃", "tilde"),
+    **dict.fromkeys("¯‾―ˉ_̄", "overline"),
+    **dict.fromkeys("˙.̇", "dot"),
+    "¨": "ddot",
+    "ˇ": "check",
+    "˘": "breve",
+    "⏞": "overbrace",
+}
+_UNDER = {**dict.fromkeys("_¯‾―̲", "underline"), "⏟": "underbrace"}
+_ENCLOSURES = {"top": "overline", "bottom": "underline", "radical": "sqrt", "updiagonalstrike": "cancel"}
 
 
 def mark_math(root: Node) -> None:
@@ -45,7 +59,11 @@ def _mark(node: Node, tex: str, is_display: bool) -> None:
 
 def _mark_mathml(math: Node) -> None:
     annotation = math.css_first("annotation[encoding*=tex i]")
-    tex = annotation.text() if annotation else math.attrs.sget("alttext") or _tex_of(math)
+    tex = (
+        annotation.text()
+        if annotation
+        else math.attrs.sget("alttext") or _BINOMIAL.sub(r"\\binom{\1}{\2}", _tex_of(math))
+    )
     wrappers = [node for node in ancestors(math) if node.tag == "mjx-container" or _WRAPPERS & set(classes_of(node))]
     is_display = math.attrs.sget("display") == "block" or any("katex-display" in classes_of(node) for node in wrappers)
     if not (wrappers and (wrappers[-1].id or "").startswith("MathJax-Element")):
@@ -54,6 +72,14 @@ def _mark_mathml(math: Node) -> None:
 
 def _tex_of(node: Node) -> str:
     parts = [_tex_of(child) for child in node.iter() if child.is_element_node and child.tag != "annotation"]
+    if len(parts) == 2 and (accent := {"mover": _ACCENTS, "munder": _UNDER}.get(node.tag or "", {}).get(parts[1])):
+        return rf"\{accent}{{{parts[0]}}}"
+    if node.tag == "mfrac" and len(parts) == 2 and re.fullmatch(r"0(?:\.0+)?[a-z]*", node.attrs.sget("linethickness")):
+        return rf"{{{parts[0]} \atop {parts[1]}}}"
+    if node.tag == "menclose":
+        return rf"\{_ENCLOSURES.get(node.attrs.sget('notation'), 'boxed')}{{{' '.join(parts)}}}"
+    if node.tag == "mfenced":
+        return f"{node.attrs.get('open', '(') or ''} {', '.join(parts)} {node.attrs.get('close', ')') or ''}"
     if node.tag in _MATHML:
         return _MATHML[node.tag].format(*parts, "", "", "")
     if node.tag == "msqrt":

@@ -1,11 +1,15 @@
-"""An image gets the address that a script would have given it."""
+"""Images get their real address. Video and audio leave a link, and a drawing its labels."""
+
+import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import classes_of, remove
+from sitecrawl.extract.dom import beside, classes_of, closest, make, remove, replace
 
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_PLAYER = re.compile(r"embed|player|video|youtu|vimeo|wistia|soundcloud|podcast|asciinema", re.IGNORECASE)
+_HAS_A_WORD = re.compile(r"[^\W\d_]")
 
 
 def load_lazy_images(root: Node) -> None:
@@ -19,9 +23,7 @@ def load_lazy_images(root: Node) -> None:
             attributes["src"] = _source_of(image)
     for image in root.css("noscript > img"):
         fallback = image.parent
-        before = fallback.prev if fallback else None
-        while before is not None and before.is_empty_text_node:
-            before = before.prev
+        before = beside(fallback, "prev") if fallback else None
         if before is not None and before.tag == "img" and not before.attrs.sget("src"):
             before.attrs["src"] = image.attrs.sget("src")
 
@@ -32,3 +34,31 @@ def _source_of(image: Node) -> str:
     for node in [image, *picture.css("source")]:
         sources += [(node.attrs.sget(name).split() or [""])[0].rstrip(",") for name in _SOURCE_SETS]
     return next((source for source in sources if source and not source.lower().startswith(("data:", "blob:"))), "")
+
+
+def link_players(root: Node) -> None:
+    for player in root.css("video, audio, iframe, lite-youtube[videoid]"):
+        attributes = player.attrs
+        sources = [node.attrs.sget(name).strip() for node in [player, *player.css("source")] for name in _LAZY_SOURCES]
+        if player.tag == "lite-youtube":
+            sources = [f"https://www.youtube.com/watch?v={attributes.sget('videoid')}"]
+        source = next((each for each in sources if each and not each.startswith(("data:", "blob:", "about:"))), "")
+        # Other frames hold advertisements, trackers and forms.
+        if source and (player.tag != "iframe" or "allowfullscreen" in attributes or _PLAYER.search(source)):
+            kind = "Audio" if player.tag == "audio" else "Video" if player.tag != "iframe" else "Embedded content"
+            title = attributes.sget("title").strip() or attributes.sget("aria-label").strip() or kind
+            paragraph = make(player, "p")
+            paragraph.insert_child(make(player, "a", title, href=source), move=True)
+            replace(player, paragraph)
+
+
+def keep_drawn_labels(root: Node) -> None:
+    for drawing in root.css("svg"):
+        if (name := drawing.attrs.sget("aria-label")) and closest(drawing, "td"):
+            drawing.replace_with(f" {name} ")
+            continue
+        # A drawing may hold each label twice: as HTML, and as text for other viewers.
+        texts = (" ".join(node.text(separator=" ").split()) for node in drawing.css("text, foreignObject"))
+        labels = [text for text in dict.fromkeys(texts) if _HAS_A_WORD.search(text)]
+        if len(labels) > 1 and not closest(drawing, "a", "button", "svg"):
+            replace(drawing, make(drawing, "p", f"Diagram: {'; '.join(labels)}"))

@@ -1,10 +1,10 @@
 """Each tab's panel is shown, under its label."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, by_id, label, make, remove, replace, size_of, text_of
+from sitecrawl.extract.dom import ancestors, beside, by_id, label, make, names_of, remove, replace, size_of, text_of
 
 # For each kind of widget: its strip of labels, a label, and a panel.
 _WIDGETS = (
@@ -12,9 +12,13 @@ _WIDGETS = (
     (".tabbed-labels", "label", ".tabbed-block"),
     (".vp-code-group > .tabs", "label", ".blocks > div"),
     (".nav-tabs, .nav-pills", "a, button", ".tab-pane"),
-    ("div.tabs:has(> button), div.tab:has(> button)", "button", ".tabcontent, .tab-content"),
 )
-_ANY_WIDGET = ", ".join([*(widget[0] for widget in _WIDGETS), "[role=tabpanel]", ".tabbed-set", ".sd-tab-set"])
+_NAMED = "[class*=tab i]:not(table, [class*=table i])"
+_ANY_WIDGET = ", ".join([*(widget[0] for widget in _WIDGETS), "[role=tabpanel]", _NAMED])
+_TAB_WORDS = {"tab", "tabs", "tabbed", "tablist", "tabset", "tabpanel", "tabpane", "tabcontent", "tablinks"}
+_PANEL_TITLES = ("aria-label", "data-title", "data-label", "data-tab-title", "data-tab-name", "data-name", "title")
+_LONGEST_LABEL = 60
+_SHOWN = "tab-panel"
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 
 
@@ -25,15 +29,55 @@ def label_panels(root: Node) -> None:
     for strips, tab, panel in _WIDGETS:
         # Inner widgets first, so that an outer one finds only its own panels.
         for strip in reversed(root.css(strips)):
-            if pairs := _pair(strip, strip.css(tab), panel, nodes):
-                for name, content in pairs:
-                    _show(content, name)
-                if not any(strip.mem_id == node.mem_id for _, content in pairs for node in ancestors(content)):
-                    remove(strip)
+            _show_all(strip, _pair(strip, strip.css(tab), panel, nodes))
     for tag in root.css(":is(.tabbed-set, .sd-tab-set) > label"):
         replace(tag, label(tag, text_of(tag)))
-    for content in root.css("[role=tabpanel]"):
-        _show(content, content.attrs.sget("aria-label"))
+    for strip in reversed(root.css(f":is(ul, div, nav):is({_NAMED}), {_NAMED} > ul")):
+        _show_all(strip, _pair_by_shape(strip))
+    for content in root.css(f"[role=tabpanel], :is(div, section):is({_NAMED})"):
+        title = next(filter(None, map(content.attrs.sget, _PANEL_TITLES)), "")
+        if content.attrs.sget("role") == "tabpanel" or (title and _is_a_panel(content)):
+            _show(content, title)
+
+
+def _pair_by_shape(strip: Node) -> list[tuple[str, Node]]:
+    """In any other dialect: a row of short labels, and after it as many panels."""
+    tabs = [tab for tab in strip.iter() if tab.is_element_node and tab.tag != "input"]
+    names = list(map(text_of, tabs))
+    if len(tabs) < 2 or not all(0 < len(name) <= _LONGEST_LABEL for name in names) or any(map(_is_a_panel, tabs)):
+        return []
+    if not any(_is_named(node) for node in (strip, strip.parent)) or strip.css_first(
+        "a[href]:not([href^='#'], [href^=javascript])"
+    ):
+        return []
+    for holder in (strip, *islice(ancestors(strip), 2)):
+        following: list[Node] = []
+        while (sibling := beside(following[-1] if following else holder, "next")) and sibling.is_element_node:
+            following.append(sibling)
+        inner = [child for child in following[0].iter() if child.is_element_node] if following else []
+        for group in (following, inner):
+            panels = list(takewhile(lambda node: _is_named(node) and node.attrs.sget("class") != _SHOWN, group))
+            if len(panels) == len(tabs):
+                return list(zip(names, panels, strict=True))
+    return []
+
+
+def _is_named(node: Node | None) -> bool:
+    return node is not None and not _TAB_WORDS.isdisjoint(names_of(node))
+
+
+def _is_a_panel(node: Node) -> bool:
+    is_plain = not node.css_first(f"[class={_SHOWN}], [role=tab]") and node.attrs.sget("class") != _SHOWN
+    return (
+        is_plain and _is_named(node) and bool(names_of(node) & {"panel", "pane", "content", "tabpanel", "tabcontent"})
+    )
+
+
+def _show_all(strip: Node, pairs: list[tuple[str, Node]]) -> None:
+    for name, content in pairs:
+        _show(content, name)
+    if pairs and not any(strip.mem_id == node.mem_id for _, content in pairs for node in ancestors(content)):
+        remove(strip)
 
 
 def _pair(strip: Node, tabs: list[Node], panel: str, nodes: dict[str, Node]) -> list[tuple[str, Node]]:
@@ -61,6 +105,6 @@ def _show(panel: Node, name: str) -> None:
     for attribute in ("hidden", "style", "role", "aria-hidden"):
         if attribute in panel.attrs:
             del panel.attrs[attribute]
-    panel.attrs["class"] = "tab-panel"
+    panel.attrs["class"] = _SHOWN
     panel.insert_before(shown, move=True)
     shown.insert_child(panel, move=True)

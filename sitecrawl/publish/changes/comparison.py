@@ -6,12 +6,13 @@ from functools import cached_property
 
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
-from sitecrawl.models import Change, ChangeKind, Outcome
+from sitecrawl.models import Change, ChangeKind, Layouts, Outcome
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.snapshot.documents import load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
+from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.volatile import without_volatile_text
 
@@ -90,13 +91,17 @@ class Comparison:
         texts = [self._new.markdown(before.document), self._new.markdown(now.document)]
         if was.extractor != version.extractor and was.origin != "markdown":
             # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
-            html = decode(*load_source(db, before.document))
+            html, is_rendered = decode(*load_source(db, before.document)), was.origin == "browser"
             texts[0] = extract_page(
-                html, before.url, self._options.extraction, is_rendered=was.origin == "browser"
+                html, before.url, self._options.extraction, self._layouts, is_rendered=is_rendered
             ).markdown
         if texts[0] == texts[1]:
             return ""
-        old, new = (self._boilerplate.strip(state.url, text) for state, text in zip((before, now), texts, strict=True))
+        page = self._new.text(now.url, now.document)
+        old, new = (
+            self._boilerplate.strip(page._replace(url=before.url, markdown=texts[0])),
+            self._boilerplate.strip(page),
+        )
         if self._reads_the_same(old.replace(before.url, now.url), new):
             return ""
         if self._with_edits and self._old:
@@ -111,6 +116,14 @@ class Comparison:
     def _reads_the_same(self, old: str, new: str) -> bool:
         ignored = self._options.ignore_changes
         return without_volatile_text(old, ignored) == without_volatile_text(new, ignored)
+
+    @cached_property
+    def _layouts(self) -> Layouts:
+        """The new run's rules, and the old one's for the layouts that no page has any more."""
+        assert self._old
+        new, gone = layouts_of(self._new), layouts_of(self._old).rules
+        in_use = {page.layout for page in layout_pages(self._new)}
+        return Layouts(new.rules | {layout: rule for layout, rule in gone.items() if layout not in in_use})
 
     @cached_property
     def _boilerplate(self) -> Boilerplate:

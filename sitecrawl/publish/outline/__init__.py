@@ -7,9 +7,9 @@ from sitecrawl.models import Page
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.kinds import Role, role_of
 from sitecrawl.publish.outline.naming import PageNamer, make_distinct
 from sitecrawl.publish.outline.order import sort_tree
-from sitecrawl.publish.outline.roles import Role, role_of
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
 from sitecrawl.publish.outline.tree import Tree
 from sitecrawl.snapshot.run import Run, StoredPage

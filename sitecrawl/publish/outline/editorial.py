@@ -6,7 +6,7 @@ from itertools import chain
 from sitecrawl.events import Notice
 from sitecrawl.options import PublishOptions
 from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.roles import Role
+from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.sections import OPTIONAL, Section
 from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import loose_key, resolve

@@ -1,7 +1,7 @@
 """A line of an index."""
 
 from sitecrawl.publish.outline.compact import Spool
-from sitecrawl.publish.outline.roles import Role
+from sitecrawl.publish.outline.kinds import Role
 
 Texts = Spool[tuple[str, str, str, int, str | None]]
 """The URL, title, note, document and Markdown alternate of each entry."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.compact import Spool
 from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.roles import Role
+from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.urls import loose_key
 

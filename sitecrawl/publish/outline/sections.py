@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from sitecrawl.publish.outline.entry import Entry
+from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.naming import unnumbered
-from sitecrawl.publish.outline.roles import Role
 from sitecrawl.publish.outline.tree import Node
 from sitecrawl.web.titles import parts_of
 

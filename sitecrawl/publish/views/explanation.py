@@ -1,12 +1,19 @@
 """Why a URL is in the files or not."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from sitecrawl.errors import UsageError
+from sitecrawl.extract.decode import decode
+from sitecrawl.extract.dropped import Reason
+from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.snapshot.documents import load_source
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import change_of
+from sitecrawl.snapshot.layouts import layouts_of
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.snapshot.store import Store
 from sitecrawl.web.scope import Scope
@@ -18,9 +25,7 @@ _LONGEST_PATH = 1000
 def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     """Headings, each with its lines. `given` may be a path."""
     run = store.kept()
-    options = CrawlOptions.restore(run.options)
-    scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
-    url = _url_meant(given, scope, options, run)
+    url, scope = _url_meant(given, run)
     record = run.record(url)
     yield "URL", [record.url if record else url]
     if record is None:
@@ -32,14 +37,31 @@ def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     yield "History", list(_history(store, url))
 
 
-def _url_meant(given: str, scope: Scope, options: CrawlOptions, run: Run) -> str:
+def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
+    """Each reason for which text was left out of a page, with that text. The stored HTML is read again for it."""
+    run = store.kept()
+    url = _url_meant(given, run)[0]
+    if (published := run.published_url_for(url)) is None:
+        raise UsageError(f"{url} is not a published page; leave out --dropped to see why.")
+    page, by_reason = run.page(published), defaultdict[Reason, list[str]](list)
+    if not page.facts.is_from_markdown:
+        html, how = decode(*load_source(run.db, page.document)), CrawlOptions.restore(run.options).extraction
+        for reason, lines in dropped_from(html, page.url, how, layouts_of(run)):
+            by_reason[reason] += lines
+    by_reason[Reason.BOILERPLATE] = Boilerplate(run.sample()).stripped_from(run.text(page.url, page.document))
+    return ((reason.value, lines) for reason, lines in by_reason.items() if lines)
+
+
+def _url_meant(given: str, run: Run) -> tuple[str, Scope]:
+    options = CrawlOptions.restore(run.options)
+    scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
     is_host = "://" not in given and scope.holds_site_of(resolve(f"https://{given}") or "https://-/")
     url = resolve(f"https://{given}" if is_host else given, scope.home)
     if url is None:
         raise UsageError(f"Cannot use {given!r} as the URL; give a web address, or a path like /docs/intro.")
     url = options.preview_map.to_public(url) + route_in(given.partition("#")[2])
     other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
-    return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url
+    return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url, scope
 
 
 def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]]]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from sitecrawl.models import PublishedPage
+from sitecrawl.models import PageKind, PublishedPage
 from sitecrawl.web.text import escape_inline, markdown_line, markdown_link, one_line
 
 
@@ -20,7 +20,13 @@ def link_line(title: str, url: str, note: str) -> str:
 
 
 def full_text(page: PublishedPage) -> str:
-    return f"\n---\n\n# {markdown_line(page.title)}\n\nSource: {page.url}\n{_body(page)}"
+    return f"\n---\n\n# {markdown_line(page.title)}\n\nSource: {page.url}\n{_byline(page)}{_body(page)}"
+
+
+def _byline(page: PublishedPage) -> str:
+    facts = {"Published": (page.published or "")[:10], "Authors": ", ".join(page.authors)}
+    lines = (f"{name}: {escape_inline(one_line(value))}\n" for name, value in facts.items() if value)
+    return "".join(lines) if page.kind == PageKind.ARTICLE else ""
 
 
 def markdown_copy(page: PublishedPage) -> str:

@@ -9,6 +9,7 @@ from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.html import render_html
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.snapshot.findings import Finding, findings
+from sitecrawl.snapshot.losses import kept_in_all, losses
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.text import visible
 
@@ -51,10 +52,20 @@ def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterat
         changed={kind: list(islice(changes.of_kind(kind), _MAX_ROWS)) for kind in kinds},
         max_diff_lines=_MAX_DIFF_LINES,
         findings=found,
+        text=_text_kept(run),
         outcomes=outcomes,
         max_urls=MAX_URLS,
         rows=([url.url, url.outcome, url.depth, visible(url.detail)] for url in islice(run.urls(), MAX_URLS)),
     )
+
+
+def _text_kept(run: Run) -> dict[str, object]:
+    kept, lost, pages, worst = kept_in_all(run), 0, 0, []
+    for pages, loss in enumerate(losses(run), 1):
+        lost += loss.lost
+        if pages <= _MAX_ROWS:
+            worst.append(loss)
+    return {"share": kept / (kept + lost) if lost else 1, "pages": pages, "worst": worst}
 
 
 def _published(run: Run) -> int:

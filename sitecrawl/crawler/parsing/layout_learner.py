@@ -1,0 +1,92 @@
+"""Chooses a sample of each layout's pages, and has a rule learnt from it."""
+
+import asyncio
+import hashlib
+import zlib
+from bisect import insort
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.parsing.cache_keys import extractor_digest
+from sitecrawl.crawler.parsing.parser import Parser
+from sitecrawl.crawler.parsing.tasks import learn_layout
+from sitecrawl.snapshot.layouts import LayoutPage, LearntRule, as_layouts, document_with_html
+from sitecrawl.snapshot.run import Run
+
+SAMPLE_SIZE = 20
+# Pages with one title may be copies, whose text would pass for the theme's. So more are kept to choose from.
+_CANDIDATES = 4 * SAMPLE_SIZE
+_MIN_PAGES = 4
+# A layout with fewer pages takes the rule of a larger one, if that fits.
+_PAGES_FOR_A_RULE_OF_ITS_OWN = 8
+_MAX_LAYOUTS = 200
+
+
+class LayoutSamples:
+    """For each layout, the pages whose URLs hash lowest. The order in which they are added does not matter."""
+
+    def __init__(self, pages: Iterable[LayoutPage] = ()) -> None:
+        self.sizes = Counter[str]()
+        self._candidates: dict[str, list[tuple[int, LayoutPage]]] = defaultdict(list)
+        for page in pages:
+            self.add(page)
+
+    def add(self, page: LayoutPage) -> None:
+        self.sizes[page.layout] += 1
+        candidates = self._candidates[page.layout]
+        # Less the host, so that a preview and the site itself give the same sample.
+        insort(candidates, (zlib.crc32(page.key.partition("/")[2].encode()), page))
+        del candidates[_CANDIDATES:]
+
+    def largest_first(self) -> list[str]:
+        return sorted(self.sizes, key=lambda layout: (-self.sizes[layout], layout))[:_MAX_LAYOUTS]
+
+    def of(self, layout: str) -> list[LayoutPage]:
+        pages = [page for _, page in self._candidates[layout]]
+        by_title: dict[str, LayoutPage] = {}
+        for page in pages:
+            by_title.setdefault(page.title, page)
+        # Some sites give every page the same title.
+        return (pages if len(by_title) <= 2 and len(pages) >= _PAGES_FOR_A_RULE_OF_ITS_OWN else [*by_title.values()])[
+            :SAMPLE_SIZE
+        ]
+
+
+class LayoutLearner:
+    """`earlier` are the last run's rules. Each stays as it is while its sample does."""
+
+    def __init__(self, run: Run, parser: Parser, earlier: Mapping[str, LearntRule]) -> None:
+        self._run = run
+        self._parser = parser
+        self._earlier = earlier
+
+    async def rules_for_all(self, samples: LayoutSamples) -> dict[str, LearntRule]:
+        layouts = samples.largest_first()
+        large = [layout for layout in layouts if len(samples.of(layout)) >= _PAGES_FOR_A_RULE_OF_ITS_OWN]
+        rules = await self.rules_for(large, samples)
+        for layout in layouts:
+            if layout not in rules and not as_layouts(rules).rule_for(layout):
+                rules |= await self.rules_for([layout], samples)
+        return rules
+
+    async def rules_for(self, layouts: list[str], samples: LayoutSamples) -> dict[str, LearntRule]:
+        found = await asyncio.gather(*(self._learn(layout, samples.of(layout)) for layout in layouts))
+        return {layout: rule for layout, rule in zip(layouts, found, strict=True) if rule}
+
+    async def _learn(self, layout: str, sample: list[LayoutPage]) -> LearntRule | None:
+        how, earlier = self._parser.extraction, self._earlier.get(layout)
+        if len(sample) < _MIN_PAGES:
+            return None
+        digest = hashlib.sha256(
+            " ".join([extractor_digest(how), *(page.source for page in sample)]).encode()
+        ).hexdigest()
+        if earlier and earlier.sample == digest:
+            return earlier
+        documents = (document_with_html(self._run, page.document) for page in sample)
+        pages = [(document.page.url, document.content_type, document.packed_html) for document in documents]
+        with suppress(FetchError):  # With no rule, each page is read by itself.
+            rule = await self._parser.run(learn_layout, pages, how, earlier and earlier.rule)
+            return rule and LearntRule(rule, digest)
+        return None

@@ -1,0 +1,93 @@
+"""Learns where the site's pages hold their content."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import signals
+from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.parsing.layout_learner import SAMPLE_SIZE, LayoutLearner, LayoutSamples
+from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.events import Phase
+from sitecrawl.models import Outcome, PageItem
+from sitecrawl.snapshot.documents import delete_unused_documents
+from sitecrawl.snapshot.layouts import (
+    LayoutPage,
+    as_layouts,
+    document_with_html,
+    layout_page,
+    layout_pages,
+    learnt_rules,
+    replace_document,
+    save_rules,
+)
+
+_PAGES_FOR_A_FIRST_RULE = 8
+_AT_ONCE = 16
+
+
+class LayoutsPipeline(PagePipeline):
+    """Between batches it learns provisional rules from the pages so far, so that most pages are parsed once.
+
+    When all are fetched it learns the final rules, from a sample that depends only on their URLs, and has the pages
+    that were read by another rule read again. So the order of the crawl does not change the files.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._new_keys: list[str] = []
+        self._learnt_from: dict[str, int] = {}
+        crawler.signals.connect(self._learn_provisionally, signals.batch_fetched)
+        crawler.signals.connect(self._learn_finally, signals.all_fetched)
+
+    async def process_page(self, item: PageItem) -> None:
+        page = item.document.page if item.document and item.verdict.outcome is Outcome.PUBLISHED else None
+        if page and page.layout and self._learnt_from.get(page.layout, 0) < SAMPLE_SIZE:
+            self._new_keys.append(item.frontier_url.key)
+
+    def on_run_started(self) -> None:
+        run = self.state.run
+        earlier = learnt_rules(run.previous) if run.previous else {}
+        self._learner, self._samples = LayoutLearner(run, self.state.parser, earlier), LayoutSamples()
+        # A resumed run has rules of its own.
+        self._rules = learnt_rules(run) or dict(earlier)
+        self._learnt_from = dict.fromkeys(self._rules, SAMPLE_SIZE)
+        self.state.parser.use_layouts(as_layouts(self._rules))
+
+    async def _learn_provisionally(self) -> None:
+        run, samples = self.state.run, self._samples
+        for page in filter(None, (layout_page(run, key) for key in self._new_keys)):
+            samples.add(page)
+        self._new_keys = []
+        grown = [
+            layout
+            for layout in samples.largest_first()
+            if self._learnt_from.get(layout, 0) < SAMPLE_SIZE
+            and samples.sizes[layout] >= (SAMPLE_SIZE if layout in self._learnt_from else _PAGES_FOR_A_FIRST_RULE)
+        ]
+        if grown:
+            self._learnt_from |= {layout: samples.sizes[layout] for layout in grown}
+            self._rules |= await self._learner.rules_for(grown, samples)
+            save_rules(run, self._rules)
+            self.state.parser.use_layouts(as_layouts(self._rules))
+
+    async def _learn_finally(self) -> None:
+        run, parser = self.state.run, self.state.parser
+        signals.emit(self.crawler, Phase("Finding the site's layouts"))
+        rules = await self._learner.rules_for_all(LayoutSamples(layout_pages(run)))
+        save_rules(run, rules)
+        parser.use_layouts(as_layouts(rules))
+        outdated = (page for page in layout_pages(run) if parser.is_outdated(page.layout, page.layout_rule))
+        await asyncio.gather(*(self._read_again(outdated) for _ in range(_AT_ONCE)))
+        with run.db:
+            delete_unused_documents(run.db)
+        await signals.send_or_raise(self.crawler, signals.pages_read_again)
+
+    async def _read_again(self, pages: Iterator[LayoutPage]) -> None:
+        run = self.state.run
+        for page in pages:
+            with suppress(FetchError):  # It then stays as it was first read.
+                replace_document(run, page, await self.state.parser.again(document_with_html(run, page.document)))
+                self.crawler.stats.inc_value("sitecrawl/pages_read_again")

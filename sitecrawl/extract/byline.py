@@ -1,0 +1,105 @@
+"""When an article was published, by whom, and under which tags."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import ancestors, names_of, text_of
+from sitecrawl.extract.linked_data import LinkedData
+from sitecrawl.models import Page, PageKind
+from sitecrawl.web.dates import normalize_date
+from sitecrawl.web.text import one_line
+
+_ARTICLES = ("Article", "BlogPosting", "NewsArticle", "ScholarlyArticle", "Report", "Recipe", "ReportageNewsArticle")
+_TIMES = "time, [itemprop~=datePublished], abbr.published, .dt-published"
+_AUTHORS = (
+    "[itemprop~=author]:not(meta)",
+    "a[rel~=author], .p-author, .author.vcard, .author .fn",
+    "[class*=author-name], [class*=author__name], [class*=authorName], .byline a[href*='/author']",
+)
+_AUTHOR_METAS = "meta:is([name=author i], [property='article:author'], [name='dc.creator' i], [name=citation_author])"
+_TAGS = "a[rel~=tag], a.p-category, [itemprop=keywords] a, :is(.tags, .post-tags, .post-categories) a"
+_TEASER = ":is(h1, h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4)"
+_CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
+_BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
+_LONGEST_NAME = 80
+_MAX_NAMES = 30
+_MAX_TIMES = 3
+
+
+def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) -> None:
+    """Comments are out of `body` by now. What the head says comes before what the body shows."""
+    tree, articles = body.parser, data.of_type(*_ARTICLES)
+    around = {node.mem_id for node in (heading, *ancestors(heading))} if heading else set()
+
+    def own(selector: str) -> list[Node]:
+        return [node for node in body.css(selector)[: 4 * _MAX_NAMES] if not _is_of_another_page(node, around)]
+
+    def metas(selector: str) -> list[str]:
+        return [node.attrs.sget("content") for node in tree.css(selector)]
+
+    page.published = page.published or _date_among(own(_TIMES))
+    page.authors = (
+        _names(
+            name
+            for thing in [*articles, *data.of_type("WebPage", "TechArticle")]
+            for name in data.texts(thing, "author")
+        )
+        or next(filter(None, (_names(map(_name_in, own(selector))) for selector in _AUTHORS)), [])
+        or _names(metas(_AUTHOR_METAS))
+    )
+    page.categories = _names(
+        [
+            *(name for thing in articles for name in data.texts(thing, "articleSection")),
+            *metas("meta[property='article:section']"),
+        ]
+    ) or _names(map(text_of, own("a[rel~=category], .post-categories a, .taxonomy-category a")))
+    keywords = (word for thing in articles for text in data.texts(thing, "keywords") for word in text.split(","))
+    page.tags = _names([*keywords, *metas("meta[property='article:tag']")]) or _names(map(text_of, own(_TAGS)))
+    is_marked = "article" in metas("meta[property='og:type']") or tree.css_first(
+        "[itemtype$=Posting], .hentry, .h-entry"
+    )
+    if page.published and (articles or is_marked or page.authors or page.tags):
+        page.kind = PageKind.ARTICLE.value
+
+
+def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
+    """It is in a sidebar or in a teaser."""
+    for above in ancestors(node):
+        if above.mem_id in around_heading:
+            return False
+        if above.tag in ("nav", "aside", "blockquote") or names_of(above) & {"sidebar", "widget", "related", "latest"}:
+            return True
+        if above.css_first(_TEASER) and len(above.css("p")) < 4:
+            return True
+    return False
+
+
+def _date_among(times: list[Node]) -> str | None:
+    """One that says that it is the date of publication; else the first of a few, unless it is that of a change."""
+    named = [node for node in times if "publish" in _marks_of(node).lower() or "pubdate" in node.attrs]
+    plain = [
+        node
+        for node in (times if len(times) <= _MAX_TIMES else [])
+        if node.parent and len(line := text_of(node.parent)) < 120 and not _CHANGED.search(f"{_marks_of(node)} {line}")
+    ]
+    return next(filter(None, (normalize_date(text) for node in [*named, *plain] for text in _spellings(node))), None)
+
+
+def _marks_of(node: Node) -> str:
+    return f"{node.attrs.sget('class')} {node.attrs.sget('itemprop')}"
+
+
+def _spellings(time: Node) -> Iterator[str]:
+    return filter(None, [*map(time.attrs.sget, ("datetime", "content", "title")), text_of(time)])
+
+
+def _name_in(node: Node) -> str:
+    name = node.css_first("[itemprop=name], .fn, .p-name") or node
+    return name.attrs.sget("content") or text_of(name)
+
+
+def _names(texts: Iterable[str]) -> list[str]:
+    names = (_BY.sub("", one_line(text)).strip("#,; ") for text in texts)
+    return [name for name in dict.fromkeys(names) if 0 < len(name) <= _LONGEST_NAME and "://" not in name][:_MAX_NAMES]

@@ -1,0 +1,106 @@
+"""Paths of elements that are the same from page to page: to the page's heading, and to the theme's parts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import HEADINGS, ancestors, closest
+
+_MAX_CANDIDATES = 25
+_SHORTEST_PARAGRAPH = 80
+_VARYING = re.compile(r"\d+")
+_NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_MARGINS = ("nav", "aside", "footer", "dialog", "noscript")
+
+
+def find_heading(body: Node, title: str) -> Node | None:
+    """The element that most likely holds the page's own title. With none, its first real paragraph."""
+    title = _letters(title)
+    headings = body.css("h1, h2, h3, h4")[:_MAX_CANDIDATES]
+    if (best := _best_heading(headings, title)) and best.tag == "h1":
+        return best
+    named = body.css(":is(div, p, span, td):is([class*=title i], [id*=title i])")[:_MAX_CANDIDATES]
+    if best := _best_heading([*named, *headings], title):
+        return best
+    outside_margins = (node for node in [*headings, *body.css("p")] if not closest(node, *_MARGINS))
+    return next((node for node in outside_margins if node.tag != "p" or len(node.text()) > _SHORTEST_PARAGRAPH), None)
+
+
+def _best_heading(candidates: list[Node], title: str) -> Node | None:
+    scored = [(score, number) for number, node in enumerate(candidates) if (score := _score(node, title)) > 0]
+    # Of two that are equal the later wins, since a banner comes first.
+    return candidates[max(scored)[1]] if scored else None
+
+
+def _score(node: Node, title: str) -> float:
+    text = _letters(node.text())
+    if not text or closest(node, *_MARGINS):
+        return 0
+    is_in_title = text in title or (len(title) > 3 and title in text and len(text) < 2 * len(title))
+    if not is_in_title and node.tag != "h1":
+        return 0
+    link = node.css_first("a[href]") or closest(node, "a")
+    is_a_logo = link is not None and link.attrs.sget("href")[:1] not in ("#", "") and _letters(link.text()) == text
+    if is_a_logo and node.tag not in HEADINGS:
+        return 0
+    is_in_main = any(
+        above.tag in ("main", "article") or above.attrs.sget("role") == "main" for above in ancestors(node)
+    )
+    rank = {"h1": 2, "h2": 0.5, "h3": 0.3, "h4": 0.2}.get(node.tag or "", 0)
+    # A site's name is more often at the end of a title than at its start.
+    fit = 2 + title.startswith(text) + min(len(text) / len(title), 1) if is_in_title else 0
+    return max(rank + fit + 2 * is_in_main - 3 * is_a_logo, 0.1)
+
+
+def path_to(heading: Node) -> list[Node]:
+    """From `body` down to the heading's parent."""
+    return [node for node in ancestors(heading) if node.tag != "html"][::-1]
+
+
+def layout_of(path: list[Node]) -> str:
+    return " ".join(["body", *map(_short_name, path[1:])])
+
+
+def steps_to(children: Iterable[Node]) -> Iterator[tuple[Node, tuple[str, ...]]]:
+    """Each element, with the steps that name it among its siblings: counted from the first, and from the last."""
+    alike: dict[str, list[Node]] = defaultdict(list)
+    for child in children:
+        if child.is_element_node:
+            alike[_short_name(child)].append(child)
+    for name, nodes in alike.items():
+        for number, node in enumerate(nodes):
+            yield node, (f"{name}[{number}]", f"{name}[{number - len(nodes)}]")
+
+
+def full_name(node: Node) -> str:
+    """All its classes, or else its id. The last step of a path to the theme must match this too."""
+    attributes = node.attrs
+    names = ".".join(attributes.sget("class").split()) or f"#{attributes.sget('id')}".rstrip("#")
+    return _NOT_IN_A_STEP.sub("", _VARYING.sub("", names))
+
+
+def find_path(root: Node, path: str) -> Node | None:
+    """`path` is like `div.body[0]/div.pager[-1]=pager.clearfix`."""
+    steps, _, name = path.partition("=")
+    node = root
+    for step in steps.split("/"):
+        short_name, _, number = step[:-1].rpartition("[")
+        tag = short_name.partition(".")[0]
+        alike = [child for child in node.iter() if child.tag == tag and _short_name(child) == short_name]
+        if not -len(alike) <= int(number) < len(alike):
+            return None
+        node = alike[int(number)]
+    return node if full_name(node) == name else None
+
+
+def _short_name(node: Node) -> str:
+    """The tag and the first class. Further classes, and ids, often name the page itself."""
+    first = node.attrs.sget("class").split()[:1]
+    return _NOT_IN_A_STEP.sub("", ".".join([node.tag or "", *(_VARYING.sub("", name) for name in first)]))
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text.lower())

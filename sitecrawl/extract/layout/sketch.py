@@ -1,0 +1,153 @@
+"""A page reduced to its boxes and to digests of its text, so that pages can be compared."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import BLOCKS, HEADINGS, names_of, remove, remove_all
+from sitecrawl.extract.layout.paths import full_name, steps_to
+from sitecrawl.extract.markdown.tables import is_layout
+from sitecrawl.web.stamps import stamp_of
+
+_NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
+_LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}
+_BOXES = ", ".join(sorted(BLOCKS))
+_MARGIN_TAGS = {"nav", "aside", "footer"}
+_MARGIN_ROLES = {"navigation", "complementary", "contentinfo", "banner", "search", "dialog"}
+_AUTHORS_MARKUP = "pre, dl, th, math, .admonition, .callout, .alert, .note, .warning"
+_LINKED_HEADING = ":is(h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
+_A_FILE_OR_ELSEWHERE = re.compile(r"^(?:\w+:)?//|^\w+:|\.(?!html?\b|php\b|aspx?\b|xhtml\b)[a-z]\w{1,3}(?:[?#]|$)")
+_NUMBERS = re.compile(r"\d+")
+_LONGEST_CARD = 700
+
+
+class Kind(Enum):
+    """What a piece of text is."""
+
+    PROSE = auto()
+    PAGE_LINK = auto()
+    """A link to another page of the site."""
+    OTHER_LINK = auto()
+    ANCHOR = auto()
+    """A link to a place on the page itself."""
+
+
+class Piece(NamedTuple):
+    """The text of one link, or what a block has outside its links."""
+
+    digest: int
+    size: int
+    kind: Kind
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element. Its text is `pieces[start:end]` of its page."""
+
+    tag: str
+    name: str
+    steps: tuple[str, ...]
+    start: int
+    end: int = 0
+    children: list["Box"] = field(default_factory=list)
+    has_heading: bool = False
+    has_authors_markup: bool = False
+    """Code, a definition list, a table of data or a callout."""
+
+
+class Sketch:
+    """One page. `path` has the boxes from `body` to the heading's parent."""
+
+    def __init__(self, path: list[Node], heading: Node, origin: str) -> None:
+        """It takes the page's tree apart."""
+        self.pieces: list[Piece] = []
+        self.in_margin: set[int] = set()
+        """The pieces in menus, side notes and footers."""
+        self.in_card: set[int] = set()
+        """The pieces in small boxes under a linked heading, like the teasers of other pages."""
+        self.path: list[Box] = []
+        self.heading_at = 0
+        self._on_path = {node.mem_id for node in path}
+        self._heading, self._origin = heading.mem_id, origin
+        remove_all(path[0], _NO_TEXT)
+        self._box(path[0], ())
+
+    def _box(self, node: Node, steps: tuple[str, ...]) -> Box:
+        box = Box(node.tag or "", full_name(node), steps, len(self.pieces))
+        box.has_heading = node.css_first("h1, h2, h3, h4, h5, h6") is not None
+        box.has_authors_markup = node.css_first(_AUTHORS_MARKUP) is not None
+        is_on_path = node.mem_id in self._on_path
+        is_card = not is_on_path and box.has_heading and _is_card(node)
+        if is_on_path:
+            self.path.append(box)
+        if node.mem_id == self._heading:
+            self.heading_at = box.start
+        if is_on_path or not _is_leaf(node):
+            self._add_children(node, box)
+        else:
+            self._add_text([node])
+        box.end = len(self.pieces)
+        if not is_on_path and (box.tag in _MARGIN_TAGS or node.attrs.sget("role") in _MARGIN_ROLES):
+            self.in_margin.update(() if "footnote" in names_of(node) else range(box.start, box.end))
+        if is_card:
+            self.in_card.update(range(box.start, box.end))
+        return box
+
+    def _add_children(self, node: Node, box: Box) -> None:
+        children = list(node.iter(include_text=True))
+        steps = {child.mem_id: its_steps for child, its_steps in steps_to(children)}
+        run: list[Node] = []
+        for child in children:
+            is_box = child.is_element_node and (child.tag in BLOCKS or child.css_first(_BOXES) is not None)
+            if is_box or child.mem_id == self._heading or child.mem_id in self._on_path:
+                self._add_text(run)
+                run = []
+                box.children.append(self._box(child, steps[child.mem_id]))
+            elif not child.is_comment_node:
+                run.append(child)
+        self._add_text(run)
+
+    def _add_text(self, nodes: list[Node]) -> None:
+        links = [link for node in nodes if node.is_element_node for link in node.css("a[href]")]
+        pieces = [_piece(link.text(), self._kind_of(link)) for link in links]
+        linked = {link.mem_id for link in links}
+        for link in links:
+            remove(link)
+        pieces.append(_piece("".join([node.text() for node in nodes if node.mem_id not in linked]), Kind.PROSE))
+        self.pieces += [piece for piece in pieces if piece.size]
+
+    def _kind_of(self, link: Node) -> Kind:
+        target = link.attrs.sget("href").removeprefix(self._origin)
+        if target.startswith("#"):
+            return Kind.ANCHOR
+        return Kind.OTHER_LINK if _A_FILE_OR_ELSEWHERE.search(target) else Kind.PAGE_LINK
+
+    def numbered(self, box: Box) -> Iterator[tuple[int, Piece]]:
+        return enumerate(self.pieces[box.start : box.end], box.start)
+
+
+def _is_leaf(node: Node) -> bool:
+    if node.tag == "table":
+        return not is_layout(node)
+    if node.tag in ("ul", "ol"):
+        return node.css_first("h2, h3, h4") is None
+    return node.tag in _LEAVES
+
+
+def _is_card(node: Node) -> bool:
+    is_small = node.tag not in HEADINGS and len(node.css("h2, h3, h4, h5")) == 1 and not node.css_first("pre")
+    return (
+        is_small and node.css_first(_LINKED_HEADING) is not None and len(" ".join(node.text().split())) < _LONGEST_CARD
+    )
+
+
+def _piece(text: str, kind: Kind) -> Piece:
+    """A date of change does not make a line the page's own. A price does."""
+    line = " ".join(text.split())
+    same = stamp_of(line) or (line if kind is Kind.PROSE else _NUMBERS.sub("", line))
+    return Piece(zlib.crc32(same.encode(errors="replace")), len(line) - line.count(" "), kind)

@@ -1,0 +1,47 @@
+"""What a crawl has learnt about where a site's pages hold their content."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+
+class LayoutRule(NamedTuple):
+    """Where the content is on the pages of one layout.
+
+    A layout is the path of elements from `body` to the page's heading, like `body div.document article header`.
+    """
+
+    depth: int
+    """The content element is this many steps down that path."""
+    theme_links: tuple[str, ...] = ()
+    """The paths, from the content element, of the theme's menus and pagers inside it."""
+    theme_text: tuple[str, ...] = ()
+    """Likewise, of the theme's elements that hold sentences."""
+
+    def __str__(self) -> str:
+        return "|".join([str(self.depth), " ".join(self.theme_links), " ".join(self.theme_text)])
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        depth, links, prose = text.split("|")
+        return cls(int(depth), tuple(links.split()), tuple(prose.split()))
+
+    def content_path(self, layout: str) -> str:
+        return " ".join(layout.split()[: self.depth + 1])
+
+
+class Layouts:
+    """The rules of a site, by layout. The layout with the most pages comes first."""
+
+    def __init__(self, rules: Mapping[str, LayoutRule] | None = None) -> None:
+        self.rules = dict(rules or {})
+
+    def rule_for(self, layout: str) -> LayoutRule | None:
+        """A layout with no rule of its own takes that of another whose content element it has too."""
+        if not layout or layout in self.rules:
+            return self.rules.get(layout)
+        for other, rule in self.rules.items():
+            path = rule.content_path(other)
+            # Every page has `body div`, whatever its theme.
+            if (rule.depth > 1 or "." in path) and f"{layout} ".startswith(f"{path} "):
+                return rule
+        return None

@@ -1,0 +1,49 @@
+"""How much of its own text each page lost when its content was chosen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitecrawl.snapshot.run import Run
+
+_MUCH = 300
+_LARGE_SHARE = 0.1
+# With fewer pages, the theme's text may stand on just one of them.
+_PAGES_TO_COMPARE = 4
+
+
+class Loss(NamedTuple):
+    """In characters. What was lost stands in the dropped parts of no other page."""
+
+    url: str
+    kept: int
+    lost: int
+
+    @property
+    def share_kept(self) -> float:
+        return self.kept / (self.kept + self.lost)
+
+
+def losses(run: Run) -> Iterator[Loss]:
+    """Of the pages that lost any, the worst first."""
+    rows = run.db.execute(
+        """SELECT url, size, sum(length) AS lost FROM (
+               SELECT min(url) AS url, min(coalesce(json_extract(facts, '$.size'), 0)) AS size,
+                      min(json_extract(value, '$[1]')) AS length
+               FROM urls JOIN documents ON documents.id = document, json_each(facts, '$.dropped')
+               WHERE run = ? AND outcome = 'published' AND origin != 'markdown'
+               GROUP BY json_extract(value, '$[0]') HAVING count(*) = 1
+           ) GROUP BY url HAVING lost > 0 ORDER BY 1.0 * size / (size + lost), url""",
+        (run.id,),
+    )
+    return map(Loss._make, rows)
+
+
+def serious_losses(run: Run, pages: int) -> Iterator[Loss]:
+    least = _LARGE_SHARE if pages >= _PAGES_TO_COMPARE else 0.5
+    return (loss for loss in losses(run) if loss.lost >= _MUCH and 1 - loss.share_kept >= least)
+
+
+def kept_in_all(run: Run) -> int:
+    query = """SELECT total(json_extract(facts, '$.size')) FROM urls JOIN documents ON documents.id = document
+               WHERE run = ? AND outcome = 'published'"""
+    return int(run.db.execute(query, (run.id,)).fetchone()[0])
