@@ -27,8 +27,10 @@ from sklearn.linear_model import LogisticRegression
 from sitecrawl.extract.content import candidate
 from sitecrawl.extract.content.blocks import TextBlock, split_blocks, words_of
 from sitecrawl.extract.content.classifier import Classifier
+from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.content.features import CLUES, Features, clues_of
 from sitecrawl.extract.content.selection import choose
+from sitecrawl.extract.layout.paths import find_heading
 from sitecrawl.extract.metadata import read_metadata
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.models import Page
@@ -69,10 +71,11 @@ class Example:
 
 def read_example(record: dict[str, str]) -> Example:
     tree, page = LexborHTMLParser(record["html"]), Page(record["url"])
-    read_metadata(tree, page)
+    types = read_metadata(tree, page).types
     blocks, is_settled = [], True
     if tree.body is not None:
         place_deferred(tree.body)
+        take_comments(tree.body, find_heading(tree.body, page.title), page.url, types)
         root, is_settled = candidate(tree.body, page)
         blocks = split_blocks(root)[1]
     truth, site = record["main_content"], urlsplit(page.url).netloc

@@ -29,6 +29,7 @@ _PAGER_TEXT = re.compile(
     r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
     re.IGNORECASE,
 )
+_LABELLED_PAGER = re.compile(r"(?:Next|Previous|Prev|Up):")
 _EDIT_TEXT = re.compile(
     r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
     r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
@@ -41,6 +42,10 @@ _TOC_TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article
 
 def _is_links(node: Node) -> bool:
     return link_share(node) >= 0.6
+
+
+def _is_a_menu(node: Node) -> bool:
+    return _is_links(node) and len(node.css("a[href]")) > 2
 
 
 def _is_short(node: Node) -> bool:
@@ -84,7 +89,7 @@ def remove_chrome(root: Node, url: str) -> None:
         # The id of a section is made from its heading.
         if "id" in attributes and "section" not in (tag, names):
             names += f" {attributes['id'] or ''}"
-        shapes = (_is_links,) if tag == "aside" else _shapes_for(names)
+        shapes = (_is_a_menu,) if tag == "aside" else _shapes_for(names)
         if shapes and any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
             drop(node, Reason.NAVIGATION)
     _remove_own_contents(root, url)
@@ -135,7 +140,7 @@ def _remove_margin_links(root: Node) -> None:
     for link in [*links[:3], *links[3:][-6:]]:
         text = text_of(link)
         is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.fullmatch(text))
-        is_margin = is_pager or _EDIT_TEXT.fullmatch(text)
+        is_margin = is_pager or _is_labelled_so(link) or _EDIT_TEXT.fullmatch(text)
         if is_margin and (line := closest(link, *BLOCKS)) is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
             if _is_only_links(line) and line.parent and line.mem_id != root.mem_id:
                 drop(line, Reason.NAVIGATION)
@@ -146,12 +151,16 @@ def _remove_margin_links(root: Node) -> None:
             drop(node, Reason.NAVIGATION)
 
 
+def _is_labelled_so(link: Node) -> bool:
+    return link.prev is not None and bool(_LABELLED_PAGER.match((link.prev.text_content or "").strip(", \n")))
+
+
 def _is_only_links(line: Node) -> bool:
     """Or, if they say that they are a pager's, links with a word before each."""
     links = len(line.css("a[href]"))
     unlinked = size_of(line) * (1 - link_share(line))
-    is_pager = len(line.css("a:is([rel=prev], [rel=next], [rel=up])")) > 1
-    return (links <= 3 and link_share(line) > 0.8) or (is_pager and links <= 6 and unlinked <= 12 * links)
+    is_pager = len(line.css("a:is([rel=prev], [rel=next], [rel=up])")) > 1 or _LABELLED_PAGER.match(text_of(line))
+    return (links <= 3 and link_share(line) > 0.8) or (bool(is_pager) and links <= 6 and unlinked <= 12 * links)
 
 
 def _in_prose(link: Node) -> bool:

@@ -20,7 +20,8 @@ _TEASER_TITLE = re.compile(
     r"|related|most (?:read|popular|viewed)"
     r"|you (?:may|might|will) (?:also )?(?:like|enjoy|love|be interested).*"
     r"|read (?:next|also)|more (?:from|on|like this).*|recommended for you|keep reading|trending.*"
-    r"|(?:das könnte|auch interessant|ähnliche|weitere (?:artikel|beiträge)|mehr zum thema|lesen sie auch|meistgelesen).*"
+    r"|(?:das könnte|auch interessant|ähnliche|weitere (?:artikel|beiträge)|mehr zum thema"
+    r"|lesen sie auch|meistgelesen).*"
     r"|(?:à lire aussi|lire aussi|sur le même sujet|articles similaires|te puede interesar|zobacz (?:też|także)).*",
     re.IGNORECASE,
 )

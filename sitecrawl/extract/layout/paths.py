@@ -13,34 +13,43 @@ _SHORTEST_PARAGRAPH = 80
 _VARYING = re.compile(r"\d+")
 _NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_SEPARATOR = re.compile(r" [-|–—·•»(]+ ?|: ")
 _MARGINS = ("nav", "aside", "footer", "dialog", "noscript")
 
 
 def find_heading(body: Node, title: str) -> Node | None:
     """The element that most likely holds the page's own title. With none, its first real paragraph."""
-    title = _letters(title)
     headings = body.css("h1, h2, h3, h4")[:_MAX_CANDIDATES]
     if (best := _best_heading(headings, title)) and best.tag == "h1":
         return best
-    named = body.css(":is(div, p, span, td):is([class*=title i], [id*=title i])")[:_MAX_CANDIDATES]
-    if best := _best_heading([*named, *headings], title):
+    named = body.css("h1, h2, h3, h4, :is(div, p, span, td):is([class*=title i], [id*=title i])")[:_MAX_CANDIDATES]
+    if best := _best_heading(named, title) or best:
         return best
     outside_margins = (node for node in [*headings, *body.css("p")] if not closest(node, *_MARGINS))
     return next((node for node in outside_margins if node.tag != "p" or len(node.text()) > _SHORTEST_PARAGRAPH), None)
 
 
 def _best_heading(candidates: list[Node], title: str) -> Node | None:
-    scored = [(score, number) for number, node in enumerate(candidates) if (score := _score(node, title)) > 0]
-    # Of two that are equal the later wins, since a banner comes first.
+    parts = [letters for part in _SEPARATOR.split(title) if len(letters := _letters(part)) > 3]
+    scored = []
+    for number, node in enumerate(candidates):
+        if (score := _score(node, _letters(title), parts)) > 0:
+            # Of two h1 the later wins, since a banner comes first. A late h3 is a section that repeats the title.
+            scored.append((score - 0.1 * number * (node.tag != "h1"), number))
     return candidates[max(scored)[1]] if scored else None
 
 
-def _score(node: Node, title: str) -> float:
+def _score(node: Node, title: str, parts: list[str]) -> float:
     text = _letters(node.text())
     if not text or closest(node, *_MARGINS):
         return 0
-    is_in_title = text in title or (len(title) > 3 and title in text and len(text) < 2 * len(title))
-    if not is_in_title and node.tag != "h1":
+    # A heading may add a word to the title, as in "Class Tide".
+    shared = (
+        text
+        if text in title
+        else max((p for p in parts if p in text and len(text) < 2 * len(p) + 10), key=len, default="")
+    )
+    if not shared and node.tag != "h1":
         return 0
     link = node.css_first("a[href]") or closest(node, "a")
     is_a_logo = link is not None and link.attrs.sget("href")[:1] not in ("#", "") and _letters(link.text()) == text
@@ -51,7 +60,7 @@ def _score(node: Node, title: str) -> float:
     )
     rank = {"h1": 2, "h2": 0.5, "h3": 0.3, "h4": 0.2}.get(node.tag or "", 0)
     # A site's name is more often at the end of a title than at its start.
-    fit = 2 + title.startswith(text) + min(len(text) / len(title), 1) if is_in_title else 0
+    fit = 2 + title.startswith(shared) + len(shared) / len(title) if shared else 0
     return max(rank + fit + 2 * is_in_main - 3 * is_a_logo, 0.1)
 
 

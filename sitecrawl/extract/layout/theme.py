@@ -20,6 +20,7 @@ _LINKS_IN_A_PAGER = 6
 _LINKS_IN_A_TRAIL = 10
 _MAX_DEPTH = 8
 _SIBLINGS_COUNTED = 3
+_AUTHORS_TAGS = ("p", "ul", "ol", "blockquote")
 
 Found = list[tuple[Evidence, Box]]
 """One element on each page that has it."""
@@ -91,7 +92,8 @@ class _ThemeFinder:
         after = page.between(box.end, content.end)
         is_above, is_below = box.end <= page.sketch.heading_at, after.prose + after.other < MAX_UNLINKED_CHARS / 2
         is_mostly_links = amounts.linked >= 0.6 * amounts.total
-        if box.has_authors_markup and not is_above:
+        is_plain = box.tag in _AUTHORS_TAGS and not box.name
+        if not is_above and (box.has_authors_markup or is_plain or (box.has_heading and not is_below)):
             return False
         if amounts.repeated + amounts.navigation >= 0.7 * amounts.total:
             # Repeated sentences among the page's own are judged later, with the pages of similar layouts.

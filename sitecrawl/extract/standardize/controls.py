@@ -18,6 +18,8 @@ _ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbo
 _ICON_NAME = re.compile(r"\s*[a-z0-9_]+\s*")
 _SIGNS = "#¶§◆🔗⚓∞\u200b\ufe0e\ufe0f\xa0 \n"
 _SOURCE = re.compile(r"\[?(?:(?:view|show) )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
+_LINE_OF_CODE = re.compile(r"#[Ll](?:ine)?[-.]?\d+")
+_WHERE = re.compile(r"(?:Defined (?:in|at)|Source|Definition at line of file)[ :.,]*")
 _METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|[1-5](?:\d\d|XX)\b")
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
 
@@ -37,28 +39,38 @@ def _is_a_cells_value(icon: Node) -> bool:
 
 def remove_permalinks(root: Node) -> None:
     remove_all(root, _PERMALINKS)
+    for heading in root.css(", ".join(HEADINGS)):
+        _remove_anchors_of(heading)
     for link in root.css("a[href]"):
         text = link.text()
+        if _LINE_OF_CODE.search(link.attrs.sget("href")) and (line := link.parent) and _says_only_where(line):
+            drop(line, Reason.CONTROL)
         if len(text) > 20 or not text.strip():
             continue
         if not text.strip(_SIGNS) and "#" in link.attrs.sget("href") and not _stands_in_text(link):
             remove(link)
         elif _SOURCE.fullmatch(text.strip()) and _is_a_source_control(link):
             drop(link, Reason.CONTROL)
-    for heading in root.css(", ".join(HEADINGS)):
-        for link in heading.css("a"):
-            target, text = link.attrs.sget("href"), text_of(link)
-            if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
-                if "#" in target:
-                    remove(link)
-            elif target.startswith("#") and not closest(link, "sup"):
-                link.unwrap()
+
+
+def _remove_anchors_of(heading: Node) -> None:
+    for link in heading.css("a"):
+        target, text = link.attrs.sget("href"), text_of(link)
+        if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
+            if "#" in target:
+                remove(link)
+        elif target.startswith("#") and not closest(link, "sup"):
+            link.unwrap()
 
 
 def _stands_in_text(link: Node) -> bool:
     """An index of symbols may link "#", and a law "§"."""
     holder = link.parent
     return holder is not None and (holder.tag in ("td", "li", "code") or bool(link.css_first("code")))
+
+
+def _says_only_where(line: Node) -> bool:
+    return line.tag in ("li", "p", "div", "small") and bool(_WHERE.fullmatch(" ".join(line.text(deep=False).split())))
 
 
 def _is_a_source_control(link: Node) -> bool:
@@ -68,7 +80,7 @@ def _is_a_source_control(link: Node) -> bool:
         side is not None and re.search(r"[^\W\d]", side.text_content or "") for side in (link.prev, link.next)
     )
     is_marked = link.text().strip().startswith("[") or bool(names_of(link) & {"src", "source", "srclink"})
-    return not words_around and (is_marked or bool(re.search(r"#L?-?\d+|(?:^|/)src/.*#", target)))
+    return not words_around and (is_marked or bool(_LINE_OF_CODE.search(target)))
 
 
 def remove_controls(root: Node) -> None:

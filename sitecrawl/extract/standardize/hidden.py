@@ -7,10 +7,10 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, size_of
 from sitecrawl.extract.dropped import Reason, drop
 
-_FOR_SCREEN_READERS = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"}
+_FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
 _CANDIDATES = "[hidden], [style], [aria-hidden=true], " + ", ".join(
-    f".{name}" for name in sorted(_FOR_SCREEN_READERS | _HIDING_CLASSES)
+    [*(f"[class*={name}]" for name in _FOR_SCREEN_READERS), *(f".{name}" for name in sorted(_HIDING_CLASSES))]
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})", re.IGNORECASE
@@ -55,9 +55,17 @@ def _is_hidden(node: Node) -> bool:
         return True
     if _HIDING_CLASSES.intersection(classes):
         return not any(map(_SHOWN_ON_WIDE_SCREENS.match, classes))
-    if _FOR_SCREEN_READERS.intersection(classes):
+    if _is_for_screen_readers(node):
         return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, (node.prev, node.next))))
     return attributes.sget("aria-hidden") == "true" and _is_ornament(node)
+
+
+def _is_for_screen_readers(node: Node) -> bool:
+    """A theme may put a prefix before each class. One with a colon is a condition, as in `focus:not-sr-only`."""
+    return any(
+        name.endswith(_FOR_SCREEN_READERS) and "not-" not in name and not re.match(r"\w{3,}.*:|(?:sm|md|lg|xl):", name)
+        for name in classes_of(node)
+    )
 
 
 def _is_ornament(node: Node) -> bool:
@@ -65,7 +73,7 @@ def _is_ornament(node: Node) -> bool:
     if node.css_first(f"img, {CODE}") or _is_alone_in_a_cell(node):
         return False
     beside = (side for side in (node.prev, node.next) if side is not None and side.is_element_node)
-    has_spoken_copy = any(_FOR_SCREEN_READERS.intersection(classes_of(side)) for side in beside)
+    has_spoken_copy = any(_is_for_screen_readers(side) for side in beside)
     return has_spoken_copy or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
 
 
