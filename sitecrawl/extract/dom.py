@@ -71,6 +71,13 @@ def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
     return sibling
 
 
+def siblings_after(node: Node) -> Iterator[Node]:
+    sibling = node.next
+    while sibling is not None:
+        yield sibling
+        sibling = sibling.next
+
+
 def first_text(node: Node) -> Node | None:
     return next((each for each in node.traverse(include_text=True) if (each.text_content or "").strip()), None)
 

@@ -8,13 +8,15 @@ from sitecrawl.extract.content.landmarks import gather, generator_landmark, plai
 from sitecrawl.extract.content.page_chrome import remove_chrome
 from sitecrawl.extract.content.promos import drop_promos
 from sitecrawl.extract.content.selection import keep_likely_content
-from sitecrawl.extract.dom import HEADINGS, link_share, retag, size_of, text_of
+from sitecrawl.extract.dom import HEADINGS, link_share, retag, siblings_after, size_of, text_of
 from sitecrawl.extract.dropped import Reason, drop, drop_all
 from sitecrawl.extract.layout.paths import find_heading, find_path, layout_of, path_to
 from sitecrawl.extract.layout.theme import MAX_UNLINKED_CHARS
 from sitecrawl.extract.linked_data import LinkedData
 from sitecrawl.extract.standardize import standardize
 from sitecrawl.models import Extraction, LayoutRule, Layouts, Page
+
+_TEXT_TAGS = ("p", "pre", "dl", "ul", "ol", *HEADINGS)
 
 
 def main_content(body: Node, page: Page, how: Extraction, layouts: Layouts, data: LinkedData) -> Node:
@@ -65,7 +67,22 @@ def _by_rule(path: list[Node], heading: Node, rule: LayoutRule, page: Page) -> N
             drop(node, Reason.THEME)
     if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in page.title and not content.css_first("h1"):
         retag(heading, "h1")
-    return _cleaned(gather(path[0], with_footnotes(path[0], [content]), Reason.OUTSIDE_LAYOUT), page)
+    return _cleaned(
+        gather(path[0], with_footnotes(path[0], _with_spilled_text(path[: rule.depth + 1])), Reason.OUTSIDE_LAYOUT),
+        page,
+    )
+
+
+def _with_spilled_text(path: list[Node]) -> list[Node]:
+    """The last of `path`, and what a stray end tag has put after it: paragraphs and code that no box holds."""
+    found = [path[-1]]
+    for node in reversed(path[1:]):
+        following = list(siblings_after(node))
+        bare = [each for each in following if each.tag in _TEXT_TAGS and link_share(each) < 0.5]
+        if len(bare) > 2 and sum(map(size_of, bare)) > MAX_UNLINKED_CHARS:
+            last = next(n for n, each in enumerate(following) if each.mem_id == bare[-1].mem_id)
+            found += following[: last + 1]
+    return found
 
 
 def _is_mostly_links(node: Node) -> bool:

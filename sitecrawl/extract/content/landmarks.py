@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, CONTENT, ancestors, link_share, make, move_children, size_of, text_of
+from sitecrawl.extract.dom import BLOCKS, CODE, CONTENT, ancestors, link_share, make, move_children, size_of, text_of
 from sitecrawl.extract.dropped import Reason, drop
 
 # Where documentation generators put what the author wrote.
@@ -77,7 +77,7 @@ def gather(parent: Node, nodes: list[Node], reason: Reason | None) -> Node:
         if node.mem_id == parent.mem_id:
             move_children(node, root)
         else:
-            holder = make(parent, "div") if len(outermost) > 1 else root
+            holder = make(parent, "div") if len(outermost) > 1 and node.tag in BLOCKS else root
             holder.insert_child(node, move=True)
             if holder is not root:
                 root.insert_child(holder, move=True)

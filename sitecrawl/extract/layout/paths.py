@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, ancestors, closest
+from sitecrawl.extract.dom import HEADINGS, ancestors, closest, words_in
 
 _MAX_CANDIDATES = 25
 _SHORTEST_PARAGRAPH = 80
@@ -14,6 +14,7 @@ _VARYING = re.compile(r"\d+")
 _NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SEPARATOR = re.compile(r" [-|–—·•»(]+ ?|: ")
+_LAYOUT_WORDS = {"main", "content", "contents", "page", "body", "container", "wrap", "wrapper", "header", "top"}
 _MARGINS = ("nav", "aside", "footer", "dialog", "noscript")
 
 
@@ -34,8 +35,8 @@ def _best_heading(candidates: list[Node], title: str) -> Node | None:
     scored = []
     for number, node in enumerate(candidates):
         if (score := _score(node, _letters(title), parts)) > 0:
-            # Of two h1 the later wins, since a banner comes first. A late h3 is a section that repeats the title.
-            scored.append((score - 0.1 * number * (node.tag != "h1"), number))
+            # Of the first two the later wins, since a banner comes first. A late one is a section.
+            scored.append((score - 0.1 * max(number - 1, 0), number))
     return candidates[max(scored)[1]] if scored else None
 
 
@@ -106,8 +107,10 @@ def find_path(root: Node, path: str) -> Node | None:
 
 
 def _short_name(node: Node) -> str:
-    """The tag and the first class. Further classes, and ids, often name the page itself."""
+    """The tag and the first class. Further classes, and most ids, may name the page itself."""
     first = node.attrs.sget("class").split()[:1]
+    if not first and node.tag == "div" and (words := words_in(name := node.id or "")) and words <= _LAYOUT_WORDS:
+        return _NOT_IN_A_STEP.sub("", f"div.{_VARYING.sub('', name)}")
     return _NOT_IN_A_STEP.sub("", ".".join([node.tag or "", *(_VARYING.sub("", name) for name in first)]))
 
 

@@ -90,7 +90,8 @@ class _ThemeFinder:
     def _is_themes(self, page: Evidence, box: Box) -> bool:
         amounts, content = page.within(box), page.sketch.path[self._depth]
         after = page.between(box.end, content.end)
-        is_above, is_below = box.end <= page.sketch.heading_at, after.prose + after.other < MAX_UNLINKED_CHARS / 2
+        is_above = box.end <= page.sketch.heading_at and not page.between(content.start, box.start).prose
+        is_below = after.prose + after.other < MAX_UNLINKED_CHARS / 2
         is_mostly_links = amounts.linked >= 0.6 * amounts.total
         is_plain = box.tag in _AUTHORS_TAGS and not box.name
         if not is_above and (box.has_authors_markup or is_plain or (box.has_heading and not is_below)):

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, ancestors, classes_of, closest, make, remove, remove_all, replace
+from sitecrawl.extract.dom import CODE, ancestors, beside, classes_of, closest, make, remove, remove_all, replace
 
 _GUTTERS = {
     *("linenos", "lineno", "linenodiv", "ln", "lnt", "gutter", "rouge-gutter", "hljs-ln-numbers", "blob-num", "gl"),
@@ -72,7 +72,10 @@ def _is_number_column(cell: Node) -> bool:
     if len(cells) != 2 or cells[0].mem_id != cell.mem_id or not re.fullmatch(r"[\d\s]+", cell.text()):
         return False
     is_named = any(_GUTTERS.intersection(classes_of(node)) for node in cell.css("[class]")[:4])
-    return is_named or cell.css_first("[style*=user-select]") is not None
+    if is_named or cell.css_first("[style*=user-select]"):
+        return True
+    is_the_only_row = cell.parent is not None and not (beside(cell.parent, "prev") or beside(cell.parent, "next"))
+    return is_the_only_row and cells[1].css_first("pre") is not None
 
 
 def _remove_row_numbers(block: Node) -> None:

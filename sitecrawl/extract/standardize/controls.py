@@ -14,6 +14,11 @@ _UNREADABLE = [
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
 _ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
+_SCRIPTED = "a[href='#'], a[href^=javascript], [role=button]:not(button), :is(div, span, a)[class*=copy i]"
+_BARE_ACTION = re.compile(
+    r"\W*(?:cop(?:y|ied)(?: (?:code|link|to clipboard))?|(?:collapse|expand|show|hide)(?: all)?|toggle.{0,25})\W*",
+    re.IGNORECASE,
+)
 _ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbols, mat-icon, md-icon"
 _ICON_NAME = re.compile(r"\s*[a-z0-9_]+\s*")
 _SIGNS = "#¶§◆🔗⚓∞\u200b\ufe0e\ufe0f\xa0 \n"
@@ -59,7 +64,7 @@ def _remove_anchors_of(heading: Node) -> None:
         if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
             if "#" in target:
                 remove(link)
-        elif target.startswith("#") and not closest(link, "sup"):
+        elif target.startswith("#") and not _BARE_ACTION.fullmatch(text) and not closest(link, "sup"):
             link.unwrap()
 
 
@@ -76,14 +81,18 @@ def _says_only_where(line: Node) -> bool:
 def _is_a_source_control(link: Node) -> bool:
     """Not the word in a sentence, nor an author's link to a download."""
     target = link.attrs.sget("href")
-    words_around = any(
-        side is not None and re.search(r"[^\W\d]", side.text_content or "") for side in (link.prev, link.next)
-    )
     is_marked = link.text().strip().startswith("[") or bool(names_of(link) & {"src", "source", "srclink"})
-    return not words_around and (is_marked or bool(_LINE_OF_CODE.search(target)))
+    return not _stands_in_a_sentence(link) and (is_marked or bool(_LINE_OF_CODE.search(target)))
+
+
+def _stands_in_a_sentence(node: Node) -> bool:
+    return any(side is not None and re.search(r"[^\W\d]", side.text_content or "") for side in (node.prev, node.next))
 
 
 def remove_controls(root: Node) -> None:
+    for control in root.css(_SCRIPTED):
+        if _BARE_ACTION.fullmatch(text_of(control)) and not _stands_in_a_sentence(control):
+            drop(control, Reason.CONTROL)
     for control in root.css("button, input, clipboard-copy"):
         if control.tag == "button" and _labels_content(control):
             control.unwrap()

@@ -30,7 +30,8 @@ _FOLDED = {
     "expandable",
     "more",
 }
-_TOGGLES = ("aria-controls", "data-target", "data-bs-target")
+_TOGGLES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_ID = re.compile(r"[^\s#,;()'\"]+")
 _WORDS = re.compile(r"[^\W_]")
 
 
@@ -39,7 +40,7 @@ def remove_hidden(root: Node) -> None:
     if not hidden:
         return
     toggles = root.css(", ".join(f"[{name}]" for name in _TOGGLES))
-    toggled = {target.lstrip("#") for node in toggles for name in _TOGGLES for target in node.attrs.sget(name).split()}
+    toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
     size = size_of(root)
     for node in hidden:
         if not (node.id in toggled or _is_folded(node) or _is_the_page(node, size)):

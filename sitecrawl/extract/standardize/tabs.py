@@ -4,7 +4,18 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, beside, by_id, label, make, names_of, remove, replace, size_of, text_of
+from sitecrawl.extract.dom import (
+    ancestors,
+    by_id,
+    label,
+    make,
+    names_of,
+    remove,
+    replace,
+    siblings_after,
+    size_of,
+    text_of,
+)
 
 # For each kind of widget: its strip of labels, a label, and a panel.
 _WIDGETS = (
@@ -51,9 +62,7 @@ def _pair_by_shape(strip: Node) -> list[tuple[str, Node]]:
     ):
         return []
     for holder in (strip, *islice(ancestors(strip), 2)):
-        following: list[Node] = []
-        while (sibling := beside(following[-1] if following else holder, "next")) and sibling.is_element_node:
-            following.append(sibling)
+        following = list(islice((node for node in siblings_after(holder) if node.is_element_node), len(tabs) + 1))
         inner = [child for child in following[0].iter() if child.is_element_node] if following else []
         for group in (following, inner):
             panels = list(takewhile(lambda node: _is_named(node) and node.attrs.sget("class") != _SHOWN, group))
