@@ -101,3 +101,30 @@ def test_the_native_converter_adds_no_escape_of_its_own():
     html = "<main><ol start=9><li><p>x</p><p><a href=/b>a</a> - z, a\\b</p></ol></main>"
     texts = {sitecrawl.convert(html, url="https://a.example/", converter=c).markdown for c in ("native", "markdownify")}
     assert texts == {"9. x\n\n   [a](https://a.example/b) - z, a\\b"}
+
+
+def long_article(end):
+    parts = "".join(f"<div class=part><h2>Leg {n}</h2><p>{' '.join(STORY)} Leg {n}.</p></div>" for n in range(12))
+    return (
+        f"<title>Westport</title><div id=top><ul>{links('Home', 'Shop')}</ul></div><div><h1>Westport</h1>{parts}{end}"
+    )
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "<div><table><tr><th>Chart<th>Seller<tr><td><a href=/c>C12</a><td><a href=/s>Wanted</a></table></div>",
+        "<div class=part><dl><dt><a href=/b>Bar</a></dt><dd>Wanted</dd></dl></div>",
+        "<div class=social-embed><blockquote><p>Wanted</p>Ann <a href=//b.example>2 May</a></blockquote></div>",
+        f"<h2>Further reading</h2><ul>{links('Wanted', 'Tides')}</ul>",
+    ],
+    ids=["table", "definition", "quoted post", "closing list"],
+)
+def test_the_classifier_leaves_no_hole_in_the_region_that_it_picks(end):
+    assert "Wanted" in convert(long_article(end)).markdown
+
+
+def test_teasers_and_prompts_after_an_article_go():
+    cards = "".join(f"<div><h3><a href=/{n}>Other {n}</a></h3><p>{prose(n, 20)}</p></div>" for n in range(3))
+    end = f"<div><h2>Most read</h2>{cards}</div><div class=newsletter><p>Other news by mail</p><input></div>"
+    assert "Other" not in convert(long_article(end)).markdown

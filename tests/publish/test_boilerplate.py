@@ -1,6 +1,8 @@
+import pytest
 from support.pages import html, meta, prose
 
 from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.snapshot.run import PageText
 
 PROMO = "Sign up for the course and save a fifth this month."
 SHARED = [
@@ -18,20 +20,52 @@ def page(number, *more):
     return "\n\n".join([f"# Page {number}", prose(number), *SHARED, prose(-number - 1), *more])
 
 
-def test_what_most_pages_repeat_goes_but_not_code_labels_or_headings():
-    pages = [(f"/{n}", page(n, "## Stay in touch", PROMO, f"[Top](/{n}#top)")) for n in range(5)]
-    for order in (pages, pages[::-1]):
-        assert Boilerplate(order).strip(*pages[2]) == page(2)
+def pages(count, more, path="main", folder=""):
+    return [PageText(f"{folder}/{n}", page(n, *more(n)), path) for n in range(count)]
 
 
-def test_what_half_of_the_pages_repeat_stays():
-    pages = [(f"/{n}", page(n, *[PROMO] * (n % 2))) for n in range(10)]
-    assert Boilerplate(pages).strip(*pages[1]) == pages[1][1]
+def test_what_all_pages_repeat_goes_but_not_code_labels_or_headings():
+    site = pages(5, lambda n: ["## Stay in touch", PROMO, f"[Top](/{n}#top)"])
+    for order in (site, site[::-1]):
+        assert Boilerplate(order).strip(site[2]) == page(2)
+
+
+def test_what_four_pages_in_five_repeat_stays():
+    site = pages(20, lambda n: [PROMO] * (n % 5 > 0))
+    assert Boilerplate(site).strip(site[1]) == site[1].markdown
+
+
+@pytest.mark.parametrize(("count", "stays"), [(5, True), (8, False)])
+def test_what_all_pages_of_a_layout_repeat_goes_unless_they_are_few(count, stays):
+    posts = pages(count, lambda n: [PROMO], "article", "/blog")
+    assert (PROMO in Boilerplate([*posts, *pages(20, lambda n: [])]).strip(posts[0])) == stays
+
+
+def test_steps_and_warnings_stay_though_every_page_has_them():
+    site = pages(10, lambda n: ["> [!WARNING]\n> This erases the disk.", "1. Open the port.\n2. Log in."])
+    assert Boilerplate(site).strip(site[0]) == site[0].markdown
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("Last updated on {month} {n}, 2025 by Skipper {n}", False),
+        ("Zuletzt geändert am {n}.3.2025", False),
+        ("Source: [chart{n}.c](https://code.example/blob/main/chart{n}.c)", False),
+        ('Retrieved from "[P{n}](https://wiki.example/?oldid={n})"', False),
+        ("Entries close on {month} {n}, 2025", True),
+        ("Price: {n}.50", True),
+        ("Homepage: [https://{n}.example](https://{n}.example)", True),
+    ],
+)
+def test_a_closing_line_goes_if_it_only_says_when_or_from_what_the_page_was_made(line, stays):
+    site = pages(9, lambda n: [line.format(n=n + 1, month=["May", "June", "April"][n % 3])])
+    assert (Boilerplate(site).strip(site[3]) == site[3].markdown) == stays
 
 
 def test_a_pages_only_content_stays():
-    template = Boilerplate((f"/{n}", page(n, PROMO)) for n in range(5))
-    assert template.strip("/only", f"# Course\n\n{PROMO}") == f"# Course\n\n{PROMO}"
+    only = PageText("/only", f"# Course\n\n{PROMO}", "main")
+    assert Boilerplate(pages(5, lambda n: [PROMO])).strip(only) == only.markdown
 
 
 def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_description(server, crawl):

@@ -45,7 +45,7 @@ def _is_links(node: Node) -> bool:
 
 
 def _is_a_menu(node: Node) -> bool:
-    return _is_links(node) and len(node.css("a[href]")) > 2
+    return link_share(node) >= (0.6 if len(node.css("a[href]")) > 2 else 0.9)
 
 
 def _is_short(node: Node) -> bool:

@@ -4,14 +4,15 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, HEADINGS, link_share, size_of, text_of
+from sitecrawl.extract.dom import CODE, HEADINGS, closest, link_share, size_of, text_of
 from sitecrawl.extract.dropped import Reason, drop
 
 _TEASER_NAMES = re.compile(
     r"related[-_]?(?:post|article|stor|news|content|product|entr|item)|(?:post|article)s?[-_]+related"
     r"|yarpp|outbrain|taboola"
     r"|recirc|recommend(?:ed|ations)[-_]|(?:popular|recent|latest|similar|more|trending)[-_](?:post|article|stor|news)"
-    r"|read[-_]?(?:next|also)|also[-_]?read|most[-_]?(?:read|popular|viewed)|crp_related|upsells|cross-sells",
+    r"|read[-_]?(?:next|also)|also[-_]?read|most[-_]?(?:read|popular|viewed)|crp_related|upsells|cross-sells"
+    r"|author[-_]*(?:bio|box)|about[-_](?:the[-_])?author",
     re.IGNORECASE,
 )
 _TEASER_TITLE = re.compile(
@@ -28,6 +29,11 @@ _TEASER_TITLE = re.compile(
 _PROMPT_NAMES = re.compile(
     r"(?<![a-z])(?:share(?:daddy|bar|box|this|s)?|sharing|shariff|addtoany|addthis|social[-_]?(?:share|links?|icons?|buttons?)"
     r"|newsletter|subscribe|subscription|mc4wp|mc_embed|optin|sd-like)(?![a-z])",
+    re.IGNORECASE,
+)
+_LONE_LABEL = re.compile(
+    r"\W*(?:advertisement|anzeige|werbung|publicité|publicidad|share(?: this(?: \w+)?| on \w+)|teilen mit"
+    r"|(?:story|article) continues.*|like this:)\W*",
     re.IGNORECASE,
 )
 _SHARE_TARGETS = (
@@ -49,6 +55,9 @@ def drop_promos(root: Node) -> None:
             drop(node, Reason.PROMPT)
         elif _TEASER_NAMES.search(names) and not node.css_first(f"h1, {CODE}"):
             teasers.append(node)
+    for node in root.css("p, div:not(:has(p, div))"):
+        if len(node.text()) < 80 and _LONE_LABEL.fullmatch(text_of(node)) and not closest(node, "li", "td", "dd"):
+            drop(node, Reason.PROMPT)
     teasers += filter(None, map(_teasers_under, root.css("h2, h3, h4, h5")))
     # On a page that has nothing else, teasers are the content.
     if teasers and _prose_in(root) - sum(map(_prose_in, teasers)) >= _SHORTEST_ARTICLE:

@@ -1,4 +1,4 @@
-"""From each block's chance to the blocks that stay."""
+"""From each block's chance to the regions that stay."""
 
 from collections import defaultdict
 from itertools import accumulate
@@ -12,7 +12,11 @@ from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
 from sitecrawl.extract.dropped import Reason, drop
 
 _BLOCKS_ON_A_CARD = 6
-_PROSE = {"p", "blockquote", "table", "dl", CALLOUT, CODE, *HEADINGS, *LISTS}
+_NEARLY_ALL = 0.9
+_DENSE = 0.7
+_A_LARGE_PART = 0.3
+_AUTHORS_MARKUP = {"blockquote", "table", "dl", "dt", "dd", CALLOUT, CODE}
+_PROSE = {"p", *_AUTHORS_MARKUP, *HEADINGS, *LISTS}
 
 
 def keep_likely_content(root: Node, title: str) -> None:
@@ -28,8 +32,8 @@ def keep_likely_content(root: Node, title: str) -> None:
 def choose(blocks: list[TextBlock], chances: list[float]) -> list[bool]:
     threshold = _best_threshold(blocks, chances)
     kept = [chance >= threshold for chance in chances]
-    _complete_prose(blocks, kept)
     _complete_cards(blocks, kept)
+    _Regions(blocks, kept).fill()
     _keep_code_and_headings(blocks, kept)
     return kept
 
@@ -43,18 +47,55 @@ def _best_threshold(blocks: list[TextBlock], chances: list[float]) -> float:
     return max((hit / (size + expected), rank[0]) for hit, size, rank in zip(hits, sizes, ranked, strict=True))[1]
 
 
-def _complete_prose(blocks: list[TextBlock], kept: list[bool]) -> None:
-    """Paragraphs side by side are one text. If most of it stays, no hole is left in it."""
-    texts: dict[Box | None, list[int]] = defaultdict(list)
-    for n, block in enumerate(blocks):
-        if block.box.tag in _PROSE:
-            texts[block.box.parent].append(n)
-    for parent, members in texts.items():
-        staying = [n for n in members if kept[n]]
-        words = sum(len(blocks[n].words) for n in staying)
-        if parent and len(staying) > 1 and words > 0.6 * sum(len(blocks[n].words) for n in members):
-            for n in members:
-                kept[n] |= staying[0] < n < staying[-1]
+class _Regions:
+    """A region is a box that holds much of the likely text, and little else. No hole is left in one."""
+
+    def __init__(self, blocks: list[TextBlock], kept: list[bool]) -> None:
+        self._blocks, self._kept = blocks, kept
+        self._words = [0, *accumulate(len(block.words) for block in blocks)]
+        self._likely = [0, *accumulate(len(block.words) * each for block, each in zip(blocks, kept, strict=True))]
+
+    def fill(self) -> None:
+        box = chain_of(self._blocks[0])[-1]
+        while inner := next((child for child in box.children if self._share_of_page(child) >= _NEARLY_ALL), None):
+            if inner.end - inner.start == 1:
+                break
+            box = inner
+        self._find(box)
+
+    def _find(self, box: Box) -> None:
+        if self._density(box) >= _DENSE:
+            self._fill(box)
+        else:
+            for child in box.children:
+                if self._share_of_page(child) >= _A_LARGE_PART:
+                    self._find(child)
+
+    def _fill(self, box: Box) -> None:
+        """Only a box of its own, with nothing likely in it and no markup of an author's, is taken for a widget."""
+        blocks = list(enumerate(self._blocks[box.start : box.end], box.start))
+        if (box.tag in _PROSE and not box.children) or (
+            self._density(box) < _A_LARGE_PART and self._has_authors_markup(box)
+        ):
+            for n, _ in blocks:
+                self._kept[n] = True
+        elif self._density(box) >= _A_LARGE_PART:
+            for n, block in blocks:
+                self._kept[n] |= block.box is box
+            for child in box.children:
+                self._fill(child)
+
+    def _has_authors_markup(self, box: Box) -> bool:
+        return any(
+            block.box.tag in _AUTHORS_MARKUP or (block.box.tag in LISTS and not block.linked_words)
+            for block in self._blocks[box.start : box.end]
+        )
+
+    def _density(self, box: Box) -> float:
+        return (self._likely[box.end] - self._likely[box.start]) / max(self._words[box.end] - self._words[box.start], 1)
+
+    def _share_of_page(self, box: Box) -> float:
+        return (self._likely[box.end] - self._likely[box.start]) / self._likely[-1]
 
 
 def _complete_cards(blocks: list[TextBlock], kept: list[bool]) -> None:

@@ -91,7 +91,9 @@ def _stands_in_a_sentence(node: Node) -> bool:
 
 def remove_controls(root: Node) -> None:
     for control in root.css(_SCRIPTED):
-        if _BARE_ACTION.fullmatch(text_of(control)) and not _stands_in_a_sentence(control):
+        if _BARE_ACTION.fullmatch(text_of(control)) and (
+            closest(control, *HEADINGS) or not _stands_in_a_sentence(control)
+        ):
             drop(control, Reason.CONTROL)
     for control in root.css("button, input, clipboard-copy"):
         if control.tag == "button" and _labels_content(control):

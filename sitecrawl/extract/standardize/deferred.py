@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import by_id, make, move_children, remove, replace, size_of
+from sitecrawl.extract.dom import by_id, closest, make, move_children, remove, replace, size_of
 
 _STREAMED_ID = re.compile(r"(.*)S:([0-9a-f]+)")
 # A shorter noscript only asks the reader to switch scripts on.
@@ -43,7 +43,9 @@ def _place_streamed(body: Node) -> None:
         boundary, placeholder = (nodes.get(f"{found[1]}{kind}:{found[2]}") for kind in "BP")
         if boundary:
             _remove_fallback(boundary)
-        replace(boundary or placeholder or chunk, move_children(chunk, make(chunk, "div")))
+        # Its place may have gone with an outer fallback.
+        place = next((node for node in (boundary, placeholder) if node and closest(node, "body")), chunk)
+        replace(place, move_children(chunk, make(chunk, "div")))
 
 
 def _remove_fallback(boundary: Node) -> None:

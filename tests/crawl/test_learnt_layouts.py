@@ -1,0 +1,64 @@
+"""A site's layout is learnt as it is crawled, and what that leaves out can be seen."""
+
+import json
+
+import pytest
+from support.pages import html, prose
+from support.server import Answer
+
+PATHS = ["/", *(f"/s{n}" for n in range(11))]
+
+
+def sheet(path, side="", paths=PATHS):
+    menu = "".join(f'<a href="{each}">Sheet {each}</a>' for each in paths)
+    own = "".join(f"<p>{prose(f'{path} {n}')}</p>" for n in range(3))
+    side = f"<p>{prose('side')}</p>{side}"
+    body = f"<div>{menu}</div><div class=w><div class=x><h1>Sheet {path}</h1>{own}</div><div>{side}</div></div>"
+    return Answer(f"<title>Sheet {path}</title>{body}")
+
+
+@pytest.fixture
+def site(server):
+    server.serve({path: sheet(path) for path in PATHS})
+
+
+def test_pages_read_before_the_rule_was_known_are_read_again(site, crawl):
+    assert prose("side") not in crawl().text("llms-full.txt")
+
+
+def test_the_order_of_the_crawl_does_not_change_a_pages_text(site, server, crawl):
+    first = crawl().records("pages.jsonl")
+    server.serve({path: sheet(path, paths=[PATHS[n - 1]]) for n, path in enumerate(PATHS)})
+    second = crawl(folder="chain").records("pages.jsonl")
+    assert {path: row["markdown"] for path, row in first.items()} == {path: second[path]["markdown"] for path in second}
+
+
+def test_learning_a_rule_is_no_change_of_the_site(site, server, crawl):
+    server.serve({path: sheet(path, paths=PATHS[:2]) for path in PATHS[:2]})
+    crawl()
+    server.serve({path: sheet(path) for path in PATHS})
+    changes = json.loads(crawl().text("changes.json"))
+    assert (len(changes["added"]), changes["modified"]) == (10, [])
+
+
+def test_a_page_that_loses_text_of_its_own_is_named_and_explained(site, server, crawl, sitecrawl):
+    server.serve({"/s4": sheet("/s4", f"<p>{prose('only here', 120)}</p>")})
+    result = crawl()
+    assert f"--content-selector names the content:\n  {server.origin}/s4 (" in result.stderr
+    assert "/s5" not in result.stderr
+    assert "/s4</a> <small>" in result.text("report.html").partition("Text kept")[2]
+    shown = sitecrawl("explain", "out", "/s4", "--dropped").stdout
+    assert shown.startswith("Left out: outside the element that holds the content")
+    assert prose("only here", 120) in shown
+
+
+def test_only_a_published_page_has_dropped_text(server, crawl, sitecrawl):
+    server.serve({"/": html("Home")})
+    crawl()
+    assert "not a published page" in sitecrawl("explain", "out", "/none", "--dropped").error(2)
+
+
+def test_an_articles_date_and_authors_stand_below_its_source(server, crawl):
+    byline = "<footer><time>2 April 2025</time><a rel=author>Ann Reed</a></footer>"
+    server.serve({"/": html("Home", ["/a"]), "/a": html("Refit", main=f"<p>{prose(1)}</p>{byline}")})
+    assert f"Source: {server.origin}/a\nPublished: 2025-04-02\nAuthors: Ann Reed\n\n" in crawl().text("llms-full.txt")

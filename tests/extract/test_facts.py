@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from support.pages import prose
+
+import sitecrawl
+
+TEXT = f"<h1>Refit</h1><p>{prose(1)}</p>"
+
+
+def read(body="", head="", url="https://a.example/refit", **options):
+    html = f"<title>Refit</title>{head}<main><article>{TEXT}{body}</article></main>"
+    return sitecrawl.convert(html, url=url, **options)
+
+
+def linked(*things):
+    return f'<script type="application/ld+json">{json.dumps({"@graph": things})}</script>'
+
+
+POST = {"@type": ["BlogPosting"], "datePublished": "2025-04-02", "author": {"@id": "#a"}, "keywords": "hull, paint"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        {"head": linked(POST, {"@type": "Person", "@id": "#a", "name": "Ann Reed"})},
+        {
+            "head": '<meta property="article:published_time" content="2025-04-02"><meta name=author content="Ann Reed">'
+            '<meta property="article:tag" content="hull"><meta property="article:tag" content="paint">'
+        },
+        {
+            "body": '<p><time itemprop="datePublished" datetime="2025-04-02"></time><span itemprop="author">'
+            '<span itemprop="name">Ann Reed</span>, shipwright</span><span itemprop=keywords><a>hull</a><a>paint</a>'
+        },
+        {
+            "body": "<footer><time>2 April 2025</time> <a rel=author>By Ann Reed</a><a rel=tag>hull</a>"
+            "<a rel=tag>#paint</a></footer><aside><time>3 May 2025</time><a rel=tag>engines</a></aside>"
+        },
+    ],
+    ids=["json-ld", "meta", "microdata", "rel"],
+)
+def test_an_articles_date_authors_and_tags(markup):
+    page = read(**markup)
+    assert (page.kind, page.published) == ("article", "2025-04-02")
+    assert (page.authors, page.tags) == (["Ann Reed"], ["hull", "paint"])
+
+
+def test_a_date_of_change_is_no_date_of_publication():
+    assert read('<p>Last updated <time datetime="2025-04-02">in April</time></p>').published is None
+
+
+@pytest.mark.parametrize("junk", [None, 7, [[]], {"name": {"name": []}}, {"@id": []}])
+def test_json_ld_of_the_wrong_shape_costs_nothing(junk):
+    thing = {"@type": ["Product", "Article"], "name": "Oar", "author": junk, "offers": junk, "keywords": junk}
+    assert prose(1) in read(head=linked(thing, {"@type": junk})).markdown
+
+
+OFFER = {"price": "24.00", "priceCurrency": "GBP", "availability": "https://schema.org/OutOfStock"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        {"head": linked({"@type": "Product", "name": "Oar", "sku": "O-2", "offers": [OFFER]})},
+        {
+            "body": '<div itemscope itemtype="https://schema.org/Product">'
+            + "".join(f'<meta itemprop={name} content="{value}">' for name, value in (OFFER | {"sku": "O-2"}).items())
+        },
+    ],
+    ids=["json-ld", "microdata"],
+)
+def test_a_products_facts_reach_its_markdown(markup):
+    page = read(**markup)
+    assert page.kind == "product"
+    assert page.markdown.endswith("- Price: 24.00 GBP\n- Availability: out of stock\n- SKU: O-2")
+
+
+def test_a_page_of_several_products_is_none_of_them():
+    assert read(head=linked(*({"@type": "Product", "name": name} for name in ("Oar", "Rope")))).kind == ""
+
+
+REMARKS = "".join(f'<li class="comment"><time>1 May</time><p>Remark {n}.</p></li>' for n in range(3))
+COMMENTS = f'<div id="comments"><ol>{REMARKS}</ol><div id="respond"><p>Your name</p><textarea></textarea></div></div>'
+
+
+@pytest.mark.parametrize(
+    ("options", "count"), [({}, 0), ({"comments": True}, 3), ({"url": "https://a.example/forum/refit"}, 3)]
+)
+def test_comments_are_all_or_none_and_a_forums_always_stay(options, count):
+    markdown = read(COMMENTS, **options).markdown
+    assert markdown.count("Remark") == count
+    assert "Your name" not in markdown
