@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -12,17 +13,24 @@ from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line
 
 _ARTICLES = ("Article", "BlogPosting", "NewsArticle", "ScholarlyArticle", "Report", "Recipe", "ReportageNewsArticle")
-_TIMES = "time, [itemprop~=datePublished], abbr.published, .dt-published"
+_TIMES = (
+    "time, [itemprop~=datePublished], [property$=':datePublished'], [property$=':dateCreated'], abbr.published,"
+    ".dt-published"
+)
 _AUTHORS = (
     "[itemprop~=author]:not(meta)",
-    "a[rel~=author], .p-author, .author.vcard, .author .fn",
+    "a[rel~=author], [rel$=':author'], .p-author, .author.vcard, .author .fn",
     "[class*=author-name], [class*=author__name], [class*=authorName], .byline a[href*='/author']",
 )
-_AUTHOR_METAS = "meta:is([name=author i], [property='article:author'], [name='dc.creator' i], [name=citation_author])"
+_AUTHOR_METAS = (
+    "meta:is([name=author i], [property='article:author'], [name='dc.creator' i], [name=citation_author],"
+    "[name=parsely-author])"
+)
 _TAGS = "a[rel~=tag], a.p-category, [itemprop=keywords] a, :is(.tags, .post-tags, .post-categories) a"
 _TEASER = ":is(h1, h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4)"
 _CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
 _BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
+_DAY_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)[/-]\w")
 _LONGEST_NAME = 80
 _MAX_NAMES = 30
 _MAX_TIMES = 3
@@ -39,7 +47,9 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
     def metas(selector: str) -> list[str]:
         return [node.attrs.sget("content") for node in tree.css(selector)]
 
-    page.published = page.published or _date_among(own(_TIMES))
+    day_in_url = _DAY_IN_A_PATH.search(page.url)
+    dated = normalize_date("-".join(day_in_url.groups())) if day_in_url else None
+    page.published = page.published or _date_among(own(_TIMES)) or dated
     page.authors = (
         _names(
             name
@@ -60,7 +70,7 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
     is_marked = "article" in metas("meta[property='og:type']") or tree.css_first(
         "[itemtype$=Posting], .hentry, .h-entry"
     )
-    if page.published and (articles or is_marked or page.authors or page.tags):
+    if page.published and (articles or is_marked or dated or page.authors or page.tags):
         page.kind = PageKind.ARTICLE.value
 
 
@@ -82,9 +92,14 @@ def _date_among(times: list[Node]) -> str | None:
     plain = [
         node
         for node in (times if len(times) <= _MAX_TIMES else [])
-        if node.parent and len(line := text_of(node.parent)) < 120 and not _CHANGED.search(f"{_marks_of(node)} {line}")
+        if len(line := _line_around(node)) < 120 and not _CHANGED.search(f"{_marks_of(node)} {line}")
     ]
     return next(filter(None, (normalize_date(text) for node in [*named, *plain] for text in _spellings(node))), None)
+
+
+def _line_around(time: Node) -> str:
+    own = text_of(time)
+    return next((text for node in islice(ancestors(time), 2) if (text := text_of(node)) != own), own)
 
 
 def _marks_of(node: Node) -> str:

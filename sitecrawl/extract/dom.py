@@ -40,6 +40,17 @@ def names_of(node: Node) -> frozenset[str]:
     return words_in(f"{attributes.sget('class')} {attributes.sget('id')}")
 
 
+def theme_names_of(node: Node) -> str:
+    """An element's classes and id, less an id that was made from its heading and so is the author's word."""
+    attributes = node.attributes
+    classes, name = attributes.get("class") or "", attributes.get("id") or ""
+    if name and (heading := node.css_first("h1, h2, h3, h4, h5, h6")):
+        is_section = node.tag == "section" or "section" in classes.split()
+        if is_section or words_in(name) == words_in(heading.text()):
+            return classes
+    return f"{classes} {name}"
+
+
 def text_of(node: Node) -> str:
     return " ".join(node.text().split())
 

@@ -68,8 +68,11 @@ def doubtful_phrases(head: Node) -> list[tuple[int, int]]:
     for reason, holder in _holders(head):
         if reason in _GUESSES:
             remove_all(holder, f"a[href], nav, [hidden], [role=dialog], {_NO_TEXT}")
+            # Cells and items are short one by one, so each table or list counts as one run.
+            for whole in holder.css(":is(table, dl, ul, ol):not(:has(table, dl, ul, ol, p))"):
+                whole.replace_with(whole.text(separator=" "))
             runs = holder.text(separator="\0", strip=True, skip_empty=True).split("\0")
-            phrases += [" ".join(run.split()) for run in runs if len(run) >= _SHORTEST_PHRASE]
+            phrases += [phrase for run in runs if len(phrase := " ".join(run.split())) >= _SHORTEST_PHRASE]
     longest = sorted(dict.fromkeys(phrases), key=len, reverse=True)
     sizes = [*map(len, longest[: _MAX_PHRASES - 1]), sum(map(len, longest[_MAX_PHRASES - 1 :]))]
     return [(zlib.crc32(text.encode(errors="replace")), size) for text, size in zip(longest, sizes, strict=False)]

@@ -13,7 +13,10 @@ from sitecrawl.web.text import one_line, shorten
 
 _ROBOTS_WORDS = re.compile(r"noindex|nofollow|none|unavailable_after|noai", re.IGNORECASE)
 _MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")
-_PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "dc.date", "date")
+_PUBLISHED = (
+    *("article:published_time", "datepublished", "dcterms.created", "dc.date", "date"),
+    *("citation_publication_date", "citation_date", "parsely-pub-date"),
+)
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?: |$)|[。！？]")
 _INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is", re.IGNORECASE)

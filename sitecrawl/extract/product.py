@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import make, text_of
-from sitecrawl.extract.linked_data import LinkedData
+from sitecrawl.extract.linked_data import LinkedData, Thing
 
 # Each name in schema.org, with the end of its name in Open Graph.
 _NAMES = {"price": "price:amount", "priceCurrency": "price:currency", "availability": "availability"}
@@ -24,7 +24,7 @@ def product_facts(tree: LexborHTMLParser, data: LinkedData) -> dict[str, str] | 
             for offer in data.parts(product, "offers")
         ]
         things = [*products, *offers, *(part for offer in offers for part in data.parts(offer, "priceSpecification"))]
-        found = {name: data.first(things, name) for name in _NAMES}
+        found = {name: data.first(things, name) for name in _NAMES} | _of_all(offers, data)
     elif len(items) == 1:
         found = {name: _value_of(items[0].css_first(f"[itemprop={name}]")) for name in _NAMES}
     elif tree.css_first("meta[property='og:type'][content*=product]:not([content*=group])"):
@@ -35,6 +35,14 @@ def product_facts(tree: LexborHTMLParser, data: LinkedData) -> dict[str, str] | 
     state = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", found["availability"].rpartition("/")[2]).lower()
     facts = {"Price": price and f"{price} {found['priceCurrency']}".strip(), "Availability": state, "SKU": found["sku"]}
     return {name: value for name, value in facts.items() if value}
+
+
+def _of_all(offers: list[Thing], data: LinkedData) -> dict[str, str]:
+    """Variants give a range of prices, and the product is in stock if one of them is."""
+    prices = {price for offer in offers if re.fullmatch(r"\d+(?:\.\d+)?", price := data.first([offer], "price"))}
+    found = {"price": f"{min(prices, key=float)} to {max(prices, key=float)}"} if len(prices) > 1 else {}
+    is_in_stock = any(data.first([offer], "availability").endswith("InStock") for offer in offers)
+    return found | ({"availability": "InStock"} if is_in_stock else {})
 
 
 def add_facts(root: Node, facts: dict[str, str]) -> None:

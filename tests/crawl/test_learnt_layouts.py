@@ -52,6 +52,19 @@ def test_a_page_that_loses_text_of_its_own_is_named_and_explained(site, server, 
     assert prose("only here", 120) in shown
 
 
+def test_a_lost_table_of_short_cells_is_named_too(site, server, crawl):
+    rows = "".join(f"<tr><td>Part {n}<td>{n} mm" for n in range(120))
+    server.serve({"/s4": sheet("/s4", f"<table>{rows}</table>")})
+    assert f"names the content:\n  {server.origin}/s4 (" in crawl().stderr
+
+
+def test_a_notice_above_the_heading_of_half_the_pages_stays(server, crawl):
+    notice = '<div class="old">This way of doing it is deprecated. Use <a href="/s1">the new one</a>.</div><h1>'
+    server.serve({path: sheet(path) for path in PATHS})
+    server.serve({path: Answer(sheet(path).body.replace("<h1>", notice)) for path in PATHS[::2]})
+    assert crawl().text("llms-full.txt").count("[the new one]") == 6
+
+
 def test_only_a_published_page_has_dropped_text(server, crawl, sitecrawl):
     server.serve({"/": html("Home")})
     crawl()

@@ -90,3 +90,23 @@ def test_comments_are_all_or_none_and_a_forums_always_stay(options, count):
     markdown = read(COMMENTS, **options).markdown
     assert markdown.count("Remark") == count
     assert "Your name" not in markdown
+
+
+def test_the_date_of_a_change_is_not_that_of_publication():
+    assert read('<p>Last updated on <b><time datetime="2025-04-02">2 April</time></b></p>').published is None
+
+
+def test_a_day_in_the_path_dates_an_article():
+    page = read(url="https://a.example/blog/2025/04/02/refit/")
+    assert (page.kind, page.published) == ("article", "2025-04-02")
+
+
+def test_a_products_variants_give_a_range_of_prices():
+    offers = [{"price": "9.50", "availability": "OutOfStock"}, {"price": "29.50", "availability": "InStock"}]
+    page = read(head=linked({"@type": "Product", "name": "Refit", "offers": offers}))
+    assert page.markdown.endswith("- Price: 9.50 to 29.50\n- Availability: in stock")
+
+
+def test_a_blogs_comments_go_whatever_its_path_says():
+    comments = f'<ol class="comment-list"><li class="comment"><p>{prose(2)}</p></li></ol>'
+    assert prose(2) not in read(comments, url="https://a.example/topics/refit").markdown

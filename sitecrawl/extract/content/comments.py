@@ -4,23 +4,24 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, closest, link_share, names_of, size_of
+from sitecrawl.extract.dom import ancestors, closest, link_share, names_of, size_of, theme_names_of
 from sitecrawl.extract.dropped import Reason, drop
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"
-    "[class*=kommentar i], #disqus_thread, [itemprop=comment], [itemtype$='/Comment'])"
+    "[class*=kommentar i], #disqus_thread, #isso-thread, [itemprop=comment], [itemtype$='/Comment'])"
 )
-_WORDS = {"comment", "comments", "commentlist", "kommentar", "kommentare", "disqus", "commentaires"}
+_WORDS = {"comment", "comments", "commentlist", "kommentar", "kommentare", "disqus", "isso", "commentaires"}
 _SURE = re.compile(
-    r"comments?[-_]?(?:area|list|section|wrap|container|block|thread|template)|disqus_thread", re.IGNORECASE
+    r"comments?[-_]?(?:area|list|section|wrap|container|block|thread|template)|(?:disqus|isso)[-_]thread", re.IGNORECASE
 )
 _FORMS = "#respond, .comment-respond, .comment-form, #commentform, .wp-block-post-comments-form"
 _FORUM_PATH = re.compile(
-    r"forum|/(?:t|r|threads?|topics?|questions?|discussions?|issues?|pull|conversations?)/|viewtopic|showthread|item\?id"
+    r"[/.](?:forums?)[/.]|/(?:t|r|threads?|topics?|questions?|discussions?|issues?|pull|conversations?)/|viewtopic|showthread|item\?id"
     r"|//(?:community|discuss\w*)\.",
     re.IGNORECASE,
 )
+_BLOG_MARKS = ".wp-block-comments, .commentlist, .comment-list, #disqus_thread, #isso-thread"
 _FORUM_MARKS = (
     "[itemtype*=DiscussionForumPosting], [itemtype*=QAPage], meta[name=generator][content^=Discourse],"
     "meta[name=generator][content^=vBulletin], #phpbb, #XF, .bbp-replies"
@@ -33,9 +34,10 @@ def take_comments(body: Node, heading: Node | None, url: str, types: set[str]) -
     if not named:
         return []
     around = {node.mem_id for node in ancestors(heading)} if heading else set()
+    is_forum = _is_a_forum(body, url, types)
     for form in [node for node in body.css(_FORMS) if node.mem_id not in around]:
         drop(form, Reason.PROMPT)
-    if _FORUM_PATH.search(url) or types & {"DiscussionForumPosting", "QAPage"} or body.parser.css_first(_FORUM_MARKS):
+    if is_forum:
         return []
     named = [node for node in named if node.mem_id not in around and closest(node, "body")]
     ids = {node.mem_id for node in named}
@@ -49,6 +51,12 @@ def take_comments(body: Node, heading: Node | None, url: str, types: set[str]) -
     return found
 
 
+def _is_a_forum(body: Node, url: str, types: set[str]) -> bool:
+    if types & {"DiscussionForumPosting", "QAPage"} or body.parser.css_first(_FORUM_MARKS):
+        return True
+    return bool(_FORUM_PATH.search(url)) and "BlogPosting" not in types and not body.css_first(_BLOG_MARKS)
+
+
 def _is_named_so(node: Node) -> bool:
     is_marked = node.attrs.sget("itemprop") == "comment" or node.attrs.sget("itemtype").endswith("/Comment")
     return is_marked or (not _WORDS.isdisjoint(names_of(node)) and not closest(node, "pre", "code", "td"))
@@ -56,8 +64,7 @@ def _is_named_so(node: Node) -> bool:
 
 def _holds_comments(node: Node, named: set[int]) -> bool:
     """A name is not enough: a manual has a section on comments, and API references call their text a comment."""
-    attributes = node.attrs
-    if _SURE.search(f"{attributes.sget('class')} {attributes.sget('id')}") or "itemtype" in attributes:
+    if _SURE.search(theme_names_of(node)) or "itemtype" in node.attrs:
         return True
     has_parts = any(inner.mem_id in named for inner in node.css("div, li, article, ol, ul")[1:])
     has_signs = node.css_first("time, textarea, [class*=avatar], [class*=author], [class*=reply], [class*=date]")
@@ -66,4 +73,5 @@ def _holds_comments(node: Node, named: set[int]) -> bool:
 
 
 def _unlinked_prose(node: Node) -> float:
-    return sum(size_of(paragraph) * (1 - link_share(paragraph)) for paragraph in node.css("p"))
+    loose = sum(len("".join(box.text(deep=False).split())) for box in node.css("div:has(> br)"))
+    return loose + sum(size_of(paragraph) * (1 - link_share(paragraph)) for paragraph in node.css("p"))

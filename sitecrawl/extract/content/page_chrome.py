@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -11,10 +12,13 @@ from sitecrawl.extract.dom import (
     CODE,
     HEADINGS,
     LITERAL,
+    ancestors,
     closest,
     link_share,
+    names_of,
     size_of,
     text_of,
+    theme_names_of,
     words_in,
 )
 from sitecrawl.extract.dropped import Reason, drop
@@ -29,6 +33,7 @@ _PAGER_TEXT = re.compile(
     r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
     re.IGNORECASE,
 )
+_BARE_PAGER = re.compile(r"\W*prev(?:ious)?\W*next\W*", re.IGNORECASE)
 _LABELLED_PAGER = re.compile(r"(?:Next|Previous|Prev|Up):")
 _EDIT_TEXT = re.compile(
     r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
@@ -79,21 +84,25 @@ def remove_chrome(root: Node, url: str) -> None:
     by_role = root.css(_BY_ROLE)
     size = size_of(root) if any(node.css_first("h1, main") for node in by_role) else 0
     for node in by_role:
-        is_attribution = node.tag == "footer" and (closest(node, "blockquote", "figure") or node.css_first(LITERAL))
         # A nav whose end tag is missing holds the whole page, and must stay.
-        if not is_attribution and not (node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)):
+        is_the_page = node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)
+        if not is_the_page and not (node.tag == "footer" and _is_authors_footer(node)):
             drop(node, Reason.NAVIGATION)
     for node in root.css("div, ul, ol, p, aside, section, header, form, table"):
-        tag, attributes = node.tag, node.attributes
-        names = attributes.get("class") or ""
-        # The id of a section is made from its heading.
-        if "id" in attributes and "section" not in (tag, names):
-            names += f" {attributes['id'] or ''}"
-        shapes = (_is_a_menu,) if tag == "aside" else _shapes_for(names)
+        shapes = (_is_a_menu,) if node.tag == "aside" else _shapes_for(theme_names_of(node))
         if shapes and any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
             drop(node, Reason.NAVIGATION)
     _remove_own_contents(root, url)
     _remove_margin_links(root)
+
+
+def _is_authors_footer(footer: Node) -> bool:
+    """It closes a quote, a figure or one section, not the page."""
+    if closest(footer, "blockquote", "figure") or footer.css_first(LITERAL) or "blockquote" in names_of(footer):
+        return True
+    part = closest(footer, "section", "article")
+    is_in_a_section = part is not None and part.tag == "section" and not part.css_first("h1")
+    return is_in_a_section and closest(footer, "main", "article") is not None and link_share(footer) < 0.3
 
 
 @lru_cache(maxsize=20_000)
@@ -125,13 +134,21 @@ def _remove_with_title(node: Node) -> None:
         title = title.prev
     if title is not None and title.tag != "h1" and _TOC_TITLE.fullmatch(text_of(title).rstrip(":")):
         drop(title, Reason.OWN_CONTENTS)
-    elif title is not None and title.tag not in HEADINGS and _introduces_a_list(text_of(title)):
+    elif title is not None and _introduces_a_list(title) and not _is_named_contents(node):
         return
     drop(node, Reason.OWN_CONTENTS)
 
 
-def _introduces_a_list(text: str) -> bool:
-    return text.endswith((":", "：")) and (len(text.split()) > 2 or not text.isascii())
+def _introduces_a_list(before: Node) -> bool:
+    """A sentence or a section's heading makes the list the author's."""
+    if before.tag in HEADINGS:
+        return before.tag != "h1"
+    return not before.css_first("h1") and (len((text := text_of(before)).split()) > 2 or not text.isascii())
+
+
+def _is_named_contents(node: Node) -> bool:
+    boxes = [*node.css("ul, ol, dl, div")[:3], *(box for box in islice(ancestors(node), 1) if not box.css_first("h1"))]
+    return any(names_of(box) & {"toc", "contents", "tableofcontents"} for box in [node, *boxes])
 
 
 def _remove_margin_links(root: Node) -> None:
@@ -146,6 +163,9 @@ def _remove_margin_links(root: Node) -> None:
                 drop(line, Reason.NAVIGATION)
             elif link.parent is not None and link.parent.tag in ("main", "article", "div") and not _in_prose(link):
                 drop(link, Reason.NAVIGATION)
+    for node in root.css("ul")[-2:]:
+        if _BARE_PAGER.fullmatch(node.text()):
+            drop(node, Reason.NAVIGATION)
     for node in root.css("p, div, form")[-8:]:
         if _MAY_ASK.match(node.text()) and size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
             drop(node, Reason.NAVIGATION)

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, HEADINGS, closest, link_share, size_of, text_of
+from sitecrawl.extract.dom import CODE, HEADINGS, beside, closest, link_share, size_of, text_of, theme_names_of
 from sitecrawl.extract.dropped import Reason, drop
 
 _TEASER_NAMES = re.compile(
@@ -36,6 +36,7 @@ _LONE_LABEL = re.compile(
     r"|(?:story|article) continues.*|like this:)\W*",
     re.IGNORECASE,
 )
+_INVITATION = re.compile(r"(?:subscribe to|sign up (?:to|for)|join) (?:our|my) ", re.IGNORECASE)
 _SHARE_TARGETS = (
     "a:is([href*='/sharer'], [href*='/intent/'], [href*='/shareArticle'], [href*='share='], [href*='/pin/create'])"
 )
@@ -47,10 +48,7 @@ _LONGEST_PROMPT = 600
 def drop_promos(root: Node) -> None:
     teasers: list[Node] = []
     for node in root.css(":is(div, section, aside, ul, form):is([class], [id])"):
-        attributes = node.attributes
-        # The id of a section is made from its heading.
-        has_own_id = node.tag != "section" and "section" not in (attributes.get("class") or "")
-        names = f"{attributes.get('class') or ''} {attributes.get('id') or '' if has_own_id else ''}"
+        names = theme_names_of(node)
         if _PROMPT_NAMES.search(names) and _is_prompt(node):
             drop(node, Reason.PROMPT)
         elif _TEASER_NAMES.search(names) and not node.css_first(f"h1, {CODE}"):
@@ -70,13 +68,17 @@ def _is_prompt(node: Node) -> bool:
     size = size_of(node)
     if size > _LONGEST_PROMPT or node.css_first(f"h1, blockquote, table, {CODE}"):
         return False
-    return bool(node.css_first(f"form, button, input, {_SHARE_TARGETS}")) or link_share(node, size) > 0.5
+    can_act = node.css_first(f"form, button, input, {_SHARE_TARGETS}") or _INVITATION.match(text_of(node))
+    return bool(can_act) or link_share(node, size) > 0.5
 
 
 def _teasers_under(heading: Node) -> Node | None:
-    """The box that a heading like "Most popular" opens, if it holds cards. An author's list of links has none."""
+    """The box that a heading like "Most popular" opens, if it holds cards and no sentence leads to them."""
     title = heading.text()
     if len(title) > 80 or not _TEASER_TITLE.fullmatch(title := text_of(heading).rstrip(":…. ")):
+        return None
+    following = beside(heading, "next")
+    if following is not None and following.tag == "p" and size_of(following) > 40 and link_share(following) < 0.5:
         return None
     box = heading.parent
     while box is not None and box.parent is not None and size_of(box) == size_of(heading):

@@ -42,6 +42,8 @@ def _best_heading(candidates: list[Node], title: str) -> Node | None:
 
 def _score(node: Node, title: str, parts: list[str]) -> float:
     text = _letters(node.text())
+    if button := node.css_first("button"):
+        text = text.removesuffix(_letters(button.text())) or text
     if not text or closest(node, *_MARGINS):
         return 0
     # A heading may add a word to the title, as in "Class Tide".

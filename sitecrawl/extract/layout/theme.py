@@ -18,6 +18,7 @@ _SLACK_FOR_A_KNOWN_PART = 0.15
 _PAGES_TO_JUDGE_SENTENCES = 8
 _LINKS_IN_A_PAGER = 6
 _LINKS_IN_A_TRAIL = 10
+_SHORTEST_SENTENCE = 25
 _MAX_DEPTH = 8
 _SIBLINGS_COUNTED = 3
 _AUTHORS_TAGS = ("p", "ul", "ol", "blockquote")
@@ -72,9 +73,10 @@ class _ThemeFinder:
             slack = _SLACK_FOR_A_KNOWN_PART * (path in self._known)
             if len(alike) < 3 or not all(self._may_be_cut(page, box) for page, box in alike):
                 continue
-            is_above = name and all(box.end <= page.sketch.heading_at for page, box in alike)
+            # Breadcrumbs are missing from the top pages. A notice that some pages lack is the author's.
+            is_trail = name and all(self._may_be_a_trail(page, box) for page, box in alike)
             if sum(self._is_themes(page, box) for page, box in alike) < max(
-                ((_OFTEN if is_above else _NEARLY_ALL) - slack) * self._pages, (_NEARLY_ALL - slack) * len(alike)
+                ((_OFTEN if is_trail else _NEARLY_ALL) - slack) * self._pages, (_NEARLY_ALL - slack) * len(alike)
             ):
                 continue
             unlinked = max((amounts := page.within(box)).total - amounts.linked for page, box in alike)
@@ -82,6 +84,9 @@ class _ThemeFinder:
                 yield _Part(path, has_sentences=False)
             elif name and self._pages >= _PAGES_TO_JUDGE_SENTENCES:
                 yield _Part(path, has_sentences=True)
+
+    def _may_be_a_trail(self, page: Evidence, box: Box) -> bool:
+        return box.end <= page.sketch.heading_at and page.within(box).repeated < _SHORTEST_SENTENCE
 
     def _may_be_cut(self, page: Evidence, box: Box) -> bool:
         holds_heading = box in page.sketch.path or box.start <= page.sketch.heading_at < box.end

@@ -83,6 +83,8 @@ def _remove_row_numbers(block: Node) -> None:
     rows = block.css("div:has(> :first-child + *)")
     firsts = [row.first_child for row in rows]
     numbers = [node for node in firsts if node and node.is_element_node and node.text().strip().isdecimal()]
+    # A highlighter marks the numbers of the code itself.
+    numbers = [node for node in numbers if {"number", "hljs-number"}.isdisjoint(classes_of(node)[-1:])]
     values = [int(node.text().strip()[:9]) for node in numbers]
     if len(values) > max(1, len(rows) / 3) and all(after == before + 1 for before, after in pairwise(values)):
         for number in numbers:

@@ -4,7 +4,18 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, beside, closest, make, move_children, names_of, remove, remove_all, text_of
+from sitecrawl.extract.dom import (
+    HEADINGS,
+    beside,
+    closest,
+    make,
+    move_children,
+    names_of,
+    remove,
+    remove_all,
+    replace,
+    text_of,
+)
 from sitecrawl.extract.dropped import Reason, drop
 
 _UNREADABLE = [
@@ -14,9 +25,10 @@ _UNREADABLE = [
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
 _ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
-_SCRIPTED = "a[href='#'], a[href^=javascript], [role=button]:not(button), :is(div, span, a)[class*=copy i]"
+_SCRIPTED = "a[href='#'], a[href^=javascript], [role=button]:not(button), summary, :is(div, span, a)[class*=copy i]"
 _BARE_ACTION = re.compile(
-    r"\W*(?:cop(?:y|ied)(?: (?:code|link|to clipboard))?|(?:collapse|expand|show|hide)(?: all)?|toggle.{0,25})\W*",
+    r"\W*(?:cop(?:y|ied)(?: (?:code|link|to clipboard))?|(?:collapse|expand|show|hide)(?: all| description)?"
+    r"|toggle.{0,25})\W*",
     re.IGNORECASE,
 )
 _ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbols, mat-icon, md-icon"
@@ -25,7 +37,7 @@ _SIGNS = "#¶§◆🔗⚓∞\u200b\ufe0e\ufe0f\xa0 \n"
 _SOURCE = re.compile(r"\[?(?:(?:view|show) )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
 _LINE_OF_CODE = re.compile(r"#[Ll](?:ine)?[-.]?\d+")
 _WHERE = re.compile(r"(?:Defined (?:in|at)|Source|Definition at line of file)[ :.,]*")
-_METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|[1-5](?:\d\d|XX)\b")
+_METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|[1-5](?:\d\d|XX)\b|default \w")
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
 
 
@@ -71,7 +83,12 @@ def _remove_anchors_of(heading: Node) -> None:
 def _stands_in_text(link: Node) -> bool:
     """An index of symbols may link "#", and a law "§"."""
     holder = link.parent
-    return holder is not None and (holder.tag in ("td", "li", "code") or bool(link.css_first("code")))
+    is_in_text = holder is not None and holder.tag == "p" and _has_text_on_both_sides(link)
+    return is_in_text or (holder is not None and (holder.tag in ("td", "li", "code") or bool(link.css_first("code"))))
+
+
+def _has_text_on_both_sides(node: Node) -> bool:
+    return all(side is not None and re.search(r"\w", side.text_content or "") for side in (node.prev, node.next))
 
 
 def _says_only_where(line: Node) -> bool:
@@ -99,8 +116,10 @@ def remove_controls(root: Node) -> None:
         if control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
-            # The empty button stays, since `page_chrome` recognizes a cookie notice by it.
+            # The empty button stays, since a cookie notice or a prompt is recognized by it.
             drop(move_children(control, make(control, "span")), Reason.CONTROL)
+        elif control.tag == "input" and control.attrs.sget("type") in ("", "email"):
+            replace(control, make(control, "button"))
         else:
             remove(control)
 
@@ -108,9 +127,10 @@ def remove_controls(root: Node) -> None:
 def _labels_content(button: Node) -> bool:
     """Whether the button's text is content, as an accordion's question or a word in a sentence is."""
     text = text_of(button)
-    if (heading := closest(button, *HEADINGS, "dt", "summary", "th")) and len(text) > len(text_of(heading)) / 2:
+    heading = closest(button, *HEADINGS, "dt", "summary", "th")
+    if heading and (text == text_of(heading) or (len(text) > len(text_of(heading)) / 2 and not _ACTION.match(text))):
         return True
-    if not text or _ACTION.match(text):
+    if not text or (_ACTION.match(text) and not _has_text_on_both_sides(button)):
         return False
     if _METHOD_OR_STATUS.match(text):
         return True

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import CODE, HEADINGS, LITERAL, closest, first_text, make, remove, retag
+from sitecrawl.extract.dom import CODE, HEADINGS, LITERAL, closest, first_text, make, remove, replace, retag
 
 _ANY_HEADING = ", ".join(HEADINGS)
 
@@ -31,6 +31,8 @@ def _opens_with_a_title(item: Node, text: Node) -> bool:
 
 
 def mark_tasks(root: Node) -> None:
+    for box in root.css("td > input[type=checkbox i][disabled]"):
+        replace(box, _tick(box))
     for box in root.css("li input[type=checkbox i]"):
         item = closest(box, "li")
         # A box with a name is a form's field, or folds a menu.
@@ -38,10 +40,12 @@ def mark_tasks(root: Node) -> None:
             continue
         order = (node.mem_id for node in item.traverse(include_text=True))
         if next(each for each in order if each in (box.mem_id, text.mem_id)) == box.mem_id:
-            _outermost_inline(text).insert_before(
-                make(box, LITERAL, "[x] " if "checked" in box.attrs else "[ ] "), move=True
-            )
+            _outermost_inline(text).insert_before(_tick(box), move=True)
             remove(box)
+
+
+def _tick(box: Node) -> Node:
+    return make(box, LITERAL, "[x] " if "checked" in box.attrs else "[ ] ")
 
 
 def _outermost_inline(node: Node) -> Node:

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import beside, classes_of, closest, make, remove, replace
+from sitecrawl.extract.dom import beside, classes_of, closest, make, remove, remove_all, replace
 
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
@@ -57,7 +57,8 @@ def keep_drawn_labels(root: Node) -> None:
         if (name := drawing.attrs.sget("aria-label")) and closest(drawing, "td"):
             drawing.replace_with(f" {name} ")
             continue
-        # A drawing may hold each label twice: as HTML, and as text for other viewers.
+        # A switch draws its first child; the others are for older viewers.
+        remove_all(drawing, "switch > :not(:first-child)")
         texts = (" ".join(node.text(separator=" ").split()) for node in drawing.css("text, foreignObject"))
         labels = [text for text in dict.fromkeys(texts) if _HAS_A_WORD.search(text)]
         if len(labels) > 1 and not closest(drawing, "a", "button", "svg"):

@@ -25,7 +25,7 @@ _WIDGETS = (
     (".nav-tabs, .nav-pills", "a, button", ".tab-pane"),
 )
 _NAMED = "[class*=tab i]:not(table, [class*=table i])"
-_ANY_WIDGET = ", ".join([*(widget[0] for widget in _WIDGETS), "[role=tabpanel]", _NAMED])
+_ANY_WIDGET = ", ".join([*(widget[0] for widget in _WIDGETS), "[role=tabpanel]", "div[id*=tabs]", _NAMED])
 _TAB_WORDS = {"tab", "tabs", "tabbed", "tablist", "tabset", "tabpanel", "tabpane", "tabcontent", "tablinks"}
 _PANEL_TITLES = ("aria-label", "data-title", "data-label", "data-tab-title", "data-tab-name", "data-name", "title")
 _LONGEST_LABEL = 60
@@ -43,12 +43,22 @@ def label_panels(root: Node) -> None:
             _show_all(strip, _pair(strip, strip.css(tab), panel, nodes))
     for tag in root.css(":is(.tabbed-set, .sd-tab-set) > label"):
         replace(tag, label(tag, text_of(tag)))
+    for strip in reversed(root.css("div > ul:first-child")):
+        if _is_named(strip.parent):
+            _show_all(strip, _pair_by_anchors(strip, nodes))
     for strip in reversed(root.css(f":is(ul, div, nav):is({_NAMED}), {_NAMED} > ul")):
         _show_all(strip, _pair_by_shape(strip))
     for content in root.css(f"[role=tabpanel], :is(div, section):is({_NAMED})"):
         title = next(filter(None, map(content.attrs.sget, _PANEL_TITLES)), "")
         if content.attrs.sget("role") == "tabpanel" or (title and _is_a_panel(content)):
             _show(content, title)
+
+
+def _pair_by_anchors(strip: Node, nodes: dict[str, Node]) -> list[tuple[str, Node]]:
+    """A list whose links each lead to a box that follows it."""
+    tabs, boxes = strip.css("a"), {node.mem_id for node in siblings_after(strip) if node.tag == "div"}
+    pairs = [(text_of(tab), box) for tab in tabs if (box := _target_of(tab, nodes)) and box.mem_id in boxes]
+    return pairs if len(pairs) == len(tabs) else []
 
 
 def _pair_by_shape(strip: Node) -> list[tuple[str, Node]]:
@@ -95,8 +105,9 @@ def _pair(strip: Node, tabs: list[Node], panel: str, nodes: dict[str, Node]) -> 
     if len({target.mem_id for _, target in pointed}) == len(pointed) > 0:
         return pointed
     panels = next(filter(None, (node.css(panel) for node in islice(ancestors(strip), 4))), [])
-    if len(panels) == 1 < len(tabs):
+    if len(panels) != len(tabs):
         tabs = [tab for tab in tabs if tab.attrs.sget("aria-selected") == "true"]
+        panels = [node for node in panels if size_of(node) and "hidden" not in node.attrs][:1]
     return list(zip(map(text_of, tabs), panels, strict=True)) if len(tabs) == len(panels) else []
 
 

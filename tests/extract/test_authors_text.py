@@ -1,0 +1,54 @@
+"""Parts of a page that look like a theme's, and are the author's."""
+
+import pytest
+from support.pages import prose
+
+import sitecrawl
+
+ANCHORS = '<ul><li><a href="#a">Kept</a></li><li><a href="#b">Bravo</a></li></ul>'
+SENTENCE = "<p>Kept, since it says at some length how the thing is set up on a boat.</p>"
+CARDS = '<h3><a href="/a">Alpha</a></h3><h3><a href="/b">Bravo</a></h3>'
+
+
+def markdown_of(body):
+    html = f"<title>Refit</title><main><h1>Refit</h1><p>{prose(1)}</p>{body}</main>"
+    return sitecrawl.convert(html, url="https://a.example/refit").markdown
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<h2>Implementations</h2>{ANCHORS}",
+        f"<p>There are two ways to do it.</p>{ANCHORS}",
+        f'<section id="comment-block"><h2>Comment block</h2>{SENTENCE}</section>',
+        f'<div id="recommended-settings"><h2>Recommended settings</h2>{SENTENCE}<a href="/a">Alpha</a></div>',
+        f'<div class="section level2" id="cookie-banner"><h2>The banner</h2>{SENTENCE}</div>',
+        f"<section><h2>Related products</h2>{SENTENCE}{CARDS}</section>",
+        f"<section><h2>Results</h2><p>{prose(2)}</p><footer>Kept: an earlier figure was wrong.</footer></section>",
+        '<div id="tabs"><ul><li><a href="#t1">Kept</a><li><a href="#t2">Mac</a></ul>'
+        '<div id="t1">a</div><div id="t2">b</div></div>',
+    ],
+)
+def test_it_stays(body):
+    assert "Kept" in markdown_of(body)
+
+
+@pytest.mark.parametrize("body", [f"<h2>Contents</h2>{ANCHORS}", f'<div class="toc">{ANCHORS}</div>'])
+def test_a_table_of_the_pages_own_contents_goes(body):
+    assert "Kept" not in markdown_of(body)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>Press <button>Copy</button> to duplicate it.</p>", "Press Copy to duplicate it."),
+        ('<p>See <a href="#s5">§</a> 5.</p>', "§"),
+        ("<table><tr><th>A<th>B<tr><td>SSO<td><input type=checkbox checked disabled></table>", "| SSO | [x] |"),
+        (
+            "<pre>" + "".join(f'<div><i class="token number">{n}</i><i> knot</i></div>' for n in (1, 2, 3)) + "</pre>",
+            "1 knot\n2 knot",
+        ),
+    ],
+)
+def test_what_looks_like_a_control_or_a_line_number_stays(body, expected):
+    assert expected in markdown_of(body)
