@@ -17,6 +17,7 @@ COMMANDS = {
     "urls": "List a site's URLs, from its sitemaps if it has any.",
     "analyze": "Show a site's structure and how fresh its pages are.",
     "export": "Write the files again from the snapshot, offline.",
+    "init": "Write a sitecrawl.toml that holds the outline that was found.",
     "changes": "Show what changed between two runs.",
     "explain": "Say why a page is in the files or not.",
     "search": "Search a crawled site.",

@@ -27,6 +27,10 @@ _AUTHOR_METAS = (
     "[name=parsely-author])"
 )
 _TAGS = "a[rel~=tag], a.p-category, [itemprop=keywords] a, :is(.tags, .post-tags, .post-categories) a"
+_CATEGORIES = (
+    "a[rel~=category], :is(.post-categories, .taxonomy-category, .cat-links, .categories, .mw-normal-catlinks li) a,"
+    "a.category"
+)
 _TEASER = ":is(h1, h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4)"
 _CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
 _BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
@@ -64,7 +68,7 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
             *(name for thing in articles for name in data.texts(thing, "articleSection")),
             *metas("meta[property='article:section']"),
         ]
-    ) or _names(map(text_of, own("a[rel~=category], .post-categories a, .taxonomy-category a")))
+    ) or _names(map(text_of, own(_CATEGORIES)))
     keywords = (word for thing in articles for text in data.texts(thing, "keywords") for word in text.split(","))
     page.tags = _names([*keywords, *metas("meta[property='article:tag']")]) or _names(map(text_of, own(_TAGS)))
     is_marked = "article" in metas("meta[property='og:type']") or tree.css_first(

@@ -6,6 +6,7 @@ from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
 
+from sitecrawl.extract.dom import closest
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in
 
@@ -82,9 +83,13 @@ def first_target(tree: LexborHTMLParser, selector: str, base: Base) -> str | Non
 
 
 def refresh_target(tree: LexborHTMLParser, base: Base) -> str | None:
-    meta = tree.css_first("meta[http-equiv=refresh i][content]:not(noscript *)")
-    found = _REFRESH.match(meta.attrs.sget("content")) if meta else None
-    return base.page(found[2]) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+    for meta in tree.css("meta[http-equiv=refresh i][content]"):
+        found = _REFRESH.match(meta.attrs.sget("content"))
+        target = base.page(found[2]) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+        # In `noscript` it may lead to a plea for scripts, unless the page itself is only a link to there.
+        if not closest(meta, "noscript") or [base.page(a.attrs.sget("href")) for a in tree.css("a[href]")] == [target]:
+            return target
+    return None
 
 
 def listings(tree: LexborHTMLParser, base: Base) -> list[str]:

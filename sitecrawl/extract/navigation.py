@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors
+from sitecrawl.extract.dom import ancestors, link_share
 from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.menus import read_menu
 from sitecrawl.models import Menu, Page
 from sitecrawl.web.text import one_line
-from sitecrawl.web.urls import loose_key
 
 _NEXT = (
     "link[rel~=next i][href], a[href]:is([rel~=next i], .pagination-nav__link--next, .md-footer__link--next,"
@@ -19,11 +18,14 @@ _NEXT = (
 )
 _UP = "link[rel~=up i][href], a[href]:is([rel~=up i], [accesskey=u i])"
 _TRAILS = ":is([class*=breadcrumb i], [aria-label*=breadcrumb i], [id*=breadcrumb i]):is(nav, ol, ul, div, p)"
-_MENUS = "nav, aside, [role=navigation], :is(div, ul):is([class*=sidebar i], #sidebar, #menu, #nav, .menu)"
+_MENUS = (
+    "nav, aside, [role=navigation], :is(div, ul, td, section):is([class*=sidebar i], [id*=sidebar i], [class*=navbar],"
+    "[id*=nav i], [id*=menu i], [id*=leftcol i], .menu, .nav, .navigation, .sidenav, .side-nav, .book-summary)"
+)
 # Some bars and sidebars only lead to the pages on either side.
 _PAGER = re.compile(r"(?:next|prev|previous)(?: topic| page| chapter)?", re.IGNORECASE)
 _LINKS_IN_A_PAGER = 15
-_MENUS_KEPT = 2
+_MENUS_KEPT = 4
 _LONGEST_TRAIL = 10
 
 
@@ -32,23 +34,28 @@ def read_navigation(tree: LexborHTMLParser, page: Page, base: Base) -> None:
     trails = [node for node in tree.css(_TRAILS) if not node.css_first("h1, main")]
     page.trail = _trail(trails[0], page, base) if trails else []
     menus = (read_menu(container, base, page.url) for container in _menu_containers(tree, trails))
-    page.menus = sorted((menu for menu in menus if _places(menu, page.url)), key=len, reverse=True)[:_MENUS_KEPT]
+    distinct = {tuple(menu): menu for menu in menus if _may_show_structure(menu)}
+    page.menus = sorted(distinct.values(), key=len, reverse=True)[:_MENUS_KEPT]
 
 
 def _menu_containers(tree: LexborHTMLParser, trails: list[Node]) -> Iterator[Node]:
     taken = {node.mem_id for node in trails}
     for container in tree.css(_MENUS):
         is_inner = any(node.mem_id in taken or node.tag == "footer" for node in (container, *ancestors(container)))
-        if not is_inner and not container.css_first("main, article, [role=main]"):
+        if not is_inner and not container.css_first("main, article, [role=main]") and not _holds_prose(container):
             taken.add(container.mem_id)
             yield container
 
 
-def _places(menu: Menu, url: str) -> bool:
-    """A menu of the site's structure has a place for this page; a list of related pages has not."""
-    keys = {loose_key(target) for _, _, target in menu if target}
-    is_pager = len(keys) < _LINKS_IN_A_PAGER and any(_PAGER.fullmatch(label) for _, label, _ in menu)
-    return len(keys) > 2 and not is_pager and loose_key(url) in keys
+def _holds_prose(container: Node) -> bool:
+    """A box named for its sidebar may hold the content too."""
+    return container.tag != "nav" and bool(container.css_first("h1, pre")) and link_share(container) < 0.5
+
+
+def _may_show_structure(menu: Menu) -> bool:
+    targets = {target for _, _, target in menu if target}
+    is_pager = len(targets) < _LINKS_IN_A_PAGER and any(_PAGER.fullmatch(label) for _, label, _ in menu)
+    return len(targets) > 1 and not is_pager
 
 
 def _trail(container: Node, page: Page, base: Base) -> list[tuple[str, str | None]]:

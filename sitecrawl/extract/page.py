@@ -9,15 +9,16 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
-from sitecrawl.extract.dom import closest, link_share
+from sitecrawl.extract.contents import read_contents
+from sitecrawl.extract.dom import classes_of, closest, link_share
 from sitecrawl.extract.dropped import Reason, doubtful_phrases, drop_all, dropped_parts
 from sitecrawl.extract.layout.paths import find_heading, path_to
 from sitecrawl.extract.layout.sketch import Sketch
 from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
 from sitecrawl.extract.markdown.render import render
-from sitecrawl.extract.menus import read_menu
-from sitecrawl.extract.metadata import openings, read_metadata, topics
+from sitecrawl.extract.metadata import read_metadata
 from sitecrawl.extract.navigation import read_navigation
+from sitecrawl.extract.openings import openings, topics
 from sitecrawl.extract.product import add_facts, product_facts
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
@@ -33,7 +34,6 @@ _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
 _TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
-_LINKS_IN_A_TABLE_OF_CONTENTS = 0.35
 
 
 def extract_page(
@@ -106,11 +106,13 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, layouts: Layouts, i
     if tree.body is not None:
         shell = AppShell.of(tree)
         read_navigation(tree, page, base)
-        product = product_facts(tree, data)
+        product, is_attachment = product_facts(tree, data), "attachment" in classes_of(tree.body)
         root = main_content(tree.body, page, how, layouts, data)
         if product is not None:
             page.kind = PageKind.PRODUCT.value
             add_facts(root, product)
+        elif is_attachment:
+            page.kind = PageKind.GENERATED.value
         _read_content(root, page, base, how)
         page.needs_script = shell.reason_to_render(page)
     return page
@@ -125,7 +127,6 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
     page.has_form = page.has_password_field or root.css_first("form") is not None
     page.size = len(" ".join(words))
     page.link_share = round(link_share(root, len("".join(words))), 2)
-    if page.link_share >= _LINKS_IN_A_TABLE_OF_CONTENTS:
-        page.contents = read_menu(root, base, page.url)
+    page.contents = read_contents(root, page, base)
     if rendering.losses:
         page.warnings.append(("Part of the content was lost in conversion", ", ".join(rendering.losses)))

@@ -27,6 +27,7 @@ class Outcome(StrEnum):
     TOO_LARGE = "too-large"
     FAILED = "failed"
     DROPPED = "dropped"
+    UNLINKED = "unlinked"
 
 
 IN_SITEMAP = (Outcome.PUBLISHED, Outcome.AI_OPT_OUT)

@@ -55,7 +55,7 @@ class Page:
     """(label, URL) of each breadcrumb above this page."""
     menus: list[Menu] = field(default_factory=list)
     contents: Menu = field(default_factory=list)
-    """The main content as a menu, if it is a table of contents."""
+    """The pages that the main content lists, under its headings, if it is an index page."""
     markdown_url: str | None = None
     """The Markdown alternate that the page declares."""
     is_from_markdown: bool = False
@@ -90,6 +90,8 @@ class Page:
     authors: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
+    social_description: str = ""
+    """Its og:description, if that differs from `description`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from sitecrawl.options.base import MISSING_URL, PANELS, FetchOptions, Flag, Opti
 from sitecrawl.options.batch import BatchOptions, WorkerOptions
 from sitecrawl.options.browser import BrowserOptions
 from sitecrawl.options.content import ContentOptions, ConvertOptions
-from sitecrawl.options.crawl import CrawlOptions, ExportOptions
+from sitecrawl.options.crawl import CrawlOptions, ExportOptions, InitOptions
 from sitecrawl.options.listing import AnalyzeOptions, CheckOptions, ListingOptions, UrlsOptions
 from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ChangesOptions, ExplainOptions
@@ -25,6 +25,7 @@ __all__ = [
     "ExportOptions",
     "FetchOptions",
     "Flag",
+    "InitOptions",
     "ListingOptions",
     "McpOptions",
     "Options",

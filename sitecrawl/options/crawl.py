@@ -13,7 +13,7 @@ from sitecrawl.models import Extraction, Place
 from sitecrawl.options.agents import ModelOptions
 from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
-from sitecrawl.options.config import find_config, read_toml, with_paths_from
+from sitecrawl.options.config import DEFAULT_CONFIG, find_config, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ScheduleOptions
@@ -55,7 +55,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
     ai_signals: Annotated[bool, Flag(CONDUCT)] = True
     """Obey AI-use signals. Switch it off only for a site of your own."""
     prefer_markdown: Annotated[bool, Flag(CONTENT)] = False
-    """Where a page declares a Markdown alternate, use it and link to it."""
+    """Where the site has a Markdown copy of a page, use it and link to it."""
     summarize: Annotated[bool, Flag(MODEL)] = False
     """Have a language model write the notes and the site's summary."""
 
@@ -162,3 +162,11 @@ class ExportOptions(PublishOptions):
         edited = PublishOptions.validated({name: stated[name] for name in stated.keys() & PublishOptions.model_fields})
         changes = {name: getattr(each, name) for each in (edited, self) for name in each.model_fields_set}
         return stored.model_copy(update={name: changes[name] for name in changes.keys() & PublishOptions.model_fields})
+
+
+class InitOptions(Options):
+    """The options of `sitecrawl init`."""
+
+    directory: OutputFolder
+    config: Annotated[Path, Flag(MAIN, "FILE")] = DEFAULT_CONFIG
+    """The file to write. One that exists is never replaced."""

@@ -48,16 +48,20 @@ class PublishOptions(Options):
     """The longest llms.txt. What does not fit goes to the indexes of sections."""
     split_tokens: Annotated[int, Field(ge=0), Flag(FILES, "N")] = 0
     """Also write llms-full.txt in parts of at most this many tokens."""
+    small_tokens: Annotated[int, Field(ge=0), Flag(FILES, "N")] = 100_000
+    """If llms-full.txt is larger, also write llms-small.txt: the site's core in this many tokens. 0 is off."""
     chunks: Annotated[bool, Flag(FILES)] = False
     """Also write chunks.jsonl, for retrieval pipelines."""
     chunk_tokens: Annotated[int, Field(ge=50), Flag(FILES, "N")] = 500
     """The largest chunk. A code block is never cut."""
     language: Annotated[str | None, Flag(FILES, "CODE")] = None
     """The language of the main index, and the only one in llms-full.txt. Default: the start page's, then all."""
+    docs_version: Annotated[Text | None, Flag(FILES, "NAME")] = None
+    """The version of the main index, and the only one in llms-full.txt. Default: the current one, then all."""
     name: Annotated[Text | None, Flag(FILES, "TEXT")] = None
     """The site's name. Default: what the site calls itself."""
     summary: Annotated[Text | None, Flag(FILES, "TEXT")] = None
-    """The line below the name. Default: the start page's description."""
+    """The line below the name. Default: the site's tagline, or the sentence that says what it is."""
     force: Annotated[bool, Flag(FILES)] = False
     """Publish even if half of the pages would be lost, or a Markdown copy would replace a file of yours."""
 

@@ -13,7 +13,7 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, PublishedPage
 from sitecrawl.publish.outline import OPTIONAL, Entry, Outline, Section
-from sitecrawl.publish.outline.naming import LONGEST_NOTE
+from sitecrawl.publish.outline.notes import LONGEST_NOTE
 from sitecrawl.snapshot.edits import edit_of, save_drop, save_edit
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.dates import normalize_date

@@ -51,7 +51,7 @@ def _chosen_run(store: Store, options: ExportOptions) -> Iterator[Run]:
         return
     with store.copy_of_unfinished() as run:
         stored = CrawlOptions.restore(run.options)
-        finalize_run(run, stored.max_pages)
+        finalize_run(run, stored.max_pages, stored.docs_version)
         if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
             raise StorageError("The unfinished run has no page yet; let its crawl go on first.")
         if run.previous and has_edits(run.previous) and not options.force:

@@ -39,7 +39,7 @@ class PublishedSite:
         self.base = options.base_url or f"{origin_of(self.scope.home)}{self.scope.top}/"
         """The address that the output folder stands for."""
         self.boilerplate = Boilerplate(run.sample())
-        variants = self._variants = Variants(run.pages(), self.scope.home, options.language)
+        variants = self._variants = Variants(run, self.scope.home, options)
         found = {MAIN, *map(variants.of, run.pages() if variants.may_differ else ())}
         editor = EditorialRules(options, self.scope.home)
         self.outlines = {

@@ -47,6 +47,9 @@ class StagedFolder:
         with self.open(name) as file:
             file.write(text)
 
+    def size(self, name: str) -> int:
+        return self._path(name).stat().st_size
+
     def rename(self, old: str, new: str) -> None:
         self._staged[new] = self._staged.pop(old)
 
@@ -62,7 +65,7 @@ class StagedFolder:
 
     def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
         """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
-        written = [WrittenFile(self._folder.address(name), self._path(name).stat().st_size) for name in self._staged]
+        written = [WrittenFile(self._folder.address(name), self.size(name)) for name in self._staged]
         # An unchanged file keeps its modification time.
         changed = (name for name, (_, digest) in self._staged.items() if self._folder.digest(name) != digest)
         self._folder.put({name: self._path(name) for name in changed})

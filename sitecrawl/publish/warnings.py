@@ -36,6 +36,8 @@ _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 def missing_page_notices(run: Run) -> Iterator[Notice]:
     for record in run.urls(*_LOSSES):
         yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+    for record in run.urls(Outcome.UNLINKED):
+        yield Notice("Left out because nothing links to it; link to it, or list it in a sitemap", record.url)
     for record in run.urls(Outcome.TRAP):
         yield Notice(f"Cut off as a trap ({record.detail}); --allow-trap REGEX lifts that", record.url)
     for url, message, detail in run.page_warnings():

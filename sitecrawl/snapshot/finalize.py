@@ -1,8 +1,12 @@
 """The outcomes that can only be decided once everything is fetched."""
 
-from sitecrawl.snapshot.run import Run, RunState
+from functools import partial
 
-# The survivor is the page most named as canonical, else the shallowest, shortest and first by URL.
+from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.web.versions import preference, version_of
+
+# The survivor is in the main version. There it is the page most named as canonical, else the shallowest, shortest and
+# first by URL.
 _MERGE_DUPLICATES = """
     WITH merging AS (
         SELECT cluster FROM urls WHERE run = :run AND cluster NOT NULL GROUP BY cluster HAVING count(*) > 1
@@ -14,7 +18,7 @@ _MERGE_DUPLICATES = """
         SELECT key, first_value(key) OVER best AS survivor, first_value(url) OVER best AS survivor_url,
                min(depth) OVER (PARTITION BY cluster) AS least_depth
         FROM members LEFT JOIN votes USING (cluster, key)
-        WINDOW best AS (PARTITION BY cluster ORDER BY votes DESC, depth, length(url), url)
+        WINDOW best AS (PARTITION BY cluster ORDER BY version_rank(url), votes DESC, depth, length(url), url)
     )
     UPDATE urls SET
         outcome = iif(urls.key = survivor, outcome, 'duplicate'),
@@ -32,13 +36,19 @@ _APPLY_MAX_PAGES = """
 """
 
 
-def finalize_run(run: Run, max_pages: int) -> None:
+def finalize_run(run: Run, max_pages: int, docs_version: str | None = None) -> None:
+    run.db.create_function("version_rank", 1, partial(_version_rank, docs_version, version_of(run.home or "") or None))
     with run.db:
         _fail_redirect_loops(run)
         run.db.execute(_MERGE_DUPLICATES, {"run": run.id})
         if max_pages:
             run.db.execute(_APPLY_MAX_PAGES, {"run": run.id, "limit": max_pages})
         run.advance(RunState.CRAWLED)
+
+
+def _version_rank(wanted: str | None, start: str | None, url: str) -> str:
+    tier, newest_first = preference(version_of(url), wanted, start)
+    return f"{tier:02}" + "".join(f"{10**9 + number:010}" for number in newest_first)
 
 
 def _fail_redirect_loops(run: Run) -> None:

@@ -19,3 +19,6 @@ CREATE TABLE IF NOT EXISTS layouts (
     sample TEXT NOT NULL,  -- digest of the pages that the rule was learnt from
     PRIMARY KEY (run, layout)
 );
+
+-- The llms.txt that the site publishes itself.
+CREATE TABLE IF NOT EXISTS own_indexes (run INTEGER PRIMARY KEY, url TEXT NOT NULL, text TEXT NOT NULL);

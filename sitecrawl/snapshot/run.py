@@ -129,6 +129,15 @@ class Run:
         ).fetchone()
         return StoredPage(url, depth, lastmod, document, page_of(facts), json.loads(menus), json.loads(signals or "[]"))
 
+    def copies(self) -> Iterator[tuple[str, str]]:
+        """The URL of each page and of each duplicate, with the URL under which it is published."""
+        yield from self.db.execute(
+            """SELECT page.url, coalesce(kept.url, page.url)
+               FROM urls AS page LEFT JOIN urls AS kept ON kept.run = page.run AND kept.key = page.target
+               WHERE page.run = ? AND page.document NOT NULL AND page.outcome != 'max-pages'""",
+            (self.id,),
+        )
+
     def sitemap_entries(self) -> Iterator[tuple[str, str | None]]:
         """URL and lastmod, by URL. Hash routes are left out, since search engines ignore fragments."""
         yield from self.db.execute(
@@ -157,14 +166,11 @@ class Run:
             yield row
             key = row["target"]
 
-    def menus(self, digests: Iterable[str]) -> list[Menu]:
-        """The longest first."""
-        rows = self.db.execute(
-            """SELECT lines FROM menus WHERE digest IN (SELECT value FROM json_each(?))
-               ORDER BY json_array_length(lines) DESC, digest LIMIT ?""",
-            (json.dumps(list(digests)), _SAMPLE),
-        )
-        return [json.loads(lines) for (lines,) in rows]
+    def menus(self, digests: list[str]) -> Iterator[tuple[str, Menu]]:
+        """The first few thousand, each with its digest."""
+        for digest in digests[:_SAMPLE]:
+            [[lines]] = self.db.execute("SELECT lines FROM menus WHERE digest = ?", (digest,))
+            yield digest, json.loads(lines)
 
     def links(self, document: int) -> list[str]:
         [[links]] = self.db.execute("SELECT links FROM documents WHERE id = ?", (document,))

@@ -85,7 +85,7 @@ class Store:
             return
         with self._db:
             self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            for table in ("urls", "notices", "changes", "edits", "layouts"):
+            for table in ("urls", "notices", "changes", "edits", "layouts", "own_indexes"):
                 self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             self._db.execute("DELETE FROM edited_fields WHERE digest NOT IN (SELECT digest FROM edits)")
             delete_unused_documents(self._db)

@@ -1,10 +1,15 @@
 """The top-level blocks of the Markdown that we write, found without a parser."""
 
 import re
+from collections.abc import Callable
 
 LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
 
 _FENCE = re.compile(r" ?(`{3,})[^`]*")
+_ANY_FENCE = re.compile(r"[ >\-\d.]*(`{3,})[^`]*")
+_CODE_OR_LINK = re.compile(
+    r"\\.|(`+).+?\1|(?P<image>!?)\[(?P<text>(?:\\.|`[^`]*`|\[[^\[\]]*\]|[^\[\]\\])*+)\]\((?P<target>[^\s)]*)\)"
+)
 _HEADING = re.compile(r"(#{1,6}) ")
 _MARKUP = re.compile(
     r"(?<!\\)(?:\]\([^\s)]*\)|!?\[(?=[^\]\n]{0,300}\]\()|`{3,}\w*|`|\*\*(?=\S)|(?<=\S)\*\*)|^#{1,6} ", re.MULTILINE
@@ -36,3 +41,20 @@ def heading_level(block: str) -> int:
 def without_markup(markdown: str) -> str:
     """Near enough to what a reader sees for an index or a snippet."""
     return _ESCAPE.sub(r"\1", _MARKUP.sub("", markdown))
+
+
+def rewrite_links(markdown: str, rewrite: Callable[[str, str, bool], str]) -> str:
+    """`rewrite` gets each link's text, its target and whether it is an image. Code is left as it is."""
+
+    def replace(found: re.Match[str]) -> str:
+        if found["target"] is None:
+            return found[0]
+        return rewrite(_CODE_OR_LINK.sub(replace, found["text"]), found["target"], bool(found["image"]))
+
+    lines, fence = [], ""
+    for line in markdown.split("\n"):
+        marks = _ANY_FENCE.fullmatch(line) if "```" in line else None
+        if marks and (not fence or marks[1] == fence):
+            fence = "" if fence else marks[1]
+        lines.append(line if fence or "](" not in line else _CODE_OR_LINK.sub(replace, line))
+    return "\n".join(lines)

@@ -1,6 +1,9 @@
 """Escaping and trimming a site's text, so that it cannot act as markup on a terminal, in XML or in Markdown."""
 
 import re
+from itertools import pairwise
+
+BYTES_PER_TOKEN = 4
 
 # Controls but tab and newline, zero-width space, bidi overrides and isolates, and what XML cannot hold.
 # ZWJ and ZWNJ stay: Persian, Indic scripts and emoji need them.
@@ -49,6 +52,15 @@ def shorten(text: str, limit: int) -> str:
     return (text[:limit].rpartition(" ")[0] or text[: limit - 1]).rstrip(",;:—–- ") + "…"
 
 
+def sentences_of(text: str) -> list[str]:
+    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]
+
+
+def words_of(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
 def escape_inline(text: str) -> str:
     """Escape only what CommonMark would read as markup within a line."""
     return _INLINE_MARKUP.sub(_escaped, text) if _MAY_BE_MARKUP.search(text) else text
@@ -83,8 +95,7 @@ def markdown_link(title: str, url: str) -> str:
 
 
 def estimate_tokens(text: str) -> int:
-    """One token for every four bytes of UTF-8."""
-    return -(-len(text.encode()) // 4)
+    return -(-len(text.encode()) // BYTES_PER_TOKEN)
 
 
 def counted(number: int, noun: str) -> str:

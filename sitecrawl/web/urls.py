@@ -139,6 +139,12 @@ def segments_of(url: str) -> list[str]:
     return parts[:-1] if parts and parts[-1] == "index" else parts
 
 
+def is_above(url: str, other: str) -> bool:
+    """Whether `url` is on another site, or is a folder that holds `other`."""
+    segments = segments_of(url)
+    return site_of(url) != site_of(other) or segments_of(other)[: len(segments)] == segments
+
+
 def is_loopback(url: str) -> bool:
     return _is_loopback_origin(origin_of(url))
 

@@ -1,6 +1,5 @@
 """Filling the frontier from the lists that the user gave and the site's sitemaps."""
 
-import re
 from collections.abc import Iterable
 
 from scrapy.crawler import Crawler
@@ -12,6 +11,7 @@ from sitecrawl.crawler.state import CrawlState
 from sitecrawl.events import Notice, Phase
 from sitecrawl.models import PageItem, SitemapEntry, Wave
 from sitecrawl.options import CrawlOptions
+from sitecrawl.web.llms_txt import page_of_markdown_copy
 from sitecrawl.web.urls import url_key
 
 
@@ -41,5 +41,4 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
 
 
 def _page_of_markdown_copy(entry: SitemapEntry) -> SitemapEntry:
-    """An llms.txt often links to a page's Markdown copy, which is the page's URL with `.md` added."""
-    return entry._replace(url=re.sub(r"(?:(?<=/)index(?:\.html)?)?\.md$", "", entry.url))
+    return entry._replace(url=page_of_markdown_copy(entry.url))

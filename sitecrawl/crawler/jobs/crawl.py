@@ -6,8 +6,10 @@ from functools import partial
 
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.frontier.intent import filter_by_intent
+from sitecrawl.crawler.frontier.own_index import fetch_own_index
 from sitecrawl.crawler.frontier.seeding import seed
 from sitecrawl.crawler.frontier.start_page import StartPageError, opening_notices, source_notices
+from sitecrawl.crawler.frontier.unlinked import record_unlinked_files
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
 from sitecrawl.crawler.jobs.published_items import send_published_pages
@@ -87,10 +89,12 @@ class CrawlJob(Job[CrawlOptions, Summary]):
                 self.emit(Phase("Reading robots.txt and the start page"))
                 start_page = await crawl.fetch_start_page()
             await seed(self.crawler, state, options, start_page)
+            if start_page:
+                await fetch_own_index(self.crawler, run, self._scope_of(run))
             self._store_notices(run)
             run.advance(RunState.SEEDED)
         if run.state is RunState.SEEDED:
-            scope = Scope.of(options.start_url, run.home or options.start_url, options.filters)
+            scope = self._scope_of(run)
             self._warn_if_slow(scope.home, state.frontier.count_queued())
             await signals.send_or_raise(self.crawler, signals.frontier_seeded, scope=scope)
             self.emit(Phase("Crawling"))
@@ -102,7 +106,11 @@ class CrawlJob(Job[CrawlOptions, Summary]):
                     timer.cancel()
             await signals.send_or_raise(self.crawler, signals.all_fetched)
             self._store_notices(run)
-            finalize_run(run, options.max_pages)
+            record_unlinked_files(state.frontier, options, scope)
+            finalize_run(run, options.max_pages, options.docs_version)
+
+    def _scope_of(self, run: Run) -> Scope:
+        return Scope.of(self.options.start_url, run.home or self.options.start_url, self.options.filters)
 
     def _store_notices(self, run: Run) -> None:
         run.add_notices(notice for notice in self.notices if not notice.urgent)

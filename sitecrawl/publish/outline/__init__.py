@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
-from sitecrawl.models import Page
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.kinds import Role, role_of
+from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, site_name, site_summary
+from sitecrawl.publish.outline.kinds import Role, kind_of, rank_of, role_of
 from sitecrawl.publish.outline.naming import PageNamer, make_distinct
-from sitecrawl.publish.outline.order import sort_tree
+from sitecrawl.publish.outline.own_index import follow_own_index
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
-from sitecrawl.publish.outline.tree import Tree
+from sitecrawl.publish.outline.structure import arrange_pages
+from sitecrawl.snapshot.own_index import own_index_of
 from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.web.llms_txt import LlmsTxt
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.text import shorten
-from sitecrawl.web.titles import own_title
 from sitecrawl.web.urls import site_of
 
 __all__ = ["OPTIONAL", "Entry", "Outline", "Section", "build_outline"]
 
-_LONGEST_SUMMARY = 300
+_PAGES_THAT_MAY_INTRODUCE = 30
 
 
 @dataclass
@@ -40,35 +42,28 @@ def build_outline(
     run: Run, pages: Callable[[], Iterable[StoredPage]], scope: Scope, editor: EditorialRules, *, is_main: bool
 ) -> Outline:
     """`pages` gives the pages of one language and version, shallowest first, each time it is called."""
-    naming, hints = PageNamer(pages), StructureHints(run.published_url_for)
-    home, site = next(iter(pages()), None), site_of(scope.home)
+    home, site, depth = next(iter(pages()), None), site_of(scope.home), scope.folder.count("/")
     if home is None:
         return Outline(site, f"The pages of {site}.", editor.arrange([], is_main=is_main), [])
+    naming, hints = PageNamer(pages, depth), StructureHints(run.published_url_for)
     for page in pages():
-        entry = naming.entry(page)
-        entry.role = role_of(page, scope.folder.count("/"))
-        editor.edit(entry)
-        hints.add(entry, page)
-    hints.menus = run.menus(hints.menu_names)
-    entries, root = hints.entries, Tree(hints).root
-    sections = sections_of(root, sort_tree(root, hints, entries[0], run.links(home.document)))
-    optional = [entry for entry in root.entries() if entry.role is Role.OPTIONAL]
-    sections = editor.arrange([*sections, Section(OPTIONAL, optional)], is_main=is_main)
+        entry, kind = naming.entry(page), kind_of(page, depth)
+        entry.role, entry.rank = role_of(page, kind, depth), rank_of(page, kind, depth)
+        hints.add(entry, page, kind)
+    editor.choose_roles(hints.entries)
+    most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
+    ordered = arrange_pages(hints, run.menus(most_shown), run.links(home.document))
+    optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
+    sections = [*sections_of(ordered), Section(OPTIONAL, optional)]
+    own = (own_index_of(run) if is_main else None) or LlmsTxt()
+    sections = follow_own_index(sections, own, hints) if own.links else sections
+    editor.reword(hints.entries)
+    sections = editor.arrange(sections, is_main=is_main)
     make_distinct(entry for section in sections for entry in section.entries)
-    left_out = [entry for entry in entries if entry.role is Role.LISTING]
-    name = _name_of(home.facts, naming) or site
-    return Outline(name, _summary_of(home.facts, name, sections), sections, left_out, home.url)
 
-
-def _name_of(home: Page, naming: PageNamer) -> str:
-    shared = [part for part, _ in naming.site_parts.most_common()]
-    # Of "Guide | Acme Docs | Acme", the start page's title is most likely to hold the name.
-    repeated = next((part for part in shared if part in home.title), next(iter(shared), ""))
-    return home.site_name or repeated or own_title(home.title, home.heading, ())
-
-
-def _summary_of(home: Page, name: str, sections: list[Section]) -> str:
-    if said := next((text for text in (home.description, *home.openings) if text and text != name), None):
-        return shorten(said, _LONGEST_SUMMARY)
-    names = [section.name for section in sections[1:] if section.name != OPTIONAL]
-    return shorten(f"{name}: {'; '.join(names)}.", _LONGEST_SUMMARY) if names else f"The pages of {name}."
+    titles = [page.facts.title for page in islice(pages(), _PAGES_THAT_MAY_INTRODUCE)]
+    name = own.name or site_name(home.facts, naming.site_parts, titles) or site
+    firsts = (run.page(entry.url).facts for entry in ordered[1:_PAGES_THAT_MAY_INTRODUCE])
+    summary = own.summary or site_summary(name, home.facts, run.markdown(home.document), firsts)
+    left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
+    return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url)

@@ -39,9 +39,9 @@ class Spool(Generic[T]):
         return map(self.__getitem__, range(len(self._starts) - 1))
 
 
-def repeated(hashes: Iterable[int]) -> set[int]:
-    """Those that come more than once. One Counter of them all would take ten times the memory."""
+def repeated(hashes: Iterable[int]) -> dict[int, int]:
+    """Those that come more than once, and how often. One Counter of them all would take ten times the memory."""
     buckets = [array("q") for _ in range(_BUCKETS)]
     for value in hashes:
         buckets[value % _BUCKETS].append(value)
-    return {value for bucket in buckets for value, count in Counter(bucket).items() if count > 1}
+    return {value: count for bucket in buckets for value, count in Counter(bucket).items() if count > 1}

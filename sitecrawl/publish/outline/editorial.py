@@ -24,25 +24,38 @@ class EditorialRules:
         patterns = [*options.pinned, *options.hidden, *(each for rule in options.sections for each in rule.match)]
         self._unused = dict.fromkeys([*patterns, *options.titles, *options.notes])
 
-    def edit(self, entry: Entry) -> None:
-        key = loose_key(entry.url) if self._titles or self._notes else ""
-        for chosen, attribute in ((self._titles, "title"), (self._notes, "note")):
-            if key in chosen:
-                self._unused.pop(chosen[key][0], None)
-                entry.reword(**{attribute: chosen[key][1]})
-        entry.has_own_note = key in self._notes
-        entry.is_pinned = self._first_match(self._options.pinned, entry) is not None
-        if self._first_match(self._options.hidden, entry) is not None:
-            entry.role = Role.LISTING
-        elif entry.is_pinned or self._section_for(entry):
-            entry.role = Role.CONTENT
+    def choose_roles(self, entries: list[Entry]) -> None:
+        """A section's pattern brings back pages that we left out only if it fits no other, and so is meant for them."""
+        options = self._options
+        indexed = [entry for entry in entries if entry.role is Role.CONTENT] if options.sections else []
+        patterns = [each for rule in options.sections for each in rule.match]
+        wanted = [each for each in patterns if not any(matches(each, entry.url) for entry in indexed)]
+        for entry in entries if wanted or options.pinned or options.hidden else ():
+            entry.is_pinned = self._first_match(options.pinned, entry) is not None
+            if self._first_match(options.hidden, entry) is not None:
+                entry.role = Role.LISTING
+            elif entry.is_pinned or self._first_match(wanted, entry) is not None:
+                entry.role = Role.CONTENT
+
+    def reword(self, entries: list[Entry]) -> None:
+        for entry in entries if self._titles or self._notes else ():
+            key = loose_key(entry.url)
+            for chosen, attribute in ((self._titles, "title"), (self._notes, "note")):
+                if key in chosen:
+                    self._unused.pop(chosen[key][0], None)
+                    entry.reword(**{attribute: chosen[key][1]})
+            entry.has_own_note = key in self._notes
 
     def arrange(self, sections: list[Section], *, is_main: bool) -> list[Section]:
         """The owner's sections come first, in the owner's order."""
-        arranged: dict[str, list[Entry]] = {rule.name: [] for rule in self._options.sections}
+        arranged: dict[str, list[Entry]] = {}
+        chosen = {rule.name for rule in self._options.sections if is_main or not rule.match}
         for section in sections:
             for entry in section.entries:
-                arranged.setdefault(self._section_for(entry) or section.name, []).append(entry)
+                name = self._section_for(entry) if entry.role is Role.CONTENT else None
+                chosen.add(name or "")
+                arranged.setdefault(name or section.name, []).append(entry)
+        arranged = {rule.name: [] for rule in self._options.sections if rule.name in chosen} | arranged
         for link in self._options.extra_links if is_main else []:
             arranged.setdefault(link.section, []).append(Entry.link(link.url, link.title, link.note))
         for entries in arranged.values():

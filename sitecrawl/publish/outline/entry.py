@@ -1,16 +1,36 @@
-"""A line of an index."""
+"""A line of an index, and the group that it stands in."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from sitecrawl.publish.outline.compact import Spool
-from sitecrawl.publish.outline.kinds import Role
+from sitecrawl.publish.outline.kinds import Rank, Role
 
 Texts = Spool[tuple[str, str, str, int, str | None]]
 """The URL, title, note, document and Markdown alternate of each entry."""
 
 
+@dataclass(slots=True, eq=False)
+class Group:
+    """Pages that belong together. `head` is the page that stands for them, if one does."""
+
+    name: str
+    parent: "Group | None" = None
+    head: "Entry | None" = None
+
+    def lineage(self) -> Iterator["Group"]:
+        """This group, then each one above it."""
+        group: Group | None = self
+        while group:
+            yield group
+            group = group.parent
+
+
 class Entry:
     """A link in an index. All entries are in memory at once, so their texts are kept in a temporary file."""
 
-    __slots__ = ("_index", "_texts", "group", "has_own_note", "is_pinned", "level", "role")
+    __slots__ = ("_index", "_texts", "group", "has_own_note", "is_in_order", "is_pinned", "rank", "role")
 
     def __init__(
         self, texts: Texts, url: str, title: str, note: str, document: int = 0, markdown_url: str | None = None
@@ -18,15 +38,20 @@ class Entry:
         """`document` is 0 for a link that is no page of the crawl."""
         self._texts, self._index = texts, texts.add((url, title, note, document, markdown_url))
         self.role = Role.CONTENT
-        self.level = 0
-        """How far below its section's top it stands."""
-        self.group = ""
-        """The name of what it stands under."""
+        self.rank = Rank.GUIDE
+        self.group: Group | None = None
+        self.is_in_order = False
+        """The site gives it a place in a sidebar or a chain of next links."""
         self.is_pinned = self.has_own_note = False
 
     @classmethod
     def link(cls, url: str, title: str, note: str) -> "Entry":
         return cls(Texts(), url, title, note)
+
+    @property
+    def level(self) -> int:
+        """How many groups it stands in. A group's head counts as standing beside the group."""
+        return sum(1 for _ in self.group.lineage()) - (self.group.head is self) if self.group else 0
 
     @property
     def url(self) -> str:
@@ -47,6 +72,12 @@ class Entry:
     @property
     def markdown_url(self) -> str | None:
         return self._texts[self._index][4]
+
+    def usefulness(self, mentions: Counter[str]) -> tuple[bool, int, int, int]:
+        """Sorts the most useful first. `mentions` counts the links to each URL; news keeps its order, newest first."""
+        if self.rank >= Rank.POST:
+            return not self.is_pinned, self.rank, 0, 0
+        return not self.is_pinned, max(self.rank, Rank.REFERENCE), self.level, -mentions[self.url]
 
     def reword(self, *, title: str | None = None, note: str | None = None) -> None:
         title, note = self.title if title is None else title, self.note if note is None else note

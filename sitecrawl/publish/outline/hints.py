@@ -2,51 +2,69 @@
 
 from collections.abc import Callable
 
-from sitecrawl.models import Menu
+from sitecrawl.models import Menu, PageKind
 from sitecrawl.publish.outline.compact import Spool
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.urls import loose_key
 
-# Tables of contents overlap, so past this many lines more of them add nothing but memory.
+# Tables of contents overlap, and so do sidebars. Past these limits more of them add nothing but memory.
 _MAX_CONTENTS_LINES = 100_000
+_MAX_MENUS = 20_000
 
 
 class StructureHints:
-    """The menus, breadcrumbs, next and up links and tables of contents of all pages."""
+    """The menus, breadcrumbs, next and up links, categories and tables of contents of all pages."""
 
     def __init__(self, published_url_for: Callable[[str], str | None]) -> None:
         """`published_url_for` gives the published URL for one that redirected or merged."""
         self.entries: list[Entry] = []
-        """The start page comes first. `nexts`, `ups` and `trails` refer to an entry by its index here."""
+        """The start page comes first. Each Spool refers to an entry by its index here."""
         self.nexts = Spool[tuple[int, str]]()
         self.ups = Spool[tuple[int, str]]()
         self.trails = Spool[tuple[int, list[tuple[str, str | None]]]]()
-        self.menus: list[Menu] = []
-        self.contents: list[tuple[Entry, Menu]] = []
-        self.menu_names: set[str] = set()
+        self.categories = Spool[tuple[int, list[str]]]()
+        self.dates = Spool[tuple[int, str, bool]]()
+        """The date of publication, and whether the page is marked as an article."""
+        self.contents: dict[Entry, tuple[int, Menu]] = {}
+        """For each index page, its depth and what it lists."""
+        self.shown_on: dict[str, list[Entry]] = {}
+        """For each menu's digest, the pages that show it."""
         self._published_url_for = published_url_for
         self._by_key: dict[int, Entry] = {}
         self._contents_lines = 0
 
-    def add(self, entry: Entry, page: StoredPage) -> None:
+    @property
+    def home(self) -> Entry:
+        return self.entries[0]
+
+    def add(self, entry: Entry, page: StoredPage, kind: PageKind) -> None:
         """Shallowest pages first."""
         facts, number = page.facts, len(self.entries)
         self.entries.append(entry)
         self._by_key.setdefault(hash(loose_key(entry.url)), entry)
-        self.menu_names.update(page.menus)
+        for digest in page.menus:
+            if digest in self.shown_on or len(self.shown_on) < _MAX_MENUS:
+                self.shown_on.setdefault(digest, []).append(entry)
         if facts.next:
             self.nexts.add((number, facts.next))
         if facts.up:
             self.ups.add((number, facts.up))
-        elif facts.trail:
+        if facts.trail:
             self.trails.add((number, facts.trail))
-        if facts.contents and entry.role is Role.CONTENT and self._contents_lines < _MAX_CONTENTS_LINES:
-            self.contents.append((entry, facts.contents))
+        if facts.categories:
+            self.categories.add((number, facts.categories))
+        if facts.published:
+            self.dates.add((number, facts.published, facts.kind == PageKind.ARTICLE))
+        is_an_index = entry.role is Role.CONTENT and kind not in (PageKind.ARTICLE, PageKind.PRODUCT)
+        if facts.contents and (is_an_index or not number) and self._contents_lines < _MAX_CONTENTS_LINES:
+            self.contents[entry] = page.depth, facts.contents
             self._contents_lines += len(facts.contents)
 
-    def find(self, url: str) -> Entry | None:
+    def find(self, url: str | None) -> Entry | None:
+        if not url:
+            return None
         if entry := self._by_key.get(hash(loose_key(url))):
             return entry
         target = self._published_url_for(url)

@@ -1,9 +1,10 @@
 """What a page is, and so where it goes. The URL alone is not enough: /api/tags may document tags."""
 
 import re
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
+from urllib.parse import unquote
 
-from sitecrawl.models import PageKind
+from sitecrawl.models import Page, PageKind
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.urls import segments_of, split_origin
 
@@ -17,42 +18,79 @@ class Role(Enum):
     """It only lists or repeats other pages, or is a form. It stays out of both llms files."""
 
 
-_OUTDATED = re.compile(r"archives?|archived|legacy|deprecated|_modules")
+class Rank(IntEnum):
+    """What comes first when there is no room for all pages."""
+
+    GUIDE = auto()
+    REFERENCE = auto()
+    CONTRIBUTING = auto()
+    POST = auto()
+    RELEASE_NOTES = auto()
+
+
+_OUTDATED = re.compile(r"archives?|archived|legacy|deprecated")
 _LEGAL = re.compile(
     r"privacy(?:[-_]?(?:policy|notice|statement))?|terms[-_](?:of|and)[-_]\w+|tos|legal(?:[-_]?notices?)?|imprint"
-    r"|impressum|datenschutz|cookies?[-_](?:policy|notice)|licen[cs]e|copyright|disclaimer|eula"
+    r"|impressum|datenschutz|cookies?[-_](?:policy|notice)|licen[cs]es?|copyright|disclaimer|eula"
 )
+_RELEASES = re.compile(
+    r"releases?(?:[-_]?notes?)?|rel[-_]?notes|change[-_]?logs?|changes|whats[-_]?new|release-[\d.-]+"
+)
+_REFERENCE = re.compile(r"(?:auto)?api(?:[-_]?(?:docs?|reference))?|ref|reference|javadocs?")
+_CONTRIBUTING = re.compile(r"contribut[\w-]*|internals|community|governance|code[-_]of[-_]conduct|hacking")
+
 _LISTS = re.compile(
-    r"/(?:tags?|categor(?:y|ies)|authors?|archives?|topics|labels?)(?:/|\.html|$)|/page/\d+|[?&](?:paged?|offset|tag)="
-    r"|/(?:19|20)\d\d(?:/\d\d?){0,2}/?$"
+    r"/(?:tags?|categor(?:y|ies)|authors?|archives?|topics|labels?|series)(?:/|\.html|$)"
+    r"|[?&](?:paged?|offset|tag|cat|author)=|/(?:19|20)\d\d(?:/\d\d?){0,2}/?(?:index\.html)?$|[/=]category:"
 )
-_GENERATED = re.compile(r"genindex(?:-.*)?|(?:py-)?modindex|bookindex|(?:html-)?sitemap|404")
-_FORMS = re.compile(r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|checkout|account")
+_LATER_PAGES = re.compile(r"/page[/-]?\d+(?:/|\.html|$)|/index-?\d+\.html")
+_INDEXES = re.compile(
+    r"genindex(?:-.*)?|(?:py-)?modindex|bookindex|(?:html-)?sitemap|404|all|classes|hierarchy|files|namespaces?members.*"
+    r"|(?:functions|globals)(?:_\w+)?|.*[-_]members|(?:\w+[-_])?index(?:[-_].*)?|ix\d+|dir_[\da-f]{32}"
+)
+# Only a generator gives a page such a path.
+_MADE_FROM_CODE = re.compile(
+    r"/(?:_modules|src-html|xref(?:-test)?|class-use|index-files)/|_source\.html|/src/.*\.\w+\.html"
+    r"|/(?:package-use|\w+-tree|all(?:classes|packages)[\w-]*|index-all|help-doc|deprecated-list|constant-values"
+    r"|serialized-form)\.html|[?&]attachment_id=|[/=](?:special|talk|user|\w+_talk):"
+)
+_FORMS = re.compile(
+    r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|basket|checkout|accounts?|wishlist"
+    r"|(?:password|lost|forgot|reset)[-_]\w+"
+)
+_ACTIONS = ("add", "new", "edit", "delete", "reply", "create")
 _PRINT = re.compile(r"/_print(?:/|$)|/print(?:[-_]?(?:all|page))?(?:\.html|/)?$|[?&]print(?:able)?=")
-_RELEASES = re.compile(r"releases?(?:[-_]?notes?)?|rel[-_]?notes|change[-_]?logs?|changes|whats[-_]?new")
-_REFERENCE = re.compile(r"api(?:[-_]?(?:docs?|reference))?|ref|reference|javadocs?")
 _WORDS_ON_A_FORM = 80
-_WORDS_ON_A_BLANK = 10
+_WORDS_ON_A_BLANK = 15
 _WORDS_IN_A_BOOK = 1000
 _LINES_IN_AN_INDEX = 200
 
 
-def role_of(page: StoredPage, folder_depth: int) -> Role:
-    kind = kind_of(page, folder_depth)
+def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
     if kind in (PageKind.LISTING, PageKind.GENERATED, PageKind.UTILITY):
         return Role.LISTING
     is_outdated = page.depth > 0 and any(map(_OUTDATED.fullmatch, _segments(page, folder_depth)))
-    return Role.OPTIONAL if kind is PageKind.LEGAL or is_outdated else Role.CONTENT
+    is_a_post = kind is PageKind.ARTICLE
+    return Role.OPTIONAL if kind is PageKind.LEGAL or (is_outdated and not is_a_post) else Role.CONTENT
+
+
+def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
+    """Whether an article is a blog's post is decided later, beside the site's other articles."""
+    if kind is PageKind.RELEASE_NOTES:
+        return Rank.RELEASE_NOTES
+    if any(map(_CONTRIBUTING.fullmatch, _segments(page, folder_depth))):
+        return Rank.CONTRIBUTING
+    return Rank.REFERENCE if kind is PageKind.REFERENCE else Rank.GUIDE
 
 
 def kind_of(page: StoredPage, folder_depth: int) -> PageKind:
     """The first `folder_depth` segments of the path are the crawl's own folder, and say nothing."""
     own = PageKind(page.facts.kind or PageKind.PAGE)
-    if page.depth == 0:
+    if page.depth == 0 or own in (PageKind.GENERATED, PageKind.DOCUMENT):
         return own
     segments = _segments(page, folder_depth)
     name = segments[-1] if segments else ""
-    if kind := _kind_without_content(page, name):
+    if own is not PageKind.PRODUCT and (kind := _kind_without_content(page, name)):
         return kind
     is_terms = name == "terms" and re.search(r"service|use|conditions", page.facts.title, re.IGNORECASE)
     if is_terms or _LEGAL.fullmatch(name) or segments[:1] == ["legal"]:
@@ -67,17 +105,34 @@ def _segments(page: StoredPage, folder_depth: int) -> list[str]:
 
 
 def _kind_without_content(page: StoredPage, name: str) -> PageKind | None:
-    facts, target = page.facts, split_origin(page.url)[1].lower()
-    is_links = facts.link_share >= 0.5
+    facts, target = page.facts, unquote(split_origin(page.url)[1]).lower()
     if _PRINT.search(target):
         return PageKind.GENERATED if facts.words >= _WORDS_IN_A_BOOK or "_print" in target or "?" in target else None
-    if _LISTS.search(target):
-        return PageKind.LISTING if is_links or facts.teasers > 0 else None
+    if _MADE_FROM_CODE.search(target) or _is_an_index(facts, name):
+        return PageKind.GENERATED
+    if _is_a_listing(facts, target):
+        return PageKind.LISTING
+    is_bare = facts.words < (_WORDS_ON_A_FORM if facts.has_form else _WORDS_ON_A_BLANK)
     if _FORMS.fullmatch(name):
-        is_bare = facts.words < (_WORDS_ON_A_FORM if facts.has_form else _WORDS_ON_A_BLANK)
-        return PageKind.UTILITY if is_links or is_bare else None
-    if _GENERATED.fullmatch(name):
-        return (
-            PageKind.GENERATED if facts.link_share > 0.3 or facts.words < _WORDS_ON_A_FORM or "index" in name else None
-        )
-    return PageKind.GENERATED if name in ("contents", "toc") and len(facts.contents) > _LINES_IN_AN_INDEX else None
+        return PageKind.UTILITY if is_bare or facts.link_share >= 0.5 else None
+    return PageKind.UTILITY if facts.has_form and name in _ACTIONS and facts.words < 2 * _WORDS_ON_A_FORM else None
+
+
+def _is_an_index(facts: Page, name: str) -> bool:
+    """Of letters, members or files."""
+    if name in ("contents", "toc"):
+        return len(facts.contents) > _LINES_IN_AN_INDEX
+    is_bare = facts.words < _WORDS_ON_A_FORM and not facts.openings
+    if name.startswith(("genindex", "bookindex", "404")) or name.endswith("modindex"):
+        return True
+    return bool(_INDEXES.fullmatch(name)) and (facts.link_share > 0.3 or is_bare) and len(facts.openings) < 2
+
+
+def _is_a_listing(facts: Page, target: str) -> bool:
+    """Of a tag, an author, a month or a facet; or the second page of any list."""
+    lists = facts.link_share >= 0.5 or facts.teasers > 0 or bool(facts.contents)
+    if _LATER_PAGES.search(target):
+        return (lists and not facts.kind) or facts.teasers > 1
+    if _LISTS.search(target):
+        return facts.link_share >= 0.5 or facts.teasers > 0 or not facts.openings or "category:" in target
+    return "?" in target and facts.teasers > 2 and not facts.kind

@@ -1,53 +1,61 @@
-"""Each published page gets a title of its own, and a note that adds to it."""
+"""Each published page gets a title of its own."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import islice
 
-from sitecrawl.models import Page
 from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.entry import Entry, Texts
+from sitecrawl.publish.outline.labels import readable
+from sitecrawl.publish.outline.notes import NoteWriter
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.text import shorten
-from sitecrawl.web.titles import own_title, repeated_parts
-from sitecrawl.web.urls import split_origin
+from sitecrawl.web.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
+from sitecrawl.web.urls import segments_of, split_origin
 
 _LONGEST_TITLE = 150
-LONGEST_NOTE = 180
-_PARTS = 10
+_SAYS_NOTHING = ("", "index", "untitled", "readme", "top")
+_PAGES_OF_A_FOLDER = 4
 
 
 class PageNamer:
     """Gives each page its title and note. It reads all pages first, to find the text that they share."""
 
-    def __init__(self, pages: Callable[[], Iterable[StoredPage]]) -> None:
-        self.site_parts = repeated_parts(page.facts.title for page in pages())
-        self._shared = repeated(key for page in pages() for key in _keys_of(page.facts))
+    def __init__(self, pages: Callable[[], Iterable[StoredPage]], folder_depth: int) -> None:
+        self._folder_depth = folder_depth
+        titles: dict[str, list[str]] = defaultdict(list)
+        for page in islice(pages(), ENOUGH_TITLES):
+            titles[self._folder_of(page)].append(page.facts.title)
+        self.site_parts = repeated_parts(title for each in titles.values() for title in each)
+        # A folder may come from another generator, which ends its titles in another way.
+        self._endings = {folder: _shared_endings(each) for folder, each in titles.items()}
+        self.notes = NoteWriter(pages(), self.site_parts)
         self._texts = Texts()
 
     def entry(self, page: StoredPage) -> Entry:
         facts = page.facts
-        title = own_title(facts.title, facts.heading, {*self.site_parts, facts.site_name})
-        if facts.heading and hash(("title", facts.title)) in self._shared:
-            title = own_title(facts.heading, "", self.site_parts)
-        title = shorten(title, _LONGEST_TITLE) or split_origin(page.url)[1]
+        title = shorten(self._title(page), _LONGEST_TITLE) or split_origin(page.url)[1]
         markdown_url = facts.markdown_url if facts.is_from_markdown else None
-        return Entry(self._texts, page.url, title, self._note(facts, title), page.document, markdown_url)
+        return Entry(self._texts, page.url, title, self.notes.note(facts, title), page.document, markdown_url)
 
-    def _note(self, facts: Page, title: str) -> str:
-        # Some generators take a page's first heading for its description.
-        is_label = facts.description in facts.topics or re.fullmatch(r"[A-Za-z]+(?: \w+)?", facts.description)
-        texts = [*facts.openings, facts.description] if is_label else [facts.description, *facts.openings]
-        texts = [text for text in texts if hash(text) not in self._shared]
-        top = min((level for level, _, url in facts.contents if url), default=0)
-        parts = facts.topics or [label for level, label, url in facts.contents if url and level == top][:_PARTS]
-        texts += ["; ".join(map(unnumbered, parts))] if len(parts) > 1 else []
-        known = _words(" ".join([title, *self.site_parts]))
-        return shorten(next((text for text in texts if _words(text) - known), ""), LONGEST_NOTE)
+    def _title(self, page: StoredPage) -> str:
+        facts = page.facts
+        shared = {*self.site_parts, *self._endings.get(self._folder_of(page), ()), facts.site_name}
+        title = own_title(facts.title, facts.heading, shared, knows_the_site=bool(self.site_parts))
+        if facts.heading and (self.notes.is_shared_title(facts.title) or title.lower() in _SAYS_NOTHING):
+            title = own_title(facts.heading, "", self.site_parts)
+        is_the_sites = title in self.site_parts and not facts.heading
+        if (is_the_sites or title.lower() in _SAYS_NOTHING) and page.depth and (path := segments_of(page.url)):
+            return readable(path[-1]) if title.lower() != path[-1].lower() else title
+        return title
+
+    def _folder_of(self, page: StoredPage) -> str:
+        return "".join(segments_of(page.url)[self._folder_depth : -1][:1])
 
 
-def _keys_of(facts: Page) -> set[int]:
-    return {hash(("title", facts.title)), hash(facts.description), *map(hash, facts.openings)}
+def _shared_endings(titles: list[str]) -> set[str]:
+    endings = Counter(parts[-1] for parts in map(parts_of, titles) if len(parts) > 1)
+    return {part for part, count in endings.items() if count >= max(_PAGES_OF_A_FOLDER, 0.8 * len(titles))}
 
 
 def make_distinct(entries: Iterable[Entry]) -> None:
@@ -67,16 +75,10 @@ def make_distinct(entries: Iterable[Entry]) -> None:
 
 
 def _with_group(entry: Entry) -> str:
-    return f"{entry.title} ({entry.group})" if entry.group and entry.group != entry.title else entry.title
+    names = (group.name for group in entry.group.lineage()) if entry.group else ()
+    name = next((name for name in names if name.lower() != entry.title.lower()), "")
+    return f"{entry.title} ({name})" if name else entry.title
 
 
 def _with_path(entry: Entry) -> str:
     return f"{entry.title} ({split_origin(entry.url)[1]})"
-
-
-def unnumbered(title: str) -> str:
-    return re.sub(r"^(?:(?:Part|Chapter|Book|Appendix) )?(?:[IVX]+|[A-Z]|\d+)\.(?:\d+\.?)*\s+", "", title)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))

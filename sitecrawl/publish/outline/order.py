@@ -1,66 +1,59 @@
-"""The order of pages under one parent: the site's own, where it shows one."""
+"""The order of pages in a group: the site's own, where it shows one."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.tree import Node
 
+Ranks = dict[Entry, int]
+
 _UNRANKED = 2**62
 
 
-def sort_tree(root: Node, hints: StructureHints, home: Entry, home_links: list[str]) -> bool:
-    """Returns whether the site gave an order for the top level."""
-    menus = _ranks(hints, (url for menu in hints.menus for _, _, url in menu))
-    linked = _ranks(hints, home_links)
-    contents = _ranks(hints, (url for _, menu in hints.contents for _, _, url in menu))
-    sources = [_reading_order(hints, linked, menus), menus, contents, linked]
-    for source in sources:
-        source[home] = -1
-    # For each node with children, the first rank that each source gives to a page in it.
-    firsts: dict[Node, list[int]] = {}
-    best = 0
-
-    def rank(column: int, node: Node) -> int:
-        return firsts[node][column] if node.children else _own(node, sources[column])
-
-    columns = [partial(rank, column) for column in range(len(sources))]
-    for node in reversed([node for node, _ in root.walk() if node.children]):
-        best = _sort_children(node, columns)
-        firsts[node] = [
-            min(_own(node, source), min(map(column, node.children)))
-            for source, column in zip(sources, columns, strict=True)
-        ]
-    return sources[best] is not linked and len(sources[best]) > 1
+def ranks_of(pages: Iterable[Entry | None]) -> Ranks:
+    return {page: rank for rank, page in enumerate(dict.fromkeys(filter(None, pages)))}
 
 
-def _sort_children(node: Node, columns: Sequence[Callable[[Node], int]]) -> int:
-    """By the first source that ranks about as many of them as any does, then by the others. Returns its number."""
-    covered = [sum(0 <= column(child) < _UNRANKED for child in node.children) for column in columns]
-    best = next(n for n, count in enumerate(covered) if count >= 0.7 * max(covered))
-    # One stable sort for each key, the weakest first: tuples of them all would not fit for a large folder.
-    node.children = children = sorted(node.children, key=_natural)
-    for column in [*reversed(columns), columns[best]]:
-        children.sort(key=column)
-    return best
-
-
-def _own(node: Node, source: dict[Entry, int]) -> int:
-    return source.get(node.entry, _UNRANKED) if node.entry else _UNRANKED
-
-
-def _ranks(hints: StructureHints, urls: Iterable[str | None]) -> dict[Entry, int]:
-    entries = dict.fromkeys(filter(None, map(hints.find, dict.fromkeys(filter(None, urls)))))
-    return {entry: rank for rank, entry in enumerate(entries)}
-
-
-def _reading_order(hints: StructureHints, linked: dict[Entry, int], menus: dict[Entry, int]) -> dict[Entry, int]:
-    """Chains of next links that a menu or the start page leads to come first."""
+def reading_order(hints: StructureHints, *others: Ranks) -> Ranks:
+    """Along the next links. Chains that the `others` lead to come first."""
     chains = list(_chains(hints))
-    chains.sort(key=lambda chain: [min(ranks.get(entry, _UNRANKED) for entry in chain) for ranks in (menus, linked)])
-    return {entry: rank for rank, entry in enumerate(entry for chain in chains for entry in chain)}
+    chains.sort(key=lambda chain: [min(ranks.get(page, _UNRANKED) for page in chain) for ranks in others])
+    return ranks_of(page for chain in chains for page in chain)
+
+
+class Sorter:
+    """Sorts each group by the first order that knows about as many of its members as any does, then by the others."""
+
+    def __init__(self, orders: list[Ranks]) -> None:
+        self._orders = [order for order in orders if order]
+        self._firsts: dict[Node, list[int]] = {}
+
+    def pages_in(self, node: Node) -> list[Entry]:
+        """All pages below `node`, in order. Each is told its group."""
+        inner = {child: self.pages_in(child) for child in node.children if isinstance(child, Node)}
+        head = [node.group.head] if node.group and node.group.head else []
+        columns = [partial(self._rank, number) for number in range(len(self._orders))]
+        self._firsts[node] = [min(map(column, [*head, *node.children]), default=_UNRANKED) for column in columns]
+        covered = [sum(column(child) < _UNRANKED for child in node.children) for column in columns]
+        best = [column for column, count in zip(columns, covered, strict=True) if count >= 0.7 * max(covered)]
+        # One stable sort for each key, the weakest first: tuples of them all would not fit for a large folder.
+        node.children.sort(key=_natural)
+        for column in [*reversed(columns), *best[:1]]:
+            node.children.sort(key=column)
+        pages = []
+        for child in [*head, *node.children]:
+            if isinstance(child, Node):
+                pages += inner[child]
+            else:
+                child.group = node.group
+                pages.append(child)
+        return pages
+
+    def _rank(self, order: int, child: Node | Entry) -> int:
+        return self._firsts[child][order] if isinstance(child, Node) else self._orders[order].get(child, _UNRANKED)
 
 
 def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
@@ -79,6 +72,7 @@ def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
             yield chain
 
 
-def _natural(node: Node) -> str:
+def _natural(child: Node | Entry) -> str:
     """Page 9 before page 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), node.entry.url if node.entry else node.label)
+    name = child.url if isinstance(child, Entry) else child.group.name if child.group else ""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)

@@ -1,22 +1,23 @@
-"""From the tree to sections: neither one huge section nor many of one page."""
+"""From groups to sections: neither one that swallows the site, nor many of one page."""
 
-import re
-import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
-from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.kinds import Role
-from sitecrawl.publish.outline.naming import unnumbered
-from sitecrawl.publish.outline.tree import Node
+from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.kinds import Rank
+from sitecrawl.publish.outline.labels import as_name, unnumbered
 from sitecrawl.web.titles import parts_of
 
-OVERVIEW, MORE, OPTIONAL = "Overview", "More", "Optional"
+OVERVIEW, OPTIONAL = "Overview", "Optional"
 MAX_SECTIONS = 36
 
-_OVERSIZED_SHARE = 0.6
 _LARGEST_FLAT_SECTION = 30
+_FEW_PAGES = 12
+_FEW_LONE_PAGES = 4
 
 
 @dataclass
@@ -25,88 +26,110 @@ class Section:
 
     name: str
     entries: list[Entry]
-    """In order, each with its level."""
 
 
-def sections_of(root: Node, is_in_site_order: bool) -> list[Section]:
-    tops = _split_oversized([section for section in map(_Part, root.children) if section.entries])
-    groups = sorted((part for part in tops if len(part.entries) > 1), key=lambda part: -len(part.entries))
-    standing = set(groups[: MAX_SECTIONS - 2])
-    runs = [(stands, list(parts)) for stands, parts in groupby(tops, lambda part: part in standing)]
-    # In the site's own order, the lone pages between two sections keep their place, together.
-    keeps_places = is_in_site_order and len(standing) + len(runs) // 2 < MAX_SECTIONS
-    sections: dict[str, list[Entry]] = {OVERVIEW: []}
-    loose: list[Entry] = []
-    for number, (stands, parts) in enumerate(runs):
-        entries = [entry for part in parts for entry in part.entries]
-        if stands:
-            for part in parts:
-                name = OVERVIEW if part.name == OVERVIEW else _unused(part.name, sections)
-                sections.setdefault(name, []).extend(part.entries)
-        elif keeps_places and number and (number < len(runs) - 1 or len(parts) == 1):
-            name = "; ".join(part.name for part in parts) if len(parts) < 3 else f"{parts[0].name} and more"
-            sections[_unused(name, sections)] = entries
-        else:
-            (loose if is_in_site_order and number else sections[OVERVIEW]).extend(entries)
-    if len(sections) == 1 and len(sections[OVERVIEW]) > _LARGEST_FLAT_SECTION:
-        sections = _by_titles(sections[OVERVIEW])
-    sections[_unused(MORE, sections)] = loose
-    return [Section(name, entries) for name, entries in sections.items() if entries]
+class _Part(NamedTuple):
+    """A group with all its pages, or a run of loose pages."""
+
+    group: Group | None
+    entries: list[Entry]
 
 
-class _Part:
-    """A node with the content pages in it."""
-
-    __slots__ = ("entries", "node")
-
-    def __init__(self, node: Node, *, alone: bool = False) -> None:
-        self.node, self.entries = node, []
-        for inner, level in [(node, 0)] if alone else node.walk():
-            if inner.entry and inner.entry.role is Role.CONTENT:
-                inner.entry.level, inner.entry.group = level, _name_of(inner.parent) if inner.parent else ""
-                self.entries.append(inner.entry)
-
-    @property
-    def name(self) -> str:
-        return _name_of(self.node)
+def sections_of(entries: list[Entry]) -> list[Section]:
+    """`entries` are in order: those of a whole site, or of one section that gets an index of its own."""
+    sections: dict[str, list[Entry]] = {}
+    for name, parent, members in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
+        if members:
+            is_taken = name in sections and name != OVERVIEW and parent is not None
+            sections.setdefault(f"{parent}: {name}" if is_taken else name, []).extend(members)
+    if len(sections) == 1 and len(entries) > _LARGEST_FLAT_SECTION:
+        sections = _by_titles(entries) or sections
+    # A blog comes after the pages that the site is about.
+    names = sorted(sections, key=lambda name: name != OVERVIEW and _is_news(sections[name]))
+    return [Section(f"{name} pages" if name == OPTIONAL else name, sections[name]) for name in names]
 
 
-def _name_of(node: Node) -> str:
-    """The name is interned, since every child's entry holds it."""
-    label = node.label if not node.entry or len(node.label) > 2 else ""
-    return sys.intern(unnumbered(label or (node.entry.title if node.entry else "")))
+class _Cutter:
+    def __init__(self, entries: list[Entry]) -> None:
+        lasting = sum(entry.rank < Rank.POST for entry in entries)
+        self._is_a_blog = lasting < max(_FEW_PAGES, len(entries) / 8) and lasting < len(entries) / 2
+        self._total = len(entries) if self._is_a_blog else lasting
+
+    def cut(
+        self, group: Group | None, entries: list[Entry], room: int
+    ) -> Iterator[tuple[str, str | None, list[Entry]]]:
+        """At most `room` sections, each with its parent's name. The first has the group's own loose pages."""
+        parts = _parts_below(group, entries)
+        groups = sorted((part for part in parts if part.group), key=lambda part: -len(part.entries))
+        standing = {part.group for part in groups[: room - 1] if len(part.entries) > 1}
+        most_lone = min(max(_FEW_LONE_PAGES, len(groups)), room - 1 - len(groups))
+        lone = _lone_chapters(parts, 0 if group else most_lone)
+        name, above = group.name if group else OVERVIEW, group.parent.name if group and group.parent else None
+        loose = [entry for part in parts if part.group not in standing for entry in part.entries if entry not in lone]
+        yield name, above, loose
+        room -= len(standing) + len(lone)
+        for part in parts:
+            if part.group is None or part.group not in standing:
+                yield from ((unnumbered(entry.title), name, [entry]) for entry in part.entries if entry in lone)
+            elif room > 2 and self._swallows(part, is_alone=len(standing) == 1):
+                yield from self.cut(part.group, part.entries, room)
+            else:
+                yield _full_name(part), name if group else None, part.entries
+
+    def _swallows(self, part: _Part, *, is_alone: bool) -> bool:
+        """It holds most of the site, and the site divides it."""
+        if _is_news(part.entries) and not self._is_a_blog:
+            return False
+        size = len(part.entries)
+        divided = sum(len(inner.entries) for inner in _parts_below(part.group, part.entries) if inner.group)
+        if 2 * size <= self._total or not (is_alone or size > _FEW_PAGES):
+            return False
+        return divided >= size * (1 / 3 if size > _LARGEST_FLAT_SECTION else 2 / 3)
 
 
-def _split_oversized(parts: list[_Part]) -> list[_Part]:
-    """A part that holds most of the site is replaced by its own parts, if it has any."""
-    total = sum(len(part.entries) for part in parts)
-    while parts:
-        largest = max(parts, key=lambda part: len(part.entries))
-        others = sum(len(part.entries) > 1 for part in parts) - 1
-        has_groups = any(len(child.entries()) > 1 for child in largest.node.children)
-        is_oversized = not others or largest.node.is_folder or len(largest.entries) > _LARGEST_FLAT_SECTION
-        if not (is_oversized and has_groups and len(largest.entries) > _OVERSIZED_SHARE * total and others <= 2):
-            break
-        inner = [_Part(largest.node, alone=True), *map(_Part, largest.node.children)]
-        parts[parts.index(largest) : parts.index(largest) + 1] = [part for part in inner if part.entries]
-    return parts
+def _full_name(part: _Part) -> str:
+    """Beside a site's guides, "Classes" needs the "API" that it stands under."""
+    assert part.group
+    top = [*part.group.lineage()][-1]
+    return f"{top.name}: {part.group.name}" if top is not part.group and "API" in top.name else part.group.name
+
+
+def _parts_below(group: Group | None, entries: list[Entry]) -> list[_Part]:
+    @cache
+    def top_of(inner: Group | None) -> Group | None:
+        return next((each for each in inner.lineage() if each.parent is group), None) if inner else None
+
+    parts: dict[Group | int, _Part] = {}
+    for number, (top, run) in enumerate(groupby(entries, lambda entry: top_of(entry.group))):
+        parts.setdefault(top or number, _Part(top, [])).entries.extend(run)
+    return list(parts.values())
+
+
+def _lone_chapters(parts: list[_Part], most: int) -> set[Entry]:
+    """The few pages that the site's own order puts after a group. Each keeps its place, as a section."""
+    first = next((number for number, part in enumerate(parts) if part.group), len(parts))
+    lone = {entry for part in parts[first:] if not part.group for entry in part.entries if entry.is_in_order}
+    return {entry for entry in lone if as_name(entry.title)} if len(lone) <= most else set()
+
+
+def is_minor(section: Section) -> bool:
+    """Most of it is release notes, posts or pages for contributors."""
+    minor = sum(entry.rank >= Rank.CONTRIBUTING for entry in section.entries)
+    return section.name == OPTIONAL or 2 * minor > len(section.entries)
+
+
+def _is_news(entries: list[Entry]) -> bool:
+    return 2 * sum(entry.rank >= Rank.POST for entry in entries) > len(entries)
 
 
 def _by_titles(entries: list[Entry]) -> dict[str, list[Entry]]:
-    """With no other structure, titles like "Billing: refunds" and "Billing plans" still group."""
-    for by_first_word in (False, True):
-        groups: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries[1:]:
-            groups[(re.split(r"[\s:.]", entry.title) if by_first_word else parts_of(entry.title))[0]].append(entry)
-        kept = {
-            name: group for name, group in groups.items() if len(group) > 2 and name not in ("", OVERVIEW, OPTIONAL)
-        }
-        grouped = {entry for group in kept.values() for entry in group}
-        if 1 < len(kept) < MAX_SECTIONS and len(grouped) > len(entries) / 2:
-            return {OVERVIEW: [entry for entry in entries if entry not in grouped], **kept}
-    return {OVERVIEW: entries}
-
-
-def _unused(name: str, taken: dict[str, list[Entry]]) -> str:
-    candidates = (name if n == 1 else f"{name} ({n})" for n in range(1, len(taken) + 3))
-    return next(each for each in candidates if each not in taken and each != OPTIONAL)
+    """With no other structure, titles like "Billing: refunds" and "Billing: plans" still group."""
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries[1:]:
+        if len(parts := parts_of(entry.title)) > 1:
+            groups[as_name(parts[0])].append(entry)
+    kept = {name: group for name, group in groups.items() if len(group) > 2 and name not in ("", OVERVIEW)}
+    grouped = {entry for group in kept.values() for entry in group}
+    if 1 < len(kept) < MAX_SECTIONS and len(grouped) > len(entries) / 2:
+        return {OVERVIEW: [entry for entry in entries if entry not in grouped], **kept}
+    return {}

@@ -1,19 +1,17 @@
 """A site's translations and versions. Each gets an index of its own."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitecrawl.errors import UsageError
-from sitecrawl.snapshot.run import StoredPage
+from sitecrawl.options import PublishOptions
+from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.urls import segments_of
+from sitecrawl.web.versions import Path, preference, version_in, version_of
 
-_CURRENT = ("", "stable", "current", "latest")
-_VERSION = re.compile(r"(?:[a-z]+-)?(?:v?\d+(?:\.[\dx]+)+|v\d+)(?:-\w+)?|stable|current|latest|next|dev|nightly")
 _MIN_PAGES = 3
-
-Path = tuple[str, ...]
+_UNNAMED = "current"
 
 
 class Variant(NamedTuple):
@@ -26,29 +24,60 @@ class Variant(NamedTuple):
 class Variants:
     """Says which language and version each page belongs to."""
 
-    def __init__(self, pages: Iterable[StoredPage], home: str, wanted_language: str | None) -> None:
+    def __init__(self, run: Run, home: str, options: PublishOptions) -> None:
         languages, start_language = Counter[str](), ""
-        under: dict[tuple[Path, str], set[Path]] = defaultdict(set)
-        paths: set[int] = set()
-        for page in pages:
+        for page in run.pages():
             languages[_language_of(page)] += 1
             start_language = _language_of(page) if page.depth == 0 else start_language
-            paths.add(hash(path := tuple(segments_of(page.url))))
-            if found := _version_in(path):
-                under[found].add(path[len(found[0]) + 1 :])
-        self.language = _main_language(languages, start_language, wanted_language)
+        self.language = _main_language(languages, start_language, options.language)
         self._languages = {name for name, count in languages.items() if count > 1 and name != self.language}
-        self._versions = set(_other_versions(under, paths, _version_in(tuple(segments_of(home)))))
+        self._versions = _other_versions((url for url, _ in run.copies()), version_of(home), options.docs_version)
+        # A page that is the same in two versions is published once, and then counts for the main one.
+        merged = run.copies() if self._versions else ()
+        self._shared = {hash(kept) for url, kept in merged if url != kept and not self._version(url)}
 
     @property
     def may_differ(self) -> bool:
         return bool(self._languages or self._versions)
 
     def of(self, page: StoredPage) -> Variant:
-        language, found = _language_of(page), _version_in(tuple(segments_of(page.url)))
-        return Variant(
-            language if language in self._languages else "", found[1] if found and found in self._versions else ""
-        )
+        language = _language_of(page)
+        version = "" if hash(page.url) in self._shared else self._version(page.url)
+        return Variant(language if language in self._languages else "", version)
+
+    def _version(self, url: str) -> str:
+        """Empty for the main one."""
+        path = tuple(segments_of(url))
+        if (found := version_in(path)) is not None:
+            return found[1] if found in self._versions else ""
+        is_in_another = any(not name and path[: len(prefix)] == prefix for prefix, name in self._versions)
+        return _UNNAMED if is_in_another else ""
+
+
+def _other_versions(urls: Iterable[str], start: str, wanted: str | None) -> set[tuple[Path, str]]:
+    """The folder above each, and its name. Raises UsageError if there is no version called `wanted`."""
+    under: dict[tuple[Path, str], set[Path]] = defaultdict(set)
+    paths: set[int] = set()
+    for url in urls:
+        paths.add(hash(path := tuple(segments_of(url))))
+        if found := version_in(path):
+            under[found].add(path[len(found[0]) + 1 :])
+    families: dict[Path, list[str]] = defaultdict(list)
+    for (prefix, name), pages in under.items():
+        families[prefix] += [name] if len(pages) >= _MIN_PAGES else []
+    if wanted and wanted not in (known := sorted({name for names in families.values() for name in names})):
+        remedy = f"give --docs-version one of {', '.join(known)}" if known else "leave out --docs-version"
+        raise UsageError(f"No pages are in a version called {wanted}; {remedy}.")
+    others = set()
+    for prefix, names in families.items():
+        for main in sorted(["", *names], key=lambda name: preference(name, wanted, start or None)):
+            copies = [name for name in names if _mirrors(under, paths, prefix, name, main)]
+            if main == wanted and _mirrors(under, paths, prefix, main, ""):
+                copies.append("")
+            if copies:
+                others |= {(prefix, name) for name in copies}
+                break
+    return others
 
 
 def _language_of(page: StoredPage) -> str:
@@ -68,29 +97,7 @@ def _main_language(counts: Counter[str], start: str, wanted: str | None) -> str:
     return wanted if wanted in near or not near else near[0]
 
 
-def _version_in(path: Path) -> tuple[Path, str] | None:
-    """What comes before the first segment that may be a version, and that segment."""
-    return next(((path[:n], segment) for n, segment in enumerate(path) if _VERSION.fullmatch(segment)), None)
-
-
-def _other_versions(
-    under: dict[tuple[Path, str], set[Path]], paths: set[int], start: tuple[Path, str] | None
-) -> Iterable[tuple[Path, str]]:
+def _mirrors(under: dict[tuple[Path, str], set[Path]], paths: set[int], prefix: Path, name: str, main: str) -> bool:
     """A folder is a version if half of its pages stand at the same paths in the main one."""
-    families: dict[Path, list[str]] = defaultdict(list)
-    for (prefix, name), pages in under.items():
-        families[prefix] += [name] if len(pages) >= _MIN_PAGES else []
-    for prefix, names in families.items():
-        newest = sorted(names, key=lambda name: [int(number) for number in re.findall(r"\d+", name)], reverse=True)
-        mains = [*(start[1:] if start and start[0] == prefix else ()), *_CURRENT, *newest]
-        for main in mains:
-            folder = (*prefix, main) if main else prefix
-            copies = [
-                name
-                for name in names
-                if name != main
-                and 2 * sum(hash(folder + rest) in paths for rest in under[prefix, name]) >= len(under[prefix, name])
-            ]
-            if copies:
-                yield from ((prefix, name) for name in copies)
-                break
+    folder, pages = (*prefix, main) if main else prefix, under[prefix, name]
+    return name != main and 2 * sum(hash(folder + rest) in paths for rest in pages) >= len(pages)

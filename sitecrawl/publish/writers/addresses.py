@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from sitecrawl.publish.outline import Entry
 from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_start, slug
+from sitecrawl.web.urls import loose_key
 
 
 class Addresses:
@@ -15,6 +16,7 @@ class Addresses:
         """The output folder stands for `base`. Links to our files are absolute if it is known to be public."""
         self.base = base
         self.markdown_copies: dict[Entry, str] = {}
+        self._copies_by_key: dict[int, str] = {}
         self._is_public = is_public
         self._paths = Paths()
         self.root_index = self._paths.index("")
@@ -22,6 +24,7 @@ class Addresses:
     def add_markdown_copies(self, entries: Iterable[Entry]) -> None:
         for entry in sorted(entries, key=lambda entry: entry.url):
             self.markdown_copies[entry] = self._paths.markdown_copy(entry.url, self.base)
+            self._copies_by_key.setdefault(hash(loose_key(entry.url)), self.markdown_copies[entry])
 
     def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
         """An llms.txt covers the path that it is at, so it goes in the folder that its pages share, if they do."""
@@ -36,6 +39,11 @@ class Addresses:
             if self._is_public
             else quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{index}")))
         )
+
+    def to_copy_of(self, url: str, source: str) -> str | None:
+        """From the file `source` to the Markdown copy of the page at `url`, if it has one."""
+        name = self._copies_by_key.get(hash(loose_key(url)))
+        return self.to_file(name, source) if name else None
 
     def to_page(self, entry: Entry, index: str) -> str:
         if entry.markdown_url:

@@ -2,21 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
-from sitecrawl.publish.outline import OPTIONAL, Entry, Section
-from sitecrawl.publish.outline.naming import unnumbered
-from sitecrawl.publish.outline.sections import MAX_SECTIONS, OVERVIEW
+from sitecrawl.publish.outline import Entry, Section
+from sitecrawl.publish.outline.labels import unnumbered
+from sitecrawl.publish.outline.sections import MAX_SECTIONS, is_minor, sections_of
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
-from sitecrawl.web.text import counted, markdown_line, shorten
+from sitecrawl.web.text import counted, escape_inline, markdown_line, shorten
 
 _LONGEST_NAME = 60
 _BRIEF_NOTE = 90
 # Room for a section's heading and the link to its own index.
 _SECTION_CHARS = 400
+_MINOR_SECTION_CHARS = 1200
 
 
 @dataclass(frozen=True)
@@ -26,24 +26,31 @@ class Index:
     path: str
     name: str
     summary: str
-    details: str
+    about: str
+    """Markdown that says what the file holds. It is also how we know an llms.txt for our own."""
     sections: list[Section]
+    details: str = ""
+    """The owner's paragraph."""
 
 
 class Indexer:
     """Writes an Index as one llms.txt, or as several if it is over --index-chars."""
 
-    def __init__(self, addresses: Addresses, budget: int, mentions: Counter[str]) -> None:
-        """`mentions` counts the pages whose text links to each URL."""
+    def __init__(
+        self, addresses: Addresses, budget: int, mentions: Counter[str], with_full_file: Callable[[Index], Index]
+    ) -> None:
+        """`mentions` counts the pages whose text links to each URL. `with_full_file` writes one beside an index."""
         self._addresses = addresses
         self._budget = budget
         self._mentions = mentions
+        self._with_full_file = with_full_file
 
     def files(self, index: Index) -> Iterator[tuple[str, str]]:
         """The path and text of `index`, and of each index below it."""
         limit = self._budget // 10
         opening = llms.heading(shorten(index.name, limit), shorten(index.summary, limit))
-        opening += f"\n{markdown_line(shorten(index.details, 2 * limit))}\n"
+        opening += f"\n{markdown_line(shorten(index.details, 2 * limit))}\n" if index.details else ""
+        opening += f"\n{index.about}\n"
         room, sections = self._budget - len(opening), index.sections
         sizes = [self._size(section, index.path) for section in sections]
         if sum(sizes) > room and (brief := self._with_brief_notes(sections, room, index.path)):
@@ -52,20 +59,17 @@ class Indexer:
         if sum(sizes) > room:
             sections = self._at_most(max(2, room // _SECTION_CHARS), sections, math.ceil(sum(sizes) / room * 1.2))
             sizes = [self._size(section, index.path) for section in sections]
-        texts: dict[int, str] = {}
-        below: list[Index] = []
-        # Small sections first: what they leave of their share goes to the large ones.
-        for n in sorted(range(len(sections)), key=sizes.__getitem__):
-            share = room // (len(sections) - len(texts))
-            if sizes[n] <= share:
-                texts[n] = llms.section(sections[n].name, (self._line(e, index.path) for e in sections[n].entries))
+        texts, below = [], []
+        for section, size, share in zip(sections, sizes, _shares(sections, sizes, room), strict=True):
+            if size <= share:
+                texts.append(llms.section(section.name, (self._line(entry, index.path) for entry in section.entries)))
             else:
-                below.append(self._index_of(sections[n], index))
-                texts[n] = self._digest(sections[n], below[-1], index.path, share)
-            room -= len(texts[n])
-        yield index.path, opening + "".join(texts[n] for n in sorted(texts))
+                below.append(self._index_of(section, index))
+                texts.append(self._digest(section, below[-1], index.path, share))
+        yield index.path, opening + "".join(texts)
         for inner in below:
-            yield from self.files(inner)
+            # Numbered parts are no sections of the site, and their text would only be written once more.
+            yield from self.files(self._with_full_file(inner) if sections is index.sections else inner)
 
     def _with_brief_notes(self, sections: list[Section], room: int, path: str) -> str | None:
         """The whole index with shorter notes, if that fits. It spares the reader a further file."""
@@ -91,7 +95,7 @@ class Indexer:
         )
         room -= len(llms.section(section.name, [link]))
         chosen: dict[Entry, str] = {}
-        for entry in sorted(section.entries, key=lambda e: (not e.is_pinned, e.level, -self._mentions[e.url])):
+        for entry in sorted(section.entries, key=lambda entry: entry.usefulness(self._mentions)):
             line = self._line(entry, path)
             if (room := room - len(line)) < 0:
                 break
@@ -105,8 +109,8 @@ class Indexer:
             self._addresses.new_index(section.name, section.entries, parent.path),
             f"{site}: {section.name}",
             section.entries[0].note or f"{section.name}, a section of {site}.",
-            f"An index of {pages}, one section of {self._addresses.base}.",
-            _subsections(section),
+            f"An index of {pages}, one section of {escape_inline(self._addresses.base)}.",
+            sections_of(section.entries),
         )
 
     def _at_most(self, most: int, sections: list[Section], needed: int) -> list[Section]:
@@ -119,24 +123,19 @@ class Indexer:
         return [Section(f"{n}. {_span(run)}", run) for n, run in enumerate(runs, 1)]
 
 
-def _subsections(section: Section) -> list[Section]:
-    """A section's own chapters: each page of the top level that has pages below it."""
-    entries = section.entries
-    top = min(entry.level for entry in entries[1:] or entries)
-    chapters: list[list[Entry]] = []
-    for entry in entries:
-        if not chapters or entry.level <= top or (chapters[-1][0].level > top and entry.group != chapters[-1][0].group):
-            chapters.append([])
-        chapters[-1].append(entry)
-    named: dict[str, list[Entry]] = {}
-    for is_loose, group in groupby(chapters, lambda chapter: len(chapter) == 1):
-        for run in [[chapter[0] for chapter in group]] if is_loose else group:
-            name = _short(run[0]) if run[0].level <= top else run[0].group
-            name = (_span(run) if named else OVERVIEW) if is_loose else name
-            named[name if name not in (*named, "", OPTIONAL) else f"{name} ({len(named) + 1})"] = run
-    if not 1 < len(named) <= 2 * MAX_SECTIONS:
-        return [Section(OVERVIEW if section.name == OPTIONAL else section.name, entries)]
-    return [Section(name, run) for name, run in named.items()]
+def _shares(sections: list[Section], sizes: list[int], room: int) -> list[int]:
+    """Release notes, posts and pages for contributors get a few lines each, and what the other sections leave."""
+    minor = [n for n, section in enumerate(sections) if is_minor(section)]
+    major = [n for n in range(len(sections)) if n not in minor]
+    least = min(sum(min(sizes[n], _MINOR_SECTION_CHARS) for n in minor), room * len(minor) // len(sections))
+    for_minor = max(least, room - sum(sizes[n] for n in major))
+    shares = [0] * len(sections)
+    for numbers, left in ((minor, for_minor), (major, room - for_minor)):
+        # Small sections first: what they leave of their share goes to the large ones.
+        for done, n in enumerate(sorted(numbers, key=sizes.__getitem__)):
+            shares[n] = min(sizes[n], left // (len(numbers) - done))
+            left -= shares[n]
+    return shares
 
 
 def _span(run: list[Entry]) -> str:

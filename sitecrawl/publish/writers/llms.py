@@ -29,12 +29,13 @@ def _byline(page: PublishedPage) -> str:
     return "".join(lines) if page.kind == PageKind.ARTICLE else ""
 
 
-def markdown_copy(page: PublishedPage) -> str:
+def markdown_copy(page: PublishedPage, index_url: str) -> str:
     facts = {"title": page.title, "url": page.url, "description": page.description}
     facts |= {"language": page.language or "", "lastmod": page.lastmod or ""}
     # A JSON string is a YAML string.
     front = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in facts.items() if value)
-    return f"---\n{front}---\n\n# {markdown_line(page.title)}\n{_body(page)}"
+    pointer = f"> For an index of this site's pages, see {markdown_link('llms.txt', index_url)}."
+    return f"---\n{front}---\n\n{pointer}\n\n# {markdown_line(page.title)}\n{_body(page)}"
 
 
 def _body(page: PublishedPage) -> str:

@@ -6,13 +6,13 @@ from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import llms
-from sitecrawl.web.text import estimate_tokens
+from sitecrawl.web.text import BYTES_PER_TOKEN, estimate_tokens
 
 
 def write_full(
     folder: StagedFolder, name: str, heading: str, pages: Iterable[PublishedPage], limit: int
-) -> list[Notice]:
-    """With a `limit` in tokens, also write `llms-full-1.txt` and so on."""
+) -> tuple[int, list[Notice]]:
+    """Returns its size in tokens. With a `limit` in tokens, also write `llms-full-1.txt` and so on."""
     notices: list[Notice] = []
     part: list[str] = []
     number, room = 1, limit - estimate_tokens(heading)
@@ -36,4 +36,4 @@ def write_full(
             room -= tokens
     if part:
         write_part()
-    return notices
+    return -(-folder.size(name) // BYTES_PER_TOKEN), notices

@@ -1,13 +1,17 @@
-"""An llms.txt against llmstxt.org, and against what its reference parser can read."""
+"""An llms.txt against version 2.1 of llmstxt.org, and against what its reference parser can read."""
 
 import re
+from itertools import dropwhile
 
 from sitecrawl.web.checks.report import Report
+from sitecrawl.web.llms_txt import base_url_in
 from sitecrawl.web.urls import absolute, resolve
 
 COMFORTABLE_CHARS = 50_000
 
 _TITLE = re.compile(r"#\s+\S")
+_SECTION = re.compile(r"##(?!#)")
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s|\s*[-*+]?\[.*\]\(")
 _ITEM = re.compile(r"\s*(?P<bullet>[-*+]|\d+[.)])\s*\[(?P<title>.*?)\]\((?P<url>(?:[^()]|\([^()]*\))*)\)(?P<rest>.*)")
 
 Lines = list[tuple[int, str]]
@@ -15,14 +19,19 @@ Lines = list[tuple[int, str]]
 
 def check_llms_txt(lines: list[str], url: str | None, report: Report) -> None:
     written = [(number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip()]
-    starts = [index for index, (_, line) in enumerate(written) if line.startswith("##")]
-    _check_opening(written[: starts[0]] if starts else written, report)
+    # Version 2.1 allows deeper headings before the first section.
+    first = next((index for index, (_, line) in enumerate(written) if _SECTION.match(line)), len(written))
+    starts = [index for index, (_, line) in enumerate(written) if index >= first and line.startswith("##")]
+    _check_opening(written[:first], report)
+    url = next(filter(None, (base_url_in(line) for _, line in written[:first])), url)
     names: dict[str, int] = {}
     for start, end in zip(starts, [*starts[1:], len(written)], strict=False):
         _check_heading(*written[start], names, report)
-        if end == start + 1:
+        # A paragraph may sum the section up, before its list.
+        items = list(dropwhile(lambda each: not _BULLET.match(each[1]), written[start + 1 : end]))
+        if not items:
             report.warning(written[start][0], "the section has no links")
-        for number, line in written[start + 1 : end]:
+        for number, line in items:
             _check_item(number, line, url, report)
     if "Optional" in names and names["Optional"] != max(names.values()):
         report.warning(names["Optional"], "Optional should be the last section")
@@ -62,7 +71,7 @@ def _check_heading(number: int, line: str, names: dict[str, int], report: Report
 def _check_item(number: int, line: str, base: str | None, report: Report) -> None:
     item = _ITEM.fullmatch(line)
     if item is None:
-        report.error(number, "a section may hold only '- [Title](url): note' lines")
+        report.error(number, "after its summary, a section may hold only '- [Title](url): note' lines")
         return
     if item["bullet"] != "-":
         report.error(number, "the reference parser reads only '-' as a bullet")

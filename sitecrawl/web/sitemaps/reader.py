@@ -7,6 +7,7 @@ from itertools import chain
 
 from sitecrawl.models import Sitemap, SitemapEntry
 from sitecrawl.web.dates import normalize_date
+from sitecrawl.web.llms_txt import base_url_in
 from sitecrawl.web.sitemaps.bodies import decode, unpack
 from sitecrawl.web.sitemaps.protocol import CHANGE_FREQUENCIES
 from sitecrawl.web.sitemaps.records import PlainEntry, Record, RecordScanner
@@ -67,6 +68,8 @@ class _Reader:
                 is_index = link[1].rpartition("/")[2] == "llms.txt"
                 into = self.sitemap.children if is_index else self.sitemap.entries
                 self._add(into, (link[1].replace("&amp;", "&"), None, None, None))
+            elif kind is None and (base := base_url_in(line)):
+                self._base = base
             elif kind is None and (header := _TABLE_HEADER.match(line[:1000])):
                 delimiter = header[1]
             elif kind != "llms.txt" and (url := _url_in(line, delimiter)):

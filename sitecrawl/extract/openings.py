@@ -1,0 +1,70 @@
+"""What a page's first lines and headings say that it is about."""
+
+import re
+
+from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
+from sitecrawl.extract.markdown.inline import has_link
+from sitecrawl.web.stamps import stamp_of
+from sitecrawl.web.text import shorten
+
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?: |$)|[。！？]")
+_INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is|^name$", re.IGNORECASE)
+_NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
+_FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")
+_UNFINISHED = re.compile(r"\b(?:is|are|to|of|as|by|with|like|include|includes|following|follows|via|using|run|that):$")
+_MANY_SECTIONS = 5
+_TOPICS = 8
+_OPENINGS = 4
+_LONGEST_OPENING = 300
+
+
+def openings(blocks: list[Block], heading: str) -> list[str]:
+    """The first paragraphs that are sentences: not a byline, a row of links or a label."""
+    sections = sum(isinstance(block, Heading) and block.level == 2 for block in blocks)
+    found: list[str] = []
+    seen, above = 0, ""
+    for block in blocks:
+        if isinstance(block, Heading) and block.level > 1:
+            seen, above = seen + 1, block.content.text
+        # On a page of many parts, the first paragraph of one part describes only that part.
+        is_of_a_part = sections >= _MANY_SECTIONS and seen > (not found) and not _INTRODUCTION.search(above)
+        if isinstance(block, Paragraph) and not is_of_a_part:
+            if not found and (purpose := _purpose(block.text, heading, above)):
+                return [purpose]
+            if (text := _as_opening(block)) and (seen != 1 or found or sections < _MANY_SECTIONS or len(text) > 60):
+                found.append(shorten(text, _LONGEST_OPENING))
+            if len(found) == _OPENINGS:
+                break
+    return found
+
+
+def topics(blocks: list[Block]) -> list[str]:
+    headings = [block for block in blocks if isinstance(block, Heading) and block.level > 1]
+    top = min((heading.level for heading in headings), default=0)
+    return [shorten(heading.content.text, 80) for heading in headings if heading.level == top][:_TOPICS]
+
+
+def _purpose(text: str, heading: str, above: str) -> str | None:
+    """A manual page opens with its name and its purpose."""
+    line = _NAME_AND_PURPOSE.fullmatch(text)
+    if line and (above.lower() == "name" or heading.startswith(line["name"].partition(",")[0])):
+        return line["purpose"][0].upper() + line["purpose"][1:]
+    return None
+
+
+def _as_opening(paragraph: Paragraph) -> str | None:
+    text = paragraph.text
+    linked = sum(len(span.text) for span in paragraph.spans if has_link(span.marks))
+    if text.startswith("[^") or linked >= 0.7 * len(text) or stamp_of(text):
+        return None
+    text = _FURNITURE.sub("", text)
+    if text.endswith(":"):
+        whole, stop, lead_in = text.rpartition(". ")
+        text = f"{whole}." if stop else f"{lead_in[:-1]}." if _reads_alone(lead_in) else ""
+    words = len(text.split()) + (len(text.encode()) - len(text)) // 4 * (" " not in text[:20])
+    return text if words > 12 or (words > 2 and _SENTENCE_END.search(text, len(text) // 3)) else None
+
+
+def _reads_alone(lead_in: str) -> bool:
+    """Whether a sentence that leads to a list or to code says something without it."""
+    return len(lead_in.split()) > 7 and not _UNFINISHED.search(lead_in)

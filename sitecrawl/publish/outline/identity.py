@@ -1,0 +1,101 @@
+"""What a site is called, and the sentence that says what it is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from sitecrawl.models import Page
+from sitecrawl.publish.outline.notes import defines, descriptions_of, to_the_point
+from sitecrawl.web.markdown import split_blocks, without_markup
+from sitecrawl.web.text import one_line, sentences_of, shorten, words_of
+from sitecrawl.web.titles import parts_of
+
+LONGEST_SUMMARY = 300
+
+_NO_NAME = re.compile(
+    r"home(?: ?page)?|top|index|overview|welcome|main page|start(?:seite)?|introduction|about|contents|blog|"
+    r"doc(?:s|umentation)|table of contents|",
+    re.IGNORECASE,
+)
+_GREETING = re.compile(r"(?i:welcome to (?:the )?)(.+?)(?:[’']s documentation)?[!.]?")
+_NO_SUMMARY = re.compile(
+    r"copyright|©|licen[cs]e|warranty|redistribut|you may copy|trademark|cookies|javascript (?:is|must)|lorem ipsum"
+    r"|^\W*(?:release|version|v\d|\d+ results?|last (?:updated|published)|download|posted|just another|skip to)"
+    r"|\b(?:released|is (?:now )?(?:out|available))\b|(?:built|generated|powered|made) (?:with|by)",
+    re.IGNORECASE,
+)
+_FILLER = words_of(
+    "a an the of for and to is this my our on in s official home page homepage site website web blog docs "
+    "documentation manual reference project welcome beta latest contents index api"
+)
+_TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
+_TOP_BLOCKS = 25
+
+
+def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> str:
+    """`site_parts` are those that most titles have. `titles` are those of some pages."""
+    shared = [part for part, _ in site_parts.most_common()]
+    own = [part for part in parts_of(home.title) if not _NO_NAME.fullmatch(part)]
+    # A crawl of one part of a larger site is named for that part, which most of its titles mention too.
+    narrower = [part for part in own[:1] if part not in shared and 2 * sum(part in t for t in titles) > len(titles) > 4]
+    is_within = narrower and not any(name in narrower[0] or narrower[0] in name for name in shared)
+    names = [home.site_name, *narrower[: bool(is_within)], *(part for part in own if part in shared), *shared]
+    for name in [*names, *(part for part in own if part == home.heading), *own, home.heading]:
+        name = greeted[1] if (greeted := _GREETING.fullmatch(name)) else name
+        if first := next((part for part in parts_of(name) if not _NO_NAME.fullmatch(part)), ""):
+            return first
+    return ""
+
+
+def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> str:
+    """`markdown` is the start page's. `others` are the first few pages, of which one may be an introduction."""
+    best, summary = 0.0, f"The pages of {name}."
+    for weight, text in _candidates(name, home, markdown, others):
+        text = " ".join(_until_fine_print(to_the_point(text)))
+        own_words = len(words_of(text) - words_of(name) - _FILLER) + 3 * (not text.isascii() and " " not in text)
+        score = weight * (0 if own_words < 2 else 0.6 if own_words < 3 else 1)
+        if score > best:
+            best, summary = score, text
+    return shorten(
+        summary[0].upper() + summary[1:] if _TAGLINE.match(summary) and " " in summary[:4] else summary, LONGEST_SUMMARY
+    )
+
+
+def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[tuple[float, str]]:
+    """Each with the weight of its source."""
+    for text in descriptions_of(home):
+        # A theme's default description begins with the theme's name.
+        is_of_another = ": " in text[:20] and not words_of(text.partition(": ")[0]) & words_of(name)
+        yield 0.5 if is_of_another else 4 + _says_what_it_is(text, name), text
+    for part in (part for whole in (home.site_name, home.title) for each in parts_of(whole) for part in parts_of(each)):
+        yield 3.2 if len(part.split()) > 2 and part != home.heading else 0, part
+    blocks = [block for block in split_blocks(markdown)[:_TOP_BLOCKS] if not block.startswith(("```", "|", "- ", "!"))]
+    for number, block in enumerate(blocks):
+        text = one_line(without_markup(block)).strip("*_> ")
+        if definition := _definition_in(text, name):
+            yield 3.5, definition
+        elif number < 4 and "](" not in block and 2 < len(text.split()) < 25 and not text.endswith(":"):
+            yield 2.8 if _TAGLINE.match(text) else 1.2, text
+    for page in others:
+        yield from ((3, found) for text in (*page.openings, page.description) if (found := _definition_in(text, name)))
+    yield from ((1.5, text) for text in home.openings if home.teasers < 3)
+
+
+def _definition_in(text: str, name: str) -> str:
+    sentences = sentences_of(text)
+    start = next((n for n, sentence in enumerate(sentences[:3]) if _says_what_it_is(sentence, name)), None)
+    return "" if start is None else " ".join(sentences[start:])
+
+
+def _says_what_it_is(sentence: str, name: str) -> bool:
+    subject, verb, rest = re.sub(r" \(.*?\)", "", sentence).partition(" is ")
+    names = words_of(name) - _FILLER
+    is_about_it = bool(words_of(subject) & names) and len(words_of(subject) - names - _FILLER) < 2
+    return bool(verb) and is_about_it and defines(f"{subject}{verb}{rest}", name)
+
+
+def _until_fine_print(text: str) -> Iterator[str]:
+    for sentence in sentences_of(text):
+        if _NO_SUMMARY.search(sentence) and not re.search(r" is an? (?!.*trademark)", sentence[:60]):
+            return
+        yield sentence

@@ -1,0 +1,100 @@
+"""The note beside a link: what the page is for, in its own words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
+
+from sitecrawl.models import Page
+from sitecrawl.publish.outline.compact import repeated
+from sitecrawl.publish.outline.labels import as_name
+from sitecrawl.snapshot.run import StoredPage
+from sitecrawl.web.text import sentences_of, shorten, words_of
+
+LONGEST_NOTE = 180
+
+_THROAT_CLEARING = re.compile(
+    r"\W*(?:let[’']?s|let us|welcome|hello|hi|hey|thanks?|congratulations|ok(?:ay)?|first(?=,| of all)|now that"
+    r"|so far|before (?:you|we|reading)|in the (?:previous|last)|as (?:mentioned|we|you)|note that|please"
+    r"|(?:note|warning|todo|update|edit|source code)(?=:)|(?:new|added|changed|deprecated|available) (?:in|since)"
+    r"|since:? v?[\d.]+|see (?:also|the)|refer to|(?:posted|written|published|translated) (?:by|on|in)"
+    r"|licensed|copyright|you are (?:viewing|reading)"
+    r"|this (?:\w+ )?(?:is (?:under construction|a work in progress|a nightly)|was (?:auto|originally)|assumes))\b",
+    re.IGNORECASE,
+)
+_DEFINES = re.compile(
+    r"(?P<subject>.{2,80}?),? (?:(?:is|are) (?:an?|the|used|how|one)|provides?|lets?|allows?|represents?|enables?"
+    r"|implements?|describes?|explains?|covers?|shows?|defines?|offers?|helps?)\b"
+)
+_THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "article", "module", "post"}
+_SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
+_PARTS = 10
+
+
+class NoteWriter:
+    """A text that several pages have is the theme's. A page keeps its first sentence if only one other quotes it."""
+
+    def __init__(self, pages: Iterable[StoredPage], site_parts: Iterable[str]) -> None:
+        self._site_words = words_of(" ".join(site_parts))
+        self._times = repeated(key for page in pages for key in _keys_of(page.facts))
+
+    def is_shared_title(self, title: str) -> bool:
+        return hash(("title", title)) in self._times
+
+    def note(self, facts: Page, title: str) -> str:
+        known = self._site_words | words_of(title)
+        note = next((text for text in self._candidates(facts, title) if words_of(text) - known), "")
+        return shorten(note, LONGEST_NOTE)
+
+    def _candidates(self, facts: Page, title: str) -> Iterator[str]:
+        first = (
+            facts.openings[0] if facts.openings and self._times.get(hash(("first", facts.openings[0])), 1) < 3 else ""
+        )
+        own = [text for text in facts.openings if text == first or hash(text) not in self._times]
+        stated = [text for text in descriptions_of(facts) if hash(text) not in self._times]
+        # Some generators take the page's first heading, or its first words, for its description.
+        derived = [text for text in stated if _is_a_label(text, facts) or _is_cut_from(text, facts)]
+        yield from (to_the_point(text) for text in stated if text not in derived)
+        pointed = list(filter(None, map(to_the_point, own)))
+        yield from sorted(pointed, key=lambda text: not defines(text, title))
+        yield from derived
+        yield from own
+        top = min((level for level, _, url in facts.contents if url), default=0)
+        parts = facts.topics or [label for level, label, url in facts.contents if url and level == top][:_PARTS]
+        yield "; ".join(names) if len(names := list(filter(None, map(as_name, parts)))) > 1 else ""
+
+
+def descriptions_of(facts: Page) -> list[str]:
+    return [text for text in (facts.description, facts.social_description) if text and text != facts.title]
+
+
+def to_the_point(text: str) -> str:
+    """Less the sentences at its start that say nothing of the subject."""
+    return " ".join(dropwhile(_THROAT_CLEARING.match, sentences_of(text))) if _THROAT_CLEARING.match(text) else text
+
+
+def defines(text: str, subject: str) -> bool:
+    """Whether it opens by saying what `subject`, or this page, is or does."""
+    if (found := _DEFINES.match(text)) is None or len(words := words_of(found["subject"])) > 8:
+        return False
+    stems = [{word.removesuffix("s") for word in each - _SMALL_WORDS} for each in (words, words_of(subject))]
+    return bool(stems[0] & stems[1] or ("this" in words and words & _THIS_PAGE))
+
+
+def _is_a_label(text: str, facts: Page) -> bool:
+    return text in facts.topics or bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?", text))
+
+
+def _is_cut_from(text: str, facts: Page) -> bool:
+    """The page's text with its headings run in, or broken off."""
+    has_heading = any(
+        text.startswith(f"{each} ") and text[len(each) + 1].isupper()
+        for each in [facts.heading, *facts.topics[:1]]
+        if each
+    )
+    is_broken_off = text.endswith(("…", "...", ":")) and any(each[:30] in text for each in facts.openings)
+    return bool(facts.openings) and (has_heading or is_broken_off)
+
+
+def _keys_of(facts: Page) -> set[int]:
+    texts = (facts.description, facts.social_description, *facts.openings)
+    return {hash(("title", facts.title)), *map(hash, texts), *(hash(("first", text)) for text in facts.openings[:1])}

@@ -1,0 +1,60 @@
+"""What an llms.txt that the site publishes itself lends to ours."""
+
+from collections import Counter, defaultdict
+
+from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.kinds import Role
+from sitecrawl.publish.outline.notes import LONGEST_NOTE
+from sitecrawl.publish.outline.sections import MAX_SECTIONS, OPTIONAL, OVERVIEW, Section
+from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
+from sitecrawl.web.text import shorten, words_of
+
+
+def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHints) -> list[Section]:
+    """The pages that it lists get its notes and sections. Those sections come first, in its order."""
+    listed: dict[Entry, str] = {}
+    for link in index.links:
+        page = hints.find(link.url) or hints.find(page_of_markdown_copy(link.url))
+        if page and page.role is not Role.LISTING and page not in listed:
+            listed[page] = link.section
+            if words_of(link.note) - words_of(page.title):
+                page.reword(note=shorten(link.note, 2 * LONGEST_NOTE))
+    if _divides_less(listed, sections):
+        return sections
+    moved = {page: name for page, name in listed.items() if name}
+    leaders = _leaders(moved)
+    followers: dict[Entry, list[Entry]] = {page: [] for page in moved}
+    rest: dict[str, list[Entry]] = {}
+    for section in sections:
+        for page in (page for page in section.entries if page not in moved):
+            groups = page.group.lineage() if page.group else ()
+            leader = next((leaders[group] for group in groups if group in leaders), None)
+            (followers[leader] if leader else rest.setdefault(section.name, [])).append(page)
+    arranged: dict[str, list[Entry]] = {OVERVIEW: []}
+    for page, name in moved.items():
+        arranged.setdefault(name, []).extend([page, *followers[page]])
+    for name, pages in rest.items():
+        arranged.setdefault(name, []).extend(pages)
+    return [Section(name, arranged[name]) for name in sorted(arranged, key=OPTIONAL.__eq__) if arranged[name]]
+
+
+def _divides_less(listed: dict[Entry, str], sections: list[Section]) -> bool:
+    """A plugin may write all pages under one heading, or give each a heading of its own."""
+    sizes, pages = Counter(listed.values()), sum(len(section.entries) for section in sections)
+    return len(sizes) > MAX_SECTIONS or (2 * max(sizes.values(), default=0) > pages and len(sections) > len(sizes) + 1)
+
+
+def _leaders(moved: dict[Entry, str]) -> dict[Group, Entry | None]:
+    """The listed page that a group's other pages follow: its head, or the last of several in one section."""
+    inside: dict[Group, list[Entry]] = defaultdict(list)
+    for page in moved:
+        for group in page.group.lineage() if page.group else ():
+            inside[group].append(page)
+    leaders: dict[Group, Entry | None] = {}
+    for group, pages in inside.items():
+        [(name, count)] = Counter(map(moved.__getitem__, pages)).most_common(1)
+        is_agreed = count > 1 and 3 * count >= 2 * len(pages)
+        last = [page for page in pages if moved[page] == name][-1] if is_agreed else None
+        leaders[group] = group.head if group.head in moved else last
+    return leaders

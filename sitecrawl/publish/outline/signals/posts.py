@@ -1,0 +1,65 @@
+"""A blog's posts and their years; and the categories of posts, products and a wiki's articles."""
+
+import re
+from collections import Counter
+
+from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.kinds import Rank
+from sitecrawl.publish.outline.labels import as_name, readable
+from sitecrawl.publish.outline.signals.folders import Folders
+from sitecrawl.publish.outline.signals.signal import Signal
+
+_BLOG_FOLDER = re.compile(r"blogs?|news|posts?|journal|announcements", re.IGNORECASE)
+_DATE_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d))?(?:[/-](\d\d))?[/-]\w")
+
+
+def find_posts(hints: StructureHints, folders: Folders, in_sidebars: Signal) -> dict[Entry, str]:
+    """Marks the posts, and returns the date of each, which may be empty.
+
+    Manuals mark their pages as articles too. Those that a sidebar lists, like most in their folder, are no posts.
+    """
+    dates = {hints.entries[number]: date for number, date, _ in hints.dates}
+    articles = {hints.entries[number] for number, _, is_article in hints.dates if is_article}
+    in_all = Counter(_top_folder(page, folders) for page in articles)
+    listed = Counter(_top_folder(page, folders) for page in articles if page in in_sidebars.places)
+    posts = {}
+    for page in hints.entries[1:]:
+        in_path, folder = _DATE_IN_A_PATH.search(page.url), _top_folder(page, folders)
+        is_in_a_blog = any(map(_BLOG_FOLDER.fullmatch, folders.path_of(page)[:-1]))
+        if in_path or is_in_a_blog or (page in articles and 2 * listed[folder] < in_all[folder]):
+            page.rank = Rank.POST
+            posts[page] = dates.get(page) or ("-".join(filter(None, in_path.groups())) if in_path else "")
+    return posts
+
+
+def group_by_year(posts: dict[Entry, str], folders: Folders) -> None:
+    """Adds the years to `folders`, and a folder for posts that are in none."""
+    for page, date in posts.items():
+        folder = folders.places[page] or folders.named("Blog", None)
+        if folder and folder.head is not page:
+            folders.places[page] = folders.named(date[:4], folder)
+
+
+def categories(hints: StructureHints, folders: Folders) -> Signal:
+    """Of a page's categories the largest counts, unless nearly all pages have it."""
+    signal = Signal(weight=0.95, least_share=0.5)
+    sizes, pages = Counter[str](), 0
+    for _, names in hints.categories:
+        sizes.update(names)
+        pages += 1
+    for number, names in hints.categories:
+        page = hints.entries[number]
+        own_folders = {readable(segment).lower() for segment in folders.path_of(page)[:1]}
+        usable = [name for name in names if as_name(name) and sizes[name] < 0.9 * pages]
+        if number and (
+            usable := [name for name in usable if readable(name).lower() not in own_folders or not name.islower()]
+        ):
+            name = max(usable, key=sizes.__getitem__)
+            blog = _top_folder(page, folders) if page.rank is Rank.POST else None
+            signal.put(page, signal.named(readable(name) if name.islower() else name, blog))
+    return signal
+
+
+def _top_folder(page: Entry, folders: Folders) -> Group | None:
+    return [*inner.lineage()][-1] if (inner := folders.places[page]) else None

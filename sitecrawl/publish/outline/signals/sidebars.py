@@ -1,0 +1,159 @@
+"""A site's menus. Pages may each show another part of one sidebar, so what they show is joined."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from sitecrawl.models import Menu
+from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.labels import as_name, is_a_widget, resemble
+from sitecrawl.publish.outline.signals.folders import Folders
+from sitecrawl.publish.outline.signals.signal import Line, Signal, lines_of
+
+_WEIGHT = 1
+_LINKS_IN_A_BAR = 15
+_NAMES_ONE_PAGE = re.compile(r"get(?:ting)? started|quick ?start|install|overview|intro|read|try", re.IGNORECASE)
+
+
+class _Spot(NamedTuple):
+    """A page's place in a menu."""
+
+    groups: tuple[str, ...]
+    is_head: bool
+    position: tuple[int, ...]
+    label: str
+
+
+class JoinedMenu:
+    """A sidebar or a top bar, with all the forms in which pages show it."""
+
+    def __init__(self, top_level: set[str]) -> None:
+        self.top_level = top_level
+        self.shown_on: set[Entry] = set()
+        self.own: dict[Entry, _Spot] = {}
+        """Where it puts each page that shows it, on that page itself."""
+        self._votes: dict[Entry, Counter[_Spot]] = defaultdict(Counter)
+
+    def add(self, spots: dict[Entry, _Spot], shown_on: list[Entry]) -> None:
+        self.shown_on.update(shown_on)
+        self.own |= {page: spots[page] for page in shown_on if page in spots}
+        for page, spot in spots.items():
+            self._votes[page][spot] += len(shown_on)
+
+    def spots(self) -> dict[Entry, _Spot]:
+        """In the menu's order."""
+        spots = {page: self.own.get(page) or votes.most_common(1)[0][0] for page, votes in self._votes.items()}
+        return dict(sorted(spots.items(), key=lambda each: each[1].position))
+
+
+class Sidebars(Signal):
+    """Each sidebar stands under the top bar's name for it, or else in its pages' folder."""
+
+    def __init__(self, hints: StructureHints, menus: Iterable[tuple[str, Menu]], folders: Folders) -> None:
+        """It gives `folders` the top bar's names too."""
+        super().__init__(_WEIGHT)
+        self._home, self._folders = hints.home, folders
+        joined = _join(hints, menus)
+        wide = [menu for menu in joined if hints.home in menu.shown_on or 3 * len(menu.shown_on) > len(hints.entries)]
+        self._bars = {
+            menu: links
+            for menu in sorted(wide, key=lambda menu: (-len(menu.shown_on), len(menu.top_level)))
+            if len(links := _top_links(menu)) <= _LINKS_IN_A_BAR
+        }
+        self.order: list[Entry] = []
+        self.bar_order = [page for links in self._bars.values() for page in links]
+        self._name_folders(folders.sizes(hints.entries))
+        for menu in sorted(joined, key=lambda menu: -len(menu.own)):
+            spots = menu.spots()
+            if len(menu.own) > 1 and 2 * sum(map(self.has_placed, spots)) <= len(spots):
+                self._place(menu, spots)
+
+    def _place(self, menu: JoinedMenu, spots: dict[Entry, _Spot]) -> None:
+        spots.pop(self._home, None)
+        # A caption over the whole menu is the widget's.
+        wrappers = {spot.groups[:1] for spot in spots.values()}
+        skipped = (
+            1 if len(wrappers) == 1 and not any(spot.is_head for spot in spots.values() if len(spot.groups) < 2) else 0
+        )
+        is_flat = not any(spot.groups[skipped:] for spot in spots.values())
+        if is_flat and menu in self._bars and len(self._folders.sizes(spots)) > 1:
+            return
+        top = self._top_of(menu, spots)
+        for page, spot in spots.items():
+            group = top
+            for label in spot.groups[skipped:]:
+                group = self.named(label, group)
+            # A part's sidebar may also link to the site's other parts.
+            is_elsewhere = top and not spot.groups[skipped:] and page not in menu.shown_on
+            if not self.has_placed(page) and not is_elsewhere:
+                self.put(page, group)
+                self.order.append(page)
+                if spot.is_head and group and group.name == as_name(spot.label):
+                    group.head = group.head or page
+
+    def _top_of(self, menu: JoinedMenu, spots: dict[Entry, _Spot]) -> Group | None:
+        folder = self._folders.holding(menu.own, 0.8)
+        for bar, links in self._bars.items():
+            is_wider = len(bar.shown_on - menu.shown_on) > 0
+            inside = [page for page in links if page in spots and page in menu.shown_on]
+            if is_wider and len(inside) == 1 and (name := _name_for_all(links[inside[0]], inside[0], folder)):
+                return folder if folder and folder.name == name else self.named(name, None)
+        return folder
+
+    def _name_folders(self, sizes: Counter[Group]) -> None:
+        for links in reversed(self._bars.values()):
+            into: dict[Group, list[Entry]] = defaultdict(list)
+            for page in links:
+                for folder in inner.lineage() if (inner := self._folders.places[page]) else ():
+                    into[folder].append(page)
+            for folder, pages in into.items():
+                is_outermost = len(pages) == 1 and (folder.parent is None or len(into[folder.parent]) > 1)
+                is_its_index = folder.head in pages and 2 * len(pages) <= sizes[folder]
+                if page_of_it := folder.head if is_its_index else pages[0] if is_outermost else None:
+                    folder.name = _name_for_all(links[page_of_it], page_of_it, folder) or folder.name
+
+
+def _name_for_all(label: str, page: Entry, folder: Group | None) -> str:
+    """A top bar's label, unless it only names the one page that it leads to."""
+    is_the_pages = resemble(label, page.title) or _NAMES_ONE_PAGE.match(label)
+    is_its_index = folder is not None and folder.head is page and not _NAMES_ONE_PAGE.match(label)
+    return as_name(label) if not is_the_pages or is_its_index or (folder and resemble(label, folder.name)) else ""
+
+
+def _top_links(menu: JoinedMenu) -> dict[Entry, str]:
+    return {page: spot.label for page, spot in menu.spots().items() if len(spot.groups) == spot.is_head}
+
+
+def _join(hints: StructureHints, menus: Iterable[tuple[str, Menu]]) -> list[JoinedMenu]:
+    """Two menus are forms of one if most of their top-level lines are the same."""
+    joined: list[JoinedMenu] = []
+    with_line: dict[str, list[JoinedMenu]] = defaultdict(list)
+    find = cache(hints.find)
+    for digest, menu in menus:
+        lines = [line for line in lines_of(menu) if not any(is_a_widget(up.label) for up in line.above if not up.url)]
+        depth = min((len(line.above) for line in lines if line.url and find(line.url) is not hints.home), default=0)
+        top_level = {line.label for line in lines if len(line.above) == depth}
+        shared = Counter(each for label in sorted(top_level) for each in with_line[label][:20])
+        alike = (each for each, count in shared.most_common(3) if 2 * count > len(top_level | each.top_level))
+        if (same := next(alike, None)) is None:
+            joined.append(same := JoinedMenu(top_level))
+            for label in top_level:
+                with_line[label].append(same)
+        same.add(_spots_in(lines, find, hints.home), hints.shown_on[digest])
+    return joined
+
+
+def _spots_in(lines: list[Line], find: Callable[[str | None], Entry | None], home: Entry) -> dict[Entry, _Spot]:
+    """A page that is listed twice stands where it is deepest. A logo, which leads to the start page, is no group."""
+    spots: dict[Entry, _Spot] = {}
+    for line in lines:
+        if page := find(line.url):
+            heads = [*line.above, line] if line.has_children else line.above
+            groups = tuple(each.label for each in heads if find(each.url) is not home and as_name(each.label))
+            known = spots.get(page)
+            if known is None or len(groups) + known.is_head > len(known.groups):
+                spots[page] = _Spot(groups, line.has_children and page is not home, line.position, line.label)
+    return spots

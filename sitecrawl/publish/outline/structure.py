@@ -1,0 +1,35 @@
+"""From the hints to the site's pages in order, each in its group."""
+
+from collections.abc import Iterable
+
+from sitecrawl.models import Menu
+from sitecrawl.publish.outline.entry import Entry
+from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.kinds import Role
+from sitecrawl.publish.outline.order import Sorter, ranks_of, reading_order
+from sitecrawl.publish.outline.signals.folders import Folders
+from sitecrawl.publish.outline.signals.index_pages import IndexPages
+from sitecrawl.publish.outline.signals.parents import breadcrumbs, up_links
+from sitecrawl.publish.outline.signals.posts import categories, find_posts, group_by_year
+from sitecrawl.publish.outline.signals.sidebars import Sidebars
+from sitecrawl.publish.outline.tree import TreeBuilder
+
+
+def arrange_pages(hints: StructureHints, menus: Iterable[tuple[str, Menu]], home_links: list[str]) -> list[Entry]:
+    """The pages that belong in a section. The start page is first."""
+    folders = Folders(hints)
+    sidebars = Sidebars(hints, menus, folders)
+    posts = find_posts(hints, folders, sidebars)
+    index_pages = IndexPages(hints, folders)
+    group_by_year(posts, folders)
+    signals = [sidebars, up_links(hints), breadcrumbs(hints), categories(hints, folders), index_pages]
+    root = TreeBuilder(signals, folders).build([page for page in hints.entries[1:] if page.role is Role.CONTENT])
+
+    in_sidebars, in_bars = ranks_of(sidebars.order), ranks_of(sidebars.bar_order)
+    linked = ranks_of(map(hints.find, home_links))
+    as_read = reading_order(hints, in_sidebars, linked)
+    newest_first = ranks_of(sorted((page for page in posts if posts[page]), key=posts.__getitem__, reverse=True))
+    for page in [*in_sidebars, *as_read]:
+        page.is_in_order = page not in posts
+    orders = [newest_first, in_sidebars, as_read, in_bars, ranks_of(index_pages.order), linked]
+    return [*(home for home in [hints.home] if home.role is Role.CONTENT), *Sorter(orders).pages_in(root)]

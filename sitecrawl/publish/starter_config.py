@@ -1,0 +1,102 @@
+"""A sitecrawl.toml that holds the outline that was found, for its owner to edit."""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from sitecrawl.errors import StorageError
+from sitecrawl.models import at_home
+from sitecrawl.options import InitOptions
+from sitecrawl.publish.outline import OPTIONAL, Outline
+from sitecrawl.publish.site import MAIN, PublishedSite, stored_site
+from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.storage.reading import local_copy
+from sitecrawl.web.urls import origin_of, split_origin
+
+_OPENING = """\
+# The outline that sitecrawl found. As it stands, this file changes nothing.
+# Edit it, then run `sitecrawl export` on the output folder; later crawls from this folder read it too.
+
+name = {name}
+summary = {summary}
+# details = "A paragraph below the summary."
+
+# Patterns are regular expressions over a page's path.
+# pinned = ['^/install']    # first in their sections
+# hidden = ['^/internal/']  # in neither llms file
+
+# Sections come in this order. Rename one, move it, or move a pattern to another; the first pattern that fits wins.
+# A page that fits none goes where the site's own navigation puts it.
+"""
+_ENDING = """
+# [titles]
+# "/install" = "A better title"
+
+# [notes]
+# "/install" = "What the page is for."
+"""
+_LONGEST_LINE = 100
+
+
+def write_starter_config(options: InitOptions) -> Path:
+    """Raises StorageError if the file exists."""
+    path = at_home(options.config)
+    with open_for_reading(local_copy(options.directory)) as store:
+        text = _config_for(stored_site(store.kept(None)))
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise StorageError(f"{path} exists, and stays as it is; move it, or name another with --config.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot write {path} ({error.strerror}); name another file with --config.") from None
+    return path
+
+
+def _config_for(site: PublishedSite) -> str:
+    main = site.outlines[MAIN]
+    tables = []
+    for name, patterns in _patterns(main, list(site.outlines.values()), origin_of(site.scope.home)).items():
+        items = [_quoted(pattern) if "'" in pattern else f"'{pattern}'" for pattern in patterns]
+        listed = ", ".join(items)
+        listed = listed if len(listed) < _LONGEST_LINE else "".join(["\n", *(f"    {item},\n" for item in items)])
+        tables.append(f"\n[[sections]]\nname = {_quoted(name)}\nmatch = [{listed}]\n")
+    return _OPENING.format(name=_quoted(main.name), summary=_quoted(main.summary)) + "".join(tables) + _ENDING
+
+
+def _patterns(main: Outline, outlines: list[Outline], origin: str) -> dict[str, list[str]]:
+    """For each section, the widest patterns that fit no page of another, so that new pages find their place."""
+    owners: dict[str, set[str | None]] = defaultdict(set)
+    sizes: dict[str, int] = defaultdict(int)
+    for outline in outlines:
+        for section in outline.sections:
+            for entry in section.entries if section.name != OPTIONAL else ():
+                for pattern in _patterns_for(entry.url, origin):
+                    owners[pattern].add(section.name if outline is main else None)
+                    sizes[pattern] += 1
+    chosen: dict[str, list[str]] = {}
+    for section in (section for section in main.sections if section.name != OPTIONAL):
+        each_pages = (_patterns_for(entry.url, origin) for entry in section.entries if entry.document)
+        widest = (next((p for p in each if len(owners[p]) == 1 < sizes[p]), each[-1]) for each in each_pages)
+        chosen[section.name] = list(dict.fromkeys(widest))
+    return chosen
+
+
+def _patterns_for(url: str, origin: str) -> list[str]:
+    """From the widest to the page's own: each folder above it, then the pages right in its folder."""
+    own_origin, target = split_origin(url)
+    start = "^" if own_origin == origin else f"^{_escaped(own_origin)}"
+    folders = [_escaped(target[: slash.end()]) for slash in re.finditer("/", target.partition("?")[0])]
+    above = folders[-2] if target.endswith("/") and len(folders) > 1 else folders[-1]
+    siblings = [f"{start}{above}[^/]*/?$"] if above != "/" else []
+    return [*(start + folder for folder in folders[1:]), *siblings, f"{start}{_escaped(target)}$"]
+
+
+def _escaped(text: str) -> str:
+    return re.escape(text).replace("\\-", "-")
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is a TOML string."""
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,63 @@
+"""llms-small.txt: the site's most useful pages, whole, within a number of tokens."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby
+
+from sitecrawl.publish.outline import OPTIONAL, Entry, Section
+from sitecrawl.publish.site import MAIN, PublishedSite
+from sitecrawl.publish.writers import llms
+from sitecrawl.web.markdown import rewrite_links
+from sitecrawl.web.text import counted, estimate_tokens, markdown_line, shorten
+
+# One long page must not crowd out many others, so it waits until they have had their turn.
+_LONG_PAGE_SHARE = 0.2
+_MISSES_IN_A_ROW = 200
+
+
+def small_text(site: PublishedSite, mentions: Counter[str], where_the_rest_is: str) -> str | None:
+    """The pages are chosen by their usefulness, and written in the outline's order. None if not one fits."""
+    outline, limit = site.outlines[MAIN], site.options.small_tokens
+    sections = [Section(each.name, [entry for entry in each.entries if entry.document]) for each in outline.sections]
+    opening = llms.heading(outline.name, outline.summary)
+    room = limit - estimate_tokens(opening + _ending(sections, {}, where_the_rest_is))
+    lasting = (entry for section in sections if section.name != OPTIONAL for entry in section.entries)
+    chosen = _choose(site, sorted(lasting, key=lambda entry: entry.usefulness(mentions)), room)
+    pages = sorted((entry for section in sections for entry in section.entries if entry in chosen), key=_tier)
+    return (
+        opening + "".join(map(chosen.__getitem__, pages)) + _ending(sections, chosen, where_the_rest_is)
+        if pages
+        else None
+    )
+
+
+def _choose(site: PublishedSite, entries: list[Entry], room: int) -> dict[Entry, str]:
+    chosen: dict[Entry, str] = {}
+    longest, misses = room * _LONG_PAGE_SHARE, 0
+    for _, tier in groupby(entries, _tier):
+        waiting = [(entry, longest) for entry in tier]
+        for entry, most in waiting:
+            page = site.page(entry, "")
+            text = llms.full_text(replace(page, markdown=rewrite_links(page.markdown, lambda label, _, __: label)))
+            if (tokens := estimate_tokens(text)) > room:
+                if (misses := misses + 1) == _MISSES_IN_A_ROW:
+                    return chosen
+            elif tokens > most and not entry.is_pinned:
+                waiting.append((entry, room))
+            else:
+                chosen[entry], room, misses = text, room - tokens, 0
+    return chosen
+
+
+def _tier(entry: Entry) -> tuple[bool, int]:
+    return entry.usefulness(Counter())[:2]
+
+
+def _ending(sections: list[Section], chosen: dict[Entry, str], where_the_rest_is: str) -> str:
+    missing = ((section, sum(entry not in chosen for entry in section.entries)) for section in sections)
+    lines = "".join(
+        f"- {markdown_line(shorten(section.name, 60))}: {count:,} of {counted(len(section.entries), 'page')}\n"
+        for section, count in missing
+        if count
+    )
+    return f"\n---\n\n# Left out of this file\n\n{lines}- The targets of links\n\n{where_the_rest_is}\n"
