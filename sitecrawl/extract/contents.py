@@ -16,7 +16,7 @@ _LEADS_ELSEWHERE = re.compile(r"see also|related\b|further|next steps|what.?s ne
 _MOSTLY_LINKS = 0.35
 # "struct" or "3.2." may come before the link that an item is about.
 _LONGEST_PREFIX = 12
-_FEWEST_PAGES = 3
+_FEWEST_PAGES = 2
 _WORDS_FOR_A_PAGE = 60
 _BELOW_HEADINGS = 8
 

@@ -1,5 +1,6 @@
 """A sidebar or a top bar as lines with levels, whether it is made of lists or of divs and buttons."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ LONGEST_MENU = 5000
 _LISTS = ("ul", "ol", "dl", "dd")
 _SKIPPED = {"script", "style", "svg", "select", "input", "template", "form", "img", "h1", "-comment"}
 _CURRENT = {"current", "active", "selected"}
+_FOR_SCREEN_READERS = re.compile(r" ?\((?:opens in|current|external)[^)]*\)")
 _PLAIN_CAPTION = 7
 
 
@@ -39,8 +41,16 @@ def read_menu(container: Node, base: Base, own_url: str) -> Menu:
 
 
 def label_of(link: Node) -> str:
-    heading = link.css_first("h2, h3, h4, h5") if next(link.iter(), None) is not None else None
-    return one_line((heading or link).text())[:LONGEST_LABEL]
+    if next(link.iter(), None) is None:
+        return one_line(link.text())[:LONGEST_LABEL]
+    pieces = list(dict.fromkeys((link.css_first("h2, h3, h4, h5") or link).text(separator="\0").split("\0")))[:20]
+    # A label may be written twice, or in short for a narrow screen.
+    kept = (piece for piece in pieces if not any(_is_short_for(piece.strip(), other.strip()) for other in pieces))
+    return _FOR_SCREEN_READERS.sub("", one_line("".join(kept)))[:LONGEST_LABEL]
+
+
+def _is_short_for(piece: str, other: str) -> bool:
+    return 2 < len(piece) < len(other) and other.startswith(piece)
 
 
 class _MenuReader:
@@ -82,7 +92,7 @@ class _MenuReader:
         label = one_line(node.text())
         if len(label) > LONGEST_LABEL or not any(map(str.isalnum, label)):
             return []
-        if node.is_element_node and node.attrs.sget("aria-current") == "page":
+        if node.is_element_node and (node.attrs.sget("aria-current") == "page" or (tag == "li" and _is_current(node))):
             return [_Item(label, self._own_url)]
         rank = int(tag[1]) if tag and tag in HEADINGS else 0 if tag in ("button", "a") else _PLAIN_CAPTION
         return [_Item(label, rank=rank)]

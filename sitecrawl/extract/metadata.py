@@ -15,6 +15,11 @@ _PUBLISHED = (
     *("article:published_time", "datepublished", "dcterms.created", "dc.date", "date"),
     *("citation_publication_date", "citation_date", "parsely-pub-date"),
 )
+_TAGLINE = (
+    ":is(p, div, span, h2):is([class*=tagline], [class*=slogan], .site-description, .site-subtitle, .hero__subtitle,"
+    "#site-description, #tagline)"
+)
+_LONGEST_TAGLINE = 300
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")
 
 
@@ -32,6 +37,8 @@ def read_metadata(tree: LexborHTMLParser, page: Page) -> LinkedData:
     page.site_name = (
         named.get("og:site_name") or named.get("application-name") or data.first(data.of_type("WebSite"), "name")
     )
+    tagline = tree.css_first(_TAGLINE)
+    page.tagline = one_line(tagline.text())[:_LONGEST_TAGLINE] if tagline else ""
     title = tree.css_first("title:not(svg *)")
     page.title = (one_line(title.text()) if title else "") or named.get("og:title", "")
     declared = (tree.root.attrs.sget("lang") or tree.root.attrs.sget("xml:lang")) if tree.root else ""

@@ -12,6 +12,7 @@ _INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|w
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
 _FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")
 _UNFINISHED = re.compile(r"\b(?:is|are|to|of|as|by|with|like|include|includes|following|follows|via|using|run|that):$")
+_BYLINE = re.compile(r"[^|·•]{1,60}(?:[|·•][^|·•]{1,60}){2,}")
 _MANY_SECTIONS = 5
 _TOPICS = 8
 _OPENINGS = 4
@@ -55,7 +56,7 @@ def _purpose(text: str, heading: str, above: str) -> str | None:
 def _as_opening(paragraph: Paragraph) -> str | None:
     text = paragraph.text
     linked = sum(len(span.text) for span in paragraph.spans if has_link(span.marks))
-    if text.startswith("[^") or linked >= 0.7 * len(text) or stamp_of(text):
+    if text.startswith("[^") or linked >= 0.7 * len(text) or stamp_of(text) or _BYLINE.fullmatch(text):
         return None
     text = _FURNITURE.sub("", text)
     if text.endswith(":"):

@@ -33,7 +33,11 @@ MAX_LINKS = 100_000
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
-_TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4)"
+_TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4), article > a[href]:empty"
+# The classes that WordPress and Ghost give to the body of such a page.
+_KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
+    ("archive", "paged", "tag-template", "author-template"), PageKind.LISTING
+)
 
 
 def extract_page(
@@ -106,13 +110,13 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, layouts: Layouts, i
     if tree.body is not None:
         shell = AppShell.of(tree)
         read_navigation(tree, page, base)
-        product, is_attachment = product_facts(tree, data), "attachment" in classes_of(tree.body)
+        product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
         root = main_content(tree.body, page, how, layouts, data)
         if product is not None:
             page.kind = PageKind.PRODUCT.value
             add_facts(root, product)
-        elif is_attachment:
-            page.kind = PageKind.GENERATED.value
+        elif kinds:
+            page.kind = kinds[0].value
         _read_content(root, page, base, how)
         page.needs_script = shell.reason_to_render(page)
     return page

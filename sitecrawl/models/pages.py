@@ -92,6 +92,8 @@ class Page:
     categories: list[str] = field(default_factory=list)
     social_description: str = ""
     """Its og:description, if that differs from `description`."""
+    tagline: str = ""
+    """The line that the theme shows beside the site's name."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,7 +74,7 @@ def _remove_anchors_of(heading: Node) -> None:
     for link in heading.css("a"):
         target, text = link.attrs.sget("href"), text_of(link)
         if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
-            if "#" in target:
+            if "#" in target or (text and not text.strip(_SIGNS)):
                 remove(link)
         elif target.startswith("#") and not _BARE_ACTION.fullmatch(text) and not closest(link, "sup"):
             link.unwrap()

@@ -7,9 +7,10 @@ from itertools import islice
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, site_name, site_summary
-from sitecrawl.publish.outline.kinds import Role, kind_of, rank_of, role_of
-from sitecrawl.publish.outline.naming import PageNamer, make_distinct
+from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, is_only_home, site_name, site_summary
+from sitecrawl.publish.outline.kinds import Rank, Role, kind_of, rank_of, role_of
+from sitecrawl.publish.outline.naming import PageNamer, make_distinct, settle_namesakes
+from sitecrawl.publish.outline.notes import descriptions_of
 from sitecrawl.publish.outline.own_index import follow_own_index
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
 from sitecrawl.publish.outline.structure import arrange_pages
@@ -22,7 +23,7 @@ from sitecrawl.web.urls import site_of
 
 __all__ = ["OPTIONAL", "Entry", "Outline", "Section", "build_outline"]
 
-_PAGES_THAT_MAY_INTRODUCE = 30
+_FIRST_PAGES = 30
 
 
 @dataclass
@@ -51,19 +52,32 @@ def build_outline(
         entry.role, entry.rank = role_of(page, kind, depth), rank_of(page, kind, depth)
         hints.add(entry, page, kind)
     editor.choose_roles(hints.entries)
-    most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
-    ordered = arrange_pages(hints, run.menus(most_shown), run.links(home.document))
-    optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
-    sections = [*sections_of(ordered), Section(OPTIONAL, optional)]
     own = (own_index_of(run) if is_main else None) or LlmsTxt()
-    sections = follow_own_index(sections, own, hints) if own.links else sections
+    sections = _sections(run, hints, own)
+
+    titles = [page.facts.title for page in islice(pages(), _FIRST_PAGES)]
+    name = own.name or site_name(home.facts, naming.site_parts, titles) or site
+    # A blog's start page quotes its latest posts, which say nothing of the blog.
+    quotes = [text for text in home.facts.openings if naming.notes.is_quoted(text)]
+    is_a_feed = bool(quotes) and home.facts.teasers > 1
+    firsts = islice((entry for section in sections for entry in section.entries), _FIRST_PAGES)
+    others = (run.page(entry.url).facts for entry in firsts if entry.rank is not Rank.POST)
+    summary = own.summary or site_summary(name, home.facts, "" if is_a_feed else run.markdown(home.document), others)
+    if name != site and is_only_home(hints.home.title, name):
+        hints.home.reword(title=name)
+    if is_a_feed and not descriptions_of(home.facts):
+        hints.home.reword(note="")
+
     editor.reword(hints.entries)
     sections = editor.arrange(sections, is_main=is_main)
     make_distinct(entry for section in sections for entry in section.entries)
-
-    titles = [page.facts.title for page in islice(pages(), _PAGES_THAT_MAY_INTRODUCE)]
-    name = own.name or site_name(home.facts, naming.site_parts, titles) or site
-    firsts = (run.page(entry.url).facts for entry in ordered[1:_PAGES_THAT_MAY_INTRODUCE])
-    summary = own.summary or site_summary(name, home.facts, run.markdown(home.document), firsts)
     left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
     return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url)
+
+
+def _sections(run: Run, hints: StructureHints, own: LlmsTxt) -> list[Section]:
+    most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
+    ordered = settle_namesakes(arrange_pages(hints, run.menus(most_shown), run.links(hints.home.document)))
+    optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
+    sections = [*sections_of(ordered), Section(OPTIONAL, optional)]
+    return follow_own_index(sections, own, hints) if own.links else sections

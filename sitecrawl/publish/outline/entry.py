@@ -19,6 +19,11 @@ class Group:
     parent: "Group | None" = None
     head: "Entry | None" = None
 
+    @property
+    def fewest_pages(self) -> int:
+        """A group of one page is no group, unless it is one of a blog's years."""
+        return 1 if self.name.isdigit() else 2
+
     def lineage(self) -> Iterator["Group"]:
         """This group, then each one above it."""
         group: Group | None = self

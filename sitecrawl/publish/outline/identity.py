@@ -17,7 +17,7 @@ _NO_NAME = re.compile(
     r"doc(?:s|umentation)|table of contents|",
     re.IGNORECASE,
 )
-_GREETING = re.compile(r"(?i:welcome to (?:the )?)(.+?)(?:[’']s documentation)?[!.]?")
+_GREETING = re.compile(r"^\W*(?i:welcome to (?:the )?)(.+?)(?:[’']s documentation)?[!.]?$")
 _NO_SUMMARY = re.compile(
     r"copyright|©|licen[cs]e|warranty|redistribut|you may copy|trademark|cookies|javascript (?:is|must)|lorem ipsum"
     r"|^\W*(?:release|version|v\d|\d+ results?|last (?:updated|published)|download|posted|just another|skip to)"
@@ -26,7 +26,7 @@ _NO_SUMMARY = re.compile(
 )
 _FILLER = words_of(
     "a an the of for and to is this my our on in s official home page homepage site website web blog docs "
-    "documentation manual reference project welcome beta latest contents index api"
+    "documentation manual reference project welcome beta latest contents index api apache gnu"
 )
 _TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
 _TOP_BLOCKS = 25
@@ -39,36 +39,39 @@ def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> str:
     # A crawl of one part of a larger site is named for that part, which most of its titles mention too.
     narrower = [part for part in own[:1] if part not in shared and 2 * sum(part in t for t in titles) > len(titles) > 4]
     is_within = narrower and not any(name in narrower[0] or narrower[0] in name for name in shared)
-    names = [home.site_name, *narrower[: bool(is_within)], *(part for part in own if part in shared), *shared]
-    for name in [*names, *(part for part in own if part == home.heading), *own, home.heading]:
-        name = greeted[1] if (greeted := _GREETING.fullmatch(name)) else name
-        if first := next((part for part in parts_of(name) if not _NO_NAME.fullmatch(part)), ""):
-            return first
-    return ""
+    echoed = [part for part in own if part in shared or sum(part in parts_of(title) for title in titles) > 2]
+    names = [home.site_name, *narrower[: bool(is_within)], *echoed, *shared]
+    names += [*(part for part in own if part == home.heading), *own, home.heading]
+    parts = (part for name in names for part in parts_of(_GREETING.sub(r"\1", name)))
+    return next((part for part in parts if not _NO_NAME.fullmatch(part)), "")
+
+
+def is_only_home(title: str, name: str) -> bool:
+    """Whether the start page's title says no more than the site's name and summary do."""
+    return bool(_NO_NAME.fullmatch(title)) or name in parts_of(title)
 
 
 def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> str:
-    """`markdown` is the start page's. `others` are the first few pages, of which one may be an introduction."""
+    """`markdown` is the start page's own text. `others` are the first few pages, of which one may introduce the site."""
     best, summary = 0.0, f"The pages of {name}."
-    for weight, text in _candidates(name, home, markdown, others):
-        text = " ".join(_until_fine_print(to_the_point(text)))
+    for weight, candidate in _candidates(name, home, markdown, others):
+        text = " ".join(_until_fine_print(to_the_point(candidate)))
         own_words = len(words_of(text) - words_of(name) - _FILLER) + 3 * (not text.isascii() and " " not in text)
-        score = weight * (0 if own_words < 2 else 0.6 if own_words < 3 else 1)
-        if score > best:
-            best, summary = score, text
-    return shorten(
-        summary[0].upper() + summary[1:] if _TAGLINE.match(summary) and " " in summary[:4] else summary, LONGEST_SUMMARY
-    )
+        if (score := weight * (0 if own_words < 2 else 0.6 if own_words < 3 else 1)) > best:
+            best, summary = score, re.sub(r":$", ".", text)
+    return shorten(re.sub(r"^(?:an?|the) ", lambda article: article[0].capitalize(), summary), LONGEST_SUMMARY)
 
 
 def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[tuple[float, str]]:
     """Each with the weight of its source."""
     for text in descriptions_of(home):
-        # A theme's default description begins with the theme's name.
+        # A theme's default description begins with the theme's name, and a list of keywords is no sentence.
         is_of_another = ": " in text[:20] and not words_of(text.partition(": ")[0]) & words_of(name)
-        yield 0.5 if is_of_another else 4 + _says_what_it_is(text, name), text
+        is_keywords = text.count(", ") > 1 and 2 * text.count(", ") >= text.count(" ")
+        yield 0.5 if is_of_another or is_keywords else 4 + _says_what_it_is(text, name), text
+    yield 3.4, home.tagline
     for part in (part for whole in (home.site_name, home.title) for each in parts_of(whole) for part in parts_of(each)):
-        yield 3.2 if len(part.split()) > 2 and part != home.heading else 0, part
+        yield 3.2 if len(part.split()) > 2 and (part != home.heading or _TAGLINE.match(part)) else 0, part
     blocks = [block for block in split_blocks(markdown)[:_TOP_BLOCKS] if not block.startswith(("```", "|", "- ", "!"))]
     for number, block in enumerate(blocks):
         text = one_line(without_markup(block)).strip("*_> ")
@@ -78,7 +81,8 @@ def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) ->
             yield 2.8 if _TAGLINE.match(text) else 1.2, text
     for page in others:
         yield from ((3, found) for text in (*page.openings, page.description) if (found := _definition_in(text, name)))
-    yield from ((1.5, text) for text in home.openings if home.teasers < 3)
+        yield from ((1.3, text) for text in page.openings[:1] if page.title.lower().startswith("about"))
+    yield from ((1.5, text) for text in home.openings if markdown)
 
 
 def _definition_in(text: str, name: str) -> str:

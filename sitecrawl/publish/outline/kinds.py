@@ -28,6 +28,9 @@ class Rank(IntEnum):
     RELEASE_NOTES = auto()
 
 
+BLOG_FOLDER = re.compile(r"blogs?|news|posts?|journal|announcements", re.IGNORECASE)
+
+_WITHOUT_CONTENT = (PageKind.LISTING, PageKind.GENERATED, PageKind.UTILITY)
 _OUTDATED = re.compile(r"archives?|archived|legacy|deprecated")
 _LEGAL = re.compile(
     r"privacy(?:[-_]?(?:policy|notice|statement))?|terms[-_](?:of|and)[-_]\w+|tos|legal(?:[-_]?notices?)?|imprint"
@@ -67,7 +70,7 @@ _LINES_IN_AN_INDEX = 200
 
 
 def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
-    if kind in (PageKind.LISTING, PageKind.GENERATED, PageKind.UTILITY):
+    if kind in _WITHOUT_CONTENT:
         return Role.LISTING
     is_outdated = page.depth > 0 and any(map(_OUTDATED.fullmatch, _segments(page, folder_depth)))
     is_a_post = kind is PageKind.ARTICLE
@@ -86,7 +89,9 @@ def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
 def kind_of(page: StoredPage, folder_depth: int) -> PageKind:
     """The first `folder_depth` segments of the path are the crawl's own folder, and say nothing."""
     own = PageKind(page.facts.kind or PageKind.PAGE)
-    if page.depth == 0 or own in (PageKind.GENERATED, PageKind.DOCUMENT):
+    if page.depth == 0:
+        return PageKind.PAGE if own in _WITHOUT_CONTENT else own
+    if own in (*_WITHOUT_CONTENT, PageKind.DOCUMENT):
         return own
     segments = _segments(page, folder_depth)
     name = segments[-1] if segments else ""
@@ -110,9 +115,9 @@ def _kind_without_content(page: StoredPage, name: str) -> PageKind | None:
         return PageKind.GENERATED if facts.words >= _WORDS_IN_A_BOOK or "_print" in target or "?" in target else None
     if _MADE_FROM_CODE.search(target) or _is_an_index(facts, name):
         return PageKind.GENERATED
-    if _is_a_listing(facts, target):
+    if _is_a_listing(facts, target) or (BLOG_FOLDER.fullmatch(name) and facts.teasers > 1):
         return PageKind.LISTING
-    is_bare = facts.words < (_WORDS_ON_A_FORM if facts.has_form else _WORDS_ON_A_BLANK)
+    is_bare = facts.words < (_WORDS_ON_A_FORM if facts.has_form or facts.heading == "Search" else _WORDS_ON_A_BLANK)
     if _FORMS.fullmatch(name):
         return PageKind.UTILITY if is_bare or facts.link_share >= 0.5 else None
     return PageKind.UTILITY if facts.has_form and name in _ACTIONS and facts.words < 2 * _WORDS_ON_A_FORM else None
@@ -130,9 +135,9 @@ def _is_an_index(facts: Page, name: str) -> bool:
 
 def _is_a_listing(facts: Page, target: str) -> bool:
     """Of a tag, an author, a month or a facet; or the second page of any list."""
-    lists = facts.link_share >= 0.5 or facts.teasers > 0 or bool(facts.contents)
+    lists = facts.link_share >= 0.5 or facts.teasers > 0
     if _LATER_PAGES.search(target):
-        return (lists and not facts.kind) or facts.teasers > 1
+        return lists or bool(facts.contents)
     if _LISTS.search(target):
-        return facts.link_share >= 0.5 or facts.teasers > 0 or not facts.openings or "category:" in target
+        return lists or not facts.openings or "category:" in target
     return "?" in target and facts.teasers > 2 and not facts.kind

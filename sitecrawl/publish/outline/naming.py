@@ -6,6 +6,7 @@ from itertools import islice
 
 from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.entry import Entry, Texts
+from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter
 from sitecrawl.snapshot.run import StoredPage
@@ -16,6 +17,7 @@ from sitecrawl.web.urls import segments_of, split_origin
 _LONGEST_TITLE = 150
 _SAYS_NOTHING = ("", "index", "untitled", "readme", "top")
 _PAGES_OF_A_FOLDER = 4
+_MANY_NAMESAKES = 8
 
 
 class PageNamer:
@@ -56,6 +58,19 @@ class PageNamer:
 def _shared_endings(titles: list[str]) -> set[str]:
     endings = Counter(parts[-1] for parts in map(parts_of, titles) if len(parts) > 1)
     return {part for part, count in endings.items() if count >= max(_PAGES_OF_A_FOLDER, 0.8 * len(titles))}
+
+
+def settle_namesakes(entries: list[Entry]) -> list[Entry]:
+    """Many pages with one title take the names of their files. If those are serial numbers, they become optional."""
+    times = repeated(hash(entry.title) for entry in entries)
+    for entry in entries[1:] if times else ():
+        count = times.get(hash(entry.title), 0)
+        if count >= _MANY_NAMESAKES and not entry.is_in_order and (path := segments_of(entry.url)):
+            if not any(map(str.isdigit, path[-1])):
+                entry.reword(title=readable(path[-1]))
+            elif count < len(entries) / 2 and entry.rank is Rank.GUIDE:
+                entry.role = Role.OPTIONAL
+    return [entry for entry in entries if entry.role is Role.CONTENT]
 
 
 def make_distinct(entries: Iterable[Entry]) -> None:

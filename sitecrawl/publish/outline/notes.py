@@ -8,19 +8,24 @@ from sitecrawl.models import Page
 from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.labels import as_name
 from sitecrawl.snapshot.run import StoredPage
+from sitecrawl.web.markdown import without_markup
 from sitecrawl.web.text import sentences_of, shorten, words_of
 
 LONGEST_NOTE = 180
 
 _THROAT_CLEARING = re.compile(
-    r"\W*(?:let[’']?s|let us|welcome|hello|hi|hey|thanks?|congratulations|ok(?:ay)?|first(?=,| of all)|now that"
-    r"|so far|before (?:you|we|reading)|in the (?:previous|last)|as (?:mentioned|we|you)|note that|please"
-    r"|(?:note|warning|todo|update|edit|source code)(?=:)|(?:new|added|changed|deprecated|available) (?:in|since)"
-    r"|since:? v?[\d.]+|see (?:also|the)|refer to|(?:posted|written|published|translated) (?:by|on|in)"
-    r"|licensed|copyright|you are (?:viewing|reading)"
-    r"|this (?:\w+ )?(?:is (?:under construction|a work in progress|a nightly)|was (?:auto|originally)|assumes))\b",
-    re.IGNORECASE,
+    r"""\W*(?:
+        let[’']?s | let\ us | welcome | hello | hi | hey | (?:special\ |many\ )?thanks? | congratulations | ok(?:ay)?
+      | first(?=,|\ of\ all) | now\ that | so\ far | before\ (?:you|we|reading) | in\ the\ (?:previous|last)
+      | as\ (?:mentioned|we|you) | note\ that | please | see\ (?:also|the) | refer\ to | you\ are\ (?:viewing|reading)
+      | (?:note|warning|todo|update|edit|source\ code|image\ \w+)(?=:) | updated\ (?:on|\d+) | since:?\ v?[\d.]+
+      | (?:new|added|changed|deprecated|available)\ (?:in|since) | licensed | copyright
+      | (?:posted|written|published|translated)\ (?:by|on|in)
+      | this\ (?:\w+\ )?(?:is\ (?:under\ construction|a\ work\ in\ progress|a\ nightly) | was\ originally | assumes)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_LEANS_ON_WHAT_CAME_BEFORE = re.compile(r"(?:They|These|It|That|However|But|Also|Then|Otherwise|To do (?:that|this))\b")
 _DEFINES = re.compile(
     r"(?P<subject>.{2,80}?),? (?:(?:is|are) (?:an?|the|used|how|one)|provides?|lets?|allows?|represents?|enables?"
     r"|implements?|describes?|explains?|covers?|shows?|defines?|offers?|helps?)\b"
@@ -40,6 +45,9 @@ class NoteWriter:
     def is_shared_title(self, title: str) -> bool:
         return hash(("title", title)) in self._times
 
+    def is_quoted(self, text: str) -> bool:
+        return hash(text) in self._times
+
     def note(self, facts: Page, title: str) -> str:
         known = self._site_words | words_of(title)
         note = next((text for text in self._candidates(facts, title) if words_of(text) - known), "")
@@ -54,8 +62,9 @@ class NoteWriter:
         # Some generators take the page's first heading, or its first words, for its description.
         derived = [text for text in stated if _is_a_label(text, facts) or _is_cut_from(text, facts)]
         yield from (to_the_point(text) for text in stated if text not in derived)
-        pointed = list(filter(None, map(to_the_point, own)))
-        yield from sorted(pointed, key=lambda text: not defines(text, title))
+        pointed = [text for text in map(to_the_point, own) if text and not _LEANS_ON_WHAT_CAME_BEFORE.match(text)]
+        is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
+        yield from pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
         yield from derived
         yield from own
         top = min((level for level, _, url in facts.contents if url), default=0)
@@ -64,7 +73,9 @@ class NoteWriter:
 
 
 def descriptions_of(facts: Page) -> list[str]:
-    return [text for text in (facts.description, facts.social_description) if text and text != facts.title]
+    """Some generators copy the first line of the page's Markdown source."""
+    texts = (text for text in (facts.description, facts.social_description) if text != facts.title)
+    return [without_markup(text) for text in texts if text and not text.startswith(("![", "<", "{"))]
 
 
 def to_the_point(text: str) -> str:
@@ -76,25 +87,25 @@ def defines(text: str, subject: str) -> bool:
     """Whether it opens by saying what `subject`, or this page, is or does."""
     if (found := _DEFINES.match(text)) is None or len(words := words_of(found["subject"])) > 8:
         return False
-    stems = [{word.removesuffix("s") for word in each - _SMALL_WORDS} for each in (words, words_of(subject))]
-    return bool(stems[0] & stems[1] or ("this" in words and words & _THIS_PAGE))
+    return bool(_stems(found["subject"]) & _stems(subject) or ("this" in words and words & _THIS_PAGE))
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words_of(text) - _SMALL_WORDS}
 
 
 def _is_a_label(text: str, facts: Page) -> bool:
-    return text in facts.topics or bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?", text))
+    return text in facts.topics or bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?|\w+: \w+: .*", text))
 
 
 def _is_cut_from(text: str, facts: Page) -> bool:
-    """The page's text with its headings run in, or broken off."""
-    has_heading = any(
-        text.startswith(f"{each} ") and text[len(each) + 1].isupper()
-        for each in [facts.heading, *facts.topics[:1]]
-        if each
-    )
-    is_broken_off = text.endswith(("…", "...", ":")) and any(each[:30] in text for each in facts.openings)
+    """The page's text with a heading run in, or broken off."""
+    headings = filter(None, [facts.heading, *facts.topics[:1]])
+    has_heading = any(text.startswith(f"{each} ") and text[len(each) + 1].isupper() for each in headings)
+    is_broken_off = not re.search(r"(?<!\.)[.!?]$", text) and any(text[:30] in each for each in facts.openings)
     return bool(facts.openings) and (has_heading or is_broken_off)
 
 
 def _keys_of(facts: Page) -> set[int]:
-    texts = (facts.description, facts.social_description, *facts.openings)
+    texts = (*descriptions_of(facts), *facts.openings)
     return {hash(("title", facts.title)), *map(hash, texts), *(hash(("first", text)) for text in facts.openings[:1])}

@@ -40,7 +40,7 @@ def sections_of(entries: list[Entry]) -> list[Section]:
     sections: dict[str, list[Entry]] = {}
     for name, parent, members in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
         if members:
-            is_taken = name in sections and name != OVERVIEW and parent is not None
+            is_taken = name in sections and name != OVERVIEW and parent not in (None, name)
             sections.setdefault(f"{parent}: {name}" if is_taken else name, []).extend(members)
     if len(sections) == 1 and len(entries) > _LARGEST_FLAT_SECTION:
         sections = _by_titles(entries) or sections
@@ -61,7 +61,9 @@ class _Cutter:
         """At most `room` sections, each with its parent's name. The first has the group's own loose pages."""
         parts = _parts_below(group, entries)
         groups = sorted((part for part in parts if part.group), key=lambda part: -len(part.entries))
-        standing = {part.group for part in groups[: room - 1] if len(part.entries) > 1}
+        standing = {
+            part.group for part in groups[: room - 1] if part.group and len(part.entries) >= part.group.fewest_pages
+        }
         most_lone = min(max(_FEW_LONE_PAGES, len(groups)), room - 1 - len(groups))
         lone = _lone_chapters(parts, 0 if group else most_lone)
         name, above = group.name if group else OVERVIEW, group.parent.name if group and group.parent else None

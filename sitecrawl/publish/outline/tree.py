@@ -28,8 +28,6 @@ class _Division(NamedTuple):
     signal: Signal
     tops: dict[Group | None, Group | None]
     """For each innermost group, the one that it is part of at this level. None for loose pages."""
-    wrappers: list[Group]
-    """The groups that hold all of the pages, and so divide nothing."""
 
 
 class TreeBuilder:
@@ -47,8 +45,6 @@ class TreeBuilder:
         while len(pages) > 1 and (best := self._best(signals, pages, nearly_all)):
             signals.remove(best.signal)
             found, loose, pages = self._apply(best, pages)
-            if group and not group.head and best.wrappers and best.signal is self._folders and not parts:
-                _name_after_innermost(group, best.wrappers)
             for source, members in found.items():
                 parts.setdefault(source.name.lower(), (source, []))[1].extend(members)
                 self._used.add(source)
@@ -70,24 +66,21 @@ class TreeBuilder:
         """A group with `nearly_all` pages is the one that is being divided, under another name."""
         counts = Counter(signal.places[page] for page in pages if page in signal.places)
         chains = {inner: [group for group in inner.lineage() if group.name][::-1] if inner else [] for inner in counts}
-        known, wrappers = counts.total(), list[Group]()
-        while known:
-            level = len(wrappers)
+        known = counts.total()
+        for level in range(_MAX_DEPTH):
             tops = {inner: chain[level] if len(chain) > level else None for inner, chain in chains.items()}
             only = next(iter(tops.values())) if len(set(tops.values())) == 1 else None
             if only is None or not (only in self._used or known >= nearly_all):
                 break
-            wrappers.append(only)
-        else:
-            return None
         sizes = Counter[Group | None]()
         for inner, count in counts.items():
             sizes[tops[inner]] += count
-        tops = {inner: top if sizes[top] > 1 and top not in self._used else None for inner, top in tops.items()}
+        usable = {top for top, size in sizes.items() if top and size >= top.fewest_pages and top not in self._used}
+        tops = {inner: top if top in usable else None for inner, top in tops.items()}
         grouped = sum(count for inner, count in counts.items() if tops[inner])
         if not grouped or grouped < signal.least_share * len(pages):
             return None
-        return _Division(signal.weight * (grouped + known) / 2, signal, tops, wrappers)
+        return _Division(signal.weight * (grouped + known) / 2, signal, tops)
 
     def _apply(
         self, division: _Division, pages: list[Entry]
@@ -118,9 +111,3 @@ class TreeBuilder:
             is_clear = 3 * count >= 2 * counts.total() and 4 * count >= sizes[folder] and sizes[folder] < len(pages)
             usual[folder] = top if is_clear else None
         return usual
-
-
-def _name_after_innermost(group: Group, wrappers: list[Group]) -> None:
-    """Of /org/acme/, only the last folder says anything."""
-    if any(group.name == each.name for each in wrappers) and len(group.name) <= 3 and not group.name.isupper():
-        group.name = wrappers[-1].name

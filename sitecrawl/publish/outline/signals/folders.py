@@ -12,11 +12,14 @@ from sitecrawl.publish.outline.labels import as_name, readable, resemble
 from sitecrawl.publish.outline.signals.signal import Signal
 from sitecrawl.publish.paths import shared_start
 from sitecrawl.web.urls import segments_of, site_of
+from sitecrawl.web.versions import version_in
 
 Path = tuple[str, ...]
 
 _WEIGHT = 0.45
 _DATE = re.compile(r"/(?:19|20)\d\d(?:/(?:\d\d?|[A-Za-z]{3})(?=/)){0,2}(?=/)")
+_INDEX_PAGES = ("readme", "package-summary")
+_DOMAINS = ("org", "com", "net", "io")
 _NAMESPACE = re.compile(r"\w+:\w")
 
 
@@ -33,8 +36,11 @@ class Folders(Signal):
         self._groups: dict[Path, Group] = {}
         for entry in hints.entries:
             self.places[entry] = self._group(self.path_of(entry)[:-1])
+        self._hide_passages()
         for entry in hints.entries[1:] if self._groups else ():
-            if (group := self._groups.get(self.path_of(entry))) and not group.head and "?" not in entry.url:
+            path = self.path_of(entry)
+            group = self._groups.get(path[:-1] if path and path[-1].lower() in _INDEX_PAGES else path)
+            if group and group.name and not group.head and "?" not in entry.url:
                 self.places[entry], group.head = group, entry
                 # The first page of a guide may stand at the guide's address, and does not name it.
                 if resemble(entry.title, group.name) or (entry in hints.contents and _is_specific(entry.title)):
@@ -56,6 +62,14 @@ class Folders(Signal):
         for inner, count in Counter(map(self.places.get, pages)).items():
             counts.update(dict.fromkeys(inner.lineage(), count) if inner else {})
         return counts
+
+    def _hide_passages(self) -> None:
+        """A version's folder names no group, and nor do those in org/acme/, which only lead to the next."""
+        with_pages, inner = set(self.places.values()), Counter(group.parent for group in self._groups.values())
+        for path, group in self._groups.items():
+            is_a_passage = group not in with_pages and inner[group] == 1 and (group.parent or path[0] in _DOMAINS)
+            if is_a_passage or (inner[group.parent] == 1 and version_in(path[-1:])):
+                group.name = ""
 
     def _segments(self, url: str) -> list[str]:
         """Another host counts as a top-level folder."""

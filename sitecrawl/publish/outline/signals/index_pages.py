@@ -8,7 +8,7 @@ from sitecrawl.publish.outline.labels import is_a_widget
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Line, Signal, lines_of
 
-_FEWEST_PAGES = 2
+_SHARE_ON_AN_INDEX = 0.3
 
 
 class IndexPages(Signal):
@@ -18,12 +18,18 @@ class IndexPages(Signal):
         super().__init__(weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
         listed = {owner: self._listed(owner, menu) for owner, (_, menu) in hints.contents.items()}
-        self.order: list[Entry] = []
-        for owner in sorted(listed, key=lambda owner: self._strength(owner, listed[owner]), reverse=True):
+        placed_by: dict[Entry, list[Entry]] = {}
+        owners = sorted(listed, key=lambda owner: self._strength(owner, listed[owner]), reverse=True)
+        # A start page that lists only a few pages shows them off, and is not their index.
+        if hints.home in listed and len(listed[hints.home]) < _SHARE_ON_AN_INDEX * len(hints.entries):
+            owners.sort(key=lambda owner: owner is hints.home)
+        for owner in owners:
             pages = listed[owner]
-            unplaced = sum(not self.has_placed(page) for page in pages)
-            if self._stands_for_a_folder(owner) or (unplaced >= _FEWEST_PAGES and 2 * unplaced > len(pages)):
+            unplaced = [page for page in pages if not self.has_placed(page)]
+            if self._stands_for_a_folder(owner) or len(unplaced) > max(1, len(pages) / 2):
                 self._place(owner, pages)
+                placed_by[owner] = unplaced
+        self.order = [page for owner in listed for page in placed_by.get(owner, ())]
 
     def _listed(self, owner: Entry, menu: Menu) -> dict[Entry, Line]:
         """Those in its own folder. Posts count only under a heading, since any list may show the latest."""
@@ -55,7 +61,6 @@ class IndexPages(Signal):
         for page, line in pages.items():
             if not self.has_placed(page):
                 self.put(page, self._group_for(line, top, pages))
-                self.order.append(page)
 
     def _group_for(self, line: Line, top: Group | None, pages: dict[Entry, Line]) -> Group | None:
         group = top

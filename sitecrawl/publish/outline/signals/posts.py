@@ -5,12 +5,11 @@ from collections import Counter
 
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.kinds import Rank
+from sitecrawl.publish.outline.kinds import BLOG_FOLDER, Rank
 from sitecrawl.publish.outline.labels import as_name, readable
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Signal
 
-_BLOG_FOLDER = re.compile(r"blogs?|news|posts?|journal|announcements", re.IGNORECASE)
 _DATE_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d))?(?:[/-](\d\d))?[/-]\w")
 
 
@@ -26,7 +25,7 @@ def find_posts(hints: StructureHints, folders: Folders, in_sidebars: Signal) -> 
     posts = {}
     for page in hints.entries[1:]:
         in_path, folder = _DATE_IN_A_PATH.search(page.url), _top_folder(page, folders)
-        is_in_a_blog = any(map(_BLOG_FOLDER.fullmatch, folders.path_of(page)[:-1]))
+        is_in_a_blog = any(map(BLOG_FOLDER.fullmatch, folders.path_of(page)[:-1]))
         if in_path or is_in_a_blog or (page in articles and 2 * listed[folder] < in_all[folder]):
             page.rank = Rank.POST
             posts[page] = dates.get(page) or ("-".join(filter(None, in_path.groups())) if in_path else "")

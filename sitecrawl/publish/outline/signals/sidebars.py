@@ -12,6 +12,7 @@ from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.labels import as_name, is_a_widget, resemble
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Line, Signal, lines_of
+from sitecrawl.web.urls import site_of
 
 _WEIGHT = 1
 _LINKS_IN_A_BAR = 15
@@ -33,19 +34,22 @@ class JoinedMenu:
     def __init__(self, top_level: set[str]) -> None:
         self.top_level = top_level
         self.shown_on: set[Entry] = set()
-        self.own: dict[Entry, _Spot] = {}
-        """Where it puts each page that shows it, on that page itself."""
+        self._own: dict[Entry, _Spot] = {}
         self._votes: dict[Entry, Counter[_Spot]] = defaultdict(Counter)
 
     def add(self, spots: dict[Entry, _Spot], shown_on: list[Entry]) -> None:
         self.shown_on.update(shown_on)
-        self.own |= {page: spots[page] for page in shown_on if page in spots}
+        self._own |= {page: spots[page] for page in shown_on if page in spots}
         for page, spot in spots.items():
             self._votes[page][spot] += len(shown_on)
 
+    def members(self) -> set[Entry]:
+        """The pages that both show it and are in it."""
+        return self._votes.keys() & self.shown_on
+
     def spots(self) -> dict[Entry, _Spot]:
-        """In the menu's order."""
-        spots = {page: self.own.get(page) or votes.most_common(1)[0][0] for page, votes in self._votes.items()}
+        """In the menu's order. A page's own form of the menu knows its place best."""
+        spots = {page: self._own.get(page) or votes.most_common(1)[0][0] for page, votes in self._votes.items()}
         return dict(sorted(spots.items(), key=lambda each: each[1].position))
 
 
@@ -66,9 +70,9 @@ class Sidebars(Signal):
         self.order: list[Entry] = []
         self.bar_order = [page for links in self._bars.values() for page in links]
         self._name_folders(folders.sizes(hints.entries))
-        for menu in sorted(joined, key=lambda menu: -len(menu.own)):
+        for menu in sorted(joined, key=lambda menu: -len(menu.members())):
             spots = menu.spots()
-            if len(menu.own) > 1 and 2 * sum(map(self.has_placed, spots)) <= len(spots):
+            if len(menu.members()) > 1 and 2 * sum(map(self.has_placed, spots)) <= len(spots):
                 self._place(menu, spots)
 
     def _place(self, menu: JoinedMenu, spots: dict[Entry, _Spot]) -> None:
@@ -79,7 +83,7 @@ class Sidebars(Signal):
             1 if len(wrappers) == 1 and not any(spot.is_head for spot in spots.values() if len(spot.groups) < 2) else 0
         )
         is_flat = not any(spot.groups[skipped:] for spot in spots.values())
-        if is_flat and menu in self._bars and len(self._folders.sizes(spots)) > 1:
+        if is_flat and menu in self._bars and 2 * len(menu.members()) < len(menu.shown_on):
             return
         top = self._top_of(menu, spots)
         for page, spot in spots.items():
@@ -95,7 +99,7 @@ class Sidebars(Signal):
                     group.head = group.head or page
 
     def _top_of(self, menu: JoinedMenu, spots: dict[Entry, _Spot]) -> Group | None:
-        folder = self._folders.holding(menu.own, 0.8)
+        folder = self._folders.holding(menu.members(), 0.8)
         for bar, links in self._bars.items():
             is_wider = len(bar.shown_on - menu.shown_on) > 0
             inside = [page for page in links if page in spots and page in menu.shown_on]
@@ -147,12 +151,14 @@ def _join(hints: StructureHints, menus: Iterable[tuple[str, Menu]]) -> list[Join
 
 
 def _spots_in(lines: list[Line], find: Callable[[str | None], Entry | None], home: Entry) -> dict[Entry, _Spot]:
-    """A page that is listed twice stands where it is deepest. A logo, which leads to the start page, is no group."""
+    """A page that is listed twice stands where it is deepest. A link home or to another site is no group."""
     spots: dict[Entry, _Spot] = {}
+    site = site_of(home.url)
     for line in lines:
         if page := find(line.url):
             heads = [*line.above, line] if line.has_children else line.above
-            groups = tuple(each.label for each in heads if find(each.url) is not home and as_name(each.label))
+            inside = (each for each in heads if site_of(each.url or home.url) == site and find(each.url) is not home)
+            groups = tuple(each.label for each in inside if as_name(each.label))
             known = spots.get(page)
             if known is None or len(groups) + known.is_head > len(known.groups):
                 spots[page] = _Spot(groups, line.has_children and page is not home, line.position, line.label)
