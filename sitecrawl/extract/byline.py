@@ -15,7 +15,7 @@ from sitecrawl.web.text import one_line
 _ARTICLES = ("Article", "BlogPosting", "NewsArticle", "ScholarlyArticle", "Report", "Recipe", "ReportageNewsArticle")
 _TIMES = (
     "time, [itemprop~=datePublished], [property$=':datePublished'], [property$=':dateCreated'], abbr.published,"
-    ".dt-published"
+    ".dt-published, .post-date, .entry-date, .post__date, :is(span, p).date"
 )
 _AUTHORS = (
     "[itemprop~=author]:not(meta)",
@@ -72,7 +72,7 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
     keywords = (word for thing in articles for text in data.texts(thing, "keywords") for word in text.split(","))
     page.tags = _names([*keywords, *metas("meta[property='article:tag']")]) or _names(map(text_of, own(_TAGS)))
     is_marked = "article" in metas("meta[property='og:type']") or tree.css_first(
-        "[itemtype$=Posting], .hentry, .h-entry"
+        "[itemtype$=Posting], .hentry, .h-entry, .post-date"
     )
     if page.published and (articles or is_marked or dated or page.authors or page.tags):
         page.kind = PageKind.ARTICLE.value

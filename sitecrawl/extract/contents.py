@@ -12,7 +12,9 @@ from sitecrawl.web.urls import site_of
 
 _CAPTIONS = "h2, h3, h4, h5, h6, p.caption, p.rubric"
 _ITEMS = ("li", "dt", "dd", "tr", "p", "div", *HEADINGS)
-_LEADS_ELSEWHERE = re.compile(r"see also|related\b|further|next steps|what.?s next|references$", re.IGNORECASE)
+_LEADS_ELSEWHERE = re.compile(
+    r"[\d. ]*(?:see also|related\b|further|next steps|what.?s next|references$)", re.IGNORECASE
+)
 _MOSTLY_LINKS = 0.35
 # "struct" or "3.2." may come before the link that an item is about.
 _LONGEST_PREFIX = 12

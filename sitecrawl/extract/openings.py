@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?: |$)|[。！？]")
 _INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is|^name$", re.IGNORECASE)
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
 _FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")
-_UNFINISHED = re.compile(r"\b(?:is|are|to|of|as|by|with|like|include|includes|following|follows|via|using|run|that):$")
+_UNFINISHED = re.compile(r"\b(?:is|are|to|of|as|by|with|like|includes?|follow\w+|via|using|run|that|see|type):$")
 _BYLINE = re.compile(r"[^|·•]{1,60}(?:[|·•][^|·•]{1,60}){2,}")
 _MANY_SECTIONS = 5
 _TOPICS = 8

@@ -33,7 +33,7 @@ MAX_LINKS = 100_000
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
-_TEASERS = ":is(h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4), article > a[href]:empty"
+_TEASERS = ":is(h1, h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4), article > a[href]:empty"
 # The classes that WordPress and Ghost give to the body of such a page.
 _KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
     ("archive", "paged", "tag-template", "author-template"), PageKind.LISTING
@@ -127,7 +127,8 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
     page.openings, page.topics = openings(rendering.blocks, page.heading), topics(rendering.blocks)
     words = root.text(separator=" ").split()
-    page.words, page.teasers = len(words), len(root.css(_TEASERS))
+    page.words = len(words)
+    page.teasers = sum(base.page(link.attrs.sget("href")) != page.url or link.tag != "a" for link in root.css(_TEASERS))
     page.has_form = page.has_password_field or root.css_first("form") is not None
     page.size = len(" ".join(words))
     page.link_share = round(link_share(root, len("".join(words))), 2)

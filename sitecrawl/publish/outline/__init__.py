@@ -59,11 +59,11 @@ def build_outline(
     name = own.name or site_name(home.facts, naming.site_parts, titles) or site
     # A blog's start page quotes its latest posts, which say nothing of the blog.
     quotes = [text for text in home.facts.openings if naming.notes.is_quoted(text)]
-    is_a_feed = bool(quotes) and home.facts.teasers > 1
+    is_a_feed = bool(quotes) and home.facts.teasers > 0
     firsts = islice((entry for section in sections for entry in section.entries), _FIRST_PAGES)
     others = (run.page(entry.url).facts for entry in firsts if entry.rank is not Rank.POST)
     summary = own.summary or site_summary(name, home.facts, "" if is_a_feed else run.markdown(home.document), others)
-    if name != site and is_only_home(hints.home.title, name):
+    if name != site and (is_a_feed or is_only_home(hints.home.title, name)):
         hints.home.reword(title=name)
     if is_a_feed and not descriptions_of(home.facts):
         hints.home.reword(note="")

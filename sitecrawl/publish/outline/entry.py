@@ -20,9 +20,13 @@ class Group:
     head: "Entry | None" = None
 
     @property
+    def is_a_year(self) -> bool:
+        return self.name.isdigit()
+
+    @property
     def fewest_pages(self) -> int:
         """A group of one page is no group, unless it is one of a blog's years."""
-        return 1 if self.name.isdigit() else 2
+        return 1 if self.is_a_year else 2
 
     def lineage(self) -> Iterator["Group"]:
         """This group, then each one above it."""
@@ -46,7 +50,7 @@ class Entry:
         self.rank = Rank.GUIDE
         self.group: Group | None = None
         self.is_in_order = False
-        """The site gives it a place in a sidebar or a chain of next links."""
+        """It has a place in a chain of next links, as a book's chapter has."""
         self.is_pinned = self.has_own_note = False
 
     @classmethod

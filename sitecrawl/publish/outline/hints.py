@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sitecrawl.models import Menu, PageKind
 from sitecrawl.publish.outline.compact import Spool
 from sitecrawl.publish.outline.entry import Entry
-from sitecrawl.publish.outline.kinds import Role
+from sitecrawl.publish.outline.kinds import Role, is_a_site_map
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.urls import loose_key
 
@@ -27,8 +27,7 @@ class StructureHints:
         self.categories = Spool[tuple[int, list[str]]]()
         self.dates = Spool[tuple[int, str, bool]]()
         """The date of publication, and whether the page is marked as an article."""
-        self.contents: dict[Entry, tuple[int, Menu]] = {}
-        """For each index page, its depth and what it lists."""
+        self.contents: dict[Entry, Menu] = {}
         self.shown_on: dict[str, list[Entry]] = {}
         """For each menu's digest, the pages that show it."""
         self._published_url_for = published_url_for
@@ -58,8 +57,12 @@ class StructureHints:
         if facts.published:
             self.dates.add((number, facts.published, facts.kind == PageKind.ARTICLE))
         is_an_index = entry.role is Role.CONTENT and kind not in (PageKind.ARTICLE, PageKind.PRODUCT)
-        if facts.contents and (is_an_index or not number) and self._contents_lines < _MAX_CONTENTS_LINES:
-            self.contents[entry] = page.depth, facts.contents
+        if (
+            facts.contents
+            and (is_an_index or not number or is_a_site_map(page))
+            and self._contents_lines < _MAX_CONTENTS_LINES
+        ):
+            self.contents[entry] = facts.contents
             self._contents_lines += len(facts.contents)
 
     def find(self, url: str | None) -> Entry | None:

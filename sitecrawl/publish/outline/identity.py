@@ -26,8 +26,9 @@ _NO_SUMMARY = re.compile(
 )
 _FILLER = words_of(
     "a an the of for and to is this my our on in s official home page homepage site website web blog docs "
-    "documentation manual reference project welcome beta latest contents index api apache gnu"
+    "documentation manual reference project welcome beta latest contents index apache gnu"
 )
+_KINDS_OF_THING = words_of("library framework package crate module tool plugin app api js")
 _TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
 _TOP_BLOCKS = 25
 
@@ -52,7 +53,7 @@ def is_only_home(title: str, name: str) -> bool:
 
 
 def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> str:
-    """`markdown` is the start page's own text. `others` are the first few pages, of which one may introduce the site."""
+    """`markdown` is the start page's own text. `others` are the first few pages; one may introduce the site."""
     best, summary = 0.0, f"The pages of {name}."
     for weight, candidate in _candidates(name, home, markdown, others):
         text = " ".join(_until_fine_print(to_the_point(candidate)))
@@ -94,7 +95,7 @@ def _definition_in(text: str, name: str) -> str:
 def _says_what_it_is(sentence: str, name: str) -> bool:
     subject, verb, rest = re.sub(r" \(.*?\)", "", sentence).partition(" is ")
     names = words_of(name) - _FILLER
-    is_about_it = bool(words_of(subject) & names) and len(words_of(subject) - names - _FILLER) < 2
+    is_about_it = bool(words_of(subject) & names) and words_of(subject) <= names | _FILLER | _KINDS_OF_THING
     return bool(verb) and is_about_it and defines(f"{subject}{verb}{rest}", name)
 
 

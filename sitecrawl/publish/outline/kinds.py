@@ -69,6 +69,11 @@ _WORDS_IN_A_BOOK = 1000
 _LINES_IN_AN_INDEX = 200
 
 
+def is_a_site_map(page: StoredPage) -> bool:
+    """It is in no index itself, but it may say best how the site is divided."""
+    return segments_of(page.url)[-1:] in (["sitemap"], ["contents"], ["toc"])
+
+
 def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
     if kind in _WITHOUT_CONTENT:
         return Role.LISTING
@@ -137,7 +142,9 @@ def _is_a_listing(facts: Page, target: str) -> bool:
     """Of a tag, an author, a month or a facet; or the second page of any list."""
     lists = facts.link_share >= 0.5 or facts.teasers > 0
     if _LATER_PAGES.search(target):
-        return lists or bool(facts.contents)
+        # A long article has later pages too, and they have its date.
+        return lists or bool(facts.contents) or (not facts.published and "/page/" in target)
     if _LISTS.search(target):
-        return lists or not facts.openings or "category:" in target
+        is_bare = not facts.openings or (facts.words < _WORDS_ON_A_FORM and facts.link_share > 0.2)
+        return lists or is_bare or "category:" in target
     return "?" in target and facts.teasers > 2 and not facts.kind

@@ -6,7 +6,7 @@ _CAPTION = re.compile(
     r"(?:\w+ )?(?:navigation|menu|nav|sidebar|links)(?: \w+)?|(?:table of |page |site )?contents|on this page|toc|index"
     r"|(?:show|hide|open|close|toggle|expand|collapse|skip to|back to|go to|jump to)\b.*|search|more|home|top|main"
     r"|views|namespaces|(?:personal|page|wiki) tools|(?:your |shopping )?(?:cart|basket)|uncategori[sz]ed|browse|pages"
-    r"|(?:copyright|©|welcome)\b.*|all \w+",
+    r"|(?:copyright|©|welcome)\b.*|all \w+|.*\?",
     re.IGNORECASE,
 )
 _WIDGET = re.compile(

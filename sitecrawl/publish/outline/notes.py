@@ -75,7 +75,9 @@ class NoteWriter:
 def descriptions_of(facts: Page) -> list[str]:
     """Some generators copy the first line of the page's Markdown source."""
     texts = (text for text in (facts.description, facts.social_description) if text != facts.title)
-    return [without_markup(text) for text in texts if text and not text.startswith(("![", "<", "{"))]
+    return [
+        without_markup(text) for text in texts if text and not text.startswith(("![", "<", "{")) and "¶" not in text
+    ]
 
 
 def to_the_point(text: str) -> str:
@@ -103,7 +105,8 @@ def _is_cut_from(text: str, facts: Page) -> bool:
     headings = filter(None, [facts.heading, *facts.topics[:1]])
     has_heading = any(text.startswith(f"{each} ") and text[len(each) + 1].isupper() for each in headings)
     is_broken_off = not re.search(r"(?<!\.)[.!?]$", text) and any(text[:30] in each for each in facts.openings)
-    return bool(facts.openings) and (has_heading or is_broken_off)
+    is_run_in = any(text.find(each[:30]) > 0 for each in facts.openings[:1])
+    return bool(facts.openings) and (has_heading or is_broken_off or is_run_in)
 
 
 def _keys_of(facts: Page) -> set[int]:

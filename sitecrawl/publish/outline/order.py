@@ -27,8 +27,9 @@ def reading_order(hints: StructureHints, *others: Ranks) -> Ranks:
 class Sorter:
     """Sorts each group by the first order that knows about as many of its members as any does, then by the others."""
 
-    def __init__(self, orders: list[Ranks]) -> None:
-        self._orders = [order for order in orders if order]
+    def __init__(self, newest_first: Ranks, orders: list[Ranks]) -> None:
+        self._newest_first = newest_first
+        self._orders = [order for order in [newest_first, *orders] if order]
         self._firsts: dict[Node, list[int]] = {}
 
     def pages_in(self, node: Node) -> list[Entry]:
@@ -53,7 +54,11 @@ class Sorter:
         return pages
 
     def _rank(self, order: int, child: Node | Entry) -> int:
-        return self._firsts[child][order] if isinstance(child, Node) else self._orders[order].get(child, _UNRANKED)
+        if isinstance(child, Entry):
+            return self._orders[order].get(child, _UNRANKED)
+        # A new post must not move its category.
+        is_timeless = self._orders[order] is self._newest_first and not (child.group and child.group.is_a_year)
+        return _UNRANKED if is_timeless else self._firsts[child][order]
 
 
 def _chains(hints: StructureHints) -> Iterator[list[Entry]]:

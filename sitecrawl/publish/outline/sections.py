@@ -54,6 +54,7 @@ class _Cutter:
         lasting = sum(entry.rank < Rank.POST for entry in entries)
         self._is_a_blog = lasting < max(_FEW_PAGES, len(entries) / 8) and lasting < len(entries) / 2
         self._total = len(entries) if self._is_a_blog else lasting
+        self._guides = _guides_in(entries)
 
     def cut(
         self, group: Group | None, entries: list[Entry], room: int
@@ -79,12 +80,13 @@ class _Cutter:
                 yield _full_name(part), name if group else None, part.entries
 
     def _swallows(self, part: _Part, *, is_alone: bool) -> bool:
-        """It holds most of the site, and the site divides it."""
+        """It holds most of the site or of its guides, and the site divides it."""
         if _is_news(part.entries) and not self._is_a_blog:
             return False
         size = len(part.entries)
         divided = sum(len(inner.entries) for inner in _parts_below(part.group, part.entries) if inner.group)
-        if 2 * size <= self._total or not (is_alone or size > _FEW_PAGES):
+        has_most_guides = size > _LARGEST_FLAT_SECTION * 2 / 3 and 3 * _guides_in(part.entries) > 2 * self._guides
+        if not (2 * size > self._total or has_most_guides) or not (is_alone or size > _FEW_PAGES):
             return False
         return divided >= size * (1 / 3 if size > _LARGEST_FLAT_SECTION else 2 / 3)
 
@@ -118,6 +120,10 @@ def is_minor(section: Section) -> bool:
     """Most of it is release notes, posts or pages for contributors."""
     minor = sum(entry.rank >= Rank.CONTRIBUTING for entry in section.entries)
     return section.name == OPTIONAL or 2 * minor > len(section.entries)
+
+
+def _guides_in(entries: list[Entry]) -> int:
+    return sum(entry.rank is Rank.GUIDE for entry in entries)
 
 
 def _is_news(entries: list[Entry]) -> bool:

@@ -17,19 +17,18 @@ from sitecrawl.publish.outline.tree import TreeBuilder
 
 def arrange_pages(hints: StructureHints, menus: Iterable[tuple[str, Menu]], home_links: list[str]) -> list[Entry]:
     """The pages that belong in a section. The start page is first."""
-    folders = Folders(hints)
+    folders, linked = Folders(hints), ranks_of(map(hints.find, home_links))
     sidebars = Sidebars(hints, menus, folders)
     posts = find_posts(hints, folders, sidebars)
-    index_pages = IndexPages(hints, folders)
+    index_pages = IndexPages(hints, folders, linked)
     group_by_year(posts, folders)
     signals = [sidebars, up_links(hints), breadcrumbs(hints), categories(hints, folders), index_pages]
     root = TreeBuilder(signals, folders).build([page for page in hints.entries[1:] if page.role is Role.CONTENT])
 
     in_sidebars, in_bars = ranks_of(sidebars.order), ranks_of(sidebars.bar_order)
-    linked = ranks_of(map(hints.find, home_links))
     as_read = reading_order(hints, in_sidebars, linked)
     newest_first = ranks_of(sorted((page for page in posts if posts[page]), key=posts.__getitem__, reverse=True))
-    for page in [*in_sidebars, *as_read]:
+    for page in as_read:
         page.is_in_order = page not in posts
-    orders = [newest_first, in_sidebars, as_read, in_bars, ranks_of(index_pages.order), linked]
-    return [*(home for home in [hints.home] if home.role is Role.CONTENT), *Sorter(orders).pages_in(root)]
+    orders = [in_sidebars, as_read, in_bars, ranks_of(index_pages.order), linked]
+    return [*(home for home in [hints.home] if home.role is Role.CONTENT), *Sorter(newest_first, orders).pages_in(root)]

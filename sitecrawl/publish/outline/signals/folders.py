@@ -43,7 +43,8 @@ class Folders(Signal):
             if group and group.name and not group.head and "?" not in entry.url:
                 self.places[entry], group.head = group, entry
                 # The first page of a guide may stand at the guide's address, and does not name it.
-                if resemble(entry.title, group.name) or (entry in hints.contents and _is_specific(entry.title)):
+                is_telling = (entry in hints.contents or len(group.name) <= 3) and _is_specific(entry.title)
+                if resemble(entry.title, group.name) or (is_telling and not group.name.isupper()):
                     group.name = as_name(entry.title) or group.name
 
     def path_of(self, entry: Entry) -> Path:

@@ -1,9 +1,11 @@
 """Pages that list other pages, perhaps under headings."""
 
+from collections.abc import Container
+
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.kinds import Rank
+from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import is_a_widget
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Line, Signal, lines_of
@@ -12,24 +14,35 @@ _SHARE_ON_AN_INDEX = 0.3
 
 
 class IndexPages(Signal):
-    """A page belongs to the index page that is nearest to it by folder, then to the shallowest, then to the fullest."""
+    """A page belongs to the index that is nearest to it by folder, then nearest to the top, then the fullest.
 
-    def __init__(self, hints: StructureHints, folders: Folders) -> None:
+    Many pages list others. One counts as an index only if it stands for a folder, or the start page or an index
+    leads to it.
+    """
+
+    def __init__(self, hints: StructureHints, folders: Folders, linked_from_home: Container[Entry]) -> None:
         super().__init__(weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
-        listed = {owner: self._listed(owner, menu) for owner, (_, menu) in hints.contents.items()}
-        placed_by: dict[Entry, list[Entry]] = {}
-        owners = sorted(listed, key=lambda owner: self._strength(owner, listed[owner]), reverse=True)
+        listed = {owner: self._listed(owner, menu) for owner, menu in hints.contents.items()}
         # A start page that lists only a few pages shows them off, and is not their index.
-        if hints.home in listed and len(listed[hints.home]) < _SHARE_ON_AN_INDEX * len(hints.entries):
-            owners.sort(key=lambda owner: owner is hints.home)
-        for owner in owners:
-            pages = listed[owner]
-            unplaced = [page for page in pages if not self.has_placed(page)]
-            if self._stands_for_a_folder(owner) or len(unplaced) > max(1, len(pages) / 2):
-                self._place(owner, pages)
+        if len(listed.get(hints.home, ())) < _SHARE_ON_AN_INDEX * len(hints.entries):
+            listed.pop(hints.home, None)
+        steps = {
+            owner: int(owner is not hints.home)
+            for owner in listed
+            if owner is hints.home or owner in linked_from_home or self._is_a_head(owner)
+        }
+        for owner in (reached := list(steps)):
+            for page in (page for page in listed[owner] if page in listed and page not in steps):
+                steps[page] = steps[owner] + 1
+                reached.append(page)
+        placed_by: dict[Entry, list[Entry]] = {}
+        for owner in sorted(steps, key=lambda owner: self._strength(owner, steps[owner], listed[owner]), reverse=True):
+            unplaced = [page for page in listed[owner] if not self.has_placed(page)]
+            if owner is hints.home or self._is_a_head(owner) or len(unplaced) > max(1, len(listed[owner]) / 2):
+                self._place(owner, listed[owner])
                 placed_by[owner] = unplaced
-        self.order = [page for owner in listed for page in placed_by.get(owner, ())]
+        self.order = [page for owner in steps for page in placed_by.get(owner, ())]
 
     def _listed(self, owner: Entry, menu: Menu) -> dict[Entry, Line]:
         """Those in its own folder. Posts count only under a heading, since any list may show the latest."""
@@ -44,20 +57,19 @@ class IndexPages(Signal):
                 pages.setdefault(page, line)
         return pages
 
-    def _strength(self, owner: Entry, pages: dict[Entry, Line]) -> tuple[int, int, float]:
+    def _strength(self, owner: Entry, steps: int, pages: dict[Entry, Line]) -> tuple[int, int, float]:
         folder = self._folders.places[owner]
         headings = {line.above[-1].position for line in pages.values() if line.above}
-        nearness, (depth, _) = len(list(folder.lineage())) if folder else 0, self._hints.contents[owner]
-        return nearness, -depth, len(pages) * (1.5 if len(headings) > 1 else 1)
+        return len(list(folder.lineage())) if folder else 0, -steps, len(pages) * (1.5 if len(headings) > 1 else 1)
 
-    def _stands_for_a_folder(self, owner: Entry) -> bool:
+    def _is_a_head(self, owner: Entry) -> bool:
         folder = self._folders.places[owner]
-        return owner is self._hints.home or (folder is not None and folder.head is owner)
+        return folder is not None and folder.head is owner
 
     def _place(self, owner: Entry, pages: dict[Entry, Line]) -> None:
         folder = self._folders.places[owner]
         label = folder.name if folder and folder.head is owner else ""
-        top = None if owner is self._hints.home else self.headed_by(owner, label)
+        top = None if owner is self._hints.home or owner.role is Role.LISTING else self.headed_by(owner, label)
         for page, line in pages.items():
             if not self.has_placed(page):
                 self.put(page, self._group_for(line, top, pages))
