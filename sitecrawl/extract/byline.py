@@ -6,7 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, names_of, text_of
+from sitecrawl.extract.dom import BLOCKS, ancestors, names_of, text_of
 from sitecrawl.extract.linked_data import LinkedData
 from sitecrawl.models import Page, PageKind
 from sitecrawl.web.dates import normalize_date
@@ -103,7 +103,8 @@ def _date_among(times: list[Node]) -> str | None:
 
 def _line_around(time: Node) -> str:
     own = text_of(time)
-    return next((text for node in islice(ancestors(time), 2) if (text := text_of(node)) != own), own)
+    lines = (node for node in islice(ancestors(time), 2) if not any(child.tag in BLOCKS for child in node.iter()))
+    return next((text for node in lines if (text := text_of(node)) != own), own)
 
 
 def _marks_of(node: Node) -> str:

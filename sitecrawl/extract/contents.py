@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, closest, text_of
+from sitecrawl.extract.dom import HEADINGS, closest, first_text, text_of
 from sitecrawl.extract.links import Base
 from sitecrawl.extract.menus import LONGEST_LABEL, LONGEST_MENU, label_of
 from sitecrawl.models import Menu, Page
@@ -30,8 +30,11 @@ def read_contents(root: Node, page: Page, base: Base) -> Menu:
         return []
     lines: Menu = []
     listed, site, skipped_from = {page.url}, site_of(page.url), _BELOW_HEADINGS
-    for node in root.css(f"{_CAPTIONS}, a[href]:not([href^='#'])"):
-        if node.tag != "a":
+    for node in root.css(f"{_CAPTIONS}, li:has(> ul, > ol), a[href]:not([href^='#'])"):
+        if node.tag == "li":
+            if (text := first_text(node)) and not closest(text, "a") and not _is_in_an_inner_list(text, node):
+                lines.append((_level_of(text), text_of(text)[:LONGEST_LABEL], None))
+        elif node.tag != "a":
             level = int(node.tag[1]) if node.tag and node.tag in HEADINGS else _BELOW_HEADINGS - 1
             if level <= skipped_from and not closest(node, "a", "li"):
                 skipped_from = level if _LEADS_ELSEWHERE.match(text_of(node)) else _BELOW_HEADINGS
@@ -48,10 +51,14 @@ def _add(lines: Menu, link: Node, url: str) -> None:
     if lines and not lines[-1][2] and closest(link, *HEADINGS) and lines[-1][1].endswith(label_of(link)):
         lines[-1] = lines[-1][0], label_of(link), url
         return
-    level, above = _BELOW_HEADINGS, closest(link, "li", "dd")
+    lines.append((_level_of(link), label_of(link), url))
+
+
+def _level_of(node: Node) -> int:
+    level, above = _BELOW_HEADINGS, closest(node, "li", "dd")
     while above is not None:
         level, above = level + 1, closest(above, "li", "dd")
-    lines.append((level, label_of(link), url))
+    return level
 
 
 def _leads_its_item(link: Node) -> bool:
@@ -62,3 +69,7 @@ def _leads_its_item(link: Node) -> bool:
     # In a paragraph, a link that more than a few words follow is the start of a sentence.
     is_sentence = item.tag in ("p", "div") and not closest(item, "li", "tr") and len(text) > len(label) + 20
     return not is_sentence and label[:40] in text[: _LONGEST_PREFIX + len(label)]
+
+
+def _is_in_an_inner_list(text: Node, item: Node) -> bool:
+    return _level_of(text) > _level_of(item) + 1

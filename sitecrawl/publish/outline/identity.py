@@ -30,6 +30,7 @@ _FILLER = words_of(
 )
 _KINDS_OF_THING = words_of("library framework package crate module tool plugin app api js")
 _TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
+_OF_A_MANUAL = re.compile(r"\d\.\d|documentation|manual", re.IGNORECASE)
 _TOP_BLOCKS = 25
 
 
@@ -54,7 +55,7 @@ def is_only_home(title: str, name: str) -> bool:
 
 def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> str:
     """`markdown` is the start page's own text. `others` are the first few pages; one may introduce the site."""
-    best, summary = 0.0, f"The pages of {name}."
+    best, summary = 0.0, home.tagline or f"The pages of {name}."
     for weight, candidate in _candidates(name, home, markdown, others):
         text = " ".join(_until_fine_print(to_the_point(candidate)))
         own_words = len(words_of(text) - words_of(name) - _FILLER) + 3 * (not text.isascii() and " " not in text)
@@ -72,7 +73,8 @@ def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) ->
         yield 0.5 if is_of_another or is_keywords else 4 + _says_what_it_is(text, name), text
     yield 3.4, home.tagline
     for part in (part for whole in (home.site_name, home.title) for each in parts_of(whole) for part in parts_of(each)):
-        yield 3.2 if len(part.split()) > 2 and (part != home.heading or _TAGLINE.match(part)) else 0, part
+        is_a_title = _OF_A_MANUAL.search(part) or (part == home.heading and not _TAGLINE.match(part))
+        yield 3.2 if len(part.split()) > 2 and not is_a_title else 0, part
     blocks = [block for block in split_blocks(markdown)[:_TOP_BLOCKS] if not block.startswith(("```", "|", "- ", "!"))]
     for number, block in enumerate(blocks):
         text = one_line(without_markup(block)).strip("*_> ")
@@ -95,8 +97,10 @@ def _definition_in(text: str, name: str) -> str:
 def _says_what_it_is(sentence: str, name: str) -> bool:
     subject, verb, rest = re.sub(r" \(.*?\)", "", sentence).partition(" is ")
     names = words_of(name) - _FILLER
-    is_about_it = bool(words_of(subject) & names) and words_of(subject) <= names | _FILLER | _KINDS_OF_THING
-    return bool(verb) and is_about_it and defines(f"{subject}{verb}{rest}", name)
+    words = words_of(subject) - _FILLER
+    # "BorgBackup" is "Borg" too.
+    own = {word for word in words if word.startswith(tuple(names))}
+    return bool(verb and own) and words - own <= _KINDS_OF_THING and defines(f"{subject}{verb}{rest}", subject)
 
 
 def _until_fine_print(text: str) -> Iterator[str]:

@@ -36,6 +36,7 @@ _LEGAL = re.compile(
     r"privacy(?:[-_]?(?:policy|notice|statement))?|terms[-_](?:of|and)[-_]\w+|tos|legal(?:[-_]?notices?)?|imprint"
     r"|impressum|datenschutz|cookies?[-_](?:policy|notice)|licen[cs]es?|copyright|disclaimer|eula"
 )
+_ABOUT_THE_SITE = re.compile(r"about|info|meta|pages|polic\w+|docs?|company|asf|stable|latest|v?[\d.]+|\w\w(?:-\w\w)?")
 _RELEASES = re.compile(
     r"releases?(?:[-_]?notes?)?|rel[-_]?notes|change[-_]?logs?|changes|whats[-_]?new|release-[\d.-]+"
 )
@@ -103,7 +104,9 @@ def kind_of(page: StoredPage, folder_depth: int) -> PageKind:
     if own is not PageKind.PRODUCT and (kind := _kind_without_content(page, name)):
         return kind
     is_terms = name == "terms" and re.search(r"service|use|conditions", page.facts.title, re.IGNORECASE)
-    if is_terms or _LEGAL.fullmatch(name) or segments[:1] == ["legal"]:
+    # Deep in a site, /privacy may be an essay on the subject.
+    is_the_sites = not name.isalpha() or all(map(_ABOUT_THE_SITE.fullmatch, segments[:-1]))
+    if is_terms or (_LEGAL.fullmatch(name) and is_the_sites) or segments[:1] == ["legal"]:
         return PageKind.LEGAL
     if any(map(_RELEASES.fullmatch, segments)):
         return PageKind.RELEASE_NOTES

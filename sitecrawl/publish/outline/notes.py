@@ -36,7 +36,7 @@ _PARTS = 10
 
 
 class NoteWriter:
-    """A text that several pages have is the theme's. A page keeps its first sentence if only one other quotes it."""
+    """A text that several pages have is the theme's. A page keeps its first sentence though others quote it."""
 
     def __init__(self, pages: Iterable[StoredPage], site_parts: Iterable[str]) -> None:
         self._site_words = words_of(" ".join(site_parts))
@@ -111,4 +111,5 @@ def _is_cut_from(text: str, facts: Page) -> bool:
 
 def _keys_of(facts: Page) -> set[int]:
     texts = (*descriptions_of(facts), *facts.openings)
-    return {hash(("title", facts.title)), *map(hash, texts), *(hash(("first", text)) for text in facts.openings[:1])}
+    firsts = [] if facts.teasers else facts.openings[:1]
+    return {hash(("title", facts.title)), *map(hash, texts), *(hash(("first", text)) for text in firsts)}
