@@ -7,7 +7,7 @@ from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.web.stamps import stamp_of
 from sitecrawl.web.text import shorten
 
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?: |$)|[。！？]")
+_SENTENCE_END = re.compile(r"(?!(?<=\b[A-Z])\. )[.!?][\"'”’)]?(?: |$)|[。！？]")
 _INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is|^name$", re.IGNORECASE)
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
 _FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")

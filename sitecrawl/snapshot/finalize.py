@@ -37,7 +37,8 @@ _APPLY_MAX_PAGES = """
 
 
 def finalize_run(run: Run, max_pages: int, docs_version: str | None = None) -> None:
-    run.db.create_function("version_rank", 1, partial(_version_rank, docs_version, version_of(run.home or "") or None))
+    start = version_of(run.home) if run.home else ""
+    run.db.create_function("version_rank", 1, partial(_version_rank, docs_version, start or None))
     with run.db:
         _fail_redirect_loops(run)
         run.db.execute(_MERGE_DUPLICATES, {"run": run.id})

@@ -68,7 +68,7 @@ def test_the_browser_is_as_polite_as_the_crawler(server, second_server, crawl):
     assert rendered(result) == {"/", "/a"}
     assert prose("A") in result.text("llms-full.txt")
     asked = [target for target in server.targets if "tdmrep" not in target and "sitecrawl" not in target]
-    assert sorted(asked) == ["/", "/a", "/hop", "/robots.txt", "/shared.css", "/shared.js"]
+    assert sorted(asked) == ["/", "/a", "/hop", "/llms.txt", "/robots.txt", "/shared.css", "/shared.js"]
     assert second_server.targets == ["/robots.txt", "/open"]
     assert min(server.gaps) >= 0.2
     assert all(seen.headers["User-Agent"].startswith("sitecrawl/") for seen in server.log + second_server.log)

@@ -80,21 +80,21 @@ def test_explain_gives_a_page_s_path_and_history(server, sitecrawl, second):
 
 def test_templates_stamps_and_ignored_text_are_no_changes(server, crawl):
     def serve(build, promo, visits):
-        for n, name in enumerate("abcde"):
+        for n, name in enumerate("abcdefghijk"):
             stamp = f'<p>Last updated on {build + n} March 2026. <a href="/x?nonce={build + n}">Go</a></p>'
             main = f"<p>{prose(name)} Seen {visits + n} times.</p>{stamp}<p>{promo}</p>"
             server.serve(
                 {f"/{name}": html(name, main=main, headers=[("Last-Modified", f"{build} Mar 2026 10:00 GMT")])}
             )
 
-    server.serve({"/": html("Home", "abcde")})
+    server.serve({"/": html("Home", "abcdefghijk")})
     serve(1, "Join our spring course.", 10)
     dates = crawl().text("sitemap.xml")
     serve(9, "The summer course is open.", 20)
     result = crawl("--ignore-changes", r"Seen \d+")
     assert (changes(result), result.text("sitemap.xml")) == ({}, dates)
     serve(9, "The summer course is open.", 30)
-    assert len(changes(crawl())["modified"]) == 5
+    assert len(changes(crawl())["modified"]) == 11
 
 
 def test_new_options_read_the_stored_html_and_are_no_change(server, crawl, first):

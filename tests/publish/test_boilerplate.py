@@ -71,13 +71,12 @@ def test_a_pages_only_content_stays():
 def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_description(server, crawl):
     paths, head = ["/", "/a", "/b", "/c", "/d"], meta("description", "Charts for every coast.")
     for path in paths:
-        server.serve(
-            {path: html(f"Page {path} | Pilot", paths, head=head, main=f"<p>{prose(path, 9)}</p><p>{PROMO}</p>")}
-        )
+        title, main = f"{path[1:].upper() or 'Home'} | Pilot", f"<p>{prose(path, 9)}</p><p>{PROMO}</p>"
+        server.serve({path: html(title, paths, head=head, main=main)})
     result = crawl()
     assert PROMO not in result.text("llms-full.txt")
     record = result.records("pages.jsonl")["/a"]
-    assert (record["title"], record["description"]) == ("Page /a", prose("/a", 9))
+    assert (record["title"], record["description"]) == ("A", prose("/a", 9))
     assert result.text("llms.txt").startswith("# Pilot\n\n> Charts for every coast.\n")
 
 

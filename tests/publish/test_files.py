@@ -49,7 +49,7 @@ def test_page_text_adds_no_markup_and_no_control_character(server, crawl):
     )
     result = crawl("-vv")
     tree = etree.HTML(MarkdownIt().render(result.text("llms.txt")))
-    assert [tree.xpath(f"count(//{tag})") for tag in ("h1", "h2", "a", "b")] == [1, 1, 2, 0]
+    assert [tree.xpath(f"count(//{tag})") for tag in ("h1", "h2", "a", "b")] == [1, 1, 3, 0]
     assert result.sitemap == ["/", "/a?b&c=%27"]
     assert not re.search("[\x1b\u202e]", "".join(result.three_files) + result.stderr)
 

@@ -1,20 +1,10 @@
-import re
+"""Where the sections of llms.txt come from."""
+
+import json
+from itertools import pairwise
 
 import pytest
-from llms_txt import parse_llms_file
-from support.command import target
-from support.pages import html, meta, pages, prose, sitemap
-
-
-def outline(result, name="llms.txt"):
-    """Each section's name, with the targets of its links."""
-    sections = re.findall(r"^## (.+)\n\n((?:- .+\n)+)", result.text(name), re.MULTILINE)
-    return {title: [target(url) for url in re.findall(r"\]\((\S+?)\)", lines)] for title, lines in sections}
-
-
-def items(*paths):
-    return "<ul>" + "".join(f'<li><a href="{path}">Page {path}</a></li>' for path in paths) + "</ul>"
-
+from support.pages import html, items, pages, prose, sitemap
 
 BOOK = {"Overview": ["/"], "Sailing": ["/z", "/b"], "Anchoring": ["/y", "/a"]}
 PAGES = ["/z", "/b", "/y", "/a"]
@@ -25,6 +15,7 @@ PAGES = ["/z", "/b", "/y", "/a"]
     [
         "<aside><ul><li><details><summary>Sailing</summary>{}</details></li><li>Anchoring{}</li></ul></aside>",
         "<aside><section><div><h2>Sailing</h2></div>{}</section><section><div><h2>Anchoring</h2></div>{}</section></aside>",
+        "<nav><div><button>Sailing</button><div>{}</div></div><div><button>Anchoring</button><div>{}</div></div></nav>",
         '<div class="sidebar"><p class="caption">Sailing</p>{}<h3>Anchoring</h3>{}</div>',
     ],
 )
@@ -32,8 +23,8 @@ def test_a_sidebar_gives_sections_and_their_order(server, crawl, sidebar):
     sidebar = sidebar.format(items("/z", "/b"), items("/y", "/a"))
     server.serve({"/": html("Home", sorted(PAGES)), **{path: html(path, head=sidebar) for path in PAGES}})
     result = crawl()
-    assert list(outline(result).items()) == list(BOOK.items())
-    assert [*map(target, re.findall("^Source: (.+)", result.text("llms-full.txt"), re.MULTILINE))] == ["/", *PAGES]
+    assert list(result.sections.items()) == list(BOOK.items())
+    assert result.sources_in("llms-full.txt") == ["/", *PAGES]
 
 
 def test_so_do_up_and_next_links(server, crawl):
@@ -43,7 +34,7 @@ def test_so_do_up_and_next_links(server, crawl):
         head = f'<link rel="up" href="{up}">' + f'<link rel="next" href="{following}">' * bool(following)
         server.serve({path: html(titles.get(path, path), head=head)})
     server.serve({"/": html("Home", sorted(PAGES))})
-    assert list(outline(crawl()).items()) == list(BOOK.items())
+    assert list(crawl().sections.items()) == list(BOOK.items())
 
 
 def test_so_do_breadcrumbs(server, crawl):
@@ -51,13 +42,13 @@ def test_so_do_breadcrumbs(server, crawl):
     for name, paths in list(BOOK.items())[1:]:
         trail = f'<ol class="breadcrumb"><li><a href="/">Home</a></li><li>{name}</li><li aria-current>Here</li></ol>'
         server.serve({path: html(path, head=trail) for path in paths})
-    assert list(outline(crawl()).items()) == list(BOOK.items())
+    assert list(crawl().sections.items()) == list(BOOK.items())
 
 
 def test_so_does_a_table_of_contents(server, crawl):
     contents = f"<h2>Sailing</h2>{items('/z', '/b')}<h2>Anchoring</h2>{items('/y', '/a')}"
     server.serve({"/": html("Home", main=contents), **pages(*PAGES)})
-    assert list(outline(crawl()).items()) == list(BOOK.items())
+    assert list(crawl().sections.items()) == list(BOOK.items())
 
 
 def test_one_folder_that_holds_everything_is_opened_and_namesakes_are_told_apart(server, crawl):
@@ -65,129 +56,76 @@ def test_one_folder_that_holds_everything_is_opened_and_namesakes_are_told_apart
     server.serve({"/": html("Home"), "/sitemap.xml": sitemap(*(server.origin + path for path in paths))})
     server.serve({path: html(f"Lesson {path[-1]}", main=f"<p>{prose(path)}</p>") for path in paths})
     result = crawl()
-    assert outline(result) == {"Overview": ["/"], "Rigging": paths[:2], "Sails": paths[2:]}
+    assert result.sections == {"Overview": ["/"], "Rigging": paths[:2], "Sails": paths[2:]}
     assert result.records("pages.jsonl")["/docs/sails/9"]["title"] == "Lesson 9 (Sails)"
 
 
 def test_titles_group_a_flat_site(server, crawl):
     titles = {f"/{n}": f"{'Knots' if n % 2 else 'Tides'}: lesson {n}" for n in range(32)}
     server.serve({"/": html("Home", titles), **{path: html(title) for path, title in titles.items()}})
-    assert {name: len(links) for name, links in outline(crawl()).items()} == {"Overview": 1, "Tides": 16, "Knots": 16}
-
-
-def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
-    listings = {
-        path: html(path, main=items("/a", "/api/tags", path)) for path in ("/tags/x", "/page/2", "/genindex.html")
-    }
-    listings |= {"/login": html("Log in", main="<p>Your name?</p>"), "/_print/": html("All")}
-    others = pages("/a", "/api/tags", "/privacy", "/archive/old")
-    others["/search"] = html(
-        "pilot search", main="<p>Find a harbour by its name or its code.</p><pre>pilot search</pre>"
-    )
-    server.serve({"/": html("Home", [*listings, *others]), **listings, **others})
-    result = crawl()
-    assert outline(result) == {
-        "Overview": ["/", "/a", "/api/tags", "/search"],
-        "Optional": ["/privacy", "/archive/old"],
-    }
-    assert result.text("llms-full.txt").count("\nSource: ") == 6
-    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 11
-
-
-def test_a_note_never_just_repeats_the_title(server, crawl):
-    main = "<p>Reefing makes a sail smaller in a rising wind.</p>"
-    server.serve({"/": html("How to reef a sail", head=meta("description", "How to reef a sail."), main=main)})
-    assert crawl().records("pages.jsonl")["/"]["description"] == "Reefing makes a sail smaller in a rising wind."
-
-
-def test_other_languages_and_versions_get_their_own_indexes(server, crawl, sitecrawl):
-    site = pages(*(f"{folder}/{name}" for folder in ("", "/v1.2", "/de") for name in "abc"), "/notes/3.1/only")
-    for name in "abc":
-        site[f"/de/{name}"].body = site[f"/de/{name}"].body.replace('"en"', '"de-DE"')
-    server.serve({"/": html("Home", site), **site})
-    result = crawl()
-    assert outline(result) == {
-        "Overview": ["/", "/a", "/b", "/c", "/notes/3.1/only"],
-        "Optional": ["v1.2/llms.txt", "de/llms.txt"],
-    }
-    assert outline(result, "de/llms.txt") == {"Overview": ["/de/a", "/de/b", "/de/c"]}
-    assert "/de/a" in result.text("de/llms-full.txt")
-    assert result.text("llms-full.txt").index("/de/a") > result.text("llms-full.txt").index("/v1.2/c")
-    assert outline(sitecrawl("export", "out", "--language", "de"))["Overview"] == ["/de/a", "/de/b", "/de/c"]
-    assert result.text("llms-full.txt").count("\nSource: ") == 3
-    assert not (result.folder / "de").exists()
-    assert "one of de, en" in sitecrawl("export", "out", "--language", "fr").error(2)
-
-
-@pytest.mark.parametrize("folders", [1, 3, 60])
-def test_no_index_is_over_the_budget_and_every_page_is_a_few_hops_away(server, crawl, folders):
-    paths = [f"/f{n % folders}/p{n}" for n in range(180)]
-    server.serve({"/": html("Home", paths), **{path: html(f"T{path}") for path in paths}})
-    result = crawl("--index-chars", "4000", "--split-tokens", "3000")
-    found, indexes = set(), [result.folder / "llms.txt"]
-    for _ in range(4):
-        texts = {index: index.read_text() for index in indexes}
-        assert all(len(text) <= 4000 and parse_llms_file(text).sections for text in texts.values())
-        links = [(index, url) for index, text in texts.items() for url in re.findall(r"\]\((\S+?)\)", text)]
-        found |= {target(url) for _, url in links if "://" in url}
-        indexes = [index.parent / url for index, url in links if "://" not in url]
-    assert (found, indexes) == ({"/", *paths}, [])
-    parts = [result.text(f"llms-full-{n + 1}.txt") for n in range(len([*result.folder.glob("llms-full-*")]))]
-    assert all(len(part.encode()) <= 4 * 3000 for part in parts)
-    assert "".join(part[part.index("\n---") :] for part in parts) in result.text("llms-full.txt")
-    assert sum(part.count("\nSource: ") for part in parts) == 181
-
-
-CONFIG = """
-max-depth = 1
-name = "Pilot"
-summary = "Charts."
-details = "Read the tides first."
-pinned = ['^/c$']
-hidden = ['^/d', '^/nothing']
-titles = { "/b/" = "Bravo" }
-notes = { "/b" = "The second." }
-sections = [{ name = "Start here", match = ['^/[bc]'] }, { name = "Overview" }]
-extra_links = [{ title = "Code", url = "https://code.example/pilot", note = "The source." }]
-"""
-
-
-def test_editorial_choices(server, crawl, sitecrawl, tmp_path):
-    server.serve({"/": html("Home", ["/a", "/b", "/c", "/d"]), "/a": html("A", ["/deep"]), **pages("/b", "/c", "/d")})
-    (tmp_path / "sitecrawl.toml").write_text(CONFIG)
-    result = crawl("--summary", "Maps.")
-    assert list(outline(result).items()) == [
-        ("Start here", ["/c", "/b"]),
-        ("Overview", ["/", "/a"]),
-        ("Optional", ["/pilot"]),
-    ]
-    assert result.text("llms.txt").startswith("# Pilot\n\n> Maps.\n\nRead the tides first.\n")
-    assert f"- [Bravo]({server.origin}/b): The second.\n" in result.text("llms.txt")
-    assert (result.outcomes["/deep"], "/d" in result.sitemap) == ("max-depth", True)
-    assert "fits no page or section:\n  ^/nothing" in result.stderr
-    (tmp_path / "sitecrawl.toml").write_text('name = "Edited"')
-    assert sitecrawl("export", "out").text("llms.txt").startswith("# Edited\n\n> Maps.\n")
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ('sumary = "x"', "did you mean summary?"),
-        ('[[sections]]\nname = "x"\nmach = ["y"]', "did you mean match"),
-        ('[[extra_links]]\ntitle = "x"', "has no url"),
-        ('hidden = ["\\d"]', "single quotes"),
-        ("max_pages = -1", "--max-pages"),
-    ],
-)
-def test_a_wrong_config_is_explained(crawl, tmp_path, text, words):
-    (tmp_path / "sitecrawl.toml").write_text(text)
-    error = crawl().error(2)
-    assert words in error
-    assert "sitecrawl.toml" in error
+    assert {name: len(links) for name, links in crawl().sections.items()} == {"Overview": 1, "Tides": 16, "Knots": 16}
 
 
 def test_lone_pages_keep_their_place_and_a_menus_own_title_is_no_section(server, crawl):
     groups = [f"<li>{name}{items(*paths)}</li>" for name, paths in list(BOOK.items())[1:]]
-    sidebar = f"<aside><h3>Navigation</h3><ul>{groups[0]}{items('/p', '/q')[4:-5]}{groups[1]}</ul></aside>"
-    server.serve({"/": html("Home", PAGES), **{path: html(path, head=sidebar) for path in [*PAGES, "/p", "/q"]}})
-    assert list(outline(crawl())) == ["Overview", "Sailing", "Page /p; Page /q", "Anchoring"]
+    sidebar = f"<aside><h3>Navigation</h3><ul>{groups[0]}{items('/p')[4:-5]}{groups[1]}</ul></aside>"
+    server.serve({"/": html("Home", PAGES)})
+    for path, following in pairwise(["/z", "/b", "/p", "/y", "/a", "/"]):
+        title = "Mooring" if path == "/p" else path
+        server.serve({path: html(title, head=f'<link rel="next" href="{following}">{sidebar}')})
+    assert list(crawl().sections) == ["Overview", "Sailing", "Mooring", "Anchoring"]
+
+
+def test_a_sidebar_that_shows_only_the_open_group_is_joined_from_all_pages(server, crawl):
+    book = {"Sailing": ["/z", "/b", "/k"], "Anchoring": ["/y", "/a", "/m"]}
+    for opened, paths in book.items():
+        groups = (
+            f'<li><a href="{each[0]}">{name}</a>{items(*each[1:]) * (name == opened)}</li>'
+            for name, each in book.items()
+        )
+        sidebar = f"<aside><ul>{''.join(groups)}</ul></aside>"
+        server.serve({path: html(path, head=sidebar) for path in paths})
+    server.serve({"/": html("Home", ["/y", "/z"])})
+    assert list(crawl().sections.items()) == [("Overview", ["/"]), *book.items()]
+
+
+def test_a_top_bar_names_the_folders(server, crawl):
+    bar = '<header><nav><a href="/g/">Guides</a><a href="/r/">Reference</a></nav></header>'
+    paths = ["/g/", "/g/a", "/g/b", "/r/", "/r/a", "/r/b"]
+    server.serve({"/sitemap.xml": sitemap(*(server.origin + path for path in paths))})
+    server.serve({path: html(f"Topic {n}", head=bar) for n, path in enumerate(["/", *paths])})
+    assert crawl().sections == {"Overview": ["/"], "Guides": paths[:3], "Reference": paths[3:]}
+
+
+def serve_a_blog(server, facts_of):
+    paths = [f"/{2024 + n // 3}/0{n + 1}/post-{n}/" for n in range(6)]
+    widget = f"<aside><h2>Recent posts</h2>{items(*paths[-3:])}</aside>"
+    server.serve({"/": html("Home", paths)})
+    for n, path in enumerate(paths):
+        facts = {"@type": "BlogPosting", "datePublished": f"{path[1:5]}-{path[6:8]}-01", **facts_of(n)}
+        server.serve(
+            {path: html(f"Post {n}", head=f'<script type="application/ld+json">{json.dumps(facts)}</script>{widget}')}
+        )
+    return paths[::-1]
+
+
+def test_a_blog_goes_by_year_newest_first(server, crawl):
+    newest_first = serve_a_blog(server, lambda _: {})
+    assert list(crawl().sections.items()) == [
+        ("Overview", ["/"]),
+        ("2025", newest_first[:3]),
+        ("2024", newest_first[3:]),
+    ]
+
+
+def test_a_blog_with_categories_goes_by_them(server, crawl):
+    newest_first = serve_a_blog(server, lambda n: {"articleSection": ["Engines", "Repairs"][n % 2]})
+    assert crawl().sections == {"Overview": ["/"], "Engines": newest_first[1::2], "Repairs": newest_first[::2]}
+
+
+def test_a_wikis_namespaces_are_sections_and_its_tabs_are_not(server, crawl):
+    paths = [f"/wiki/{space}:{name}" for space in ("Help", "Recipe") for name in ("One", "Two", "Three")]
+    for path in paths:
+        server.serve({path: html(path[6:], head=f"<nav><h3>Views</h3>{items(path, '/')}</nav>")})
+    server.serve({"/": html("Home", paths)})
+    assert {name: len(links) for name, links in crawl().sections.items()} == {"Overview": 1, "Help": 3, "Recipe": 3}

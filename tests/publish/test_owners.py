@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.pages import html, meta, moved, pages, sitemap, sitemap_xml
+from support.pages import html, meta, moved, pages, plain, prose, sitemap, sitemap_xml
 from support.server import Answer
 
 from sitecrawl.publish.paths import Paths
@@ -42,7 +42,9 @@ def test_a_folder_is_crawled_as_a_static_host_serves_it(sitecrawl, dist, public)
     result = sitecrawl("./dist", "--base-url", public, "-o", "out", "--pages")
     assert result.sitemap == ["/docs/", "/docs/%C3%A9.html", "/docs/api", "/docs/guide/", "/docs/listed"]
     assert f"]({public}/guide/index.md)" in result.text("llms.txt")
-    assert result.text("guide/index.md").endswith(f"---\n\n# Guide\n\nSee [the API]({public}/api).\n")
+    assert result.text("guide/index.md").endswith(
+        f"[llms.txt]({public}/llms.txt).\n\n# Guide\n\nSee [the API]({public}/api.md).\n"
+    )
     assert result.text("é.html.md").startswith(f'---\ntitle: "Accent"\nurl: "{public}/%C3%A9.html"\n')
 
 
@@ -103,11 +105,37 @@ def test_a_markdown_alternate_is_used_and_only_the_html_decides_indexing(server,
     assert "/c.md" not in server.targets
 
 
+def test_undeclared_markdown_copies_are_found_by_trying_a_few(server, crawl):
+    paths = [f"/guide/{name}/" for name in "abcdefgh"]
+    server.serve(
+        {"/": html("Home", paths), **pages(*paths), "/sitemap.xml": sitemap(*(server.origin + p for p in paths))}
+    )
+    server.serve({f"{path[:-1]}.md": plain(f"# Page {path}\n\n{prose(f'Page {path}')} Source.") for path in paths})
+    result = crawl("--prefer-markdown")
+    assert result.sections["Overview"] == ["/", *(f"{path[:-1]}.md" for path in paths)]
+    assert result.text("llms-full.txt").count(" Source.") == len(paths)
+
+
+def test_a_site_without_markdown_copies_is_asked_for_only_a_few(server, crawl):
+    paths = [f"/{n}" for n in range(40)]
+    server.serve({"/": html("Home", paths), **pages(*paths)})
+    assert len(crawl("--prefer-markdown").sitemap) == 41
+    assert 0 < sum(target.endswith(".md") for target in server.targets) < 10
+
+
+def test_a_file_that_nothing_links_to_is_named(sitecrawl, dist, public):
+    (dist / "forgotten.html").write_text(html("Forgotten").body)
+    (dist / "404.html").write_text(html("Not found").body)
+    result = sitecrawl("./dist", "--base-url", public, "-o", "out")
+    assert [url for url, outcome in result.outcomes.items() if outcome == "unlinked"] == ["/docs/forgotten.html"]
+    assert f"{public}/forgotten.html" in result.stderr
+
+
 PARTS = ["a", "A", "/", "..", "%2e%2e", "%2F", "%5C", "%00", "con", ".md", "index", "é", "e\u0301", "x" * 200, "?", " "]
 
 
 @given(st.lists(st.lists(st.sampled_from([*PARTS, ".sitecrawl", "llms.txt"]), max_size=6).map("".join), max_size=8))
-def test_twins_stay_in_the_folder_and_never_clash(targets):
+def test_markdown_copies_stay_in_the_folder_and_never_clash(targets):
     paths, urls = Paths(), sorted({resolve(f"https://a.example/{target}") for target in targets})
     names = [paths.markdown_copy(url, "https://a.example/").casefold() for url in urls]
     assert len(set(names)) == len(names)

@@ -43,6 +43,19 @@ class Result:
         return {url: row["outcome"] for url, row in self.records("urls.jsonl").items()}
 
     @property
+    def sections(self):
+        return self.sections_in("llms.txt")
+
+    def sections_in(self, name):
+        """Each section of an index, with the targets of its links."""
+        sections = re.findall(r"^## (.+)\n\n((?:- .+\n)+)", self.text(name), re.MULTILINE)
+        return {title: [target(url) for url in re.findall(r"\]\((\S+?)\)", lines)] for title, lines in sections}
+
+    def sources_in(self, name):
+        """The pages of a full file, in order."""
+        return [*map(target, re.findall("^Source: (.+)", self.text(name), re.MULTILINE))]
+
+    @property
     def three_files(self):
         return [self.text(name) for name in THREE_FILES]
 

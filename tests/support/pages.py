@@ -39,6 +39,10 @@ def pages(*targets):
     return {target: html(f"Page {target}") for target in targets}
 
 
+def items(*paths):
+    return "<ul>" + "".join(f'<li><a href="{path}">Page {path}</a></li>' for path in paths) + "</ul>"
+
+
 def plain(body, status=200, **answer):
     return Answer(body, status, "text/plain", **answer)
 

@@ -15,7 +15,13 @@ def findings(text):
 
 
 @pytest.mark.parametrize(
-    "text", [sitemap_xml((A, "2026-01")), f"{A}\n", f"{OPENING}- [One]({A}): a note\n- [Two](two)\n"]
+    "text",
+    [
+        sitemap_xml((A, "2026-01")),
+        f"{A}\n",
+        f"{OPENING}- [One]({A}): a note\n- [Two](two)\n",
+        "# Site\n\n> Summary\n\nBase URL: https://a.example/docs\n\n## Docs\n\n> The guides.\n\n- [One](one.md)\n",
+    ],
 )
 def test_a_sound_file_has_no_findings(text):
     assert findings(text) == []
@@ -36,7 +42,7 @@ def test_a_sound_file_has_no_findings(text):
         ("<!doctype html><p>Not found", "1 error this is HTML"),
         (f"{OPENING}- [a[0]]({A})", "9 error the reference parser needs a title"),
         (f"{OPENING}- [One]({A}_(x))", "9 error parentheses"),
-        (f"{OPENING}- [One]({A})\nSome prose.", "10 error a section may hold only"),
+        (f"{OPENING}- [One]({A})\nSome prose.", "10 error after its summary, a section may hold only"),
         (f"{OPENING}- [One]({A})\n## Docs\n- [One]({A})", "10 error line 7 has this name too"),
         (f"{OPENING[2:]}- [One]({A})", "1 error the file must start"),
         (f"{OPENING}- [One]({A}): {'long ' * 10_000}", "1 warning 50,0"),

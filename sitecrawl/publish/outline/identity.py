@@ -59,7 +59,8 @@ def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -
     for weight, candidate in _candidates(name, home, markdown, others):
         text = " ".join(_until_fine_print(to_the_point(candidate)))
         own_words = len(words_of(text) - words_of(name) - _FILLER) + 3 * (not text.isascii() and " " not in text)
-        if (score := weight * (0 if own_words < 2 else 0.6 if own_words < 3 else 1)) > best:
+        says_something = own_words > 1 or (own_words and text.endswith("."))
+        if (score := weight * (1 if own_words > 2 else 0.6 if says_something else 0)) > best:
             best, summary = score, re.sub(r":$", ".", text)
     return shorten(re.sub(r"^(?:an?|the) ", lambda article: article[0].capitalize(), summary), LONGEST_SUMMARY)
 

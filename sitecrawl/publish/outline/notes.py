@@ -30,6 +30,7 @@ _DEFINES = re.compile(
     r"(?P<subject>.{2,80}?),? (?:(?:is|are) (?:an?|the|used|how|one)|provides?|lets?|allows?|represents?|enables?"
     r"|implements?|describes?|explains?|covers?|shows?|defines?|offers?|helps?)\b"
 )
+_SOURCE = re.compile(r"^(?:!\[|<|\{)|¶|\[\[")
 _THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "article", "module", "post"}
 _SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
 _PARTS = 10
@@ -75,9 +76,7 @@ class NoteWriter:
 def descriptions_of(facts: Page) -> list[str]:
     """Some generators copy the first line of the page's Markdown source."""
     texts = (text for text in (facts.description, facts.social_description) if text != facts.title)
-    return [
-        without_markup(text) for text in texts if text and not text.startswith(("![", "<", "{")) and "¶" not in text
-    ]
+    return [without_markup(text) for text in texts if text and not _SOURCE.search(text)]
 
 
 def to_the_point(text: str) -> str:

@@ -1,0 +1,68 @@
+"""Indexes and full files that fit a context."""
+
+import re
+
+import pytest
+from llms_txt import parse_llms_file
+from support.command import target
+from support.pages import html, pages, prose
+
+
+@pytest.mark.parametrize("folders", [1, 3, 60])
+def test_no_index_is_over_the_budget_and_every_page_is_a_few_hops_away(server, crawl, folders):
+    paths = [f"/f{n % folders}/p{n}" for n in range(180)]
+    server.serve({"/": html("Home", paths), **{path: html(f"T{path}") for path in paths}})
+    result = crawl("--index-chars", "4000", "--split-tokens", "3000")
+    found, indexes = set(), [result.folder / "llms.txt"]
+    for _ in range(4):
+        texts = {index: index.read_text() for index in indexes}
+        assert all(len(text) <= 4000 and parse_llms_file(text).sections for text in texts.values())
+        links = [(index, url) for index, text in texts.items() for url in re.findall(r"\n- .*?\]\((\S+?)\)", text)]
+        found |= {target(url) for _, url in links if "://" in url}
+        indexes = [index.parent / url for index, url in links if "://" not in url]
+    assert (found, indexes) == ({"/", *paths}, [])
+    parts = [result.text(f"llms-full-{n + 1}.txt") for n in range(len([*result.folder.glob("llms-full-*")]))]
+    assert all(len(part.encode()) <= 4 * 3000 for part in parts)
+    assert "".join(part[part.index("\n---") :] for part in parts) in result.text("llms-full.txt")
+    assert sum(part.count("\nSource: ") for part in parts) == 181
+
+
+@pytest.fixture
+def manual(server):
+    """Its release notes come first, by URL and on the start page."""
+    site = pages(*(f"/{folder}/{n}" for folder in ("changelog", "guide") for n in range(20)))
+    site["/guide/0"] = html("First", main=f'<p>{prose(0)} See <a href="/guide/1">the next page</a>.</p>')
+    server.serve({"/": html("Home", site), **site})
+
+
+@pytest.mark.usefixtures("manual")
+def test_guides_get_the_room_before_release_notes(crawl):
+    sections = crawl("--index-chars", "5700").sections
+    assert len(sections["Guide"]) == 20
+    assert sections["Changelog"][-1] == "changelog/llms.txt"
+
+
+@pytest.mark.usefixtures("manual")
+def test_a_section_with_an_index_of_its_own_has_a_full_file(crawl):
+    result = crawl("--index-chars", "5700")
+    assert sorted(result.sources_in("changelog/llms-full.txt")) == sorted(f"/changelog/{n}" for n in range(20))
+    assert "[llms-full.txt](llms-full.txt) (about " in result.text("changelog/llms.txt")
+
+
+@pytest.mark.usefixtures("manual")
+def test_the_small_file_has_whole_guides_within_its_budget_and_says_what_it_lacks(crawl):
+    result = crawl("--small-tokens", "1500")
+    small, sources = result.text("llms-small.txt"), result.sources_in("llms-small.txt")
+    assert 1200 * 4 < len(small.encode()) <= 1500 * 4
+    assert all(path.startswith("/guide/") for path in sources[1:])
+    assert f"{prose(0)} See the next page." in small
+    assert "- Changelog: 20 of 20 pages\n" in small.partition("# Left out of this file")[2]
+    assert re.search(r"\[llms-small.txt\]\(llms-small.txt\) \(about 1,[2-5]00 tokens\)", result.text("llms.txt"))
+
+
+@pytest.mark.usefixtures("manual")
+def test_the_small_file_goes_when_the_full_one_fits(crawl, sitecrawl):
+    small = crawl("--small-tokens", "1500").folder / "llms-small.txt"
+    assert small.exists()
+    assert "llms-small" not in sitecrawl("export", "out", "--small-tokens", "50000").text("llms.txt")
+    assert not small.exists()

@@ -1,0 +1,76 @@
+"""sitecrawl.toml, and the command that starts one."""
+
+import pytest
+from support.pages import html, pages
+
+CONFIG = """
+max-depth = 1
+name = "Pilot"
+summary = "Charts."
+details = "Read the tides first."
+pinned = ['^/c$']
+hidden = ['^/d', '^/nothing']
+titles = { "/b/" = "Bravo" }
+notes = { "/b" = "The second." }
+sections = [{ name = "Start here", match = ['^/[bc]'] }, { name = "Overview" }]
+extra_links = [{ title = "Code", url = "https://code.example/pilot", note = "The source." }]
+"""
+
+
+def test_editorial_choices(server, crawl, sitecrawl, tmp_path):
+    server.serve({"/": html("Home", ["/a", "/b", "/c", "/d"]), "/a": html("A", ["/deep"]), **pages("/b", "/c", "/d")})
+    (tmp_path / "sitecrawl.toml").write_text(CONFIG)
+    result = crawl("--summary", "Maps.")
+    assert list(result.sections.items()) == [
+        ("Start here", ["/c", "/b"]),
+        ("Overview", ["/", "/a"]),
+        ("Optional", ["/pilot"]),
+    ]
+    assert result.text("llms.txt").startswith("# Pilot\n\n> Maps.\n\nRead the tides first.\n")
+    assert f"- [Bravo]({server.origin}/b): The second.\n" in result.text("llms.txt")
+    assert (result.outcomes["/deep"], "/d" in result.sitemap) == ("max-depth", True)
+    assert "fits no page or section:\n  ^/nothing" in result.stderr
+    (tmp_path / "sitecrawl.toml").write_text('name = "Edited"')
+    assert sitecrawl("export", "out").text("llms.txt").startswith("# Edited\n\n> Maps.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('sumary = "x"', "did you mean summary?"),
+        ('[[sections]]\nname = "x"\nmach = ["y"]', "did you mean match"),
+        ('[[extra_links]]\ntitle = "x"', "has no url"),
+        ('hidden = ["\\d"]', "single quotes"),
+        ("max_pages = -1", "--max-pages"),
+    ],
+)
+def test_a_wrong_config_is_explained(crawl, tmp_path, text, words):
+    (tmp_path / "sitecrawl.toml").write_text(text)
+    error = crawl().error(2)
+    assert words in error
+    assert "sitecrawl.toml" in error
+
+
+@pytest.fixture
+def guide(server):
+    site = pages("/guide/a", "/guide/b", "/api/x", "/api/y", "/privacy")
+    server.serve({"/": html('Pilot "2"', [*site, "/guide/new"]), **site})
+
+
+@pytest.mark.usefixtures("guide")
+def test_a_starter_config_changes_nothing_until_it_is_edited(server, crawl, sitecrawl, tmp_path):
+    before = crawl().three_files
+    assert sitecrawl("init", "out").status == 0
+    assert sitecrawl("export", "out").three_files == before
+    config = tmp_path / "sitecrawl.toml"
+    config.write_text(config.read_text().replace('name = "Guide"', 'name = "Handbook"'))
+    server.serve(pages("/guide/new"))
+    assert crawl().sections["Handbook"] == ["/guide/a", "/guide/b", "/guide/new"]
+
+
+@pytest.mark.usefixtures("guide")
+def test_init_never_replaces_a_file(crawl, sitecrawl, tmp_path):
+    crawl()
+    (tmp_path / "sitecrawl.toml").write_text("# Mine.")
+    assert "--config" in sitecrawl("init", "out").error()
+    assert (tmp_path / "sitecrawl.toml").read_text() == "# Mine."

@@ -1,0 +1,73 @@
+"""Which pages, languages and versions are in the main index."""
+
+import pytest
+from support.pages import html, items, pages
+
+
+def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
+    listings = {
+        path: html(path, main=items("/a", "/api/tags", path)) for path in ("/tags/x", "/page/2", "/genindex.html")
+    }
+    listings |= {"/login": html("Log in", main="<p>Your name?</p>"), "/_print/": html("All")}
+    others = pages("/a", "/api/tags", "/privacy", "/archive/old")
+    others["/search"] = html(
+        "pilot search",
+        main="<p>Find a harbour by its name or its code, and print the nearest ones first.</p><pre>pilot search</pre>",
+    )
+    server.serve({"/": html("Home", [*listings, *others]), **listings, **others})
+    result = crawl()
+    assert result.sections == {
+        "Overview": ["/", "/a", "/api/tags", "/search"],
+        "Optional": ["/privacy", "/archive/old"],
+    }
+    assert result.text("llms-full.txt").count("\nSource: ") == 6
+    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 11
+
+
+def test_pages_that_a_generator_made_from_others_are_in_neither_file(server, crawl):
+    made = pages("/_modules/pilot.html", "/api/class-use/Chart.html", "/api/Chart_source.html", "/?attachment_id=4")
+    server.serve({"/": html("Home", [*made, "/api/Chart.html"]), **made, **pages("/api/Chart.html")})
+    result = crawl()
+    assert result.sources_in("llms-full.txt") == ["/", "/api/Chart.html"]
+    assert {result.records("pages.jsonl")[path]["kind"] for path in made} == {"generated"}
+
+
+def test_other_languages_and_versions_get_their_own_indexes(server, crawl, sitecrawl):
+    site = pages(*(f"{folder}/{name}" for folder in ("", "/v1.2", "/de") for name in "abc"), "/notes/3.1/only")
+    for name in "abc":
+        site[f"/de/{name}"].body = site[f"/de/{name}"].body.replace('"en"', '"de-DE"')
+    server.serve({"/": html("Home", site), **site})
+    result = crawl()
+    assert result.sections == {
+        "Overview": ["/", "/a", "/b", "/c", "/notes/3.1/only"],
+        "Optional": ["v1.2/llms.txt", "de/llms.txt"],
+    }
+    assert result.sections_in("de/llms.txt") == {"Overview": ["/de/a", "/de/b", "/de/c"]}
+    assert "/de/a" in result.text("de/llms-full.txt")
+    assert result.text("llms-full.txt").index("/de/a") > result.text("llms-full.txt").index("/v1.2/c")
+    assert sitecrawl("export", "out", "--language", "de").sections["Overview"] == ["/de/a", "/de/b", "/de/c"]
+    assert result.text("llms-full.txt").count("\nSource: ") == 3
+    assert not (result.folder / "de").exists()
+    assert "one of de, en" in sitecrawl("export", "out", "--language", "fr").error(2)
+
+
+@pytest.fixture
+def versions(server):
+    """Page c is the same in all three."""
+    site = pages(*(f"/{version}/{name}" for version in ("dev", "stable", "1.9") for name in "abd"))
+    site |= {f"/{version}/c": html("C") for version in ("dev", "stable", "1.9")}
+    server.serve({"/": html("Home", site), **site})
+
+
+@pytest.mark.usefixtures("versions")
+def test_the_main_version_is_the_stable_one_also_where_pages_merge(crawl):
+    sections = crawl().sections
+    assert sorted(sections["Overview"]) == ["/", "/stable/a", "/stable/b", "/stable/c", "/stable/d"]
+    assert sorted(sections["Optional"]) == ["1.9/llms.txt", "dev/llms.txt"]
+
+
+@pytest.mark.usefixtures("versions")
+def test_a_version_can_be_picked(crawl, sitecrawl):
+    result = crawl("--docs-version", "1.9")
+    assert sorted(result.sources_in("llms-full.txt")) == ["/", "/1.9/a", "/1.9/b", "/1.9/c", "/1.9/d"]
+    assert "one of 1.9, dev, stable" in sitecrawl("export", "out", "--docs-version", "3").error(2)

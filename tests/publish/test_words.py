@@ -1,0 +1,76 @@
+"""The name, the summary, and the titles and notes of pages."""
+
+from collections import Counter
+
+import pytest
+from support.pages import html, meta, prose
+
+from sitecrawl import convert
+from sitecrawl.models import Page
+from sitecrawl.publish.outline.identity import site_name, site_summary
+from sitecrawl.publish.outline.labels import as_name
+from sitecrawl.web.titles import own_title
+
+HOME = "https://a.example/"
+
+
+@pytest.mark.parametrize(
+    "label", ["Menu Close", "Section Navigation", "Views", "Cart", "03", "March 2026", "Copyright © 1997", "☰"]
+)
+def test_a_control_a_caption_or_a_month_names_no_section(label):
+    assert as_name(label) == ""
+
+
+@pytest.mark.parametrize(("label", "name"), [("🚀 Guides ▸", "Guides"), ("Part II. C++", "C++"), ("2026", "2026")])
+def test_a_name_loses_its_decoration(label, name):
+    assert as_name(label) == name
+
+
+@pytest.mark.parametrize(
+    "title", ["Home | Pilot", "Pilot - Home", "Top (Pilot)", "Welcome to Pilot’s documentation!", "— Pilot"]
+)
+def test_the_name_is_the_sites_alone(title):
+    assert site_name(Page(HOME, title=title), Counter(), []) == "Pilot"
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "own"),
+    [
+        ("Tides (Pilot)", "", "Tides"),
+        ("Tides [Pilot]", "", "Tides"),
+        ("Read a chart — read_chart • Pilot", "Read a chart", "Read a chart — read_chart"),
+    ],
+)
+def test_a_title_loses_the_sites_name_and_keeps_a_functions(title, heading, own):
+    assert own_title(title, heading, {"Pilot"}, knows_the_site=True) == own
+
+
+@pytest.mark.parametrize(
+    "first", ["Release 4.2 came out in March.", "48 results - showing 1 to 12.", "Licensed under the MIT licence."]
+)
+def test_the_summary_says_what_the_thing_is(first):
+    definition = "Pilot is a library that draws charts for small boats."
+    home = convert(html("Pilot", main=f"<p>{first}</p><p>{definition}</p>").body, url=HOME)
+    assert site_summary("Pilot", home, home.markdown, []) == definition
+
+
+def test_notes_say_what_each_page_is_for(server, crawl):
+    reefing = "Reefing makes a sail smaller in a rising wind."
+    site = {
+        "/echo": html("How to reef", head=meta("description", "How to reef."), main=f"<p>{reefing}</p>"),
+        "/digest": html("Digest", main=f"<p>{prose(1, 15)}</p><p>{reefing}</p>"),
+        "/chatty": html("Knots", main="<p>Let's learn by example. A bowline makes a loop that will not slip.</p>"),
+        "/late": html("Kedge", main="<p>Boats run aground on most days.</p><p>A kedge is a light second anchor.</p>"),
+        "/manual": html("moor(1)", main=f"<h2>NAME</h2><p>moor - tie a boat up</p><h2>OPTIONS</h2><p>{prose(2)}</p>"),
+        "/bare": html("Flags", main="<h2>Alpha</h2><pre>A</pre><h2>Bravo</h2><pre>B</pre>"),
+    }
+    server.serve({"/": html("Home", site), **site})
+    notes = {path: record["description"] for path, record in crawl().records("pages.jsonl").items() if path != "/"}
+    assert notes == {
+        "/echo": reefing,
+        "/digest": prose(1, 15),
+        "/chatty": "A bowline makes a loop that will not slip.",
+        "/late": "A kedge is a light second anchor.",
+        "/manual": "Tie a boat up",
+        "/bare": "Alpha; Bravo",
+    }
