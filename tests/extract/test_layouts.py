@@ -66,3 +66,9 @@ def test_text_that_a_stray_end_tag_puts_outside_the_content_stays():
 def test_each_cut_has_a_reason():
     cuts = {reason.name: lines for reason, lines in dropped_from(SITE[0], URL, Extraction(), learnt(SITE))}
     assert cuts == {"THEME": ["On to sheet 1"], "OUTSIDE_LAYOUT": [prose(f"side {n}") for n in range(3)]}
+
+
+def test_lists_that_all_show_the_same_products_keep_them():
+    cards = "".join(f'<article><h3><a href="/winch-{n}">Winch {n}</a></h3></article>' for n in range(4))
+    shop = [themed(n, cards) for n in range(10)]
+    assert "Winch 3" in markdown(shop[0], learnt(shop))

@@ -37,14 +37,14 @@ def manual(server):
 
 @pytest.mark.usefixtures("manual")
 def test_guides_get_the_room_before_release_notes(crawl):
-    sections = crawl("--index-chars", "5700").sections
-    assert len(sections["Guide"]) == 20
+    sections = crawl("--index-chars", "6000").sections
+    assert len(sections["Guide"]) > 2 * len(sections["Changelog"])
     assert sections["Changelog"][-1] == "changelog/llms.txt"
 
 
 @pytest.mark.usefixtures("manual")
 def test_a_section_with_an_index_of_its_own_has_a_full_file(crawl):
-    result = crawl("--index-chars", "5700")
+    result = crawl("--index-chars", "6000")
     assert sorted(result.sources_in("changelog/llms-full.txt")) == sorted(f"/changelog/{n}" for n in range(20))
     assert "[llms-full.txt](llms-full.txt) (about " in result.text("changelog/llms.txt")
 

@@ -119,8 +119,8 @@ def test_a_blog_goes_by_year_newest_first(server, crawl):
 
 
 def test_a_blog_with_categories_goes_by_them(server, crawl):
-    newest_first = serve_a_blog(server, lambda n: {"articleSection": ["Engines", "Repairs"][n % 2]})
-    assert crawl().sections == {"Overview": ["/"], "Engines": newest_first[1::2], "Repairs": newest_first[::2]}
+    newest_first = serve_a_blog(server, lambda n: {"articleSection": ["Navigation", "Repairs"][n % 2]})
+    assert crawl().sections == {"Overview": ["/"], "Navigation": newest_first[1::2], "Repairs": newest_first[::2]}
 
 
 def test_a_wikis_namespaces_are_sections_and_its_tabs_are_not(server, crawl):

@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.pages import html, meta, moved, pages, plain, prose, sitemap, sitemap_xml
+from support.pages import html, items, meta, moved, pages, plain, prose, sitemap, sitemap_xml
 from support.server import Answer
 
 from sitecrawl.publish.paths import Paths
@@ -143,3 +143,11 @@ def test_markdown_copies_stay_in_the_folder_and_never_clash(targets):
         assert all(part and part[0] != "." and len(part.encode()) < 255 for part in name.split("/"))
         assert not re.search(r'[\\<>:"|?*\0]|(^|/)con[./]', name)
         assert not any(name.startswith(f"{other}/") for other in [*names, "llms.txt"])
+
+
+def test_a_listing_has_a_markdown_copy_and_a_hidden_page_has_none(server, crawl, tmp_path):
+    server.serve({"/": html("Home", ["/a", "/tags/x"]), "/tags/x": html("X", main=items("/a", "/")), **pages("/a")})
+    (tmp_path / "sitecrawl.toml").write_text("hidden = ['^/a']")
+    result = crawl("--pages")
+    assert result.sources_in("llms-full.txt") == ["/"]
+    assert sorted(file.name for file in result.folder.rglob("*.md")) == ["index.md", "x.md"]

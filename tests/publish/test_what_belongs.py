@@ -1,7 +1,7 @@
 """Which pages, languages and versions are in the main index."""
 
 import pytest
-from support.pages import html, items, pages
+from support.pages import html, items, pages, prose
 
 
 def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
@@ -71,3 +71,18 @@ def test_a_version_can_be_picked(crawl, sitecrawl):
     result = crawl("--docs-version", "1.9")
     assert sorted(result.sources_in("llms-full.txt")) == ["/", "/1.9/a", "/1.9/b", "/1.9/c", "/1.9/d"]
     assert "one of 1.9, dev, stable" in sitecrawl("export", "out", "--docs-version", "3").error(2)
+
+
+def test_a_shop_lists_its_products_and_not_its_facets_or_reviews(server, crawl):
+    products = [f"/shop/winch-{n}/" for n in range(4)]
+    cards = "".join(f'<article><h3><a href="{path}">Winch</a></h3><p>In stock</p></article>' for path in products)
+    lists = {
+        f"/?selected_facets=rating:{n}": html("All | Chandlery", main=f"<p>{n} found.</p>{cards}") for n in range(9)
+    }
+    lists["/?selected_facets=rating:none"] = html("All | Chandlery", main="<p>No products were found.</p>")
+    lists[f"{products[0]}reviews/"] = html("Reviews | Chandlery", main=f"<p>{prose(1, 9)}</p>")
+    server.serve({"/": html("All | Chandlery", lists, main=cards), **lists})
+    server.serve({path: html(f"Model {path[-2]} | Chandlery") for path in products})
+    result = crawl()
+    assert result.sources_in("llms-full.txt") == ["/", *products]
+    assert result.text("llms.txt").startswith("# Chandlery\n")

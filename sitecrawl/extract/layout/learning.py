@@ -40,6 +40,8 @@ def _content_depth(pages: list[Evidence], doubt: float) -> int:
 
 
 def _loses_own_text(page: Evidence, depth: int) -> bool:
+    if _is_a_heading_over_teasers(page.sketch, depth):
+        return True
     whole, inside = page.within(page.sketch.path[0]), page.within(page.sketch.path[depth])
     if whole.prose - inside.prose > max(_TOLERATED_CHARS, _TOLERATED_SHARE * whole.prose):
         return True
@@ -47,6 +49,12 @@ def _loses_own_text(page: Evidence, depth: int) -> bool:
         return False
     # On a page with hardly a sentence, links and teasers are the content.
     return _own(inside) < _own(whole) / 2 and _own(whole) - _own(inside) > _TOLERATED_CHARS
+
+
+def _is_a_heading_over_teasers(sketch: Sketch, depth: int) -> bool:
+    """A shop's lists show the same products on many pages, and those are still all that the pages hold."""
+    box, parent = sketch.path[depth], sketch.path[depth - 1]
+    return box.end - box.start <= 1 and not sketch.in_card.isdisjoint(range(box.end, parent.end))
 
 
 def _parent_adds_no_theme(page: Evidence, depth: int) -> bool:

@@ -1,6 +1,6 @@
 """The site as sections of pages, from its own menus, links and folders."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -53,9 +53,10 @@ def build_outline(
         hints.add(entry, page, kind)
     editor.choose_roles(hints.entries)
     own = (own_index_of(run) if is_main else None) or LlmsTxt()
-    sections = _sections(run, hints, own)
+    sections = _sections(run, hints, own, naming.site_parts)
 
-    titles = [page.facts.title for page in islice(pages(), _FIRST_PAGES)]
+    indexed = (entry for entry in hints.entries if entry.role is Role.CONTENT)
+    titles = [run.page(entry.url).facts.title for entry in islice(indexed, _FIRST_PAGES)]
     name = own.name or site_name(home.facts, naming.site_parts, titles) or site
     # A blog's start page quotes its latest posts, which say nothing of the blog.
     quotes = [text for text in home.facts.openings if naming.notes.is_quoted(text)]
@@ -75,9 +76,10 @@ def build_outline(
     return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url)
 
 
-def _sections(run: Run, hints: StructureHints, own: LlmsTxt) -> list[Section]:
+def _sections(run: Run, hints: StructureHints, own: LlmsTxt, site_names: Container[str]) -> list[Section]:
     most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
-    ordered = settle_namesakes(arrange_pages(hints, run.menus(most_shown), run.links(hints.home.document)))
+    menus, home_links = run.menus(most_shown), run.links(hints.home.document)
+    ordered = settle_namesakes(arrange_pages(hints, menus, home_links, site_names))
     optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
     sections = [*sections_of(ordered), Section(OPTIONAL, optional)]
     return follow_own_index(sections, own, hints) if own.links else sections

@@ -33,7 +33,7 @@ class EditorialRules:
         for entry in entries if wanted or options.pinned or options.hidden else ():
             entry.is_pinned = self._first_match(options.pinned, entry) is not None
             if self._first_match(options.hidden, entry) is not None:
-                entry.role = Role.LISTING
+                entry.role, entry.is_hidden = Role.LISTING, True
             elif entry.is_pinned or self._first_match(wanted, entry) is not None:
                 entry.role = Role.CONTENT
 

@@ -39,7 +39,7 @@ class Group:
 class Entry:
     """A link in an index. All entries are in memory at once, so their texts are kept in a temporary file."""
 
-    __slots__ = ("_index", "_texts", "group", "has_own_note", "is_in_order", "is_pinned", "rank", "role")
+    __slots__ = ("_index", "_texts", "group", "has_own_note", "is_hidden", "is_in_order", "is_pinned", "rank", "role")
 
     def __init__(
         self, texts: Texts, url: str, title: str, note: str, document: int = 0, markdown_url: str | None = None
@@ -51,7 +51,7 @@ class Entry:
         self.group: Group | None = None
         self.is_in_order = False
         """It has a place in a chain of next links, as a book's chapter has."""
-        self.is_pinned = self.has_own_note = False
+        self.is_pinned = self.is_hidden = self.has_own_note = False
 
     @classmethod
     def link(cls, url: str, title: str, note: str) -> "Entry":

@@ -46,6 +46,7 @@ _CONTRIBUTING = re.compile(r"contribut[\w-]*|internals|community|governance|code
 _LISTS = re.compile(
     r"/(?:tags?|categor(?:y|ies)|authors?|archives?|topics|labels?|series)(?:/|\.html|$)"
     r"|[?&](?:paged?|offset|tag|cat|author)=|/(?:19|20)\d\d(?:/\d\d?){0,2}/?(?:index\.html)?$|[/=]category:"
+    r"|./(?:reviews|comments)(?:/\d+)?/?$|[?&]\w*(?:facet|filter|sort|order_?by)[^=&]*="
 )
 _LATER_PAGES = re.compile(r"/page[/-]?\d+(?:/|\.html|$)|/index-?\d+\.html")
 _INDEXES = re.compile(
@@ -148,6 +149,8 @@ def _is_a_listing(facts: Page, target: str) -> bool:
         # A long article has later pages too, and they have its date.
         return lists or bool(facts.contents) or (not facts.published and "/page/" in target)
     if _LISTS.search(target):
-        is_bare = not facts.openings or (facts.words < _WORDS_ON_A_FORM and facts.link_share > 0.2)
+        is_bare = not facts.openings or facts.words < (
+            _WORDS_ON_A_FORM if facts.link_share > 0.2 else _WORDS_ON_A_BLANK
+        )
         return lists or is_bare or "category:" in target
     return "?" in target and facts.teasers > 2 and not facts.kind

@@ -88,7 +88,9 @@ class _Cutter:
         has_most_guides = size > _LARGEST_FLAT_SECTION * 2 / 3 and 3 * _guides_in(part.entries) > 2 * self._guides
         if not (2 * size > self._total or has_most_guides) or not (is_alone or size > _FEW_PAGES):
             return False
-        return divided >= size * (1 / 3 if size > _LARGEST_FLAT_SECTION else 2 / 3)
+        # A few namespaces beside many loose classes do not divide a reference.
+        is_a_long_guide = size > _LARGEST_FLAT_SECTION and 2 * _guides_in(part.entries) > size
+        return divided >= size * (1 / 3 if is_a_long_guide else 2 / 3)
 
 
 def _full_name(part: _Part) -> str:

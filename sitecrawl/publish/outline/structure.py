@@ -1,6 +1,6 @@
 """From the hints to the site's pages in order, each in its group."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry
@@ -15,7 +15,9 @@ from sitecrawl.publish.outline.signals.sidebars import Sidebars
 from sitecrawl.publish.outline.tree import TreeBuilder
 
 
-def arrange_pages(hints: StructureHints, menus: Iterable[tuple[str, Menu]], home_links: list[str]) -> list[Entry]:
+def arrange_pages(
+    hints: StructureHints, menus: Iterable[tuple[str, Menu]], home_links: list[str], site_names: Container[str]
+) -> list[Entry]:
     """The pages that belong in a section. The start page is first."""
     folders, linked = Folders(hints), ranks_of(map(hints.find, home_links))
     sidebars = Sidebars(hints, menus, folders)
@@ -23,7 +25,9 @@ def arrange_pages(hints: StructureHints, menus: Iterable[tuple[str, Menu]], home
     index_pages = IndexPages(hints, folders, linked)
     group_by_year(posts, folders)
     signals = [sidebars, up_links(hints), breadcrumbs(hints), categories(hints, folders), index_pages]
-    root = TreeBuilder(signals, folders).build([page for page in hints.entries[1:] if page.role is Role.CONTENT])
+    root = TreeBuilder(signals, folders, site_names).build(
+        [page for page in hints.entries[1:] if page.role is Role.CONTENT]
+    )
 
     in_sidebars, in_bars = ranks_of(sidebars.order), ranks_of(sidebars.bar_order)
     as_read = reading_order(hints, in_sidebars, linked)

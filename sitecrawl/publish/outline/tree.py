@@ -1,7 +1,7 @@
 """Which page stands in which group. At each level, the signal that says most about those pages divides them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,7 +33,8 @@ class _Division(NamedTuple):
 class TreeBuilder:
     """Divides pages from the top down. Those that the best signal does not know are left to the others."""
 
-    def __init__(self, signals: Sequence[Signal], folders: Folders) -> None:
+    def __init__(self, signals: Sequence[Signal], folders: Folders, site_names: Container[str]) -> None:
+        self._site_names = site_names
         self._signals = [signal for signal in [*signals, folders] if signal.places]
         self._folders = folders
         self._used: set[Group] = set()
@@ -42,6 +43,10 @@ class TreeBuilder:
         node, parts = Node(group), dict[str, tuple[Group, list[Entry]]]()
         signals = list(self._signals) if depth < _MAX_DEPTH else []
         nearly_all = len(pages) * (0.75 if depth else 1)
+        # The folder that this group fills is the group under another name, and so no part of it.
+        sizes = self._folders.sizes(pages if depth else ())
+        own_folders = {folder for folder, size in sizes.items() if size >= nearly_all} - self._used
+        self._used |= own_folders
         while len(pages) > 1 and (best := self._best(signals, pages, nearly_all)):
             signals.remove(best.signal)
             found, loose, pages = self._apply(best, pages)
@@ -53,10 +58,16 @@ class TreeBuilder:
             else:
                 node.children += loose
         node.children += pages
+        self._used -= own_folders
         for source, members in parts.values():
-            inner = Group(source.name, group, source.head if source.head in members else None)
+            inner = Group(self._name_of(source, members), group, source.head if source.head in members else None)
             node.children.append(self.build([page for page in members if page is not inner.head], inner, depth + 1))
         return node
+
+    def _name_of(self, source: Group, members: list[Entry]) -> str:
+        """A part of a site that another generator made is often headed by the site's own name."""
+        folder = self._folders.holding(members, 0.8) if source.name in self._site_names else None
+        return folder.name if folder and folder.name else source.name
 
     def _best(self, signals: list[Signal], pages: list[Entry], nearly_all: float) -> _Division | None:
         divisions = filter(None, (self._division(signal, pages, nearly_all) for signal in signals))

@@ -33,6 +33,8 @@ class LlmsFiles:
         site, addresses = self._site, self._addresses
         if self._options.pages:
             addresses.add_markdown_copies(entry for each in site.outlines.values() for entry in indexed_pages(each))
+            left_out = (entry for each in site.outlines.values() for entry in each.left_out)
+            addresses.add_markdown_copies(entry for entry in left_out if not entry.is_hidden)
         indexes = dict(self._indexes())
         indexer = Indexer(addresses, self._options.index_chars, self._mentions, self._with_sections_text)
         for variant, index in indexes.items():

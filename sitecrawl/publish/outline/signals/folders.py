@@ -8,6 +8,7 @@ from urllib.parse import parse_qs
 
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.hints import StructureHints
+from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.labels import as_name, readable, resemble
 from sitecrawl.publish.outline.signals.signal import Signal
 from sitecrawl.publish.paths import shared_start
@@ -37,10 +38,12 @@ class Folders(Signal):
         for entry in hints.entries:
             self.places[entry] = self._group(self.path_of(entry)[:-1])
         self._hide_passages()
+        # A post with only its attachment pages below it heads no folder.
+        filled = self.sizes(entry for entry in hints.entries if entry.role is Role.CONTENT)
         for entry in hints.entries[1:] if self._groups else ():
             path = self.path_of(entry)
             group = self._groups.get(path[:-1] if path and path[-1].lower() in _INDEX_PAGES else path)
-            if group and group.name and not group.head and "?" not in entry.url:
+            if group and filled[group] and group.name and not group.head and "?" not in entry.url:
                 self.places[entry], group.head = group, entry
                 # The first page of a guide may stand at the guide's address, and does not name it.
                 is_telling = (entry in hints.contents or len(group.name) <= 3) and _is_specific(entry.title)

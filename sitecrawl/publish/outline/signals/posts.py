@@ -6,10 +6,11 @@ from collections import Counter
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import BLOG_FOLDER, Rank
-from sitecrawl.publish.outline.labels import as_name, readable
+from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Signal
 
+_NO_CATEGORY = re.compile(r"uncategori[sz]ed|default|all|[\W\d]*", re.IGNORECASE)
 _DATE_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d))?(?:[/-](\d\d))?[/-]\w")
 
 
@@ -50,13 +51,13 @@ def categories(hints: StructureHints, folders: Folders) -> Signal:
     for number, names in hints.categories:
         page = hints.entries[number]
         own_folders = {readable(segment).lower() for segment in folders.path_of(page)[:1]}
-        usable = [name for name in names if as_name(name) and sizes[name] < 0.9 * pages]
+        usable = [name for name in names if not _NO_CATEGORY.fullmatch(name) and sizes[name] < 0.9 * pages]
         if number and (
             usable := [name for name in usable if readable(name).lower() not in own_folders or not name.islower()]
         ):
             name = max(usable, key=sizes.__getitem__)
             blog = _top_folder(page, folders) if page.rank is Rank.POST else None
-            signal.put(page, signal.named(readable(name) if name.islower() else name, blog))
+            signal.put(page, signal.called(readable(name) if name.islower() else name, blog))
     return signal
 
 

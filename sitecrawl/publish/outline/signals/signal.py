@@ -34,8 +34,9 @@ class Signal:
 
     def named(self, label: str, parent: Group | None) -> Group | None:
         """The group of that name. A label that is no name gives `parent`."""
-        if not (name := as_name(label)):
-            return parent
+        return self.called(name, parent) if (name := as_name(label)) else parent
+
+    def called(self, name: str, parent: Group | None) -> Group:
         return self._named.setdefault((parent, name.lower()), Group(name, parent))
 
     def headed_by(self, page: Entry, label: str = "") -> Group:
