@@ -27,6 +27,7 @@ def markdown(page, layouts):
     return extract_page(page, URL, Extraction(), layouts).markdown
 
 
+WARES = ["Winch", "Anchor", "Fender", "Lantern", "Pump"]
 SITE = [themed(number) for number in range(10)]
 
 
@@ -69,6 +70,6 @@ def test_each_cut_has_a_reason():
 
 
 def test_lists_that_all_show_the_same_products_keep_them():
-    cards = "".join(f'<article><h3><a href="/winch-{n}">Winch {n}</a></h3></article>' for n in range(4))
-    shop = [themed(n, cards) for n in range(10)]
-    assert "Winch 3" in markdown(shop[0], learnt(shop))
+    cards = [f'<article><h3><a href="/{name}">{name}</a></h3><p>In stock</p></article>' for name in WARES]
+    shop = [themed(n, f"<section>{''.join(cards[n % 3 :])}</section>") for n in range(10)]
+    assert "Winch" in markdown(shop[0], learnt(shop))

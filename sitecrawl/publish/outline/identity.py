@@ -42,7 +42,7 @@ def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> str:
     narrower = [part for part in own[:1] if part not in shared and 2 * sum(part in t for t in titles) > len(titles) > 4]
     is_within = narrower and not any(name in narrower[0] or narrower[0] in name for name in shared)
     echoed = [part for part in own if part in shared or sum(part in parts_of(title) for title in titles) > 2]
-    names = [home.site_name, *narrower[: bool(is_within)], *echoed, *shared]
+    names = [home.site_name, *narrower[: bool(is_within)], *sorted(echoed, key=lambda part: -site_parts[part]), *shared]
     names += [*(part for part in own if part == home.heading), *own, home.heading]
     parts = (part for name in names for part in parts_of(_GREETING.sub(r"\1", name)))
     return next((part for part in parts if not _NO_NAME.fullmatch(part)), "")
