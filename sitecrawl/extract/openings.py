@@ -5,37 +5,45 @@ import re
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.web.stamps import stamp_of
-from sitecrawl.web.text import shorten
+from sitecrawl.web.text import sentences_of, shorten, words_of
+from sitecrawl.web.titles import parts_of
 
 _SENTENCE_END = re.compile(r"(?!(?<=\b[A-Z])\. )[.!?][\"'”’)]?(?: |$)|[。！？]")
-_INTRODUCTION = re.compile(r"intro|overview|description|summary|abstract|about|what is|^name$", re.IGNORECASE)
+_INTRODUCTION = re.compile(
+    r"intro|overview|background|motivation|purpose|outline|synopsis|description|summary|abstract|about|what is|^name$",
+    re.IGNORECASE,
+)
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
 _FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")
-_UNFINISHED = re.compile(r"\b(?:is|are|to|of|as|by|with|like|includes?|follow\w+|via|using|run|that|see|type):$")
+_UNFINISHED = re.compile(
+    r"\b(?:is|are|to|of|as|by|with|like|includes?|follow\w+|via|using|run|that|see|type|e\. ?g\.?|example):$"
+)
 _BYLINE = re.compile(r"[^|·•]{1,60}(?:[|·•][^|·•]{1,60}){2,}")
-_MANY_SECTIONS = 5
+_MANY_PARTS = 5
+_PARTS_READ = 10
 _TOPICS = 8
 _OPENINGS = 4
 _LONGEST_OPENING = 300
 
 
-def openings(blocks: list[Block], heading: str) -> list[str]:
-    """The first paragraphs that are sentences: not a byline, a row of links or a label."""
-    sections = sum(isinstance(block, Heading) and block.level == 2 for block in blocks)
+def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
+    """The first paragraphs that are sentences about the page: not a byline, a label, or about one part."""
+    parts = sum(isinstance(block, Heading) and block.level > 1 for block in blocks)
+    subject = heading or parts_of(title)[0]
     found: list[str] = []
     seen, above = 0, ""
     for block in blocks:
         if isinstance(block, Heading) and block.level > 1:
             seen, above = seen + 1, block.content.text
-        # On a page of many parts, the first paragraph of one part describes only that part.
-        is_of_a_part = sections >= _MANY_SECTIONS and seen > (not found) and not _INTRODUCTION.search(above)
-        if isinstance(block, Paragraph) and not is_of_a_part:
-            if not found and (purpose := _purpose(block.text, heading, above)):
-                return [purpose]
-            if (text := _as_opening(block)) and (seen != 1 or found or sections < _MANY_SECTIONS or len(text) > 60):
-                found.append(shorten(text, _LONGEST_OPENING))
-            if len(found) == _OPENINGS:
-                break
+        if not isinstance(block, Paragraph):
+            continue
+        if not found and (purpose := _purpose(block.text, heading, above)):
+            return [purpose]
+        is_of_a_part = seen and parts >= _MANY_PARTS and not (seen < 3 and _introduces(above, subject))
+        if (not is_of_a_part or _says_what_is(subject, block.text)) and (text := _as_opening(block, not seen)):
+            found.append(shorten(text, _LONGEST_OPENING))
+        if len(found) == _OPENINGS or seen > _PARTS_READ:
+            break
     return found
 
 
@@ -53,19 +61,34 @@ def _purpose(text: str, heading: str, above: str) -> str | None:
     return None
 
 
-def _as_opening(paragraph: Paragraph) -> str | None:
+def _as_opening(paragraph: Paragraph, is_at_the_top: bool) -> str | None:
     text = paragraph.text
     linked = sum(len(span.text) for span in paragraph.spans if has_link(span.marks))
     if text.startswith("[^") or linked >= 0.7 * len(text) or stamp_of(text) or _BYLINE.fullmatch(text):
         return None
     text = _FURNITURE.sub("", text)
     if text.endswith(":"):
-        whole, stop, lead_in = text.rpartition(". ")
-        text = f"{whole}." if stop else f"{lead_in[:-1]}." if _reads_alone(lead_in) else ""
+        *whole, lead_in = sentences_of(text)
+        text = " ".join(whole) or (f"{lead_in[:-1]}." if _reads_alone(lead_in) else "")
     words = len(text.split()) + (len(text.encode()) - len(text)) // 4 * (" " not in text[:20])
-    return text if words > 12 or (words > 2 and _SENTENCE_END.search(text, len(text) // 3)) else None
+    is_long = words > (8 if is_at_the_top and sum(map(str.islower, text.split())) > words / 2 else 12)
+    return text if is_long or (words > 2 and _SENTENCE_END.search(text, len(text) // 3)) else None
 
 
 def _reads_alone(lead_in: str) -> bool:
     """Whether a sentence that leads to a list or to code says something without it."""
     return len(lead_in.split()) > 7 and not _UNFINISHED.search(lead_in)
+
+
+def _introduces(subheading: str, subject: str) -> bool:
+    return bool(_INTRODUCTION.search(subheading)) or 0 < len(words_of(subject)) <= len(
+        words_of(subheading) & words_of(subject)
+    )
+
+
+def _says_what_is(subject: str, text: str) -> bool:
+    start, verb, _ = text[:100].lower().replace(" are ", " is ").partition(" is ")
+    return bool(verb and subject) and start.removeprefix("the ").removeprefix("an ").removeprefix("a ") in (
+        subject.lower(),
+        subject.lower()[:-1],
+    )

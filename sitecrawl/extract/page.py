@@ -125,7 +125,7 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, layouts: Layouts, i
 def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> None:
     rendering = render(root, base, page.title, how)
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
-    page.openings, page.topics = openings(rendering.blocks, page.heading), topics(rendering.blocks)
+    page.openings, page.topics = openings(rendering.blocks, page.heading, page.title), topics(rendering.blocks)
     words = root.text(separator=" ").split()
     page.words = len(words)
     page.teasers = sum(base.page(link.attrs.sget("href")) != page.url or link.tag != "a" for link in root.css(_TEASERS))

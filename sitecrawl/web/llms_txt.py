@@ -22,6 +22,7 @@ class ListedLink(NamedTuple):
 
     section: str
     url: str
+    title: str
     note: str
 
 
@@ -75,9 +76,10 @@ def _link_in(words: list["Token"], section: str, base: str) -> ListedLink | None
     first = next((word for word in words if word.type == "link_open" or word.content), None)
     if first is None or first.type != "link_open" or not (url := resolve(str(first.attrs["href"]), base)):
         return None
-    ends = (number for number, word in enumerate(words) if word.type == "link_close")
+    ends = [number for number, word in enumerate(words) if word.type == "link_close"]
     rests = (_text(words[end:]) for end in ends)
-    return ListedLink(section, url, next((rest[1:].strip() for rest in rests if rest[:1] in tuple(":-–—")), ""))
+    note = next((rest[1:].strip() for rest in rests if rest[:1] in tuple(":-–—")), "")
+    return ListedLink(section, url, _text(words[: ends[0]]), note)
 
 
 def _text(words: list["Token"]) -> str:

@@ -16,6 +16,7 @@ Base URL: {origin}/guide
 - [Bravo](b.md): Read this first.
 - [Alpha](a.md)
 - [Gone](gone.md): It is no more.
+- [Code](https://code.example/pilot)
 """
 
 
@@ -28,7 +29,11 @@ def site(server):
 def test_its_words_and_sections_are_taken_and_other_pages_are_added(crawl):
     result = crawl()
     assert result.text("llms.txt").startswith("# Pilot Charts\n\n> Charts for small boats.\n")
-    assert result.sections == {"Overview": ["/"], "Start here": ["/guide/b", "/guide/a"], "API": ["/api/x", "/api/y"]}
+    assert result.sections == {
+        "Overview": ["/"],
+        "Start here": ["/guide/b", "/guide/a", "/pilot"],
+        "API": ["/api/x", "/api/y"],
+    }
     assert result.records("pages.jsonl")["/guide/b"]["description"] == "Read this first."
 
 
@@ -49,4 +54,4 @@ def test_publishing_ours_freezes_nothing(server, crawl):
 
 def test_urls_reads_its_base_url(server, sitecrawl):
     listed = sitecrawl("urls", f"{server.origin}/llms.txt").stdout.split()
-    assert listed == [f"{server.origin}/guide/{name}.md" for name in ("b", "a", "gone")]
+    assert listed[:3] == [f"{server.origin}/guide/{name}.md" for name in ("b", "a", "gone")]

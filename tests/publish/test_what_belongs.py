@@ -86,3 +86,10 @@ def test_a_shop_lists_its_products_and_not_its_facets_or_reviews(server, crawl):
     result = crawl()
     assert result.sources_in("llms-full.txt") == ["/", *products]
     assert result.text("llms.txt").startswith("# Chandlery\n")
+
+
+def test_a_guide_is_no_listing_for_standing_under_topics(server, crawl):
+    parts = "".join(f"<h2>Part {n}</h2><p>{prose(n)}</p>" for n in range(6))
+    server.serve({"/": html("Home", ["/topics/speed"])})
+    server.serve({"/topics/speed": html("Speed", main=f'{parts}<h2><a href="/">Caching</a></h2><p>{prose(7)}</p>')})
+    assert crawl().sources_in("llms-full.txt") == ["/", "/topics/speed"]

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from support.pages import html, meta, prose
+from support.server import Answer
 
 from sitecrawl import convert
 from sitecrawl.models import Page
@@ -11,6 +12,7 @@ from sitecrawl.publish.outline.identity import site_name, site_summary
 from sitecrawl.publish.outline.labels import as_name
 from sitecrawl.web.titles import own_title
 
+DISHES = ["Soup", "Stew", "Bread", "Pie", "Tea"]
 HOME = "https://a.example/"
 
 
@@ -62,6 +64,8 @@ def test_notes_say_what_each_page_is_for(server, crawl):
         "/chatty": html("Knots", main="<p>Let's learn by example. A bowline makes a loop that will not slip.</p>"),
         "/late": html("Kedge", main="<p>Boats run aground on most days.</p><p>A kedge is a light second anchor.</p>"),
         "/manual": html("moor(1)", main=f"<h2>NAME</h2><p>moor - tie a boat up</p><h2>OPTIONS</h2><p>{prose(2)}</p>"),
+        "/parts": html("Recipes", main="".join(f"<h2>{name}</h2><p>{prose(name, 20)}</p>" for name in DISHES)),
+        "/pointer": html("Tides", main="<p>Tides are the daily rise of the sea. See the tables for details.</p>"),
         "/bare": html("Flags", main="<h2>Alpha</h2><pre>A</pre><h2>Bravo</h2><pre>B</pre>"),
     }
     server.serve({"/": html("Home", site), **site})
@@ -72,5 +76,14 @@ def test_notes_say_what_each_page_is_for(server, crawl):
         "/chatty": "A bowline makes a loop that will not slip.",
         "/late": "A kedge is a light second anchor.",
         "/manual": "Tie a boat up",
+        "/parts": "; ".join(DISHES),
+        "/pointer": "Tides are the daily rise of the sea.",
         "/bare": "Alpha; Bravo",
     }
+
+
+def test_a_menus_label_replaces_a_title_that_only_repeats_the_url(server, crawl):
+    menu = '<aside><a href="/chat">Chat Application</a><a href="/b">Bravo</a></aside>'
+    server.serve({"/": html("Home", head=menu), "/b": html("Buoys", head=menu)})
+    server.serve({"/chat": Answer(f"<title>Chat</title>{menu}<main><p>{prose(1)}</p></main>")})
+    assert [page["title"] for page in crawl().records("pages.jsonl").values()][1:] == ["Chat Application", "Buoys"]

@@ -8,7 +8,7 @@ from sitecrawl.extract.dom import BLOCKS, HEADINGS, closest, make, move_children
 
 _BLOCK_SPANS = "span:is([data-as], .block, .d-block, [style*='display:block'], [style*='display: block'])"
 _BADGES = {"badge", "tag", "chip", "pill", "label", "lozenge"}
-_ANY_BADGE = f"span:is({', '.join(f'[class*={name} i]' for name in sorted(_BADGES))})"
+_ANY_BADGE = f":is(span, small, code):is({', '.join(f'[class*={name} i]' for name in sorted(_BADGES))})"
 _LAYS_OUT = re.compile(r"\b(?:flex|grid)\b")
 _STRUCK = (
     "strike, :is(span, p, div, bdi):is([style*=line-through], [class*=line-through], .strike, .strikethrough,"
@@ -27,7 +27,7 @@ def apply_styles(root: Node) -> None:
         if ":line-through" not in node.attrs.sget("class"):  # As in `hover:line-through`.
             node.insert_child(move_children(node, make(node, "del")), move=True)
     for span in root.css(_ANY_BADGE):
-        if names_of(span) & _BADGES and not closest(span, "code"):
+        if names_of(span) & _BADGES and not closest(span.parent or span, "code"):
             _set_apart(span)
     for span in root.css(":is(div, li, td, dt, summary, a, button, h2, h3, h4) > span + span"):
         if (before := span.prev) is not None and before.tag == "span" and _are_two_labels(before, span):

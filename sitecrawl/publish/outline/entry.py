@@ -39,7 +39,18 @@ class Group:
 class Entry:
     """A link in an index. All entries are in memory at once, so their texts are kept in a temporary file."""
 
-    __slots__ = ("_index", "_texts", "group", "has_own_note", "is_hidden", "is_in_order", "is_pinned", "rank", "role")
+    __slots__ = (
+        "_index",
+        "_texts",
+        "group",
+        "has_own_note",
+        "has_weak_title",
+        "is_hidden",
+        "is_in_order",
+        "is_pinned",
+        "rank",
+        "role",
+    )
 
     def __init__(
         self, texts: Texts, url: str, title: str, note: str, document: int = 0, markdown_url: str | None = None
@@ -51,6 +62,8 @@ class Entry:
         self.group: Group | None = None
         self.is_in_order = False
         """It has a place in a chain of next links, as a book's chapter has."""
+        self.has_weak_title = False
+        """Its title only repeats its URL or the site's name, so a menu's label for it is better."""
         self.is_pinned = self.is_hidden = self.has_own_note = False
 
     @classmethod

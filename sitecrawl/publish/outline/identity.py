@@ -31,6 +31,7 @@ _FILLER = words_of(
 _KINDS_OF_THING = words_of("library framework package crate module tool plugin app api js")
 _TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
 _OF_A_MANUAL = re.compile(r"\d\.\d|documentation|manual", re.IGNORECASE)
+_OF_THE_WHOLE_BOOK = re.compile(r"(?:The (?:purpose|goal|aim) of t|T)his (?:document|manual|book|guide) ")
 _TOP_BLOCKS = 25
 
 
@@ -44,8 +45,21 @@ def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> str:
     echoed = [part for part in own if part in shared or sum(part in parts_of(title) for title in titles) > 2]
     names = [home.site_name, *narrower[: bool(is_within)], *sorted(echoed, key=lambda part: -site_parts[part]), *shared]
     names += [*(part for part in own if part == home.heading), *own, home.heading]
+    if shared and _is_the_slug_of(shared[0], home.heading):
+        names.insert(1, home.heading)
     parts = (part for name in names for part in parts_of(_GREETING.sub(r"\1", name)))
     return next((part for part in parts if not _NO_NAME.fullmatch(part)), "")
+
+
+def _is_the_slug_of(name: str, heading: str) -> bool:
+    """A manual's titles may end in its package's name, where its first page has the real one."""
+    slug = name.partition(" ")[0]
+    return (
+        "-" in slug
+        and slug.islower()
+        and slug not in heading
+        and slug.replace("-", "") in re.sub(r"\W", "", heading.lower())
+    )
 
 
 def is_only_home(title: str, name: str) -> bool:
@@ -85,6 +99,7 @@ def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) ->
             yield 2.8 if _TAGLINE.match(text) else 1.2, text
     for page in others:
         yield from ((3, found) for text in (*page.openings, page.description) if (found := _definition_in(text, name)))
+        yield from ((2, text) for text in page.openings[:1] if _OF_THE_WHOLE_BOOK.match(text) and page.url == home.next)
         yield from ((1.3, text) for text in page.openings[:1] if page.title.lower().startswith("about"))
     yield from ((1.5, text) for text in home.openings if markdown)
 

@@ -144,13 +144,12 @@ def _is_an_index(facts: Page, name: str) -> bool:
 
 def _is_a_listing(facts: Page, target: str) -> bool:
     """Of a tag, an author, a month or a facet; or the second page of any list."""
-    lists = facts.link_share >= 0.5 or facts.teasers > 0
+    lists = (facts.link_share >= 0.5 and bool(facts.contents)) or 2 * facts.teasers > len(facts.topics)
     if _LATER_PAGES.search(target):
         # A long article has later pages too, and they have its date.
         return lists or bool(facts.contents) or (not facts.published and "/page/" in target)
     if _LISTS.search(target):
-        is_bare = not facts.openings or facts.words < (
-            _WORDS_ON_A_FORM if facts.link_share > 0.2 else _WORDS_ON_A_BLANK
-        )
+        is_prose = facts.openings and facts.link_share <= 0.2
+        is_bare = facts.words < (_WORDS_ON_A_BLANK if is_prose else _WORDS_ON_A_FORM) and len(facts.topics) < 2
         return lists or is_bare or "category:" in target
     return "?" in target and facts.teasers > 2 and not facts.kind

@@ -10,12 +10,13 @@ from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter
 from sitecrawl.snapshot.run import StoredPage
-from sitecrawl.web.text import shorten
+from sitecrawl.web.text import shorten, words_of
 from sitecrawl.web.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
 from sitecrawl.web.urls import segments_of, split_origin
 
 _LONGEST_TITLE = 150
-_SAYS_NOTHING = ("", "index", "untitled", "readme", "top")
+_SAYS_NOTHING = ("", "index", "untitled", "readme", "top", "na", "none", "undefined")
+_SAYS_LITTLE = ("introduction", "overview", "description", "summary")
 _PAGES_OF_A_FOLDER = 4
 _MANY_NAMESAKES = 8
 
@@ -38,13 +39,19 @@ class PageNamer:
         facts = page.facts
         title = shorten(self._title(page), _LONGEST_TITLE) or split_origin(page.url)[1]
         markdown_url = facts.markdown_url if facts.is_from_markdown else None
-        return Entry(self._texts, page.url, title, self.notes.note(facts, title), page.document, markdown_url)
+        entry = Entry(self._texts, page.url, title, self.notes.note(facts, title), page.document, markdown_url)
+        is_from_the_url = not facts.heading and words_of(title) <= words_of(page.url)
+        entry.has_weak_title = page.depth > 0 and (is_from_the_url or title in self.site_parts)
+        return entry
 
     def _title(self, page: StoredPage) -> str:
         facts = page.facts
         shared = {*self.site_parts, *self._endings.get(self._folder_of(page), ()), facts.site_name}
         title = own_title(facts.title, facts.heading, shared, knows_the_site=bool(self.site_parts))
-        if facts.heading and (self.notes.is_shared_title(facts.title) or title.lower() in _SAYS_NOTHING):
+        is_shared = self.notes.is_shared_title(facts.title) and (
+            title in shared or facts.heading.lower() not in _SAYS_LITTLE
+        )
+        if facts.heading and (is_shared or title.lower() in _SAYS_NOTHING):
             title = own_title(facts.heading, "", self.site_parts)
         is_the_sites = title in self.site_parts and not facts.heading
         if (is_the_sites or title.lower() in _SAYS_NOTHING) and page.depth and (path := segments_of(page.url)):

@@ -1,8 +1,9 @@
 """The note beside a link: what the page is for, in its own words."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.compact import repeated
@@ -16,6 +17,7 @@ LONGEST_NOTE = 180
 _THROAT_CLEARING = re.compile(
     r"""\W*(?:
         let[’']?s | let\ us | welcome | hello | hi | hey | (?:special\ |many\ )?thanks? | congratulations | ok(?:ay)?
+      | glad\ you | (?:\w+\ ){0,2}link(?=\.)
       | first(?=,|\ of\ all) | now\ that | so\ far | before\ (?:you|we|reading) | in\ the\ (?:previous|last)
       | as\ (?:mentioned|we|you) | note\ that | please | see\ (?:also|the) | refer\ to | you\ are\ (?:viewing|reading)
       | (?:note|warning|todo|update|edit|source\ code|image\ \w+)(?=:) | updated\ (?:on|\d+) | since:?\ v?[\d.]+
@@ -25,7 +27,13 @@ _THROAT_CLEARING = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LEANS_ON_WHAT_CAME_BEFORE = re.compile(r"(?:They|These|It|That|However|But|Also|Then|Otherwise|To do (?:that|this))\b")
+_LEANS_ON_WHAT_CAME_BEFORE = re.compile(
+    r"(?:They|These|It(?! is \w+ (?:that|to))|That|However|But|Also|Then|Otherwise|For example|To do (?:that|this))\b"
+)
+_POINTS_ELSEWHERE = re.compile(r"(?:Please s|S)ee |Refer to |For (?:more|further|details)|Read more|Click ")
+_LICENCE = re.compile(
+    r"free software;|without any warranty|copy of the .{0,30}licen[cs]e|, released on ", re.IGNORECASE
+)
 _DEFINES = re.compile(
     r"(?P<subject>.{2,80}?),? (?:(?:is|are) (?:an?|the|used|how|one)|provides?|lets?|allows?|represents?|enables?"
     r"|implements?|describes?|explains?|covers?|shows?|defines?|offers?|helps?)\b"
@@ -59,6 +67,7 @@ class NoteWriter:
             facts.openings[0] if facts.openings and self._times.get(hash(("first", facts.openings[0])), 1) < 3 else ""
         )
         own = [text for text in facts.openings if text == first or hash(text) not in self._times]
+        own = [text for text in own if not _LICENCE.search(text) or "licen" in title.lower()]
         stated = [text for text in descriptions_of(facts) if hash(text) not in self._times]
         # Some generators take the page's first heading, or its first words, for its description.
         derived = [text for text in stated if _is_a_label(text, facts) or _is_cut_from(text, facts)]
@@ -67,21 +76,28 @@ class NoteWriter:
         is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
         yield from pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
         yield from derived
-        yield from own
+        yield from (text for text in own if len(facts.topics) < 2 or to_the_point(text))
         top = min((level for level, _, url in facts.contents if url), default=0)
         parts = facts.topics or [label for level, label, url in facts.contents if url and level == top][:_PARTS]
-        yield "; ".join(names) if len(names := list(filter(None, map(as_name, parts)))) > 1 else ""
+        names = [name for part in parts if (name := part if part.endswith(("?", "…")) else as_name(part))]
+        yield "; ".join(names).replace("?; ", "? ") if len(names) > 1 else ""
 
 
 def descriptions_of(facts: Page) -> list[str]:
     """Some generators copy the first line of the page's Markdown source."""
     texts = (text for text in (facts.description, facts.social_description) if text != facts.title)
-    return [without_markup(text) for text in texts if text and not _SOURCE.search(text)]
+    return [without_markup(html.unescape(text)) for text in texts if text and not _SOURCE.search(text)]
 
 
 def to_the_point(text: str) -> str:
-    """Less the sentences at its start that say nothing of the subject."""
-    return " ".join(dropwhile(_THROAT_CLEARING.match, sentences_of(text))) if _THROAT_CLEARING.match(text) else text
+    """Less the sentences at its start that say nothing of the subject, and those at its end that lead elsewhere."""
+    sentences = list(dropwhile(_THROAT_CLEARING.match, sentences_of(text)))
+    return " ".join([*sentences[:1], *takewhile(_adds_to_the_point, sentences[1:])])
+
+
+def _adds_to_the_point(sentence: str) -> bool:
+    """One without a stop is a list that was run into the text."""
+    return not _POINTS_ELSEWHERE.match(sentence) and (": " not in sentence or sentence[-1] in ".!?")
 
 
 def defines(text: str, subject: str) -> bool:

@@ -9,13 +9,19 @@ from sitecrawl.publish.outline.notes import LONGEST_NOTE
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, OPTIONAL, OVERVIEW, Section
 from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
 from sitecrawl.web.text import shorten, words_of
+from sitecrawl.web.urls import site_of
 
 
 def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHints) -> list[Section]:
     """The pages that it lists get its notes and sections. Those sections come first, in its order."""
     listed: dict[Entry, str] = {}
+    site = site_of(hints.home.url)
+    # If most links lead elsewhere, they are to this same site at its public address.
+    keeps_other_sites = 2 * sum(site_of(link.url) == site for link in index.links) > len(index.links)
     for link in index.links:
         page = hints.find(link.url) or hints.find(page_of_markdown_copy(link.url))
+        if page is None and keeps_other_sites and link.title and site_of(link.url) != site:
+            page = Entry.link(link.url, link.title, "")
         if page and page.role is not Role.LISTING and page not in listed:
             listed[page] = link.section
             if words_of(link.note) - words_of(page.title):
@@ -33,7 +39,9 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
             (followers[leader] if leader else rest.setdefault(section.name, [])).append(page)
     arranged: dict[str, list[Entry]] = {OVERVIEW: []}
     for page, name in moved.items():
-        arranged.setdefault(name, []).extend([page, *followers[page]])
+        section_so_far = arranged.setdefault(name, [])
+        section_so_far[:0] = [each for each in followers[page] if each.title == name]
+        section_so_far += [page, *(each for each in followers[page] if each.title != name)]
     for name, pages in rest.items():
         arranged.setdefault(name, []).extend(pages)
     return [Section(name, arranged[name]) for name in sorted(arranged, key=OPTIONAL.__eq__) if arranged[name]]

@@ -74,6 +74,8 @@ class _Cutter:
         for part in parts:
             if part.group is None or part.group not in standing:
                 yield from ((unnumbered(entry.title), name, [entry]) for entry in part.entries if entry in lone)
+            elif group and part.group.name == OVERVIEW:
+                yield name, None, part.entries
             elif room > 2 and self._swallows(part, is_alone=len(standing) == 1):
                 yield from self.cut(part.group, part.entries, room)
             else:

@@ -61,6 +61,9 @@ class TreeBuilder:
         self._used -= own_folders
         for source, members in parts.values():
             inner = Group(self._name_of(source, members), group, source.head if source.head in members else None)
+            if group and inner.name == group.name:
+                node.children += members
+                continue
             node.children.append(self.build([page for page in members if page is not inner.head], inner, depth + 1))
         return node
 
@@ -91,7 +94,7 @@ class TreeBuilder:
         grouped = sum(count for inner, count in counts.items() if tops[inner])
         if not grouped or grouped < signal.least_share * len(pages):
             return None
-        return _Division(signal.weight * (grouped + known) / 2, signal, tops)
+        return _Division(signal.weight * (2 * grouped + known) / 3, signal, tops)
 
     def _apply(
         self, division: _Division, pages: list[Entry]

@@ -29,6 +29,8 @@ class Addresses:
     def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
         """An llms.txt covers the path that it is at, so it goes in the folder that its pages share, if they do."""
         shared = shared_start(segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document)
+        # A version's index belongs in its folder, though only a few of its pages may differ from the main version's.
+        shared = shared[: shared.index(name) + 1] if name in shared else shared
         own, above = safe_folder(list(filter(None, shared))), posixpath.dirname(parent)
         made_up = f"{above if above.startswith('sections/') else posixpath.join('sections', above)}/{slug(name)}/"
         return self._paths.index(*([own] if own else []), made_up.replace("//", "/"))

@@ -54,6 +54,7 @@ class LlmsFiles:
                 kinds = [f"in the language {variant.language}"] if variant.language else []
                 kinds += [f"for version {variant.version}"] if variant.version else []
                 about = f"An index of {counted(len(entries), 'page')} {' '.join(kinds)}."
+                about += " Pages that are the same as in the main version are not repeated." if variant.version else ""
                 others.append((variant, Index(path, name, outline.summary, escape_inline(about), outline.sections)))
                 links.append(Entry.link(addresses.to_file(path, addresses.root_index), name, about))
         sections = [section for section in main.sections if section.name != OPTIONAL]

@@ -16,21 +16,22 @@ _SHARE_ON_AN_INDEX = 0.3
 class IndexPages(Signal):
     """A page belongs to the index that is nearest to it by folder, then nearest to the top, then the fullest.
 
-    Many pages list others. One counts as an index only if it stands for a folder, or the start page or an index
-    leads to it.
+    Many pages list others. One counts as an index only if it stands for a folder, or if the start page, an index
+    or the first of some breadcrumbs leads to it.
     """
 
     def __init__(self, hints: StructureHints, folders: Folders, linked_from_home: Container[Entry]) -> None:
         super().__init__(weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
-        listed = {owner: self._listed(owner, menu) for owner, menu in hints.contents.items()}
+        listed = {owner: self._listed_by(owner, menu) for owner, menu in hints.contents.items()}
         # A start page that lists only a few pages shows them off, and is not their index.
         if len(listed.get(hints.home, ())) < _SHARE_ON_AN_INDEX * len(hints.entries):
             listed.pop(hints.home, None)
+        in_trails = set(map(hints.find, {url for _, trail in hints.trails for _, url in trail[:1]}))
         steps = {
             owner: int(owner is not hints.home)
             for owner in listed
-            if owner is hints.home or owner in linked_from_home or self._is_a_head(owner)
+            if owner is hints.home or owner in linked_from_home or owner in in_trails or self._is_a_head(owner)
         }
         for owner in (reached := list(steps)):
             for page in (page for page in listed[owner] if page in listed and page not in steps):
@@ -44,9 +45,17 @@ class IndexPages(Signal):
                 placed_by[owner] = unplaced
         self.order = [page for owner in steps for page in placed_by.get(owner, ())]
 
-    def _listed(self, owner: Entry, menu: Menu) -> dict[Entry, Line]:
-        """Those in its own folder. Posts count only under a heading, since any list may show the latest."""
-        folder, pages = self._folders.places[owner], dict[Entry, Line]()
+    def _listed_by(self, owner: Entry, menu: Menu) -> dict[Entry, Line]:
+        """Those in its own folder. api/modules.html may list all of api/, though there is an api/modules/ too."""
+        folder = self._folders.places[owner]
+        own = self._listed_in(folder, owner, menu)
+        is_beside_it = folder and folder.head is owner and folder.parent and not owner.url.endswith(("/", "index.html"))
+        wider = self._listed_in(folder.parent, owner, menu) if folder and is_beside_it else own
+        return wider if len(wider) > 2 * len(own) else own
+
+    def _listed_in(self, folder: Group | None, owner: Entry, menu: Menu) -> dict[Entry, Line]:
+        """Posts count only under a heading, since any list may show the latest."""
+        pages: dict[Entry, Line] = {}
         for line in lines_of(menu):
             page = self._hints.find(line.url)
             if page is None or page in (owner, self._hints.home) or any(is_a_widget(up.label) for up in line.above):

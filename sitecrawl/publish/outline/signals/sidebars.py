@@ -72,6 +72,7 @@ class Sidebars(Signal):
         self._name_folders(folders.sizes(hints.entries))
         for menu in sorted(joined, key=lambda menu: -len(menu.members())):
             spots = menu.spots()
+            _lend_labels(spots)
             if len(menu.members()) > 1 and 2 * sum(map(self.has_placed, spots)) <= len(spots):
                 self._place(menu, spots)
 
@@ -118,6 +119,17 @@ class Sidebars(Signal):
                 is_its_index = folder.head in pages and 2 * len(pages) <= sizes[folder]
                 if page_of_it := folder.head if is_its_index else pages[0] if is_outermost else None:
                     folder.name = _name_for_all(links[page_of_it], page_of_it, folder) or folder.name
+
+
+def _lend_labels(spots: dict[Entry, _Spot]) -> None:
+    for page, spot in spots.items():
+        if (
+            page.has_weak_title
+            and (name := as_name(spot.label))
+            and (len(name) >= len(page.title) or not resemble(name, page.title))
+        ):
+            page.has_weak_title = False
+            page.reword(title=name)
 
 
 def _name_for_all(label: str, page: Entry, folder: Group | None) -> str:
