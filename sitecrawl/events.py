@@ -1,7 +1,7 @@
 """What work in progress tells whoever is watching, and what it reports at the end."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sitecrawl.models import Outcome, Page, SiteResult
 
@@ -85,6 +85,10 @@ class Summary:
     seconds: float
     changes: str = ""
     """The counts of changes, in words. Empty after a first run."""
+    requests: dict[str, int] = field(default_factory=dict)
+    """Those that were sent, by what they gave or were for. Empty for a build folder."""
+    advice: str = ""
+    """What would make the next run cheaper."""
 
 
 @dataclass(frozen=True, slots=True)

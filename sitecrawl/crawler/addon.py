@@ -25,8 +25,11 @@ _FOR_EVERY_SPIDER: Components = {
 _FOR_THE_SITE_SPIDER: Components = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+        f"{_MIDDLEWARES}.known_redirects.KnownRedirectsMiddleware": 103,
         f"{_MIDDLEWARES}.revalidation.RevalidationMiddleware": 105,
         f"{_MIDDLEWARES}.hash_routes.HashRoutesMiddleware": 110,
+        f"{_MIDDLEWARES}.cookies.CookiesMiddleware": 700,
         f"{_MIDDLEWARES}.credentials.CredentialsMiddleware": 720,
         f"{_MIDDLEWARES}.proxy.ProxyMiddleware": 740,
     },
@@ -41,6 +44,7 @@ _FOR_THE_SITE_SPIDER: Components = {
     # Below 0, a pipeline gets each PageItem as it is fetched. From 0 up, it gets only published pages, at the end.
     "ITEM_PIPELINES": {
         f"{_PIPELINES}.normalize.NormalizePipeline": -40,
+        f"{_PIPELINES}.actions.ActionsPipeline": -35,
         f"{_PIPELINES}.traps.TrapsPipeline": -30,
         f"{_PIPELINES}.dedupe.DedupePipeline": -20,
         f"{_PIPELINES}.store.StorePipeline": -10,
@@ -48,6 +52,7 @@ _FOR_THE_SITE_SPIDER: Components = {
 }
 # Listing a site's URLs needs none of these.
 _FOR_A_CRAWL: Components = {
+    "EXTENSIONS": {"sitecrawl.crawler.request_counter.RequestCounter": 0},
     "ITEM_PIPELINES": {
         f"{_PIPELINES}.login_forms.LoginFormsPipeline": -90,
         f"{_PIPELINES}.soft_404.Soft404Pipeline": -80,

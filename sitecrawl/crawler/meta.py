@@ -25,9 +25,12 @@ BYTES_RECEIVED = "sitecrawl_bytes_received"
 """int: counted against READ_AT_MOST."""
 DIRECTIVES = "sitecrawl_directives"
 """(str, Directives): the noindex and nofollow of the response from that URL."""
+COOKIE_TRIALS = "sitecrawl_cookie_trials"
+"""list[tuple[str, ...]]: after a refusal, the names of the withheld cookies to send in each try that is left."""
 
 # Scrapy's own.
 DONT_CACHE = "dont_cache"
+DONT_MERGE_COOKIES = "dont_merge_cookies"
 DONT_OBEY_ROBOTSTXT = "dont_obey_robotstxt"
 DONT_REDIRECT = "dont_redirect"
 DONT_RETRY = "dont_retry"

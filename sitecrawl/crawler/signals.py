@@ -26,6 +26,8 @@ page_stored = object()
 """`item`: a PageItem and its outcome are in the snapshot."""
 batch_fetched = object()
 """Every URL that the scheduler was given has an outcome."""
+wave_fetched = object()
+"""So has every URL of one wave. A handler may queue some again."""
 all_fetched = object()
 """The frontier is empty, and the run is finalized next."""
 pages_read_again = object()

@@ -5,19 +5,21 @@ from functools import lru_cache
 from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import closest
+from sitecrawl.models import Page
+from sitecrawl.web.actions import labelled_actions, may_act
+from sitecrawl.web.headers import refresh_reference
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in
 
 _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=prev i][href]"
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
-_REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-# A page that waits longer than this is meant to be read.
-_MAX_REDIRECT_SECONDS = 5
 _HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
 _PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
 _WORTH_KEEPING = 500
+_LONGEST_LABEL = 60
 
 _resolve, _absolute = lru_cache(maxsize=10_000)(resolve), lru_cache(maxsize=10_000)(absolute)
 
@@ -65,16 +67,26 @@ class Base:
         return self._folder if _HAS_A_PATH.match(reference) else self._url
 
 
-def find_links(tree: LexborHTMLParser, base: Base) -> tuple[list[str], list[str]]:
-    """The distinct pages linked, in order: those to follow, and those only ever marked nofollow."""
+def read_links(tree: LexborHTMLParser, page: Page, base: Base) -> None:
+    """The distinct pages linked, in order: those to follow, those only ever marked nofollow, and those that act."""
     urls: dict[str, bool] = {}
+    labels: dict[str, str] = {}
     for node in tree.css(_LINKS):
         attributes = node.attributes
         reference = attributes.get("href") or attributes.get("src") or "#"
         if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
             rel = attributes.get("rel")
             urls[url] = not rel or "nofollow" not in rel.lower().replace(",", " ").split()
-    return [url for url, follow in urls.items() if follow], [url for url, follow in urls.items() if not follow]
+            if may_act(url, label := _label_of(node)):
+                labels[url] = label
+    page.links = [url for url, follow in urls.items() if follow]
+    page.nofollow_links = [url for url, follow in urls.items() if not follow]
+    page.actions = list(labelled_actions(page.url, labels, list(urls)))
+
+
+def _label_of(link: Node) -> str:
+    text = link.text(strip=True, separator=" ") or link.attrs.sget("aria-label") or link.attrs.sget("title")
+    return " ".join(text[:_LONGEST_LABEL].split()).strip("[]×✕ ")
 
 
 def first_target(tree: LexborHTMLParser, selector: str, base: Base) -> str | None:
@@ -84,8 +96,8 @@ def first_target(tree: LexborHTMLParser, selector: str, base: Base) -> str | Non
 
 def refresh_target(tree: LexborHTMLParser, base: Base) -> str | None:
     for meta in tree.css("meta[http-equiv=refresh i][content]"):
-        found = _REFRESH.match(meta.attrs.sget("content"))
-        target = base.page(found[2]) if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+        reference = refresh_reference(meta.attrs.sget("content"))
+        target = base.page(reference) if reference else None
         # In `noscript` it may lead to a plea for scripts, unless the page itself is only a link to there.
         if not closest(meta, "noscript") or [base.page(a.attrs.sget("href")) for a in tree.css("a[href]")] == [target]:
             return target

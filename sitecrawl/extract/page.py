@@ -14,7 +14,7 @@ from sitecrawl.extract.dom import classes_of, closest, link_share
 from sitecrawl.extract.dropped import Reason, doubtful_phrases, drop_all, dropped_parts
 from sitecrawl.extract.layout.paths import find_heading, path_to
 from sitecrawl.extract.layout.sketch import Sketch
-from sitecrawl.extract.links import Base, find_links, first_target, listings, refresh_target
+from sitecrawl.extract.links import Base, first_target, listings, read_links, refresh_target
 from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.metadata import read_metadata
 from sitecrawl.extract.navigation import read_navigation
@@ -101,7 +101,7 @@ def _read(tree: LexborHTMLParser, url: str, how: Extraction, layouts: Layouts, i
     data = read_metadata(tree, page)
     if tree.body is not None:
         place_deferred(tree.body)
-    page.links, page.nofollow_links = find_links(tree, base)
+    read_links(tree, page, base)
     if len(page.links) > MAX_LINKS:
         page.warnings.append((f"Only the first {MAX_LINKS:,} links of a page are followed", f"{len(page.links):,}"))
         del page.links[MAX_LINKS:]

@@ -94,6 +94,8 @@ class Page:
     """Its og:description, if that differs from `description`."""
     tagline: str = ""
     """The line that the theme shows beside the site's name."""
+    actions: list[tuple[str, str]] = field(default_factory=list)
+    """(URL, name) of each link whose text shows that it acts, as "Log out" does."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,8 @@ class FetchOptions(Options):
     """Basic authentication, for the start URL's origin."""
     cookie_file: Annotated[CookieFile | None, Flag(ACCESS, "FILE")] = None
     """Send the start URL's origin its cookies from this Netscape cookie file."""
+    cookies: Annotated[bool, Flag(ACCESS)] = False
+    """Send back every cookie that the site sets. Without it, only those that it needs."""
     proxy: Annotated[Proxy | None, Field(repr=False), Flag(ACCESS, "URL", variable="SITECRAWL_PROXY")] = None
     """An HTTP proxy. Default: http_proxy and https_proxy, less no_proxy."""
     ca_file: Annotated[Certificates | None, Flag(ACCESS, "FILE")] = None

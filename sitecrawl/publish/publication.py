@@ -16,8 +16,13 @@ from sitecrawl.publish.warnings import missing_page_notices, why_nothing_to_publ
 from sitecrawl.publish.writers.files import publish_run
 from sitecrawl.snapshot.edits import clear_edits, has_edits
 from sitecrawl.snapshot.history import date_pages, record_changes
+from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, PreviousRun
+from sitecrawl.snapshot.requests import requests_of
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.storage.workspace import Workspace
+from sitecrawl.web.text import counted
+
+_FEW_PAGES = 5
 
 
 class Publication:
@@ -54,11 +59,25 @@ class Publication:
         notices += [Notice("Changed, though its date in the sitemap did not", url) for url in self._stale_dates]
         if options.webhook and changes.has_changes and not changes.first_crawl:
             notices += filter(None, [post_changes(options.webhook, home, run.id, changes, options.timeout)])
+        advice = self._advice()
         run.advance(RunState.PUBLISHED)
         store.discard(store.published_runs()[: -options.keep])
         self._workspace.checkpoint()
         in_words = "" if changes.first_crawl else str(changes)
-        return Summary(home, run.outcome_counts(), notices, self._files, time.monotonic() - began, in_words)
+        seconds = time.monotonic() - began
+        return Summary(home, run.outcome_counts(), notices, self._files, seconds, in_words, requests_of(run), advice)
+
+    def _advice(self) -> str:
+        run, options = self._run, self._options
+        if not run.previous or options.trust_lastmod or options.source_folder or self._stale_dates:
+            return ""
+        pages = len(PreviousRun(run, run.previous).with_same_date())
+        saved = counted(pages - pages // SPOT_CHECK_TURNS, "request")
+        return (
+            f"The sitemap's dates were right, so --trust-lastmod would have saved {saved}"
+            if pages >= _FEW_PAGES
+            else ""
+        )
 
     def _compare_and_check(self, *, with_edits: bool) -> None:
         run, comparison = self._run, Comparison(self._run.previous, self._run, self._options, with_edits=with_edits)

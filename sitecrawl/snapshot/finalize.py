@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from sitecrawl.snapshot.requests import total_requests
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.web.versions import preference, version_of
 
@@ -44,7 +45,10 @@ def finalize_run(run: Run, max_pages: int, docs_version: str | None = None) -> N
         run.db.execute(_MERGE_DUPLICATES, {"run": run.id})
         if max_pages:
             run.db.execute(_APPLY_MAX_PAGES, {"run": run.id, "limit": max_pages})
+        run.db.execute("DELETE FROM assumed_redirects WHERE run = ?", (run.id,))
+        run.db.execute("DELETE FROM shapes WHERE run = ? AND NOT is_skipped", (run.id,))
         run.advance(RunState.CRAWLED)
+    total_requests(run)
 
 
 def _version_rank(wanted: str | None, start: str | None, url: str) -> str:

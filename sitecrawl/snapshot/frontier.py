@@ -99,6 +99,10 @@ class Frontier:
             self._db.rollback()
             raise
 
+    def forget_ranks(self) -> None:
+        """Call this after deleting rows."""
+        self._best.clear()
+
     def commit(self) -> None:
         self._db.commit()
 
@@ -146,6 +150,11 @@ class Frontier:
 
     def count_queued(self) -> int:
         return self._count("SELECT count(*) FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL")
+
+    def has_more_than(self, count: int, wave: Wave) -> bool:
+        query = """SELECT 1 FROM urls INDEXED BY frontier
+                   WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? LIMIT 1 OFFSET ?"""
+        return self._db.execute(query, (self._run, *wave, count)).fetchone() is not None
 
     def count_done(self) -> int:
         return self._count("SELECT count(*) FROM urls WHERE run = ? AND outcome NOT NULL AND NOT refused")

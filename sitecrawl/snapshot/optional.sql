@@ -22,3 +22,31 @@ CREATE TABLE IF NOT EXISTS layouts (
 
 -- The llms.txt that the site publishes itself.
 CREATE TABLE IF NOT EXISTS own_indexes (run INTEGER PRIMARY KEY, url TEXT NOT NULL, text TEXT NOT NULL);
+
+-- URLs whose redirect was taken for granted. It is wrong if the target gave no page, and NULL until that is known.
+CREATE TABLE IF NOT EXISTS assumed_redirects (
+    run      INTEGER NOT NULL,
+    key      TEXT NOT NULL,
+    is_wrong INTEGER,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS open_assumptions ON assumed_redirects (run) WHERE is_wrong IS NULL;
+
+-- The shape of each URL that only links led to. A finished run keeps only the URLs that it skipped.
+CREATE TABLE IF NOT EXISTS shapes (
+    run        INTEGER NOT NULL,
+    key        TEXT NOT NULL,
+    shape      TEXT NOT NULL,
+    is_skipped INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_shape ON shapes (run, shape);
+
+-- The requests that were sent. A finished run has only totals, with no key.
+CREATE TABLE IF NOT EXISTS requests (
+    run     INTEGER NOT NULL,
+    key     TEXT NOT NULL,  -- of a URL of the frontier, or empty
+    purpose TEXT NOT NULL,
+    count   INTEGER NOT NULL,
+    PRIMARY KEY (run, key, purpose)
+) WITHOUT ROWID;

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from sitecrawl.models import Outcome, SitemapEntry
 from sitecrawl.snapshot.run import Run
 
+SPOT_CHECK_TURNS = 20
+"""With --trust-lastmod, it takes this many runs to check every page once."""
+
 
 class CachedPage(NamedTuple):
     """What is needed to revalidate a page of the last run."""
@@ -55,6 +58,29 @@ class PreviousRun:
         where = "key = :target" if row["target"] else "referrer = :url AND NOT refused"
         values = self._runs | {"target": row["target"], "url": row["url"]}
         return [url for (url,) in self.db.execute(f"SELECT url FROM urls WHERE run = :previous AND {where}", values)]
+
+    def redirect(self, key: str) -> tuple[int, str] | None:
+        """Its status and target, unless the sitemap has since listed the URL or given it a new date."""
+        row = self.db.execute(
+            """SELECT old.status, goal.url FROM urls AS old
+               JOIN urls AS goal ON goal.run = old.run AND goal.key = old.target
+               JOIN urls AS new ON new.run = :run AND new.key = old.key
+               WHERE old.run = :previous AND old.key = :key AND old.outcome = 'redirect' AND old.status > 300
+                 AND new.in_sitemap <= old.in_sitemap AND new.sitemap_lastmod IS old.sitemap_lastmod""",
+            self._runs | {"key": key},
+        ).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def with_same_date(self) -> list[str]:
+        """The keys of the pages read from HTML alone whose dates in the sitemap stand, in an order that lasts."""
+        rows = self.db.execute(
+            """SELECT old.key FROM urls AS old JOIN documents ON documents.id = old.document
+               JOIN urls AS new ON new.run = :run AND new.key = old.key
+               WHERE old.run = :previous AND old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL
+                 AND origin = 'html' AND old.depth > 0 ORDER BY scatter(old.key), old.key""",
+            self._runs,
+        )
+        return [key for (key,) in rows]
 
     def listed(self) -> Iterator[SitemapEntry]:
         """What the sitemaps listed."""

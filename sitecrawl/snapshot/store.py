@@ -12,6 +12,18 @@ from sitecrawl.snapshot.database import connect, no_snapshot_in, set_aside_if_da
 from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.run import Run, RunState, now
 
+_TABLES_OF_A_RUN = (
+    "urls",
+    "notices",
+    "changes",
+    "edits",
+    "layouts",
+    "own_indexes",
+    "assumed_redirects",
+    "shapes",
+    "requests",
+)
+
 
 class Store:
     """Starts, finds and discards the runs of a snapshot."""
@@ -85,7 +97,7 @@ class Store:
             return
         with self._db:
             self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            for table in ("urls", "notices", "changes", "edits", "layouts", "own_indexes"):
+            for table in _TABLES_OF_A_RUN:
                 self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             self._db.execute("DELETE FROM edited_fields WHERE digest NOT IN (SELECT digest FROM edits)")
             delete_unused_documents(self._db)

@@ -89,6 +89,14 @@ class Display:
         self.say(f"Published {pages} of {summary.site} in {format_duration(summary.seconds)}", "bold green")
         for outcome, count in summary.outcomes.items():
             self.say(f"{count:>10,}  {outcome}")
+        if summary.requests:
+            total, published = sum(summary.requests.values()), summary.outcomes.get(Outcome.PUBLISHED, 0)
+            purposes = "; ".join(f"{count:,} {purpose}" for purpose, count in summary.requests.items())
+            self.say(
+                f"{counted(total, 'request')}, {total / max(1, published):.2f} for each published page: {purposes}"
+            )
+        if summary.advice:
+            self.say(summary.advice)
         if summary.changes:
             self.say(f"Since the last run: {summary.changes}")
         self.say("Files", "bold")

@@ -7,22 +7,25 @@ from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.urls import path_of, url_key
+from sitecrawl.web.urls import path_of, split_origin, url_key
 
 REPEATS = 4
 CHAIN = 25
 
 _ARRANGES = re.compile(r"(?:sort|order)(?:_?(?:by|order|dir|field))?|dir(?:ection)?|limit|per_?page|page_?size|layout")
 _FILTERS = re.compile(
-    r"(?:filter|facet|refine|attr|f[\[_]|fq$).*|colou?rs?|sizes?|brands?|.*price.*|rating|material|.*\[\]"
+    r"(?:\w*filter|\w*facet|refine|attr|f[\[_]|fq$).*|colou?rs?|sizes?|brands?|.*price.*|rating|material|.*\[\]"
 )
 _PAGES = re.compile(r"p|pg|paged?|start|offset|lang|locale|hl")
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
-_DATES_AND_MARKS = re.compile(
-    r"(?:[\d\W]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
-    r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember|s?day|nesday|rsday|urday)?\b|(?<=\d)(?:st|nd|rd|th)\b)++",
-    re.IGNORECASE,
+_MONTH_OR_DAY = (
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
+    r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember|s?day|nesday|rsday|urday)?\b|(?<=\d)(?:st|nd|rd|th)\b"
 )
+_DATES_AND_MARKS = re.compile(rf"(?:[\d\W]|{_MONTH_OR_DAY})++", re.IGNORECASE)
+_DATES = re.compile(rf"(?:(?<![\d.])(?:[12]\d{{3}}|[0-5]?\d)(?!\d|\.\d)|\W|{_MONTH_OR_DAY})++", re.IGNORECASE)
+_TEXT_LINK_TARGET = re.compile(r"(?<!!)(\[[^\[\]]*\])\([^)\s]*\)")
+_DATE_IN_A_URL = re.compile(r"(?<!\d)(?:19|2[01])\d\d(?:[01]\d[0-3]\d)?(?!\d)")
 _LONGEST_SHAPE = 20_000
 
 
@@ -34,6 +37,10 @@ def repetition_in(url: str) -> str | None:
     name, count = Counter(name.replace("amp;", "") for name, _ in pairs).most_common(1)[0] if pairs else ("", 0)
     if count >= REPEATS:
         return f"the parameter {name[:40]} repeats"
+    if twice := next(
+        (name for (name, _), count in Counter(pairs).items() if count > 1 and _FILTERS.fullmatch(name)), None
+    ):
+        return f"the parameter {twice[:40]} repeats"
     # A link to the login page that names the page it is on, followed from there.
     return "the URL holds itself" if "%252525" in url else None
 
@@ -44,7 +51,7 @@ def permutation_of(url: str, referrer: str) -> str | None:
         return None
     pairs, before = _choices(url), _choices(referrer)
     added = sorted(name for name, _ in pairs - before)
-    if any(map(_PAGES.fullmatch, added)):
+    if sets_the_page(url, referrer):
         return None
     if arranged := next(filter(_ARRANGES.fullmatch, added), None):
         return f"the same list, arranged by {arranged}="
@@ -52,6 +59,15 @@ def permutation_of(url: str, referrer: str) -> str | None:
     filters = sum(bool(_FILTERS.fullmatch(name)) for name, _ in pairs)
     is_narrower = added and earlier and earlier < pairs and (filters > 1 or len(earlier) > 1)
     return "the same list, with ever more filters" if is_narrower else None
+
+
+def has_a_filter(url: str) -> bool:
+    return "?" in url and any(_FILTERS.fullmatch(name) for name, _ in _choices(url))
+
+
+def sets_the_page(url: str, referrer: str) -> bool:
+    """Whether it leads to another page of the same list, or to another language."""
+    return any(_PAGES.fullmatch(name) for name, _ in _choices(url) - _choices(referrer))
 
 
 def _choices(url: str) -> set[tuple[str, str]]:
@@ -65,6 +81,15 @@ def shape_of(markdown: str) -> str | None:
     if len(markdown) > _LONGEST_SHAPE:
         return None
     return hashlib.sha256(_DATES_AND_MARKS.sub("", LINK_TARGET.sub("", markdown)).encode()).hexdigest()[:12]
+
+
+def has_a_date(url: str) -> bool:
+    return bool(_DATE_IN_A_URL.search(split_origin(url)[1]))
+
+
+def without_dates(markdown: str) -> str:
+    """Equal for the empty days of a calendar. Other numbers and the addresses of images stay."""
+    return _DATES.sub("", _TEXT_LINK_TARGET.sub(r"\1", markdown)) if len(markdown) <= _LONGEST_SHAPE else markdown
 
 
 @lru_cache(maxsize=10_000)

@@ -11,15 +11,18 @@ from twisted.python.failure import Failure
 
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.frontier.progress import ProgressReporter
+from sitecrawl.crawler.frontier.sampling import ShapeSampler
 from sitecrawl.crawler.frontier.start_page import check_start_page
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.parsing.responses import page_meta
+from sitecrawl.crawler.pipelines.traps import TrapsPipeline
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
+from sitecrawl.options import CrawlOptions
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
@@ -46,6 +49,10 @@ class BreadthFirstCrawl:
         self._start_page: PageItem | None = None
         self._room = self._fetched = 0
         self._sites: set[str] = set()
+        # A build folder costs no requests, so nothing in it is skipped on a sample's word.
+        is_a_folder = isinstance(state.options, CrawlOptions) and state.options.source_folder
+        learns = crawler.get_item_pipeline(TrapsPipeline) and not is_a_folder
+        self._sampler = ShapeSampler(state.run, state.options.allow_trap) if learns else None
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
@@ -68,6 +75,9 @@ class BreadthFirstCrawl:
             await self._fetch_waves(wave_filter)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
+        while self._sampler and self._sampler.reconsider():
+            self._room = 0
+            await self._fetch_waves(wave_filter)
 
     async def _fail_redirects_to_failures(self) -> bool:
         """A page that now redirects to an error page for a while is not gone. It fails, and keeps its last copy."""
@@ -79,9 +89,7 @@ class BreadthFirstCrawl:
         return bool(failures)
 
     async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
-        wave = Wave(0)
-        while found := self._frontier.next_wave(wave):
-            wave = found
+        while wave := self._frontier.next_wave(Wave(0)):
             if self._frontier.count_queued() > MAX_QUEUED:
                 raise CrawlError(f"Over {MAX_QUEUED:,} URLs are waiting; narrow the crawl with --route or --exclude.")
             if wave_filter:
@@ -89,19 +97,28 @@ class BreadthFirstCrawl:
             if not await self._fetch_while_there_is_room(wave):
                 await self._fetch_redirects_that_rank_earlier(wave)
                 return
+            await signals.send_or_raise(self._crawler, signals.wave_fetched)
 
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
-        if not self._options.max_pages:
-            await self._fetch(self._outside_traps(wave))
-            return True
+        limit = self._options.max_pages or MAX_QUEUED * 2
+        if self._sampler:
+            self._sampler.begin(wave)
         while True:
             # A URL gives one page at most, so the true count is needed only when that bound runs out.
-            self._room = self._room or max(0, self._options.max_pages - self._frontier.count_distinct_pages())
-            if not self._room:
+            self._room = self._room if self._room > 0 else limit - self._frontier.count_distinct_pages()
+            if self._room <= 0:
                 return False
-            self._room -= await self._fetch(islice(self._outside_traps(wave), self._room))
-            if self._room:
+            may_not_fit = self._frontier.has_more_than(self._room, wave)
+            if self._sampler:
+                # Ties for the limit go by URL, so near it a shape is first tried in that order.
+                self._room -= 0 if may_not_fit else await self._fetch(self._sampler.firsts())
+                self._room -= await self._fetch(self._sampler.samples(wave))
+                self._sampler.skip_the_rest(wave)
+            step = min(self._room, _LARGEST_BATCH) if may_not_fit else self._room
+            fetched = await self._fetch(islice(self._outside_traps(wave), max(0, step)))
+            self._room -= fetched
+            if fetched < step:
                 return True
 
     async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:

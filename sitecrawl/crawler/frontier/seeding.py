@@ -6,11 +6,13 @@ from scrapy.crawler import Crawler
 
 from sitecrawl.crawler.frontier.admission import Admission
 from sitecrawl.crawler.frontier.sitemaps import SitemapFinder
+from sitecrawl.crawler.pipelines.actions import ActionsPipeline
 from sitecrawl.crawler.signals import emit, warn
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.events import Notice, Phase
 from sitecrawl.models import PageItem, SitemapEntry, Wave
 from sitecrawl.options import CrawlOptions
+from sitecrawl.web.actions import refusal_of
 from sitecrawl.web.llms_txt import page_of_markdown_copy
 from sitecrawl.web.urls import url_key
 
@@ -30,8 +32,15 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
     else:
         named = start_page.document.page.listings if start_page and start_page.document else []
         found = finder.discover(named, admission.scope.top)
+    refuses_actions = crawler.get_item_pipeline(ActionsPipeline) is not None
     emit(crawler, Phase("Reading sitemaps"))
     async for url, sitemap in found:
+        if sitemap.kind == "feed" and refuses_actions:
+            # A wiki's feed of changes lists diffs.
+            frontier.add(
+                admission.link(e.url, Wave(1), url, why) for e in sitemap.entries if (why := refusal_of(e.url))
+            )
+            sitemap.entries[:] = [entry for entry in sitemap.entries if not refusal_of(entry.url)]
         add(map(_page_of_markdown_copy, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries, url)
     # While a sitemap is down, the pages that it listed in the last run still count as listed.
     if finder.may_have_missed_some and state.cache:

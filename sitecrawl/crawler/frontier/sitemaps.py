@@ -86,7 +86,7 @@ class SitemapFinder:
         except FetchError:
             return
         named = [url for line in lines if (url := resolve(line, f"{origin_of(self._home)}/"))]
-        guesses = [*_usual_places(self._home), *named_by_page]
+        guesses = [*_usual_places(self._home, folder), *named_by_page]
         for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
                 async for url, sitemap in trees:
@@ -151,6 +151,10 @@ class SitemapFinder:
             warn(self._crawler, Notice(f"In a sitemap, {repair}", url + (f" ({count:,} times)" if count > 1 else "")))
 
 
-def _usual_places(home: str) -> list[str]:
-    folders = dict.fromkeys([folder_of(home), ""])
-    return [f"{origin_of(home)}{folder}/{place}" for folder in folders for place in USUAL_PLACES]
+def _usual_places(home: str, folder: str) -> list[str]:
+    """Where the start URL only redirects to a folder, one try there is enough."""
+    paths = [
+        f"{folder_of(home)}/{USUAL_PLACES[0]}",
+        *(f"{each}/{place}" for each in (folder, "") for place in USUAL_PLACES),
+    ]
+    return [origin_of(home) + path for path in dict.fromkeys(paths)]

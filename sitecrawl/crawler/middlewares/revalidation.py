@@ -1,29 +1,87 @@
 """On a repeat run, asks only for what has changed since the last one."""
 
+import re
+
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from sitecrawl.crawler import meta
-from sitecrawl.crawler.parsing.responses import CONDITIONS
+from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.fetch import fetch, only_on_site_of
+from sitecrawl.crawler.parsing.page_cache import PageCache
+from sitecrawl.crawler.parsing.responses import is_unchanged
 from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.events import Notice
 from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
+from sitecrawl.web.volatile import without_volatile_text
+
+_COMPRESSED = re.compile(r'-(?:gzip|br|deflate)"$')
 
 
 class RevalidationMiddleware(CrawlComponent):
     """Makes a page's request conditional, or with --trust-lastmod answers it with a 304 itself."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._trusts_dates = False
+        crawler.signals.connect(self._check_dates, signals.frontier_seeded)
 
     def process_request(self, request: Request) -> Response | None:
         url = request.meta.get(meta.FRONTIER_URL)
         cached = self.state.cache.find(url.key) if url and self.state.cache else None
         if cached is None or not isinstance(options := self.state.options, CrawlOptions):
             return None
-        if cached.has_same_date and options.trust_lastmod:
+        if cached.has_same_date and self._trusts_dates:
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             return Response(request.url, status=304)
         # Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new.
         if cached.is_plain and options.js != "always":
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
-            for name, value in cached.headers:
-                if name in CONDITIONS:
-                    request.headers[CONDITIONS[name]] = value.encode("latin-1")
+            request.headers.update({name: value.encode("latin-1") for name, value in _conditions(cached).items()})
         return None
+
+    async def _check_dates(self) -> None:
+        """On another share of the pages in each run. If one has changed under its old date, no date is trusted."""
+        cache, options = self.state.cache, self.state.options
+        if not (cache and isinstance(options, CrawlOptions) and options.trust_lastmod):
+            return
+        keys = cache.previous.with_same_date()
+        share = len(keys) // SPOT_CHECK_TURNS
+        start = self.state.run.id * share % max(1, len(keys))
+        for cached in filter(None, map(cache.find, [*keys[start : start + share], *keys[:share]][:share])):
+            if await self._has_changed(cached, cache, options):
+                notice = Notice("The sitemap's dates cannot be trusted, so every page was asked for", cached.url)
+                signals.warn(self.crawler, notice)
+                return
+        self._trusts_dates = True
+
+    async def _has_changed(self, cached: CachedPage, cache: PageCache, options: CrawlOptions) -> bool:
+        """A page that cannot be checked says nothing of the others."""
+        check_hop, request_meta = (
+            only_on_site_of(cached.url, "it has moved"),
+            {meta.HTML_ONLY: True, meta.DONT_CACHE: True},
+        )
+        try:
+            response = await fetch(
+                self.crawler, cached.url, request_meta, check_hop=check_hop, headers=_conditions(cached)
+            )
+            if response.status in (404, 410) or response.url != cached.url:
+                return True
+            if is_unchanged(cached.url, response, cached):
+                return False
+            documents = await cache.document(cached), await self.state.parser.response(cached.url, response)
+        except FetchError:
+            return False
+        old, new = (without_volatile_text(each.page.markdown, options.ignore_changes) for each in documents)
+        return old != new
+
+
+def _conditions(cached: CachedPage) -> dict[str, str]:
+    """Apache adds -gzip to an ETag, and then does not know it as its own."""
+    validators = dict(cached.headers)
+    tag, date = validators.get("ETag", ""), validators.get("Last-Modified", "")
+    if _COMPRESSED.search(tag):
+        tag = "" if date else ", ".join([tag, _COMPRESSED.sub('"', tag)])
+    return {name: value for name, value in (("If-None-Match", tag), ("If-Modified-Since", date)) if value}

@@ -1,6 +1,5 @@
 """From a frontier URL to a request, and from its answer to a PageItem."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -16,13 +15,13 @@ from sitecrawl.models import Document, FrontierUrl, Outcome, PageItem, Verdict
 from sitecrawl.snapshot.previous_run import CachedPage
 from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
+from sitecrawl.web.headers import linked_as, refresh_reference
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
 
-CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-"""The request header that each validator is sent back in."""
+CANONICAL = "Canonical"
+"""Among a page's kept headers: the URL that its Link header names as canonical."""
 
-_LINK_HEADER = re.compile(r"<([^>]*)>([^<]*)")
 _MAX_SELF_REDIRECTS = 2
 
 
@@ -47,7 +46,7 @@ class ResponseReader(CrawlComponent):
         assert request
         item = PageItem(url, _url_of(request), Verdict(Outcome.PUBLISHED), response.status)
         try:
-            if target := redirect_target(response):
+            if target := redirect_target(response) or _refresh_target(response):
                 return _request_again(request, target) if url_key(target) == url.key else with_redirect(item, target)
             return await self._with_content(item, response)
         except FetchError as error:
@@ -59,7 +58,7 @@ class ResponseReader(CrawlComponent):
         if may_be_a_sitemap and (sitemap := await parser.sitemap(response.body, response.url)):
             return replace(item, sitemap=sitemap, verdict=Verdict(Outcome.NOT_HTML, "a list of URLs"))
         item.headers, cached = kept_headers(response), response.meta.get(meta.CACHED_PAGE)
-        if not (cache and cached and _is_unchanged(item.url, response, cached)):
+        if not (cache and cached and is_unchanged(item.url, response, cached)):
             return with_document(item, await parser.response(item.url, response), response)
         if response.status == 304:
             fresh = {name for name, _ in item.headers}
@@ -69,16 +68,17 @@ class ResponseReader(CrawlComponent):
 
 
 def kept_headers(response: Response) -> list[tuple[str, str]]:
-    """Those that hold directives, AI-use signals or validators."""
-    names = ("X-Robots-Tag", *ai_signals.HEADERS, *CONDITIONS)
-    return [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
+    """Those that hold directives, AI-use signals, validators or the canonical."""
+    names = ("X-Robots-Tag", *ai_signals.HEADERS, "ETag", "Last-Modified")
+    kept = [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
+    return [*kept, (CANONICAL, url)] if (url := _linked_as(response, "canonical")) else kept
 
 
 def with_document(item: PageItem, document: Document, response: Response) -> PageItem:
     page = document.page
     if page.refresh and url_key(page.refresh) != item.frontier_url.key:
         return with_redirect(item, page.refresh)
-    page.markdown_url = page.markdown_url or _markdown_alternate(response)
+    page.markdown_url = page.markdown_url or _linked_as(response, "alternate", "text/markdown")
     is_empty = not page.markdown or (page.needs_script and not (page.heading or page.openings))
     item.document, item.served_lastmod = document, _last_modified(response)
     item.verdict = Verdict(Outcome.EMPTY if is_empty else Outcome.PUBLISHED)
@@ -103,7 +103,7 @@ def _url_of(request: Request) -> str:
     return without_tracking(request.url) if url_key(request.url) == found.key else found.url
 
 
-def _is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:
+def is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:
     if response.status != 200:
         return response.status == 304
     return source_digest(url, header(response, "Content-Type"), response.body) == cached.source
@@ -119,10 +119,16 @@ def _request_again(request: Request, target: str) -> Request:
     return request.replace(url=target, meta=fresh, headers={})
 
 
-def _markdown_alternate(response: Response) -> str | None:
-    links = _LINK_HEADER.findall(b",".join(response.headers.getlist("Link")).decode("latin-1"))
-    found = (target for target, about in links if "alternate" in about and "text/markdown" in about)
-    return next((resolve(target, response.url) for target in found), None)
+def _linked_as(response: Response, relation: str, media_type: str = "") -> str | None:
+    reference = linked_as(b",".join(response.headers.getlist("Link")).decode("latin-1"), relation, media_type)
+    return resolve(reference, response.url) if reference else None
+
+
+def _refresh_target(response: Response) -> str | None:
+    """A page that refreshes itself does not redirect."""
+    reference = refresh_reference(header(response, "Refresh")) if response.status == 200 else None
+    target = resolve(reference, response.url) if reference else None
+    return target if target and url_key(target) != url_key(response.url) else None
 
 
 def _last_modified(response: Response) -> str | None:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sitecrawl.crawler.frontier.admission import Admission
 from sitecrawl.crawler.frontier.start_page import home_of_sitemap, narrow_folder_notice
+from sitecrawl.crawler.parsing.responses import CANONICAL
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem, Verdict, Wave
@@ -24,9 +25,12 @@ class NormalizePipeline(PagePipeline):
         wave, admit = Wave(item.frontier_url.wave.depth + 1), self._admission.link
         if item.document:
             page, unfollowed = item.document.page, self._why_unfollowed(item)
-            item.canonical_key = url_key(page.canonical) if page.canonical else None
             item.links = [admit(url, wave, item.url, unfollowed) for url in page.links]
             item.links += [admit(url, wave, item.url, _MARKED_NOFOLLOW) for url in page.nofollow_links]
+            if canonical := page.canonical or dict(item.headers).get(CANONICAL):
+                item.canonical_key, link = url_key(canonical), admit(canonical, wave, item.url, unfollowed)
+                # It stands for its copies, though nothing may link to it.
+                item.links += [link] if link.refusal is None and item.verdict.outcome is Outcome.PUBLISHED else []
         item.links += [admit(url, wave, item.url) for url in item.former_links]
 
     @cached_property

@@ -11,6 +11,8 @@ from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
 from sitecrawl.web.text import shorten, words_of
 from sitecrawl.web.urls import site_of
 
+_FEW_PAGES = 12
+
 
 def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHints) -> list[Section]:
     """The pages that it lists get its notes and sections. Those sections come first, in its order."""
@@ -50,7 +52,9 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
 def _divides_less(listed: dict[Entry, str], sections: list[Section]) -> bool:
     """A plugin may write all pages under one heading, or give each a heading of its own."""
     sizes, pages = Counter(listed.values()), sum(len(section.entries) for section in sections)
-    return len(sizes) > MAX_SECTIONS or (2 * max(sizes.values(), default=0) > pages and len(sections) > len(sizes) + 1)
+    return len(sizes) > MAX_SECTIONS or (
+        2 * max(sizes.values(), default=0) > max(pages, _FEW_PAGES) and len(sections) > len(sizes) + 1
+    )
 
 
 def _leaders(moved: dict[Entry, str]) -> dict[Group, Entry | None]:

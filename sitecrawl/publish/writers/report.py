@@ -10,6 +10,7 @@ from sitecrawl.publish.html import render_html
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.snapshot.findings import Finding, findings
 from sitecrawl.snapshot.losses import kept_in_all, losses
+from sitecrawl.snapshot.requests import requests_of
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.text import visible
 
@@ -32,9 +33,13 @@ def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterat
         "changes": sum(changes.counts[kind] for kind in kinds if kind is not ChangeKind.UNCHECKED),
         "things to mend": sum(count for count, _ in found.values()),
     }
+    if requests := requests_of(run):
+        headline["requests"] = sum(requests.values())
+    per_page = sum(requests.values()) / max(1, _published(run))
     sizes = {f"{section.name} ({len(section.entries):,})": tokens[section.name] for section in outline.sections}
     charts = {
         "Outcomes": outcomes,
+        **({f"Requests: {per_page:.2f} for each published page": requests} if requests else {}),
         "Pages by depth": _by_depth(run.depth_counts()),
         "Outline: tokens by section (pages)": sizes,
         "Pages over the kept runs": {f"{each.started[:10]}, run {each.id}": _published(each) for each in runs},

@@ -1,0 +1,39 @@
+"""Counts the requests that reach the site."""
+
+from collections import Counter
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.signals import request_reached_downloader
+
+from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.requests import add_requests
+
+
+class RequestCounter(CrawlComponent):
+    """An extension. The counts go to the snapshot, so that those of a resumed run add up."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._counts = Counter[tuple[str, str]]()
+        crawler.signals.connect(self._count, request_reached_downloader)
+        crawler.signals.connect(self._save, signals.batch_fetched)
+        crawler.signals.connect(self._save, signals.all_fetched)
+
+    def _count(self, request: Request) -> None:
+        if request.meta.get(meta.PLAYWRIGHT):  # The browser is given the page that we already have.
+            return
+        if url := request.meta.get(meta.FRONTIER_URL):
+            self._counts[url.key, ""] += 1
+        else:
+            self._counts[
+                "", "scripts and data" if meta.TICKET in request.meta else "robots.txt, sitemaps and checks"
+            ] += 1
+
+    def _save(self) -> None:
+        options = self.state.options
+        if not (isinstance(options, CrawlOptions) and options.source_folder):
+            add_requests(self.state.run, self._counts)
+        self._counts.clear()

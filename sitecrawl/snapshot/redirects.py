@@ -1,0 +1,36 @@
+"""The redirects that a run took for granted, without a request."""
+
+from sitecrawl.snapshot.run import Run
+
+_REQUEUE = "UPDATE urls SET (outcome, detail, status, target) = (NULL, '', NULL, NULL) WHERE run = ? AND key = ?"
+
+
+def assume_redirect(run: Run, key: str) -> bool:
+    """False if it was assumed before, and proved wrong."""
+    run.db.execute("INSERT OR IGNORE INTO assumed_redirects (run, key) VALUES (?, ?)", (run.id, key))
+    query = "SELECT is_wrong FROM assumed_redirects WHERE run = ? AND key = ?"
+    return not run.db.execute(query, (run.id, key)).fetchone()[0]
+
+
+def requeue_wrong_assumptions(run: Run) -> bool:
+    """Whether there were any. A target that only the assumption gave us is forgotten."""
+    settled = run.db.execute(
+        """SELECT source.key, goal.key, goal.referrer = source.url AND goal.hops > source.hops,
+                  goal.target IS source.key OR (
+                      NOT goal.refused AND goal.outcome NOT IN ('published', 'ai-opt-out', 'noindex', 'redirect'))
+           FROM assumed_redirects AS assumed INDEXED BY open_assumptions
+           JOIN urls AS source ON source.run = assumed.run AND source.key = assumed.key
+           JOIN urls AS goal ON goal.run = assumed.run AND goal.key = source.target
+           WHERE assumed.run = ? AND is_wrong IS NULL AND goal.outcome NOT NULL""",
+        (run.id,),
+    ).fetchall()
+    with run.db:
+        for key, target, is_our_guess, is_wrong in settled:
+            run.db.execute(
+                "UPDATE assumed_redirects SET is_wrong = ? WHERE run = ? AND key = ?", (is_wrong, run.id, key)
+            )
+            if is_wrong:
+                run.db.execute(_REQUEUE, (run.id, key))
+            if is_wrong and is_our_guess:
+                run.db.execute("DELETE FROM urls WHERE run = ? AND key = ?", (run.id, target))
+    return any(is_wrong for *_, is_wrong in settled)

@@ -1,0 +1,37 @@
+"""How many requests a run sent, and what for."""
+
+from collections.abc import Mapping
+
+from sitecrawl.snapshot.run import Run
+
+PAGES = "pages"
+
+
+def add_requests(run: Run, counts: Mapping[tuple[str, str], int]) -> None:
+    """`counts` are by a URL's key, or by another purpose."""
+    with run.db:
+        run.db.executemany(
+            "INSERT INTO requests VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            ((run.id, key, purpose, count) for (key, purpose), count in counts.items()),
+        )
+
+
+def total_requests(run: Run) -> None:
+    """A URL's first request goes to its outcome, which is final by now. Further ones are retries."""
+    totals = run.db.execute(
+        """WITH sent AS (
+               SELECT outcome, count FROM requests LEFT JOIN urls USING (run, key) WHERE run = ? AND key != ''
+           )
+           SELECT CASE outcome WHEN 'published' THEN ? ELSE coalesce(outcome, 'redirect') END, count(*)
+           FROM sent GROUP BY 1
+           UNION ALL SELECT 'retries', sum(count - 1) FROM sent""",
+        (run.id, PAGES),
+    ).fetchall()
+    run.db.execute("DELETE FROM requests WHERE run = ? AND key != ''", (run.id,))
+    add_requests(run, {("", purpose): count for purpose, count in totals if count})
+
+
+def requests_of(run: Run) -> dict[str, int]:
+    """By purpose, most first."""
+    query = "SELECT purpose, count FROM requests WHERE run = ? AND key = '' ORDER BY count DESC, purpose"
+    return dict(map(tuple, run.db.execute(query, (run.id,))))

@@ -1,0 +1,52 @@
+import pytest
+from support.pages import html, moved, pages
+from support.server import Answer
+
+
+def setting(*cookies):
+    return [("Set-Cookie", f"{cookie}; Path=/") for cookie in cookies]
+
+
+def sent_with(server, target):
+    return [seen.headers["Cookie"] for seen in server.log if seen.target == target]
+
+
+@pytest.mark.parametrize(("flags", "sent"), [((), None), (("--cookies",), "seen=home")])
+def test_a_pages_cookie_is_sent_back_only_on_request(server, crawl, flags, sent):
+    server.serve({"/": html("Home", ["/a"], headers=setting("seen=home")), **pages("/a")})
+    crawl(*flags)
+    assert sent_with(server, "/a") == [sent]
+
+
+def test_a_redirects_cookie_and_a_renewal_of_the_users_are_kept(server, crawl):
+    server.serve({"/": moved("/home", 302, setting("way=1")), **pages("/a")})
+    server.serve({"/home": html("Home", ["/a"], headers=setting("sid=new", "seen=home"))})
+    crawl("-H", "Cookie: sid=old")
+    assert sent_with(server, "/a") == ["sid=new; way=1"]
+
+
+@pytest.mark.parametrize(
+    "refusal", [Answer("No", 403), moved("/session-expired", 302), Answer("<h1>Please enable cookies</h1>")]
+)
+def test_the_cookie_that_lifts_a_refusal_is_kept_and_no_other(server, crawl, refusal):
+    def guarded(seen):
+        return html(seen.target, ["/b"]) if "pass=1" in (seen.headers["Cookie"] or "") else refusal
+
+    server.serve({"/": html("Home", ["/a"], headers=setting("history=home", "pass=1")), "/a": guarded, "/b": guarded})
+    result = crawl()
+    assert (result.sitemap, sent_with(server, "/b")) == (["/", "/a", "/b"], ["pass=1"])
+    assert "refuses requests without its cookie" in result.stderr
+
+
+def test_pages_that_are_closed_anyway_are_not_all_tried_twice(server, crawl):
+    closed = {f"/staff/{n}": Answer("No", 403) for n in range(5)}
+    server.serve({"/": html("Home", closed, headers=setting("seen=home")), **closed})
+    crawl("--concurrency", "1")
+    assert sum(target in closed for target in server.targets) < 10
+
+
+def test_a_cookie_goes_to_no_other_origin(server, second_server, crawl):
+    server.serve({"/": html("Home", [f"{second_server.origin}/a"], headers=setting("sid=1"))})
+    second_server.serve(pages("/a"))
+    crawl("--cookies", "--allow-host", second_server.origin.removeprefix("http://"))
+    assert sent_with(second_server, "/a") == [None]

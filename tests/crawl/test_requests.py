@@ -1,0 +1,123 @@
+"""Requests that are spared: actions, known redirects and unchanged pages. And how they are counted."""
+
+import json
+
+import pytest
+from support.pages import html, meta, moved, pages, prose, sitemap
+from support.server import Answer
+
+PATHS = [f"/p{n:02}" for n in range(40)]
+
+
+def test_an_action_is_never_requested_unless_a_sitemap_lists_it(server, crawl):
+    links = '<a href="/bye">Log out</a> <a href="/a?action=edit">A</a> '
+    links += '<a href="/b?action=edit">B</a> <a href="/jar.png">C</a>'
+    server.serve({"/": html("Home", main=f"<p>{prose(1)} {links}</p>"), **pages("/b?action=edit")})
+    server.serve({"/sitemap.xml": sitemap(f"{server.origin}/b?action=edit")})
+    outcomes = crawl().outcomes
+    assert [outcomes[path] for path in ("/bye", "/a?action=edit", "/jar.png")] == ["excluded", "excluded", "not-html"]
+    assert {"/bye", "/a?action=edit", "/jar.png"}.isdisjoint(server.targets)
+    assert outcomes["/b?action=edit"] == "published"
+
+
+@pytest.mark.parametrize(("flags", "outcome"), [((), "published"), (("-H", "Cookie: sid=1"), "excluded")])
+def test_a_manuals_page_on_signing_out_is_fetched_unless_we_have_a_session(server, crawl, flags, outcome):
+    server.serve(
+        {"/": html("Home", main=f'<p>{prose(1)} <a href="/docs/sign-out">Sign out</a></p>'), **pages("/docs/sign-out")}
+    )
+    assert crawl(*flags).outcomes["/docs/sign-out"] == outcome
+
+
+@pytest.fixture
+def slashes(server):
+    server.serve({"/": html("Home", PATHS), **{path: moved(f"{path}/") for path in PATHS}})
+    server.serve(pages(*(f"{path}/" for path in PATHS)))
+
+
+@pytest.mark.usefixtures("slashes")
+def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server, crawl):
+    server.serve({"/p39": html("Plain", ["/deep"]), "/p39/": Answer("", 404), **pages("/deep")})
+    result = crawl()
+    assert [path for path in server.targets if path in PATHS[16:]] == ["/p39"]
+    assert (len(result.sitemap), result.records("urls.jsonl")["/deep"]["depth"]) == (42, 2)
+    assert "/p39/" not in result.outcomes
+
+
+@pytest.mark.usefixtures("slashes")
+def test_a_repeat_run_walks_no_known_redirect_unless_its_target_is_gone(server, crawl):
+    crawl()
+    server.serve({"/p03": moved("/new"), "/p03/": Answer("", 404), **pages("/new")})
+    server.log.clear()
+    assert "/new" in crawl().sitemap
+    assert [path for path in server.targets if path in PATHS] == ["/p03"]
+
+
+def test_a_redirect_that_is_reversed_is_followed(server, crawl):
+    server.serve({"/": html("Home", ["/a", "/c"]), "/a": moved("/b"), **pages("/b", "/c")})
+    crawl()
+    server.serve({"/b": moved("/a"), **pages("/a")})
+    assert crawl().sitemap == ["/", "/a", "/c"]
+
+
+def test_a_canonical_in_a_header_is_fetched_and_stands_for_its_copy(server, crawl):
+    link = [("Link", '</style.css>; rel=preload, </jam>; rel="canonical"')]
+    server.serve({"/": html("Home", ["/gifts/jam"]), "/gifts/jam": html("Jam", headers=link), "/jam": html("Jam")})
+    assert crawl().sitemap == ["/", "/jam"]
+
+
+def test_a_refresh_header_is_a_redirect(server, crawl):
+    server.serve(
+        {"/": html("Home", ["/old"]), "/old": html("Moved", headers=[("Refresh", "0; url=/new")]), **pages("/new")}
+    )
+    assert crawl().sitemap == ["/", "/new"]
+
+
+def test_apaches_gzip_etag_is_left_out_so_that_the_date_can_match(server, crawl):
+    validators = [("ETag", '"5a-gzip"'), ("Last-Modified", "Sun, 01 Mar 2026 10:00:00 GMT")]
+    server.serve({"/": html("Home", headers=validators)})
+    crawl()
+    crawl()
+    sent = [seen.headers for seen in server.log if seen.target == "/"][-1]
+    assert (sent["If-None-Match"], sent["If-Modified-Since"]) == (None, validators[1][1])
+
+
+@pytest.fixture
+def dated(server):
+    server.serve({"/": html("Home"), **pages(*PATHS)})
+    server.serve({"/sitemap.xml": sitemap(*((server.origin + path, "2026-01-01") for path in PATHS))})
+
+
+@pytest.mark.usefixtures("dated")
+def test_trusted_dates_are_checked_on_other_pages_in_each_run(server, crawl):
+    crawl()
+    server.log.clear()
+    crawl("--trust-lastmod")
+    crawl("--trust-lastmod")
+    checked = [path for path in server.targets if path in PATHS]
+    assert len(checked) == len(set(checked)) == 4
+
+
+@pytest.mark.usefixtures("dated")
+def test_one_stale_date_has_every_page_asked_for(server, crawl):
+    crawl()
+    server.serve({path: html(f"New {path}") for path in PATHS})
+    result = crawl("--trust-lastmod")
+    assert len(json.loads(result.text("changes.json"))["modified"]) == 40
+    assert "cannot be trusted" in result.stderr
+
+
+@pytest.mark.usefixtures("dated")
+def test_the_summary_says_what_trusting_right_dates_would_save(server, crawl):
+    assert "--trust-lastmod" not in crawl().stderr
+    assert "--trust-lastmod would have saved 38 requests" in crawl().stderr
+    server.serve({"/p01": html("New")})
+    assert "--trust-lastmod" not in crawl().stderr
+
+
+def test_the_summary_and_the_report_count_every_request(server, crawl):
+    server.serve({"/": html("Home", ["/a", "/b", "/c"]), "/a": [Answer("", 500), html("A")], "/c": moved("/a")})
+    server.serve({"/b": html("B", head=meta("robots", "noindex"))})
+    result, total = crawl(), len(server.log)
+    assert f"{total} requests, {total / 2:.2f} for each published page: " in result.stderr
+    assert "2 pages; 1 noindex; 1 redirect; 1 retries\n" in result.stderr
+    assert f"Requests: {total / 2:.2f} for each published page" in result.text("report.html")

@@ -1,0 +1,70 @@
+import pytest
+
+from sitecrawl.extract import extract_page
+from sitecrawl.models import Extraction
+from sitecrawl.web.actions import refusal_of
+
+SITE = "https://a.example"
+
+
+def is_refused(target, label, page="/posts/knots", beside=()):
+    links = "".join(
+        f'<a href="{href}">{text}</a>' for href, text in [(target, label), *((each, "") for each in beside)]
+    )
+    actions = dict(extract_page(f"<h1>Knots</h1>{links}", SITE + page, Extraction()).actions)
+    return refusal_of(SITE + target, actions.get(SITE + target)) is not None
+
+
+@pytest.mark.parametrize(
+    ("target", "label"),
+    [
+        ("/logout", ""),
+        ("/users/sign_out", "Bye"),
+        ("/session/end?token=1", "Sign out"),
+        ("/wp-login.php?action=logout", "Leave us"),
+        ("/w?title=Knots&action=history", "Knots"),
+        ("/doku.php?id=knots&do=diff", ""),
+        ("/posts/knots?replytocom=4", "Answer"),
+        ("/?add-to-cart=7", "Yes, please"),
+        ("/cart/add/7", "Add to cart"),
+        ("/items/7/delete", "Delete"),
+        ("/posts/knots/edit", "Edit"),
+        ("/history/posts/knots", "History"),
+        ("/posts/knots/print", "Print this page"),
+        ("/wiki/Special:Random", "Lucky dip"),
+        ("/random", "Random article"),
+        ("/login?next=/posts/knots", "Log in"),
+        ("/cdn/jar.JPG?width=900", "A jar"),
+        ("/files/pilot-1.0.tar.gz", "Download"),
+    ],
+)
+def test_a_link_that_acts_or_is_a_file_is_refused(target, label):
+    assert is_refused(target, label)
+
+
+@pytest.mark.parametrize(
+    ("target", "label"),
+    [
+        ("/wiki/File:Jar.jpg", "Jar"),
+        ("/wiki/Node.js", "Node.js"),
+        ("/api/lodash.zip", "zip"),
+        ("/posts/how-to-log-out", "Log out"),
+        ("/logout", "How to log out safely"),
+        ("/history", "History"),
+        ("/posts/knots/history", "History"),
+        ("/1999/history", "History"),
+        ("/docs/cart/add-to-cart", "Add to cart"),
+        ("/cli/delete", "delete"),
+        ("/diff.html", "diff"),
+        ("/?page=history", "History"),
+        ("/w?title=Knots&action=view", "Knots"),
+        ("/login", "Log in"),
+    ],
+)
+def test_a_page_that_is_named_like_an_action_is_not(target, label):
+    assert not is_refused(target, label)
+
+
+def test_a_folder_that_has_other_pages_is_no_toolbar():
+    assert not is_refused("/kubectl/delete", "delete", "/kubectl/", beside=["/kubectl/apply"])
+    assert is_refused("/posts/knots/history", "History", beside=["/posts/knots/edit"])
