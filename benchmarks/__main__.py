@@ -5,7 +5,20 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("speed", "overhead", "size", "sitemaps", "repeat", "order", "growth", "rendering", "search", "soak")
+NAMES = (
+    "speed",
+    "overhead",
+    "size",
+    "sitemaps",
+    "repeat",
+    "cms",
+    "order",
+    "growth",
+    "rendering",
+    "search",
+    "soak",
+    "nights",
+)
 
 name = sys.argv.pop(1) if sys.argv[1:] and not sys.argv[1].startswith("-") else NAMES[0]
 if name not in NAMES:

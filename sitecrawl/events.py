@@ -32,6 +32,8 @@ class Notice:
     subject: str = ""
     urgent: bool = False
     """Worth showing at once, not only in the summary."""
+    even_if_quiet: bool = False
+    """Nobody would hear of it otherwise."""
 
     def __str__(self) -> str:
         return f"{self.message}: {self.subject}" if self.subject else self.message

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 from sitecrawl.events import Notice, Summary
 from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, place_of
 from sitecrawl.options import ChangesOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.publish.changes.sync import operations
 from sitecrawl.publish.site import stored_site
 from sitecrawl.publish.views.search import open_index
 from sitecrawl.snapshot.run import UrlRecord
@@ -55,6 +57,18 @@ class Snapshot:
         with open_for_reading(self.directory) as store:
             found = ChangeSet.asked_for(store, ChangesOptions(directory=self.directory, since=since, run=run))
             return Changes(found.first_crawl, found.unchanged, *(list(found.of_kind(kind)) for kind in ChangeKind))
+
+    @property
+    def run(self) -> int:
+        """The latest run's number."""
+        with open_for_reading(self.directory) as store:
+            return store.kept().id
+
+    def sync(self, what: str = "pages", since: int | None = None, run: int | None = None) -> Iterator[dict[str, Any]]:
+        """The upserts and deletes that turn the "pages" or "chunks" of run `since` into the latest. 0 gives all."""
+        asked = ChangesOptions.validated({"directory": self.directory, "sync": what, "since": since, "run": run})
+        with open_for_reading(self.directory) as store:
+            yield from operations(store, asked)
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """The best section of each of the best pages. Any text is a safe query. The first call builds the index."""

@@ -4,6 +4,8 @@ from sitecrawl.cli.flags import with_flags
 from sitecrawl.models import ChangeKind
 from sitecrawl.options import ChangesOptions
 from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces, markdown_pieces
+from sitecrawl.publish.changes.sync import operations
+from sitecrawl.publish.writers.jsonl import json_line
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.changes import print_changes
@@ -15,6 +17,10 @@ from sitecrawl.terminal.output import result_stream
 def command(options: ChangesOptions) -> None:
     """Show what changed between two runs."""
     with open_for_reading(local_copy(options.directory)) as store, result_stream() as out:
+        if options.sync:
+            count = sum(out.write(json_line(each)) > 0 for each in operations(store, options))
+            out.flush()
+            sys.exit(FOUND_SOMETHING if options.exit_code and count else 0)
         changes = ChangeSet.asked_for(store, options)
         if options.runs:
             out.writelines(f"{run.id}\t{run.started}\t{ChangeSet.recorded(run)}\n" for run in store.published_runs())
@@ -22,8 +28,8 @@ def command(options: ChangesOptions) -> None:
             kinds = (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED)
             out.writelines(f"{change.url}\n" for kind in kinds for change in changes.of_kind(kind))
         elif options.format == "diff":
-            print_changes(changes)
+            print_changes(changes.for_people())
         else:
-            out.writelines(json_pieces(changes) if options.format == "json" else markdown_pieces(changes))
+            out.writelines(json_pieces(changes) if options.format == "json" else markdown_pieces(changes.for_people()))
     if options.exit_code and changes.has_changes:
         sys.exit(FOUND_SOMETHING)

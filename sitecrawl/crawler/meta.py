@@ -13,6 +13,8 @@ FRONTIER_URL = "sitecrawl_frontier_url"
 """FrontierUrl: the URL as it was found, with its depth and referrer. Only a request for a page of the crawl has it."""
 CACHED_PAGE = "sitecrawl_cached_page"
 """CachedPage: the last run's copy, which is used if the page is unchanged. RevalidationMiddleware sets it."""
+IS_UNCONDITIONAL = "sitecrawl_is_unconditional"
+"""bool: ask for the whole page, though there is a copy."""
 EARLIER_SPELLINGS = "sitecrawl_earlier_spellings"
 """list[str]: the spellings of this same URL that have redirected to it."""
 

@@ -16,8 +16,10 @@ page_read = object()
 """`page`, `spider`: a Page has been read, and is published unless a later step finds otherwise. May be async."""
 
 # Between our own components.
+snapshot_opened = object()
+"""`files`: the SiteFiles of a crawl's snapshot. No request has been sent yet."""
 run_started = object()
-"""`state`: the snapshot is open, and this CrawlState holds the run."""
+"""`state`: this CrawlState holds the run."""
 frontier_seeded = object()
 """`scope`: the start page and the sitemaps are read, and the other pages come next."""
 page_rendered = object()
@@ -28,8 +30,10 @@ batch_fetched = object()
 """Every URL that the scheduler was given has an outcome."""
 wave_fetched = object()
 """So has every URL of one wave. A handler may queue some again."""
+frontier_emptied = object()
+"""Every URL has an outcome, and failures have had their last try."""
 all_fetched = object()
-"""The frontier is empty, and the run is finalized next."""
+"""Nothing more is requested, and the run is finalized next."""
 pages_read_again = object()
 """Stored pages may have other content than when they passed the pipelines."""
 crawl_finished = object()

@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.download.resolver import install_guard
-from sitecrawl.crawler.errors import FetchError, StoppingError, as_fetch_error
+from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError, as_fetch_error
 from sitecrawl.crawler.jobs.base import JOB, Job
 from sitecrawl.crawler.jobs.crawl import CrawlJob
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
@@ -24,9 +24,10 @@ from sitecrawl.crawler.option_settings import apply_options, options_from, optio
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.parsing.responses import ResponseReader, failed_item
 from sitecrawl.errors import CrawlError, UsageError
-from sitecrawl.models import PageItem, PublishedPage
-from sitecrawl.options import MISSING_URL, CrawlOptions, FetchOptions
+from sitecrawl.models import Outcome, PageItem, PublishedPage
+from sitecrawl.options import MISSING_URL, CrawlOptions, FetchOptions, WalkOptions
 from sitecrawl.publish.site import lone_page
+from sitecrawl.web.urls import site_of
 
 FAILURE_LOG_LEVEL = "SITECRAWL_FAILURE_LOG_LEVEL"
 """The setting for the log level of the error that ends a crawl. Whoever prints that error lowers it."""
@@ -89,11 +90,19 @@ class SiteSpider(Spider):
         """The errback of every page's request."""
         request, error = failure.request, failure.value  # type: ignore[attr-defined]
         assert error
+        if isinstance(error, HostRefusesError) and self._is_a_further_host(request.url):
+            error = FetchError(Outcome.FAILED, "its host keeps refusing us", "try again later")
         if isinstance(error, CrawlError):
             signals.fail(self.crawler, error)
         # A request that was dropped because we are stopping has no outcome yet; the next run sends it.
         elif not isinstance(error, StoppingError):
             await send_to_pipelines(self.crawler, failed_item(request, as_fetch_error(error, request.url)))
+
+    def _is_a_further_host(self, url: str) -> bool:
+        options = self.options
+        if not isinstance(options, WalkOptions) or site_of(url) == site_of(options.start_url):
+            return False
+        return options.filters.allows_host_of(url)
 
     async def _finish(self) -> None:
         """The snapshot is closed only now, when no response, pipeline or thread can use it any more."""

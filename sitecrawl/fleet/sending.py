@@ -6,17 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from celery.beat import Scheduler
-from celery.schedules import ParseException, crontab
-from pydantic import TypeAdapter, ValidationError
 from redis import RedisError
 
 from sitecrawl.batch.sites import Batch
-from sitecrawl.errors import StorageError, UsageError
+from sitecrawl.errors import StorageError
 from sitecrawl.events import BatchProgress, Listener, Notice
 from sitecrawl.fleet.app import START_BATCH, broker_errors, celery_app, connect
 from sitecrawl.fleet.messages import plain, send_tasks
 from sitecrawl.fleet.results import BatchResults
-from sitecrawl.options.values import Seconds
+from sitecrawl.fleet.schedules import schedule_of
 
 _POLL_SECONDS = 0.5
 _MAX_WAIT_SECONDS = 120
@@ -59,25 +57,13 @@ def send(batch: Batch, broker: str, emit: Listener) -> Sent:
 
 def send_on_schedule(batch: Batch, broker: str, when: str, emit: Listener) -> None:
     """Run Celery beat until a signal stops it. Raises SitecrawlError."""
-    entry = {"task": START_BATCH, "schedule": _schedule(when), "kwargs": {"batch": plain(batch)}}
+    entry = {"task": START_BATCH, "schedule": schedule_of(when), "kwargs": {"batch": plain(batch)}}
     connect(broker).close()
     _warn_of_a_local_folder(batch, emit)
     app = celery_app(broker)
     app.conf.beat_schedule = {"batch": entry | {"options": {"kwargsrepr": f"{len(batch)} sites"}}}
     app.conf.result_expires = None  # Or beat would add a task of its own, to clean up results.
     app.Beat(scheduler_cls=Scheduler, loglevel="INFO", quiet=True).run()
-
-
-def _schedule(when: str) -> object:
-    with suppress(ValidationError):
-        if (seconds := TypeAdapter(Seconds).validate_python(when)) > 0:
-            return seconds
-    try:
-        return crontab.from_string(when)
-    except (ValueError, ParseException):
-        raise UsageError(
-            f"Cannot use {when!r} as --schedule; give a cron line like '0 3 * * *', or an interval like 6h."
-        ) from None
 
 
 def _warn_of_a_local_folder(batch: Batch, emit: Listener) -> None:

@@ -16,6 +16,7 @@ from sitecrawl.publish.views.search import open_index
 from sitecrawl.publish.writers.chunks import packed, sections_of
 from sitecrawl.snapshot.database import snapshot_path
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.storage.reading import local_copy
 from sitecrawl.web.text import shorten
 from sitecrawl.web.urls import resolve, route_in
 
@@ -174,7 +175,7 @@ class ReadingTools:
         return ChangedPages(first_crawl=found.first_crawl, counts=counts, changes=shown, next_cursor=following)
 
     def _folders(self) -> dict[str, Path]:
-        return {folder.name: folder for folder in sorted(self._root.glob("*")) if snapshot_path(folder).is_file()}
+        return {each.name: local_copy(each) for each in sorted(self._root.glob("*")) if snapshot_path(each).is_file()}
 
     def _folder(self, site: str) -> Path:
         """Looked up among the folders that exist, so that an agent's argument is never used as a path."""

@@ -1,7 +1,7 @@
 """What becomes of a URL, and of a page between two runs."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Outcome(StrEnum):
@@ -50,9 +50,7 @@ class ChangeKind(StrEnum):
     UNCHECKED = "unchecked"
 
 
-class Change(NamedTuple):
-    """What happened to one page between two runs."""
-
+class _ChangeFields(NamedTuple):
     kind: ChangeKind
     url: str
     reason: str = ""
@@ -60,6 +58,19 @@ class Change(NamedTuple):
     origin: str = ""
     """Where it moved from."""
     diff: str = ""
+
+
+class Change(_ChangeFields):
+    """What happened to one page between two runs. It unpacks as its first five fields."""
+
+    page_kind: str = ""
+    """As `kind` in pages.jsonl."""
+    is_a_shift: bool = False
+    """The page is a list, and only its entries have moved."""
+
+    def of_page(self, page_kind: str, *, is_a_shift: bool = False) -> Self:
+        self.page_kind, self.is_a_shift = page_kind, is_a_shift
+        return self
 
     @property
     def note(self) -> str:

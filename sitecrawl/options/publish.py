@@ -63,7 +63,7 @@ class PublishOptions(Options):
     summary: Annotated[Text | None, Flag(FILES, "TEXT")] = None
     """The line below the name. Default: the site's tagline, or the sentence that says what it is."""
     force: Annotated[bool, Flag(FILES)] = False
-    """Publish even if half of the pages would be lost, or a Markdown copy would replace a file of yours."""
+    """Publish even if half of the pages or text would be lost, or a Markdown copy would replace a file of yours."""
 
     details: Text | None = None
     sections: list[SectionRule] = []

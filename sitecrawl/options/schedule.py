@@ -39,6 +39,8 @@ class ChangesOptions(Options):
     """How to write the changes."""
     urls: Annotated[bool, Flag(MAIN)] = False
     """Print only the URLs to fetch again: added, modified and moved."""
+    sync: Annotated[Literal["pages", "chunks"] | None, Flag(MAIN)] = None
+    """Print the upserts and deletes that turn that file of the one run into the other's. --from 0 gives all lines."""
     runs: Annotated[bool, Flag(MAIN)] = False
     """List the kept runs."""
     exit_code: Annotated[bool, Flag(MAIN)] = False

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from sitecrawl.errors import StorageError
 from sitecrawl.events import Summary
@@ -18,7 +19,8 @@ from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.history import date_pages, record_changes
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store, open_for_reading
-from sitecrawl.storage.reading import local_copy
+from sitecrawl.storage.folder import cache_for
+from sitecrawl.storage.reading import is_read_only, local_copy
 from sitecrawl.storage.workspace import folder_at, open_workspace
 
 
@@ -29,8 +31,9 @@ def export(options: ExportOptions) -> Summary:
     with ExitStack() as held:
         if copy:
             store = held.enter_context(open_for_reading(local_copy(options.directory)))
-            # With --to, a remote snapshot is only read, so the list of the files written is kept on this machine.
-            workspace = held.enter_context(open_workspace(home.scratch))
+            # The list of the files written is kept in the user's cache, if the snapshot is remote or may only be read.
+            is_elsewhere = isinstance(options.directory, Path) and is_read_only(options.directory)
+            workspace = held.enter_context(open_workspace(cache_for(home.identity()) if is_elsewhere else home.scratch))
         elif home.has(SNAPSHOT):
             workspace = held.enter_context(open_workspace(options.directory))
             store = workspace.store

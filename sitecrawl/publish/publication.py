@@ -54,7 +54,7 @@ class Publication:
     def complete(self, began: float) -> Summary:
         """Tell the webhook, and make this the run that the next one is compared with."""
         run, options, store, home = self._run, self._options, self._workspace.store, self.site.scope.home
-        changes = ChangeSet.recorded(run)
+        changes = ChangeSet.recorded(run).for_people()
         notices = [*run.notices(), *missing_page_notices(run), *self.site.notices]
         notices += [Notice("Changed, though its date in the sitemap did not", url) for url in self._stale_dates]
         if options.webhook and changes.has_changes and not changes.first_crawl:

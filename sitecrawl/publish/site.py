@@ -40,11 +40,14 @@ class PublishedSite:
         """The address that the output folder stands for."""
         self.boilerplate = Boilerplate(run.sample())
         variants = self._variants = Variants(run, self.scope.home, options)
-        found = {MAIN, *map(variants.of, run.pages() if variants.may_differ else ())}
+        self._urls_of: dict[Variant, list[str]] = {MAIN: []}
+        for page in run.pages() if variants.may_differ else ():
+            if (variant := variants.of(page)) != MAIN:
+                self._urls_of.setdefault(variant, []).append(page.url)
         editor = EditorialRules(options, self.scope.home)
         self.outlines = {
             variant: build_outline(run, partial(self._stored, variant), self.scope, editor, is_main=variant == MAIN)
-            for variant in sorted(found)
+            for variant in sorted(self._urls_of)
         }
         main = self.outlines[MAIN]
         gc.collect()  # Frees the outlines' trees, whose nodes refer to each other.
@@ -110,9 +113,9 @@ class PublishedSite:
         return self.boilerplate.strip(self.run.text(entry.url, entry.document))
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
-        return (
-            page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == variant
-        )
+        if variant != MAIN:
+            return map(self.run.page, self._urls_of[variant])
+        return (page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == MAIN)
 
 
 def lone_page(page: Page) -> PublishedPage:

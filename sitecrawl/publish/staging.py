@@ -1,5 +1,6 @@
 """Replacing a folder's files so that a reader never sees half of one."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +9,13 @@ from typing import Self, TextIO
 
 from sitecrawl.errors import StorageError
 from sitecrawl.events import WrittenFile
+from sitecrawl.snapshot.database import PRIVATE_FOLDER
 from sitecrawl.storage.folder import Folder, digest_of
 
 OwnFiles = set[tuple[str, str]]
 """The name and digest of files that we wrote."""
+
+_OUR_FRONT_MATTER = re.compile(rb'---\ntitle: ".*"\nurl: "http')
 
 
 class StagedFolder:
@@ -21,6 +25,7 @@ class StagedFolder:
         self._folder = folder
         self._staging = folder.scratch / ".sitecrawl-staging"
         self._staged: dict[str, tuple[int, str]] = {}
+        self._present: dict[str, str] = {}
         self._count = 0
 
     def __enter__(self) -> Self:
@@ -57,22 +62,38 @@ class StagedFolder:
         """Raises StorageError if a Markdown copy would overwrite a `.md` file that we did not write."""
         names = {name for name, _ in earlier}
         for name, (_, digest) in self._staged.items():
-            if name.endswith(".md") and name not in names and self._folder.digest(name) not in ("", digest):
+            is_new = name.endswith(".md") and name not in names and self._folder.digest(name) not in ("", digest)
+            # A snapshot that was started anew does not know our earlier copies.
+            if is_new and not _OUR_FRONT_MATTER.match(self._folder.start_of(name, 2000) or b""):
                 raise StorageError(
                     f"A Markdown copy would replace {self._folder.address(name)}, which sitecrawl did not write; "
                     "move that file, or pass --force."
                 )
 
+    def set_aside_foreign_files(self, earlier: OwnFiles, home: Folder) -> Iterator[tuple[str, str]]:
+        """Copies each file of the user's that would be replaced into `home`. Gives its address and the copy's."""
+        for name, (_, digest) in self._staged.items():
+            present = self._present[name] = self._folder.digest(name)
+            if present not in ("", digest) and (name, present) not in earlier:
+                home.scratch.mkdir(parents=True, exist_ok=True)
+                self._folder.get(name, aside := home.scratch / ".sitecrawl-replaced")
+                home.put({(kept := f"{PRIVATE_FOLDER}/replaced/{present[:8]}/{name}"): aside})
+                aside.unlink(missing_ok=True)
+                yield self._folder.address(name), home.address(kept)
+
     def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
         """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
         written = [WrittenFile(self._folder.address(name), self.size(name)) for name in self._staged]
         # An unchanged file keeps its modification time.
-        changed = (name for name, (_, digest) in self._staged.items() if self._folder.digest(name) != digest)
+        changed = (name for name, (_, digest) in self._staged.items() if self._digest_of_present(name) != digest)
         self._folder.put({name: self._path(name) for name in changed})
         for name, digest in earlier:
             if name not in self._staged and self._folder.digest(name) == digest:
                 self._folder.delete(name)
         return written
+
+    def _digest_of_present(self, name: str) -> str:
+        return self._present[name] if name in self._present else self._folder.digest(name)
 
     def _path(self, name: str) -> Path:
         return self._staging / str(self._staged[name][0])

@@ -67,6 +67,17 @@ def copy_snapshot(folder: Path, target: Path) -> None:
         source.backup(copy)
 
 
+def copy_read_only_snapshot(folder: Path, target: Path) -> None:
+    """Without a log beside it, no writer has it open."""
+    file = snapshot_path(folder).resolve()
+    mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
+    with (
+        closing(sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True)) as source,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        source.backup(copy)
+
+
 def set_aside_if_damaged(path: Path) -> None:
     try:
         with closing(connect(path)) as db:

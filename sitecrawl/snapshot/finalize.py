@@ -45,7 +45,8 @@ def finalize_run(run: Run, max_pages: int, docs_version: str | None = None) -> N
         run.db.execute(_MERGE_DUPLICATES, {"run": run.id})
         if max_pages:
             run.db.execute(_APPLY_MAX_PAGES, {"run": run.id, "limit": max_pages})
-        run.db.execute("DELETE FROM assumed_redirects WHERE run = ?", (run.id,))
+        for table in ("assumed_redirects", "rechecks"):
+            run.db.execute(f"DELETE FROM {table} WHERE run = ?", (run.id,))
         run.db.execute("DELETE FROM shapes WHERE run = ? AND NOT is_skipped", (run.id,))
         run.advance(RunState.CRAWLED)
     total_requests(run)

@@ -21,15 +21,17 @@ def findings(run: Run) -> dict[str, Iterable[Finding]]:
             yield url, "" if outcome == "published" else detail or outcome, []
 
     broken = {url_key(row[0]): row for row in rows("outcome IN ('http-error', 'soft-404', 'failed')")}
-    listed = "in_sitemap AND outcome = 'published' AND depth > 0"
+    listed = "in_sitemap = 1 AND outcome = 'published' AND depth > 0"
     has_sitemap = any(rows(listed))
     linked = _follow_links(run, broken) if broken or has_sitemap else set()
     return {
         "Broken links": (row for row in broken.values() if row[2]),
         "Redirect chains": _redirect_chains(run),
-        "Stale sitemap entries": rows("in_sitemap AND outcome IN ('http-error', 'soft-404', 'redirect', 'duplicate')"),
-        "Sitemap entries that are noindex or disallowed": rows("in_sitemap AND outcome IN ('noindex', 'robots')"),
-        "Pages missing from the sitemap": rows("NOT in_sitemap AND outcome = 'published'") if has_sitemap else (),
+        "Stale sitemap entries": rows(
+            "in_sitemap = 1 AND outcome IN ('http-error', 'soft-404', 'redirect', 'duplicate')"
+        ),
+        "Sitemap entries that are noindex or disallowed": rows("in_sitemap = 1 AND outcome IN ('noindex', 'robots')"),
+        "Pages missing from the sitemap": rows("in_sitemap != 1 AND outcome = 'published'") if has_sitemap else (),
         "Orphans: in the sitemap, but linked from no page": (
             row for row in rows(listed) if hash(url_key(row[0])) not in linked
         ),

@@ -46,15 +46,17 @@ class Frontier:
         with self._db:
             self._add(urls)
 
-    def add_listed(self, listed: list[tuple[FrontierUrl, str | None]]) -> None:
-        """Add the URLs of a sitemap, each with its lastmod."""
+    def add_listed(self, listed: list[tuple[FrontierUrl, str | None]], *, is_a_sitemap: bool = True) -> None:
+        """Add the URLs of a sitemap, a feed or another list, each with its lastmod."""
+        mark = 1 if is_a_sitemap else 2
         with self._db:
             self._add(found for found, _ in listed)
             self._db.executemany(
                 """UPDATE urls
-                   SET in_sitemap = 1, sitemap_lastmod = coalesce(max(sitemap_lastmod, :date), sitemap_lastmod, :date)
+                   SET in_sitemap = iif(in_sitemap = 1, 1, :mark),
+                       sitemap_lastmod = coalesce(max(sitemap_lastmod, :date), sitemap_lastmod, :date)
                    WHERE run = :run AND key = :key""",
-                ({"date": lastmod, "run": self._run, "key": found.key} for found, lastmod in listed),
+                ({"date": lastmod, "mark": mark, "run": self._run, "key": found.key} for found, lastmod in listed),
             )
 
     def is_listed(self, key: str) -> bool:

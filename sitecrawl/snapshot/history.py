@@ -24,6 +24,17 @@ class UrlState(NamedTuple):
     sitemap_lastmod: str | None
 
 
+class Losses(NamedTuple):
+    """What a run lacks of the pages in the last sitemap."""
+
+    lost: int
+    """Gone, or not checked."""
+    gutted: int
+    pages: int
+    lost_text: int
+    text: int
+
+
 def state_of(run: Run, key: str) -> UrlState | None:
     row = run.db.execute(f"SELECT {_STATE} FROM urls WHERE run = ? AND key = ?", (run.id, key)).fetchone()
     return _state(row) if row else None
@@ -37,8 +48,11 @@ def published_states(run: Run) -> Iterator[tuple[str, UrlState]]:
 def record_changes(run: Run, changes: Iterable[Change]) -> None:
     with run.db:
         run.db.execute("DELETE FROM changes WHERE run = ?", (run.id,))
+        run.db.execute("DELETE FROM changed_pages WHERE run = ?", (run.id,))
         for change in changes:
             run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (run.id, *change))
+            facts = run.id, change.url, change.page_kind, change.is_a_shift
+            run.db.execute("INSERT OR REPLACE INTO changed_pages VALUES (?, ?, ?, ?)", facts)
 
 
 def date_pages(run: Run) -> None:
@@ -58,8 +72,12 @@ def date_pages(run: Run) -> None:
 
 
 def recorded_changes(run: Run, kind: ChangeKind) -> Iterator[Change]:
-    query = "SELECT kind, url, reason, origin, diff FROM changes WHERE run = ? AND kind = ? ORDER BY url"
-    return (Change(kind, *row[1:]) for row in run.db.execute(query, (run.id, kind)))
+    rows = run.db.execute(
+        """SELECT url, reason, origin, diff, coalesce(page_kind, ''), is_a_shift
+           FROM changes LEFT JOIN changed_pages USING (run, url) WHERE run = ? AND kind = ? ORDER BY url""",
+        (run.id, kind),
+    )
+    return (Change(kind, *row[:4]).of_page(row[4], is_a_shift=bool(row[5])) for row in rows)
 
 
 def change_counts(run: Run) -> Counter[ChangeKind]:
@@ -73,16 +91,26 @@ def change_of(run: Run, url: str) -> Change | None:
     return Change(ChangeKind(row[0]), *row[1:]) if row else None
 
 
-def count_lost(run: Run, previous: Run) -> tuple[int, int]:
-    """How many of the pages in the last sitemap this run lost or could not check, and how many there were."""
-    [[lost, total]] = run.db.execute(
-        """SELECT total(NOT (coalesce(new.outcome, '') IN ('published', 'ai-opt-out') AND new.unchecked IS NULL)
-                        AND old.url NOT IN (SELECT origin FROM changes WHERE run = :run AND kind = 'moved')), count(*)
-           FROM urls AS old LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
-           WHERE old.run = :previous AND old.outcome IN ('published', 'ai-opt-out')""",
+def losses_since(run: Run, previous: Run) -> Losses:
+    """A page whose source changed and whose text fell to under a third counts as lost. A move does not."""
+    [[*counts]] = run.db.execute(
+        """WITH pages AS (
+               SELECT coalesce(length(was.markdown), 0) AS size,
+                      old.url NOT IN (SELECT origin FROM changes WHERE run = :run AND kind = 'moved') AND NOT (
+                          coalesce(new.outcome, '') IN ('published', 'ai-opt-out') AND new.unchecked IS NULL
+                      ) AS is_lost,
+                      new.outcome IS 'published' AND new.unchecked NOT NULL AS has_a_copy,
+                      CASE WHEN now.source != was.source THEN 3 * length(now.markdown) < length(was.markdown) ELSE 0
+                      END AS is_gutted
+               FROM urls AS old LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
+               LEFT JOIN documents AS was ON was.id = old.document LEFT JOIN documents AS now ON now.id = new.document
+               WHERE old.run = :previous AND old.outcome IN ('published', 'ai-opt-out')
+           )
+           SELECT total(is_lost), total(is_gutted AND NOT is_lost), count(*),
+                  total(size * (is_gutted OR (is_lost AND NOT has_a_copy))), total(size) FROM pages""",
         {"run": run.id, "previous": previous.id},
     )
-    return int(lost), total
+    return Losses(*map(int, counts))
 
 
 def _state(row: sqlite3.Row) -> UrlState:

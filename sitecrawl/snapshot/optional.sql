@@ -50,3 +50,44 @@ CREATE TABLE IF NOT EXISTS requests (
     count   INTEGER NOT NULL,
     PRIMARY KEY (run, key, purpose)
 ) WITHOUT ROWID;
+
+-- The last good answer for robots.txt and tdmrep.json, of whichever run.
+CREATE TABLE IF NOT EXISTS site_files (url TEXT PRIMARY KEY, body BLOB NOT NULL);
+
+-- URLs that a resumed run reads again, once, because it first read them long ago.
+CREATE TABLE IF NOT EXISTS rechecks (
+    run     INTEGER NOT NULL,
+    key     TEXT NOT NULL,
+    is_done INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+-- What a page of the run before answered, when nothing led to it any more.
+CREATE TABLE IF NOT EXISTS former_pages (
+    run    INTEGER NOT NULL,
+    key    TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    target TEXT,  -- key of where it redirects to
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS changed_pages (
+    run        INTEGER NOT NULL,
+    url        TEXT NOT NULL,
+    page_kind  TEXT NOT NULL,
+    is_a_shift INTEGER NOT NULL,
+    PRIMARY KEY (run, url)
+) WITHOUT ROWID;
+
+-- The lines of pages.jsonl and chunks.jsonl as each run published them. An export can give a run more of them.
+CREATE TABLE IF NOT EXISTS published_lines (
+    run       INTEGER NOT NULL,
+    file      TEXT NOT NULL,
+    id        TEXT NOT NULL,
+    line      INTEGER,           -- NULL where a version of the file lacked it
+    is_varied INTEGER NOT NULL,  -- the run's versions of the file differ in it
+    PRIMARY KEY (run, file, id)
+) WITHOUT ROWID;
+
+-- Shared between runs.
+CREATE TABLE IF NOT EXISTS lines (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, packed BLOB NOT NULL /* zlib */);

@@ -10,6 +10,8 @@ from sitecrawl.snapshot.run import Run
 SPOT_CHECK_TURNS = 20
 """With --trust-lastmod, it takes this many runs to check every page once."""
 
+_IS_AN_ORPHAN = "depth = 1 AND referrer != (SELECT coalesce(home, '') FROM runs WHERE id = :previous)"
+
 
 class CachedPage(NamedTuple):
     """What is needed to revalidate a page of the last run."""
@@ -66,7 +68,7 @@ class PreviousRun:
                JOIN urls AS goal ON goal.run = old.run AND goal.key = old.target
                JOIN urls AS new ON new.run = :run AND new.key = old.key
                WHERE old.run = :previous AND old.key = :key AND old.outcome = 'redirect' AND old.status > 300
-                 AND new.in_sitemap <= old.in_sitemap AND new.sitemap_lastmod IS old.sitemap_lastmod""",
+                 AND (old.in_sitemap OR NOT new.in_sitemap) AND new.sitemap_lastmod IS old.sitemap_lastmod""",
             self._runs | {"key": key},
         ).fetchone()
         return (row[0], row[1]) if row else None
@@ -82,7 +84,16 @@ class PreviousRun:
         )
         return [key for (key,) in rows]
 
-    def listed(self) -> Iterator[SitemapEntry]:
-        """What the sitemaps listed."""
-        query = "SELECT url, sitemap_lastmod FROM urls WHERE run = :previous AND in_sitemap AND NOT refused"
-        return (SitemapEntry(*row) for row in self.db.execute(query, self._runs).fetchall())
+    def listed(self) -> Iterator[tuple[str | None, bool, SitemapEntry]]:
+        """What the sitemaps and feeds listed: by which one if nothing else led there, and whether by a sitemap."""
+        rows = self.db.execute(
+            f"""SELECT iif({_IS_AN_ORPHAN}, referrer, NULL) AS source, in_sitemap = 1, url, sitemap_lastmod FROM urls
+                WHERE run = :previous AND in_sitemap AND NOT refused ORDER BY source, in_sitemap""",
+            self._runs,
+        )
+        return ((source, bool(is_a_sitemap), SitemapEntry(*entry)) for source, is_a_sitemap, *entry in rows.fetchall())
+
+    def sitemaps(self) -> set[str]:
+        """Those through which pages were found."""
+        query = f"SELECT DISTINCT referrer FROM urls WHERE run = :previous AND in_sitemap AND {_IS_AN_ORPHAN}"
+        return {url for (url,) in self.db.execute(query, self._runs)}

@@ -107,8 +107,9 @@ class Run:
         return Run(self.db, row["id"]) if row else None
 
     def advance(self, state: RunState) -> None:
-        finished = now() if state is RunState.PUBLISHED else None
-        query = "UPDATE runs SET state = ?, finished = ? WHERE id = ? AND state != ?"
+        """A run's time is that at which its crawl ended, so that its files can name it."""
+        finished = now() if state in (RunState.CRAWLED, RunState.PUBLISHED) else None
+        query = "UPDATE runs SET state = ?, finished = coalesce(finished, ?) WHERE id = ? AND state != ?"
         with self.db:
             self.db.execute(query, (state, finished, self.id, RunState.COPY))
 

@@ -23,7 +23,7 @@ CREATE TABLE urls (
     status          INTEGER,
     transient       INTEGER,           -- it failed in a way that is worth one more try
     target          TEXT,              -- key of a redirect's target, or of a duplicate's survivor
-    in_sitemap      INTEGER NOT NULL DEFAULT 0,
+    in_sitemap      INTEGER NOT NULL DEFAULT 0,  -- 2 if only a feed or another list has it
     sitemap_lastmod TEXT,
     lastmod         TEXT,              -- the page's own
     seen_lastmod    TEXT,              -- its server's, or the day on which we saw it change

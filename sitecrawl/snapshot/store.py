@@ -13,15 +13,8 @@ from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.run import Run, RunState, now
 
 _TABLES_OF_A_RUN = (
-    "urls",
-    "notices",
-    "changes",
-    "edits",
-    "layouts",
-    "own_indexes",
-    "assumed_redirects",
-    "shapes",
-    "requests",
+    *("urls", "notices", "changes", "edits", "layouts", "own_indexes", "assumed_redirects", "shapes", "requests"),
+    *("rechecks", "former_pages", "changed_pages", "published_lines"),
 )
 
 
@@ -100,6 +93,7 @@ class Store:
             for table in _TABLES_OF_A_RUN:
                 self._db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             self._db.execute("DELETE FROM edited_fields WHERE digest NOT IN (SELECT digest FROM edits)")
+            self._db.execute("DELETE FROM lines WHERE id NOT IN (SELECT line FROM published_lines WHERE line NOT NULL)")
             delete_unused_documents(self._db)
 
     def _runs(self, where: str) -> list[Run]:

@@ -1,6 +1,7 @@
 """What publishing needs of a folder, wherever it is."""
 
 import hashlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from io import BufferedIOBase
@@ -33,11 +34,21 @@ class Folder(ABC):
         """Empty if there is no such file."""
 
     @abstractmethod
+    def get(self, name: str, target: Path) -> None:
+        """Copy a file to this machine."""
+
+    @abstractmethod
     def put(self, files: Mapping[str, Path]) -> None:
         """A reader finds the old file or the new one, never part of one."""
 
     @abstractmethod
     def delete(self, name: str) -> None: ...
+
+
+def cache_for(identity: str) -> Path:
+    """A folder of the user's, for what belongs to a place that is remote or may only be read."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sitecrawl")
+    return cache / hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 def digest_of(path: Path) -> str:

@@ -1,6 +1,7 @@
 """A folder on this machine."""
 
 import os
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +32,9 @@ class LocalFolder(Folder):
 
     def digest(self, name: str) -> str:
         return digest_of(self._path / name) if self.has(name) else ""
+
+    def get(self, name: str, target: Path) -> None:
+        shutil.copyfile(self._path / name, target)
 
     def put(self, files: Mapping[str, Path]) -> None:
         for name, source in files.items():

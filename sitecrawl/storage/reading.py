@@ -1,41 +1,55 @@
-"""Reading a snapshot that may be somewhere else."""
+"""Reading a snapshot that is somewhere else, or in a folder that we may not write to."""
 
+import os
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sitecrawl.models import Place
-from sitecrawl.snapshot.database import SNAPSHOT, no_snapshot_in, storage_errors
+from sitecrawl.snapshot.database import SNAPSHOT, copy_read_only_snapshot, no_snapshot_in, snapshot_path, storage_errors
+from sitecrawl.storage.folder import cache_for
 from sitecrawl.storage.remote import RemoteFolder
 
 _UNUSED_SECONDS = 3600
 
 
 def local_copy(place: Place) -> Path:
-    """A local folder with the snapshot of `place`. A remote one is fetched again only when it has changed."""
+    """A writable folder with the snapshot of `place`: itself, or a copy that is made again only after a change."""
     if isinstance(place, Path):
-        return place
+        if not is_read_only(place):
+            return place
+        stats = (file.stat() for file in sorted(snapshot_path(place).parent.glob("snapshot.db*")))
+        version = "-".join(f"{stat.st_size}-{stat.st_mtime_ns}" for stat in stats)
+        return _copy(cache_for(str(place.resolve())), version, partial(copy_read_only_snapshot, place))
     folder = RemoteFolder(place)
     if not (version := folder.version(SNAPSHOT)):
         raise no_snapshot_in(folder.address())
-    copy = folder.scratch / f"reading-{version}"
-    with storage_errors(folder.scratch):
+    return _copy(folder.scratch, version, partial(folder.get, SNAPSHOT))
+
+
+def is_read_only(folder: Path) -> bool:
+    """Even a reader of SQLite writes beside the file, and search builds its index there."""
+    file = snapshot_path(folder)
+    return file.is_file() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
+
+
+def _copy(cache: Path, version: str, fetch: Callable[[Path], None]) -> Path:
+    copy = cache / f"reading-{version}"
+    with storage_errors(cache):
         if not (copy / SNAPSHOT).exists():
-            _fetch(folder, copy)
+            (copy / SNAPSHOT).parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=copy) as aside:
+                fetch(fetched := Path(aside, "snapshot.db"))
+                # Another reader may have been quicker, and have it open.
+                if not (copy / SNAPSHOT).exists():
+                    fetched.replace(copy / SNAPSHOT)
         copy.touch()
-        for older in folder.scratch.glob("reading-*"):
+        for older in cache.glob("reading-*"):
             with suppress(FileNotFoundError):
                 if time.time() - older.stat().st_mtime > _UNUSED_SECONDS:
                     shutil.rmtree(older)
     return copy
-
-
-def _fetch(folder: RemoteFolder, copy: Path) -> None:
-    (copy / SNAPSHOT).parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=copy) as aside:
-        folder.get(SNAPSHOT, fetched := Path(aside, "snapshot.db"))
-        # Another reader may have been quicker, and have it open.
-        if not (copy / SNAPSHOT).exists():
-            fetched.replace(copy / SNAPSHOT)

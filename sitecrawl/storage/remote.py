@@ -1,7 +1,6 @@
 """A folder behind fsspec, such as s3://bucket/path."""
 
 import hashlib
-import os
 import posixpath
 import uuid
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from sitecrawl.errors import SitecrawlError, StorageError, UsageError
 from sitecrawl.extras import import_extra
-from sitecrawl.storage.folder import Folder, digest_of_open
+from sitecrawl.storage.folder import Folder, cache_for, digest_of_open
 from sitecrawl.web.urls import without_login
 
 # These have no folders to make, and show an object only once it is whole.
@@ -43,8 +42,7 @@ class RemoteFolder(Folder):
             raise UsageError(f"Cannot use {self._address} ({error}); give a folder, or s3://bucket/path.") from None
         except OSError as error:
             raise self._failure(error) from error
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sitecrawl")
-        self.scratch = cache / hashlib.sha256(self._address.encode()).hexdigest()[:16]
+        self.scratch = cache_for(self._address)
 
     def address(self, name: str = "") -> str:
         return f"{self._address}/{name}" if name else self._address

@@ -1,6 +1,7 @@
 """Progress while the work runs, and its summary."""
 
 import os
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -121,6 +122,8 @@ class Display:
     def _warn(self, notices: Iterable[Notice]) -> None:
         groups: dict[str, list[str]] = defaultdict(list)
         for notice in notices:
+            if notice.even_if_quiet and self._console.quiet:
+                print(f"Warning: {visible(one_line(str(notice)))}.", file=sys.stderr)
             groups[notice.message] += [notice.subject] if notice.subject else []
         for message, subjects in groups.items():
             count = f" ({len(subjects):,})" if len(subjects) > 1 else ""

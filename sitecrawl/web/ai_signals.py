@@ -66,13 +66,13 @@ def tdm_signal(
             return
 
 
-def tdm_rules(body: bytes) -> list[tuple[str, str]]:
-    """(location, reservation) of each rule in a tdmrep.json."""
+def tdm_rules(body: bytes) -> list[tuple[str, str]] | None:
+    """(location, reservation) of each rule in a tdmrep.json. None if it is none."""
     try:
         rules = json.loads(body)
         return [(str(rule["location"]), str(rule.get("tdm-reservation"))) for rule in rules if "location" in rule]
     except (ValueError, TypeError, RecursionError):
-        return []
+        return None
 
 
 def _declined(preferences: str) -> frozenset[str]:

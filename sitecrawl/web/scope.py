@@ -35,6 +35,9 @@ class Filters:
                 return Verdict(Outcome.EXCLUDED, f"matches --exclude {pattern}")
         return None
 
+    def allows_host_of(self, url: str) -> bool:
+        return any(site_of(url) == host or fnmatch(site_of(url), host) for host in self.hosts)
+
     def _admits(self, url: str) -> bool:
         return any(is_within(url, route) for route in self.routes) or any(matches(p, url) for p in self.include)
 
@@ -69,8 +72,7 @@ class Scope:
     def refuse(self, url: str) -> Verdict | None:
         if self.holds_site_of(url):
             return self.filters.refuse(url, self.folder)
-        is_allowed = any(site_of(url) == host or fnmatch(site_of(url), host) for host in self.filters.hosts)
-        return replace(self.filters, routes=()).refuse(url) if is_allowed else OTHER_SITE
+        return replace(self.filters, routes=()).refuse(url) if self.filters.allows_host_of(url) else OTHER_SITE
 
 
 def is_within(url: str, folder: str) -> bool:

@@ -1,4 +1,4 @@
-"""Text that differs between two builds of an unedited page: build dates, and nonces in links."""
+"""Text that differs between two builds of an unedited page: build dates, ages, view counters and nonces in links."""
 
 import re
 from collections.abc import Sequence
@@ -21,11 +21,20 @@ _NONCE = re.compile(
     r"|[.-][0-9a-f]{8,}(?=\.\w{3,4}\))|(?<=\.\w{3}\?)[vt]=\w+|(?<=email-protection#)\w+",
     re.IGNORECASE,
 )
+_UNIT = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|[smhdw])s?"
+_AGE = rf"(?:(?:about |over |almost )?(?:\d+|an?|a few) ?{_UNIT},? ){{1,3}}ago"
+_COUNT = r"\d[\d,.]*[km]?\**"
+_AGES_AND_COUNTERS = re.compile(
+    rf"\b(?:{_AGE}|just now|(?:yesterday|today)(?: at [\d:]+(?: ?[ap]m)?)?(?=\W*$)"
+    rf"|{_COUNT} (?:page ?)?(?:views?|visits|hits|reads)(?! *[a-z/])"
+    rf"|(?:viewed|read|accessed) {_COUNT} times|(?:views|visits|hits)\W{{1,5}}{_COUNT})(?!\w)",
+    re.IGNORECASE,
+)
 _LONGEST_STAMP = 160
 
 
 def without_volatile_text(markdown: str, ignored: Sequence[str]) -> list[str]:
-    """The lines of a page, less build dates, nonces in links, and whatever matches one of `ignored`."""
+    """The lines of a page, less all those and whatever matches one of `ignored`."""
     for pattern in ignored:
         markdown = re.sub(pattern, "", markdown, flags=re.MULTILINE)
     lines, in_code = [], False
@@ -33,7 +42,8 @@ def without_volatile_text(markdown: str, ignored: Sequence[str]) -> list[str]:
         in_code ^= line.lstrip(" >").startswith("```")
         if not in_code:
             line = LINK_TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
-            line = _STAMP.sub(r"\1", line) if len(LINK_TARGET.sub("", line)) < _LONGEST_STAMP else line
+            if len(LINK_TARGET.sub("", line)) < _LONGEST_STAMP:
+                line = _STAMP.sub(r"\1", _AGES_AND_COUNTERS.sub("", line))
         if line.strip():
             lines.append(line)
     return lines

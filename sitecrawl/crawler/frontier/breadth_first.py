@@ -23,6 +23,7 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.resuming import requeue_rechecks
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
@@ -67,12 +68,16 @@ class BreadthFirstCrawl:
 
     async def fetch_the_rest(self, wave_filter: WaveFilter | None = None) -> None:
         await self._fetch_waves(wave_filter)
+        if requeue_rechecks(self._state.run):
+            self._room = 0
+            await self._fetch_waves(wave_filter)
         if failed := self._frontier.transient_failures():
             await asyncio.sleep(_SECONDS_BEFORE_THE_LAST_TRY)
             self._progress.take_back(len(failed))
             self._room = 0
             await self._fetch(failed, is_last_try=True)
             await self._fetch_waves(wave_filter)
+        await signals.send_or_raise(self._crawler, signals.frontier_emptied)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
         while self._sampler and self._sampler.reconsider():
@@ -89,7 +94,7 @@ class BreadthFirstCrawl:
         return bool(failures)
 
     async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
-        while wave := self._frontier.next_wave(Wave(0)):
+        while wave := self._frontier.next_wave(Wave(-1)):
             if self._frontier.count_queued() > MAX_QUEUED:
                 raise CrawlError(f"Over {MAX_QUEUED:,} URLs are waiting; narrow the crawl with --route or --exclude.")
             if wave_filter:

@@ -1,6 +1,7 @@
 """Filling the frontier from the lists that the user gave and the site's sitemaps."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from scrapy.crawler import Crawler
 
@@ -20,10 +21,12 @@ from sitecrawl.web.urls import url_key
 async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start_page: PageItem | None) -> None:
     admission, frontier, to_public = Admission(options, state.run.home), state.frontier, options.preview_map.to_public
 
-    def add(entries: Iterable[SitemapEntry], sitemap_url: str | None) -> None:
-        frontier.add_listed([(admission.link(to_public(e.url), Wave(1), sitemap_url), e.lastmod) for e in entries])
+    def add(entries: Iterable[SitemapEntry], source: str | None, *, is_a_sitemap: bool) -> None:
+        listed = [(admission.link(to_public(each.url), Wave(1), source), each.lastmod) for each in entries]
+        frontier.add_listed(listed, is_a_sitemap=is_a_sitemap)
 
-    add(map(SitemapEntry, options.urls), None)
+    add(map(SitemapEntry, options.urls), None, is_a_sitemap=False)
+    read: set[str] = set()
     finder = SitemapFinder(crawler, state.parser, admission.scope.home)
     if start_page and start_page.sitemap:
         found = finder.starting_with(start_page.url, start_page.sitemap)
@@ -41,10 +44,17 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
                 admission.link(e.url, Wave(1), url, why) for e in sitemap.entries if (why := refusal_of(e.url))
             )
             sitemap.entries[:] = [entry for entry in sitemap.entries if not refusal_of(entry.url)]
-        add(map(_page_of_markdown_copy, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries, url)
-    # While a sitemap is down, the pages that it listed in the last run still count as listed.
-    if finder.may_have_missed_some and state.cache:
-        add((entry for entry in state.cache.previous.listed() if not frontier.is_listed(url_key(entry.url))), None)
+        entries = map(_page_of_markdown_copy, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries
+        add(entries, url, is_a_sitemap=sitemap.kind not in ("feed", "llms.txt"))
+        read.add(url)
+    previous = state.cache.previous if state.cache else None
+    if previous and (
+        finder.may_have_missed_some or (finder.unreadable and previous.sitemaps() - (read - finder.unreadable))
+    ):
+        missing = (row for row in previous.listed() if not frontier.is_listed(url_key(row[2].url)))
+        for (source, is_a_sitemap), rows in groupby(missing, lambda row: row[:2]):
+            add((entry for _, _, entry in rows), source, is_a_sitemap=is_a_sitemap)
+            warn(crawler, Notice("A sitemap could not be read, so it is taken to list what it did in the last run"))
     if not finder.source and options.only_sitemap_pages:
         warn(crawler, Notice("No sitemap lists any page; leave out --seed sitemap to follow links"))
 

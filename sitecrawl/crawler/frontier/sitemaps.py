@@ -52,6 +52,8 @@ class SitemapFinder:
         self.failure: tuple[str, FetchError] | None = None
         """The first sitemap that was named and could not be read."""
         self.may_have_missed_some = False
+        self.unreadable: set[str] = set()
+        """The URLs that answered, but with no sitemap or an empty one."""
         self._crawler = crawler
         self._parser = parser
         self._home = home
@@ -142,6 +144,8 @@ class SitemapFinder:
                 warn(self._crawler, Notice("A sitemap could not be read", f"{url} ({error})"))
             return None
         self.may_have_missed_some |= not CUT_SHORT.isdisjoint(sitemap.repairs) if sitemap else not is_guess
+        if not (sitemap and (sitemap.entries or sitemap.children)):
+            self.unreadable.add(url)
         if sitemap is None and not is_guess:
             warn(self._crawler, Notice("A sitemap could not be read", f"{url} (it is not a sitemap)"))
         return sitemap

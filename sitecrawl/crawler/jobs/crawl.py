@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import partial
 
 from sitecrawl.crawler import signals
+from sitecrawl.crawler.frontier.former_pages import ask_for_former_pages
 from sitecrawl.crawler.frontier.intent import filter_by_intent
 from sitecrawl.crawler.frontier.own_index import fetch_own_index
 from sitecrawl.crawler.frontier.seeding import seed
@@ -13,9 +15,10 @@ from sitecrawl.crawler.frontier.unlinked import record_unlinked_files
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
 from sitecrawl.crawler.jobs.published_items import send_published_pages
+from sitecrawl.crawler.jobs.resuming import can_go_on
 from sitecrawl.crawler.middlewares.pacing import delay_for
 from sitecrawl.crawler.threads import in_thread
-from sitecrawl.errors import CrawlError, StorageError
+from sitecrawl.errors import CrawlError, StorageError, UsageError
 from sitecrawl.events import Notice, Phase, Summary
 from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.llm.model import Model
@@ -23,6 +26,7 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.publication import Publication
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.storage.workspace import Workspace, open_workspace
 from sitecrawl.web.dates import format_duration
 from sitecrawl.web.scope import Scope
@@ -39,6 +43,9 @@ _LONG_DELAY = 10
 class CrawlJob(Job[CrawlOptions, Summary]):
     """Starts a run or resumes an unfinished one, and takes it through its states."""
 
+    _publication: Publication | None = None
+    _on_second_failure: Callable[[], None] | None = None
+
     async def run(self) -> None:
         self._began, options = time.monotonic(), self.options
         # A model that is not set up is found out before the crawl, not after it.
@@ -48,24 +55,52 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         workspace = await in_thread(self.resources.enter_context, opening)
         self.resources.enter_context(save_on_exit(workspace, self.crawler))
         previous = None if options.fresh else self._previous_run(workspace)
-        run = workspace.store.begin(options.stored(), options.resume_options(), previous)
-        self.resources.callback(self._count_outcomes, run)
+        begin = partial(workspace.store.begin, options.stored(), options.resume_options(), previous)
+        self._run = begin()
+        self.resources.callback(self._count_outcomes)
         for notice in (*opening_notices(options.url, options), *source_notices(options)):
             self.emit(notice)
+        files = SiteFiles(self._run)
+        if options.fresh:
+            files.forget_all()
+        await signals.send_or_raise(self.crawler, signals.snapshot_opened, files=files)
+        if self._run.state is not RunState.STARTED and not await self._can_go_on(workspace, model):
+            workspace.store.discard([self._run])
+            self._run = begin()
         try:
             async with keep_checkpointing(workspace, options.checkpoint, self.crawler):
-                await self._crawl(run, intent)
+                await self._crawl(self._run, intent)
         except StartPageError:
-            workspace.store.discard([run])
+            workspace.store.discard([self._run])
             raise
         self.emit(Phase("Writing the files"))
-        self._publication = await in_thread(Publication, workspace, run, options, model, self.emit)
+        if self._publication is None:
+            self._publication = await in_thread(Publication, workspace, self._run, options, model, self.emit)
         if self.crawler.settings.getbool(SEND_ITEMS, True):
             await send_published_pages(self.crawler, self._publication.site)
         await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
 
+    async def close(self, error: BaseException | None, *, has_run: bool) -> Summary | None:
+        """A crawl that has failed to be published twice may itself be the cause, so the next one starts anew."""
+        if error and self._on_second_failure and not isinstance(error, StorageError):
+            self._on_second_failure()
+        return await super().close(error, has_run=has_run)
+
     async def finish(self) -> Summary:
+        assert self._publication
         return await in_thread(self._publication.complete, self._began)
+
+    async def _can_go_on(self, workspace: Workspace, model: Model | None) -> bool:
+        run = self._run
+        if not await can_go_on(self.crawler, run, self.options):
+            return False
+        if run.state is RunState.CRAWLED:
+            try:
+                self._publication = await in_thread(Publication, workspace, run, self.options, model, self.emit)
+            except (UsageError, CrawlError):
+                return False  # The site may have been mended since.
+            self._on_second_failure = partial(workspace.store.discard, [run])
+        return True
 
     def _previous_run(self, workspace: Workspace) -> Run | None:
         """Raises StorageError if the folder is another site's."""
@@ -101,6 +136,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             timer = self._stop_at_max_time()
             try:
                 await crawl.fetch_the_rest(partial(filter_by_intent, state.frontier, intent) if intent else None)
+                await ask_for_former_pages(self.crawler, state, scope)
             finally:
                 if timer:
                     timer.cancel()
@@ -115,8 +151,8 @@ class CrawlJob(Job[CrawlOptions, Summary]):
     def _store_notices(self, run: Run) -> None:
         run.add_notices(notice for notice in self.notices if not notice.urgent)
 
-    def _count_outcomes(self, run: Run) -> None:
-        for outcome, count in run.outcome_counts().items():
+    def _count_outcomes(self) -> None:
+        for outcome, count in self._run.outcome_counts().items():
             self.crawler.stats.set_value(f"sitecrawl/outcome/{outcome}", count)
 
     def _stop_at_max_time(self) -> asyncio.TimerHandle | None:

@@ -8,13 +8,14 @@ from scrapy.http import Response
 
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError
-from sitecrawl.crawler.fetch import fetch, only_on_site_of
+from sitecrawl.crawler.fetch import fetch, header, only_on_site_of
 from sitecrawl.crawler.parsing.page_cache import PageCache
 from sitecrawl.crawler.parsing.responses import is_unchanged
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
 from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
+from sitecrawl.web.urls import origin_of
 from sitecrawl.web.volatile import without_volatile_text
 
 _COMPRESSED = re.compile(r'-(?:gzip|br|deflate)"$')
@@ -33,6 +34,9 @@ class RevalidationMiddleware(CrawlComponent):
         cached = self.state.cache.find(url.key) if url and self.state.cache else None
         if cached is None or not isinstance(options := self.state.options, CrawlOptions):
             return None
+        # After a move to https or `www`, the stored page has the old address and links.
+        if origin_of(cached.url) != origin_of(request.url) or request.meta.get(meta.IS_UNCONDITIONAL):
+            return None
         if cached.has_same_date and self._trusts_dates:
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             return Response(request.url, status=304)
@@ -41,6 +45,20 @@ class RevalidationMiddleware(CrawlComponent):
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             request.headers.update({name: value.encode("latin-1") for name, value in _conditions(cached).items()})
         return None
+
+    def process_response(self, request: Request, response: Response) -> Response | Request:
+        """A server that compares dates answers 304 for a file that was rolled back to an older one."""
+        cached = request.meta.get(meta.CACHED_PAGE)
+        if (
+            response.status != 304
+            or not cached
+            or "If-None-Match" in request.headers
+            or not _is_another_file(response, cached)
+        ):
+            return response
+        again = request.replace(meta=request.meta | {meta.IS_UNCONDITIONAL: True, meta.CACHED_PAGE: None})
+        again.headers.pop("If-Modified-Since", None)
+        return again
 
     async def _check_dates(self) -> None:
         """On another share of the pages in each run. If one has changed under its old date, no date is trusted."""
@@ -76,6 +94,13 @@ class RevalidationMiddleware(CrawlComponent):
             return False
         old, new = (without_volatile_text(each.page.markdown, options.ignore_changes) for each in documents)
         return old != new
+
+
+def _is_another_file(response: Response, cached: CachedPage) -> bool:
+    pairs = ((header(response, name), value) for name, value in cached.headers if name in ("ETag", "Last-Modified"))
+    return any(
+        now and len({_COMPRESSED.sub('"', each.removeprefix("W/")) for each in (now, then)}) > 1 for now, then in pairs
+    )
 
 
 def _conditions(cached: CachedPage) -> dict[str, str]:

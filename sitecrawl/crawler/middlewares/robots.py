@@ -1,22 +1,25 @@
 """Refuses what robots.txt disallows. It replaces Scrapy's own, which lets requests by while robots.txt loads."""
 
 import asyncio
+import re
 import time
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from sitecrawl.crawler import meta
+from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError, RedirectLoopError, RobotsUnreachableError, status_error
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
+from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.web.robots import MAX_BYTES, Robots
 from sitecrawl.web.urls import origin_of, resolve
 
 _ONE_DAY = 24 * 3600
+_IS_HTML = re.compile(rb"\s*<(?:!doctype|html|head|title|body|h1)", re.IGNORECASE)
 
 
 async def robots_for(crawler: Crawler, url: str) -> Robots:
@@ -37,6 +40,8 @@ class RobotsMiddleware:
         self._max_age = settings.getfloat("SITECRAWL_ROBOTS_MAX_AGE", _ONE_DAY)
         self._loads: dict[str, asyncio.Task[Robots | FetchError]] = {}
         self._loaded_at: dict[str, float] = {}
+        self._files: SiteFiles | None = None
+        crawler.signals.connect(self._keep_files, signals.snapshot_opened)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -77,13 +82,23 @@ class RobotsMiddleware:
         return result
 
     async def _download(self, origin: str) -> Robots | FetchError:
-        limits = {meta.DONT_OBEY_ROBOTSTXT: True, meta.READ_AT_MOST: MAX_BYTES}
+        url, limits = f"{origin}/robots.txt", {meta.DONT_OBEY_ROBOTSTXT: True, meta.READ_AT_MOST: MAX_BYTES}
         try:
-            response = await fetch(self._crawler, f"{origin}/robots.txt", limits)
+            response = await fetch(self._crawler, url, limits)
         except RedirectLoopError:
             return Robots()  # RFC 9309, section 2.3.1.2: after too many redirects, the file counts as missing.
         except FetchError as error:
             return error
-        if 200 <= response.status < 300:
-            return Robots.parse(response.body, self._user_agent)
-        return status_error(response.status) if response.status >= 500 or response.status == 429 else Robots()
+        if response.status >= 500 or response.status == 429:
+            return status_error(response.status)
+        body = response.body if 200 <= response.status < 300 else None
+        is_unreadable = _IS_HTML.match(body) if body is not None else response.status not in (404, 410)
+        if self._files and not is_unreadable:
+            self._files.keep(url, body)
+        elif self._files and (last := self._files.last_good(url)) is not None:
+            warn(self._crawler, Notice("robots.txt could not be read, so its last copy holds", url))
+            body = last
+        return Robots.parse(body, self._user_agent) if body else Robots()
+
+    def _keep_files(self, files: SiteFiles) -> None:
+        self._files = files

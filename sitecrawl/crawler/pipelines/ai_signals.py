@@ -10,8 +10,11 @@ from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.fetch import fetch, is_local, only_on_site_of
 from sitecrawl.crawler.middlewares.robots import robots_for
 from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.crawler.signals import warn
+from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, PageItem, Verdict
 from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.web.ai_signals import TDM_FILE, page_signals, robots_signals, tdm_rules, tdm_signal
 from sitecrawl.web.urls import origin_of
 
@@ -21,7 +24,7 @@ class AiSignalsPipeline(PagePipeline):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._tdm_files: dict[str, asyncio.Task[list[tuple[str, str]]]] = {}
+        self._tdm_files: dict[str, asyncio.Task[list[tuple[str, str]] | None]] = {}
 
     async def process_page(self, item: PageItem) -> None:
         options = self.state.options
@@ -34,19 +37,38 @@ class AiSignalsPipeline(PagePipeline):
         rules = await asyncio.shield(self._tdm_files[origin])
         found = [
             *page_signals(item.headers, tags, options.user_agent),
-            *tdm_signal(rules, item.url, item.headers, tags),
+            *tdm_signal(rules or [], item.url, item.headers, tags),
         ]
-        if options.robots:
-            found += robots_signals(await robots_for(self.crawler, item.url), item.url)
+        # Its host may be down, and the page the last good copy.
+        with suppress(FetchError):
+            found += robots_signals(await robots_for(self.crawler, item.url), item.url) if options.robots else []
         item.ai_signals = [signal.source for signal in found]
         refusal = next((signal for signal in found if options.purpose in signal.declined), None)
         if refusal and options.ai_signals:
             item.verdict = Verdict(Outcome.AI_OPT_OUT, refusal.source)
+        elif rules is None and options.ai_signals:
+            self._keep_last_opt_out(item)
 
-    async def _read_tdm_file(self, origin: str) -> list[tuple[str, str]]:
-        url = origin + TDM_FILE
+    async def _read_tdm_file(self, origin: str) -> list[tuple[str, str]] | None:
+        """None if it cannot be read, and no copy of it is kept."""
+        url, files = origin + TDM_FILE, SiteFiles(self.state.run)
         check_hop = only_on_site_of(url, "it is on another host") if is_local(self.state.options) else None
         with suppress(FetchError):
             response = await fetch(self.crawler, url, {meta.DONT_RETRY: True}, check_hop=check_hop)
-            return tdm_rules(response.body) if response.status == 200 else []
-        return []
+            if response.status in (404, 410):
+                files.keep(url, None)
+                return []
+            if response.status == 200 and (rules := tdm_rules(response.body)) is not None:
+                files.keep(url, response.body)
+                return rules
+        if (last := files.last_good(url)) is None:
+            return None
+        warn(self.crawler, Notice("tdmrep.json could not be read, so its last copy holds", url))
+        return tdm_rules(last)
+
+    def _keep_last_opt_out(self, item: PageItem) -> None:
+        """Older snapshots have no copy of tdmrep.json, only what it said of each page."""
+        previous = self.state.run.previous
+        record = previous.record(item.url) if previous else None
+        if record and record.outcome is Outcome.AI_OPT_OUT and "tdmrep" in "".join(record.ai_signals).lower():
+            item.ai_signals, item.verdict = record.ai_signals, Verdict(record.outcome, record.detail)

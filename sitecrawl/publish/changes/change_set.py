@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -22,6 +22,9 @@ from sitecrawl.web.urls import url_key
 class ChangeSet:
     """The changes of one run, counted, and read by kind as they are needed."""
 
+    run: int
+    since: int | None
+    finished: str | None
     first_crawl: bool
     unchanged: int
     counts: Counter[ChangeKind]
@@ -30,7 +33,7 @@ class ChangeSet:
     @classmethod
     def recorded(cls, run: Run) -> Self:
         """The changes that were stored when `run` was published."""
-        return cls._of(run, run.is_first, change_counts(run), partial(recorded_changes, run))
+        return cls._of(run, run.column("previous"), change_counts(run), partial(recorded_changes, run))
 
     @classmethod
     def asked_for(cls, store: Store, asked: ChangesOptions) -> Self:
@@ -43,16 +46,29 @@ class ChangeSet:
         options = options.model_copy(update={"ignore_changes": options.ignore_changes + asked.ignore_changes})
         found = sorted(Comparison(old, new, options), key=lambda change: change.url)
         counts = Counter(change.kind for change in found)
-        return cls._of(new, False, counts, lambda kind: (change for change in found if change.kind is kind))
+        return cls._of(new, old.id, counts, lambda kind: (change for change in found if change.kind is kind))
 
     @classmethod
     def _of(
-        cls, run: Run, is_first: bool, counts: Counter[ChangeKind], of_kind: Callable[[ChangeKind], Iterable[Change]]
+        cls, run: Run, since: int | None, counts: Counter[ChangeKind], of_kind: Callable[[ChangeKind], Iterable[Change]]
     ) -> Self:
         states = (state_of(run, url_key(change.url)) for change in of_kind(ChangeKind.UNCHECKED))
         kept = sum(state is not None and state.outcome is Outcome.PUBLISHED for state in states)
         touched = kept + sum(counts[kind] for kind in (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED))
-        return cls(is_first, run.outcome_counts().get(Outcome.PUBLISHED, 0) - touched, counts, of_kind)
+        unchanged = run.outcome_counts().get(Outcome.PUBLISHED, 0) - touched
+        return cls(run.id, since, run.column("finished"), since is None, unchanged, counts, of_kind)
+
+    def for_people(self) -> Self:
+        """Less the lists that only shifted."""
+
+        def of_kind(kind: ChangeKind) -> Iterator[Change]:
+            return (change for change in self.of_kind(kind) if not change.is_a_shift)
+
+        if self.first_crawl:
+            return self
+        return replace(
+            self, counts=+Counter({kind: sum(1 for _ in of_kind(kind)) for kind in ChangeKind}), of_kind=of_kind
+        )
 
     @property
     def has_changes(self) -> bool:
@@ -66,11 +82,13 @@ class ChangeSet:
 
 def as_object(change: Change) -> dict[str, str]:
     fields = {"url": change.url, "from": change.origin, "reason": change.reason, "diff": change.diff}
+    fields["page_kind"] = change.page_kind
     return {name: value for name, value in fields.items() if value}
 
 
 def json_pieces(changes: ChangeSet) -> Iterator[str]:
-    yield f'{{\n  "first_crawl": {json.dumps(changes.first_crawl)},\n  "unchanged": {changes.unchanged}'
+    names = ("run", "since", "finished", "first_crawl", "unchanged")
+    yield "{" + ",".join(f'\n  "{name}": {json.dumps(getattr(changes, name))}' for name in names)
     for kind in ChangeKind:
         yield f',\n  "{kind}": ['
         for number, change in enumerate(changes.of_kind(kind)):

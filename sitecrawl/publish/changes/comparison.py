@@ -1,38 +1,29 @@
 """What changed on the site between two runs."""
 
-import difflib
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode
-from sitecrawl.models import Change, ChangeKind, Layouts, Outcome
+from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.publish.changes.diffs import unified_diff
+from sitecrawl.publish.outline.kinds import kind_of
 from sitecrawl.snapshot.documents import load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
+from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
-from sitecrawl.snapshot.run import Run
+from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.urls import folder_of, origin_of, url_key
 from sitecrawl.web.volatile import without_volatile_text
 
-_LEFT_OUT_BY_US = (Outcome.OUT_OF_SCOPE, Outcome.EXCLUDED, Outcome.MAX_DEPTH, Outcome.MAX_PAGES, Outcome.TRAP)
-_NOT_SEEN = (Outcome.FAILED, Outcome.BLOCKED, Outcome.NEEDS_JS, Outcome.TOO_LARGE, *_LEFT_OUT_BY_US)
-_SCOPE_OPTIONS = (
-    "route",
-    "include",
-    "exclude",
-    "max_depth",
-    "max_pages",
-    "seed",
-    "urls",
-    "robots",
-    "purpose",
-    "js",
-    "intent",
-    "allow_host",
-    "allow_trap",
-)
+_FIRST_ENTRY = re.compile(r"^(?:#+ |- |\d+\. )?!?\[", re.MULTILINE)
+_LATER_PAGE = re.compile(r"page[/=-]?\d+")
 
 
 class Comparison:
@@ -46,32 +37,39 @@ class Comparison:
         self._old, self._new, self._options = old, new, options
 
     def __iter__(self) -> Iterator[Change]:
+        for change in self._changes():
+            run = self._old if self._old and change.kind is ChangeKind.REMOVED else self._new
+            page = run.page(change.url)
+            kind = kind_of(page, self._scope.folder.count("/"))
+            yield change.of_page(kind, is_a_shift=self._is_a_shift(change, page, kind))
+
+    def _changes(self) -> Iterator[Change]:
         if self._old is None:
             yield from (Change(ChangeKind.ADDED, state.url) for _, state in published_states(self._new))
             return
-        old = self._old
-        has_new_scope = any(old.options.get(name) != self._new.options.get(name) for name in _SCOPE_OPTIONS)
         added: dict[str, UrlState] = {}
         for key, now in published_states(self._new):
-            before = state_of(old, key)
+            before = state_of(self._old, key)
             if before and before.outcome is Outcome.PUBLISHED:
                 yield from self._of_a_kept_page(before, now)
-            elif not (has_new_scope and before and before.outcome in (*_LEFT_OUT_BY_US, Outcome.NEEDS_JS)):
+            else:
                 added[key] = now
-        is_cut_short = Outcome.MAX_PAGES in self._new.outcome_counts()
         by_content = {state.fingerprint: key for key, state in added.items()}
-        for key, before in published_states(old):
+        for key, before in published_states(self._old):
             now_or_none = state_of(self._new, key)
             if now_or_none and now_or_none.outcome is Outcome.PUBLISHED:
                 continue
-            if moved := added.pop(self._end_of(key), None) or added.pop(by_content.get(before.fingerprint, ""), None):
+            places = self._end_of(key), by_content.get(before.fingerprint), self._behind_the_start_url(before.url)
+            if moved := next((added.pop(place) for place in places if place in added), None):
                 yield Change(ChangeKind.MOVED, moved.url, origin=before.url, diff=self._diff(before, moved))
             else:
-                yield from _of_a_lost_page(before, now_or_none, has_new_scope, is_cut_short)
+                yield Change(ChangeKind.REMOVED, before.url, self._why_removed(key, before.url, now_or_none))
         yield from (Change(ChangeKind.ADDED, state.url) for state in added.values())
 
     def _of_a_kept_page(self, before: UrlState, now: UrlState) -> Iterator[Change]:
-        if now.unchecked:
+        if origin_of(before.url) != origin_of(now.url):
+            yield Change(ChangeKind.MOVED, now.url, origin=before.url, diff=self._diff(before, now))
+        elif now.unchecked:
             yield Change(ChangeKind.UNCHECKED, now.url, now.unchecked)
         elif diff := self._diff(before, now):
             if now.sitemap_lastmod and now.sitemap_lastmod == before.sitemap_lastmod:
@@ -79,7 +77,33 @@ class Comparison:
             yield Change(ChangeKind.MODIFIED, now.url, diff=diff)
 
     def _end_of(self, key: str) -> str:
+        key = former.target or key if (former := former_page(self._new, key)) else key
         return str([key, *(row["key"] for row in self._new.chain_from(key))][-1])
+
+    def _behind_the_start_url(self, url: str) -> str | None:
+        """The key of its place in the folder that the start URL now leads to, as after a new version."""
+        old, new = self._home_folders
+        return url_key(new + url.removeprefix(old)) if old != new and url.startswith(old) else None
+
+    def _why_removed(self, key: str, url: str, now: UrlState | None) -> str:
+        verdict = Verdict(now.outcome, now.detail) if now else self._scope.refuse(url)
+        if verdict:
+            return ": ".join(filter(None, verdict))
+        if former := former_page(self._new, key):
+            return former.reason
+        return "not reached within --max-pages" if self._is_cut_short else "no longer linked or listed"
+
+    def _is_a_shift(self, change: Change, page: StoredPage, kind: PageKind) -> bool:
+        """Each new post changes every page of a blog's lists, and is itself the only news."""
+        is_a_blogs_home = page.depth == 0 and page.facts.teasers >= max(3, len(page.facts.topics))
+        if not (self._old and (kind is PageKind.LISTING or is_a_blogs_home)):
+            return False
+        if change.kind is not ChangeKind.MODIFIED:
+            return change.kind is not ChangeKind.UNCHECKED and bool(_LATER_PAGE.search(change.url))
+        old, new = (run.markdown(run.page(change.url).document) for run in (self._old, self._new))
+        has_other_entries = LINK_TARGET.findall(old) != LINK_TARGET.findall(new)
+        has_same_opening = _FIRST_ENTRY.split(old, 1)[0] == _FIRST_ENTRY.split(new, 1)[0]
+        return has_same_opening and (has_other_entries or not is_a_blogs_home)
 
     def _diff(self, before: UrlState, now: UrlState) -> str:
         if before.document == now.document:
@@ -102,6 +126,7 @@ class Comparison:
             self._boilerplate.strip(page._replace(url=before.url, markdown=texts[0])),
             self._boilerplate.strip(page),
         )
+        old = old.replace(f"]({self._home_folders[0]}", f"]({self._home_folders[1]}")
         if self._reads_the_same(old.replace(before.url, now.url), new):
             return ""
         if self._with_edits and self._old:
@@ -109,9 +134,7 @@ class Comparison:
             new = edit_of(self._new, now.url).get("markdown", new)
             if self._reads_the_same(old.replace(before.url, now.url), new):
                 return ""
-        return (
-            "\n".join(difflib.unified_diff(old.split("\n"), new.split("\n"), before.url, now.url, lineterm="")) + "\n"
-        )
+        return unified_diff(old, new, before.url, now.url)
 
     def _reads_the_same(self, old: str, new: str) -> bool:
         ignored = self._options.ignore_changes
@@ -130,16 +153,17 @@ class Comparison:
         assert self._old
         return Boilerplate(self._old.sample()).across(Boilerplate(self._new.sample()))
 
+    @cached_property
+    def _scope(self) -> Scope:
+        return Scope.of(self._options.start_url, self._new.home or self._options.start_url, self._options.filters)
 
-def _of_a_lost_page(
-    before: UrlState, now: UrlState | None, has_new_scope: bool, is_cut_short: bool
-) -> Iterator[Change]:
-    if has_new_scope and (now is None or now.outcome in _LEFT_OUT_BY_US):
-        return
-    if now is None and is_cut_short:
-        yield Change(ChangeKind.UNCHECKED, before.url, "not reached within --max-pages")
-    elif now is None:
-        yield Change(ChangeKind.REMOVED, before.url, "no longer linked or listed")
-    else:
-        kind = ChangeKind.UNCHECKED if now.outcome in _NOT_SEEN else ChangeKind.REMOVED
-        yield Change(kind, before.url, f"{now.outcome}: {now.detail}" if now.detail else now.outcome)
+    @cached_property
+    def _home_folders(self) -> tuple[str, str]:
+        """The old one and the new one. They are the same if the user has changed the start URL."""
+        assert self._old
+        old, new = (home and f"{origin_of(home)}{folder_of(home)}/" for home in (self._old.home, self._new.home))
+        return (old, new) if old and new and self._old.options["url"] == self._new.options["url"] else ("", "")
+
+    @cached_property
+    def _is_cut_short(self) -> bool:
+        return Outcome.MAX_PAGES in self._new.outcome_counts()

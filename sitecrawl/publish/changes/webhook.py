@@ -27,7 +27,9 @@ class _NoRedirects(HTTPRedirectHandler):
 def post_changes(address: str, site: str, run: int, changes: ChangeSet, timeout: float) -> Notice | None:
     """A warning if it could not be delivered."""
     counts = {kind.value: changes.counts[kind] for kind in ChangeKind} | {"unchanged": changes.unchanged}
-    summary: dict[str, object] = {"text": f"{site}: {changes}", "site": site, "run": run, "counts": counts}
+    # Slack shows `text`, and Discord `content`.
+    summary: dict[str, object] = dict.fromkeys(("text", "content"), f"{site}: {changes}")
+    summary |= {"site": site, "run": run, "counts": counts}
     for kind in ChangeKind:
         summary[kind] = [change.url for change in islice(changes.of_kind(kind), _MAX_URLS)]
     headers = {"Content-Type": "application/json", "User-Agent": f"sitecrawl/{__version__}"}
@@ -46,4 +48,4 @@ def post_changes(address: str, site: str, run: int, changes: ChangeSet, timeout:
             time.sleep(pause)
         else:
             return None
-    return Notice(f"The webhook failed ({problem}); the changes are in changes.json", urgent=True)
+    return Notice(f"The webhook failed ({problem}); the changes are in changes.json", urgent=True, even_if_quiet=True)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from sitecrawl.models import PublishedPage
 from sitecrawl.web.markdown import heading_level, split_blocks, without_markup
@@ -26,6 +27,13 @@ class Chunk:
     tokens: int
     content_hash: str
     markdown: str
+    section: str
+    kind: str
+    language: str | None
+    lastmod: str | None
+    published: str | None
+    position: int
+    """Its number in its page, from 0."""
 
 
 def sections_of(markdown: str) -> Iterator[tuple[list[str], str]]:
@@ -46,13 +54,15 @@ def sections_of(markdown: str) -> Iterator[tuple[list[str], str]]:
 
 def chunks_of(page: PublishedPage, limit: int) -> Iterator[Chunk]:
     """An id depends on the URL, the headings and the place under them, so an edit elsewhere leaves it alone."""
-    seen = Counter[str]()
+    seen, of_page = Counter[str](), (page.section, page.kind, page.language, page.lastmod, page.published)
+    positions = count()
     for headings, section in sections_of(page.markdown):
         place = "\n".join([page.url, *headings])
         for text in packed(section, limit):
             seen[place] += 1
             name = _digest(f"{place}\n{seen[place]}")[:20]
-            yield Chunk(name, page.url, page.title, headings, estimate_tokens(text), _digest(text), text)
+            fields = (name, page.url, page.title, headings, estimate_tokens(text), _digest(text), text, *of_page)
+            yield Chunk(*fields, position=next(positions))
 
 
 def packed(markdown: str, limit: int) -> Iterator[str]:

@@ -1,18 +1,20 @@
 """Which files a run publishes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 
-from sitecrawl.events import WrittenFile
+from sitecrawl.events import Notice, WrittenFile
+from sitecrawl.models import PublishedPage
 from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces
 from sitecrawl.publish.paths import host_folder, safe_folder
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.staging import StagedFolder
-from sitecrawl.publish.writers.chunks import chunks_of
-from sitecrawl.publish.writers.jsonl import json_line
+from sitecrawl.publish.writers.jsonl import chunk_lines, json_line, page_lines
 from sitecrawl.publish.writers.llms_files import LlmsFiles
 from sitecrawl.publish.writers.report import report
 from sitecrawl.publish.writers.sitemap import write_sitemap
+from sitecrawl.snapshot.published_lines import keep_lines
 from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.folder import Folder
 from sitecrawl.storage.workspace import Workspace
@@ -30,6 +32,8 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
         earlier = store.own_files(place)
         if not site.options.force:
             staged.refuse_to_replace_foreign_pages(earlier)
+        for name, kept in staged.set_aside_foreign_files(earlier, workspace.folder):
+            site.warn([Notice("A file that sitecrawl did not write was replaced", f"{name} (kept as {kept})")])
         # Recorded as ours before they are moved in, so that after a kill no file of ours is taken for the user's.
         store.set_own_files(place, earlier | staged.digests)
         workspace.checkpoint()
@@ -50,17 +54,18 @@ def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
 
 def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> None:
     run, tokens = site.run, Counter[str]()
-    with folder.open("pages.jsonl") as file:
+
+    def counted_pages() -> Iterator[PublishedPage]:
         for variant, outline in site.outlines.items():
             for page in site.pages_of(outline):
-                file.write(json_line(page))
                 tokens[page.section] += page.tokens if variant == MAIN and page.section else 0
+                yield page
+
+    with folder.open("pages.jsonl") as file:
+        file.writelines(keep_lines(run, "pages", page_lines(counted_pages())))
     if site.options.chunks:
-        chunks = (
-            chunk for page in site.pages() if page.section for chunk in chunks_of(page, site.options.chunk_tokens)
-        )
         with folder.open("chunks.jsonl") as file:
-            file.writelines(map(json_line, chunks))
+            file.writelines(keep_lines(run, "chunks", chunk_lines(site.pages(), site.options.chunk_tokens)))
     runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
     for name, pieces in (
         ("urls.jsonl", map(json_line, run.urls())),

@@ -1,17 +1,33 @@
 """JSON Lines."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any
+
+from sitecrawl.models import PublishedPage
+from sitecrawl.publish.writers.chunks import chunks_of
 
 # Valid in JSON, but Python's splitlines() and some editors end a line at them.
 _LINE_BREAKS = {"\u2028": "\\u2028", "\u2029": "\\u2029", "\x85": "\\u0085"}
 
 
 def json_line(record: Any) -> str:
-    """One line for a flat dataclass, with any fields that were added to it."""
-    declared = {field.name: getattr(record, field.name) for field in fields(record)}
+    """One line for a dict, or for a flat dataclass with any fields that were added to it."""
+    declared = (
+        record if isinstance(record, dict) else {field.name: getattr(record, field.name) for field in fields(record)}
+    )
     line = json.dumps(declared | getattr(record, "__dict__", {}), ensure_ascii=False)
     for character, escaped in _LINE_BREAKS.items():
         line = line.replace(character, escaped)
     return line + "\n"
+
+
+def page_lines(pages: Iterable[PublishedPage]) -> Iterator[tuple[str, str]]:
+    """Each with its URL."""
+    return ((page.url, json_line(page)) for page in pages)
+
+
+def chunk_lines(pages: Iterable[PublishedPage], tokens: int) -> Iterator[tuple[str, str]]:
+    """Each with its id. A page that is in no index has none."""
+    return ((chunk.id, json_line(chunk)) for page in pages if page.section for chunk in chunks_of(page, tokens))

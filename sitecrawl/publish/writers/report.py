@@ -24,7 +24,7 @@ _DEEPEST_BAR = 10
 def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterator[str]:
     """`tokens` has the size of each section of the main index."""
     run, outline = site.run, site.outlines[MAIN]
-    outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run)
+    outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run).for_people()
     kinds = [kind for kind in ChangeKind if changes.counts[kind] and not changes.first_crawl]
     found = {title: _count_and_first(rows) for title, rows in findings(run).items()}
     headline = {

@@ -1,0 +1,46 @@
+"""Asks once for each page of the last run that nothing leads to any more, to learn what became of it."""
+
+import asyncio
+from collections.abc import Iterator
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import FetchError, status_error
+from sitecrawl.crawler.fetch import fetch, only_on_site_of
+from sitecrawl.crawler.state import CrawlState
+from sitecrawl.snapshot.former_pages import FormerPage, save_former_page, unasked_former_pages
+from sitecrawl.web.scope import Scope
+from sitecrawl.web.urls import url_key
+
+NOT_LINKED = "no longer linked or listed"
+
+
+async def ask_for_former_pages(crawler: Crawler, state: CrawlState, scope: Scope) -> None:
+    """Not where a limit or the scope is why they were not reached."""
+    run = state.run
+    if run.previous is None or state.frontier.count_queued():
+        return
+
+    async def ask_each(pages: Iterator[tuple[str, str]]) -> None:
+        for key, url in pages:
+            save_former_page(run, key, await _ask(crawler, url))
+
+    pages = ((key, url) for key, url in unasked_former_pages(run, run.previous) if not scope.refuse(url))
+    await asyncio.gather(*(ask_each(pages) for _ in range(state.options.concurrency)))
+
+
+async def _ask(crawler: Crawler, url: str) -> FormerPage:
+    request_meta, check_hop = (
+        {meta.HTML_ONLY: True, meta.DONT_RETRY: True},
+        only_on_site_of(url, "it redirects to another site"),
+    )
+    try:
+        response = await fetch(crawler, url, request_meta, check_hop=check_hop)
+    except FetchError as error:
+        return FormerPage(NOT_LINKED if error.is_transient else f"{NOT_LINKED}; {error}")
+    if 400 <= response.status < 500:
+        return FormerPage(": ".join(status_error(response.status).verdict))
+    if (target := url_key(response.url)) != url_key(url):
+        return FormerPage(f"redirect: to {response.url}", target)
+    return FormerPage(NOT_LINKED)

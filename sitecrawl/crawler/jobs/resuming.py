@@ -1,0 +1,35 @@
+"""Before a stopped run goes on: is the site up, and does it still allow what was read?"""
+
+from contextlib import suppress
+
+from scrapy.crawler import Crawler
+
+from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.middlewares.outage import check_site_is_up
+from sitecrawl.crawler.middlewares.robots import robots_for
+from sitecrawl.options import CrawlOptions
+from sitecrawl.snapshot.resuming import is_old, pages_read, plan_rechecks, requeue, requeue_failures
+from sitecrawl.snapshot.run import Run, RunState
+from sitecrawl.web.ai_signals import robots_signals
+
+
+async def can_go_on(crawler: Crawler, run: Run, options: CrawlOptions) -> bool:
+    """Queues what must be read again. False if the run must start anew instead. Raises CrawlError."""
+    pages = pages_read(run)
+    await check_site_is_up(crawler, run.home or (pages[0][1] if pages else options.start_url))
+    closed = {key: url for key, url in pages if await _is_closed(crawler, url, options)}
+    if run.state is RunState.CRAWLED:
+        return not closed and not is_old(run)
+    requeue(run, closed)
+    requeue_failures(run)
+    if is_old(run):
+        plan_rechecks(run)
+    return run.home not in closed.values()
+
+
+async def _is_closed(crawler: Crawler, url: str, options: CrawlOptions) -> bool:
+    with suppress(FetchError):
+        robots = await robots_for(crawler, url) if options.robots else None
+        signals = robots_signals(robots, url) if robots and options.ai_signals else []
+        return bool(robots and robots.forbids(url)) or any(options.purpose in each.declined for each in signals)
+    return False

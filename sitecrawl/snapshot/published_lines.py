@@ -1,0 +1,66 @@
+"""The lines of pages.jsonl and chunks.jsonl as they were published, whatever would be made of the run today."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable, Iterator
+
+from sitecrawl.snapshot.run import Run, RunState
+
+
+def keep_lines(run: Run, file: str, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """Takes each line with its id, and passes the line on. Whoever read an earlier version may still have that."""
+    db, where = run.db, {"run": run.id, "file": file}
+    is_another_version = has_lines(run, file) or run.state is RunState.PUBLISHED
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS written (id TEXT PRIMARY KEY, line INTEGER) WITHOUT ROWID")
+    db.execute("DELETE FROM written")
+    for name, line in lines:
+        db.execute("INSERT OR REPLACE INTO written VALUES (?, ?)", (name, _id_of(run, line.encode(errors="replace"))))
+        yield line
+    with db:
+        db.execute(
+            """UPDATE published_lines SET line = NULL, is_varied = 1
+               WHERE run = :run AND file = :file AND id NOT IN (SELECT id FROM written)""",
+            where,
+        )
+        db.execute(
+            """INSERT INTO published_lines SELECT :run, :file, id, line, :varied FROM written WHERE true
+               ON CONFLICT DO UPDATE SET line = excluded.line, is_varied = is_varied OR line IS NOT excluded.line""",
+            where | {"varied": is_another_version},
+        )
+
+
+def has_lines(run: Run, file: str) -> bool:
+    query = "SELECT 1 FROM published_lines WHERE run = ? AND file = ? AND line NOT NULL LIMIT 1"
+    return run.db.execute(query, (run.id, file)).fetchone() is not None
+
+
+def ids_in(run: Run, file: str) -> Iterator[str]:
+    query = "SELECT id FROM published_lines WHERE run = ? AND file = ? AND line NOT NULL"
+    return (name for (name,) in run.db.execute(query, (run.id, file)))
+
+
+def deleted_since(run: Run, since: int, file: str) -> Iterator[str]:
+    rows = run.db.execute(
+        """SELECT id FROM published_lines AS old WHERE run = :since AND file = :file AND NOT EXISTS (
+               SELECT 1 FROM published_lines WHERE run = :run AND file = :file AND id = old.id AND line NOT NULL)""",
+        {"run": run.id, "since": since, "file": file},
+    )
+    return (name for (name,) in rows)
+
+
+def changed_since(run: Run, since: int, file: str) -> Iterator[str]:
+    rows = run.db.execute(
+        """SELECT packed FROM published_lines AS new JOIN lines ON lines.id = new.line
+           WHERE run = :run AND file = :file AND NOT EXISTS (
+               SELECT 1 FROM published_lines
+               WHERE run = :since AND file = :file AND id = new.id AND line = new.line AND NOT is_varied)""",
+        {"run": run.id, "since": since, "file": file},
+    )
+    return (zlib.decompress(packed).decode() for (packed,) in rows)
+
+
+def _id_of(run: Run, line: bytes) -> int:
+    digest = hashlib.sha256(line).digest()[:16]
+    if known := run.db.execute("SELECT id FROM lines WHERE digest = ?", (digest,)).fetchone():
+        return int(known[0])
+    return run.db.execute("INSERT INTO lines VALUES (NULL, ?, ?)", (digest, zlib.compress(line, 1))).lastrowid or 0
