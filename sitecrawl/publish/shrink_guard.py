@@ -16,9 +16,10 @@ def refuse_if_shrunken(run: Run, previous: Run) -> None:
     """Raises CrawlError."""
     losses = losses_since(run, previous)
     is_many = losses.lost + losses.gutted >= _FEWEST_PAGES
+    is_much = losses.lost_text > losses.text / 2 or losses.lost + losses.gutted > losses.pages / 2
     if losses.lost > losses.pages / 2:
         what, kinds = f"lost or could not check {losses.lost:,} of {losses.pages:,} pages", _LOST
-    elif is_many and (losses.lost_text > losses.text / 2 or losses.lost + losses.gutted > losses.pages / 2):
+    elif (is_many and is_much) or losses.alike >= _FEWEST_PAGES:
         share = losses.lost_text / max(1, losses.text)
         what = f"lost {share:.0%} of the site's text, on {losses.lost + losses.gutted:,} pages"
         kinds = (ChangeKind.MODIFIED, *_LOST) if losses.gutted else _LOST

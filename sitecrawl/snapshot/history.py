@@ -33,6 +33,8 @@ class Losses(NamedTuple):
     pages: int
     lost_text: int
     text: int
+    alike: int
+    """The most gutted pages that have one text below their headings."""
 
 
 def state_of(run: Run, key: str) -> UrlState | None:
@@ -101,13 +103,16 @@ def losses_since(run: Run, previous: Run) -> Losses:
                       ) AS is_lost,
                       new.outcome IS 'published' AND new.unchecked NOT NULL AS has_a_copy,
                       CASE WHEN now.source != was.source THEN 3 * length(now.markdown) < length(was.markdown) ELSE 0
-                      END AS is_gutted
+                      END AS is_gutted, new.document
                FROM urls AS old LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
                LEFT JOIN documents AS was ON was.id = old.document LEFT JOIN documents AS now ON now.id = new.document
                WHERE old.run = :previous AND old.outcome IN ('published', 'ai-opt-out')
            )
            SELECT total(is_lost), total(is_gutted AND NOT is_lost), count(*),
-                  total(size * (is_gutted OR (is_lost AND NOT has_a_copy))), total(size) FROM pages""",
+                  total(size * (is_gutted OR (is_lost AND NOT has_a_copy))), total(size),
+                  coalesce((SELECT count(*) FROM pages JOIN documents ON id = document WHERE is_gutted
+                            GROUP BY substr(markdown, instr(markdown || char(10), char(10))) ORDER BY 1 DESC), 0)
+           FROM pages""",
         {"run": run.id, "previous": previous.id},
     )
     return Losses(*map(int, counts))

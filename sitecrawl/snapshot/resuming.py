@@ -14,10 +14,14 @@ def is_old(run: Run) -> bool:
 
 
 def requeue_failures(run: Run) -> None:
-    """The stop may have had the same cause. What robots.txt forbade may be allowed today."""
+    """And the last run's pages that were found missing or much shorter: what was wrong then may be mended now."""
+    size = "(SELECT length(markdown) FROM documents WHERE id = {}.document)".format
     with run.db:
         run.db.execute(
-            _REQUEUE + "depth > 0 AND (transient OR unchecked NOT NULL OR outcome = 'robots')", {"run": run.id}
+            f"""{_REQUEUE} depth > 0 AND (transient OR unchecked NOT NULL OR outcome = 'robots' OR EXISTS (
+                    SELECT 1 FROM urls AS old WHERE run = :previous AND key = urls.key AND outcome = 'published'
+                    AND urls.outcome != 'redirect' AND 3 * coalesce({size("urls")}, 0) < {size("old")}))""",
+            {"run": run.id, "previous": run.column("previous")},
         )
 
 

@@ -1,19 +1,35 @@
 """A seeded simulation of a scheduled crawl: a site that is edited, fails in each part, and is deployed badly."""
 
+import difflib
 import json
+import multiprocessing
+import os
+import pkgutil
 import random
 import re
-import subprocess
+import sys
 import time
 from collections import Counter
 
+from sitecrawl import cli, crawler
 from sitecrawl.snapshot.store import open_for_reading
-from support.command import SITECRAWL, THREE_FILES, execute, target, wait_until
+from support.command import THREE_FILES, target, wait_until
 from support.pages import moved, plain, prose, sitemap, tagged
 from support.server import Answer, Server
 
 TDM = "/.well-known/tdmrep.json"
 GUTTED = ("<p>Something went wrong.</p>", "<p>Hello.</p>", "")
+
+# Thousands of crawls start, so each is forked from a process that has done the imports.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload([each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")])
+
+
+def run_command(arguments, errors):
+    with errors.open("w") as file:
+        os.dup2(file.fileno(), 2)
+    sys.argv = ["sitecrawl", "crawl", *arguments]
+    cli.main()
 
 
 class Site:
@@ -73,22 +89,25 @@ class Nights:
                 self.site.change()
                 self.server.answers, self.server.otherwise = self.site.answers(), Answer("No such page", 404)
                 self.server.log.clear()
-                status = getattr(self, trouble)() or self.crawl("out").status
+                status = getattr(self, trouble)() or self.crawl("out")
                 self.counts[trouble, status] += 1
                 self.check(f"seed {self.seed}, night {night}, {trouble}", status, is_calm=trouble == "calm")
         return self.counts
 
-    def command(self, folder):
-        return [*SITECRAWL, self.server.origin, "-q", "--no-js", "--converter", "native", "-o", self.folder / folder]
+    def start(self, folder, *flags):
+        arguments = [self.server.origin, "-q", "--no-js", "--converter", "native", "-o", str(self.folder / folder)]
+        process = FORKS.Process(target=run_command, args=([*arguments, *flags], self.folder / "stderr"))
+        process.start()
+        return process
 
     def crawl(self, folder, *flags):
-        result = execute([*self.command(folder), *flags], self.folder / folder)
-        assert "Traceback" not in result.stderr, result.stderr
-        return result
+        (process := self.start(folder, *flags)).join()
+        assert "Traceback" not in (errors := (self.folder / "stderr").read_text()), errors
+        return process.exitcode
 
     def check(self, when, status, *, is_calm):
         files = three_files(self.folder / "out")
-        assert status == 0 or not is_calm, when
+        assert status == 0 or not is_calm, f"{when}: {(self.folder / 'stderr').read_text()}"
         if status == 1:
             assert files == self.files, when
         pairs = re.findall(r"^Source: (\S+)\n\n(.*)", files[2], re.MULTILINE)
@@ -101,7 +120,8 @@ class Nights:
         assert files == self.files or pages.keys() >= right.keys() & known.keys(), when
         if is_calm:
             self.crawl("first", "--fresh")
-            assert files == three_files(self.folder / "first"), when
+            ours, first = ("".join(each).splitlines() for each in (files, three_files(self.folder / "first")))
+            assert ours == first, "\n".join([when, *difflib.unified_diff(first, ours, lineterm="", n=1)])
         self.files, self.published = files, pages
 
     def calm(self):
@@ -142,10 +162,11 @@ class Nights:
 
     def kill(self):
         moment, delay = self.chance.randrange(1, 22), self.chance.choice([0, 0, 0.05, 0.1, 0.2])
-        with subprocess.Popen(self.command("out")) as process:
-            wait_until(lambda: len(self.server.log) >= moment or process.poll() is not None)
-            time.sleep(delay)
-            process.kill()
+        process = self.start("out")
+        wait_until(lambda: len(self.server.log) >= moment or not process.is_alive())
+        time.sleep(delay)
+        process.kill()
+        process.join()
         return -9
 
 

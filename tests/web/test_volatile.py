@@ -20,3 +20,13 @@ from sitecrawl.web.volatile import without_volatile_text
 )
 def test_only_stamps_are_masked(line, is_a_change):
     assert (without_volatile_text(line.format(1), ()) != without_volatile_text(line.format(2), ())) == is_a_change
+
+
+@pytest.mark.parametrize("line", ["Posted {} hours ago", "{}17 views", "Views: **1,20{}**", "Viewed {} times"])
+def test_ages_and_view_counters_are_not_compared(line):
+    assert without_volatile_text(line.format(3), []) == without_volatile_text(line.format(4), [])
+
+
+@pytest.mark.parametrize("line", ["{}17 crowns", "The plan allows {}00 views per month", "It has {} views of the sea"])
+def test_prices_and_limits_are(line):
+    assert without_volatile_text(line.format(3), []) != without_volatile_text(line.format(4), [])

@@ -15,7 +15,7 @@ from sitecrawl.crawler.frontier.unlinked import record_unlinked_files
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
 from sitecrawl.crawler.jobs.published_items import send_published_pages
-from sitecrawl.crawler.jobs.resuming import can_go_on
+from sitecrawl.crawler.jobs.resuming import can_go_on, has_broken_since
 from sitecrawl.crawler.middlewares.pacing import delay_for
 from sitecrawl.crawler.threads import in_thread
 from sitecrawl.errors import CrawlError, StorageError, UsageError
@@ -25,6 +25,7 @@ from sitecrawl.llm.model import Model
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.publication import Publication
 from sitecrawl.snapshot.finalize import finalize_run
+from sitecrawl.snapshot.resuming import plan_rechecks
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.storage.workspace import Workspace, open_workspace
@@ -118,6 +119,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
     async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
         options = self.options
         state, crawl = await self.start_run(run, options)
+        read_before = state.frontier.count_distinct_pages()
         if run.state is RunState.STARTED:
             start_page = None
             if options.has_start_page:
@@ -135,7 +137,11 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             self.emit(Phase("Crawling"))
             timer = self._stop_at_max_time()
             try:
-                await crawl.fetch_the_rest(partial(filter_by_intent, state.frontier, intent) if intent else None)
+                wave_filter = partial(filter_by_intent, state.frontier, intent) if intent else None
+                await crawl.fetch_the_rest(wave_filter)
+                if has_broken_since(run, read_before):
+                    plan_rechecks(run)
+                    await crawl.fetch_the_rest(wave_filter)
                 await ask_for_former_pages(self.crawler, state, scope)
             finally:
                 if timer:

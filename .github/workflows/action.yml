@@ -1,0 +1,20 @@
+name: Action
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  example:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          url: ./example/site
+          base-url: https://tides.example
+          arguments: --no-js

@@ -1,0 +1,97 @@
+"""What another system needs to stay in step."""
+
+import json
+import re
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from support.command import ROOT, execute
+from support.pages import html, meta, moved, pages, prose
+from support.server import Answer
+
+
+@pytest.fixture
+def site(server):
+    server.serve({"/": html("Home", ["/a", "/b", "/c", "/d", "/e"]), **pages("/a", "/b", "/c", "/d", "/e")})
+
+
+def operations(result):
+    assert result.status == 0, result.stderr
+    return [(row["op"], row["url"].rpartition("/")[2]) for row in map(json.loads, result.stdout.splitlines())]
+
+
+@pytest.mark.usefixtures("site")
+def test_sync_gives_only_what_differs_whatever_made_the_difference(server, crawl, sitecrawl, tmp_path):
+    crawl()
+    server.serve({"/a": Answer("", 404), "/b": html("New")})
+    (tmp_path / "sitecrawl.toml").write_text('titles = { "/c" = "Charlie" }')
+    crawl()
+    assert operations(sitecrawl("changes", "out", "--sync", "pages")) == [
+        ("delete", "a"),
+        ("upsert", "b"),
+        ("upsert", "c"),
+    ]
+    assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", "2")) == []
+
+
+@pytest.mark.usefixtures("site")
+def test_a_row_that_an_export_changed_is_sent_since_either_version_may_be_held(crawl, sitecrawl, tmp_path):
+    crawl()
+    (tmp_path / "sitecrawl.toml").write_text('titles = { "/c" = "Charlie" }')
+    sitecrawl("export", "out")
+    crawl()
+    assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", "1")) == [("upsert", "c")]
+
+
+@pytest.mark.usefixtures("site")
+def test_a_run_that_is_not_kept_or_has_no_chunks_is_an_error_with_a_remedy(crawl, sitecrawl):
+    crawl("--keep", "1")
+    crawl("--keep", "1")
+    assert "--from 0" in sitecrawl("changes", "out", "--sync", "pages", "--from", "1").error(2)
+    assert "--chunks" in sitecrawl("changes", "out", "--sync", "chunks", "--from", "2").error(2)
+
+
+@pytest.mark.usefixtures("site")
+def test_the_documented_search_index_stays_in_step(server, crawl, tmp_path):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/schedule.md").read_text(), re.DOTALL)
+    for change in ({}, {"/a": Answer("", 404), "/b": html("New")}):
+        server.serve(change)
+        chunks = [json.loads(line) for line in crawl("--chunks").text("chunks.jsonl").splitlines()]
+        assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
+        with closing(sqlite3.connect(tmp_path / "index.db")) as db:
+            assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["markdown"] for row in chunks}
+
+
+@pytest.mark.usefixtures("site")
+def test_a_page_that_nothing_leads_to_is_asked_for_once(server, crawl):
+    crawl()
+    server.serve({"/": html("Home", ["/new", "/d", "/e"]), "/a": moved("/new"), "/b": Answer("", 410), **pages("/new")})
+    report = json.loads(crawl().text("changes.json"))
+    assert [row["from"] for row in report["moved"]] == [f"{server.origin}/a"]
+    assert [row["reason"] for row in report["removed"]] == ["http-error: HTTP 410 Gone", "no longer linked or listed"]
+    server.log.clear()
+    crawl()
+    assert "/c" not in server.targets
+
+
+def test_a_list_that_only_shifted_is_in_the_json_but_not_shown_to_people(server, crawl, sitecrawl):
+    for count in (3, 4):
+        posts = [f"/post-{n}" for n in range(count, 0, -1)]
+        teasers = "".join(f'<h2><a href="{path}">{path}</a></h2><p>{prose(path, 9)}</p>' for path in posts)
+        server.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=teasers), **pages(*posts)})
+        result = crawl()
+    report = json.loads(result.text("changes.json"))
+    assert (report["run"], report["since"], report["modified"][0]["page_kind"]) == (2, 1, "listing")
+    assert "Since the last run: 1 added, 4 unchanged" in result.stderr
+    assert "/tags/x" not in sitecrawl("changes", "out").stdout
+
+
+def test_a_feed_is_not_called_a_sitemap(server, crawl):
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="{server.origin}/d"/></entry></feed>'
+    server.serve({"/": html("Home", head='<link rel="alternate" type="application/atom+xml" href="/feed">')})
+    server.serve({"/feed": Answer(feed, kind="application/atom+xml"), "/d": html("D", head=meta("robots", "noindex"))})
+    result = crawl()
+    assert result.outcomes["/d"] == "noindex"
+    assert "Sitemap entries" not in result.text("report.html")
