@@ -77,7 +77,8 @@ def read_links(tree: LexborHTMLParser, page: Page, base: Base) -> None:
         if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
             rel = attributes.get("rel")
             urls[url] = not rel or "nofollow" not in rel.lower().replace(",", " ").split()
-            if may_act(url, label := _label_of(node)):
+            # The text of a link to "#respond" speaks of a part of the page.
+            if may_act(url, label := "" if "#" in reference.rstrip("#") and "#" not in url else _label_of(node)):
                 labels[url] = label
     page.links = [url for url, follow in urls.items() if follow]
     page.nofollow_links = [url for url, follow in urls.items() if not follow]

@@ -13,16 +13,21 @@ def assume_redirect(run: Run, key: str) -> bool:
 
 
 def requeue_wrong_assumptions(run: Run) -> bool:
-    """Whether there were any. A target that only the assumption gave us is forgotten."""
+    """Whether there were any. A target that only the assumption gave us is forgotten.
+
+    A target that is noindex, or redirects again, is right only if it was so in the last run.
+    """
     settled = run.db.execute(
         """SELECT source.key, goal.key, goal.referrer = source.url AND goal.hops > source.hops,
-                  goal.target IS source.key OR (
-                      NOT goal.refused AND goal.outcome NOT IN ('published', 'ai-opt-out', 'noindex', 'redirect'))
+                  goal.target IS source.key OR NOT (
+                      goal.refused OR goal.outcome IN ('published', 'ai-opt-out') OR EXISTS (
+                          SELECT 1 FROM urls WHERE run = ? AND key = goal.key AND outcome IN ('noindex', 'redirect')
+                          AND outcome = goal.outcome AND target IS goal.target))
            FROM assumed_redirects AS assumed INDEXED BY open_assumptions
            JOIN urls AS source ON source.run = assumed.run AND source.key = assumed.key
            JOIN urls AS goal ON goal.run = assumed.run AND goal.key = source.target
            WHERE assumed.run = ? AND is_wrong IS NULL AND goal.outcome NOT NULL""",
-        (run.id,),
+        (run.previous and run.previous.id, run.id),
     ).fetchall()
     with run.db:
         for key, target, is_our_guess, is_wrong in settled:

@@ -30,17 +30,19 @@ _ACTIONS = (
         LOG_OUT,
         r"(?:user)?(?:log|sign)[-_]?(?:out|off)",
         r"(?:log|sign) ?(?:out|off)|exit|leave",
-        r"(?:log|sign)[ -]?(?:out|off)(?: [(\[].*)?|abmelden|ausloggen|(?:se )?déconne(?:xion|cter)|cerrar sesión",
+        r"(?:log|sign)(?: me)?[ -]?(?:out|off)(?: [(\[].*| (?:of|from) \S+| \S+)?"
+        r"|abmelden|ausloggen|(?:se )?déconne(?:xion|cter)|cerrar sesión",
     ),
     _Action("delete", r"delete|remove|destroy|trash", r"delete|remove|trash|x", rf"(?:delete|remove) {_THIS}"),
     _Action(
         "add to cart",
         r"add(?:[-_]?to[-_]?(?:cart|basket|bag|wishlist|compare))?|buy[-_]?now",
         r"add|buy(?: now)?",
-        r"add to (?:my |your )?(?:cart|basket|bag|wish ?list|compare)",
+        r"add to (?:my |your )?(?:cart|basket|bag|wish ?list|compare)(?: \W.*)?",
     ),
     _Action("edit", r"v?edit|editsection", r"edit|view source", rf"edit (?:{_THIS}|source|section)"),
-    _Action("history", r"history|revisions|info", r"history|revisions", r"(?:view|page) history|old revisions"),
+    _Action("history", r"history|revisions", r"history|revisions", r"(?:view|page) history|old revisions"),
+    _Action("page information", r"pageinfo", r"info", r"page information"),
     _Action("diff", r"diff", r"diff|compare", r"(?:show|view) (?:diff|changes)"),
     _Action("print", r"print(?:able|view)?", r"print", rf"print {_THIS}|(?:printable|printer.friendly) version"),
     _Action(
@@ -51,15 +53,23 @@ _ACTIONS = (
 _BY_URL, _BY_LABEL, _BY_CLEAR_LABEL = (
     re.compile("|".join(f"({action[column]})" for action in _ACTIONS), re.IGNORECASE) for column in (1, 2, 3)
 )
-_COMMANDS = {"action", "do", "act", "op", "cmd", "task", "veaction"}
+_CHANGES = ("edit", "delete")
+_COMMANDS = {"action", "do", "act", "op", "cmd", "task", "mode", "veaction"}
 _SWITCHES = {"diff": "diff", "oldid": "history", "replytocom": "reply", "add-to-cart": "add to cart"}
-_SWITCHES |= {"printable": "print", "print": "print", "logout": LOG_OUT, "delete": "delete"}
+_SWITCHES |= {"printable": "print", "print": "print", "add": "add to cart", "logout": LOG_OUT, "delete": "delete"}
+# With another value, as in `print=harbour`, such a parameter may choose a page.
+_IS_ON = re.compile(r"(?!0$)\w*\d\w*|true|yes|on|prev|next|cur|", re.IGNORECASE)
+_COMMIT = re.compile(
+    r"[/=](?:commits?|commitdiff|tree|blob|blame|(?:short)?log|diff|patch|plain|raw|refs|stats|compare|summary)\b"
+    r".*\b[0-9a-f]{40}\b"
+)
+_A_TITLE = re.compile(r"\b(?:how|why|about|logging|signing)\b", re.IGNORECASE)
 _RETURNS = re.compile(r"return_?(?:to|url)?|redirect_?(?:to|url)?|next|back(?:url)?|destination", re.IGNORECASE)
 _WIKI_TOOL = re.compile(r"[/=]special:(?!mylanguage|allpages)(\w+)", re.IGNORECASE)
 # A manual has pages called "delete" and "Sign out".
 _MANUAL = re.compile(
-    r"/(?:docs?|documentation|manual|guides?|api|reference|ref|cli|commands?|help|faq|kb|blog|tutorials?|how-?to)/"
-    r"|\.html?$",
+    r"/(?:docs?|documentation|manual|guides?|api|reference|ref|cli|commands?|help|support|faq|kb|wiki|blog"
+    r"|tutorials?|how-?to)/|\.html?$",
     re.IGNORECASE,
 )
 _ID = re.compile(r"(?!(?:19|20)\d\d$)\d+")
@@ -73,23 +83,25 @@ _FILE = re.compile(
 
 @lru_cache(maxsize=10_000)
 def file_type_of(url: str) -> str | None:
-    """The extension of an image, a recording, an archive or the like. A wiki's File:Jar.jpg is a page."""
+    """The extension of an image, a recording, an archive or the like. Wikis and code hosts have pages for files."""
     found = _FILE.search(unquote(path_of(url)))
-    return found[1].lower() if found else None
+    return found[1].lower() if found and "/blob/" not in url else None
 
 
 @lru_cache(maxsize=10_000)
 def action_in(url: str) -> str | None:
     """What the URL does, if it says so itself."""
-    pairs = [(name.lower(), value) for name, value in parse_qsl(url.partition("?")[2])] if "?" in url else []
+    pairs = [(name.lower(), value) for name, value in parse_qsl(url.partition("?")[2], keep_blank_values=True)]
     if "pecial" in url and (tool := _WIKI_TOOL.search(unquote(url))):
         return _name(_BY_URL, tool[1]) or "a wiki's tool"
     if is_a_red_link(url):
         return None
+    if _COMMIT.search(url):
+        return "history"
     commands = [value for name, value in pairs if name in _COMMANDS]
     if name := next(filter(None, (_name(_BY_URL, command) for command in commands)), None):
         return name
-    if name := next((_SWITCHES[name] for name, value in pairs if name in _SWITCHES and value != "0"), None):
+    if name := next((_SWITCHES[name] for name, value in pairs if name in _SWITCHES and _IS_ON.fullmatch(value)), None):
         return name
     if any(_RETURNS.fullmatch(name) for name, _ in pairs):
         return LOG_IN if is_login_address(url) or "login" in commands else None
@@ -132,22 +144,23 @@ def is_in_a_manual(url: str) -> bool:
 def _judge(url: str, label: str, page_url: str, siblings: list[str]) -> str | None:
     name, clear = _action_in_path(url), _name(_BY_CLEAR_LABEL, label)
     if LOG_OUT in (name, clear):
-        # An article's title is longer, and so is its URL.
-        is_an_article = (not clear and len(label.split()) > 2) or (not name and _is_a_slug(url))
+        is_an_article = (not clear and _A_TITLE.search(label)) or (not name and _is_a_slug(url))
         return None if is_an_article else LOG_OUT
     segments = segments_of(url)
     is_of_this_page = [each for each in segments if not _BY_URL.fullmatch(each)] == segments_of(page_url)
+    beside = set(map(_action_in_path, siblings))
+    if name in _CHANGES and None not in beside and any(map(_ID.fullmatch, segments[-2:-1])):
+        return name
     if clear:
-        return clear if (is_of_this_page or not is_in_a_manual(url)) and (name or not _is_a_slug(url)) else None
+        is_a_page = not name and (_is_a_slug(url) or _words("".join(segments[-1:])) == _words(label))
+        return None if is_a_page or (is_in_a_manual(url) and not is_of_this_page) else clear
     if not name or (label and _name(_BY_LABEL, label) != name) or is_in_a_manual(url):
         return None
-    is_in_a_toolbar = all(map(_action_in_path, siblings)) and (len(siblings) > 1 or name in ("edit", "delete"))
-    has_id = any(map(_ID.fullmatch, segments[-2:])) or "id=" in url
-    return (
-        name
-        if has_id or is_in_a_toolbar or (is_of_this_page and _BY_URL.fullmatch(segments[0]) and segments[1:])
-        else None
-    )
+    is_in_a_toolbar = None not in beside and (len(beside) > 1 or name in _CHANGES)
+    # A club has a history too.
+    has_id = name != "history" and (any(map(_ID.fullmatch, segments[-2:])) or "id=" in url)
+    leads_this_page = is_of_this_page and len(segments) > 1 and _BY_URL.fullmatch(segments[0])
+    return name if has_id or is_in_a_toolbar or leads_this_page else None
 
 
 def _action_in_path(url: str) -> str | None:
@@ -159,7 +172,11 @@ def _action_in_path(url: str) -> str | None:
 
 
 def _is_a_slug(url: str) -> bool:
-    return "?" not in url and len(re.split(r"[-_ ]", "".join(segments_of(url)[-1:]))) > 2
+    return "?" not in url and len(_words("".join(segments_of(url)[-1:]))) > 2
+
+
+def _words(text: str) -> list[str]:
+    return re.split(r"[-_ ]", text.lower())
 
 
 def _name(pattern: re.Pattern[str], text: str) -> str | None:

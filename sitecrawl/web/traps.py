@@ -14,7 +14,8 @@ CHAIN = 25
 
 _ARRANGES = re.compile(r"(?:sort|order)(?:_?(?:by|order|dir|field))?|dir(?:ection)?|limit|per_?page|page_?size|layout")
 _FILTERS = re.compile(
-    r"(?:\w*filter|\w*facet|refine|attr|f[\[_]|fq$).*|colou?rs?|sizes?|brands?|.*price.*|rating|material|.*\[\]"
+    r"(?:\w*filter|\w*facet|refine|attr(?:ibute)?s?(?![a-z])|f[\[_]|fq$).*"
+    r"|colou?rs?|sizes?|brands?|.*price.*|rating|material|.*\[\]"
 )
 _PAGES = re.compile(r"p|pg|paged?|start|offset|lang|locale|hl")
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
@@ -23,7 +24,13 @@ _MONTH_OR_DAY = (
     r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember|s?day|nesday|rsday|urday)?\b|(?<=\d)(?:st|nd|rd|th)\b"
 )
 _DATES_AND_MARKS = re.compile(rf"(?:[\d\W]|{_MONTH_OR_DAY})++", re.IGNORECASE)
-_DATES = re.compile(rf"(?:(?<![\d.])(?:[12]\d{{3}}|[0-5]?\d)(?!\d|\.\d)|\W|{_MONTH_OR_DAY})++", re.IGNORECASE)
+_DATES = re.compile(
+    rf"(?:\b\d\d?\b\W*+){{20,}}"  # The grid of a month, or the hours of a day.
+    rf"|\b\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}\b|\b[12]\d{{3}}(?:[-/]\d\d?)?\b|\bweek \d+"
+    rf"|(?:\b\d\d?\W{{0,2}})?(?:{_MONTH_OR_DAY})(?:\W{{1,2}}\d\d?(?!\d))?",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"(?<![\d.])\d+(?!\d|\.\d)")
 _TEXT_LINK_TARGET = re.compile(r"(?<!!)(\[[^\[\]]*\])\([^)\s]*\)")
 _DATE_IN_A_URL = re.compile(r"(?<!\d)(?:19|2[01])\d\d(?:[01]\d[0-3]\d)?(?!\d)")
 _LONGEST_SHAPE = 20_000
@@ -87,9 +94,13 @@ def has_a_date(url: str) -> bool:
     return bool(_DATE_IN_A_URL.search(split_origin(url)[1]))
 
 
-def without_dates(markdown: str) -> str:
+def without_dates(markdown: str, url: str) -> str:
     """Equal for the empty days of a calendar. Other numbers and the addresses of images stay."""
-    return _DATES.sub("", _TEXT_LINK_TARGET.sub(r"\1", markdown)) if len(markdown) <= _LONGEST_SHAPE else markdown
+    if len(markdown) > _LONGEST_SHAPE:
+        return markdown
+    text = _DATES.sub("", _TEXT_LINK_TARGET.sub(lambda link: _NUMBER.sub("", link[1]), markdown))
+    own = {number.lstrip("0") for number in re.findall(r"\d+", split_origin(url)[1])}
+    return re.sub(r"\W+", "", _NUMBER.sub(lambda number: "" if number[0].lstrip("0") in own else number[0], text))
 
 
 @lru_cache(maxsize=10_000)

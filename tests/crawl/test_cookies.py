@@ -26,7 +26,12 @@ def test_a_redirects_cookie_and_a_renewal_of_the_users_are_kept(server, crawl):
 
 
 @pytest.mark.parametrize(
-    "refusal", [Answer("No", 403), moved("/session-expired", 302), Answer("<h1>Please enable cookies</h1>")]
+    "refusal",
+    [
+        Answer("No", 403),
+        moved("/session-expired", 302),
+        Answer(f"<style>{'p { margin: 0 } ' * 999}</style><h1>Please enable cookies</h1>"),
+    ],
 )
 def test_the_cookie_that_lifts_a_refusal_is_kept_and_no_other(server, crawl, refusal):
     def guarded(seen):

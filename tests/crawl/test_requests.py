@@ -35,8 +35,9 @@ def slashes(server):
 
 
 @pytest.mark.usefixtures("slashes")
-def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server, crawl):
-    server.serve({"/p39": html("Plain", ["/deep"]), "/p39/": Answer("", 404), **pages("/deep")})
+@pytest.mark.parametrize("no_page", [Answer("", 404), moved("/"), html("Files", head=meta("robots", "noindex"))])
+def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server, crawl, no_page):
+    server.serve({"/p39": html("Plain", ["/deep"]), "/p39/": no_page, **pages("/deep")})
     result = crawl()
     assert [path for path in server.targets if path in PATHS[16:]] == ["/p39"]
     assert (len(result.sitemap), result.records("urls.jsonl")["/deep"]["depth"]) == (42, 2)

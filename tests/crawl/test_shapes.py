@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 import pytest
-from support.pages import html, meta, pages, sitemap
+from support.pages import html, meta, pages, prose, sitemap
 from support.server import Answer
 
 NOINDEX = meta("robots", "noindex")
@@ -112,7 +112,20 @@ def test_a_calendar_that_branches_is_cut(server, crawl):
     assert len(server.log) < 200
 
 
-def test_days_that_differ_in_their_figures_are_pages(server, crawl):
-    days = {f"/tides/2026/03/{n:02}": html(f"March {n}", main=f"<p>High water is {n}.4 m.</p>") for n in range(1, 31)}
+def test_articles_that_end_in_teasers_are_no_filtered_lists(server, crawl):
+    languages, topics = [f"/sdk/lang-{n}" for n in "abcde"], [f"topic-{n}" for n in "abcdef"]
+    site = {}
+    for language in languages:
+        cards = "".join(f'<h3><a href="{language}/{topic}">{topic}</a></h3>' for topic in topics)
+        site[language] = html(language, main=cards)
+        for path in (f"{language}/{topic}" for topic in topics):
+            site[path] = html(path, main=f"<p>{prose(path, 600)}</p>{cards}")
+    server.serve({"/": html("Home", [*languages, *(f"/{topic}" for topic in topics)]), **site})
+    assert set(crawl().sitemap) >= site.keys()
+
+
+@pytest.mark.parametrize("text", ["High water is {0}.4 m.", "The numbers are 2, {1}, 59."])
+def test_days_that_differ_in_their_figures_are_pages(server, crawl, text):
+    days = {f"/2026/03/{n:02}": html(f"March {n}", main=f"<p>{text.format(n, n + 9)}</p>") for n in range(1, 31)}
     server.serve({"/": html("Home", days), **days})
     assert len(crawl().sitemap) == 31

@@ -17,6 +17,7 @@ from sitecrawl.web.versions import version_of
 _NO_PAGE = (Outcome.NOINDEX, Outcome.HTTP_ERROR, Outcome.SOFT_404, Outcome.NOT_HTML, Outcome.TRAP)
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_]\w{2,4})?")
 _WORDS_ON_AN_EMPTY_LIST = 30
+_WORDS_IN_A_TEASER = 80
 
 
 class Worth:
@@ -50,7 +51,7 @@ class Worth:
         alike = defaultdict[int, list[UrlRow]](list)
         for row in rows:
             if row.document and has_a_date(row.url):
-                alike[hash(without_dates(self._table.run.markdown(row.document)))].append(row)
+                alike[hash(without_dates(self._table.run.markdown(row.document), row.url))].append(row)
         groups = (
             each for each in alike.values() if len(each) >= fewest_copies or len({row.cluster for row in each}) > 1
         )
@@ -85,7 +86,9 @@ class Worth:
 
 
 def _is_a_list(page: Page) -> bool:
-    return page.teasers > 2 or page.link_share >= 0.5 or page.words < _WORDS_ON_AN_EMPTY_LIST
+    """An article with a few teasers below it is none."""
+    is_mostly_teasers = page.teasers > 2 and page.words < page.teasers * _WORDS_IN_A_TEASER
+    return is_mostly_teasers or page.link_share >= 0.5 or page.words < _WORDS_ON_AN_EMPTY_LIST
 
 
 def _variant_of(url: str) -> tuple[str, list[str]]:

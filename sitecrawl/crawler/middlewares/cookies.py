@@ -13,6 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from scrapy.utils.gz import gunzip, gzip_magic_number
+from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.crawler import meta
 from sitecrawl.crawler.fetch import header
@@ -26,7 +27,8 @@ _GATE = re.compile(r"cookie|consent|session|denied|log[-_]?in|sign[-_]?in|^(?:\w
 _ASKS_FOR_COOKIES = re.compile(
     rb"(?:enable|allow|requires?|needs?) cookies|cookies (?:are|must be) (?:required|disabled|enabled)", re.IGNORECASE
 )
-_LARGEST_REFUSAL = 4096
+_LARGEST_REFUSAL = 200_000
+_WORDS_IN_A_REFUSAL = 100
 _TRIED_ALONE = 3
 
 
@@ -120,7 +122,16 @@ def _is_a_refusal(request: Request, response: Response) -> bool:
     body = response.body if response.status == 200 and len(response.body) < _LARGEST_REFUSAL else b""
     with suppress(OSError, EOFError, ValueError):
         body = gunzip(body, max_size=_LARGEST_REFUSAL) if body and gzip_magic_number(response) else body
-    return response.status in _REFUSALS or bool(_ASKS_FOR_COOKIES.search(body))
+    return response.status in _REFUSALS or _only_asks_for_cookies(body)
+
+
+def _only_asks_for_cookies(body: bytes) -> bool:
+    if not _ASKS_FOR_COOKIES.search(body):
+        return False
+    tree = LexborHTMLParser(body)
+    tree.strip_tags(["script", "style", "noscript", "nav", "header", "footer"])
+    text = tree.text(separator=" ").encode()
+    return len(text.split()) < _WORDS_IN_A_REFUSAL and bool(_ASKS_FOR_COOKIES.search(text))
 
 
 def _cookies_for(request: Request, jar: CookieJar) -> dict[str, str]:
