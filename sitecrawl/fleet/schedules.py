@@ -5,11 +5,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from celery.schedules import BaseSchedule, schedstate
-from croniter import CroniterError, croniter
+from cronsim import CronSim, CronSimError
 from pydantic import TypeAdapter, ValidationError
 
 from sitecrawl.errors import UsageError
 from sitecrawl.options.values import Seconds
+
+_NICKNAMES = {"@hourly": "0 * * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
+_NICKNAMES |= dict.fromkeys(("@daily", "@midnight"), "0 0 * * *") | dict.fromkeys(("@yearly", "@annually"), "0 0 1 1 *")
 
 
 class CronSchedule(BaseSchedule):  # type: ignore[misc]
@@ -17,10 +20,10 @@ class CronSchedule(BaseSchedule):  # type: ignore[misc]
 
     def __init__(self, line: str) -> None:
         super().__init__()
-        self._line = line
+        self._line = _NICKNAMES.get(line, line)
 
     def after(self, moment: datetime) -> datetime:
-        return croniter(self._line, moment, implement_cron_bug=True).get_next(datetime)
+        return next(CronSim(self._line, moment))
 
     def remaining_estimate(self, last_run_at: datetime) -> timedelta:
         now: datetime = self.now()
@@ -43,7 +46,7 @@ def schedule_of(when: str) -> float | CronSchedule:
     with suppress(ValidationError):
         if (seconds := TypeAdapter(Seconds).validate_python(when)) > 0:
             return float(seconds)
-    with suppress(CroniterError):
+    with suppress(CronSimError, StopIteration):
         if len(when.split()) in (1, 5) and CronSchedule(when).after(datetime.now().astimezone()):
             return CronSchedule(when)
     raise UsageError(f"Cannot use {when!r} as --schedule; give a cron line like '0 3 * * *', or an interval like 6h.")

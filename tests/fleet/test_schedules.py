@@ -9,7 +9,8 @@ MONDAY = datetime(2026, 3, 2, 12, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
-    ("line", "day"), [("0 3 20 * 5", 6), ("0 3 4 * 5", 4), ("0 3 * * 7", 8), ("0 3 * * 0", 8), ("@daily", 3)]
+    ("line", "day"),
+    [("0 3 20 * 5", 6), ("0 3 4 * 5", 4), ("0 3 * * 7", 8), ("0 3 * * 0", 8), ("0 3 * * 1-1", 9), ("@daily", 3)],
 )
 def test_a_line_means_what_it_means_to_cron(line, day):
     assert schedule_of(line).after(MONDAY).day == day
