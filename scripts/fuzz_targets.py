@@ -39,7 +39,7 @@ def directives(data: bytes) -> None:
     read_directives([text], [("robots", text)], "sitecrawl/1", NOW)
     list(robots_signals(robots, URL))
     list(page_signals([("Content-Usage", text)], [("robots", text)], "sitecrawl/1"))
-    list(tdm_signal(tdm_rules(data), URL, [], []))
+    list(tdm_signal(tdm_rules(data) or [], URL, [], []))
 
 
 def urls(data: bytes) -> None:

@@ -49,6 +49,7 @@ class Publication:
         if has_edits(run) or (previous and has_edits(previous)):
             self._compare_and_check(with_edits=True)
             self.site.apply_edits()
+        self._workspace.store.reserve_number(run)
         self._files = publish_run(self.site, self._workspace)
 
     def complete(self, began: float) -> Summary:

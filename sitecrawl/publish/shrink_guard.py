@@ -19,10 +19,12 @@ def refuse_if_shrunken(run: Run, previous: Run) -> None:
     is_much = losses.lost_text > losses.text / 2 or losses.lost + losses.gutted > losses.pages / 2
     if losses.lost > losses.pages / 2:
         what, kinds = f"lost or could not check {losses.lost:,} of {losses.pages:,} pages", _LOST
-    elif (is_many and is_much) or losses.alike >= _FEWEST_PAGES:
+    elif is_many and is_much:
         share = losses.lost_text / max(1, losses.text)
         what = f"lost {share:.0%} of the site's text, on {losses.lost + losses.gutted:,} pages"
         kinds = (ChangeKind.MODIFIED, *_LOST) if losses.gutted else _LOST
+    elif losses.alike >= _FEWEST_PAGES:
+        what, kinds = f"found one and the same text on {losses.alike:,} pages that differed", (ChangeKind.MODIFIED,)
     else:
         return
     first = next((change for kind in kinds for change in recorded_changes(run, kind)), None)

@@ -9,6 +9,7 @@ from sitecrawl.models import Change, ChangeKind, Outcome
 from sitecrawl.snapshot.run import Run
 
 _STATE = "url, outcome, detail, target, unchecked, document, fingerprint, sitemap_lastmod"
+_BODY = "substr({0}.markdown, instr({0}.markdown || char(10), char(10)))"
 
 
 class UrlState(NamedTuple):
@@ -34,7 +35,7 @@ class Losses(NamedTuple):
     lost_text: int
     text: int
     alike: int
-    """The most gutted pages that have one text below their headings."""
+    """The most pages that had different texts below their headings, and now have one."""
 
 
 def state_of(run: Run, key: str) -> UrlState | None:
@@ -94,24 +95,25 @@ def change_of(run: Run, url: str) -> Change | None:
 
 
 def losses_since(run: Run, previous: Run) -> Losses:
-    """A page whose source changed and whose text fell to under a third counts as lost. A move does not."""
+    """A page is gutted if its source changed and its text fell to under a third. A move is no loss."""
     [[*counts]] = run.db.execute(
-        """WITH pages AS (
+        f"""WITH pages AS (
                SELECT coalesce(length(was.markdown), 0) AS size,
                       old.url NOT IN (SELECT origin FROM changes WHERE run = :run AND kind = 'moved') AND NOT (
                           coalesce(new.outcome, '') IN ('published', 'ai-opt-out') AND new.unchecked IS NULL
                       ) AS is_lost,
                       new.outcome IS 'published' AND new.unchecked NOT NULL AS has_a_copy,
                       CASE WHEN now.source != was.source THEN 3 * length(now.markdown) < length(was.markdown) ELSE 0
-                      END AS is_gutted, new.document
+                      END AS is_gutted, now.source != was.source AS is_changed, was.id AS was, now.id AS now
                FROM urls AS old LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
                LEFT JOIN documents AS was ON was.id = old.document LEFT JOIN documents AS now ON now.id = new.document
                WHERE old.run = :previous AND old.outcome IN ('published', 'ai-opt-out')
            )
            SELECT total(is_lost), total(is_gutted AND NOT is_lost), count(*),
                   total(size * (is_gutted OR (is_lost AND NOT has_a_copy))), total(size),
-                  coalesce((SELECT count(*) FROM pages JOIN documents ON id = document WHERE is_gutted
-                            GROUP BY substr(markdown, instr(markdown || char(10), char(10))) ORDER BY 1 DESC), 0)
+                  coalesce((SELECT count(DISTINCT {_BODY.format("was")}) FROM pages
+                            JOIN documents AS was ON was.id = pages.was JOIN documents AS now ON now.id = pages.now
+                            WHERE is_changed GROUP BY {_BODY.format("now")} ORDER BY 1 DESC), 0)
            FROM pages""",
         {"run": run.id, "previous": previous.id},
     )

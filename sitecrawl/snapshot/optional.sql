@@ -91,3 +91,6 @@ CREATE TABLE IF NOT EXISTS published_lines (
 
 -- Shared between runs.
 CREATE TABLE IF NOT EXISTS lines (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, packed BLOB NOT NULL /* zlib */);
+
+-- The runs whose files were written. Others may have read such a number, so it is never given again.
+CREATE TABLE IF NOT EXISTS written_runs (run INTEGER PRIMARY KEY);

@@ -36,10 +36,16 @@ class Store:
         self.discard(others)
         with self._db:
             [[run_id]] = self._db.execute(
-                "INSERT INTO runs (previous, state, started, options, lasting) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                """INSERT INTO runs (id, previous, state, started, options, lasting)
+                   SELECT coalesce(max(id), 0) + 1, ?, ?, ?, ?, ?
+                   FROM (SELECT id FROM runs UNION SELECT run FROM written_runs) RETURNING id""",
                 (previous and previous.id, RunState.STARTED, now(), json.dumps(options), json.dumps(resume_options)),
             )
         return Run(self._db, run_id)
+
+    def reserve_number(self, run: Run) -> None:
+        with self._db:
+            self._db.execute("INSERT OR IGNORE INTO written_runs VALUES (?)", (run.id,))
 
     def unfinished(self) -> Run | None:
         """The run that can be resumed. One that was stopped while it read the sitemaps starts again instead."""

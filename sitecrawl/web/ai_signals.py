@@ -69,7 +69,8 @@ def tdm_signal(
 def tdm_rules(body: bytes) -> list[tuple[str, str]] | None:
     """(location, reservation) of each rule in a tdmrep.json. None if it is none."""
     try:
-        rules = json.loads(body)
+        if not isinstance(rules := json.loads(body), list):
+            return None
         return [(str(rule["location"]), str(rule.get("tdm-reservation"))) for rule in rules if "location" in rule]
     except (ValueError, TypeError, RecursionError):
         return None

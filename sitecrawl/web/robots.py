@@ -14,6 +14,7 @@ from protego import Protego
 MAX_BYTES = 500 * 1024
 
 _LINE = re.compile(r"\s*(user[- ]agent|crawl[- ]delay|request[- ]rate|[a-z][a-z-]*)(?:\s*:|\s)(.*)", re.IGNORECASE)
+_HTML = re.compile(rb"\s*<(?:!doctype|html|head|title|body|h1)", re.IGNORECASE)
 _SPELLINGS = {
     "useragent": "user-agent",
     "sitemaps": "sitemap",
@@ -34,6 +35,12 @@ def product_token(user_agent: str) -> str:
 def path_matches(pattern: str, url: str) -> bool:
     """Whether a path pattern of robots.txt, with its `*` and `$`, takes `url`."""
     return not _only_rule(pattern).can_fetch(url, "*")
+
+
+def is_robots_txt(body: bytes) -> bool:
+    """An empty one is, or one of comments. A page or an error message in its place is not."""
+    is_blank = not re.sub(rb"(?m)^\xef\xbb\xbf|#.*", b"", body).strip()
+    return is_blank or (not _HTML.match(body) and any(name in ("user-agent", "sitemap") for name, _ in _lines(body)))
 
 
 @lru_cache(maxsize=16_384)

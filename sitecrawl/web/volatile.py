@@ -23,11 +23,12 @@ _NONCE = re.compile(
 )
 _UNIT = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|[smhdw])s?"
 _AGE = rf"(?:(?:about |over |almost )?(?:\d+|an?|a few) ?{_UNIT},? ){{1,3}}ago"
-_COUNT = r"\d[\d,.]*[km]?\**"
+# A round number is a limit, as in a table of prices.
+_COUNT = r"(?<![\d,.])\d[\d,.]*+(?<!000)[km]?\**"
 _AGES_AND_COUNTERS = re.compile(
-    rf"\b(?:{_AGE}|just now|(?:yesterday|today)(?: at [\d:]+(?: ?[ap]m)?)?(?=\W*$)"
+    rf"\b(?:{_AGE}|just now|(?:yesterday|today)(?: at [\d:]+(?: ?[ap]m)?)?(?=\W*$| by | [·|•])"
     rf"|{_COUNT} (?:page ?)?(?:views?|visits|hits|reads)(?! *[a-z/])"
-    rf"|(?:viewed|read|accessed) {_COUNT} times|(?:views|visits|hits)\W{{1,5}}{_COUNT})(?!\w)",
+    rf"|(?:viewed|read|accessed) {_COUNT} times|(?:views|visits|hits)[:* ]{{1,5}}{_COUNT})(?!\w)",
     re.IGNORECASE,
 )
 _LONGEST_STAMP = 160

@@ -85,7 +85,7 @@ def test_search_and_chunks(server, site, crawl, tmp_path):
 
     def chunks():
         lines = crawl("--chunks", "--chunk-tokens", "100").text("chunks.jsonl").splitlines()
-        return {row["id"]: row for row in map(json.loads, lines) if row["headings"]}
+        return {row["id"]: row | {"position": 0, "lastmod": None} for row in map(json.loads, lines) if row["headings"]}
 
     before = chunks()
     [code] = [row for row in before.values() if "step_" in row["markdown"]]

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from support.command import SITECRAWL, execute
 from support.nights import Nights
-from support.pages import html, moved, pages, plain, prose, tagged
+from support.pages import html, moved, pages, plain, prose, sitemap, tagged
 from support.server import Answer
 
 PATHS = [f"/p{n:02}" for n in range(12)]
@@ -61,12 +61,40 @@ def test_a_broken_part_of_a_site_is_no_outage(server, crawl):
 
 
 @pytest.mark.usefixtures("site")
-def test_pages_that_all_shrink_to_one_text_are_refused(server, crawl):
+@pytest.mark.parametrize("text", ["Hoppla.", prose("an apology", 200)], ids=["short", "long"])
+def test_pages_that_all_turn_into_one_text_are_refused(server, crawl, text):
     before = crawl().three_files
-    server.serve({path: html(path, main="<p>Hoppla.</p>") for path in PATHS[:3]})
+    server.serve({path: html(path, main=f"<p>{text}</p>") for path in PATHS[:3]})
     result = crawl()
-    assert "of the site's text, on 3 pages" in result.error()
+    assert "one and the same text on 3 pages" in result.error()
     assert result.three_files == before
+
+
+@pytest.mark.usefixtures("site")
+def test_a_broken_home_page_keeps_its_last_copy_and_its_links(server, crawl):
+    before = crawl().three_files
+    server.serve({"/": html("Home", main="<p>Something went wrong.</p>")})
+    assert crawl().three_files == before
+
+
+@pytest.mark.usefixtures("site")
+@pytest.mark.parametrize(
+    ("path", "broken"),
+    [
+        ("/robots.txt", Answer("<br />\n<b>Fatal error</b>: out of memory")),
+        ("/robots.txt", plain("Something went wrong")),
+        ("/.well-known/tdmrep.json", plain('{"error": "down"}')),
+        ("/map.xml", plain("", 404)),
+    ],
+)
+def test_an_error_in_the_place_of_a_governing_file_leaves_its_last_copy_in_force(server, crawl, path, broken):
+    robots, tdm = "User-agent: *\nDisallow: /p00\nSitemap: /map.xml", '[{"location": "/p01", "tdm-reservation": 1}]'
+    server.serve({"/robots.txt": plain(robots), "/.well-known/tdmrep.json": plain(tdm)})
+    server.serve({"/map.xml": sitemap(f"{server.origin}/orphan"), **pages("/orphan")})
+    before = crawl().three_files
+    server.serve({path: broken})
+    result = crawl()
+    assert (result.three_files, "could not be read" in result.stderr) == (before, True)
 
 
 def test_a_resumed_run_heeds_todays_robots_txt(server, crawl, stopped):

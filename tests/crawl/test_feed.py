@@ -88,6 +88,23 @@ def test_a_list_that_only_shifted_is_in_the_json_but_not_shown_to_people(server,
     assert "/tags/x" not in sitecrawl("changes", "out").stdout
 
 
+def test_a_new_price_on_a_list_is_no_shift(server, crawl, sitecrawl):
+    for price in (5, 6):
+        cards = "".join(f'<h2><a href="/{name}">{name}</a></h2><p>${price}</p>' for name in "abc")
+        server.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=cards), **pages("/a", "/b", "/c")})
+        crawl()
+    assert "/tags/x" in sitecrawl("changes", "out").stdout
+
+
+@pytest.mark.usefixtures("site")
+def test_the_number_of_a_run_that_was_killed_after_writing_is_not_given_again(crawl, tmp_path):
+    crawl()
+    crawl()
+    with closing(sqlite3.connect(tmp_path / "out/.sitecrawl/snapshot.db")) as db, db:
+        db.execute("UPDATE runs SET state = 'crawled', started = '2020-01-01T00:00:00+00:00' WHERE id = 2")
+    assert json.loads(crawl().text("changes.json"))["run"] == 3
+
+
 def test_a_feed_is_not_called_a_sitemap(server, crawl):
     feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="{server.origin}/d"/></entry></feed>'
     server.serve({"/": html("Home", head='<link rel="alternate" type="application/atom+xml" href="/feed">')})

@@ -103,14 +103,14 @@ def test_new_options_read_the_stored_html_and_are_no_change(server, crawl, first
     crawl()
     server.serve({"/c": html("c", main=main + "c", head="<!-- nonce -->")})
     server.log.clear()
-    result = crawl("--links", "text", "--exclude", "/d$")
+    result = crawl("--links", "text")
     assert (changes(result), "[See c]" in result.text("llms-full.txt")) == ({}, False)
     assert [seen.status for seen in server.log if seen.target == "/b"] == [304]
 
 
 def test_a_header_that_comes_with_a_304_counts_and_a_stored_one_stays(server, crawl, first):
     server.answers["/a"].headers.append(("X-Robots-Tag", "nofollow"))
-    assert changes(crawl("--force")) == {"unchecked": ["/deep"]}
+    assert changes(crawl("--force")) == {"removed": ["/deep"]}
     server.answers["/a"].headers.pop()
     assert "/deep" not in crawl().sitemap
 
@@ -180,13 +180,13 @@ def test_a_temporary_redirect_to_a_failure_is_unchecked_and_other_redirects_are_
     assert changes(crawl()) == {"moved": ["/authors/b"], "unchecked": ["/a"]}
 
 
-def test_a_page_beyond_max_pages_is_not_removed(server, crawl):
+def test_a_page_that_max_pages_pushes_out_of_the_files_is_removed(server, crawl):
     server.serve(
         {"/": html("Home", "abcz"), "/z": html("z", ["/child"]), **{f"/{n}": html(n) for n in [*"abcde", "child"]}}
     )
     crawl("--max-pages", "6")
     server.serve({"/": html("Home", "abcdez")})
-    assert changes(crawl("--max-pages", "6")) == {"added": ["/d", "/e"], "unchecked": ["/child", "/z"]}
+    assert changes(crawl("--max-pages", "6")) == {"added": ["/d", "/e"], "removed": ["/child", "/z"]}
 
 
 def test_a_value_that_most_pages_share_is_still_compared(server, crawl):

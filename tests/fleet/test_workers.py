@@ -96,7 +96,8 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
     assert min(gap for server in servers for gap in server.gaps) >= DELAY
     asked = Counter(long.targets)
     assert asked["/robots.txt"] >= 2
-    assert {asked[page] for page in saved} == {1}
+    # A run that goes on asks for the home page, to see that the site is up.
+    assert {asked[page] for page in saved if page != "/"} == {1}
 
 
 @pytest.fixture

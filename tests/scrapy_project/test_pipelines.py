@@ -73,7 +73,7 @@ def test_diffs_are_between_the_edited_texts(piped, server):
 def test_a_page_that_is_newly_dropped_is_removed_and_comes_back_as_added(piped, server):
     piped("return item")
     [removed] = json.loads(piped(REDACT_AND_DROP).text("changes.json"))["removed"]
-    assert removed == {"url": f"{server.origin}/b", "reason": "dropped: by an item pipeline: private"}
+    assert (removed["url"], removed["reason"]) == (f"{server.origin}/b", "dropped: by an item pipeline: private")
     assert json.loads(piped("return item").text("changes.json"))["added"] == [{"url": f"{server.origin}/b"}]
 
 

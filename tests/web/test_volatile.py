@@ -27,6 +27,20 @@ def test_ages_and_view_counters_are_not_compared(line):
     assert without_volatile_text(line.format(3), []) == without_volatile_text(line.format(4), [])
 
 
-@pytest.mark.parametrize("line", ["{}17 crowns", "The plan allows {}00 views per month", "It has {} views of the sea"])
+def test_yesterday_is_an_age():
+    assert without_volatile_text("Posted yesterday by Ann", []) == without_volatile_text("Posted 2 days ago by Ann", [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{}17 crowns",
+        "The plan allows {}00 views per month",
+        "It has {} views of the sea",
+        "Starter: {}0,000 page views",
+        "| Visits | {}50 |",
+        "Views: ${}",
+    ],
+)
 def test_prices_and_limits_are(line):
     assert without_volatile_text(line.format(3), []) != without_volatile_text(line.format(4), [])

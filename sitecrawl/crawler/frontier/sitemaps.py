@@ -53,7 +53,7 @@ class SitemapFinder:
         """The first sitemap that was named and could not be read."""
         self.may_have_missed_some = False
         self.unreadable: set[str] = set()
-        """The URLs that answered, but with no sitemap or an empty one."""
+        """The URLs that were named and are missing, or that answered with no sitemap or an empty one."""
         self._crawler = crawler
         self._parser = parser
         self._home = home
@@ -138,6 +138,7 @@ class SitemapFinder:
         except FetchError as error:
             self.failure = self.failure or (None if is_guess else (url, error))
             self.may_have_missed_some |= error.verdict.outcome is Outcome.FAILED or error.is_refusal
+            self.unreadable.update(() if is_guess else [url])
             if error.is_refusal:
                 self.refusal = self.refusal or (url, error)
             if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):

@@ -12,7 +12,7 @@ from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError, StoppingError, status_error
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
 from sitecrawl.errors import CrawlError
-from sitecrawl.models import Outcome
+from sitecrawl.models import Outcome, PageItem
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import site_of
 
@@ -52,6 +52,7 @@ class OutageMiddleware:
         self._failing: set[str] = set()
         self._check: asyncio.Task[None] | None = None
         crawler.signals.connect(self._use_start_page, signals.frontier_seeded)
+        crawler.signals.connect(self._note_good_page, signals.page_stored)
         crawler.signals.connect(self._check_last_failures, signals.frontier_emptied)
 
     @classmethod
@@ -68,7 +69,6 @@ class OutageMiddleware:
                 self._failed(request.url)
             elif response.status != 429:
                 self._failing.clear()
-                self._last_good = request.url if response.status in (200, 304) else self._last_good
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -95,6 +95,10 @@ class OutageMiddleware:
 
     def _use_start_page(self, scope: Scope) -> None:
         self._last_good, self._site = scope.home, site_of(scope.home)
+
+    def _note_good_page(self, item: PageItem) -> None:
+        if item.verdict.outcome is Outcome.PUBLISHED and not item.unchecked and site_of(item.url) == self._site:
+            self._last_good = item.url
 
     async def _check_last_failures(self) -> None:
         if self._check:

@@ -1,7 +1,6 @@
 """Refuses what robots.txt disallows. It replaces Scrapy's own, which lets requests by while robots.txt loads."""
 
 import asyncio
-import re
 import time
 from typing import Self
 
@@ -15,11 +14,10 @@ from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
 from sitecrawl.snapshot.site_files import SiteFiles
-from sitecrawl.web.robots import MAX_BYTES, Robots
+from sitecrawl.web.robots import MAX_BYTES, Robots, is_robots_txt
 from sitecrawl.web.urls import origin_of, resolve
 
 _ONE_DAY = 24 * 3600
-_IS_HTML = re.compile(rb"\s*<(?:!doctype|html|head|title|body|h1)", re.IGNORECASE)
 
 
 async def robots_for(crawler: Crawler, url: str) -> Robots:
@@ -92,7 +90,7 @@ class RobotsMiddleware:
         if response.status >= 500 or response.status == 429:
             return status_error(response.status)
         body = response.body if 200 <= response.status < 300 else None
-        is_unreadable = _IS_HTML.match(body) if body is not None else response.status not in (404, 410)
+        is_unreadable = not is_robots_txt(body) if body is not None else response.status not in (404, 410)
         if self._files and not is_unreadable:
             self._files.keep(url, body)
         elif self._files and (last := self._files.last_good(url)) is not None:

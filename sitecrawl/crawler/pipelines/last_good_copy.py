@@ -11,6 +11,7 @@ from sitecrawl.web.bot_checks import is_login_address
 from sitecrawl.web.urls import site_of
 
 _UNCONFIRMED = (Outcome.FAILED, Outcome.BLOCKED, Outcome.NEEDS_JS, Outcome.TOO_LARGE, Outcome.EMPTY)
+_ANSWERED = (Outcome.PUBLISHED, Outcome.NEEDS_JS, Outcome.EMPTY)
 _GONE = (404, 410, 451)
 _ERROR_MESSAGE = re.compile(
     r"something went wrong|try again later|error (?:has )?occurred|(?:application|database|server|critical|fatal) error"
@@ -25,7 +26,9 @@ class LastGoodCopyPipeline(PagePipeline):
 
     async def process_page(self, item: PageItem) -> None:
         cache, (outcome, detail), key = self.state.cache, item.verdict, item.frontier_url.key
-        if cache is None or item.frontier_url.wave.depth == 0:
+        # A start page that fails or is closed stops the run instead.
+        stops_the_run = item.frontier_url.wave.depth == 0 and outcome not in _ANSWERED
+        if cache is None or stops_the_run:
             return
         is_unconfirmed = outcome in _UNCONFIRMED or (outcome is Outcome.HTTP_ERROR and item.status not in _GONE)
         is_sent_to_log_in = item.redirect and is_login_address(item.redirect) and not is_login_address(item.url)

@@ -24,6 +24,7 @@ from sitecrawl.web.volatile import without_volatile_text
 
 _FIRST_ENTRY = re.compile(r"^(?:#+ |- |\d+\. )?!?\[", re.MULTILINE)
 _LATER_PAGE = re.compile(r"page[/=-]?\d+")
+_PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹]|[A-Z]{3}\b|kr\b)")
 
 
 class Comparison:
@@ -103,7 +104,9 @@ class Comparison:
         old, new = (run.markdown(run.page(change.url).document) for run in (self._old, self._new))
         has_other_entries = LINK_TARGET.findall(old) != LINK_TARGET.findall(new)
         has_same_opening = _FIRST_ENTRY.split(old, 1)[0] == _FIRST_ENTRY.split(new, 1)[0]
-        return has_same_opening and (has_other_entries or not is_a_blogs_home)
+        was, now = _prices(old), _prices(new)
+        has_same_prices = all(was[link] == now[link] for link in was.keys() & now.keys())
+        return has_same_opening and has_same_prices and (has_other_entries or not is_a_blogs_home)
 
     def _diff(self, before: UrlState, now: UrlState) -> str:
         if before.document == now.document:
@@ -167,3 +170,11 @@ class Comparison:
     @cached_property
     def _is_cut_short(self) -> bool:
         return Outcome.MAX_PAGES in self._new.outcome_counts()
+
+
+def _prices(markdown: str) -> dict[str, list[str]]:
+    """Of a list, by the link that they follow."""
+    prices: dict[str, list[str]] = {}
+    for link, text in zip(LINK_TARGET.findall(markdown), LINK_TARGET.split(markdown)[1:], strict=True):
+        prices.setdefault(link, []).extend(_PRICE.findall(text))
+    return prices
