@@ -74,7 +74,8 @@ def test_a_page_that_is_newly_dropped_is_removed_and_comes_back_as_added(piped, 
     piped("return item")
     [removed] = json.loads(piped(REDACT_AND_DROP).text("changes.json"))["removed"]
     assert (removed["url"], removed["reason"]) == (f"{server.origin}/b", "dropped: by an item pipeline: private")
-    assert json.loads(piped("return item").text("changes.json"))["added"] == [{"url": f"{server.origin}/b"}]
+    [added] = json.loads(piped("return item").text("changes.json"))["added"]
+    assert added == {"url": f"{server.origin}/b", "page_kind": "page"}
 
 
 @pytest.mark.parametrize(
