@@ -5,7 +5,8 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -31,8 +32,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=range(1, 21))
     parser.add_argument("--jobs", type=int, default=4, help="outages are mostly waiting, so more than the cores")
     asked = parser.parse_args()
-    with ThreadPoolExecutor(asked.jobs) as threads:
-        counts = sum(threads.map(lambda seed: simulate(seed, asked.nights), asked.seeds), Counter())
+    # Not threads: one that starts a crawl can take the exit status that another is waiting for.
+    with ProcessPoolExecutor(asked.jobs) as processes:
+        counts = sum(processes.map(partial(simulate, nights=asked.nights), asked.seeds), Counter())
     for (trouble, status), count in sorted(counts.items()):
         print(f"{trouble:14} exit {status:2} {count:5} nights")
     sys.exit(("wrong files", 0) in counts)
