@@ -82,6 +82,12 @@ def test_notes_say_what_each_page_is_for(server, crawl):
     }
 
 
+def test_the_heading_replaces_a_title_that_is_the_pages_id(server, crawl):
+    page = Answer(f"<title>knots:reef_knot</title><main><h1>The reef knot</h1><p>{prose(1)}</p></main>")
+    server.serve({"/": html("Home", ["/wiki?id=knots:reef_knot"]), "/wiki?id=knots:reef_knot": page})
+    assert "- [The reef knot](" in crawl().text("llms.txt")
+
+
 def test_a_menus_label_replaces_a_title_that_only_repeats_the_url(server, crawl):
     menu = '<aside><a href="/chat">Chat Application</a><a href="/b">Bravo</a></aside>'
     server.serve({"/": html("Home", head=menu), "/b": html("Buoys", head=menu)})

@@ -22,7 +22,8 @@ GUTTED = ("<p>Something went wrong.</p>", "<p>Hello.</p>", "")
 
 # Thousands of crawls start, so each is forked from a process that has done the imports.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload([each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")])
+CRAWLER = [each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")]
+FORKS.set_forkserver_preload([*CRAWLER, "sitecrawl.cli", "scrapy.downloadermiddlewares.cookies", "jinja2"])
 
 
 def run_command(arguments, errors):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import islice
+from urllib.parse import parse_qsl, urlsplit
 
 from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.entry import Entry, Texts
@@ -51,7 +52,8 @@ class PageNamer:
         is_shared = self.notes.is_shared_title(facts.title) and (
             title in shared or facts.heading.lower() not in _SAYS_LITTLE
         )
-        if facts.heading and (is_shared or title.lower() in _SAYS_NOTHING):
+        is_an_id = " " not in title and title in dict(parse_qsl(urlsplit(page.url).query)).values()
+        if facts.heading and (is_shared or is_an_id or title.lower() in _SAYS_NOTHING):
             title = own_title(facts.heading, "", self.site_parts)
         is_the_sites = title in self.site_parts and not facts.heading
         if (is_the_sites or title.lower() in _SAYS_NOTHING) and page.depth and (path := segments_of(page.url)):
