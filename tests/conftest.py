@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from hypothesis import settings
 from support.command import SITECRAWL, execute
@@ -45,3 +47,9 @@ def crawl(sitecrawl, server):
         return sitecrawl("crawl", server.origin + start, "-o", folder, *flags, folder=folder, **how)
 
     return run
+
+
+@pytest.fixture
+def start(server, tmp_path):
+    command = [*SITECRAWL, server.origin, "-o", tmp_path / "out"]
+    return lambda *flags, **how: subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True, **how)

@@ -7,6 +7,12 @@ from sitecrawl.snapshot.run import Run
 
 _REQUEUE = """UPDATE urls SET (outcome, detail, transient, unchecked, target, document, fingerprint, cluster, canonical)
               = (NULL, '', NULL, NULL, NULL, NULL, NULL, NULL, NULL) WHERE run = :run AND NOT refused AND """
+_SIZE_OF = "(SELECT length(markdown) FROM documents WHERE id = {}.document)".format
+# It failed, or the last run published it and it is now missing or much shorter.
+_LOOKS_BROKEN = f"""(transient OR unchecked NOT NULL OR outcome = 'robots' OR EXISTS (
+    SELECT 1 FROM urls AS old WHERE run = :previous AND key = urls.key AND outcome = 'published'
+    AND urls.outcome != 'redirect' AND 3 * coalesce({_SIZE_OF("urls")}, 0) < {_SIZE_OF("old")}))"""
+_SAMPLE_SIZE = 2
 
 
 def is_old(run: Run) -> bool:
@@ -14,15 +20,23 @@ def is_old(run: Run) -> bool:
 
 
 def requeue_failures(run: Run) -> None:
-    """And the last run's pages that were found missing or much shorter: what was wrong then may be mended now."""
-    size = "(SELECT length(markdown) FROM documents WHERE id = {}.document)".format
+    """What was wrong then may be mended now."""
     with run.db:
-        run.db.execute(
-            f"""{_REQUEUE} depth > 0 AND (transient OR unchecked NOT NULL OR outcome = 'robots' OR EXISTS (
-                    SELECT 1 FROM urls AS old WHERE run = :previous AND key = urls.key AND outcome = 'published'
-                    AND urls.outcome != 'redirect' AND 3 * coalesce({size("urls")}, 0) < {size("old")}))""",
-            {"run": run.id, "previous": run.column("previous")},
-        )
+        run.db.execute(f"{_REQUEUE} depth > 0 AND {_LOOKS_BROKEN}", _ids(run))
+
+
+def sample_of_pages_read(run: Run) -> list[str]:
+    """The keys of a few pages that the last run had too, and that this one has read just once."""
+    query = """SELECT key FROM urls JOIN urls AS old USING (key)
+               WHERE urls.run = :run AND urls.depth > 0 AND urls.document NOT NULL
+               AND old.run = :previous AND old.outcome = 'published'
+               AND key NOT IN (SELECT key FROM rechecks WHERE run = :run) ORDER BY urls.fingerprint LIMIT :size"""
+    return [key for [key] in run.db.execute(query, {**_ids(run), "size": _SAMPLE_SIZE})]
+
+
+def looks_broken(run: Run, key: str) -> bool:
+    query = f"SELECT 1 FROM urls WHERE run = :run AND key = :key AND {_LOOKS_BROKEN}"
+    return run.db.execute(query, {**_ids(run), "key": key}).fetchone() is not None
 
 
 def requeue(run: Run, keys: Iterable[str]) -> None:
@@ -46,9 +60,18 @@ def plan_rechecks(run: Run) -> None:
         )
 
 
+def plan_recheck(run: Run, key: str) -> None:
+    with run.db:
+        run.db.execute("INSERT OR IGNORE INTO rechecks (run, key) VALUES (?, ?)", (run.id, key))
+
+
 def requeue_rechecks(run: Run) -> bool:
     """Whether there were any."""
     waiting = "rechecks WHERE run = :run AND NOT is_done"
     with run.db:
         run.db.execute(_REQUEUE + f"key IN (SELECT key FROM {waiting})", {"run": run.id})
         return run.db.execute("UPDATE rechecks SET is_done = 1 WHERE run = ? AND NOT is_done", (run.id,)).rowcount > 0
+
+
+def _ids(run: Run) -> dict[str, int | None]:
+    return {"run": run.id, "previous": run.column("previous")}

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from support.command import SITECRAWL, execute
+from support.command import SITECRAWL, execute, wait_until
 from support.nights import Nights
 from support.pages import html, moved, pages, plain, prose, sitemap, tagged
 from support.server import Answer
@@ -107,6 +107,19 @@ def test_a_run_that_began_long_ago_reads_its_first_pages_again(server, crawl, st
         db.execute("UPDATE runs SET started = '2020-01-01T00:00:00+00:00'")
     server.serve({stopped: html("New"), "/": html("Today", PATHS)})
     assert {"# New\n", "# Today\n"} <= set(crawl().text("llms-full.txt").splitlines(keepends=True))
+
+
+@pytest.mark.usefixtures("site")
+def test_a_bad_deploy_is_seen_by_a_resumed_run_that_has_only_a_new_page_left(server, crawl, start):
+    good = crawl().three_files
+    server.serve({"/p11": html("Last", ["/new"]), "/new": Answer(after=60)})
+    with start() as process:
+        wait_until(lambda: "/new" in server.targets)
+        process.kill()
+    server.serve({path: tagged(path, main="<p>Oops.</p>") for path in [*PATHS[:-1], "/new"]})
+    result = crawl()
+    assert "the old files stay" in result.error()
+    assert result.three_files == good
 
 
 @pytest.mark.usefixtures("site")

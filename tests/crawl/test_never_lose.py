@@ -4,13 +4,12 @@ import resource
 import shutil
 import signal
 import sqlite3
-import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.command import SITECRAWL, THREE_FILES, wait_until
+from support.command import THREE_FILES, wait_until
 from support.pages import html, pages, prose
 
 FORMAT_1 = Path(__file__).parents[1] / "snapshot" / "format-1.db"
@@ -21,12 +20,6 @@ def site(server):
     server.serve({"/": html("Home", [f"/{n}" for n in range(40)])})
     server.serve({f"/{n}": html(f"Page {n}", [f"/{n}/leaf"]) for n in range(40)})
     server.serve(pages(*(f"/{n}/leaf" for n in range(40))))
-
-
-@pytest.fixture
-def start(server, tmp_path):
-    command = [*SITECRAWL, server.origin, "-o", tmp_path / "out"]
-    return lambda *flags, **how: subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True, **how)
 
 
 def test_stops_at_any_moment_end_with_the_bytes_of_an_unbroken_run(server, site, crawl, start, tmp_path):

@@ -110,15 +110,17 @@ class Nights:
         files = three_files(self.folder / "out")
         assert status == 0 or not is_calm, f"{when}: {(self.folder / 'stderr').read_text()}"
         if status == 1:
-            assert files == self.files, when
+            assert files == self.files, f"{when}: a failed run changed the files"
         pairs = re.findall(r"^Source: (\S+)\n\n(.*)", files[2], re.MULTILINE)
         pages = {target(url): text for url, text in pairs if target(url) != "/"}
         right, known = self.site.texts, self.published
         # A stopped run goes on the next night, so a page may be as it was on any night since the last good one.
         self.served = {path: {*self.served.get(path, ()), right.get(path)} for path in [*right, *self.served]}
-        assert all(text == known.get(path) or text in self.served.get(path, ()) for path, text in pages.items()), when
+        wrong = [path for path, text in pages.items() if text not in {known.get(path), *self.served.get(path, ())}]
+        assert not wrong, f"{when}: wrong text in {wrong}"
         self.served = {} if status == 0 else self.served
-        assert files == self.files or pages.keys() >= right.keys() & known.keys(), when
+        lost = (right.keys() & known.keys()) - pages.keys()
+        assert files == self.files or not lost, f"{when}: lost {lost}"
         if is_calm:
             self.crawl("first", "--fresh")
             ours, first = ("".join(each).splitlines() for each in (files, three_files(self.folder / "first")))

@@ -15,7 +15,7 @@ from sitecrawl.crawler.frontier.unlinked import record_unlinked_files
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.checkpoints import keep_checkpointing, save_on_exit
 from sitecrawl.crawler.jobs.published_items import send_published_pages
-from sitecrawl.crawler.jobs.resuming import can_go_on, has_broken_since
+from sitecrawl.crawler.jobs.resuming import can_go_on
 from sitecrawl.crawler.middlewares.pacing import delay_for
 from sitecrawl.crawler.threads import in_thread
 from sitecrawl.errors import CrawlError, StorageError, UsageError
@@ -25,7 +25,7 @@ from sitecrawl.llm.model import Model
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.publication import Publication
 from sitecrawl.snapshot.finalize import finalize_run
-from sitecrawl.snapshot.resuming import plan_rechecks
+from sitecrawl.snapshot.resuming import looks_broken, plan_recheck, plan_rechecks, sample_of_pages_read
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.storage.workspace import Workspace, open_workspace
@@ -119,7 +119,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
     async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
         options = self.options
         state, crawl = await self.start_run(run, options)
-        read_before = state.frontier.count_distinct_pages()
+        read_before_the_stop = sample_of_pages_read(run)
         if run.state is RunState.STARTED:
             start_page = None
             if options.has_start_page:
@@ -138,8 +138,11 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             timer = self._stop_at_max_time()
             try:
                 wave_filter = partial(filter_by_intent, state.frontier, intent) if intent else None
+                for key in read_before_the_stop:
+                    plan_recheck(run, key)
                 await crawl.fetch_the_rest(wave_filter)
-                if has_broken_since(run, read_before):
+                # After a bad deploy, the few pages that were left would pass the guard on their own.
+                if any(looks_broken(run, key) for key in read_before_the_stop):
                     plan_rechecks(run)
                     await crawl.fetch_the_rest(wave_filter)
                 await ask_for_former_pages(self.crawler, state, scope)

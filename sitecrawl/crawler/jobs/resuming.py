@@ -8,7 +8,6 @@ from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.middlewares.outage import check_site_is_up
 from sitecrawl.crawler.middlewares.robots import robots_for
 from sitecrawl.options import CrawlOptions
-from sitecrawl.snapshot.history import losses_since
 from sitecrawl.snapshot.resuming import is_old, pages_read, plan_rechecks, requeue, requeue_failures
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.web.ai_signals import robots_signals
@@ -34,9 +33,3 @@ async def _is_closed(crawler: Crawler, url: str, options: CrawlOptions) -> bool:
         signals = robots_signals(robots, url) if robots and options.ai_signals else []
         return bool(robots and robots.forbids(url)) or any(options.purpose in each.declined for each in signals)
     return False
-
-
-def has_broken_since(run: Run, read_before: int) -> bool:
-    """Whether most of what was read after the stop is lost. What was read before it may then be lost too."""
-    losses = losses_since(run, run.previous) if run.previous and read_before else None
-    return losses is not None and 2 * (losses.lost + losses.gutted) > max(0, losses.pages - read_before)
