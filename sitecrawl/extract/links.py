@@ -18,6 +18,7 @@ _LINKS = "a[href], area[href], frame[src], link[rel~=next i][href], link[rel~=pr
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
 _HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
 _PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
+_FORM = re.compile(r"/(?:add|new|create|edit|delete)/?$")
 _WORTH_KEEPING = 500
 _LONGEST_LABEL = 60
 
@@ -77,8 +78,9 @@ def read_links(tree: LexborHTMLParser, page: Page, base: Base) -> None:
         if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
             rel = attributes.get("rel")
             urls[url] = not rel or "nofollow" not in rel.lower().replace(",", " ").split()
-            # The text of a link to "#respond" speaks of a part of the page.
-            if may_act(url, label := "" if "#" in reference.rstrip("#") and "#" not in url else _label_of(node)):
+            # The text of a link to "#respond" speaks of a part of the page, unless that page is only a form.
+            names_a_part = "#" in reference.rstrip("#") and "#" not in url and not _FORM.search(url)
+            if may_act(url, label := "" if names_a_part else _label_of(node)):
                 labels[url] = label
     page.links = [url for url, follow in urls.items() if follow]
     page.nofollow_links = [url for url, follow in urls.items() if not follow]

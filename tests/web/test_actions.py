@@ -12,7 +12,8 @@ def is_refused(target, label, page="/posts/knots", beside=()):
         f'<a href="{href}">{text}</a>' for href, text in [(target, label), *((each, "") for each in beside)]
     )
     actions = dict(extract_page(f"<h1>Knots</h1>{links}", SITE + page, Extraction()).actions)
-    return refusal_of(SITE + target, actions.get(SITE + target)) is not None
+    url = SITE + target.partition("#")[0]
+    return refusal_of(url, actions.get(url)) is not None
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,8 @@ def is_refused(target, label, page="/posts/knots", beside=()):
         ("/posts/knots?replytocom=4", "Answer"),
         ("/?add-to-cart=7", "Yes, please"),
         ("/cart/add/7", "Add to cart"),
+        ("/shop/winch/reviews/add/#form", "Write a review"),
+        ("/posts/knots/comments/new#form", "Add a comment"),
         ("/items/7/delete", "Delete"),
         ("/posts/knots/edit", "Edit"),
         ("/history/posts/knots", "History"),
@@ -63,6 +66,7 @@ def test_a_link_that_acts_or_is_a_file_is_refused(target, label):
         ("/logout", "How to log out safely"),
         ("/support/sign-out", "Signing out"),
         ("/hello/#respond", "Leave a reply"),
+        ("/quote/#respond", "Leave a reply"),
         ("/Page_history", "Page history"),
         ("/clubs/12/history", "History"),
         ("/history/42", ""),
