@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.command import target
-from support.pages import html, pages, plain, sitemap, sitemap_xml
+from support.pages import html, moved, pages, plain, sitemap, sitemap_xml
 from support.server import Answer
 
 
@@ -41,6 +41,12 @@ def test_the_usual_places_are_tried_under_the_start_path_up_to_the_first_hit(ser
     assert (source, urls) == ("common-path", ["/docs/a"])
     assert "1 URL outside /docs/" in warnings
     assert server.targets[-1] == "/docs/wp-sitemap.xml"
+
+
+def test_a_folder_that_the_root_redirects_to_gets_one_try(server, listed):
+    server.serve({"/": moved("/shop/"), **pages("/shop/"), "/sitemap.txt": plain(f"{server.origin}/shop/a")})
+    assert listed()[:2] == ("common-path", ["/shop/a"])
+    assert [each for each in server.targets if each.startswith("/shop/")] == ["/shop/", "/shop/sitemap.xml"]
 
 
 def test_the_start_pages_feed_comes_next(server, listed):

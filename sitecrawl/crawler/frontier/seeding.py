@@ -34,7 +34,7 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
         return
     else:
         named = start_page.document.page.listings if start_page and start_page.document else []
-        found = finder.discover(named, admission.scope.top)
+        found = finder.discover(named, admission.scope)
     refuses_actions = crawler.get_item_pipeline(ActionsPipeline) is not None
     emit(crawler, Phase("Reading sitemaps"))
     async for url, sitemap in found:

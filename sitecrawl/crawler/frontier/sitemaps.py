@@ -16,7 +16,7 @@ from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Sitemap
-from sitecrawl.web.scope import is_within
+from sitecrawl.web.scope import Scope, is_within
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.sitemaps.repairs import CUT_SHORT
 from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, url_key
@@ -77,10 +77,10 @@ class SitemapFinder:
             async for found in trees:
                 yield found
 
-    async def discover(self, named_by_page: list[str], folder: str) -> Found:
+    async def discover(self, named_by_page: list[str], scope: Scope) -> Found:
         """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work.
 
-        One that lists nothing in `folder` does not count as working.
+        One that lists nothing in the scope's folder does not count as working.
         """
         assert self._home
         try:
@@ -88,11 +88,11 @@ class SitemapFinder:
         except FetchError:
             return
         named = [url for line in lines if (url := resolve(line, f"{origin_of(self._home)}/"))]
-        guesses = [*_usual_places(self._home, folder), *named_by_page]
+        guesses = [*_usual_places(scope), *named_by_page]
         for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
                 async for url, sitemap in trees:
-                    is_usable = any(is_within(self._to_public(entry.url), folder) for entry in sitemap.entries)
+                    is_usable = any(is_within(self._to_public(entry.url), scope.top) for entry in sitemap.entries)
                     if is_usable or (sitemap.children and not self._recursive):
                         self.source = source
                     yield url, sitemap
@@ -156,10 +156,8 @@ class SitemapFinder:
             warn(self._crawler, Notice(f"In a sitemap, {repair}", url + (f" ({count:,} times)" if count > 1 else "")))
 
 
-def _usual_places(home: str, folder: str) -> list[str]:
-    """Where the start URL only redirects to a folder, one try there is enough."""
-    paths = [
-        f"{folder_of(home)}/{USUAL_PLACES[0]}",
-        *(f"{each}/{place}" for each in (folder, "") for place in USUAL_PLACES),
-    ]
-    return [origin_of(home) + path for path in dict.fromkeys(paths)]
+def _usual_places(scope: Scope) -> list[str]:
+    """Where a whole site's start URL only redirects to a folder, one try there is enough."""
+    names = USUAL_PLACES if scope.folder else USUAL_PLACES[:1]
+    paths = [*(f"{folder_of(scope.home)}/{name}" for name in names), *(f"/{name}" for name in USUAL_PLACES)]
+    return [origin_of(scope.home) + path for path in dict.fromkeys(paths)]

@@ -91,8 +91,8 @@ class ListJob(Job[ListingOptions, Listing]):
         if isinstance(start, Sitemap):
             await self._take_direct(finder, home, start)
             return
-        folder = Scope.of(url, home, self.options.filters).top
-        await self._take(finder.discover(start, folder), folder)
+        scope = Scope.of(url, home, self.options.filters)
+        await self._take(finder.discover(start, scope), scope.top)
         self._listing.is_whole = not finder.may_have_missed_some
         if finder.source:
             self._listing.source = finder.source
