@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 from hypothesis import settings
-from support.command import SITECRAWL, execute
+from support.command import SITECRAWL, TIMEOUT, Result, execute
+from support.forks import run_fork
 from support.server import Server
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
@@ -38,7 +39,15 @@ def second_server():
 
 @pytest.fixture
 def sitecrawl(tmp_path):
-    return lambda *arguments, folder="out", **how: execute([*SITECRAWL, *arguments], tmp_path / folder, **how)
+    """Runs the command. With `env`, `stdin` or `cwd`, it gets an interpreter of its own."""
+
+    def run(*arguments, folder="out", **how):
+        out = tmp_path / folder
+        if how:
+            return execute([*SITECRAWL, *arguments], out, **how)
+        return Result(*run_fork(arguments, out.parent, TIMEOUT), out)
+
+    return run
 
 
 @pytest.fixture

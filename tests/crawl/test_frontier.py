@@ -138,6 +138,6 @@ def test_the_order_of_answers_changes_no_byte(server, crawl):
     for slow in "ab":
         server.serve({"/": html("Home", "ab"), "/x/a": html("Copy"), "/x/b": html("Copy"), **pages("/both")})
         server.serve({f"/{n}": html(n, [f"/x/{n}", "/both"], after=0.4 * (n == slow)) for n in "ab"})
-        result = crawl(folder=slow)
+        result = crawl(folder=slow, env={"PYTHONHASHSEED": str(ord(slow))})
         results.append([*result.three_files, result.text("pages.jsonl"), result.text("urls.jsonl")])
     assert results[0] == results[1]

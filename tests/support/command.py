@@ -13,6 +13,7 @@ from lxml import etree
 
 ROOT = Path(__file__).parents[2]
 SITECRAWL = [sys.executable, "-m", "sitecrawl"]
+TIMEOUT = 180
 THREE_FILES = ("sitemap.xml", "llms.txt", "llms-full.txt")
 
 
@@ -75,7 +76,7 @@ def execute(command, folder, cwd=None, env=None, stdin=None):
         input=stdin,
         capture_output=True,
         encoding="utf-8",
-        timeout=180,
+        timeout=TIMEOUT,
     )
     return Result(done.returncode, done.stdout, done.stderr, folder)
 

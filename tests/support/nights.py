@@ -2,35 +2,19 @@
 
 import difflib
 import json
-import multiprocessing
-import os
-import pkgutil
 import random
 import re
-import sys
 import time
 from collections import Counter
 
-from sitecrawl import cli, crawler
 from sitecrawl.snapshot.store import open_for_reading
 from support.command import THREE_FILES, target, wait_until
+from support.forks import start_fork
 from support.pages import moved, plain, prose, sitemap, tagged
 from support.server import Answer, Server
 
 TDM = "/.well-known/tdmrep.json"
 GUTTED = ("<p>Something went wrong.</p>", "<p>Hello.</p>", "")
-
-# Thousands of crawls start, so each is forked from a process that has done the imports.
-FORKS = multiprocessing.get_context("forkserver")
-CRAWLER = [each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")]
-FORKS.set_forkserver_preload([*CRAWLER, "sitecrawl.cli", "scrapy.downloadermiddlewares.cookies", "jinja2"])
-
-
-def run_command(arguments, errors):
-    with errors.open("w") as file:
-        os.dup2(file.fileno(), 2)
-    sys.argv = ["sitecrawl", "crawl", *arguments]
-    cli.main()
 
 
 class Site:
@@ -97,9 +81,7 @@ class Nights:
 
     def start(self, folder, *flags):
         arguments = [self.server.origin, "-q", "--no-js", "--converter", "native", "-o", str(self.folder / folder)]
-        process = FORKS.Process(target=run_command, args=([*arguments, *flags], self.folder / "stderr"))
-        process.start()
-        return process
+        return start_fork(["crawl", *arguments, *flags], logs=self.folder, cwd=self.folder)
 
     def crawl(self, folder, *flags):
         (process := self.start(folder, *flags)).join()

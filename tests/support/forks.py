@@ -1,0 +1,48 @@
+"""The command, forked from a process that has done its imports. They take more time than a small crawl does."""
+
+import multiprocessing
+import os
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+from sitecrawl import cli, crawler
+
+_PRELOADED = [
+    *(each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")),
+    *(f"sitecrawl.cli.{command}" for command in ("crawl", "changes", "check", "explain", "export", "urls")),
+    "scrapy.downloadermiddlewares.cookies",
+    "jinja2",
+]
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(_PRELOADED)
+
+
+def _run(arguments, logs, cwd, environment):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    for descriptor, name in enumerate(("stdout", "stderr"), 1):
+        with (logs / name).open("w") as file:
+            os.dup2(file.fileno(), descriptor)
+    sys.argv = ["sitecrawl", *map(str, arguments)]
+    cli.main()
+
+
+def start_fork(arguments, logs, cwd):
+    """It writes the files `stdout` and `stderr` in the folder `logs`."""
+    process = _FORKS.Process(target=_run, args=(arguments, logs, cwd, dict(os.environ)))
+    process.start()
+    return process
+
+
+def run_fork(arguments, cwd, timeout):
+    """Its exit status, standard output and standard error."""
+    with tempfile.TemporaryDirectory() as logs:
+        process = start_fork(arguments, Path(logs), cwd)
+        process.join(timeout)
+        status = process.exitcode
+        process.kill()
+        assert status is not None, f"{arguments} did not end within {timeout} s"
+        return status, *(Path(logs, name).read_text(encoding="utf-8") for name in ("stdout", "stderr"))
