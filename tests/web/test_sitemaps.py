@@ -141,3 +141,9 @@ def test_dates(text, date):
 )
 def test_the_degree_level_preset(path, level):
     assert Grouping(["degree-level"]).of(f"https://ma.example{path}") == level
+
+
+def test_links_under_a_base_url_need_no_repair():
+    found = read("# Site\n\nBase URL: https://a.example/\n\n## Docs\n\n- [One](one)\n- [Two](/two)\n")
+    assert [entry.url for entry in found.entries] == [A, B]
+    assert not found.repairs

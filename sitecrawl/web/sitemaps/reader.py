@@ -61,15 +61,16 @@ class _Reader:
     def read_lines(self, lines: Iterable[str]) -> None:
         """A URL a line, a table with a column of them, or the link lists of an llms.txt."""
         kind, other_lines = None, 0
-        delimiter = None
+        delimiter = declared_base = None
         for line in filter(None, (line.strip("\ufeff\u200b\x1a").strip() for line in lines)):
             if link := _LISTED_LINK.match(line):
                 kind = "llms.txt"
                 is_index = link[1].rpartition("/")[2] == "llms.txt"
                 into = self.sitemap.children if is_index else self.sitemap.entries
-                self._add(into, (link[1].replace("&amp;", "&"), None, None, None))
+                location = link[1].replace("&amp;", "&")
+                self._add(into, ((declared_base and resolve(location, declared_base)) or location, None, None, None))
             elif kind is None and (base := base_url_in(line)):
-                self._base = base
+                declared_base = base
             elif kind is None and (header := _TABLE_HEADER.match(line[:1000])):
                 delimiter = header[1]
             elif kind != "llms.txt" and (url := _url_in(line, delimiter)):
