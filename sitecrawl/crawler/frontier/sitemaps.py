@@ -82,12 +82,11 @@ class SitemapFinder:
 
         One that lists nothing in the scope's folder does not count as working.
         """
-        assert self._home
         try:
-            lines = (await robots_for(self._crawler, self._home)).sitemaps
+            lines = (await robots_for(self._crawler, scope.home)).sitemaps
         except FetchError:
             return
-        named = [url for line in lines if (url := resolve(line, f"{origin_of(self._home)}/"))]
+        named = [url for line in lines if (url := resolve(line, f"{origin_of(scope.home)}/"))]
         guesses = [*_usual_places(scope), *named_by_page]
         for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
