@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 from hypothesis import settings
-from support.command import SITECRAWL, TIMEOUT, Result, execute
+from support.command import SITECRAWL, Result, execute
 from support.forks import run_fork
 from support.server import Server
 
@@ -45,7 +45,7 @@ def sitecrawl(tmp_path):
         out = tmp_path / folder
         if how:
             return execute([*SITECRAWL, *arguments], out, **how)
-        return Result(*run_fork(arguments, out.parent, TIMEOUT), out)
+        return Result(*run_fork(arguments, out.parent), out)
 
     return run
 

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from sitecrawl import cli, crawler
+from support.command import TIMEOUT
 
 _PRELOADED = [
     *(each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")),
@@ -37,12 +38,12 @@ def start_fork(arguments, logs, cwd):
     return process
 
 
-def run_fork(arguments, cwd, timeout):
+def run_fork(arguments, cwd):
     """Its exit status, standard output and standard error."""
     with tempfile.TemporaryDirectory() as logs:
         process = start_fork(arguments, Path(logs), cwd)
-        process.join(timeout)
+        process.join(TIMEOUT)
         status = process.exitcode
         process.kill()
-        assert status is not None, f"{arguments} did not end within {timeout} s"
+        assert status is not None, f"{arguments} did not end within {TIMEOUT} s"
         return status, *(Path(logs, name).read_text(encoding="utf-8") for name in ("stdout", "stderr"))
