@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from sitecrawl.errors import UsageError
 from sitecrawl.extract import extract_page
-from sitecrawl.extract.decode import decode
+from sitecrawl.extract.decode import decode_html
 from sitecrawl.extract.markdown import converter, soup  # noqa: F401 - loaded now, so that they are instrumented
 from sitecrawl.models import Extraction
 from sitecrawl.options import CrawlOptions
@@ -53,7 +53,7 @@ def urls(data: bytes) -> None:
 
 
 def html(data: bytes) -> None:
-    markdown = extract_page(decode(data, "text/html"), URL, Extraction("native")).markdown
+    markdown = extract_page(decode_html(data, "text/html"), URL, Extraction("native")).markdown
     tokens = READER.parse(f"{markdown}\n\n# Next")
     assert tokens[-2].content == "Next", "the page leaves a block open"
     assert not any(token.tag == "h1" for token in tokens[3:-3]), "it has a second h1"

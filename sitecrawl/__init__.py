@@ -3,7 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sitecrawl.errors import CrawlError, ModelError, SitecrawlError, StoppedError, StorageError, UsageError
+from sitecrawl.errors import (
+    CrawlError,
+    ModelError,
+    SitecrawlError,
+    StoppedError,
+    StorageError,
+    UnknownRunError,
+    UsageError,
+)
 from sitecrawl.version import __version__
 
 if TYPE_CHECKING:
@@ -49,6 +57,7 @@ __all__ = [
     "Snapshot",
     "StoppedError",
     "StorageError",
+    "UnknownRunError",
     "UrlList",
     "UsageError",
     "__version__",

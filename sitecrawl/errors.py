@@ -13,6 +13,10 @@ class UsageError(SitecrawlError):
     exit_status = 2
 
 
+class UnknownRunError(UsageError):
+    """The snapshot does not hold the run that was named: it is too old, or belongs to another snapshot."""
+
+
 class CrawlError(SitecrawlError):
     """The site refused us, could not be reached, or had nothing to publish."""
 

@@ -100,6 +100,8 @@ class Summary:
     """What would make the next run cheaper."""
     next_step: str = ""
     """The one thing to do now. Empty after a repeat run that found no change."""
+    run: str = ""
+    """For an export: which run was written, in words."""
 
 
 @dataclass(frozen=True, slots=True)

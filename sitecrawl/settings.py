@@ -1,7 +1,12 @@
 """Scrapy's settings, for every spider of the project. The add-on installs our components."""
 
+import os
+
 from sitecrawl.extract.decode import MAX_PAGE_BYTES
 from sitecrawl.version import __version__
+
+# At the first cookie, Scrapy's middleware would download the public suffix list from third parties.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 BOT_NAME = "sitecrawl"
 USER_AGENT = f"sitecrawl/{__version__}"

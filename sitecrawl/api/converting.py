@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from sitecrawl.extract import extract_page
-from sitecrawl.extract.decode import decode, expand_xhtml
+from sitecrawl.extract.decode import decode_html, expand_xhtml
 from sitecrawl.models import Page
 from sitecrawl.options import ConvertOptions
 from sitecrawl.web.ai_signals import tags_decline_snippets
@@ -29,7 +29,7 @@ def convert(
     """
     given = {"url": url, "converter": converter, "links": links, "images": images, "comments": comments}
     options = ConvertOptions.parse(given | {"content_selector": content_selector, "remove_selector": remove_selector})
-    text = decode(html, "text/html") if isinstance(html, bytes) else expand_xhtml(html)
+    text = decode_html(html, "text/html") if isinstance(html, bytes) else expand_xhtml(html)
     page = extract_page(text, options.url, options.extraction)
     page.title = own_title(page.title, page.heading, {page.site_name})
     if not tags_decline_snippets(page.robots_tags):

@@ -52,10 +52,12 @@ class Snapshot:
         with open_for_reading(self.directory) as store:
             yield from store.kept().urls()
 
-    def changes(self, since: int | None = None, run: int | None = None) -> Changes:
-        """Between two kept runs, by number; by default, the last two."""
+    def changes(self, since: int | str | None = None, run: int | str | None = None) -> Changes:
+        """Between two kept runs, by number or id; by default, the last two."""
         with open_for_reading(self.directory) as store:
-            found = ChangeSet.asked_for(store, ChangesOptions(directory=self.directory, since=since, run=run))
+            found = ChangeSet.asked_for(
+                store, ChangesOptions.validated({"directory": self.directory, "since": since, "run": run})
+            )
             return Changes(found.first_crawl, found.unchanged, *(list(found.of_kind(kind)) for kind in ChangeKind))
 
     @property
@@ -64,8 +66,19 @@ class Snapshot:
         with open_for_reading(self.directory) as store:
             return store.kept().id
 
-    def sync(self, what: str = "pages", since: int | None = None, run: int | None = None) -> Iterator[dict[str, Any]]:
-        """The upserts and deletes that turn the "pages" or "chunks" of run `since` into the latest. 0 gives all."""
+    @property
+    def run_id(self) -> str:
+        """The latest run's id. Unlike its number, no run of a new or restored snapshot has it again."""
+        with open_for_reading(self.directory) as store:
+            return store.kept().unique_id
+
+    def sync(
+        self, what: str = "pages", since: int | str | None = None, run: int | str | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """The upserts and deletes that turn the "pages" or "chunks" of run `since` into the latest. 0 gives all.
+
+        Raises UnknownRunError, before it gives any, if the snapshot does not hold `since`.
+        """
         asked = ChangesOptions.validated({"directory": self.directory, "sync": what, "since": since, "run": run})
         with open_for_reading(self.directory) as store:
             yield from operations(store, asked, from_zero="since=0")

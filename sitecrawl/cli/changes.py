@@ -23,7 +23,8 @@ def command(options: ChangesOptions) -> None:
             sys.exit(FOUND_SOMETHING if options.exit_code and count else 0)
         changes = ChangeSet.asked_for(store, options)
         if options.runs:
-            out.writelines(f"{run.id}\t{run.started}\t{ChangeSet.recorded(run)}\n" for run in store.published_runs())
+            for run in store.published_runs():
+                print(run.id, run.started, ChangeSet.recorded(run), run.unique_id, sep="\t", file=out)
         elif options.urls:
             kinds = (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED)
             out.writelines(f"{change.url}\n" for kind in kinds for change in changes.of_kind(kind))

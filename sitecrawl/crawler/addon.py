@@ -33,6 +33,7 @@ _FOR_THE_SITE_SPIDER: Components = {
         f"{_MIDDLEWARES}.known_redirects.KnownRedirectsMiddleware": 103,
         f"{_MIDDLEWARES}.revalidation.RevalidationMiddleware": 105,
         f"{_MIDDLEWARES}.hash_routes.HashRoutesMiddleware": 110,
+        f"{_MIDDLEWARES}.url_secrets.UrlSecretsMiddleware": 580,
         f"{_MIDDLEWARES}.cookies.CookiesMiddleware": 700,
         f"{_MIDDLEWARES}.credentials.CredentialsMiddleware": 720,
         f"{_MIDDLEWARES}.proxy.ProxyMiddleware": 740,
@@ -102,15 +103,6 @@ class SitecrawlAddon:
             settings.setdict(_SITE_SPIDER_NEEDS, priority="cmdline")
             settings.setdict(_SITE_SPIDER_DEFAULTS, priority="addon")
             settings["DOWNLOAD_HANDLERS"].update(_NO_OTHER_HANDLERS, priority="addon")
-        if settings.get_component_priority_dict_with_base("DOWNLOADER_MIDDLEWARES").get(_SCRAPYS_COOKIES) is not None:
-            _use_the_bundled_suffix_list()
-
-
-def _use_the_bundled_suffix_list() -> None:
-    """At the first cookie, Scrapy's middleware would download the list from third parties, with no time-out."""
-    from scrapy.downloadermiddlewares import cookies
-
-    cookies._split_domain.suffix_list_urls = ()
 
 
 def _install(components: Components, settings: BaseSettings) -> None:

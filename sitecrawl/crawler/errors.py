@@ -5,7 +5,7 @@ from http import HTTPStatus
 from scrapy import exceptions
 
 from sitecrawl.crawler.download.resolver import current_guard
-from sitecrawl.errors import CrawlError
+from sitecrawl.errors import CrawlError, SitecrawlError
 from sitecrawl.models import Outcome, Verdict
 
 REFUSES_SCRIPTS = (
@@ -14,8 +14,8 @@ REFUSES_SCRIPTS = (
 LAST_COPY_USED = "so its last copy is used; nothing needs doing unless this lasts"
 
 TRY_AGAIN = "try again later"
+REFUSALS = (401, 403, 406, 451)
 _CHECK_THE_SERVER = "check the address, and that the server is running"
-_REFUSALS = (401, 403, 406, 451)
 
 
 class FetchError(exceptions.IgnoreRequest):
@@ -38,7 +38,7 @@ class FetchError(exceptions.IgnoreRequest):
     @property
     def is_refusal(self) -> bool:
         """The server is up, and does not let us in."""
-        return self.verdict.outcome is Outcome.HTTP_ERROR and self.status in _REFUSALS
+        return self.verdict.outcome is Outcome.HTTP_ERROR and self.status in REFUSALS
 
     @property
     def is_inconclusive(self) -> bool:
@@ -55,6 +55,13 @@ class RedirectLoopError(FetchError):
 
     def __init__(self) -> None:
         super().__init__(Outcome.FAILED, "redirect loop", "check the address in a browser")
+
+
+class DeclinedError(FetchError):
+    """A file says noindex, or declines our use of it."""
+
+    def __init__(self, url: str, verdict: Verdict) -> None:
+        super().__init__(verdict.outcome, f"{url} has {verdict.detail}", "only the site's owner can lift that")
 
 
 class RobotsUnreachableError(FetchError):
@@ -91,6 +98,12 @@ class StoppingError(exceptions.IgnoreRequest):
     """A request was given up because the spider is closing."""
 
 
+def bug_in(component: str, error: BaseException) -> SitecrawlError:
+    if isinstance(error, SitecrawlError):
+        return error
+    return CrawlError(f"{component} raised {error!r}, so the old files stay; mend it, and run the same command again.")
+
+
 def private_address() -> FetchError:
     remedy = (
         "ask the user to start the MCP server with --allow-private"
@@ -108,6 +121,6 @@ def status_error(status: int) -> FetchError:
     phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
     detail = f"HTTP {status}{phrase}"
     if 400 <= status < 500 and status not in (408, 429):
-        remedy = REFUSES_SCRIPTS if status in _REFUSALS else "check the address"
+        remedy = REFUSES_SCRIPTS if status in REFUSALS else "check the address"
         return FetchError(Outcome.HTTP_ERROR, detail, remedy, status=status)
     return FetchError.transient(detail, status=status)

@@ -9,9 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.http import Response
 
-from sitecrawl.crawler import meta
+from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.download.failures import as_fetch_error
 from sitecrawl.crawler.errors import FetchError, HostRefusesError, RedirectLoopError, StoppingError, status_error
+from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions, FetchOptions
 from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of
@@ -78,7 +79,7 @@ async def fetch(
         except (HostRefusesError, StoppingError):
             raise
         except Exception as error:
-            raise (StoppingError() if is_closing(crawler) else as_fetch_error(error, url)) from error
+            raise failure_of(crawler, error, url) from error
         if statuses is not None:
             statuses.append(response.status)
         if (target := redirect_target(response)) is None:
@@ -95,6 +96,17 @@ async def fetch_file(
     if response.status != 200:
         raise status_error(response.status)
     return response
+
+
+def failure_of(crawler: Crawler, error: BaseException, url: str) -> FetchError | StoppingError:
+    """An error that ends the crawl does so from here, since a caller may only want to do without the file."""
+    if is_closing(crawler) or isinstance(error, StoppingError):
+        return StoppingError()
+    try:
+        return as_fetch_error(error, url)
+    except CrawlError as fatal:
+        signals.fail(crawler, fatal)
+        return StoppingError()
 
 
 def retry_or_raise(crawler: Crawler, request: Request, error: FetchError) -> Request:

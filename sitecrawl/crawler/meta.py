@@ -29,8 +29,10 @@ BYTES_RECEIVED = "sitecrawl_bytes_received"
 """int: counted against READ_AT_MOST."""
 DIRECTIVES = "sitecrawl_directives"
 """(str, Directives): the noindex and nofollow of the response from that URL."""
-COOKIE_TRIALS = "sitecrawl_cookie_trials"
-"""list[tuple[str, ...]]: after a refusal, the names of the withheld cookies to send in each try that is left."""
+COOKIE_TRIAL = "sitecrawl_cookie_trial"
+"""Trial: after a refusal, the withheld cookies that this try sends."""
+PUBLIC_URL = "sitecrawl_public_url"
+"""str: the request's URL before the start URL's token was added to it."""
 
 # Scrapy's own.
 DONT_CACHE = "dont_cache"

@@ -15,16 +15,17 @@ from scrapy.signals import spider_closed, spider_error, spider_idle
 from twisted.python.failure import Failure
 
 from sitecrawl.crawler import meta, signals
-from sitecrawl.crawler.download.failures import as_fetch_error
+from sitecrawl.crawler.download.failures import is_from_a_users_middleware
 from sitecrawl.crawler.download.resolver import install_guard
-from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError
+from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError, bug_in
+from sitecrawl.crawler.fetch import failure_of
 from sitecrawl.crawler.jobs.base import JOB, Job
 from sitecrawl.crawler.jobs.crawl import CrawlJob
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import apply_options, options_from, options_in
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.parsing.responses import ResponseReader, failed_item
-from sitecrawl.errors import CrawlError, UsageError
+from sitecrawl.errors import UsageError
 from sitecrawl.models import Outcome, PageItem, PublishedPage
 from sitecrawl.options import MISSING_URL, CrawlOptions, FetchOptions, WalkOptions
 from sitecrawl.publish.site import lone_page
@@ -66,7 +67,7 @@ class SiteSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         """Raises UsageError."""
         spider = super().from_crawler(crawler, *args, **arguments)
-        spider._prepare()
+        spider._prepare()  # noqa: SLF001
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -93,11 +94,9 @@ class SiteSpider(Spider):
         assert error
         if isinstance(error, HostRefusesError) and self._is_a_further_host(request.url):
             error = FetchError(Outcome.FAILED, "its host keeps refusing us", "try again later")
-        if isinstance(error, CrawlError):
-            signals.fail(self.crawler, error)
         # A request that was dropped because we are stopping has no outcome yet; the next run sends it.
-        elif not isinstance(error, StoppingError):
-            await send_to_pipelines(self.crawler, failed_item(request, as_fetch_error(error, request.url)))
+        if isinstance(cause := failure_of(self.crawler, error, request.url), FetchError):
+            await send_to_pipelines(self.crawler, failed_item(request, cause))
 
     def _is_a_further_host(self, url: str) -> bool:
         options = self.options
@@ -168,7 +167,10 @@ class SiteSpider(Spider):
     def _on_spider_error(self, failure: Failure) -> None:
         """Scrapy would log it and go on, and the files would lack a page without a word."""
         assert failure.value
-        signals.fail(self.crawler, failure.value)
+        is_a_bug = is_from_a_users_middleware(failure.value)
+        signals.fail(
+            self.crawler, bug_in("A spider middleware or callback", failure.value) if is_a_bug else failure.value
+        )
 
     def _on_failure(self, error: BaseException) -> None:
         is_first, self.error = self.error is None, self.error or error

@@ -1,9 +1,8 @@
 """From a response's bytes to its text."""
 
 import re
-from contextlib import suppress
 
-from w3lib.encoding import html_to_unicode
+from sitecrawl.web.encodings import decode_markup
 
 MAX_PAGE_BYTES = 10 * 2**20
 MAX_FILE_BYTES = 50 * 2**20
@@ -36,18 +35,9 @@ def is_binary(body: bytes, content_type: str) -> bool:
     return not is_utf16 and (len(_BINARY.findall(body[:1024])) > 2 or body.startswith(b"%PDF-"))
 
 
-def decode(body: bytes, content_type: str) -> str:
-    """Choose the encoding as a browser does: byte-order mark, header, meta tag, then a guess."""
-    html = html_to_unicode(content_type, body)[1]
-    return expand_xhtml(html, is_xhtml=media_type(content_type) == "application/xhtml+xml")
-
-
-def decode_text(body: bytes, content_type: str) -> str:
-    """In a text file, a meta tag or an XML declaration is only quoted."""
-    if "charset" not in content_type.lower():
-        with suppress(UnicodeDecodeError):
-            return body.decode("utf-8-sig")
-    return html_to_unicode(content_type, body)[1]
+def decode_html(body: bytes, content_type: str) -> str:
+    is_xhtml = media_type(content_type) == "application/xhtml+xml"
+    return expand_xhtml(decode_markup(body, content_type), is_xhtml=is_xhtml)
 
 
 def expand_xhtml(html: str, *, is_xhtml: bool = False) -> str:

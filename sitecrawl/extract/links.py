@@ -12,7 +12,7 @@ from sitecrawl.models import Page
 from sitecrawl.web.actions import labelled_actions, may_act
 from sitecrawl.web.headers import refresh_reference
 from sitecrawl.web.preview import PreviewMap
-from sitecrawl.web.urls import absolute, resolve, route_in, site_of
+from sitecrawl.web.urls import absolute, resolve, route_in, site_of, without_session
 
 _LINKS = "a[href], area[href], frame[src], iframe[src], link[rel~=next i][href], link[rel~=prev i][href]"
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
@@ -56,7 +56,7 @@ class Base:
         address, _, fragment = reference.partition("#")
         if address not in self._known:
             url = (_resolve if len(address) < _WORTH_KEEPING else resolve)(address, self._base_for(address))
-            self._known[address] = url and self._preview_map.to_public(url)
+            self._known[address] = url and self._public(url)
         url = self._known[address]
         return url + route_in(fragment) if url and self.has_routes else url
 
@@ -70,9 +70,15 @@ class Base:
             address, mark, fragment = reference, "", ""
         if address not in self._targets:
             url = (_absolute if len(address) < _WORTH_KEEPING else absolute)(address, self._base_for(address))
-            self._targets[address] = url and self._preview_map.to_public(url)
+            self._targets[address] = url and self._public(url)
         url = self._targets[address]
         return url and url + mark + fragment
+
+    def _public(self, url: str) -> str:
+        """A session id in a link to this site is ours. On another site, the same name may pick a page."""
+        plain = without_session(url)
+        is_ours = plain != url and site_of(url) == site_of(self._url)
+        return self._preview_map.to_public(plain if is_ours else url)
 
     def _base_for(self, reference: str) -> str:
         """Most references mean the same on every page of a folder, so a site's menus are resolved once."""

@@ -2,9 +2,10 @@
 
 import re
 
-from sitecrawl.extract.decode import decode, decode_text, is_binary, is_html, media_type
+from sitecrawl.extract.decode import decode_html, is_binary, is_html, media_type
 from sitecrawl.extract.page import extract_page, read_whole
 from sitecrawl.models import Extraction, Layouts, Page, PageKind
+from sitecrawl.web.encodings import decode_text
 from sitecrawl.web.file_formats import FileFormat, format_of
 
 API_BUNDLE = "application/vnd.sitecrawl.api-bundle"
@@ -32,7 +33,7 @@ def read_source(
         return read_bundle(body, url, how)
     found = file_format(body, url, content_type)
     if found is None:
-        return extract_page(decode(body, content_type), url, how, layouts, is_rendered=is_rendered)
+        return extract_page(decode_html(body, content_type), url, how, layouts, is_rendered=is_rendered)
     if found is FileFormat.DATA:
         return Page(url, shows_an_api=True)
     html = _document_html(body, content_type, found)

@@ -7,6 +7,7 @@ from sitecrawl.models.listings import ListedUrl, Sitemap, SitemapEntry, UrlList
 from sitecrawl.models.outcomes import IN_SITEMAP, Change, ChangeKind, Outcome, Verdict
 from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PageKind, PublishedPage
 from sitecrawl.models.places import Place, at_home, is_written_as_path, place_of
+from sitecrawl.models.staleness import Staleness
 
 __all__ = [
     "IN_SITEMAP",
@@ -29,6 +30,7 @@ __all__ = [
     "SiteResult",
     "Sitemap",
     "SitemapEntry",
+    "Staleness",
     "UrlList",
     "Verdict",
     "Wave",

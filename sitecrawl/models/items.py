@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sitecrawl.models.listings import Sitemap
 from sitecrawl.models.outcomes import Outcome, Verdict
 from sitecrawl.models.pages import Document, Page
+from sitecrawl.models.staleness import Staleness
 
 
 class Wave(NamedTuple):
@@ -35,6 +36,7 @@ class PageItem:
     """The spelling that answered."""
     verdict: Verdict
     status: int | None = None
+    """None if no request was sent, or none was answered."""
     remedy: str = ""
     document: Document | None = None
     sitemap: Sitemap | None = None
@@ -50,10 +52,13 @@ class PageItem:
     """It failed in a way that may pass."""
     unchecked: str | None = None
     """Why the last run's copy stands in for the answer."""
+    staleness: Staleness = field(default_factory=Staleness)
     former_links: list[str] = field(default_factory=list)
     """Where it led in the last run, if it fails now and has no copy."""
     is_cached: bool = False
     """The page is unchanged, so `document` is the last run's."""
+    may_be_rendered: bool = True
+    """False if its scripts would only show a file that we may not publish."""
     home: str | None = None
     """On the start page: the address that the crawl's scope is drawn around."""
     links: list[FrontierUrl] = field(default_factory=list)

@@ -16,6 +16,7 @@ from sitecrawl.options.access import Certificates, CookieFile, Headers, Login, P
 from sitecrawl.options.values import Hosts, Patterns, Routes, Seconds, UserAgent, WebAddress
 from sitecrawl.version import __version__
 from sitecrawl.web.scope import Filters, Scope
+from sitecrawl.web.url_secrets import tokens_in, without_pairs
 from sitecrawl.web.urls import without_login
 
 
@@ -145,12 +146,22 @@ class FetchOptions(Options):
 
     public_only: bool = False
     """Refuse loopback and private addresses, the start URL's too."""
+    secret_query: Annotated[str, Field(repr=False, exclude=True)] = ""
+    """The start URL's query as it was given, if it holds a token. `url` then lacks the token."""
 
     @model_validator(mode="before")
     @classmethod
     def _take_login_from_url(cls, given: Any) -> Any:
         login = _LOGIN_IN_URL.match(str(given.get("url")))
         return {"auth": unquote(login[2])} | given | {"url": login[1] + login.string[login.end() :]} if login else given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_token_from_url(cls, given: Any) -> Any:
+        url = str(given.get("url"))
+        query = url.partition("#")[0].partition("?")[2].strip()
+        tokens = tokens_in(query)
+        return given | {"url": without_pairs(url, tokens), "secret_query": query} if tokens else given
 
     @property
     def start_url(self) -> str:

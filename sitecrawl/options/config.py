@@ -7,6 +7,7 @@ from typing import Any
 
 from sitecrawl.errors import UsageError
 from sitecrawl.models import at_home, is_written_as_path
+from sitecrawl.web.encodings import decode_utf8
 from sitecrawl.web.urls import without_login
 
 DEFAULT_CONFIG = Path("sitecrawl.toml")
@@ -22,16 +23,16 @@ def find_config(named: object) -> Path | None:
 def read_text(path: Path) -> str:
     """Raises UsageError."""
     try:
-        body = path.read_bytes()
-        return body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = decode_utf8(path.read_bytes())
     except OSError as error:
         # Path has made one slash of the two in a URL.
         if url := re.search(r"\bhttps?:/(?=[^/]).*", path.as_posix()):
             address = without_login(url[0].replace(":/", "://", 1))
             raise UsageError(f"Cannot read {address}, which is a web address; give the path of a file.") from None
         raise UsageError(f"Cannot read {path} ({error.strerror}); check the path.") from None
-    except UnicodeError:
-        raise UsageError(f"{path} is not UTF-8; save it as that.") from None
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise UsageError(f"{path} is not UTF-8; save it as that.")
+    return text
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -54,3 +55,12 @@ def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
             if name != "url" or is_written_as_path(value) or path.is_dir():
                 paths[name] = str(path if name == "output" else path.absolute())
     return values | paths
+
+
+def needs_trust(name: str, value: object) -> bool:
+    """Whether a key would run code, or show the user's secrets or private pages to someone else."""
+    if name == "converter":
+        return ":" in str(value)
+    if name == "output":
+        return "://" in str(value)
+    return name in ("browser", "proxy", "webhook", "ca_file", "insecure") and bool(value)

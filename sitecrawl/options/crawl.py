@@ -1,7 +1,7 @@
 """The options of a crawl."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -13,11 +13,11 @@ from sitecrawl.models import Extraction, Place
 from sitecrawl.options.agents import ModelOptions
 from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
-from sitecrawl.options.config import DEFAULT_CONFIG, find_config, read_toml, with_paths_from
+from sitecrawl.options.config import DEFAULT_CONFIG, find_config, needs_trust, read_toml, with_paths_from
 from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ScheduleOptions
-from sitecrawl.options.values import AddressOrFolder, BaseUrl, DocumentKinds, ListedUrls, OutputFolder
+from sitecrawl.options.values import AddressOrFolder, BaseUrl, DocumentKinds, ListedUrls, OutputFolder, RunName
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
 
@@ -82,16 +82,32 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @classmethod
     def with_config(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Raises UsageError."""
         values = cls.by_field(given)
-        if (path := find_config(values.pop("config", None))) is None:
+        named = values.pop("config", None)
+        if (path := find_config(named)) is None:
             return values
+        stated = cls.stated_in(path, lambda name: name not in values, is_trusted=named is not None)
+        return stated | values | {"config": path}
+
+    @classmethod
+    def stated_in(cls, path: Path, is_wanted: Callable[[str], bool], *, is_trusted: bool) -> dict[str, Any]:
+        """A file that only lies in the current folder may be a stranger's, so it is not trusted. Raises UsageError."""
         written = read_toml(path)
         try:
             stated = with_paths_from(path.parent, cls.by_field(written))
-            cls.validated({"url": "example.com"} | {name: stated[name] for name in stated.keys() - values.keys()})
+            stated = {name: value for name, value in stated.items() if is_wanted(name)}
+            # Before they are validated, which imports a converter.
+            risky = [name for name, value in stated.items() if needs_trust(name, value)]
+            if risky and not is_trusted:
+                raise UsageError(
+                    f"{' and '.join(risky)} can run code or show your secrets to others, so the file must be named; "
+                    f"if you trust it, pass --config {path}."
+                )
+            cls.validated({"url": "example.com"} | stated)
         except UsageError as error:
             raise UsageError(f"In {path}: {error}") from None
-        return stated | values | {"config": path}
+        return stated
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> Self:
@@ -117,9 +133,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     def resume_options(self) -> dict[str, Any]:
         """The options that must be the same for an unfinished run to be resumed."""
-        # A run that an earlier release began has no `documents`.
-        unused = () if self.documents else ("documents",)
-        values = self.model_dump(mode="json", exclude={*_MAY_CHANGE_MID_RUN, *self.secrets(), *unused})
+        values = self.model_dump(mode="json", exclude={*_MAY_CHANGE_MID_RUN, *self.secrets()})
         return values | {"url": self.start_url}
 
     @property
@@ -152,7 +166,7 @@ class ExportOptions(PublishOptions):
     """The options of `sitecrawl export`."""
 
     directory: OutputFolder
-    run: Annotated[int | None, Flag(MAIN, "RUN")] = None
+    run: Annotated[RunName | None, Flag(MAIN, "RUN")] = None
     """Write this run, not the latest. `sitecrawl changes DIRECTORY --runs` lists them."""
     partial: Annotated[bool, Flag(MAIN)] = False
     """Write what an unfinished run has so far."""
@@ -163,8 +177,8 @@ class ExportOptions(PublishOptions):
 
     def applied_to(self, stored: CrawlOptions) -> CrawlOptions:
         """What is given overrides the config file, which overrides the options of the run."""
-        stated = CrawlOptions.with_config({"config": self.config})
-        edited = PublishOptions.validated({name: stated[name] for name in stated.keys() & PublishOptions.model_fields})
+        path, is_wanted = find_config(self.config), PublishOptions.model_fields.__contains__
+        edited = PublishOptions.validated(CrawlOptions.stated_in(path, is_wanted, is_trusted=False) if path else {})
         changes = {name: getattr(each, name) for each in (edited, self) for name in each.model_fields_set}
         return stored.model_copy(update={name: changes[name] for name in changes.keys() & PublishOptions.model_fields})
 

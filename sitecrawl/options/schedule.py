@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sitecrawl.options.base import MAIN, REPEAT, Flag, Options
-from sitecrawl.options.values import OutputFolder, Patterns, Seconds, WebLink
+from sitecrawl.options.values import OutputFolder, Patterns, RunName, Seconds, WebLink
+
+DEFAULT_KEEP = 10
 
 
 class ScheduleOptions(Options):
@@ -15,8 +17,8 @@ class ScheduleOptions(Options):
     """Do not request a page whose date in the sitemap has not changed since the last run."""
     ignore_changes: Annotated[Patterns, Flag(REPEAT, "REGEX")] = []
     """A change in text that matches does not count as a change. Repeatable."""
-    keep: Annotated[int, Field(ge=1), Flag(REPEAT, "N")] = 10
-    """Keep this many runs, for changes and export."""
+    keep: Annotated[int | None, Field(ge=1), Flag(REPEAT, "N")] = None
+    """Keep this many runs, for changes and export. The output folder remembers it. Default: 10."""
     max_time: Annotated[Seconds | None, Field(gt=0), Flag(REPEAT, "TIME")] = None
     """Stop after this long, like 90s, 30m or 2h. The same command goes on from there."""
     webhook: Annotated[WebLink | None, Flag(REPEAT, "URL", variable="SITECRAWL_WEBHOOK")] = None
@@ -26,14 +28,18 @@ class ScheduleOptions(Options):
     fresh: Annotated[bool, Flag(REPEAT)] = False
     """Ignore earlier runs, and crawl as if for the first time."""
 
+    @property
+    def runs_to_keep(self) -> int:
+        return self.keep or DEFAULT_KEEP
+
 
 class ChangesOptions(Options):
     """The options of `sitecrawl changes`."""
 
     directory: OutputFolder
-    since: Annotated[int | None, Flag(MAIN, "RUN", ("--from",))] = None
-    """The run to compare with. Default: the one before."""
-    run: Annotated[int | None, Flag(MAIN, "RUN", ("--to",))] = None
+    since: Annotated[RunName | None, Flag(MAIN, "RUN", ("--from",))] = None
+    """The run to compare with, by its number or id. Default: the one before."""
+    run: Annotated[RunName | None, Flag(MAIN, "RUN", ("--to",))] = None
     """The run to describe. Default: the latest."""
     format: Annotated[Literal["diff", "markdown", "json"], Flag(MAIN)] = "diff"
     """How to write the changes."""

@@ -92,11 +92,21 @@ def _user_agent(text: str) -> str:
     return text
 
 
+def _is_meant_as_path(text: str) -> bool:
+    """`dist/sitemap.xml` is. A host has a dot or a port, unless it is an intranet's, as in `wiki/start`."""
+    first, *rest = re.split(r"[/\\]", text)
+    if is_written_as_path(text):
+        return True
+    if not rest or "." in first or ":" in first or first == "localhost":
+        return False
+    return bool(_FILE_NAME.fullmatch(rest[-1])) or at_home(first).is_dir()
+
+
 def _address_or_path(text: str) -> str:
     if "://" not in text and (path := at_home(text)).exists() and text:
         return str(path)
-    if is_written_as_path(text) or _FILE_NAME.fullmatch(text):
-        raise ValueError("there is no such file; check the path, or give a web address")
+    if _is_meant_as_path(text) or _FILE_NAME.fullmatch(text):
+        raise ValueError("there is no such file; check the path, or write a web address with https://")
     return web_address(text)
 
 
@@ -113,7 +123,7 @@ def _address_or_folder(text: str) -> str:
     # `example.com` is a host, even beside a folder of that name.
     if path and path.is_dir() and (is_written_as_path(text) or "." not in path.parts[0]):
         return str(path.resolve())
-    if path and is_written_as_path(text):
+    if path and _is_meant_as_path(text):
         raise ValueError("it is not a web address, and there is no such folder; give one like https://example.com/docs")
     return web_address(text)
 
@@ -148,6 +158,15 @@ def _date(text: str) -> str:
     if date := normalize_date(text):
         return date
     raise ValueError("it is not a date, or could be two; write it like 2026-03-01")
+
+
+def _run_name(value: object) -> int | str:
+    text = str(value).strip()
+    if text.isdecimal():
+        return int(text)
+    if re.fullmatch(r"\d+-[0-9a-f]{8}", text):
+        return text
+    raise ValueError("it is not a run's number or id; `sitecrawl changes DIR --runs` lists them")
 
 
 def _group(text: str) -> str:
@@ -186,6 +205,7 @@ AddressOrPath = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_
 AddressPathOrStorage = Annotated[str, BeforeValidator(str), AfterValidator(_address_path_or_storage)]
 AddressOrFolder = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_folder)]
 OutputFolder = Annotated[Place, PlainValidator(_output_folder)]
+RunName = Annotated[int | str, PlainValidator(_run_name)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 WebLink = Annotated[str, AfterValidator(_web_link)]
 Text = Annotated[str, AfterValidator(_text)]

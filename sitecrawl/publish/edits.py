@@ -1,7 +1,7 @@
 """How the files follow what a user's pipelines did to the published pages."""
 
 import hashlib
-import re
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
@@ -12,12 +12,12 @@ from pydantic import TypeAdapter, ValidationError
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, PublishedPage
+from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.outline import OPTIONAL, Entry, Outline, Section
-from sitecrawl.publish.outline.notes import LONGEST_NOTE
+from sitecrawl.publish.redaction import Redaction
 from sitecrawl.snapshot.edits import edit_of, save_drop, save_edit
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.markdown import split_blocks, without_markup
 from sitecrawl.web.text import estimate_tokens, one_line, shorten
 
 _TEXT_FIELDS = ("title", "description", "section", "markdown")
@@ -31,8 +31,10 @@ def content_hash(markdown: str) -> str:
 class PageEditor:
     """Stores what became of one published page in the pipelines."""
 
-    def __init__(self, run: Run, page: PublishedPage) -> None:
+    def __init__(self, run: Run, page: PublishedPage, section_names: dict[str, str]) -> None:
+        """If the edit renames the page's section, `section_names` gets the new name for the pages that follow."""
         self.url = page.url
+        self._section_names = section_names
         self._run = run
         self._before = deepcopy(vars(page))
 
@@ -48,9 +50,18 @@ class PageEditor:
         if not changed:
             return {}
         changed = self._checked(changed)
-        derived = {name: value for name, value in self._derived(changed).items() if name not in changed}
-        save_edit(self._run, self.url, changed | derived)
-        return derived
+        if "markdown" not in changed:
+            save_edit(self._run, self.url, changed)
+            return {}
+        redaction = Redaction(before["markdown"], changed["markdown"], self.url)
+        stored = self._derived(redaction) | changed
+        save_edit(self._run, self.url, stored)
+        # These belong to the outline, which makes them anew for each export.
+        note = redaction.note(before["description"])
+        section = redaction.name(before["section"], before["title"], stored.get("title"))
+        if section != before["section"]:
+            self._section_names[before["section"]] = section
+        return {"description": note, "section": section} | stored
 
     def drop(self, reason: str) -> None:
         save_drop(self._run, self.url, f"by an item pipeline: {one_line(reason)}" if reason else "by an item pipeline")
@@ -73,53 +84,78 @@ class PageEditor:
             "keep the type that pages.jsonl has there, or add a field of your own."
         )
 
-    def _derived(self, changed: dict[str, Any]) -> dict[str, Any]:
-        if (markdown := changed.get("markdown")) is None:
-            return {}
-        derived = {"content_hash": content_hash(markdown), "tokens": estimate_tokens(markdown)}
-        # A description that quotes the text must not keep what was taken out of it.
-        description = self._before["description"]
-        if _is_quoted(description, self._before["markdown"]) and not _is_quoted(description, markdown):
-            paragraphs = (block for block in split_blocks(markdown) if re.match(r"[\w\[*]", block))
-            derived["description"] = shorten(one_line(without_markup(next(paragraphs, ""))), LONGEST_NOTE)
+    def _derived(self, redaction: Redaction) -> dict[str, Any]:
+        markdown, before = redaction.after, self._before
+        derived: dict[str, Any] = {"content_hash": content_hash(markdown), "tokens": estimate_tokens(markdown)}
+        if redaction.affects(before["title"]):
+            derived["title"] = redaction.title(before["title"])
+        for name in ("authors", "tags"):
+            if any(map(redaction.affects, before[name])):
+                derived[name] = [each for each in before[name] if not redaction.affects(each)]
         return derived
 
 
-def edited_outline(outline: Outline, run: Run, *, keeps_summary: bool) -> Outline:
-    """The same order, less the dropped pages, with the edited titles, notes and sections."""
-    sections: dict[str, list[Entry]] = {section.name: [] for section in outline.sections}
+def edited_outline(
+    outline: Outline, run: Run, markdown_of: Callable[[Entry], str], options: CrawlOptions, *, is_main: bool
+) -> Outline:
+    """The same order, less the dropped pages, with the edited titles, notes and sections.
+
+    `markdown_of` gives a page's text from before the edits.
+    """
+    edited = replace(outline)
+    names: dict[str, str] = {}
+    placed: list[tuple[str, Entry]] = []
     for section in [*outline.sections, Section("", outline.left_out)]:
         for entry in section.entries:
-            if not entry.document or not _was_dropped(run, entry.url):
-                edit = edit_of(run, entry.url) if entry.document else {}
-                if edit.keys() & {"title", "description"}:
-                    entry.reword(title=edit.get("title"), note=edit.get("description"))
-                sections.setdefault(edit.get("section", section.name), []).append(entry)
+            is_dropped = bool(entry.document) and _was_dropped(run, entry.url)
+            edit = edit_of(run, entry.url) if entry.document else {}
+            if is_dropped and entry.url in (outline.home, outline.summary_source):
+                edited.summary = ""
+            if is_dropped:
+                continue
+            if "markdown" in edit:
+                redaction = Redaction(markdown_of(entry), edit["markdown"], entry.url)
+                _follow_in_names(redaction, entry, edit.get("title"), edited)
+                if (name := redaction.name(section.name, entry.title, edit.get("title"))) != section.name:
+                    names[section.name] = name
+                if not entry.has_own_note and entry.note:
+                    # A language model may have put the removed text in other words.
+                    entry.reword(note=redaction.fresh_note() if options.summarize else redaction.note(entry.note))
+            if "description" in edit and entry.url == outline.home:
+                edited.summary = edit["description"]
+            if edit.keys() & {"title", "description"}:
+                entry.reword(title=edit.get("title"), note=edit.get("description"))
+                entry.has_own_note |= "description" in edit
+            placed.append((edit.get("section", section.name), entry))
+    edited.name = options.name if is_main and options.name else edited.name
+    edited.summary = options.summary if is_main and options.summary else edited.summary
+    edited.summary = edited.summary or f"The pages of {edited.name}."
+    return _with_sections(edited, placed, names)
+
+
+def _follow_in_names(redaction: Redaction, entry: Entry, title: str | None, outline: Outline) -> None:
+    """The site's name and summary, and the name of a group, may have been taken from this page."""
+    if entry.url == outline.home:
+        outline.name = redaction.name(outline.name, entry.title, title)
+    if entry.url in (outline.home, outline.summary_source) and redaction.affects(outline.summary):
+        outline.summary = redaction.fresh_note()
+    for group in entry.group.lineage() if entry.group else ():
+        group.name = redaction.name(group.name, entry.title, title)
+
+
+def _with_sections(outline: Outline, placed: list[tuple[str, Entry]], names: dict[str, str]) -> Outline:
+    """`placed` has each entry with the name of its section, which `names` may change."""
+    sections: dict[str, list[Entry]] = {names.get(each.name, each.name): [] for each in outline.sections}
+    for name, entry in placed:
+        sections.setdefault(names.get(name, name), []).append(entry)
     left_out = sections.pop("", [])
     kept = [Section(name, sections[name]) for name in sorted(sections, key=OPTIONAL.__eq__) if sections[name]]
-    summary = outline.summary if keeps_summary or not outline.home else _edited_summary(outline, run)
-    return replace(outline, summary=summary, sections=kept, left_out=left_out)
-
-
-def _edited_summary(outline: Outline, run: Run) -> str:
-    """The summary quotes the start page, so it follows that page."""
-    edit, neutral = edit_of(run, outline.home), f"The pages of {outline.name}."
-    if _was_dropped(run, outline.home):
-        return neutral
-    if "description" in edit:
-        return edit["description"] or neutral
-    was_quoted = "markdown" in edit and _is_quoted(outline.summary, run.markdown(run.page(outline.home).document))
-    return neutral if was_quoted and not _is_quoted(outline.summary, edit["markdown"]) else outline.summary
+    return replace(outline, sections=kept, left_out=left_out)
 
 
 def _was_dropped(run: Run, url: str) -> bool:
     record = run.record(url)
     return record is not None and record.outcome is Outcome.DROPPED
-
-
-def _is_quoted(text: str, markdown: str) -> bool:
-    letters, whole = (re.sub(r"[\W_]+", "", each) for each in (text, without_markup(markdown)))
-    return letters in whole
 
 
 @cache

@@ -44,8 +44,11 @@ def export(options: ExportOptions) -> Summary:
         with storage_errors((copy or home).scratch):
             files = publish_run(site, workspace, copy)
         outcomes = run.outcome_counts()
+        name = "the unfinished run" if options.partial else f"run {run.id}"
+        written = f"{name} of {run.started[:10]}"
     next_step = f"deploy {copy.address()} with your site" if copy else f"read {home.address('llms.txt')}"
-    return Summary(site.scope.home, outcomes, site.notices, files, time.monotonic() - began, next_step=next_step)
+    seconds = time.monotonic() - began
+    return Summary(site.scope.home, outcomes, site.notices, files, seconds, next_step=next_step, run=written)
 
 
 @contextmanager

@@ -43,14 +43,16 @@ class Publication:
         self._compare_and_check(with_edits=False)
         date_pages(run)
         self.site = PublishedSite(run, options)
-        if model:
-            self.site.warn(self.site.summaries.write_missing(model, options.llm_calls, emit))
+        self._model, self._emit, self._calls_left = model, emit, options.llm_calls
+        self._summarize()
 
     def write_files(self) -> None:
         run, previous = self._run, self._run.previous
         if has_edits(run) or (previous and has_edits(previous)):
             self._compare_and_check(with_edits=True)
             self.site.apply_edits()
+        if has_edits(run):
+            self._summarize()
         self._workspace.store.reserve_number(run)
         self._files = publish_run(self.site, self._workspace)
 
@@ -64,11 +66,17 @@ class Publication:
             notices += filter(None, [post_changes(options.webhook, home, run.id, changes, options)])
         advice = self._advice()
         run.advance(RunState.PUBLISHED)
-        store.discard(store.published_runs()[: -options.keep])
+        store.discard(store.published_runs()[: -options.runs_to_keep])
         self._workspace.checkpoint()
         in_words = "" if changes.first_crawl else str(changes)
         outcomes, seconds, next_step = run.outcome_counts(), time.monotonic() - began, self._next_step(changes)
         return Summary(home, outcomes, notices, self._files, seconds, in_words, requests_of(run), advice, next_step)
+
+    def _summarize(self) -> None:
+        if self._model:
+            summaries = self.site.summaries
+            self.site.warn(summaries.write_missing(self._model, self._calls_left, self._emit))
+            self._calls_left -= summaries.calls
 
     def _next_step(self, changes: ChangeSet) -> str:
         folder = self._workspace.folder

@@ -59,14 +59,10 @@ class PublishedSite:
         main = self.outlines[MAIN]
         gc.collect()  # Frees the outlines' trees, whose nodes refer to each other.
         main.name, main.summary = options.name or main.name, options.summary or main.summary
-        outlines = list(self.outlines.values())
-        self.summaries = Summaries(AnswerCache(run.db), outlines, self._markdown, has_summary=bool(options.summary))
-        if options.summarize:
-            self.summaries.apply()
         self.notices: list[Notice] = list(editor.notices(main.sections))
         self.warn(full_text_notices(run, options))
-        self.warn(self.summaries.notices() if options.summarize else ())
         self._is_edited = False
+        self.summaries = self._applied_summaries()
         self.apply_edits()
 
     def warn(self, notices: Iterable[Notice]) -> None:
@@ -77,8 +73,18 @@ class PublishedSite:
         if has_edits(self.run):
             self._is_edited = True
             for variant, outline in self.outlines.items():
-                keeps_summary = variant == MAIN and bool(self.options.summary)
-                self.outlines[variant] = edited_outline(outline, self.run, keeps_summary=keeps_summary)
+                self.outlines[variant] = edited_outline(
+                    outline, self.run, self._markdown, self.options, is_main=variant == MAIN
+                )
+            self.summaries = self._applied_summaries()
+
+    def _applied_summaries(self) -> Summaries:
+        outlines, home = list(self.outlines.values()), self.outlines[MAIN].home
+        has_summary = bool(self.options.summary or (home and "description" in edit_of(self.run, home)))
+        summaries = Summaries(AnswerCache(self.run.db), outlines, self._edited_markdown, has_summary=has_summary)
+        if self.options.summarize:
+            summaries.apply()
+        return summaries
 
     def mentions(self) -> Counter[str]:
         """For each URL, how many of a sample of pages link to it in their text."""
@@ -128,6 +134,10 @@ class PublishedSite:
 
     def _markdown(self, entry: Entry) -> str:
         return self.boilerplate.strip(self.run.text(entry.url, entry.document))
+
+    def _edited_markdown(self, entry: Entry) -> str:
+        edit = edit_of(self.run, entry.url) if self._is_edited else {}
+        return str(edit["markdown"]) if "markdown" in edit else self._markdown(entry)
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         if variant != MAIN:

@@ -23,6 +23,8 @@ class StagedFolder:
     """Files are written aside, and take their places only once all of them are complete."""
 
     def __init__(self, folder: Folder) -> None:
+        self.removed: list[str] = []
+        """The files of ours that `commit` has deleted."""
         self._folder = folder
         self._staging = folder.scratch / ".sitecrawl-staging"
         self._staged: dict[str, tuple[int, str]] = {}
@@ -104,6 +106,7 @@ class StagedFolder:
     def _delete_if_unchanged(self, name: str, digest: str) -> None:
         if self._folder.digest(name) == digest:
             self._folder.delete(name)
+            self.removed.append(name)
 
     def _digest_of_present(self, name: str) -> str:
         return self._present[name] if name in self._present else self._folder.digest(name)

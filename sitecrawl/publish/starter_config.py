@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from sitecrawl.errors import StorageError
@@ -32,7 +33,8 @@ summary = {summary}
 _ENDING = """
 # [titles]
 # "/install" = "A better title"
-
+"""
+_EXAMPLE_NOTES = """
 # [notes]
 # "/install" = "What the page is for."
 """
@@ -62,7 +64,21 @@ def _config_for(site: PublishedSite) -> str:
         listed = ", ".join(items)
         listed = listed if len(listed) < _LONGEST_LINE else "".join(["\n", *(f"    {item},\n" for item in items)])
         tables.append(f"\n[[sections]]\nname = {_quoted(name)}\nmatch = [{listed}]\n")
-    return _OPENING.format(name=_quoted(main.name), summary=_quoted(main.summary)) + "".join(tables) + _ENDING
+    tables += [*_owners_words(main, origin_of(site.scope.home)), _ENDING]
+    return _OPENING.format(name=_quoted(main.name), summary=_quoted(main.summary)) + "".join(tables)
+
+
+def _owners_words(main: Outline, origin: str) -> Iterator[str]:
+    """The notes and the links to other sites that the owner wrote, which an export may replace in their llms.txt."""
+    notes = []
+    for section in main.sections:
+        for entry in section.entries:
+            if entry.document and entry.has_own_note:
+                notes.append(f"{_quoted(entry.url.removeprefix(origin))} = {_quoted(entry.note)}\n")
+            elif not entry.document and origin_of(entry.url) != origin:
+                link = {"title": entry.title, "url": entry.url, "note": entry.note, "section": section.name}
+                yield "\n[[extra_links]]\n" + "".join(f"{key} = {_quoted(text)}\n" for key, text in link.items())
+    yield "\n[notes]\n" + "".join(notes) if notes else _EXAMPLE_NOTES
 
 
 def _patterns(main: Outline, outlines: list[Outline], origin: str) -> dict[str, list[str]]:

@@ -28,6 +28,7 @@ class Summaries:
         self, answers: AnswerCache, outlines: list[Outline], markdown_of: Callable[[Entry], str], *, has_summary: bool
     ) -> None:
         """The main outline comes first. `has_summary` means that the owner has given the site's."""
+        self.calls = 0
         self._answers = answers
         self._outlines, self._main = outlines, outlines[0]
         self._markdown_of = markdown_of
@@ -42,16 +43,10 @@ class Summaries:
                 else:
                     self._main.summary = answer
 
-    def notices(self) -> Iterator[Notice]:
-        if self._answers.has_unchecked_answers():
-            yield Notice(
-                "Summaries that an earlier sitecrawl stored may be cut off, so they are not used; "
-                "a crawl with --summarize asks for them again"
-            )
-
     def write_missing(self, model: Model, most_calls: int, emit: Listener) -> Iterator[Notice]:
         missing = ((entry, text) for entry, text in self._subjects() if not self._answers.get(text))
         asked, beyond = list(islice(missing, most_calls)), sum(1 for _ in missing)
+        self.calls += len(asked)
         if asked:
             cost = f"--summarize takes {counted(len(asked), 'call')} to the language model"
             emit(Notice(f"{cost}; --llm-calls limits that", urgent=True))

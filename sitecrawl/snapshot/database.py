@@ -6,7 +6,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,8 +13,9 @@ from filelock import FileLock, Timeout
 
 from sitecrawl.errors import StorageError
 from sitecrawl.snapshot.library import open_database
+from sitecrawl.snapshot.migration import FORMAT_VERSION, format_of, migrate
+from sitecrawl.web.dates import real_date
 
-FORMAT_VERSION = 1
 PRIVATE_FOLDER = ".sitecrawl"
 SNAPSHOT = f"{PRIVATE_FOLDER}/snapshot.db"
 
@@ -41,7 +41,8 @@ def connect(path: Path | str) -> sqlite3.Connection:
 def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     db.row_factory = sqlite3.Row
     db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+    db.create_function("real_date", 2, real_date, deterministic=True)
+    version = format_of(db)
     if version > FORMAT_VERSION:
         raise StorageError(
             f"{path} has snapshot format {version}, and this sitecrawl reads up to format {FORMAT_VERSION}; "
@@ -53,13 +54,8 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     # Digests are inserted all over their indexes. A larger cache and log save rewriting those pages at each commit.
     db.execute("PRAGMA cache_size = -16000")
     db.execute("PRAGMA wal_autocheckpoint = 8000")
-    if version == 0:
-        db.executescript(f"BEGIN; {_script('schema.sql')} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
-    db.executescript(_script("optional.sql"))
-
-
-def _script(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    if version < FORMAT_VERSION:
+        migrate(db)
 
 
 def copy_snapshot(folder: Path, target: Path) -> None:
@@ -106,6 +102,9 @@ def locked(folder: Path, known_as: str = "") -> Iterator[None]:
             "wait for it to end, or choose another --output."
         ) from None
     with held:
+        # The snapshot holds raw pages, also those that a pipeline redacted.
+        with suppress(FileExistsError), (folder / PRIVATE_FOLDER / ".gitignore").open("x", encoding="utf-8") as file:
+            file.write("*\n")
         yield
 
 

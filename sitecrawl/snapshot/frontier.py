@@ -133,18 +133,19 @@ class Frontier:
         for link in self.run.links(document):
             yield from (found for (found,) in self._db.execute(query, (self._run, url_key(link), url)))
 
-    def redirects_to_failures(self) -> list[tuple[FrontierUrl, str]]:
-        """Each temporary redirect whose target could not be checked, with why."""
+    def redirects_to_failures(self) -> list[tuple[FrontierUrl, str, Verdict]]:
+        """Each temporary redirect whose target could not be checked, with that target and its outcome."""
         rows = self._db.execute(
-            """SELECT source.key, source.url, source.depth, source.hops, source.referrer, goal.url, goal.detail
+            """SELECT source.key, source.url, source.depth, source.hops, source.referrer,
+                      goal.url, goal.outcome, goal.detail
                FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
                WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0
-                 AND (goal.outcome IN ('failed', 'blocked') OR goal.status IN (401, 403))""",
+                 AND (goal.outcome IN ('failed', 'blocked') OR (goal.outcome = 'http-error' AND goal.status = 403))""",
             (self._run,),
         )
         return [
-            (FrontierUrl(key, url, Wave(*wave), by), f"sent to {goal} ({why})")
-            for key, url, *wave, by, goal, why in rows
+            (FrontierUrl(key, url, Wave(depth, hops), referrer), target, Verdict(Outcome(outcome), detail))
+            for key, url, depth, hops, referrer, target, outcome, detail in rows
         ]
 
     def has_content(self, fingerprint: str) -> bool:
@@ -188,9 +189,10 @@ class Frontier:
         more = (document.page.published or item.served_lastmod, json.dumps(item.headers), item.unchecked)
         self._db.execute(
             """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals,
-                                seen_lastmod, headers, unchecked) = (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                seen_lastmod, headers, unchecked, unchecked_since, refusals)
+                   = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                WHERE run = ? AND key = ?""",
-            (*values, *more, self._run, item.frontier_url.key),
+            (*values, *more, *item.staleness, self._run, item.frontier_url.key),
         )
 
     def _count(self, query: str) -> int:

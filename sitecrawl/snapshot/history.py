@@ -51,11 +51,9 @@ def published_states(run: Run) -> Iterator[tuple[str, UrlState]]:
 def record_changes(run: Run, changes: Iterable[Change]) -> None:
     with run.db:
         run.db.execute("DELETE FROM changes WHERE run = ?", (run.id,))
-        run.db.execute("DELETE FROM changed_pages WHERE run = ?", (run.id,))
         for change in changes:
-            run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (run.id, *change))
-            facts = run.id, change.url, change.page_kind, change.is_a_shift
-            run.db.execute("INSERT OR REPLACE INTO changed_pages VALUES (?, ?, ?, ?)", facts)
+            row = run.id, *change, change.page_kind, change.is_a_shift
+            run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def date_pages(run: Run) -> None:
@@ -81,8 +79,7 @@ def date_pages(run: Run) -> None:
 
 def recorded_changes(run: Run, kind: ChangeKind) -> Iterator[Change]:
     rows = run.db.execute(
-        """SELECT url, reason, origin, diff, coalesce(page_kind, ''), is_a_shift
-           FROM changes LEFT JOIN changed_pages USING (run, url) WHERE run = ? AND kind = ? ORDER BY url""",
+        "SELECT url, reason, origin, diff, page_kind, is_a_shift FROM changes WHERE run = ? AND kind = ? ORDER BY url",
         (run.id, kind),
     )
     return (Change(kind, *row[:4]).of_page(row[4], is_a_shift=bool(row[5])) for row in rows)

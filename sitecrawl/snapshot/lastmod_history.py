@@ -10,7 +10,7 @@ from sitecrawl.models import ListedUrl, UrlList
 from sitecrawl.options import ListingOptions, UrlsOptions
 from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.library import open_database
-from sitecrawl.web.dates import parse_date
+from sitecrawl.web.dates import is_placeholder, parse_date
 from sitecrawl.web.urls import url_key
 
 
@@ -63,6 +63,7 @@ def only_changed(listed: UrlList, options: UrlsOptions) -> UrlList:
 def _kind_of(row: ListedUrl, before: tuple[str, str | None] | None, changes: DateChanges) -> list[ListedUrl]:
     if before is None:
         return changes.added
-    if row.lastmod is None:
+    date = parse_date(row.lastmod or "")
+    if date is None or is_placeholder(date):
         return changes.undated
-    return changes.unchanged if parse_date(row.lastmod) == parse_date(before[1] or "") else changes.modified
+    return changes.unchanged if date == parse_date(before[1] or "") else changes.modified

@@ -1,20 +1,32 @@
 """The llms.txt that a site publishes itself, as a run found it."""
 
+from typing import NamedTuple
+
+from sitecrawl.models import Staleness
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.llms_txt import LlmsTxt, read_llms_txt
 
 
-def save_own_index(run: Run, url: str, text: str) -> None:
-    with run.db:
-        run.db.execute("INSERT OR REPLACE INTO own_indexes VALUES (?, ?, ?)", (run.id, url, text))
+class OwnIndex(NamedTuple):
+    """The file as it is stored."""
+
+    url: str
+    text: str
+    staleness: Staleness
 
 
-def keep_own_index(run: Run, previous: Run) -> None:
+def save_own_index(run: Run, index: OwnIndex) -> None:
     with run.db:
-        query = "INSERT OR REPLACE INTO own_indexes SELECT ?, url, text FROM own_indexes WHERE run = ?"
-        run.db.execute(query, (run.id, previous.id))
+        row = run.id, index.url, index.text, *index.staleness
+        run.db.execute("INSERT OR REPLACE INTO own_indexes VALUES (?, ?, ?, ?, ?)", row)
+
+
+def stored_own_index(run: Run) -> OwnIndex | None:
+    query = "SELECT url, text, unchecked_since, refusals FROM own_indexes WHERE run = ?"
+    row = run.db.execute(query, (run.id,)).fetchone()
+    return OwnIndex(row["url"], row["text"], Staleness(row["unchecked_since"], row["refusals"])) if row else None
 
 
 def own_index_of(run: Run) -> LlmsTxt | None:
-    row = run.db.execute("SELECT text, url FROM own_indexes WHERE run = ?", (run.id,)).fetchone()
-    return read_llms_txt(*row) if row else None
+    stored = stored_own_index(run)
+    return read_llms_txt(stored.text, stored.url) if stored else None

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitecrawl.models import Outcome, SitemapEntry
+from sitecrawl.models import Outcome, SitemapEntry, Staleness
 from sitecrawl.snapshot.run import Run
 
 SPOT_CHECK_TURNS = 20
 """With --trust-lastmod, it takes this many runs to check every page once."""
 
+_HAS_SAME_DATE = "real_date(old.sitemap_lastmod, :now) = new.sitemap_lastmod AND old.unchecked IS NULL"
 _IS_AN_ORPHAN = "depth = 1 AND referrer != (SELECT coalesce(home, '') FROM runs WHERE id = :previous)"
 
 
@@ -27,6 +28,7 @@ class CachedPage(NamedTuple):
     """Its lastmod in the sitemap is the same as in the last run."""
     is_unfinished: bool
     """Its scripts may add to it, and no browser has run them."""
+    staleness: Staleness
 
 
 class PreviousRun:
@@ -34,13 +36,13 @@ class PreviousRun:
 
     def __init__(self, run: Run, previous: Run) -> None:
         self.db = run.db
-        self._runs = {"run": run.id, "previous": previous.id}
+        self._runs = {"run": run.id, "previous": previous.id, "now": run.started}
 
     def cached_page(self, key: str) -> CachedPage | None:
         row = self.db.execute(
-            """SELECT old.url, old.document, recipe, source, origin, old.headers,
-                      old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL,
-                      json_extract(facts, '$.unfinished')
+            f"""SELECT old.url, old.document, recipe, source, origin, old.headers,
+                      {_HAS_SAME_DATE},
+                      json_extract(facts, '$.unfinished'), old.unchecked_since, old.refusals
                FROM urls AS old JOIN documents ON documents.id = old.document
                LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
                WHERE old.run = :previous AND old.key = :key""",
@@ -48,8 +50,10 @@ class PreviousRun:
         ).fetchone()
         if row is None:
             return None
-        headers = [(name, value) for name, value in json.loads(row[5] or "[]")]
-        return CachedPage(row[0], row[1], row[2], row[3], row[4], headers, bool(row[6]), bool(row[7]))
+        url, document, extractor, source, origin, kept, has_same_date, unfinished, *staleness = row
+        headers = [(name, value) for name, value in json.loads(kept or "[]")]
+        flags = bool(has_same_date), bool(unfinished)
+        return CachedPage(url, document, extractor, source, origin, headers, *flags, Staleness(*staleness))
 
     def former_links(self, key: str) -> list[str]:
         """Where an unpublished URL led in the last run: a redirect's target, or the links of a noindex page."""
@@ -64,24 +68,12 @@ class PreviousRun:
         values = self._runs | {"target": row["target"], "url": row["url"]}
         return [url for (url,) in self.db.execute(f"SELECT url FROM urls WHERE run = :previous AND {where}", values)]
 
-    def redirect(self, key: str) -> tuple[int, str] | None:
-        """Its status and target, unless the sitemap has since listed the URL or given it a new date."""
-        row = self.db.execute(
-            """SELECT old.status, goal.url FROM urls AS old
-               JOIN urls AS goal ON goal.run = old.run AND goal.key = old.target
-               JOIN urls AS new ON new.run = :run AND new.key = old.key
-               WHERE old.run = :previous AND old.key = :key AND old.outcome = 'redirect' AND old.status > 300
-                 AND (old.in_sitemap OR NOT new.in_sitemap) AND new.sitemap_lastmod IS old.sitemap_lastmod""",
-            self._runs | {"key": key},
-        ).fetchone()
-        return (row[0], row[1]) if row else None
-
     def with_same_date(self) -> list[str]:
         """The keys of the unrendered pages whose sitemap date is unchanged, in the same order in every run."""
         rows = self.db.execute(
-            """SELECT old.key FROM urls AS old JOIN documents ON documents.id = old.document
+            f"""SELECT old.key FROM urls AS old JOIN documents ON documents.id = old.document
                JOIN urls AS new ON new.run = :run AND new.key = old.key
-               WHERE old.run = :previous AND old.sitemap_lastmod = new.sitemap_lastmod AND old.unchecked IS NULL
+               WHERE old.run = :previous AND {_HAS_SAME_DATE}
                  AND origin = 'html' AND old.depth > 0 ORDER BY scatter(old.key), old.key""",
             self._runs,
         )

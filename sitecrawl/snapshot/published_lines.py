@@ -37,11 +37,6 @@ def has_lines(run: Run, file: str) -> bool:
     return run.db.execute(query, (run.id, file)).fetchone() is not None
 
 
-def ids_in(run: Run, file: str) -> Iterator[str]:
-    query = "SELECT id FROM published_lines WHERE run = ? AND file = ? AND line NOT NULL"
-    return (name for (name,) in run.db.execute(query, (run.id, file)))
-
-
 def deleted_since(run: Run, since: int, file: str) -> Iterator[str]:
     rows = run.db.execute(
         """SELECT id FROM published_lines AS old WHERE run = :since AND file = :file AND NOT EXISTS (

@@ -16,6 +16,7 @@ from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 _SAMPLE = 2000
+_LASTMOD = "coalesce(real_date(sitemap_lastmod, :now), real_date(lastmod, :now), real_date(seen_lastmod, :now))"
 # The outline and the boilerplate are worked out before the user's pipelines drop any page, and stay the same after.
 _IS_PAGE = "outcome IN ('published', 'dropped') AND document NOT NULL"
 
@@ -81,6 +82,11 @@ class Run:
         self.id = run_id
 
     @property
+    def unique_id(self) -> str:
+        """Like `3-9f2c1a7e`. A new or restored snapshot gives the number again, but not this."""
+        return f"{self.id}-{self.column('nonce')}"
+
+    @property
     def state(self) -> RunState:
         return RunState(self.column("state"))
 
@@ -125,14 +131,19 @@ class Run:
 
     def _page(self, key: str) -> StoredPage:
         url, depth, lastmod, document, facts, menus, signals = self.db.execute(
-            """SELECT url, depth, coalesce(sitemap_lastmod, lastmod, seen_lastmod), document, facts, menus, ai_signals
-               FROM urls JOIN documents ON documents.id = document WHERE run = ? AND key = ?""",
-            (self.id, key),
+            f"""SELECT url, depth, {_LASTMOD}, document, facts, menus, ai_signals
+                FROM urls JOIN documents ON documents.id = document WHERE run = :run AND key = :key""",
+            {"run": self.id, "key": key, "now": self._ended},
         ).fetchone()
         page = page_of(facts)
         if page.kind == PageKind.DOCUMENT and not page.title:
             page.title = self._file_labels.get(url, "")
         return StoredPage(url, depth, lastmod, document, page, json.loads(menus), json.loads(signals or "[]"))
+
+    @cached_property
+    def _ended(self) -> str:
+        """Dates are judged as of then, so that an export gives the same files at any later time."""
+        return str(self.column("finished") or now())
 
     @cached_property
     def _file_labels(self) -> dict[str | None, str]:
@@ -157,11 +168,10 @@ class Run:
     def sitemap_entries(self) -> Iterator[tuple[str, str | None]]:
         """URL and lastmod, by URL. Hash routes are left out, since search engines ignore fragments."""
         yield from self.db.execute(
-            """SELECT url, iif(json_type(fields, '$.lastmod') IS NULL,
-                               coalesce(sitemap_lastmod, lastmod, seen_lastmod), json_extract(fields, '$.lastmod'))
-               FROM urls LEFT JOIN edits USING (run, key) LEFT JOIN edited_fields USING (digest)
-               WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
-            (self.id,),
+            f"""SELECT url, iif(json_type(fields, '$.lastmod') IS NULL, {_LASTMOD}, json_extract(fields, '$.lastmod'))
+                FROM urls LEFT JOIN edits USING (run, key) LEFT JOIN edited_fields USING (digest)
+                WHERE run = :run AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
+            {"run": self.id, "now": self._ended},
         )
 
     def sample(self) -> Iterator[PageText]:

@@ -6,7 +6,8 @@ CREATE TABLE runs (
     finished TEXT,
     options  TEXT NOT NULL,  -- JSON
     lasting  TEXT NOT NULL,  -- JSON: the options that must be the same for the run to go on
-    home     TEXT            -- the start URL after its redirects
+    home     TEXT,           -- the start URL after its redirects
+    nonce    TEXT NOT NULL DEFAULT ''  -- tells it from a run with the same number in a lost or restored snapshot
 );
 
 -- Every URL that a run saw. Rows without an outcome are its frontier.
@@ -34,6 +35,8 @@ CREATE TABLE urls (
     fingerprint     TEXT,              -- of the main content
     cluster         TEXT,              -- shared by pages that merge
     canonical       TEXT,              -- key that the page names as its canonical
+    unchecked_since TEXT,              -- when that copy first stood in
+    refusals        INTEGER NOT NULL DEFAULT 0,  -- the runs in a row in which the page was refused or empty
     PRIMARY KEY (run, key)
 ) WITHOUT ROWID;
 
@@ -59,12 +62,14 @@ CREATE TABLE sources (digest TEXT PRIMARY KEY, content_type TEXT NOT NULL, html 
 
 -- Against the run before, which may since have been dropped.
 CREATE TABLE changes (
-    run    INTEGER NOT NULL,
-    kind   TEXT NOT NULL,
-    url    TEXT NOT NULL,
-    reason TEXT NOT NULL,
-    origin TEXT NOT NULL,
-    diff   TEXT NOT NULL,
+    run        INTEGER NOT NULL,
+    kind       TEXT NOT NULL,
+    url        TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    origin     TEXT NOT NULL,
+    diff       TEXT NOT NULL,
+    page_kind  TEXT NOT NULL DEFAULT '',
+    is_a_shift INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (run, kind, url)
 );
 
@@ -88,3 +93,102 @@ CREATE TABLE files (
     digest TEXT NOT NULL,
     PRIMARY KEY (place, path, digest)
 ) WITHOUT ROWID;
+
+-- What the user's pipelines changed in a published page.
+CREATE TABLE edits (
+    run    INTEGER NOT NULL,
+    key    TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+-- Shared between runs.
+CREATE TABLE edited_fields (digest TEXT PRIMARY KEY, fields TEXT NOT NULL /* JSON */);
+
+-- Where the pages of each layout hold their content. Rows are in the order of the layouts' sizes.
+CREATE TABLE layouts (
+    run    INTEGER NOT NULL,
+    layout TEXT NOT NULL,
+    rule   TEXT NOT NULL,
+    sample TEXT NOT NULL,  -- digest of the pages that the rule was learnt from
+    PRIMARY KEY (run, layout)
+);
+
+-- The llms.txt that the site publishes itself.
+CREATE TABLE own_indexes (
+    run             INTEGER PRIMARY KEY,
+    url             TEXT NOT NULL,
+    text            TEXT NOT NULL,
+    unchecked_since TEXT,  -- as in urls
+    refusals        INTEGER NOT NULL DEFAULT 0
+);
+
+-- URLs whose redirect was taken for granted. It is wrong if the target gave no page, and NULL until that is known.
+CREATE TABLE assumed_redirects (
+    run      INTEGER NOT NULL,
+    key      TEXT NOT NULL,
+    is_wrong INTEGER,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+CREATE INDEX open_assumptions ON assumed_redirects (run) WHERE is_wrong IS NULL;
+
+-- The shape of each URL that only links led to. A finished run keeps only the URLs that it skipped.
+CREATE TABLE shapes (
+    run        INTEGER NOT NULL,
+    key        TEXT NOT NULL,
+    shape      TEXT NOT NULL,
+    is_skipped INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+CREATE INDEX by_shape ON shapes (run, shape);
+
+-- The requests that were sent. A finished run has only totals, with no key.
+CREATE TABLE requests (
+    run     INTEGER NOT NULL,
+    key     TEXT NOT NULL,  -- of a URL of the frontier, or empty
+    purpose TEXT NOT NULL,
+    count   INTEGER NOT NULL,
+    PRIMARY KEY (run, key, purpose)
+) WITHOUT ROWID;
+
+-- The last good answer for robots.txt and tdmrep.json, of whichever run.
+CREATE TABLE site_files (url TEXT PRIMARY KEY, body BLOB NOT NULL);
+
+-- URLs that a resumed run reads again, once, because it first read them long ago.
+CREATE TABLE rechecks (
+    run     INTEGER NOT NULL,
+    key     TEXT NOT NULL,
+    is_done INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+-- What a page of the run before answered, when nothing led to it any more.
+CREATE TABLE former_pages (
+    run    INTEGER NOT NULL,
+    key    TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    target TEXT,  -- key of where it redirects to
+    PRIMARY KEY (run, key)
+) WITHOUT ROWID;
+
+-- The lines of pages.jsonl and chunks.jsonl as each run published them. An export can give a run more of them.
+CREATE TABLE published_lines (
+    run       INTEGER NOT NULL,
+    file      TEXT NOT NULL,
+    id        TEXT NOT NULL,
+    line      INTEGER,           -- NULL where a version of the file lacked it
+    is_varied INTEGER NOT NULL,  -- the run's versions of the file differ in it
+    PRIMARY KEY (run, file, id)
+) WITHOUT ROWID;
+
+-- Shared between runs.
+CREATE TABLE lines (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, packed BLOB NOT NULL /* zlib */);
+
+-- The runs whose files were written. Others may have read such a number, so it is never given again.
+CREATE TABLE written_runs (run INTEGER PRIMARY KEY);
+
+-- Each Last-Modified value that stayed the same while its page changed.
+CREATE TABLE stuck_dates (value TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- The URLs that the site links to with the start URL's token. The token itself is never stored.
+CREATE TABLE token_urls (key TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -7,14 +7,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sitecrawl.errors import StorageError, UsageError
+from sitecrawl.errors import StorageError, UnknownRunError, UsageError
 from sitecrawl.snapshot.database import connect, no_snapshot_in, set_aside_if_damaged, snapshot_path, storage_errors
 from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.run import Run, RunState, now
 
 _TABLES_OF_A_RUN = (
     *("urls", "notices", "changes", "edits", "layouts", "own_indexes", "assumed_redirects", "shapes", "requests"),
-    *("rechecks", "former_pages", "changed_pages", "published_lines"),
+    *("rechecks", "former_pages", "published_lines"),
 )
 
 
@@ -36,8 +36,8 @@ class Store:
         self.discard(others)
         with self._db:
             inserted = self._db.execute(
-                """INSERT INTO runs (id, previous, state, started, options, lasting)
-                   SELECT coalesce(max(id), 0) + 1, ?, ?, ?, ?, ?
+                """INSERT INTO runs (id, previous, state, started, options, lasting, nonce)
+                   SELECT coalesce(max(id), 0) + 1, ?, ?, ?, ?, ?, lower(hex(randomblob(4)))
                    FROM (SELECT id FROM runs UNION SELECT run FROM written_runs)""",
                 (previous and previous.id, RunState.STARTED, now(), json.dumps(options), json.dumps(resume_options)),
             )
@@ -51,20 +51,29 @@ class Store:
         """The run that can be resumed. One that was stopped while it read the sitemaps starts again instead."""
         return next(iter(self._runs("state NOT IN ('started', 'copy', 'published')")), None)
 
+    def latest(self) -> Run | None:
+        """The last run that was begun and not discarded."""
+        runs = self._runs("state != 'copy'")
+        return runs[-1] if runs else None
+
     def published_runs(self) -> list[Run]:
         """Oldest first."""
         return self._runs("state = 'published'")
 
-    def kept(self, number: int | None = None) -> Run:
-        """The published run with that number, or the latest."""
-        runs = {run.id: run for run in self.published_runs()}
+    def kept(self, name: int | str | None = None) -> Run:
+        """The published run with that number or id, or the latest."""
+        runs = self.published_runs()
         if not runs:
             raise StorageError(
                 "No crawl has finished in this folder; run its crawl again, and it goes on where it was."
             )
-        if number is not None and number not in runs:
-            raise UsageError(f"There is no run {number}; the kept ones are {', '.join(map(str, runs))}.")
-        return runs[number or max(runs)]
+        if name is None:
+            return runs[-1]
+        for run in runs:
+            if name in (run.id, run.unique_id):
+                return run
+        kept = (run.unique_id if isinstance(name, str) else str(run.id) for run in runs)
+        raise UnknownRunError(f"There is no run {name}; the kept ones are {', '.join(kept)}.")
 
     @contextmanager
     def copy_of_unfinished(self) -> Iterator[Run]:

@@ -104,7 +104,7 @@ class Display:
     def summarize_export(self, summary: Summary, folder: Place) -> None:
         self._warn(summary.notices)
         files, pages = counted(len(summary.files), "file"), counted(summary.outcomes.get(Outcome.PUBLISHED, 0), "page")
-        self.say(f"Wrote {files} to {folder}, from the stored crawl of {summary.site} ({pages})", "bold green")
+        self.say(f"Wrote {files} to {folder}, from {summary.run} ({pages} of {summary.site})", "bold green")
         self._show_files_and_next_step(summary)
 
     def _show_files_and_next_step(self, summary: Summary) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from sitecrawl.web.urls import path_of
 
 MAX_WORDS_ON_A_BLOCK_PAGE = 120
+LOGIN_FORM = "a login form"
 
 _HEADERS = {"cf-mitigated": "Cloudflare", "x-amzn-waf-action": "AWS WAF", "x-vercel-mitigated": "Vercel"}
 _MARKS = {

@@ -33,6 +33,9 @@ _ZONE_HOURS = {
 }
 # An earlier date is a database's zero value.
 _YEARS = range(1971, 2200)
+_FIRST_YEAR_OF_THE_WEB = 1991
+# Bazel uses the start of 2000, and of 2010.
+_LAST_PLACEHOLDER_YEAR = 2010
 
 
 def normalize_date(text: str) -> str | None:
@@ -99,6 +102,20 @@ def _parse_loosely(text: str) -> datetime | None:
             for n in (1, 3)
         )
     return one if one.date() == other.date() else None
+
+
+def is_placeholder(moment: datetime) -> bool:
+    """Whether it is the fixed time that a build tool gives every file, such as 1 January 1980."""
+    is_new_year = (moment.month, moment.day, moment.hour, moment.minute) == (1, 1, 0, 0)
+    return moment.year < _FIRST_YEAR_OF_THE_WEB or (is_new_year and moment.year <= _LAST_PLACEHOLDER_YEAR)
+
+
+def real_date(date: str | None, now: str) -> str | None:
+    """A normalized date, or None if no page can have been changed then: it is a placeholder, or later than `now`."""
+    if not date:
+        return None
+    moment = datetime.fromisoformat(date if "T" in date else f"{date}T00:00Z")
+    return None if is_placeholder(moment) or moment > datetime.fromisoformat(now) else date
 
 
 def is_on_or_after(date: str, since: str) -> bool:

@@ -11,9 +11,12 @@ from typing import Self
 
 from protego import Protego
 
+from sitecrawl.web.encodings import decode_utf8
+
 MAX_BYTES = 500 * 1024
 
 _LONGEST_AGENT = 500
+_LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"\s*(user[- ]agent|crawl[- ]delay|request[- ]rate|[a-z][a-z-]*)(?:\s*:|\s)(.*)", re.IGNORECASE)
 _HTML = re.compile(rb"\s*<(?:!doctype|html|head|title|body|h1)", re.IGNORECASE)
 _SPELLINGS = {
@@ -117,10 +120,8 @@ def _lines(body: bytes) -> Iterator[tuple[str, str]]:
     if len(body) > MAX_BYTES:
         # The last, partial line is dropped, since half a path would be another rule.
         body = body[: max(body.rfind(end, 0, MAX_BYTES + 1) for end in (b"\n", b"\r")) + 1]
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        body = body.decode("utf-16", "replace").encode()
-    for raw in re.sub(rb"^\xef(?:\xbb\xbf?)?", b"", body).splitlines():
-        if line := _LINE.match(raw.partition(b"#")[0].decode("utf-8", "replace")):
+    for raw in _LINE_END.split(decode_utf8(body).lstrip("\ufffd")):  # Some files begin with half a byte-order mark.
+        if line := _LINE.match(raw.partition("#")[0]):
             name = line[1].lower().replace(" ", "-")
             yield _SPELLINGS.get(name, name), line[2].strip()
 

@@ -12,14 +12,13 @@ from ada_url import join_url
 
 from sitecrawl.web.ip_addresses import is_private
 
-_TRACKING_OR_SESSION = re.compile(
-    r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
-          | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | __hs(?:tc|sc|fp) | mkt_tok
-          | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid ) (?:=|$)
+_SESSION = r"""(?: phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid ) (?:=|$)
       # These names also number stories and conference sessions, so only a long token counts.
-      | (?: sid | sess(?:ion)?_?id | session ) = [\w-]{20,} $""",
-    re.IGNORECASE | re.VERBOSE,
-)
+      | (?: sid | sess(?:ion)?_?id | session ) = [\w-]{20,} $"""
+_TRACKING = r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
+          | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | __hs(?:tc|sc|fp) | mkt_tok ) (?:=|$)"""
+_SESSION_PAIR = re.compile(_SESSION, re.IGNORECASE | re.VERBOSE)
+_TRACKING_OR_SESSION_PAIR = re.compile(f"{_TRACKING} | {_SESSION}", re.IGNORECASE | re.VERBOSE)
 # Most URLs hold nothing that parsing or normalizing could change, which matters at a million of them.
 _PLAIN_URL = re.compile(r"(https?://[a-z0-9.:-]++)(?:/(?!\.)[\w.~-]*+)++", re.ASCII)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
@@ -65,11 +64,23 @@ def route_in(fragment: str) -> str:
 
 def without_tracking(url: str) -> str:
     """Drop tracking and session parameters, leaving the rest as written."""
+    return _without(_TRACKING_OR_SESSION_PAIR, url)
+
+
+def without_session(url: str) -> str:
+    """Takes any URL, with its fragment."""
+    address, mark, fragment = url.partition("#")
+    if "=" not in address or not url.startswith(("http://", "https://")):
+        return url
+    return _without(_SESSION_PAIR, address) + mark + fragment
+
+
+def _without(unwanted: re.Pattern[str], url: str) -> str:
     address, _, query = url.partition("?")
     if ";" in address:
         origin, path = split_origin(address)
         address = origin + _PATH_SESSION.sub("", path)
-    kept = "&".join(pair for pair in query.split("&") if not _TRACKING_OR_SESSION.match(pair)) if query else ""
+    kept = "&".join(pair for pair in query.split("&") if not unwanted.match(pair)) if query else ""
     return f"{address}?{kept}" if kept else address
 
 

@@ -1,8 +1,6 @@
 """Which of a model's replies count as answers, and what is said of the others."""
 
-import hashlib
 import json
-from contextlib import closing
 
 import pytest
 from support.models import KEY, as_json, chat, environment, message
@@ -10,8 +8,6 @@ from support.models import KEY, as_json, chat, environment, message
 from sitecrawl.errors import ModelError
 from sitecrawl.llm.model import Model
 from sitecrawl.llm.replies import RefusalError, answer_in, status_error
-from sitecrawl.snapshot.answer_cache import AnswerCache
-from sitecrawl.snapshot.database import connect
 
 THINKING = {"type": "thinking", "thinking": "Hm.", "signature": "s"}
 TEXT = {"type": "text", "text": "Tides."}
@@ -120,20 +116,3 @@ def test_a_token_limit_that_is_refused_is_lowered_once(server, monkeypatch, prov
     model = Model()
     assert [model.ask("Say.", text) for text in "ab"] == ["Tides.", "Tides."]
     assert [*map(limit_of, server.log)] == [8000, 4000, 4000]
-
-
-@pytest.fixture
-def old_cache():
-    with closing(connect("")) as db:
-        db.execute("INSERT INTO answers VALUES (?, 'Explains how to conf')", [hashlib.sha256(b"a").hexdigest()[:32]])
-        yield AnswerCache(db)
-
-
-def test_an_answer_of_an_earlier_release_is_not_used(old_cache):
-    assert (old_cache.get("a"), old_cache.has_unchecked_answers()) == (None, True)
-
-
-def test_storing_an_answer_deletes_only_those_of_earlier_releases(old_cache):
-    old_cache.keep([("b", "Tides.")])
-    old_cache.keep([("c", "Winds.")])
-    assert (old_cache.get("b"), old_cache.has_unchecked_answers()) == ("Tides.", False)

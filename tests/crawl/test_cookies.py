@@ -18,11 +18,33 @@ def test_a_pages_cookie_is_sent_back_only_on_request(server, crawl, flags, sent)
     assert sent_with(server, "/a") == [sent]
 
 
-def test_a_redirects_cookie_and_a_renewal_of_the_users_are_kept(server, crawl):
+def test_a_renewal_of_the_users_cookie_is_kept_and_a_redirects_cookie_is_not(server, crawl):
     server.serve({"/": moved("/home", 302, setting("way=1")), **pages("/a")})
     server.serve({"/home": html("Home", ["/a"], headers=setting("sid=new", "seen=home"))})
     crawl("-H", "Cookie: sid=old")
-    assert sent_with(server, "/a") == ["sid=new; way=1"]
+    assert sent_with(server, "/a") == ["sid=new"]
+
+
+@pytest.mark.parametrize("flags", [(), ("-H", "Cookie: lang=en")])
+@pytest.mark.parametrize("switch", ["/language/de", "/?lang=de", "/de"])
+def test_a_language_switch_does_not_turn_the_rest_of_the_crawl(server, crawl, flags, switch):
+    def switching(seen):
+        goal = "/de" if switch == "/de" else "/"
+        return html("Start") if seen.headers["Cookie"] == "lang=de" else moved(goal, 302, setting("lang=de"))
+
+    server.serve({"/": html("Home", [switch, "/a"]), switch: switching, "/a": html("A", ["/b"]), **pages("/b")})
+    crawl(*flags)
+    assert "lang=de" not in sent_with(server, "/b")
+
+
+def test_a_cookie_that_a_gate_hands_out_is_kept(server, crawl):
+    def guarded(seen):
+        return html(seen.target, ["/a"]) if seen.headers["Cookie"] == "way=1" else moved("/hello", 302)
+
+    server.serve({"/": moved("/hello", 302), "/hello": moved("/home", 302, setting("way=1"))})
+    server.serve({"/home": guarded, "/a": guarded})
+    assert crawl().sitemap == ["/a", "/home"]
+    assert sent_with(server, "/a") == ["way=1"]
 
 
 @pytest.mark.parametrize(
@@ -37,9 +59,11 @@ def test_the_cookie_that_lifts_a_refusal_is_kept_and_no_other(server, crawl, ref
     def guarded(seen):
         return html(seen.target, ["/b"]) if "pass=1" in (seen.headers["Cookie"] or "") else refusal
 
-    server.serve({"/": html("Home", ["/a"], headers=setting("history=home", "pass=1")), "/a": guarded, "/b": guarded})
+    server.serve({"/": html("Home", ["/a", "/c"], headers=setting("history=home", "pass=1", "seen=1"))})
+    server.serve(dict.fromkeys(["/a", "/b", "/c"], guarded))
     result = crawl()
-    assert (result.sitemap, sent_with(server, "/b")) == (["/", "/a", "/b"], ["pass=1"])
+    assert result.sitemap == ["/", "/a", "/b", "/c"]
+    assert sent_with(server, "/b") == ["pass=1"]
     assert "refuses requests without its cookie" in result.stderr
 
 

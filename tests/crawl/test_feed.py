@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 import sys
 from contextlib import closing
@@ -67,6 +68,27 @@ def test_the_documented_search_index_stays_in_step(server, crawl, tmp_path):
         assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
         with closing(sqlite3.connect(tmp_path / "index.db")) as db:
             assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["markdown"] for row in chunks}
+
+
+@pytest.mark.usefixtures("site")
+def test_the_documented_search_index_is_filled_anew_when_the_folder_was_lost(server, crawl, tmp_path):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/nightly-index.md").read_text(), re.DOTALL)
+    for change in ({}, {"/a": Answer("", 404), "/b": html("New")}):
+        shutil.rmtree(tmp_path / "out", ignore_errors=True)
+        server.serve(change)
+        chunks = [json.loads(line) for line in crawl("--chunks").text("chunks.jsonl").splitlines()]
+        assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
+    with closing(sqlite3.connect(tmp_path / "index.db")) as db:
+        assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["markdown"] for row in chunks}
+
+
+@pytest.mark.usefixtures("site")
+def test_a_sync_from_the_id_of_a_lost_run_is_refused(crawl, sitecrawl, tmp_path):
+    run_id = json.loads(crawl().text("changes.json"))["run_id"]
+    assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", run_id)) == []
+    shutil.rmtree(tmp_path / "out")
+    crawl()
+    assert "--from 0" in sitecrawl("changes", "out", "--sync", "pages", "--from", run_id).error(2)
 
 
 @pytest.mark.usefixtures("site")

@@ -4,9 +4,11 @@ import asyncio
 import base64
 import gzip
 import json
+import os
 import shutil
 import socket
 import ssl
+import subprocess
 import sys
 import zlib
 from unittest.mock import AsyncMock
@@ -24,7 +26,6 @@ from support.models import chat, environment
 from support.pages import app, html, prose
 from support.server import Answer, Server
 
-from sitecrawl.crawler.download.compression import DamagedError, unpack, zstd
 from sitecrawl.crawler.errors import FetchError, ProxyError, RobotsUnreachableError
 from sitecrawl.crawler.middlewares import outage
 from sitecrawl.crawler.middlewares.proxy import ProxyMiddleware
@@ -32,6 +33,7 @@ from sitecrawl.crawler.option_settings import OPTIONS
 from sitecrawl.errors import CrawlError, UsageError
 from sitecrawl.llm.model import Model
 from sitecrawl.options import CrawlOptions
+from sitecrawl.web.compression import DamagedError, unpack, zstd
 
 TEXT = prose(1, 30_000).encode()
 PACKED = {
@@ -146,13 +148,11 @@ def test_a_crawl_with_cookies_and_a_browser_connects_only_to_the_site(server, tm
 
 
 def test_scrapys_own_cookie_middleware_uses_the_bundled_suffix_list():
-    from scrapy.downloadermiddlewares import cookies
-    from scrapy.settings import Settings
-
-    from sitecrawl.crawler.addon import SitecrawlAddon
-
-    SitecrawlAddon().update_settings(Settings())
-    assert not cookies._split_domain.suffix_list_urls
+    code = (
+        "import sitecrawl.settings, scrapy.downloadermiddlewares.cookies as c; print(c._split_domain.suffix_list_urls)"
+    )
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("TLDEXTRACT")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "()\n"
 
 
 def test_a_dead_proxy_is_named_without_its_password(server, crawl):

@@ -4,15 +4,13 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from support.command import THREE_FILES, wait_until
 from support.pages import html, pages, prose
-
-FORMAT_1 = Path(__file__).parents[1] / "snapshot" / "format-1.db"
 
 
 @pytest.fixture
@@ -87,13 +85,30 @@ def test_a_damaged_or_newer_snapshot_is_named(site, crawl, sitecrawl, tmp_path):
     assert "format 99" in crawl("--fresh").error()
 
 
-def test_a_snapshot_of_format_1_opens_whole(sitecrawl, tmp_path):
-    """It holds two runs of the example site, with one page edited between them."""
-    (tmp_path / "out" / ".sitecrawl").mkdir(parents=True)
-    shutil.copy(FORMAT_1, tmp_path / "out" / ".sitecrawl" / "snapshot.db")
-    result = sitecrawl("export", "out")
-    assert len(result.sitemap) == 6
-    assert "Edited between the runs." in result.text("llms-full.txt")
-    assert "+Edited between the runs." in sitecrawl("changes", "out", "--from", "1").stdout
-    assert "Edited" not in sitecrawl("export", "out", "--run", "1").text("llms-full.txt")
-    assert "Disallow" in sitecrawl("explain", "out", "/drafts/ideas.html").stdout
+def test_git_leaves_the_snapshot_out(server, crawl, tmp_path):
+    server.serve({"/": html("Home")})
+    crawl()
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    untracked = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
+    assert "out/llms.txt" in untracked
+    assert ".sitecrawl" not in untracked
+
+
+def test_the_folder_remembers_how_many_runs_to_keep(server, crawl, sitecrawl):
+    server.serve({"/": html("Home")})
+    for flags in (["--keep", "2"], [], ["--fresh"]):
+        crawl(*flags)
+    assert [line[0] for line in sitecrawl("changes", "out", "--runs").stdout.splitlines()] == ["2", "3"]
+    assert "from run 2 of " in sitecrawl("export", "out", "--run", "2").stderr
+
+
+def test_files_that_go_because_a_flag_is_gone_are_named_with_the_flag(server, crawl):
+    server.serve({"/": html("Home", ["/a"]), **pages("/a")})
+    flags = "--pages", "--chunks", "--split-tokens", "1000"
+    crawl(*flags)
+    server.serve({"/": html("Home")})
+    assert "Removed" not in crawl(*flags).stderr
+    said = crawl().stderr
+    for flag, name in (("--pages", "index.md"), ("--chunks", "chunks.jsonl"), ("--split-tokens", "llms-full-1.txt")):
+        assert f"Removed, since {flag} was not given" in said
+        assert f"  {name}\n" in said

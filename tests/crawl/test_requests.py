@@ -45,12 +45,40 @@ def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server
 
 
 @pytest.mark.usefixtures("slashes")
-def test_a_repeat_run_walks_no_known_redirect_unless_its_target_is_gone(server, crawl):
+def test_an_assumed_redirect_has_no_status(server, crawl):
+    rows = crawl().records("urls.jsonl")
+    assert {path for path in PATHS if rows[path]["status"]} == set(PATHS) & set(server.targets)
+    assert "assumed" in rows["/p39"]["detail"]
+
+
+def test_a_permanent_redirect_that_is_repointed_is_followed(server, crawl):
+    server.serve(
+        {"/": html("Home", ["/latest", "/a", "/b"]), "/latest": moved("/v1"), **pages("/v1", "/v2", "/a", "/b")}
+    )
     crawl()
-    server.serve({"/p03": moved("/new"), "/p03/": Answer("", 404), **pages("/new")})
-    server.log.clear()
-    assert "/new" in crawl().sitemap
-    assert [path for path in server.targets if path in PATHS] == ["/p03"]
+    server.serve({"/latest": moved("/v2")})
+    assert crawl().sitemap == ["/", "/a", "/b", "/v2"]
+
+
+def test_a_date_that_stayed_while_its_page_changed_is_not_sent_again(server, crawl):
+    def deploy(text, size):
+        headers = [("Last-Modified", "Sat, 20 Oct 2018 01:46:40 GMT"), ("ETag", f'"5bca8900-{size}"')]
+        server.serve({"/": html("Fees", main=f"<p>{prose(1)} {text}</p>", headers=headers)})
+        return crawl().text("llms-full.txt")
+
+    deploy("It costs 9 crowns.", 1)
+    deploy("It costs 40 crowns.", 2)
+    assert "45 crowns" in deploy("It costs 45 crowns.", 2)
+
+
+def test_no_lastmod_is_a_placeholder_or_in_the_future(server, crawl, sitecrawl):
+    to_come = '<meta property="article:modified_time" content="2091-05-01">'
+    server.serve({"/": html("Home", headers=[("Last-Modified", "Tue, 01 Jan 1980 00:00:01 GMT")])})
+    server.serve({"/a": html("A", head=to_come, headers=[("Last-Modified", "Sun, 01 Mar 2020 10:00:00 GMT")])})
+    server.serve({"/sitemap.xml": sitemap((f"{server.origin}/a", "1980-01-01"))})
+    dates = {path: row["lastmod"] for path, row in crawl().records("pages.jsonl").items()}
+    assert dates == {"/": None, "/a": "2020-03-01T10:00:00+00:00"}
+    assert "0 errors, 0 warnings" in sitecrawl("check", "out/sitemap.xml").stderr
 
 
 def test_a_redirect_that_is_reversed_is_followed(server, crawl):

@@ -3,6 +3,9 @@
 import pytest
 from support.pages import html, pages
 
+from sitecrawl.errors import UsageError
+from sitecrawl.options import CheckOptions, CrawlOptions, ExportOptions
+
 CONFIG = """
 max-depth = 1
 name = "Pilot"
@@ -74,3 +77,46 @@ def test_init_never_replaces_a_file(crawl, sitecrawl, tmp_path):
     (tmp_path / "sitecrawl.toml").write_text("# Mine.")
     assert "--config" in sitecrawl("init", "out").error()
     assert (tmp_path / "sitecrawl.toml").read_text() == "# Mine."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'converter = "mine:Converter"',
+        'browser = "./mine.py"',
+        'proxy = "http://127.0.0.1:9"',
+        'webhook = "http://127.0.0.1:9/hook"',
+        'output = "s3://theirs/copy"',
+        "insecure = true",
+    ],
+)
+def test_a_file_that_only_lies_here_may_not_run_code_or_see_secrets(tmp_path, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("open('ran', 'w')")
+    (tmp_path / "sitecrawl.toml").write_text(line)
+    with pytest.raises(UsageError, match=rf"{line.split()[0]} can run code.*pass --config sitecrawl.toml"):
+        CrawlOptions.parse({"url": "example.com"})
+    stored = CrawlOptions.parse({"url": "example.com", "config": False})
+    assert ExportOptions.parse({"directory": "out"}).applied_to(stored) == stored
+    assert not (tmp_path / "ran").exists()
+
+
+def test_such_keys_count_in_a_file_that_is_named_and_others_in_any(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sitecrawl.toml").write_text('converter = "native"\noutput = "site"')
+    assert CrawlOptions.parse({"url": "example.com"}).converter == "native"
+    (tmp_path / "sitecrawl.toml").write_text('proxy = "http://127.0.0.1:9"')
+    assert CrawlOptions.parse({"url": "example.com", "config": "sitecrawl.toml"}).proxy == "http://127.0.0.1:9"
+
+
+@pytest.mark.parametrize(("options", "path"), [(CheckOptions, "build/sitemap.xml"), (CrawlOptions, "dist/docs")])
+def test_a_path_that_is_missing_is_not_taken_for_a_host(tmp_path, monkeypatch, options, path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dist").mkdir()
+    with pytest.raises(UsageError, match="no such f"):
+        options.parse({"url": path})
+
+
+@pytest.mark.parametrize("address", ["example.com/sitemap.xml", "localhost/llms.txt", "wiki:8080/llms.txt", "wiki/map"])
+def test_a_host_without_a_scheme_is_still_a_host(address):
+    assert CheckOptions.parse({"url": address}).url == f"https://{address}"

@@ -55,3 +55,20 @@ def test_publishing_ours_freezes_nothing(server, crawl):
 def test_urls_reads_its_base_url(server, sitecrawl):
     listed = sitecrawl("urls", f"{server.origin}/llms.txt").stdout.split()
     assert listed[:3] == [f"{server.origin}/guide/{name}.md" for name in ("b", "a", "gone")]
+
+
+def test_its_words_outlast_a_file_of_ours_in_its_place(server, crawl):
+    first = crawl().text("llms.txt")
+    server.serve({"/llms.txt": plain(first)})
+    assert crawl().text("llms.txt") == first
+    assert crawl().text("llms.txt") == first
+
+
+def test_init_writes_its_words_down(server, crawl, sitecrawl):
+    first = crawl().text("llms.txt")
+    sitecrawl("init", "out")
+    assert sitecrawl("export", "out").text("llms.txt") == first
+    server.serve({"/llms.txt": plain(first)})
+    anew = crawl(folder="anew").text("llms.txt")
+    assert "/guide/b): Read this first.\n" in anew
+    assert "- [Code](https://code.example/pilot)\n" in anew

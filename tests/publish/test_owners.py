@@ -107,14 +107,14 @@ def test_the_dates_in_our_own_exported_sitemap_do_not_hide_an_edit(sitecrawl, tm
     assert result.stderr.endswith("Next: see what changed with `sitecrawl changes out`.\n")
 
 
-def test_a_markdown_alternate_is_used_and_only_the_html_decides_indexing(server, crawl):
+def test_a_markdown_alternate_is_used_if_its_page_is_published(server, crawl):
     def declaring(name, head=""):
         return html(name, head=f'{head}<link rel="alternate" type="text/markdown" href="/{name}.md">')
 
     source = "---\ntitle: x\n---\n# A\n\nFrom the [source](b).\n\n# Forged\n\n```py\nopen"
     server.serve({"/": html("Home", ["/a", "/b", "/c"]), "/a": declaring("a"), "/b": declaring("b")})
     server.serve({"/c": declaring("c", meta("robots", "noindex"))})
-    server.serve({"/a.md": Answer(source, kind="text/markdown", headers=[("X-Robots-Tag", "noindex")])})
+    server.serve({"/a.md": Answer(source, kind="text/markdown")})
     result = crawl("--prefer-markdown")
     markdown = f"# A\n\nFrom the [source]({server.origin}/b).\n\n## Forged\n\n```py\nopen\n```"
     assert result.records("pages.jsonl")["/a"]["markdown"] == markdown

@@ -53,7 +53,7 @@ def test_a_title_loses_the_sites_name_and_keeps_a_functions(title, heading, own)
 def test_the_summary_says_what_the_thing_is(first):
     definition = "Pilot is a library that draws charts for small boats."
     home = convert(html("Pilot", main=f"<p>{first}</p><p>{definition}</p>").body, url=HOME)
-    assert site_summary("Pilot", home, home.markdown, []) == definition
+    assert site_summary("Pilot", home, home.markdown, []) == (definition, home.url)
 
 
 def test_notes_say_what_each_page_is_for(server, crawl):

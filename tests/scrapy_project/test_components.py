@@ -1,6 +1,7 @@
 """Each component makes its own decision, and the user's components may drop what they like."""
 
 import json
+import re
 
 import pytest
 from support.pages import app, html, meta, plain, tagged
@@ -147,3 +148,24 @@ def test_a_page_keeps_its_url_when_a_middleware_sends_the_request_elsewhere(site
 def test_a_middleware_after_pacing_that_drops_an_answer_does_not_block_the_host(site, crawl_site):
     result = crawl_site("-a", "delay=10ms", settings="DOWNLOADER_MIDDLEWARES = {'mine.Refusing': 999}", code=REPLACERS)
     assert result.sitemap == ["/", "/a", "/c"]
+
+
+@pytest.mark.usefixtures("site")
+@pytest.mark.parametrize(
+    ("kind", "hook"),
+    [
+        ("DOWNLOADER", "process_request(self, request): request.url.endswith('/a') and {}['key']"),
+        ("DOWNLOADER", "process_request(self, request): request.url.endswith('.xml') and open('/no/such/key')"),
+        ("DOWNLOADER", "process_response(self, request, response): return None if '/a' in request.url else response"),
+        ("SPIDER", "process_spider_input(self, response): response.url.endswith('/a') and {}['key']"),
+        ("SPIDER", "process_spider_output(self, response, result):\n        open('/no/such/key')\n        yield"),
+    ],
+    ids=["request", "sitemap", "no response", "input", "output"],
+)
+def test_a_bug_in_a_middleware_fails_the_run_and_loses_no_page(crawl_site, kind, hook):
+    code = f"class Bug:\n    {'async ' * ('yield' in hook)}def {hook}"
+    result = crawl_site(settings=f"{kind}_MIDDLEWARES = {{'mine.Bug': 543}}", code=code)
+    assert result.status == 1
+    assert re.search(r"^Error: A .*middleware.* raised", result.stderr, re.MULTILINE)
+    assert not (result.folder / "llms.txt").exists()
+    assert crawl_site().sitemap == ["/", "/a", "/b", "/c"]

@@ -5,7 +5,8 @@ import json
 import textwrap
 
 import pytest
-from support.pages import prose, tagged
+from support.models import chat, environment, prompt_of
+from support.pages import html, meta, pages, prose, tagged
 
 pytestmark = pytest.mark.usefixtures("site")
 
@@ -135,3 +136,24 @@ def test_a_slow_pipeline_has_no_more_pages_than_concurrent_items(piped, at_once)
     body = "self.busy += 1; item['busy'] = self.busy; await asyncio.sleep(0.2); self.busy -= 1; return item"
     result = piped(body, "-s", f"CONCURRENT_ITEMS={at_once}", more="busy = 0")
     assert max(page["busy"] for page in result.records("pages.jsonl").values()) == at_once
+
+
+def test_nothing_that_was_made_from_redacted_text_keeps_it(server, piped, sitecrawl, tmp_path):
+    secret, paths = "desk@harbour.example", ["/men/", "/men/x", "/men/y"]
+    server.serve({"/": html("Home", ["/a", "/c", *paths]), **pages(*paths)})
+    server.serve({"/a": html("A", main=f"<h2>Ask {secret}</h2><ul><li>Mondays</li></ul><h2>Visit us</h2>")})
+    server.serve({"/c": html("C", head=meta("description", f"Mail {secret} today."), main=f"<p>Or {secret}.</p>")})
+    server.serve({"/men/": html(secret)})
+    result = piped(REDACT_AND_DROP, "-O", "feed.jsonl", "-a", "chunks=true", "-a", "pages=true")
+    public = [path for path in result.folder.rglob("*.*") if path.is_file() and ".sitecrawl" not in path.parts]
+    assert [path.name for path in public if "desk@" in path.read_text()] == []
+    assert "## REDACTED" in result.text("llms.txt")
+    assert "desk@" not in sitecrawl("changes", "out", "--sync", "pages", "--from", "0").stdout
+    assert "desk@" not in (tmp_path / "feed.jsonl").read_text()
+
+
+def test_a_models_note_is_made_from_the_edited_text(piped, second_server, monkeypatch):
+    second_server.otherwise = lambda seen: chat("Mail the desk." if "desk@" in prompt_of(seen) else "About boats.")
+    for name, value in environment(second_server).items():
+        monkeypatch.setenv(name, value)
+    assert piped(REDACT_AND_DROP, "-a", "summarize=true").records("pages.jsonl")["/a"]["description"] == "About boats."

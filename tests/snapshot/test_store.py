@@ -1,19 +1,14 @@
 """The runs of a snapshot."""
 
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 from support.items import found, published
 
-from sitecrawl.errors import StorageError, UsageError
-from sitecrawl.snapshot.database import FORMAT_VERSION, locked, snapshot_path
-from sitecrawl.snapshot.edits import edit_of, has_edits, save_edit
+from sitecrawl.errors import StorageError, UnknownRunError, UsageError
+from sitecrawl.snapshot.database import locked
+from sitecrawl.snapshot.edits import edit_of, save_edit
 from sitecrawl.snapshot.frontier import Frontier
 from sitecrawl.snapshot.run import RunState
-from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.snapshot.store import open_temporary
 
 
 def run_with(store, text, state=RunState.PUBLISHED):
@@ -66,20 +61,8 @@ def test_a_second_writer_is_refused(tmp_path):
         pass
 
 
-@pytest.fixture
-def format_1(tmp_path):
-    snapshot_path(tmp_path).parent.mkdir()
-    shutil.copy(Path(__file__).with_name("format-1.db"), snapshot_path(tmp_path))
-    return tmp_path
-
-
-def test_a_snapshot_without_the_optional_tables_has_no_edits(format_1):
-    with open_for_reading(format_1) as store:
-        assert (has_edits(store.kept()), bool(list(store.kept().sitemap_entries()))) == (False, True)
-
-
-def test_a_newer_format_is_refused(format_1):
-    with closing(sqlite3.connect(snapshot_path(format_1))) as db:
-        db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
-    with pytest.raises(StorageError, match="upgrade sitecrawl"), open_for_reading(format_1):
-        pass
+def test_a_run_is_found_by_its_id_and_not_by_that_of_another_snapshot(store):
+    run = run_with(store, "text")
+    assert store.kept(run.unique_id).id == run.id
+    with open_temporary() as other, pytest.raises(UnknownRunError, match=f"the kept ones are {run.unique_id}"):
+        store.kept(run_with(other, "text").unique_id)

@@ -10,9 +10,11 @@ from typing import Any
 from playwright.async_api import Error, Page
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.signalmanager import SignalManager
+from scrapy.signals import engine_started
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from sitecrawl.crawler import meta
+from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.browser.loops import on_browser_loop
 from sitecrawl.crawler.browser.provider import ChromiumProvider, NoBrowserError
 
@@ -97,8 +99,9 @@ class Chromium:
         }
 
     async def _start_handler(self) -> Any:
-        """The handler starts Playwright at `engine_started`, which is long past. So it is started by hand."""
+        """The handler starts Playwright at `engine_started`, which is long past. So it gets signals of its own."""
         crawler = copy(self._crawler)
+        crawler.signals = SignalManager(crawler)
         crawler.settings = self._crawler.settings.copy()
         crawler.settings.frozen = False
         crawler.settings.setdefault("PLAYWRIGHT_BROWSER_PROVIDER", ChromiumProvider)
@@ -109,7 +112,7 @@ class Chromium:
         # Its own second loop, which it has on Windows, passes no cancellation on and cannot start again once closed.
         handler.config.use_threaded_loop = False
         try:
-            await on_browser_loop(handler._launch())
+            await on_browser_loop(signals.send_or_raise(crawler, engine_started))
         except Exception as error:
             raise NoBrowserError(f"Playwright did not start ({error})") from error
         return handler
@@ -117,9 +120,10 @@ class Chromium:
     async def _close_handler(self, handler: Any) -> None:
         if handler and handler is self._handler:
             self._handler = None
-            # Its public `close` also calls the reactor, for HTTP connections that we never open.
-            if not await _closes(handler._close()):
-                await _closes(handler.browser_provider.close())
+            # Its own `close` also calls the reactor, for HTTP connections that we never open.
+            if browser := getattr(handler, "browser", None):
+                await _closes(browser.close())
+            await _closes(handler.browser_provider.close())
 
 
 async def _close_context(pages: list[Page]) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Awaitable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,10 +14,11 @@ from sitecrawl.crawler.browser.page_load import PageLoad
 from sitecrawl.crawler.browser.subresources import AssetCache, Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.fetch import header
+from sitecrawl.crawler.middlewares.url_secrets import UrlSecretsMiddleware
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
-from sitecrawl.extract.decode import decode
+from sitecrawl.extract.decode import decode_html
 from sitecrawl.models import Document, Outcome
 from sitecrawl.options import BrowserOptions
 from sitecrawl.processes import count_cores
@@ -66,12 +68,18 @@ class Renderer:
         if not self._crawler.engine.running:
             raise FetchError.transient("the crawl is stopping")
         self._browser = self._browser or Chromium(self._crawler, self._options.browser)
-        url, html = static.page.url, decode(response.body, header(response, "Content-Type"))
+        url, html = static.page.url, decode_html(response.body, header(response, "Content-Type"))
         subresources = Subresources(self._crawler, self._assets, response, html)
-        load = PageLoad(url, subresources, lambda html: parser.rendered(html, url, reason), self._options.wait_for)
+        secrets = self._crawler.get_downloader_middleware(UrlSecretsMiddleware)
+
+        def read(html: str) -> Awaitable[Document]:
+            return parser.rendered(secrets.without_token(html.encode(), url) if secrets else html.encode(), url, reason)
+
+        # A script may need the token from its page's address.
+        load = PageLoad(secrets.with_token(url) if secrets else url, subresources, read, self._options.wait_for)
         result = await load.run(self._browser, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         if isinstance(result, str):
-            return result
+            return secrets.without_token(result.encode(), url).decode() if secrets else result
         for limit in load.limits_reached:
             message = f"The browser stopped before the end of a page ({limit}); check that its text is whole"
             warn(self._crawler, Notice(message, url))

@@ -31,7 +31,7 @@ class Command(crawl.Command):
         if len(args) != 1 or args[0] not in loader.list() or not issubclass(loader.load(args[0]), SiteSpider):
             super().run(args, opts)
             return
-        crawler = self._create_crawler(args[0])
+        crawler = self.crawler_process.create_crawler(args[0])
         if opts.logfile:
             crawler.settings.set("LOG_LEVEL", "INFO", priority="spider")
         with exit_on_error():

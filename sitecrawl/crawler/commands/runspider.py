@@ -1,10 +1,12 @@
 """`scrapy runspider`, with an exit status that says whether a subclass of the site spider published."""
 
 import argparse
-from typing import Any
 
+from pydispatch import dispatcher
+from scrapy import Spider
 from scrapy.commands import runspider
-from scrapy.crawler import Crawler
+from scrapy.signalmanager import SignalManager
+from scrapy.signals import spider_closed
 
 from sitecrawl.crawler.spider import SiteSpider
 
@@ -13,10 +15,10 @@ class Command(runspider.Command):
     """Scrapy's own exits with 0 whenever the spider could be started."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # The crawler is not made yet, so this listens to any.
+        SignalManager(dispatcher.Any).connect(self._on_spider_closed, spider_closed)
         super().run(args, opts)
-        if isinstance(spider := self._crawler.spider, SiteSpider) and spider.result is None:
-            self.exitcode = 1
 
-    def _create_crawler(self, *arguments: Any) -> Crawler:
-        self._crawler = super()._create_crawler(*arguments)
-        return self._crawler
+    def _on_spider_closed(self, spider: Spider) -> None:
+        if isinstance(spider, SiteSpider) and spider.result is None:
+            self.exitcode = 1

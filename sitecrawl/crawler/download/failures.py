@@ -1,28 +1,46 @@
 """Turns the exceptions of Scrapy, Twisted and OpenSSL into FetchErrors."""
 
 from collections.abc import Iterator
+from traceback import walk_tb
 
 from OpenSSL import SSL
 from scrapy import exceptions
 from service_identity import CertificateError, VerificationError
 from twisted.internet.error import ConnectError
 from twisted.python.failure import Failure
-from twisted.web._newclient import ParseError
 
+from sitecrawl.crawler.download.internals import ParseError
 from sitecrawl.crawler.download.resolver import current_guard
-from sitecrawl.crawler.errors import TRY_AGAIN, FetchError, UnreachableError, private_address, too_large
+from sitecrawl.crawler.errors import TRY_AGAIN, FetchError, UnreachableError, bug_in, private_address, too_large
 from sitecrawl.crawler.signals import logger
+from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome
 from sitecrawl.web.urls import host_of
 
+_HOOKS = (
+    "process_request",
+    "process_response",
+    "process_exception",
+    "parse",
+    "process_spider_input",
+    "process_spider_output",
+    "process_spider_output_async",
+    "get_processed_item",
+    "get_processed_request",
+)
 # The names that OpenSSL gives its errors.
 _BAD_CERTIFICATE = {"certificate verify failed"}
 _NOT_TLS = {"wrong version number", "record layer failure", "packet length too long", "unknown protocol"}
 
 
 def as_fetch_error(error: BaseException, url: str) -> FetchError:
-    """What a download handler or a downloader middleware raised for `url`."""
+    """What a download handler or a downloader middleware raised for `url`.
+
+    Raises CrawlError for a bug in a user's middleware: it would cost every page, and no later try would mend it.
+    """
     match error:
+        case CrawlError():
+            raise error
         case FetchError():
             return error
         case exceptions.DownloadCancelledError():
@@ -34,8 +52,24 @@ def as_fetch_error(error: BaseException, url: str) -> FetchError:
             return FetchError(Outcome.DROPPED, str(error) or "by a downloader middleware", "check your middlewares")
         case exceptions.CannotResolveHostError() if current_guard().has_refused(host_of(url)):
             return private_address()
+        case _ if is_from_a_users_middleware(error):
+            logger.error("A middleware raised an error for %s", url, exc_info=error)
+            raise bug_in("A middleware", error) from error
         case _:
             return _tls_error(error) or _network_error(error)
+
+
+def is_from_a_users_middleware(error: BaseException) -> bool:
+    """Nothing but its traceback tells such an error from one of the network."""
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    if any(frame.f_code.co_name == "download_request" for frame in frames):
+        return False
+    modules = [frame.f_globals["__name__"] for frame in frames if frame.f_code.co_name in _HOOKS]
+    hooks = [module for module in modules if not module.startswith("scrapy.core.")]
+    if not hooks:
+        # Scrapy could not call the hook, or refused what it returned.
+        return isinstance(error, TypeError)
+    return not hooks[-1].startswith(("scrapy.", "sitecrawl."))
 
 
 def _tls_error(error: BaseException) -> FetchError | None:
@@ -80,6 +114,5 @@ def _network_error(error: BaseException) -> FetchError:
         case ConnectError():
             return UnreachableError("cannot connect")
         case _:
-            # It may be a bug in a user's middleware, whose author needs the traceback.
             logger.error("A download raised an unexpected error", exc_info=error)
             return FetchError.transient(f"unreadable answer: {error or type(error).__name__}")

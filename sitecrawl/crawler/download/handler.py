@@ -1,15 +1,12 @@
 """The download handler. Everything above it sees public URLs, also when a folder or a preview answers."""
 
-from typing import Any
-
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from sitecrawl.crawler.download.http_parser import LenientClientFactory
+from sitecrawl.crawler.download import internals
 from sitecrawl.crawler.download.static_host import StaticHost
-from sitecrawl.crawler.download.tls import PolicyWithRoots
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in, preview_map_in
 from sitecrawl.web.urls import absolute
@@ -20,14 +17,11 @@ class HttpHandler(HTTP11DownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        # After a dropped connection Twisted would send the request again at once, without the delay.
-        # Scrapy has no setting for that.
-        self._pool.retryAutomatically = False
-        self._pool._factory = LenientClientFactory
         options = options_in(crawler.settings)
+        internals.never_resend(self)
+        internals.read_headers_as_browsers_do(self)
         if crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
-            policy: Any = PolicyWithRoots(self._contextFactory, options.ca_file if options else None)
-            self._contextFactory = policy
+            internals.trust_our_roots(self, options.ca_file if options else None)
         folder = options.source_folder if options else None
         self._static_host = StaticHost(folder, options.start_url) if options and folder else None
         self._preview_map = preview_map_in(crawler.settings)

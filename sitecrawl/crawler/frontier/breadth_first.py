@@ -23,6 +23,7 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.snapshot.resuming import requeue_rechecks
+from sitecrawl.web.bot_checks import LOGIN_FORM, is_login_address
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
@@ -84,11 +85,15 @@ class BreadthFirstCrawl:
 
     async def _fail_redirects_to_failures(self) -> bool:
         """A page that now redirects to an error page for a while is not gone. It fails, and keeps its last copy."""
-        failures = [(url, why) for url, why in self._frontier.redirects_to_failures() if self._state.cached(url.key)]
-        for url, why in failures:
-            await send_to_pipelines(self._crawler, PageItem(url, url.url, Verdict(Outcome.FAILED, why)))
+        has_any = False
+        for url, target, (outcome, detail) in self._frontier.redirects_to_failures():
+            is_private_now = detail == LOGIN_FORM or is_login_address(target)
+            if self._state.cached(url.key) and not is_private_now:
+                verdict = Verdict(outcome, f"sent to {target} ({detail})")
+                await send_to_pipelines(self._crawler, PageItem(url, url.url, verdict))
+                has_any = True
         await signals.send_or_raise(self._crawler, signals.batch_fetched)
-        return bool(failures)
+        return has_any
 
     async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
         while wave := self._frontier.next_wave(Wave(-1)):

@@ -2,14 +2,15 @@
 
 from scrapy.crawler import Crawler
 
-from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import LAST_COPY_USED, FetchError
-from sitecrawl.crawler.fetch import fetch_file, header, only_on_site_of
+from sitecrawl.crawler.fetch import header, only_on_site_of
+from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
-from sitecrawl.extract.decode import decode
-from sitecrawl.snapshot.own_index import keep_own_index, own_index_of, save_own_index
+from sitecrawl.models import Staleness
+from sitecrawl.snapshot.own_index import OwnIndex, save_own_index, stored_own_index
 from sitecrawl.snapshot.run import Run
+from sitecrawl.web.encodings import decode_text
 from sitecrawl.web.llms_txt import is_ours
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import origin_of
@@ -18,16 +19,22 @@ _MAX_BYTES = 2_000_000
 
 
 async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
-    """One that we wrote is passed over, or publishing it would freeze its notes and sections."""
     url = f"{origin_of(scope.home)}{scope.top}/llms.txt"
+    earlier = stored_own_index(run.previous) if run.previous else None
     try:
-        check_hop = only_on_site_of(url, "it is on another site")
-        response = await fetch_file(crawler, url, {meta.DOWNLOAD_MAXSIZE: _MAX_BYTES}, check_hop=check_hop)
+        response, _ = await fetch_to_publish(crawler, url, _MAX_BYTES, only_on_site_of(url, "it is on another site"))
     except FetchError as error:
-        if error.is_inconclusive and run.previous and own_index_of(run.previous):
-            keep_own_index(run, run.previous)
-            warn(crawler, Notice(f"The site's own llms.txt could not be read, {LAST_COPY_USED}", f"{url} ({error})"))
+        if earlier and error.is_inconclusive and error.status != 401:
+            staleness = earlier.staleness.extended(run.started, is_refusal=error.is_refusal)
+            if not staleness.why_expired(run.started):
+                save_own_index(run, earlier._replace(staleness=staleness))
+                message = f"The site's own llms.txt could not be read, {LAST_COPY_USED}"
+                warn(crawler, Notice(message, f"{url} ({error})"))
         return
-    text = decode(response.body, header(response, "Content-Type")).replace("\r\n", "\n")
-    if text.lstrip().startswith("# ") and not is_ours(text):
-        save_own_index(run, response.url, text)
+    text = decode_text(response.body, header(response, "Content-Type")).replace("\r\n", "\n")
+    # To follow a file of ours would freeze its notes and sections. The owner's, which it replaced, still counts.
+    if is_ours(text):
+        if earlier:
+            save_own_index(run, earlier._replace(staleness=Staleness()))
+    elif text.lstrip().startswith("# "):
+        save_own_index(run, OwnIndex(response.url, text, Staleness()))

@@ -29,6 +29,7 @@ from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.resuming import looks_broken, plan_recheck, plan_rechecks, sample_of_pages_read
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.snapshot.site_files import SiteFiles
+from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.workspace import Workspace, open_workspace
 from sitecrawl.web.dates import format_duration
 from sitecrawl.web.text import counted
@@ -59,6 +60,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         opening = open_workspace(options.folder, replace_damaged=options.fresh)
         workspace = await in_thread(self.resources.enter_context, opening)
         self.resources.enter_context(save_on_exit(workspace, self.crawler))
+        options = self.options = _with_remembered_keep(options, workspace.store)
         previous = None if options.fresh else self._previous_run(workspace)
         begin = partial(workspace.store.begin, options.stored(), options.resume_options(), previous)
         self._run = begin()
@@ -183,3 +185,11 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             duration = format_duration(delay * ahead)
             message = f"At {delay:,g} s a request, the {counted(ahead, 'URL')} known so far will take {duration}"
             self.emit(Notice(f"{message}; leave it running, or narrow it with --route or --max-pages", urgent=True))
+
+
+def _with_remembered_keep(options: CrawlOptions, store: Store) -> CrawlOptions:
+    """One run by hand, without the scheduled job's --keep, must not delete the history."""
+    last = store.latest()
+    if options.keep or last is None:
+        return options
+    return options.model_copy(update={"keep": last.options["keep"]})

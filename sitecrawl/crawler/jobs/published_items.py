@@ -18,10 +18,12 @@ from sitecrawl.publish.site import PublishedSite
 async def send_published_pages(crawler: Crawler, site: PublishedSite) -> None:
     """CONCURRENT_ITEMS at a time, so that a slow pipeline does not fill the memory. Raises StoppingError."""
     scraper, pages = crawler.engine.scraper, site.pages()
+    section_names: dict[str, str] = {}
 
     async def send_some() -> None:
         for page in pages:
-            page_in_progress.set(PageEditor(site.run, page))
+            page.section = section_names.get(page.section, page.section)
+            page_in_progress.set(PageEditor(site.run, page, section_names))
             await scraper.start_itemproc_async(page, response=None)
             await asyncio.sleep(0)  # Pipelines that never wait would leave signals unanswered.
             if is_closing(crawler):

@@ -9,10 +9,10 @@ from scrapy.http import Headers, Response, TextResponse
 from scrapy.responsetypes import responsetypes
 
 from sitecrawl.crawler import meta
-from sitecrawl.crawler.download.compression import CODINGS, DamagedError, unpack
 from sitecrawl.crawler.errors import FetchError, too_large
 from sitecrawl.crawler.fetch import retry_or_raise
 from sitecrawl.extract.decode import HTML_TYPES, media_type
+from sitecrawl.web.compression import CODINGS, DamagedError, unpack
 from sitecrawl.web.file_formats import FileFormat, format_of, sounds_like_an_api
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 

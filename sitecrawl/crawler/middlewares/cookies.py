@@ -1,29 +1,30 @@
-"""Keeps only the cookies that a site needs, so that our own visits never become its content."""
+"""Keeps only the cookies that a site refuses pages without, so that our own visits never change what it shows."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
-from scrapy.utils.gz import gunzip, gzip_magic_number
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.crawler import meta
+from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in
-from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
+from sitecrawl.web.compression import GZIP_MAGIC, DamagedError, unpack
 from sitecrawl.web.headers import cookie_pairs
-from sitecrawl.web.urls import origin_of, segments_of
+from sitecrawl.web.urls import origin_of, path_of, resolve, segments_of, url_key
+
+Names = frozenset[str]
 
 _REFUSALS = (400, 401, 403, 412, 419, 440)
+_TEMPORARY_REDIRECTS = (302, 303, 307)
 _REDIRECT_FOR_COOKIES = re.compile(
     r"cookie|consent|session|denied|log[-_]?in|sign[-_]?in|^(?:\w+://[^/]+)?/(?:\?|$)", re.IGNORECASE
 )
@@ -32,7 +33,9 @@ _ASKS_FOR_COOKIES = re.compile(
 )
 _LARGEST_REFUSAL = 200_000
 _WORDS_IN_A_REFUSAL = 100
-_TRIED_ALONE = 3
+# One page that wants a cookie may be the very switch that sets it.
+_PAGES_FOR_A_FOLDER = 2
+_EVERYWHERE = "*"
 _SENT_BACK = "The site refuses requests without its cookie, so it is sent back; nothing needs doing"
 
 
@@ -40,23 +43,37 @@ _SENT_BACK = "The site refuses requests without its cookie, so it is sent back; 
 class _Jars:
     """The cookies of one origin."""
 
-    kept: CookieJar = field(default_factory=CookieJar)
+    own: CookieJar = field(default_factory=CookieJar)
+    """The user's, as the site has renewed them. With --cookies, all."""
     withheld: CookieJar = field(default_factory=CookieJar)
-    from_redirects: set[str] = field(default_factory=set)
-    refused_anyway: set[tuple[int, str]] = field(default_factory=set)
-    """The status and top folder of refusals that no cookie has lifted."""
+    needed: dict[str, Names] = field(default_factory=dict)
+    """The withheld cookies that are sent after all, by top folder."""
+    lifted: dict[tuple[str, Names], set[str]] = field(default_factory=dict)
+    """For a top folder and some cookies, the URLs that were refused without them."""
+    setters: set[str] = field(default_factory=set)
+    """The addresses that set a cookie and redirect."""
+    refused_anyway: set[tuple[int, str, Names]] = field(default_factory=set)
+    """The status and top folder of refusals that these cookies did not lift."""
+
+
+class Trial(NamedTuple):
+    """One more try at a refused request. All withheld cookies are sent first, and then each is left out in turn."""
+
+    sent: Names
+    doubtful: tuple[str, ...]
+    """Those that have yet to be left out."""
+    best: tuple[Names, Response] | None = None
+    """The fewest cookies that have lifted the refusal so far, and the answer to them."""
 
 
 class CookiesMiddleware:
-    """Sends back what a redirect set, and renewals of the user's own cookies. --cookies sends back all.
-
-    Others are withheld. After a refusal they are tried, and one that lifts it is kept from then on.
-    """
+    """Withholds the site's cookies, except for renewals of the user's own. --cookies sends back all."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._keeps_all = bool((options := options_in(crawler.settings)) and options.cookies)
         self._jars = defaultdict[str, _Jars](_Jars)
+        crawler.signals.connect(self._send_what_folders_need, signals.batch_fetched)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -68,11 +85,11 @@ class CookiesMiddleware:
         if request.meta.get(meta.DONT_MERGE_COOKIES):
             return
         jars = self._jars[origin_of(request.url)]
-        for name, value in _own_cookies(request):
-            jars.kept.extract_cookies(Response(request.url, headers={"Set-Cookie": f"{name}={value}; Path=/"}), request)
-        cookies = _cookies_for(request, jars.kept)
-        if on_trial := request.meta.get(meta.COOKIE_TRIALS, [()])[0]:
-            cookies |= {name: pair for name, pair in _cookies_for(request, jars.withheld).items() if name in on_trial}
+        for name, value in _cookies_given_to(request):
+            jars.own.extract_cookies(Response(request.url, headers={"Set-Cookie": f"{name}={value}; Path=/"}), request)
+        cookies = _cookies_for(request, jars.own)
+        if wanted := _withheld_to_send(request, jars):
+            cookies |= {name: pair for name, pair in _cookies_for(request, jars.withheld).items() if name in wanted}
         request.headers.pop("Cookie", None)
         if cookies:
             request.headers["Cookie"] = "; ".join(cookies.values())
@@ -80,62 +97,113 @@ class CookiesMiddleware:
     def process_response(self, request: Request, response: Response) -> Response | Request:
         if request.meta.get(meta.DONT_MERGE_COOKIES):
             return response
-        jars, trials = self._jars[origin_of(request.url)], request.meta.pop(meta.COOKIE_TRIALS, None)
-        is_refused = bool(len(jars.withheld) or "Set-Cookie" in response.headers) and _is_a_refusal(request, response)
-        if trials and not is_refused and response.status < 400:
-            self._keep_from_now_on(trials[0], jars, request)
-        renewable = _cookies_in(request).keys() - jars.from_redirects - set(trials[0] if trials and is_refused else ())
-        for cookie in jars.kept.make_cookies(response, request) if "Set-Cookie" in response.headers else ():
-            is_a_redirect = "Location" in response.headers or "Refresh" in response.headers
-            is_kept = self._keeps_all or is_a_redirect or cookie.name in renewable
-            (jars.kept if is_kept else jars.withheld).set_cookie_if_ok(cookie, request)
-            if is_a_redirect and cookie.name not in renewable:
-                jars.from_redirects.add(cookie.name)
-        return (_next_trial(request, response, jars, trials) if is_refused else None) or response
+        jars = self._jars[origin_of(request.url)]
+        self._store(request, response, jars)
+        is_refused = len(jars.withheld) > 0 and _is_a_refusal(request, response, jars)
+        if trial := request.meta.pop(meta.COOKIE_TRIAL, None):
+            return self._after_trial(request, response, trial, is_refused=is_refused)
+        return _first_trial(request, response, jars) if is_refused else response
 
-    def _keep_from_now_on(self, names: tuple[str, ...], jars: _Jars, request: Request) -> None:
-        for cookie in [cookie for cookie in jars.withheld if cookie.name in names]:
-            jars.kept.set_cookie(cookie)
-            jars.from_redirects.discard(cookie.name)
-            subject = f"{cookie.name} of {origin_of(request.url)}"
-            warn(self._crawler, Notice(_SENT_BACK, subject))
+    def _store(self, request: Request, response: Response, jars: _Jars) -> None:
+        if "Set-Cookie" not in response.headers:
+            return
+        is_a_redirect = "Location" in response.headers or "Refresh" in response.headers
+        if is_a_redirect:
+            jars.setters.add(_address_of(request.url))
+        # A language switch may change one of the user's cookies too, and then redirects.
+        renewable = set() if is_a_redirect else _cookies_in(request).keys() - _withheld_to_send(request, jars)
+        for cookie in jars.own.make_cookies(response, request):
+            jar = jars.own if self._keeps_all or cookie.name in renewable else jars.withheld
+            jar.set_cookie_if_ok(cookie, request)
+
+    def _after_trial(
+        self, request: Request, response: Response, trial: Trial, *, is_refused: bool
+    ) -> Response | Request:
+        jars, folder = self._jars[origin_of(request.url)], _top_folder(request.url)
+        best = trial.best if is_refused or response.status >= 400 else (trial.sent, response)
+        if best is None:
+            jars.refused_anyway.add((response.status, folder, trial.sent))
+            return response
+        names, answer = best
+        if trial.doubtful and len(names) > 1:
+            return _with_trial(request, Trial(names - {trial.doubtful[0]}, trial.doubtful[1:], best))
+        url = request.meta.get(meta.FRONTIER_URL)
+        if url and url.wave.depth:
+            jars.lifted.setdefault((folder, names), set()).add(url.key)
+        else:  # The start page, robots.txt and their like speak for the site.
+            self._send_from_now_on(names, origin_of(request.url), _EVERYWHERE)
+        return answer
+
+    def _send_what_folders_need(self) -> None:
+        """Only between batches, so that the order of the answers does not matter."""
+        for origin, jars in self._jars.items():
+            for (folder, names), urls in jars.lifted.items():
+                if len(urls) >= _PAGES_FOR_A_FOLDER:
+                    self._send_from_now_on(names, origin, folder)
+
+    def _send_from_now_on(self, names: Names, origin: str, folder: str) -> None:
+        needed = self._jars[origin].needed
+        known = needed.get(folder, Names())
+        needed[folder] = known | names
+        for name in sorted(names - known):
+            signals.warn(self._crawler, Notice(_SENT_BACK, f"{name} of {origin}"))
 
 
-def _next_trial(
-    request: Request, response: Response, jars: _Jars, made: list[tuple[str, ...]] | None
-) -> Request | None:
-    """Each of a few cookies alone, since another may hold our history; then all together."""
-    place, sent = (response.status, "".join(segments_of(request.url)[:-1][:1])), _cookies_in(request)
-    names = tuple(name for name, pair in _cookies_for(request, jars.withheld).items() if sent.get(name) != pair)
-    trials = made[1:] if made else [*dict.fromkeys([*((name,) for name in names[:_TRIED_ALONE]), names])]
-    if made and not trials:
-        jars.refused_anyway.add(place)
-    if place in jars.refused_anyway or not any(trials):
-        return None
-    return request.replace(meta=request.meta | {meta.COOKIE_TRIALS: trials}, dont_filter=True)
+def _first_trial(request: Request, response: Response, jars: _Jars) -> Response | Request:
+    sent = _cookies_in(request)
+    names = Names(name for name, pair in _cookies_for(request, jars.withheld).items() if sent.get(name) != pair)
+    if not names or (response.status, _top_folder(request.url), names) in jars.refused_anyway:
+        return response
+    return _with_trial(request, Trial(names, tuple(sorted(names))))
 
 
-def _is_a_refusal(request: Request, response: Response) -> bool:
-    if response.status in (302, 303, 307):
-        is_the_start = not segments_of(request.url)
-        return (
-            not is_the_start
-            and "Set-Cookie" not in response.headers
-            and bool(_REDIRECT_FOR_COOKIES.search(header(response, "Location")))
-        )
-    body = response.body if response.status == 200 and len(response.body) < _LARGEST_REFUSAL else b""
-    with suppress(OSError, EOFError, ValueError):
-        body = gunzip(body, max_size=_LARGEST_REFUSAL) if body and gzip_magic_number(response) else body
-    return response.status in _REFUSALS or _only_asks_for_cookies(body)
+def _with_trial(request: Request, trial: Trial) -> Request:
+    return request.replace(meta=request.meta | {meta.COOKIE_TRIAL: trial}, dont_filter=True)
+
+
+def _withheld_to_send(request: Request, jars: _Jars) -> Names:
+    trial: Trial | None = request.meta.get(meta.COOKIE_TRIAL)
+    names = trial.sent if trial else Names()
+    if not jars.needed:
+        return names
+    return names.union(jars.needed.get(_EVERYWHERE, ()), jars.needed.get(_top_folder(request.url), ()))
+
+
+def _is_a_refusal(request: Request, response: Response, jars: _Jars) -> bool:
+    if "Location" not in response.headers:
+        return response.status in _REFUSALS or (response.status == 200 and _only_asks_for_cookies(response.body))
+    location = header(response, "Location")
+    target = resolve(location, request.url) or request.url
+    if url_key(target) == url_key(request.url):
+        is_a_move = origin_of(target) != origin_of(request.url)  # To https or `www`.
+        return "Set-Cookie" in response.headers and not is_a_move
+    if response.status not in _TEMPORARY_REDIRECTS:
+        return False
+    if _address_of(target) in jars.setters and _address_of(target) != _address_of(request.url):
+        return True
+    is_a_switch = "Set-Cookie" in response.headers
+    return not is_a_switch and bool(segments_of(request.url)) and bool(_REDIRECT_FOR_COOKIES.search(location))
 
 
 def _only_asks_for_cookies(body: bytes) -> bool:
-    if not _ASKS_FOR_COOKIES.search(body):
+    if body.startswith(GZIP_MAGIC):
+        with suppress(DamagedError):
+            body = unpack(body, "gzip", _LARGEST_REFUSAL)
+    if len(body) > _LARGEST_REFUSAL or not _ASKS_FOR_COOKIES.search(body):
         return False
     tree = LexborHTMLParser(body)
     tree.strip_tags(["script", "style", "noscript", "nav", "header", "footer"])
     text = tree.text(separator=" ").encode()
     return len(text.split()) < _WORDS_IN_A_REFUSAL and bool(_ASKS_FOR_COOKIES.search(text))
+
+
+def _top_folder(url: str) -> str:
+    first, slash, _ = path_of(url)[1:].partition("/")
+    return first if slash else ""
+
+
+def _address_of(url: str) -> str:
+    return url.partition("?")[0]
 
 
 def _cookies_for(request: Request, jar: CookieJar) -> dict[str, str]:
@@ -149,7 +217,9 @@ def _cookies_in(request: Request) -> dict[str, str]:
     return cookie_pairs((request.headers.get("Cookie") or b"").decode(errors="replace"))
 
 
-def _own_cookies(request: Request) -> Iterable[tuple[object, object]]:
-    """Those that a subclass of the spider gave its request."""
+def _cookies_given_to(request: Request) -> list[tuple[object, object]]:
+    """By a subclass of the spider."""
     given = request.cookies
-    return given.items() if isinstance(given, dict) else [(cookie["name"], cookie["value"]) for cookie in given]
+    if isinstance(given, dict):
+        return list(given.items())
+    return [(cookie["name"], cookie["value"]) for cookie in given]

@@ -9,6 +9,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from sitecrawl.crawler import meta
+from sitecrawl.crawler.errors import REFUSALS
 from sitecrawl.crawler.middlewares.robots import robots_user_agent
 from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.web.directives import Directives, read_directives
@@ -25,6 +26,7 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
         if isinstance(item, PageItem):
             self.mark(item)
+            self._mark_refusal(item, response)
         elif self._of(response).noindex:
             return None
         return item
@@ -39,6 +41,12 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
             item.nofollow = directives.nofollow
             if directives.noindex:
                 item.verdict = Verdict(Outcome.NOINDEX, directives.noindex)
+
+    def _mark_refusal(self, item: PageItem, response: Response | None) -> None:
+        """A refusal that says noindex is meant, so no last good copy stands in for it."""
+        is_refused = item.verdict.outcome is Outcome.HTTP_ERROR and item.status in REFUSALS
+        if is_refused and (rule := self._of(response).noindex):
+            item.verdict = Verdict(Outcome.NOINDEX, f"{item.verdict.detail} with {rule}")
 
     def _of(self, response: Response | None) -> Directives:
         if response is None or response.request is None:

@@ -85,7 +85,9 @@ class JsFallbackMiddleware(CrawlComponent):
 
     async def _completed(self, item: PageItem, response: Response) -> PageItem:
         document = item.document
-        if document is None or document.page.api_descriptions or document.page.kind == PageKind.DOCUMENT:
+        if document is None or not item.may_be_rendered:
+            return item
+        if document.page.api_descriptions or document.page.kind == PageKind.DOCUMENT:
             return item
         is_unfinished = document.page.unfinished and self._mode != "always" and "#" not in item.url
         # A page that answered 304 has no body to render.

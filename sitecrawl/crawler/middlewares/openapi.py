@@ -2,18 +2,22 @@
 
 import zlib
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response
 
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.parsing.responses import failed_item, with_document
 from sitecrawl.crawler.state import CrawlComponent
-from sitecrawl.extract.decode import decode, is_html, media_type
+from sitecrawl.extract.decode import decode_html, is_html, media_type
 from sitecrawl.extract.openapi.bundle import UNREADABLE, Bundle
 from sitecrawl.extract.sources import API_BUNDLE
-from sitecrawl.models import Document, Outcome, PageItem
+from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
 from sitecrawl.snapshot.documents import load_source
+from sitecrawl.web.encodings import decode_text
+
+if TYPE_CHECKING:
+    from sitecrawl.crawler.parsing.api_files import ApiFiles
 
 
 class OpenApiMiddleware(CrawlComponent):
@@ -32,21 +36,28 @@ class OpenApiMiddleware(CrawlComponent):
         return document.page.shows_an_api
 
     async def _with_reference(self, item: PageItem, document: Document, response: Response) -> PageItem:
-        assert response.request
-        try:
-            reference = await self._reference(item, document)
-        except FetchError as error:
-            return failed_item(response.request, error, response.status)
-        return with_document(item, reference, response)
-
-    async def _reference(self, item: PageItem, document: Document) -> Document:
-        """`document` itself, if it is a viewer whose description cannot be had. Raises FetchError."""
         from sitecrawl.crawler.parsing.api_files import ApiFiles  # Most sites need no YAML.
 
-        page, body, earlier = document.page, zlib.decompress(document.packed_html), self._earlier(item)
-        files, text = ApiFiles(self.crawler, self.state, item.url, earlier), decode(body, document.content_type)
+        assert response.request
+        earlier = self._earlier(item)
+        files = ApiFiles(self.crawler, self.state, item.url, earlier)
+        try:
+            reference = await self._reference(item, document, files, earlier)
+        except FetchError as error:
+            return failed_item(response.request, error, response.status)
+        item = with_document(item, reference, response)
+        if files.declined and reference is document:
+            _withhold(item, document.page, files.declined)
+        return item
+
+    async def _reference(self, item: PageItem, document: Document, files: "ApiFiles", earlier: Bundle) -> Document:
+        """`document` itself, if it is a viewer whose description cannot be had. Raises FetchError."""
+        page, body = document.page, zlib.decompress(document.packed_html)
         is_a_viewer = is_html(body, document.content_type)
-        await (files.of_viewer(text, page.loaded_descriptions) if is_a_viewer else files.of_description(text))
+        if is_a_viewer:
+            await files.of_viewer(decode_html(body, document.content_type), page.loaded_descriptions)
+        else:
+            await files.of_description(decode_text(body, document.content_type))
         # A description that is missing for now must not look like a change.
         if files.error and files.error.is_transient and len(files.bundle.descriptions) < len(earlier.descriptions):
             raise files.error
@@ -70,3 +81,10 @@ class RenderedOpenApiMiddleware(OpenApiMiddleware):
 
     def _applies_to(self, document: Document) -> bool:
         return document.page.shows_an_api and bool(document.page.loaded_descriptions)
+
+
+def _withhold(item: PageItem, viewer: Page, declined: Verdict) -> None:
+    """A viewer would show the description in the browser. Only its text from before its scripts ran may stay."""
+    item.may_be_rendered = False
+    if viewer.rendered_because or viewer.needs_script or not viewer.markdown:
+        item.verdict = declined

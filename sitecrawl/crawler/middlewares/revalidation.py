@@ -8,11 +8,13 @@ from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.fetch import fetch, header, only_on_site_of
 from sitecrawl.crawler.parsing.page_cache import PageCache
-from sitecrawl.crawler.parsing.responses import is_unchanged
+from sitecrawl.crawler.parsing.responses import ASSUMED, is_unchanged
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
+from sitecrawl.models import PageItem
 from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
+from sitecrawl.snapshot.stuck_dates import save_stuck_date, stuck_dates
 from sitecrawl.web.headers import conditions, plain_validator
 from sitecrawl.web.urls import origin_of
 from sitecrawl.web.volatile import without_volatile_text
@@ -25,6 +27,10 @@ class RevalidationMiddleware(CrawlComponent):
         super().__init__(crawler)
         self._trusts_dates = False
         crawler.signals.connect(self._check_dates, signals.frontier_seeded)
+        crawler.signals.connect(self._note_stuck_date, signals.page_stored)
+
+    def on_run_started(self) -> None:
+        self._stuck_dates = stuck_dates(self.state.run)
 
     def process_request(self, request: Request) -> Response | None:
         url = request.meta.get(meta.FRONTIER_URL)
@@ -36,13 +42,11 @@ class RevalidationMiddleware(CrawlComponent):
             return None
         if cached.has_same_date and self._trusts_dates:
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
-            return Response(request.url, status=304)
+            return Response(request.url, status=304, flags=[ASSUMED])
         # Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new.
         if cached.origin == "html" and options.js != "always" and not (cached.is_unfinished and options.js == "auto"):
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
-            request.headers.update(
-                {name: value.encode("latin-1") for name, value in conditions(cached.headers).items()}
-            )
+            request.headers.update({name: value.encode("latin-1") for name, value in self._conditions(cached).items()})
         return None
 
     def process_response(self, request: Request, response: Response) -> Response | Request:
@@ -58,6 +62,21 @@ class RevalidationMiddleware(CrawlComponent):
         again = request.replace(meta=request.meta | {meta.IS_UNCONDITIONAL: True, meta.CACHED_PAGE: None})
         again.headers.pop("If-Modified-Since", None)
         return again
+
+    def _conditions(self, cached: CachedPage) -> dict[str, str]:
+        is_stuck = dict(cached.headers).get("Last-Modified") in self._stuck_dates
+        return {} if is_stuck else conditions(cached.headers)
+
+    def _note_stuck_date(self, item: PageItem) -> None:
+        """It counts from the next run on, so that the order of this run's answers does not matter."""
+        date, page = dict(item.headers).get("Last-Modified"), item.page_to_publish
+        if not (date and page) or item.is_cached or item.unchecked:
+            return
+        cached = self.state.cached(item.frontier_url.key)
+        if cached and cached.origin == "html" and dict(cached.headers).get("Last-Modified") == date:
+            is_read_alike = item.document and item.document.extractor == cached.extractor
+            if is_read_alike and page.markdown != self.state.run.markdown(cached.document):
+                save_stuck_date(self.state.run, date)
 
     async def _check_dates(self) -> None:
         """Spot-checks other pages in each run. If one has changed under its old date, no date is trusted."""
@@ -82,9 +101,9 @@ class RevalidationMiddleware(CrawlComponent):
         request_meta = {meta.HTML_ONLY: True, meta.DONT_CACHE: True}
         try:
             response = await fetch(
-                self.crawler, cached.url, request_meta, check_hop=check_hop, headers=conditions(cached.headers)
+                self.crawler, cached.url, request_meta, check_hop=check_hop, headers=self._conditions(cached)
             )
-            if response.status in (404, 410) or response.url != cached.url:
+            if response.status in (401, 403, 404, 410) or response.url != cached.url:
                 return True
             if is_unchanged(cached.url, response, cached):
                 return False

@@ -4,17 +4,16 @@ from collections import deque
 
 from scrapy.crawler import Crawler
 
-from sitecrawl.crawler import meta
-from sitecrawl.crawler.errors import FetchError, HostRefusesError, status_error
-from sitecrawl.crawler.fetch import fetch, is_local
+from sitecrawl.crawler.errors import DeclinedError, FetchError, HostRefusesError
+from sitecrawl.crawler.fetch import header, is_local
 from sitecrawl.crawler.option_settings import preview_map_in
-from sitecrawl.crawler.parsing.responses import kept_headers
+from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.state import CrawlState
-from sitecrawl.extract.decode import MAX_FILE_BYTES, decode
+from sitecrawl.extract.decode import MAX_FILE_BYTES
 from sitecrawl.extract.openapi.bundle import Bundle
 from sitecrawl.extract.openapi.leads import Leads, describes_an_api, files_named_by, leads_of_file, leads_of_viewer
-from sitecrawl.models import Outcome
-from sitecrawl.web.headers import conditions
+from sitecrawl.models import Outcome, Staleness, Verdict
+from sitecrawl.web.encodings import decode_text
 from sitecrawl.web.scope import Filters, Scope
 from sitecrawl.web.urls import path_of, site_of
 
@@ -29,8 +28,11 @@ class ApiFiles:
         self.bundle = Bundle()
         self.error: FetchError | None = None
         """Why a lead failed: the first, or the first that may work another time."""
+        self.declined: Verdict | None = None
+        """Why a file may not be published, if one may not."""
         self._crawler, self._parser, self._options = crawler, state.parser, state.options
         self._url, self._earlier = url, earlier
+        self._now = state.run.started
         self._preview_map = preview_map_in(crawler.settings)
         self._scope = state.options.scope(state.run.home or url)
 
@@ -114,24 +116,29 @@ class ApiFiles:
         known_as = self._earlier.redirects.get(url, url)
         earlier = self._earlier.files.get(known_as)
         # A redirect may now lead to another file, for which the stored one's date says nothing.
-        asked = self._earlier.conditions.get(url, {}) if earlier and known_as == url else {}
+        stored_headers = self._earlier.headers.get(url, []) if earlier and known_as == url else []
         try:
-            response = await fetch(
-                self._crawler, url, {meta.DOWNLOAD_MAXSIZE: MAX_FILE_BYTES}, check_hop=check_hop, headers=asked
-            )
-            if response.status != 200 and not (response.status == 304 and earlier):
-                raise status_error(response.status)
+            response, headers = await fetch_to_publish(self._crawler, url, MAX_FILE_BYTES, check_hop, stored_headers)
         except HostRefusesError:
             if self._is_own(url):
                 raise
             raise FetchError.transient("its host keeps refusing us") from None
+        except DeclinedError as error:
+            self.declined = self.declined or error.verdict
+            raise
         except FetchError as error:
-            if not (error.is_transient and earlier and known_as not in self._earlier.descriptions):
+            if not (error.is_transient and earlier and self._may_stand_in(known_as)):
                 raise
             return self._arrived(url, known_as), earlier
-        self.bundle.conditions[response.url] = conditions(kept_headers(response)) or asked
-        text = earlier if earlier and response.status == 304 else decode(response.body, "text/plain")
-        return self._arrived(url, response.url), text
+        self.bundle.headers[response.url] = headers
+        if earlier and response.status == 304:
+            return self._arrived(url, response.url), earlier
+        return self._arrived(url, response.url), decode_text(response.body, header(response, "Content-Type"))
+
+    def _may_stand_in(self, url: str) -> bool:
+        """The stored copy of a file that a description refers to may, for a while."""
+        since = self.bundle.unchecked_since[url] = self._earlier.unchecked_since.get(url, self._now)
+        return url not in self._earlier.descriptions and not Staleness(since).why_expired(self._now)
 
     def _arrived(self, url: str, final: str) -> str:
         if final != url:

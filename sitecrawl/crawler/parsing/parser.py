@@ -67,8 +67,8 @@ class Parser:
             raise _not_html(content_type)
         return await self.body(response.body, url, content_type)
 
-    async def rendered(self, html: str, url: str, reason: str) -> Document:
-        return await self.body(html.encode(), url, "text/html; charset=utf-8", reason)
+    async def rendered(self, html: bytes, url: str, reason: str) -> Document:
+        return await self.body(html, url, "text/html; charset=utf-8", reason)
 
     async def body(self, body: bytes, url: str, content_type: str, rendered_because: str = "") -> Document:
         found = file_format(body, url, content_type)

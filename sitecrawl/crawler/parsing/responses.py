@@ -18,12 +18,14 @@ from sitecrawl.snapshot.previous_run import CachedPage
 from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
 from sitecrawl.web.file_formats import FileFormat, sounds_like_an_api
-from sitecrawl.web.headers import linked_as, refresh_reference
+from sitecrawl.web.headers import linked_as, refresh_reference, updated_by_304
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
 
 CANONICAL = "Canonical"
 """Among a page's kept headers: the URL that its Link header names as canonical."""
+ASSUMED = "assumed"
+"""The flag of a response that a middleware of ours made without a request."""
 
 _MAX_SELF_REDIRECTS = 2
 
@@ -53,13 +55,14 @@ class ResponseReader(CrawlComponent):
         """The item, or the request to send instead when the page redirects to another spelling of itself."""
         request, url = response.request, response.meta[meta.FRONTIER_URL]
         assert request
-        item = PageItem(url, _url_of(request), Verdict(Outcome.PUBLISHED), response.status)
+        status = None if ASSUMED in response.flags else response.status
+        item = PageItem(url, _url_of(request), Verdict(Outcome.PUBLISHED), status)
         try:
             if target := redirect_target(response) or _refresh_target(response):
                 return _request_again(request, target) if url_key(target) == url.key else with_redirect(item, target)
             return await self._with_content(item, response)
         except FetchError as error:
-            return failed_item(request, error, response.status)
+            return failed_item(request, error, status)
 
     async def _with_content(self, item: PageItem, response: Response) -> PageItem:
         parser, cache = self.state.parser, self.state.cache
@@ -70,8 +73,7 @@ class ResponseReader(CrawlComponent):
         if not (cache and cached and is_unchanged(item.url, response, cached)):
             return with_document(item, await parser.response(item.url, response), response)
         if response.status == 304:
-            fresh = {name for name, _ in item.headers}
-            item.headers += [(name, value) for name, value in cached.headers if name not in fresh]
+            item.headers = updated_by_304(cached.headers, item.headers)
         item.url, item.is_cached = cached.url, True
         return with_document(item, await cache.document(cached), response)
 
@@ -102,7 +104,8 @@ def with_document(item: PageItem, document: Document, response: Response) -> Pag
 
 
 def with_redirect(item: PageItem, target: str) -> PageItem:
-    verdict = Verdict(Outcome.REDIRECT, f"to {without_tracking(target)}")
+    how = "" if item.status else ", assumed from the site's habit"
+    verdict = Verdict(Outcome.REDIRECT, f"to {without_tracking(target)}{how}")
     return replace(item, document=None, redirect=target, verdict=verdict)
 
 

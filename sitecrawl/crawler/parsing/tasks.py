@@ -6,11 +6,12 @@ from dataclasses import replace
 from isal import isal_zlib
 
 from sitecrawl.crawler.parsing.cache_keys import document_version, source_digest
-from sitecrawl.extract.decode import decode
+from sitecrawl.extract.decode import decode_html
 from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
 from sitecrawl.extract.sources import read_source
 from sitecrawl.models import Document, Extraction, LayoutRule, Layouts
+from sitecrawl.web.encodings import decode_text
 
 StoredHtml = tuple[str, str, bytes]
 """A page's URL, content type and compressed HTML."""
@@ -27,7 +28,7 @@ def read_document(
 
 def learn_layout(pages: list[StoredHtml], how: Extraction, earlier: LayoutRule | None) -> LayoutRule | None:
     """`pages` are of one layout."""
-    sketches = (sketch_page(decode(zlib.decompress(html), kind), url, how) for url, kind, html in pages)
+    sketches = (sketch_page(decode_html(zlib.decompress(html), kind), url, how) for url, kind, html in pages)
     return learn_rule(found, earlier) if (found := list(filter(None, sketches))) else None
 
 
@@ -35,7 +36,7 @@ def with_markdown(document: Document, body: bytes, url: str, content_type: str, 
     """`document` with its text taken from its Markdown alternate."""
     from sitecrawl.extract.text_files import markdown_file_html
 
-    alternate = read_whole(markdown_file_html(decode(body, content_type)), url, how)
+    alternate = read_whole(markdown_file_html(decode_text(body, content_type)), url, how)
     page = replace(document.page, markdown=alternate.markdown, markdown_url=url, is_from_markdown=True)
     page.fingerprint = alternate.fingerprint
     return replace(document, page=page, source=source_digest(url, document.source, body))

@@ -12,10 +12,10 @@ from sitecrawl.crawler.middlewares.robots import robots_for, robots_user_agent
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
-from sitecrawl.models import Outcome, PageItem, Verdict
+from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.site_files import SiteFiles
-from sitecrawl.web.ai_signals import TDM_FILE, page_signals, robots_signals, tdm_rules, tdm_signal
+from sitecrawl.web.ai_signals import TDM_FILE, Signal, page_signals, robots_signals, tdm_rules, tdm_signal
 from sitecrawl.web.urls import origin_of
 
 
@@ -24,33 +24,37 @@ class AiSignalsPipeline(PagePipeline):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._tdm_files: dict[str, asyncio.Task[list[tuple[str, str]] | None]] = {}
+        self._tdm_files: dict[str, asyncio.Task[list[tuple[str, str]]]] = {}
 
     async def process_page(self, item: PageItem) -> None:
-        options = self.state.options
-        if (page := item.page_to_publish) is None:
-            return
-        assert isinstance(options, CrawlOptions)
-        tags, origin = page.robots_tags, origin_of(item.url)
+        if page := item.page_to_publish:
+            found = await self.signals_for(item.url, item.headers, page)
+            item.ai_signals = [signal.source for signal in found]
+            item.verdict = self.opt_out_in(found) or item.verdict
+
+    async def signals_for(self, url: str, headers: list[tuple[str, str]], page: Page) -> list[Signal]:
+        origin = origin_of(url)
         if origin not in self._tdm_files:
             self._tdm_files[origin] = asyncio.create_task(self._read_tdm_file(origin))
         rules = await asyncio.shield(self._tdm_files[origin])
         found = [
-            *page_signals(item.headers, tags, robots_user_agent(self.crawler)),
-            *tdm_signal(rules or [], item.url, item.headers, tags),
+            *page_signals(headers, page.robots_tags, robots_user_agent(self.crawler)),
+            *tdm_signal(rules, url, headers, page.robots_tags),
         ]
-        # Its host may be down, and the page the last good copy.
-        with suppress(FetchError):
-            found += robots_signals(await robots_for(self.crawler, item.url), item.url) if options.robots else []
-        item.ai_signals = [signal.source for signal in found]
-        refusal = next((signal for signal in found if options.purpose in signal.declined), None)
-        if refusal and options.ai_signals:
-            item.verdict = Verdict(Outcome.AI_OPT_OUT, refusal.source)
-        elif rules is None and options.ai_signals:
-            self._keep_last_opt_out(item)
+        if self.state.options.robots:
+            with suppress(FetchError):  # Its host may be down, and the page the last good copy.
+                found += robots_signals(await robots_for(self.crawler, url), url)
+        return found
 
-    async def _read_tdm_file(self, origin: str) -> list[tuple[str, str]] | None:
-        """None if it cannot be read, and no copy of it is kept."""
+    def opt_out_in(self, found: list[Signal]) -> Verdict | None:
+        options = self.state.options
+        assert isinstance(options, CrawlOptions)
+        for signal in found:
+            if options.ai_signals and options.purpose in signal.declined:
+                return Verdict(Outcome.AI_OPT_OUT, signal.source)
+        return None
+
+    async def _read_tdm_file(self, origin: str) -> list[tuple[str, str]]:
         url, files = origin + TDM_FILE, SiteFiles(self.state.run)
         check_hop = only_on_site_of(url, "it is on another host") if is_local(self.state.options) else None
         with suppress(FetchError):
@@ -62,13 +66,6 @@ class AiSignalsPipeline(PagePipeline):
                 files.keep(url, response.body)
                 return rules
         if (last := files.last_good(url)) is None:
-            return None
+            return []
         warn(self.crawler, Notice(f"tdmrep.json (the site's AI opt-outs) could not be read, {LAST_COPY_USED}", url))
-        return tdm_rules(last)
-
-    def _keep_last_opt_out(self, item: PageItem) -> None:
-        """Older snapshots have no copy of tdmrep.json, only what it said of each page."""
-        previous = self.state.run.previous
-        record = previous.record(item.url) if previous else None
-        if record and record.outcome is Outcome.AI_OPT_OUT and "tdmrep" in "".join(record.ai_signals).lower():
-            item.ai_signals, item.verdict = record.ai_signals, Verdict(record.outcome, record.detail)
+        return tdm_rules(last) or []

@@ -1,4 +1,4 @@
-"""On a repeat run, a page that cannot be checked keeps its last good content and links, and stays published."""
+"""On a repeat run, a page that cannot be checked keeps its last good content and links, for a while."""
 
 import re
 from contextlib import suppress
@@ -6,13 +6,15 @@ from contextlib import suppress
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.middlewares.directives import DirectivesMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
-from sitecrawl.models import Outcome, Page, PageItem, Verdict
-from sitecrawl.web.bot_checks import is_login_address
+from sitecrawl.models import Document, Outcome, PageItem, Verdict
+from sitecrawl.snapshot.previous_run import CachedPage
+from sitecrawl.web.bot_checks import LOGIN_FORM
 from sitecrawl.web.urls import site_of
 
-_UNCONFIRMED = (Outcome.FAILED, Outcome.BLOCKED, Outcome.NEEDS_JS, Outcome.TOO_LARGE, Outcome.EMPTY)
+_FAILURES = (Outcome.FAILED, Outcome.NEEDS_JS, Outcome.TOO_LARGE)
+_REFUSALS = (Outcome.HTTP_ERROR, Outcome.BLOCKED, Outcome.EMPTY)
 _ANSWERED = (Outcome.PUBLISHED, Outcome.NEEDS_JS, Outcome.EMPTY)
-_GONE = (404, 410, 451)
+_GONE_OR_PRIVATE = (401, 404, 410, 451)
 _ERROR_MESSAGE = re.compile(
     r"something went wrong|try again later|error (?:has )?occurred|(?:application|database|server|critical|fatal) error"
     r"|error establishing|temporarily unavailable|(?:down for|under|scheduled) maintenance|(?:failed|unable) to load",
@@ -22,36 +24,51 @@ _WORDS_IN_A_MESSAGE = 50
 
 
 class LastGoodCopyPipeline(PagePipeline):
-    """Puts the last run's copy in the place of a failure, unless the server says that the page is gone."""
+    """Puts the last run's copy in the place of a failure, unless the server says that the page is gone or private."""
 
     async def process_page(self, item: PageItem) -> None:
-        cache, (outcome, detail), key = self.state.cache, item.verdict, item.frontier_url.key
+        cache, key = self.state.cache, item.frontier_url.key
         # A start page that fails or is closed stops the run instead.
-        stops_the_run = item.frontier_url.wave.depth == 0 and outcome not in _ANSWERED
-        if cache is None or stops_the_run:
-            return
-        is_unconfirmed = outcome in _UNCONFIRMED or (outcome is Outcome.HTTP_ERROR and item.status not in _GONE)
-        is_sent_to_log_in = item.redirect and is_login_address(item.redirect) and not is_login_address(item.url)
-        says_error = (page := item.page_to_publish) and _is_an_error_message(page)
-        if not (is_unconfirmed or is_sent_to_log_in or says_error):
+        stops_the_run = item.frontier_url.wave.depth == 0 and item.verdict.outcome not in _ANSWERED
+        if cache is None or stops_the_run or (problem := _problem_of(item)) is None:
             return
         if (cached := cache.find(key)) is None:
-            item.former_links = cache.previous.former_links(key) if is_unconfirmed else []
+            item.former_links = [] if item.page_to_publish else cache.previous.former_links(key)
             return
         with suppress(FetchError):
             copy = await cache.document(cached)
-            if says_error and _ERROR_MESSAGE.search(copy.page.markdown):
-                return  # It is a page about that error.
-            item.document, detail = copy, "it shows only an error message" if says_error else detail
-            item.redirect = item.nofollow = None
-            item.headers, item.unchecked = cached.headers, detail or outcome
-            is_of_the_site = site_of(cached.url) == site_of(self.state.run.home or cached.url)
-            item.url = item.frontier_url.url if is_of_the_site else cached.url
-            item.verdict = Verdict(Outcome.PUBLISHED, f"unchecked: {item.unchecked}")
-            # The copy has not passed the spider middlewares.
-            if directives := self.crawler.get_spider_middleware(DirectivesMiddleware):
-                directives.mark(item)
+            is_about_that_error = item.page_to_publish and _ERROR_MESSAGE.search(copy.page.markdown)
+            if not is_about_that_error:
+                self._stand_in(item, problem, cached, copy)
+
+    def _stand_in(self, item: PageItem, problem: str, cached: CachedPage, copy: Document) -> None:
+        run, outcome = self.state.run, item.verdict.outcome
+        staleness = cached.staleness.extended(run.started, is_refusal=outcome not in _FAILURES)
+        if expired := staleness.why_expired(run.started):
+            if outcome is not Outcome.PUBLISHED:
+                item.verdict = Verdict(outcome, f"{problem}, {expired}")
+            if outcome in _FAILURES:
+                item.former_links = copy.page.links
+            return
+        item.document, item.headers = copy, cached.headers
+        item.unchecked, item.staleness = problem, staleness
+        item.nofollow = None
+        is_of_the_site = site_of(cached.url) == site_of(run.home or cached.url)
+        item.url = item.frontier_url.url if is_of_the_site else cached.url
+        item.verdict = Verdict(Outcome.PUBLISHED, f"unchecked: {problem}")
+        # The copy has not passed the spider middlewares.
+        if directives := self.crawler.get_spider_middleware(DirectivesMiddleware):
+            directives.mark(item)
 
 
-def _is_an_error_message(page: Page) -> bool:
-    return page.words < _WORDS_IN_A_MESSAGE and bool(_ERROR_MESSAGE.search(page.markdown))
+def _problem_of(item: PageItem) -> str | None:
+    """Why the answer says nothing about the page. None if it is the page, or shows that the page has been withdrawn."""
+    outcome, detail = item.verdict
+    if page := item.page_to_publish:
+        is_an_error_message = page.words < _WORDS_IN_A_MESSAGE and _ERROR_MESSAGE.search(page.markdown)
+        return "it shows only an error message" if is_an_error_message else None
+    if outcome is Outcome.HTTP_ERROR and item.status in _GONE_OR_PRIVATE:
+        return None
+    if detail == LOGIN_FORM or outcome not in (*_FAILURES, *_REFUSALS):
+        return None
+    return detail or outcome

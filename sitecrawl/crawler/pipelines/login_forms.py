@@ -2,7 +2,7 @@
 
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict
-from sitecrawl.web.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
+from sitecrawl.web.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 
 
 class LoginFormsPipeline(PagePipeline):
@@ -14,5 +14,5 @@ class LoginFormsPipeline(PagePipeline):
         page = item.document.page
         was_asked_for = item.frontier_url.wave.hops == 0 and is_login_address(item.url)
         if page.has_password_field and page.words <= MAX_WORDS_ON_A_BLOCK_PAGE and not was_asked_for:
-            item.verdict, item.document = Verdict(Outcome.BLOCKED, "a login form"), None
+            item.verdict, item.document = Verdict(Outcome.BLOCKED, LOGIN_FORM), None
             item.remedy = "log in with --cookie-file, --header or --auth"

@@ -6,7 +6,7 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
 from sitecrawl.crawler import signals
-from sitecrawl.errors import CrawlError, SitecrawlError
+from sitecrawl.crawler.errors import bug_in
 from sitecrawl.models import PageItem
 
 
@@ -39,5 +39,4 @@ class PipelineManager(ItemPipelineManager):
 
     def _fail(self, error: Exception) -> None:
         assert self.crawler
-        message = f"An item pipeline raised {error!r}, so the old files stay; mend it, and run the same command again."
-        signals.fail(self.crawler, error if isinstance(error, SitecrawlError) else CrawlError(message))
+        signals.fail(self.crawler, bug_in("An item pipeline", error))

@@ -10,11 +10,12 @@ from scrapy.crawler import Crawler
 
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.errors import FetchError
-from sitecrawl.crawler.fetch import fetch_file, header, only_on_site_of
+from sitecrawl.crawler.fetch import header, only_on_site_of
+from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.parsing.tasks import with_markdown
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.events import Notice
-from sitecrawl.extract.decode import HTML_TYPES, media_type
+from sitecrawl.extract.decode import HTML_TYPES, MAX_PAGE_BYTES, media_type
 from sitecrawl.models import Document, Outcome, PageItem, PageKind, Wave
 from sitecrawl.options import CrawlOptions
 from sitecrawl.web.text import words_of
@@ -38,7 +39,7 @@ _SPELLINGS: tuple[Spelling, ...] = (partial(_added, "index"), _replaced, partial
 
 
 class MarkdownAlternatePipeline(PagePipeline):
-    """A copy's headers are not read for directives: some hosts mark every Markdown response noindex."""
+    """Where a copy is missing, or may not be published, the page's HTML is used."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -53,7 +54,8 @@ class MarkdownAlternatePipeline(PagePipeline):
         document = item.document
         if not (self._is_wanted and document and item.verdict.outcome is Outcome.PUBLISHED):
             return
-        if item.status == 304 or item.unchecked or document.page.kind == PageKind.DOCUMENT:
+        is_not_modified = item.is_cached and item.status != 200
+        if is_not_modified or item.unchecked or document.page.kind == PageKind.DOCUMENT:
             return
         if url := document.page.markdown_url:
             try:
@@ -92,7 +94,8 @@ class MarkdownAlternatePipeline(PagePipeline):
         return await parser.run(with_markdown, document, body, url, content_type, parser.extraction)
 
     async def _download(self, url: str, page_url: str) -> tuple[bytes, str]:
-        response = await fetch_file(self.crawler, url, {}, check_hop=only_on_site_of(page_url, "it is on another site"))
+        check_hop = only_on_site_of(page_url, "it is on another site")
+        response, _ = await fetch_to_publish(self.crawler, url, MAX_PAGE_BYTES, check_hop)
         content_type = header(response, "Content-Type")
         if media_type(content_type) in HTML_TYPES or not response.body.strip():
             raise FetchError(Outcome.FAILED, "it is not Markdown")

@@ -18,8 +18,10 @@ class Bundle:
     files: dict[str, str] = field(default_factory=dict)
     redirects: dict[str, str] = field(default_factory=dict)
     """From the URL that a file was asked for by, to the one that it has in `files`."""
-    conditions: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each file, the headers that ask whether it has changed."""
+    headers: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """Each file's directives and validators."""
+    unchecked_since: dict[str, str] = field(default_factory=dict)
+    """For each file whose last good copy stands in, when that began."""
     failures: dict[str, str] = field(default_factory=dict)
     """Why each of the others could not be read."""
 

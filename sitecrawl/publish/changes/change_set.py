@@ -23,6 +23,7 @@ class ChangeSet:
     """The changes of one run, counted, and read by kind as they are needed."""
 
     run: int
+    run_id: str
     since: int | None
     finished: str | None
     first_crawl: bool
@@ -56,7 +57,7 @@ class ChangeSet:
         kept = sum(state is not None and state.outcome is Outcome.PUBLISHED for state in states)
         touched = kept + sum(counts[kind] for kind in (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED))
         unchanged = run.outcome_counts().get(Outcome.PUBLISHED, 0) - touched
-        return cls(run.id, since, run.column("finished"), since is None, unchanged, counts, of_kind)
+        return cls(run.id, run.unique_id, since, run.column("finished"), since is None, unchanged, counts, of_kind)
 
     def for_people(self) -> Self:
         """Without the listing pages that changed only because a new post moved their entries along."""
@@ -87,7 +88,7 @@ def as_object(change: Change) -> dict[str, str]:
 
 
 def json_pieces(changes: ChangeSet) -> Iterator[str]:
-    names = ("run", "since", "finished", "first_crawl", "unchanged")
+    names = ("run", "run_id", "since", "finished", "first_crawl", "unchanged")
     yield "{" + ",".join(f'\n  "{name}": {json.dumps(getattr(changes, name))}' for name in names)
     for kind in ChangeKind:
         yield f',\n  "{kind}": ['

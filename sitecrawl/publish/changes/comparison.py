@@ -18,6 +18,7 @@ from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.web.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import folder_of, origin_of, url_key
@@ -61,7 +62,11 @@ class Comparison:
             now_or_none = state_of(self._new, key)
             if now_or_none and now_or_none.outcome is Outcome.PUBLISHED:
                 continue
-            places = self._end_of(key), by_content.get(before.fingerprint), self._key_in_the_new_home(before.url)
+            end = self._end_of(key)
+            if self._is_a_login(end) and end != key:
+                yield Change(ChangeKind.REMOVED, before.url, f"redirect: to a login, {self._url_of(end)}")
+                continue
+            places = end, by_content.get(before.fingerprint), self._key_in_the_new_home(before.url)
             if moved := next((added.pop(place) for place in places if place in added), None):
                 yield Change(ChangeKind.MOVED, moved.url, origin=before.url, diff=self._diff(before, moved))
             else:
@@ -81,6 +86,20 @@ class Comparison:
     def _end_of(self, key: str) -> str:
         key = former.target or key if (former := former_page(self._new, key)) else key
         return str([key, *(row["key"] for row in self._new.chain_from(key))][-1])
+
+    def _is_a_login(self, key: str) -> bool:
+        state = state_of(self._new, key)
+        if state is None:
+            return False
+        if state.outcome is not Outcome.PUBLISHED:
+            return state.detail == LOGIN_FORM or is_login_address(state.url)
+        page = self._new.page(state.url).facts
+        return page.words <= MAX_WORDS_ON_A_BLOCK_PAGE and (page.has_password_field or is_login_address(state.url))
+
+    def _url_of(self, key: str) -> str:
+        state = state_of(self._new, key)
+        assert state
+        return state.url
 
     def _key_in_the_new_home(self, url: str) -> str | None:
         """The key of its place in the folder that the start URL now leads to, as after a new version."""

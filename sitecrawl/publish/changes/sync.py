@@ -4,11 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from sitecrawl.errors import UsageError
+from sitecrawl.errors import UnknownRunError, UsageError
 from sitecrawl.options import ChangesOptions
-from sitecrawl.publish.site import stored_site
-from sitecrawl.publish.writers.jsonl import chunk_lines, page_lines
-from sitecrawl.snapshot.published_lines import changed_since, deleted_since, has_lines, ids_in
+from sitecrawl.snapshot.published_lines import changed_since, deleted_since, has_lines
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store
 
@@ -19,43 +17,32 @@ def operations(store: Store, asked: ChangesOptions, *, from_zero: str = "--from 
     """Deletes come first. Raises UsageError before it gives any. `from_zero` is how the caller asks for every row."""
     assert asked.sync
     file, new = asked.sync, store.kept(asked.run)
-    old = _run_before(store, new, asked.since, from_zero)
-    if file == "chunks" and not (has_lines(new, file) or new.options.get("chunks")):
-        raise UsageError(f"Run {new.id} wrote no chunks; run `sitecrawl export` or the crawl with --chunks first.")
-    if has_lines(new, "pages") and (old is None or has_lines(old, "pages")):
-        since = old.id if old else 0
-        deleted, changed = deleted_since(new, since, file), changed_since(new, since, file)
-    else:
-        deleted, changed = _across_an_upgrade(old, new, file)
-    yield from ({"op": "delete", _KEYS[file]: name} for name in deleted)
-    yield from ({"op": "upsert", **json.loads(line)} for line in changed)
-
-
-def _run_before(store: Store, new: Run, since: int | None, from_zero: str) -> Run | None:
-    number = new.column("previous") if since is None else since
-    kept = {run.id: run for run in store.published_runs()}
-    if number and number not in kept:
+    if _lacks_rows(new, file):
+        flag = " --chunks" if file == "chunks" else ""
         raise UsageError(
-            f"Run {number} is not kept (the kept ones are {', '.join(map(str, kept))}); "
-            f"empty your store and start again with {from_zero}, "
-            "and raise the crawl's --keep if you sync less often than you crawl."
+            f"The snapshot has no {file} of run {new.id}; write them with `sitecrawl export DIR --run {new.id}{flag}`."
         )
-    return kept.get(number)
+    since = new.column("previous") if asked.since is None else asked.since
+    try:
+        old = _synced_run(store, since, file) if since else 0
+    except UnknownRunError as error:
+        raise UnknownRunError(
+            f"{error} Empty your store and start again with {from_zero}, "
+            "and raise the crawl's --keep if you sync less often than you crawl."
+        ) from None
+    yield from ({"op": "delete", _KEYS[file]: name} for name in deleted_since(new, old, file))
+    yield from ({"op": "upsert", **json.loads(line)} for line in changed_since(new, old, file))
 
 
-def _across_an_upgrade(old: Run | None, new: Run, file: str) -> tuple[Iterator[str], Iterator[str]]:
-    """Earlier releases did not keep the lines that they wrote, so every line is sent."""
-    if old and old.id == new.id:
-        return iter(()), iter(())
-    gone = set(_ids(old, file)) - set(_ids(new, file)) if old else set()
-    lines = changed_since(new, 0, file) if has_lines(new, file) else (line for _, line in _made_again(new, file))
-    return iter(sorted(gone)), lines
+def _synced_run(store: Store, name: int | str, file: str) -> int:
+    run = store.kept(name)
+    if file == "chunks" and run.options["chunks"] and _lacks_rows(run, file):
+        raise UnknownRunError(f"The snapshot does not know which chunks run {run.id} wrote.")
+    return run.id
 
 
-def _ids(run: Run, file: str) -> Iterator[str]:
-    return ids_in(run, file) if has_lines(run, file) else (name for name, _ in _made_again(run, file))
-
-
-def _made_again(run: Run, file: str) -> Iterator[tuple[str, str]]:
-    site = stored_site(run)
-    return page_lines(site.pages()) if file == "pages" else chunk_lines(site.pages(), site.options.chunk_tokens)
+def _lacks_rows(run: Run, file: str) -> bool:
+    """A run may have pages and, with --chunks, still no chunk: none of its pages is in an index."""
+    if file == "chunks" and not run.options["chunks"]:
+        return not has_lines(run, "chunks")
+    return not has_lines(run, "pages")

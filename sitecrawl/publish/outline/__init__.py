@@ -36,7 +36,9 @@ class Outline:
     left_out: list[Entry]
     """Published, but in neither llms file."""
     home: str = ""
-    """The URL of the page that the name and the summary come from."""
+    """The URL of the page that the name comes from."""
+    summary_source: str = ""
+    """The URL of the page that the summary comes from."""
 
 
 def build_outline(
@@ -73,7 +75,7 @@ def build_outline(
         facts, markdown = home.facts, "" if is_a_feed else run.markdown(home.document)
     else:
         facts, markdown = replace(home.facts, description="", social_description="", tagline=""), ""
-    summary = own.summary or site_summary(name, facts, markdown, others)
+    summary, source = (own.summary, "") if own.summary else site_summary(name, facts, markdown, others)
     if name != site and (is_a_feed or is_only_home(hints.home.title, name)):
         hints.home.reword(title=name)
     is_only_teasers = home.facts.teasers > 2 and not home.facts.openings
@@ -88,7 +90,7 @@ def build_outline(
             each for entry in section.entries for each in _with_links(entry, descriptions.get(entry, []))
         ]
     left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
-    return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url)
+    return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url, source)
 
 
 def _with_links(entry: Entry, api_descriptions: list[str]) -> Iterator[Entry]:

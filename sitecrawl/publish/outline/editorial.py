@@ -44,7 +44,7 @@ class EditorialRules:
                 if key in chosen:
                     self._unused.pop(chosen[key][0], None)
                     entry.reword(**{attribute: chosen[key][1]})
-            entry.has_own_note = key in self._notes
+            entry.has_own_note |= key in self._notes
 
     def arrange(self, sections: list[Section], *, is_main: bool) -> list[Section]:
         """The owner's sections come first, in the owner's order."""
@@ -57,7 +57,10 @@ class EditorialRules:
                 arranged.setdefault(name or section.name, []).append(entry)
         arranged = {rule.name: [] for rule in self._options.sections if rule.name in chosen} | arranged
         for link in self._options.extra_links if is_main else []:
-            arranged.setdefault(link.section, []).append(Entry.link(link.url, link.title, link.note))
+            entries = arranged.setdefault(link.section, [])
+            # The site's own llms.txt may have it too.
+            if not any(entry.url == link.url and not entry.document for entry in entries):
+                entries.append(Entry.link(link.url, link.title, link.note))
         for entries in arranged.values():
             entries.sort(key=self._pin_rank)
         names = sorted(arranged, key=lambda name: name == OPTIONAL)

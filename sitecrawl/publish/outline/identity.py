@@ -67,20 +67,31 @@ def is_only_home(title: str, name: str) -> bool:
     return bool(_NO_NAME.fullmatch(title)) or name in parts_of(title)
 
 
-def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> str:
-    """`markdown` is the start page's own text. `others` are the first few pages; one may introduce the site."""
-    best, summary = 0.0, home.tagline or f"The pages of {name}."
-    for weight, candidate in _candidates(name, home, markdown, others):
+def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> tuple[str, str]:
+    """The summary, and the URL of the page that it is from.
+
+    `markdown` is the start page's own text. `others` are the first few pages; one may introduce the site.
+    """
+    best, summary, source = 0.0, home.tagline or f"The pages of {name}.", home.url
+    for weight, candidate, url in _candidates(name, home, markdown, others):
         text = " ".join(_until_fine_print(to_the_point(candidate)))
         own_words = len(words_of(text) - words_of(name) - _FILLER) + 3 * (not text.isascii() and " " not in text)
         says_something = own_words > 1 or (own_words and text.endswith("."))
         if (score := weight * (1 if own_words > 2 else 0.6 if says_something else 0)) > best:
-            best, summary = score, re.sub(r":$", ".", text)
-    return shorten(re.sub(r"^(?:an?|the) ", lambda article: article[0].capitalize(), summary), LONGEST_SUMMARY)
+            best, summary, source = score, re.sub(r":$", ".", text), url
+    summary = re.sub(r"^(?:an?|the) ", lambda article: article[0].capitalize(), summary)
+    return shorten(summary, LONGEST_SUMMARY), source
 
 
-def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[tuple[float, str]]:
-    """Each with the weight of its source."""
+def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[tuple[float, str, str]]:
+    """The weight, the text and the page's URL of each."""
+    yield from ((weight, text, home.url) for weight, text in _on_the_start_page(name, home, markdown))
+    for page in others:
+        yield from ((weight, text, page.url) for weight, text in _on_another_page(name, home, page))
+    yield from ((1.5, text, home.url) for text in home.openings if markdown)
+
+
+def _on_the_start_page(name: str, home: Page, markdown: str) -> Iterator[tuple[float, str]]:
     for text in descriptions_of(home):
         # A theme's default description begins with the theme's name, and a list of keywords is no sentence.
         is_of_another = ": " in text[:20] and not words_of(text.partition(": ")[0]) & words_of(name)
@@ -97,11 +108,12 @@ def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) ->
             yield 3.5, definition
         elif number < 4 and "](" not in block and 2 < len(text.split()) < 25 and not text.endswith(":"):
             yield 2.8 if _TAGLINE.match(text) else 1.2, text
-    for page in others:
-        yield from ((3, found) for text in (*page.openings, page.description) if (found := _definition_in(text, name)))
-        yield from ((2, text) for text in page.openings[:1] if _OF_THE_WHOLE_BOOK.match(text) and page.url == home.next)
-        yield from ((1.3, text) for text in page.openings[:1] if page.title.lower().startswith("about"))
-    yield from ((1.5, text) for text in home.openings if markdown)
+
+
+def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[float, str]]:
+    yield from ((3, found) for text in (*page.openings, page.description) if (found := _definition_in(text, name)))
+    yield from ((2, text) for text in page.openings[:1] if _OF_THE_WHOLE_BOOK.match(text) and page.url == home.next)
+    yield from ((1.3, text) for text in page.openings[:1] if page.title.lower().startswith("about"))
 
 
 def _definition_in(text: str, name: str) -> str:

@@ -28,6 +28,7 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
             listed[page] = link.section
             if words_of(link.note) - words_of(page.title):
                 page.reword(note=shorten(link.note, 2 * LONGEST_NOTE))
+                page.has_own_note = True
     if _divides_less(listed, sections):
         return sections
     moved = {page: name for page, name in listed.items() if name}

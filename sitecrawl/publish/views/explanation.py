@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sitecrawl.errors import UsageError
-from sitecrawl.extract.decode import decode, is_html
+from sitecrawl.extract.decode import decode_html, is_html
 from sitecrawl.extract.dropped import Reason
 from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome
@@ -46,7 +46,7 @@ def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     page, by_reason = run.page(published), defaultdict[Reason, list[str]](list)
     source = load_source(run.db, page.document)
     if is_html(*source) and not page.facts.is_from_markdown:
-        html, how = decode(*source), CrawlOptions.restore(run.options).extraction
+        html, how = decode_html(*source), CrawlOptions.restore(run.options).extraction
         for reason, lines in dropped_from(html, page.url, how, layouts_of(run)):
             by_reason[reason] += lines
     by_reason[Reason.BOILERPLATE] = Boilerplate(run.sample()).stripped_from(run.text(page.url, page.document))

@@ -1,11 +1,13 @@
 """Which files a run publishes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from sitecrawl.events import Notice, WrittenFile
 from sitecrawl.models import PublishedPage
+from sitecrawl.options import PublishOptions
 from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces
 from sitecrawl.publish.paths import host_folder, safe_folder
 from sitecrawl.publish.site import MAIN, PublishedSite
@@ -19,6 +21,8 @@ from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.folder import Folder
 from sitecrawl.storage.workspace import Workspace
 from sitecrawl.web.urls import origin_of
+
+_PART_OF_A_FULL_FILE = re.compile(r"llms-full-\d+\.txt$")
 
 
 def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None = None) -> list[WrittenFile]:
@@ -41,7 +45,22 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
         with workspace.replacing_files:
             written = staged.commit(earlier)
         store.set_own_files(place, staged.digests)
+        site.warn(_removal_notices(staged.removed, site.options))
         return written
+
+
+def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[Notice]:
+    """For the files that went because a flag was not given this time."""
+    for name in sorted(removed):
+        if name.endswith(".md") and not options.pages:
+            flag = "--pages"
+        elif name == "chunks.jsonl":
+            flag = "--chunks"
+        elif _PART_OF_A_FULL_FILE.search(name) and options.full and not options.split_tokens:
+            flag = "--split-tokens"
+        else:
+            continue
+        yield Notice(f"Removed, since {flag} was not given; `sitecrawl export DIR {flag}` writes it again", name)
 
 
 def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
@@ -71,7 +90,7 @@ def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> N
     for name, pieces in (
         ("urls.jsonl", map(json_line, run.urls())),
         ("changes.json", json_pieces(ChangeSet.recorded(run))),
-        ("report.html", report(site, runs[-site.options.keep :], tokens)),
+        ("report.html", report(site, runs[-site.options.runs_to_keep :], tokens)),
     ):
         with folder.open(name) as file:
             file.writelines(pieces)

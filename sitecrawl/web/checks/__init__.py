@@ -7,7 +7,8 @@ from datetime import datetime
 from sitecrawl.web.checks.llms import check_llms_txt
 from sitecrawl.web.checks.report import Finding, Report
 from sitecrawl.web.checks.sitemap import SitemapChecker, may_list
-from sitecrawl.web.sitemaps.bodies import SitemapLimitError, decode, unpack
+from sitecrawl.web.encodings import decode_utf8
+from sitecrawl.web.sitemaps.bodies import SitemapLimitError, gunzip
 
 __all__ = ["Finding", "Report", "check_file", "may_list"]
 
@@ -17,20 +18,20 @@ def check_file(body: bytes, url: str | None, now: datetime) -> Report:
     report = Report()
     damage: Counter[str] = Counter()
     try:
-        body = b"".join(unpack(body, damage))
+        body = gunzip(body, damage)
     except SitemapLimitError as error:
         report.error(1, str(error))
         return report
     if damage:
         report.error(1, "the gzip data is damaged or cut short")
     _check_encoding(body, report)
-    start = next(decode(iter([body[:65536]])), "").lstrip()
+    start = decode_utf8(body[:65536]).lstrip()
     if re.search(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)\b", start) and not start.startswith("#"):
         SitemapChecker(report, url, now).check_xml(body)
     elif start.startswith("<"):
         report.error(1, "this is HTML or other markup, not a sitemap or an llms.txt; give the file's own address")
     else:
-        lines = re.split(r"\r\n?|\n", "".join(decode(iter([body]))))
+        lines = re.split(r"\r\n?|\n", decode_utf8(body))
         if start.lower().startswith(("http://", "https://")):
             SitemapChecker(report, url, now).check_lines(lines, len(body))
         else:

@@ -8,7 +8,7 @@ from itertools import chain
 from sitecrawl.models import Sitemap, SitemapEntry
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.llms_txt import base_url_in
-from sitecrawl.web.sitemaps.bodies import decode, unpack
+from sitecrawl.web.sitemaps.bodies import gunzip, text_of
 from sitecrawl.web.sitemaps.protocol import CHANGE_FREQUENCIES
 from sitecrawl.web.sitemaps.records import PlainEntry, Record, RecordScanner
 from sitecrawl.web.urls import resolve
@@ -21,13 +21,15 @@ _TABLE_HEADER = re.compile(r'(?=.*?([,;\t]))(?:[^,;\t]*[,;\t])*? *"?(?:url|loc|a
 _WEB_URL = re.compile(r"https?://", re.IGNORECASE)
 # What a broken template prints ("None", "undefined", "{{ url }}") would resolve as a relative URL too.
 _RELATIVE_URL = re.compile(r"(?=.*[/.?])[^\s{}<>]+")
+_PIECE = 2**18
 _FEED_DATES = ("updated", "modified", "pubdate", "date", "published", "issued")
 
 
 def read_sitemap(body: bytes, url: str | None) -> Sitemap:
     """Read `body`, which came from `url` (None for a local file). Raises SitemapLimitError."""
     reader = _Reader(url)
-    pieces = decode(unpack(body, reader.sitemap.repairs))
+    text = text_of(gunzip(body, reader.sitemap.repairs))
+    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
     first = next(pieces, "")
     if root := _XML_ROOT.search(first):
         # A page may quote a sitemap; an error notice may come before a real one.

@@ -1,4 +1,4 @@
-"""Undoes a Content-Encoding. Scrapy's own functions return the readable half of a broken body as if it were whole."""
+"""Unpacks a body or a gzip file. Scrapy's functions return the readable half of a broken one as if it were whole."""
 
 import sys
 import zlib
@@ -13,11 +13,16 @@ else:
     from backports import zstd
 
 CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
+GZIP_MAGIC = b"\x1f\x8b"
 _PIECE = 2**16
 
 
 class DamagedError(Exception):
     """The data is cut short, or is not what its coding says."""
+
+    def __init__(self, readable: bytes = b"") -> None:
+        super().__init__()
+        self.readable = readable
 
 
 def unpack(body: bytes, coding: str, limit: int) -> bytes:
@@ -33,8 +38,8 @@ def unpack(body: bytes, coding: str, limit: int) -> bytes:
                 has_header = body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
                 return _members(body, lambda: zlib.decompressobj(15 if has_header else -15), limit, b"")
             case _:
-                return _members(body, lambda: zlib.decompressobj(31), limit, b"\x1f\x8b")
-    except (zlib.error, zstd.ZstdError, brotli.error):
+                return _members(body, lambda: zlib.decompressobj(31), limit, GZIP_MAGIC)
+    except brotli.error:
         raise DamagedError from None
 
 
@@ -43,8 +48,11 @@ def _members(body: bytes, new_decompressor: Callable[[], Any], limit: int, magic
     unpacked, at, decompressor = bytearray(), 0, new_decompressor()
     while len(unpacked) <= limit:
         if not (piece := body[at : at + _PIECE]):
-            raise DamagedError
-        unpacked += decompressor.decompress(piece, limit + 1 - len(unpacked))
+            raise DamagedError(bytes(unpacked))
+        try:
+            unpacked += decompressor.decompress(piece, limit + 1 - len(unpacked))
+        except (zlib.error, zstd.ZstdError):
+            raise DamagedError(bytes(unpacked)) from None
         at += len(piece) - len(decompressor.unused_data)
         if decompressor.eof:
             following = body[at : at + len(magic)]

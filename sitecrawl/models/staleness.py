@@ -1,0 +1,26 @@
+"""When a last good copy may no longer stand in for what cannot be read."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple, Self
+
+_MOST_REFUSALS = 3
+_LONGEST_FAILURE = timedelta(days=7)
+
+
+class Staleness(NamedTuple):
+    """For how long a copy has stood in."""
+
+    since: str | None = None
+    refusals: int = 0
+    """The runs in a row in which the page was refused or empty, which is likelier to be meant than a failure is."""
+
+    def extended(self, now: str, *, is_refusal: bool) -> Self:
+        """After one more run that could not read the page."""
+        return self._replace(since=self.since or now, refusals=self.refusals + 1 if is_refusal else 0)
+
+    def why_expired(self, now: str) -> str | None:
+        if self.refusals >= _MOST_REFUSALS:
+            return f"{self.refusals} runs in a row"
+        if self.since and datetime.fromisoformat(now) - datetime.fromisoformat(self.since) >= _LONGEST_FAILURE:
+            return f"since {self.since[:10]}"
+        return None

@@ -1,0 +1,65 @@
+"""What a user's pipeline took out of a page's text, and what to write where that text was quoted."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from sitecrawl.models import Extraction, Page
+from sitecrawl.publish.outline.notes import NoteWriter
+from sitecrawl.web.markdown import without_markup
+from sitecrawl.web.urls import segments_of, site_of
+
+# Chinese and Japanese put no spaces between words, so each character counts as one.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+
+
+class Redaction:
+    """Compares by words and pairs of words, since a note may shorten, join or reword what it quotes."""
+
+    def __init__(self, before: str, after: str, url: str) -> None:
+        self.after = after
+        self._before = before
+        self._url = url
+
+    def affects(self, text: str) -> bool:
+        """Whether `text` has something that the page had and has no more."""
+        phrases = _phrases_in(text)
+        return bool((phrases & self._phrases_before) - self._phrases_after)
+
+    def title(self, title: str) -> str:
+        """In place of a title that it affects."""
+        kept = " ".join(word for word in title.split() if not self.affects(word))
+        if self.affects(kept):
+            kept = ""
+        return self._page.heading or kept or [site_of(self._url), *segments_of(self._url)][-1]
+
+    def note(self, note: str) -> str:
+        return self.fresh_note() if self.affects(note) else note
+
+    def fresh_note(self) -> str:
+        return NoteWriter((), ()).note(self._page, self._page.heading)
+
+    def name(self, name: str, old_title: str, new_title: str | None) -> str:
+        """A section or a site that is named after this page follows its title."""
+        is_named_after_it = name and (name in old_title or self._before.startswith(f"# {name}\n"))
+        return new_title or self.title(name) if is_named_after_it and self.affects(name) else name
+
+    @cached_property
+    def _phrases_before(self) -> set[tuple[str, ...]]:
+        return _phrases_in(without_markup(self._before))
+
+    @cached_property
+    def _phrases_after(self) -> set[tuple[str, ...]]:
+        return _phrases_in(without_markup(self.after))
+
+    @cached_property
+    def _page(self) -> Page:
+        from sitecrawl.extract.page import read_whole
+        from sitecrawl.extract.text_files import markdown_html
+
+        return read_whole(markdown_html(self.after), self._url, Extraction(converter="native"))
+
+
+def _phrases_in(text: str) -> set[tuple[str, ...]]:
+    words = _WORD.findall(text.casefold())
+    return {*zip(words), *pairwise(words)}
