@@ -14,7 +14,7 @@ from sitecrawl.extract.markdown import converter, soup  # noqa: F401 - loaded no
 from sitecrawl.models import Extraction
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.paths import Paths
-from sitecrawl.web import traps
+from sitecrawl.rules import traps
 from sitecrawl.web.ai_signals import page_signals, robots_signals, tdm_rules, tdm_signal
 from sitecrawl.web.checks import check_file
 from sitecrawl.web.directives import read_directives

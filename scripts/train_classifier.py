@@ -29,8 +29,8 @@ from sitecrawl.extract.content.classifier import Classifier
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.content.features import CLUES, Features, clues_of
 from sitecrawl.extract.content.selection import choose
+from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.layout.paths import find_heading
-from sitecrawl.extract.metadata import read_metadata
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page

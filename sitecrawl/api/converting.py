@@ -7,8 +7,8 @@ from sitecrawl.extract import extract_page
 from sitecrawl.extract.decode import decode_html, expand_xhtml
 from sitecrawl.models import Page
 from sitecrawl.options import ConvertOptions
+from sitecrawl.rules.titles import own_title
 from sitecrawl.web.ai_signals import tags_decline_snippets
-from sitecrawl.web.titles import own_title
 
 
 def convert(

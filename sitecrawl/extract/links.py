@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import closest, text_of
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
-from sitecrawl.web.actions import labelled_actions, may_act
+from sitecrawl.rules.actions import labelled_actions, may_act
 from sitecrawl.web.headers import refresh_reference
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in, site_of, without_session

@@ -10,18 +10,18 @@ from sitecrawl.extract.api_viewer import has_a_viewer
 from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
-from sitecrawl.extract.contents import read_contents
+from sitecrawl.extract.cuts import Reason, doubtful_phrases, drop_all, dropped_parts
 from sitecrawl.extract.dom import classes_of, closest, link_share, select, select_first
-from sitecrawl.extract.dropped import Reason, doubtful_phrases, drop_all, dropped_parts
+from sitecrawl.extract.facts.contents import read_contents
+from sitecrawl.extract.facts.metadata import read_metadata
+from sitecrawl.extract.facts.navigation import read_navigation
+from sitecrawl.extract.facts.openings import openings, topics
+from sitecrawl.extract.facts.product import add_facts, product_facts
 from sitecrawl.extract.layout.paths import find_heading, path_to
 from sitecrawl.extract.layout.sketch import Sketch
 from sitecrawl.extract.links import Base, file_labels, first_target, listings, read_links, refresh_target
 from sitecrawl.extract.markdown.blocks import Block
 from sitecrawl.extract.markdown.render import render
-from sitecrawl.extract.metadata import read_metadata
-from sitecrawl.extract.navigation import read_navigation
-from sitecrawl.extract.openings import openings, topics
-from sitecrawl.extract.product import add_facts, product_facts
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
 from sitecrawl.extract.standardize.tabs import missing_tabs

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, parts_dropped_as
 from sitecrawl.extract.dom import link_share, names_of, select, size_of
-from sitecrawl.extract.dropped import Reason, parts_dropped_as
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
 from sitecrawl.models import Page
 

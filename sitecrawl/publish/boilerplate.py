@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from sitecrawl.rules.stamps import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.web.markdown import heading_level, split_blocks
-from sitecrawl.web.stamps import stamp_of
 
 _MIN_PAGES = 4
 # A few pages of one layout may be one text, written out for several systems or products.

@@ -54,8 +54,8 @@ class Redaction:
 
     @cached_property
     def _page(self) -> Page:
+        from sitecrawl.extract.formats.text import markdown_html
         from sitecrawl.extract.page import read_whole
-        from sitecrawl.extract.text_files import markdown_html
 
         return read_whole(markdown_html(self.after), self._url, Extraction(converter="native"))
 

@@ -19,12 +19,12 @@ from sitecrawl.publish.outline.kinds import kind_of
 from sitecrawl.publish.outline.variants import Variant, Variants
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
+from sitecrawl.rules.titles import own_title
 from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.edits import edit_of, has_edits
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.ai_signals import tags_decline_snippets
 from sitecrawl.web.text import estimate_tokens
-from sitecrawl.web.titles import own_title
 from sitecrawl.web.urls import origin_of
 
 MAIN = Variant()

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from sitecrawl.rules.versions import preference, version_of
 from sitecrawl.snapshot.requests import sum_up_requests
 from sitecrawl.snapshot.run import Run, RunState
-from sitecrawl.web.versions import preference, version_of
 
 # The survivor is in the main version. There it is the page most named as canonical, else the shallowest, shortest and
 # first by URL.

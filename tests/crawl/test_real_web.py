@@ -11,7 +11,7 @@ from support.pages import app, html, moved, pages, plain, prose
 from support.server import Answer, Server
 
 from sitecrawl.crawler.download.backoff import Backoff
-from sitecrawl.web.traps import permutation_of, repetition_in
+from sitecrawl.rules.traps import permutation_of, repetition_in
 
 MISSING = plain("", 404)
 

@@ -8,10 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.extract.api_viewer import has_a_viewer
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.openapi.bundle import Bundle
-from sitecrawl.extract.openapi.leads import describes_an_api, files_named_by, leads_of_file, leads_of_viewer
-from sitecrawl.extract.openapi.loading import load
-from sitecrawl.extract.openapi.page import read_bundle
+from sitecrawl.extract.formats.openapi.bundle import Bundle
+from sitecrawl.extract.formats.openapi.leads import describes_an_api, files_named_by, leads_of_file, leads_of_viewer
+from sitecrawl.extract.formats.openapi.loading import load
+from sitecrawl.extract.formats.openapi.page import read_bundle
 from sitecrawl.models import Extraction, Outcome
 
 SITE = "https://a.example"

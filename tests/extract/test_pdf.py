@@ -5,8 +5,8 @@ from support.pdfs import BOLD, MONO, SCAN, Text, pdf
 
 import sitecrawl
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.pdf import MAX_PDF_PAGES, pdf_html
-from sitecrawl.extract.pdf.spelling import clean
+from sitecrawl.extract.formats.pdf import MAX_PDF_PAGES, pdf_html
+from sitecrawl.extract.formats.pdf.spelling import clean
 from sitecrawl.models import Outcome
 
 FULL = "The crawler reads the pages of a site one after another and"

@@ -1,6 +1,6 @@
 import pytest
 
-from sitecrawl.extract.sources import file_format, read_source
+from sitecrawl.extract.formats.sources import file_format, read_source
 from sitecrawl.models import Extraction, Layouts
 
 

@@ -10,7 +10,7 @@ from sitecrawl import convert
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.identity import site_name, site_summary
 from sitecrawl.publish.outline.labels import as_name
-from sitecrawl.web.titles import own_title
+from sitecrawl.rules.titles import own_title
 
 DISHES = ["Soup", "Stew", "Bread", "Pie", "Tea"]
 HOME = "https://a.example/"

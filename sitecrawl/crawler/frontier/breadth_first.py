@@ -22,8 +22,8 @@ from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
+from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
 from sitecrawl.snapshot.resuming import requeue_rechecks
-from sitecrawl.web.bot_checks import LOGIN_FORM, is_login_address
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000

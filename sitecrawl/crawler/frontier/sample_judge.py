@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from sitecrawl.models import Outcome, Page
+from sitecrawl.rules.bot_checks import is_login_address
+from sitecrawl.rules.page_digests import without_dates
+from sitecrawl.rules.shapes import FACETS, narrows
+from sitecrawl.rules.traps import has_a_date, sets_the_page
+from sitecrawl.rules.versions import version_of
 from sitecrawl.snapshot.documents import load_document
 from sitecrawl.snapshot.shapes import ShapeTable, UrlRow
-from sitecrawl.web.bot_checks import is_login_address
-from sitecrawl.web.page_digests import without_dates
-from sitecrawl.web.shapes import FACETS, narrows
-from sitecrawl.web.traps import has_a_date, sets_the_page
 from sitecrawl.web.urls import path_of, segments_of
-from sitecrawl.web.versions import version_of
 
 _NO_PAGE = (Outcome.NOINDEX, Outcome.HTTP_ERROR, Outcome.SOFT_404, Outcome.NOT_HTML, Outcome.TRAP)
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_]\w{2,4})?")

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
 from sitecrawl.crawler.frontier.skipped_shapes import SkippedShapes
 from sitecrawl.models import IN_SITEMAP, FrontierUrl, Outcome, Verdict, Wave
+from sitecrawl.rules.shapes import Shapes, is_distinctive
+from sitecrawl.rules.traps import CHAIN, has_a_date
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.shapes import QueuedShape, ShapeTable, UrlRow
 from sitecrawl.web.scope import matches
-from sitecrawl.web.shapes import Shapes, is_distinctive
-from sitecrawl.web.traps import CHAIN, has_a_date
 
 _SMALLEST_SAMPLE = 8
 _SAMPLE_OF_A_KNOWN_SHAPE = 3

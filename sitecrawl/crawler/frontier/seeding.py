@@ -14,7 +14,7 @@ from sitecrawl.crawler.state import CrawlState
 from sitecrawl.events import Notice, Phase
 from sitecrawl.models import PageItem, SitemapEntry, Wave
 from sitecrawl.options import CrawlOptions
-from sitecrawl.web.actions import refusal_of
+from sitecrawl.rules.actions import refusal_of
 from sitecrawl.web.llms_txt import page_of_markdown_copy
 from sitecrawl.web.urls import url_key
 

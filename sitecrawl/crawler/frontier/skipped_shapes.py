@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
 from sitecrawl.models import Outcome
+from sitecrawl.rules.shapes import FACETS, in_shape_order, pattern_of
+from sitecrawl.rules.traps import has_a_date
 from sitecrawl.snapshot.shapes import ShapeTable, UrlRow
-from sitecrawl.web.shapes import FACETS, in_shape_order, pattern_of
-from sitecrawl.web.traps import has_a_date
 from sitecrawl.web.urls import url_key
 
 _LONGEST_WAY = 25

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sitecrawl.models import FrontierUrl, Outcome, Page, PageItem, Verdict
+from sitecrawl.rules import traps
+from sitecrawl.rules.page_digests import template_digest, text_digest
 from sitecrawl.snapshot.frontier import Frontier
-from sitecrawl.web import traps
-from sitecrawl.web.page_digests import template_digest, text_digest
 from sitecrawl.web.scope import matches
 
 # If this many URLs differ only in a token and give the same text, the token is a session id.

@@ -10,8 +10,8 @@ from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.parsing.responses import failed_item, with_document
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.extract.decode import decode_html, is_html, media_type
-from sitecrawl.extract.openapi.bundle import UNREADABLE, Bundle
-from sitecrawl.extract.sources import API_BUNDLE
+from sitecrawl.extract.formats.openapi.bundle import UNREADABLE, Bundle
+from sitecrawl.extract.formats.sources import API_BUNDLE
 from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
 from sitecrawl.snapshot.documents import load_source
 from sitecrawl.web.encodings import decode_text

@@ -13,11 +13,11 @@ from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
 from sitecrawl.models import PageItem
 from sitecrawl.options import CrawlOptions
+from sitecrawl.rules.volatile import without_volatile_text
 from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
 from sitecrawl.snapshot.stuck_dates import save_stuck_date, stuck_dates
 from sitecrawl.web.headers import conditions, plain_validator
 from sitecrawl.web.urls import origin_of
-from sitecrawl.web.volatile import without_volatile_text
 
 
 class RevalidationMiddleware(CrawlComponent):

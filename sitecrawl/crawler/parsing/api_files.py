@@ -10,8 +10,14 @@ from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.extract.decode import MAX_FILE_BYTES
-from sitecrawl.extract.openapi.bundle import Bundle
-from sitecrawl.extract.openapi.leads import Leads, describes_an_api, files_named_by, leads_of_file, leads_of_viewer
+from sitecrawl.extract.formats.openapi.bundle import Bundle
+from sitecrawl.extract.formats.openapi.leads import (
+    Leads,
+    describes_an_api,
+    files_named_by,
+    leads_of_file,
+    leads_of_viewer,
+)
 from sitecrawl.models import Outcome, Staleness, Verdict
 from sitecrawl.web.encodings import decode_text
 from sitecrawl.web.scope import Filters, Scope

@@ -17,7 +17,7 @@ from sitecrawl.models import Extraction
 def extractor_digest(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(repr(how).encode())
-    for name in ("extract", "web", "models/pages.py", "models/layouts.py"):
+    for name in ("extract", "rules", "web", "models/pages.py", "models/layouts.py"):
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
     for source in _converter_sources(how.converter) if how.has_own_converter else ():

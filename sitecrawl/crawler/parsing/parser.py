@@ -15,11 +15,11 @@ from sitecrawl.crawler.parsing.tasks import read_document
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_FILE_BYTES, MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.sources import API_BUNDLE, file_format
+from sitecrawl.extract.formats.sources import API_BUNDLE, file_format
 from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
+from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
-from sitecrawl.web.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.web.file_formats import DOCUMENT_KINDS, FileFormat
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 

@@ -7,9 +7,9 @@ from isal import isal_zlib
 
 from sitecrawl.crawler.parsing.cache_keys import document_version, source_digest
 from sitecrawl.extract.decode import decode_html
+from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
-from sitecrawl.extract.sources import read_source
 from sitecrawl.models import Document, Extraction, LayoutRule, Layouts
 from sitecrawl.web.encodings import decode_text
 
@@ -34,7 +34,7 @@ def learn_layout(pages: list[StoredHtml], how: Extraction, earlier: LayoutRule |
 
 def with_markdown(document: Document, body: bytes, url: str, content_type: str, how: Extraction) -> Document:
     """`document` with its text taken from its Markdown alternate."""
-    from sitecrawl.extract.text_files import markdown_file_html
+    from sitecrawl.extract.formats.text import markdown_file_html
 
     alternate = read_whole(markdown_file_html(decode_text(body, content_type)), url, how)
     page = replace(document.page, markdown=alternate.markdown, markdown_url=url, is_from_markdown=True)

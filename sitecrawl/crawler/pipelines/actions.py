@@ -2,7 +2,7 @@
 
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict
-from sitecrawl.web.actions import LOG_IN, LOG_OUT, action_in, is_in_a_manual, refusal_of
+from sitecrawl.rules.actions import LOG_IN, LOG_OUT, action_in, is_in_a_manual, refusal_of
 from sitecrawl.web.file_formats import NO_DOCUMENT, is_no_document
 from sitecrawl.web.llms_txt import page_of_markdown_copy
 from sitecrawl.web.scope import matches

@@ -5,8 +5,8 @@ from scrapy.crawler import Crawler
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem
+from sitecrawl.rules.similarity import text_similarity
 from sitecrawl.snapshot.duplicates import canonical_matches, cluster_again, cluster_of
-from sitecrawl.web.similarity import text_similarity
 
 # A site that names its homepage as every page's canonical must not collapse into one page.
 _CANONICAL_SIMILARITY = 0.9

@@ -11,8 +11,8 @@ from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.middlewares.js_fallback import JsFallbackMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
+from sitecrawl.rules.page_digests import text_digest
 from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.page_digests import text_digest
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
 

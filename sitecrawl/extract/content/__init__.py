@@ -2,17 +2,17 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.byline import read_byline
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark, with_footnotes
 from sitecrawl.extract.content.page_chrome import remove_chrome
 from sitecrawl.extract.content.promos import drop_promos
 from sitecrawl.extract.content.selection import keep_likely_content
+from sitecrawl.extract.cuts import Reason, drop, drop_all
 from sitecrawl.extract.dom import HEADINGS, link_share, retag, siblings_after, size_of, text_of
-from sitecrawl.extract.dropped import Reason, drop, drop_all
+from sitecrawl.extract.facts.byline import read_byline
+from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.extract.layout.paths import find_heading, find_path, layout_of, path_to
 from sitecrawl.extract.layout.theme import MAX_UNLINKED_CHARS
-from sitecrawl.extract.linked_data import LinkedData
 from sitecrawl.extract.standardize import standardize
 from sitecrawl.models import Extraction, LayoutRule, Layouts, Page
 

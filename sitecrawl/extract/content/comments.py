@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import (
     ancestors,
     closest,
@@ -14,7 +15,6 @@ from sitecrawl.extract.dom import (
     size_of,
     theme_names_of,
 )
-from sitecrawl.extract.dropped import Reason, drop
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"

@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
     CODE,
@@ -15,7 +16,6 @@ from sitecrawl.extract.dom import (
     size_of,
     text_of,
 )
-from sitecrawl.extract.dropped import Reason, drop
 
 # Where documentation generators put what the author wrote.
 _GENERATORS = (

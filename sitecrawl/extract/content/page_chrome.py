@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
     CODE,
@@ -22,7 +23,6 @@ from sitecrawl.extract.dom import (
     theme_names_of,
     words_in,
 )
-from sitecrawl.extract.dropped import Reason, drop
 from sitecrawl.extract.layout.paths import is_a_link_home, is_a_tagline
 from sitecrawl.web.urls import resolve, route_in
 

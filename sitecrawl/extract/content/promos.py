@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import CODE, HEADINGS, beside, closest, link_share, select, size_of, text_of, theme_names_of
-from sitecrawl.extract.dropped import Reason, drop
 
 _TEASER_NAMES = re.compile(
     r"related[-_]?(?:post|article|stor|news|content|product|entr|item)|(?:post|article)s?[-_]+related"

@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.content import classifier
 from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
 from sitecrawl.extract.content.features import chain_of
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
-from sitecrawl.extract.dropped import Reason, drop
 
 _BLOCKS_ON_A_CARD = 6
 _NEARLY_ALL = 0.9

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import BLOCKS, HEADINGS, names_of, remove, remove_all, select_first
 from sitecrawl.extract.layout.paths import full_name, steps_to
 from sitecrawl.extract.markdown.tables import is_layout
-from sitecrawl.web.stamps import stamp_of
+from sitecrawl.rules.stamps import stamp_of
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}

@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import (
     HEADINGS,
     beside,
@@ -17,7 +18,6 @@ from sitecrawl.extract.dom import (
     select,
     text_of,
 )
-from sitecrawl.extract.dropped import Reason, drop
 
 _UNREADABLE = [
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),

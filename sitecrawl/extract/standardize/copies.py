@@ -4,8 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import ancestors, classes_of, select
-from sitecrawl.extract.dropped import Reason, drop
 
 _CANDIDATES = ", ".join(f"[class*={word}]" for word in ("hid", "mobile", "desktop", "-none", "visible-", "show-"))
 _SCREEN = r"(?:xs|sm|md|lg|xl|small|medium|large|mobile|phone|tablet|desktop)"

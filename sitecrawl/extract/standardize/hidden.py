@@ -4,8 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.cuts import Reason, drop
 from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, select, size_of
-from sitecrawl.extract.dropped import Reason, drop
 
 _FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}

@@ -6,23 +6,23 @@ from contextlib import suppress
 from functools import cached_property
 
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.sources import read_source
+from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.diffs import unified_diff
 from sitecrawl.publish.outline.kinds import kind_of
+from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
+from sitecrawl.rules.volatile import without_volatile_text
 from sitecrawl.snapshot.documents import load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import folder_of, origin_of, url_key
-from sitecrawl.web.volatile import without_volatile_text
 
 _FIRST_ENTRY = re.compile(r"^(?:#+ |- |\d+\. )?!?\[", re.MULTILINE)
 _LATER_PAGE = re.compile(r"page[/=-]?\d+")

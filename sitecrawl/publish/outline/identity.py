@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.notes import defines, descriptions_of, to_the_point
+from sitecrawl.rules.titles import parts_of
 from sitecrawl.web.markdown import split_blocks, without_markup
 from sitecrawl.web.text import one_line, sentences_of, shorten, words_of
-from sitecrawl.web.titles import parts_of
 
 LONGEST_SUMMARY = 300
 

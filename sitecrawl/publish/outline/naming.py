@@ -11,9 +11,9 @@ from sitecrawl.publish.outline.entry import Entry, Texts
 from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter
+from sitecrawl.rules.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.text import shorten, words_of
-from sitecrawl.web.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
 from sitecrawl.web.urls import segments_of, split_origin
 
 _LONGEST_TITLE = 150

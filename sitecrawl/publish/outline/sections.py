@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.outline.labels import as_name, unnumbered
-from sitecrawl.web.titles import parts_of
+from sitecrawl.rules.titles import parts_of
 
 OVERVIEW, OPTIONAL = "Overview", "Optional"
 MAX_SECTIONS = 36

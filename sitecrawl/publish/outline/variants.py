@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sitecrawl.errors import UsageError
 from sitecrawl.options import PublishOptions
+from sitecrawl.rules.versions import Path, preference, version_in, version_of
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.urls import segments_of
-from sitecrawl.web.versions import Path, preference, version_in, version_of
 
 _MIN_PAGES = 3
 _UNNAMED = "current"

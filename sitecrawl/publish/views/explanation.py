@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sitecrawl.errors import UsageError
+from sitecrawl.extract.cuts import Reason
 from sitecrawl.extract.decode import decode_html, is_html
-from sitecrawl.extract.dropped import Reason
 from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions

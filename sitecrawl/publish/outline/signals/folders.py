@@ -12,8 +12,8 @@ from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.labels import as_name, readable, resemble
 from sitecrawl.publish.outline.signals.signal import Signal
 from sitecrawl.publish.paths import shared_start
+from sitecrawl.rules.versions import version_in
 from sitecrawl.web.urls import segments_of, site_of
-from sitecrawl.web.versions import version_in
 
 Path = tuple[str, ...]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sitecrawl import convert
-from sitecrawl.web.url_secrets import tokens_in, without_pairs
+from sitecrawl.rules.url_secrets import tokens_in, without_pairs
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.extract.api_viewer import NAMES_A_VIEWER, may_be_a_description
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.openapi.loading import as_object, is_a_description, load, load_file
-from sitecrawl.extract.openapi.refs import link_refs
+from sitecrawl.extract.formats.openapi.loading import as_object, is_a_description, load, load_file
+from sitecrawl.extract.formats.openapi.refs import link_refs
 from sitecrawl.web.urls import resolve, site_of
 
 _URL_ATTRIBUTES = ("spec-url", "apidescriptionurl", "data-spec-url", "data-url")

@@ -5,8 +5,8 @@ import re
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, closest, first_text, select, text_of
+from sitecrawl.extract.facts.menus import LONGEST_LABEL, LONGEST_MENU, label_of
 from sitecrawl.extract.links import Base
-from sitecrawl.extract.menus import LONGEST_LABEL, LONGEST_MENU, label_of
 from sitecrawl.models import Menu, Page
 from sitecrawl.web.urls import site_of
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
-from sitecrawl.extract.pdf.lines import BULLET_SIGN, Line
-from sitecrawl.extract.pdf.spelling import divides_url
+from sitecrawl.extract.formats.pdf.lines import BULLET_SIGN, Line
+from sitecrawl.extract.formats.pdf.spelling import divides_url
 
 BULLET = re.compile(rf"{BULLET_SIGN.pattern} ?(?=.)|[-–—*∗·] (?=.*\w)")
 _NUMBERED = re.compile(r"(?:\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.|\[\d+\]) ")

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import pypdfium2 as pdfium
 
-from sitecrawl.extract.pdf.spelling import clean
-from sitecrawl.extract.pdf.words import MONOSPACED, SPACE, PageText, Word
+from sitecrawl.extract.formats.pdf.spelling import clean
+from sitecrawl.extract.formats.pdf.words import MONOSPACED, SPACE, PageText, Word
 
 # Word and LibreOffice draw bullets from the private use area.
 BULLET_SIGN = re.compile("[•◦▪▫■●○‣⁃\ue000-\uf8ff]")

@@ -8,9 +8,9 @@ from sitecrawl.extract.api_viewer import VIEWERS
 from sitecrawl.extract.decode import MAX_FILE_BYTES
 from sitecrawl.extract.dom import remove_all
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.openapi.bundle import UNREADABLE, Bundle
-from sitecrawl.extract.openapi.reference import reference_html
-from sitecrawl.extract.openapi.refs import Files
+from sitecrawl.extract.formats.openapi.bundle import UNREADABLE, Bundle
+from sitecrawl.extract.formats.openapi.reference import reference_html
+from sitecrawl.extract.formats.openapi.refs import Files
 from sitecrawl.extract.page import extract_page, read_whole
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Extraction, Outcome, Page, PageKind

@@ -8,8 +8,8 @@ from threading import Lock
 import pypdfium2 as pdfium
 
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.pdf.lines import Line, read_lines
-from sitecrawl.extract.pdf.spelling import clean
+from sitecrawl.extract.formats.pdf.lines import Line, read_lines
+from sitecrawl.extract.formats.pdf.spelling import clean
 from sitecrawl.models import Outcome
 
 # This many dense two-column pages take under half of the time that the pool allows for a file.

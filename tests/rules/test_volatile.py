@@ -1,6 +1,6 @@
 import pytest
 
-from sitecrawl.web.volatile import without_volatile_text
+from sitecrawl.rules.volatile import without_volatile_text
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import re
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
-from sitecrawl.web.stamps import stamp_of
+from sitecrawl.rules.stamps import stamp_of
+from sitecrawl.rules.titles import parts_of
 from sitecrawl.web.text import sentences_of, shorten, words_of
-from sitecrawl.web.titles import parts_of
 
 _SENTENCE_END = re.compile(r"(?!(?<=\b[A-Z])\. )[.!?][\"'”’)]?(?: |$)|[。！？]")
 _INTRODUCTION = re.compile(

@@ -28,7 +28,7 @@ def read_source(
 ) -> Page:
     """Each reader is imported when it is needed, since most sites need none. Raises UnreadableError."""
     if content_type == API_BUNDLE:
-        from sitecrawl.extract.openapi.page import read_bundle
+        from sitecrawl.extract.formats.openapi.page import read_bundle
 
         return read_bundle(body, url, how)
     found = file_format(body, url, content_type)
@@ -47,10 +47,10 @@ def read_source(
 
 def _document_html(body: bytes, content_type: str, found: FileFormat) -> str:
     if found is FileFormat.PDF:
-        from sitecrawl.extract.pdf import pdf_html
+        from sitecrawl.extract.formats.pdf import pdf_html
 
         return pdf_html(body)
-    from sitecrawl.extract.text_files import markdown_file_html, plain_text_html
+    from sitecrawl.extract.formats.text import markdown_file_html, plain_text_html
 
     text = decode_text(body, content_type)
     return markdown_file_html(text) if found is FileFormat.MARKDOWN else plain_text_html(text)

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
-from sitecrawl.extract.openapi.loading import Object, as_list, as_object
-from sitecrawl.extract.openapi.markup import bullets, code, codes, heading, labelled, led_by, paragraph, prose, text
-from sitecrawl.extract.openapi.operations import Operation, OperationWriter, further_reading, operations_in
-from sitecrawl.extract.openapi.refs import Files, Ref
-from sitecrawl.extract.openapi.schemas import Schemas
+from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
+from sitecrawl.extract.formats.openapi.markup import (
+    bullets,
+    code,
+    codes,
+    heading,
+    labelled,
+    led_by,
+    paragraph,
+    prose,
+    text,
+)
+from sitecrawl.extract.formats.openapi.operations import Operation, OperationWriter, further_reading, operations_in
+from sitecrawl.extract.formats.openapi.refs import Files, Ref
+from sitecrawl.extract.formats.openapi.schemas import Schemas
 
 _UNTAGGED, _WEBHOOKS = "Operations", "Webhooks"
 _OF_A_SCHEME = {"scheme": "scheme", "bearerFormat": "format", "in": "in", "name": "named", "flow": "flow"}

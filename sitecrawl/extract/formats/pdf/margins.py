@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from sitecrawl.extract.pdf.lines import Line
+from sitecrawl.extract.formats.pdf.lines import Line
 
 _MARGIN = 0.2  # of the page's height
 _ROWS_IN_A_MARGIN = 3

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from sitecrawl.models import Outcome, Verdict
-from sitecrawl.web.bot_checks import is_login_address
+from sitecrawl.rules.bot_checks import is_login_address
 from sitecrawl.web.file_formats import FileFormat, format_of
 from sitecrawl.web.urls import path_of, segments_of, site_of
 

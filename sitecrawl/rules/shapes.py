@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from sitecrawl.web.traps import has_a_filter
+from sitecrawl.rules.traps import has_a_filter
 from sitecrawl.web.urls import site_of, split_origin
 
 ANY, NUMBER = "*", "{n}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from sitecrawl.extract.openapi.loading import Object, as_list, as_object, load_file
+from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object, load_file
 from sitecrawl.web.urls import resolve
 
 _HOLD_NAMES = ("properties", "schemas", "definitions", "$defs", "parameters", "headers", "examples")

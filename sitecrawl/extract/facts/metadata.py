@@ -2,7 +2,7 @@
 
 import re
 
-from sitecrawl.extract.linked_data import LinkedData
+from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
 from sitecrawl.web.dates import normalize_date

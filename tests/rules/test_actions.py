@@ -2,7 +2,7 @@ import pytest
 
 from sitecrawl.extract import extract_page
 from sitecrawl.models import Extraction
-from sitecrawl.web.actions import refusal_of
+from sitecrawl.rules.actions import refusal_of
 
 SITE = "https://a.example"
 

@@ -7,7 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, ancestors, names_of, select, text_of
-from sitecrawl.extract.linked_data import LinkedData
+from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.models import Page, PageKind
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line

@@ -3,9 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from sitecrawl.extract.openapi.loading import Object, as_list, as_object
-from sitecrawl.extract.openapi.markup import bullets, code, code_block, codes, heading, led_by, paragraph, prose, text
-from sitecrawl.extract.openapi.refs import Files, Ref, missing, name_of, ref_of
+from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
+from sitecrawl.extract.formats.openapi.markup import (
+    bullets,
+    code,
+    code_block,
+    codes,
+    heading,
+    led_by,
+    paragraph,
+    prose,
+    text,
+)
+from sitecrawl.extract.formats.openapi.refs import Files, Ref, missing, name_of, ref_of
 
 _CHOICES = ("oneOf", "anyOf")
 _FLAGS = {"deprecated": "deprecated", "readOnly": "read-only", "writeOnly": "write-only", "uniqueItems": "unique items"}

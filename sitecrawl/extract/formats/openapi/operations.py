@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitecrawl.extract.openapi.loading import Object, as_list, as_object
-from sitecrawl.extract.openapi.markup import (
+from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
+from sitecrawl.extract.formats.openapi.markup import (
     bullets,
     code,
     code_block,
@@ -16,8 +16,8 @@ from sitecrawl.extract.openapi.markup import (
     prose,
     text,
 )
-from sitecrawl.extract.openapi.refs import Files, Ref, ref_of
-from sitecrawl.extract.openapi.schemas import Schemas
+from sitecrawl.extract.formats.openapi.refs import Files, Ref, ref_of
+from sitecrawl.extract.formats.openapi.schemas import Schemas
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _WORTH_REPEATING = 200

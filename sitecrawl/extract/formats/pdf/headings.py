@@ -5,8 +5,8 @@ from collections import defaultdict
 from itertools import pairwise, takewhile
 from statistics import median_high
 
-from sitecrawl.extract.pdf.blocks import BULLET, Block, is_row
-from sitecrawl.extract.pdf.lines import Line
+from sitecrawl.extract.formats.pdf.blocks import BULLET, Block, is_row
+from sitecrawl.extract.formats.pdf.lines import Line
 
 _JUNK_TITLE = re.compile(
     r"^microsoft \w+ - |^[(\[]?(?:untitled|unknown|unnamed|no title|title|anonymous|about:blank|document|slide"

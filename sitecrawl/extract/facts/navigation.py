@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import ancestors, link_share, select, select_first, text_of
+from sitecrawl.extract.facts.menus import read_menu
 from sitecrawl.extract.links import Base, first_target
-from sitecrawl.extract.menus import read_menu
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Menu, Page
 from sitecrawl.web.text import one_line

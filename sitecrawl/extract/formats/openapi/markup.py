@@ -7,8 +7,8 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.extract.openapi.loading import WrittenFloat
-from sitecrawl.extract.text_files import markdown_html
+from sitecrawl.extract.formats.openapi.loading import WrittenFloat
+from sitecrawl.extract.formats.text import markdown_html
 
 _HEADING = re.compile(r"(</?h)([1-6])\b")
 # Any other name in angle brackets is a placeholder, as in `Bearer <token>`.

@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import make, text_of
-from sitecrawl.extract.linked_data import LinkedData, Thing
+from sitecrawl.extract.facts.linked_data import LinkedData, Thing
 from sitecrawl.extract.tree import Tree
 
 # Each name in schema.org, with the end of its name in Open Graph.

@@ -6,12 +6,12 @@ from html import escape
 from itertools import groupby
 from statistics import median
 
-from sitecrawl.extract.pdf.blocks import BULLET, Block, read_blocks
-from sitecrawl.extract.pdf.document import read_document
-from sitecrawl.extract.pdf.headings import join_chapter_labels, mark_by_type, mark_outline, take_title
-from sitecrawl.extract.pdf.lines import Line
-from sitecrawl.extract.pdf.margins import without_margins
-from sitecrawl.extract.pdf.spelling import clean, count_words, join_lines
+from sitecrawl.extract.formats.pdf.blocks import BULLET, Block, read_blocks
+from sitecrawl.extract.formats.pdf.document import read_document
+from sitecrawl.extract.formats.pdf.headings import join_chapter_labels, mark_by_type, mark_outline, take_title
+from sitecrawl.extract.formats.pdf.lines import Line
+from sitecrawl.extract.formats.pdf.margins import without_margins
+from sitecrawl.extract.formats.pdf.spelling import clean, count_words, join_lines
 
 _LEADERS = re.compile(r"(?: ?\.){5,} ?")
 _WIDEST_CODE, _DEEPEST_INDENT, _ROUNDING = 200, 17, 0.1  # characters

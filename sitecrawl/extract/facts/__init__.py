@@ -1,0 +1,1 @@
+"""What a page says about itself and its site, beside its text."""

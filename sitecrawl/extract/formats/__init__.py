@@ -1,0 +1,1 @@
+"""The formats besides HTML that give a page. Each is turned into HTML first."""
