@@ -18,6 +18,7 @@ NAMES = (
     "search",
     "soak",
     "nights",
+    "rules",
 )
 
 name = sys.argv.pop(1) if sys.argv[1:] and not sys.argv[1].startswith("-") else NAMES[0]

@@ -31,9 +31,12 @@ from sitecrawl.extract.content.features import CLUES, Features, clues_of
 from sitecrawl.extract.content.selection import choose
 from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.layout.paths import find_heading
+from sitecrawl.extract.links import Base
 from sitecrawl.extract.standardize.deferred import place_deferred
+from sitecrawl.extract.suspects import Suspects
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
+from sitecrawl.web.preview import PreviewMap
 
 MODEL = Path(__file__).parents[1] / "sitecrawl" / "extract" / "content" / "classifier.json"
 FOLDS = set(range(5))
@@ -75,8 +78,9 @@ def read_example(record: dict[str, str]) -> Example:
     blocks, is_settled = [], True
     if tree.body is not None:
         place_deferred(tree.body)
-        take_comments(tree.body, find_heading(tree.body, page.title), page.url, types)
-        root, is_settled = candidate(tree.body, page)
+        take_comments(tree.body, find_heading(tree.body, page.title), types)
+        base = Base.of(tree, page.url, PreviewMap("", ""), has_routes=False)
+        root, is_settled = candidate(tree.body, page, Suspects(tree.body, page, base, None))
         blocks = split_blocks(root)[1]
     truth, site = record["main_content"], urlsplit(page.url).netloc
     return Example(site, record["type"], page.title, Counter(words_of(truth)), blocks, label(blocks, truth), is_settled)

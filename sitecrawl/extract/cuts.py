@@ -1,86 +1,146 @@
-"""Text that is left out of a page is moved aside with the reason, so that every cut can be shown and measured."""
+"""The rules that leave text out of a page. Cut text is moved aside under its rule's name, so that it can be shown."""
 
 import zlib
 from collections.abc import Iterator
-from enum import StrEnum
+from enum import Enum
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, closest, make, remove_all
+from sitecrawl.switches import is_on
+
+NO_TEXT = "script, style, template, noscript, svg, select, textarea"
 
 _BIN = "_dropped"
-_NO_TEXT = "script, style, template, noscript, svg, select, textarea"
 _SHORTEST_PHRASE = 40
 _MAX_PHRASES = 60
 
 
-class Reason(StrEnum):
-    """Why a part of a page is not in its Markdown."""
+class Cut(Enum):
+    """A rule that leaves text out, and what it takes that text for."""
 
+    # The user's word.
+    CONTENT_SELECTOR = "outside --content-selector"
+    REMOVE_SELECTOR = "it matches --remove-selector"
+
+    # The page's own markup.
+    NAVIGATION = "marked as navigation, a search or a banner"
+    DIALOG = "marked as a dialog"
+    PAGE_FOOTER = "marked as the footer of the whole page"
+    HIDDEN = "hidden, and nothing on the page unfolds it"
+    BUTTON = "a button"
+    SCRIPTED_CONTROL = "a link or box that acts as a button"
+    PERMALINK = "a heading's link to itself, or to its source"
+    SOURCE_LINK = "a link to the source code of a definition"
+    ICON = "the name of an icon"
+    SECOND_COPY = "a second copy, for another size of screen"
+    OWN_CONTENTS = "a list of the page's own headings"
+    COMMENTS = "readers' comments below an article, which --comments keeps"
+    COMMENT_FORM = "the form for writing a comment"
+    BREADCRUMBS = "a trail of breadcrumbs"
+
+    # The choice of one region of the page.
     OUTSIDE_LAYOUT = "outside the element that holds the content on pages of this layout"
     OUTSIDE_LANDMARK = "outside the page's main element"
-    OUTSIDE_SELECTOR = "outside --content-selector"
+    OUTSIDE_LIKELY_REGION = "outside the region that the classifier takes for the content"
+
+    # Guesses. On a site, they cut only text that its other pages prove to be the theme's.
+    BESIDE_REGION = "beside the content"
+    REST_OF_MAIN = "in the page's main element, but outside the content"
+    THEME_PART = "the theme has a part in this place on nearly every page of this layout"
     UNLIKELY = "the classifier takes it for the theme's"
-    THEME = "it stands in this place on nearly every page of this layout"
-    NAVIGATION = "a menu, a pager or a notice"
-    OWN_CONTENTS = "a list of the page's own headings"
-    REMOVE_SELECTOR = "it matches --remove-selector"
-    COMMENTS = "readers' comments, which --comments keeps"
-    TEASERS = "teasers for other pages"
-    PROMPT = "a prompt to share, subscribe or comment"
-    HIDDEN = "hidden from readers"
-    CONTROL = "a button or other control"
-    COPY = "a second copy for another size of screen"
-    BOILERPLATE = "nearly every page of this layout has it"
+    FOOTER = "a footer"
+    MENU = "a menu"
+    PAGER = "links to the next and previous pages"
+    PROMPT = "a prompt to edit, share or rate the page"
+    COOKIE_NOTICE = "a notice about cookies"
+    SITE_NAME = "the site's name or motto in a heading"
+
+    # Counted over the site's Markdown when the files are written.
+    REPEATED_ENDING = "nearly every page of this layout ends with it"
+    STAMP = "it only says when or from what the page was made, as many pages do"
+
+    @property
+    def rule(self) -> str:
+        """The name that `explain` prints."""
+        return self.name.lower().replace("_", "-")
 
 
-# The other reasons rest on the element's own markup, or on the user's word.
-_GUESSES = (Reason.OUTSIDE_LAYOUT, Reason.OUTSIDE_LANDMARK, Reason.UNLIKELY, Reason.THEME, Reason.NAVIGATION)
+# What these take is checked for text that no other page has, so that a warning can name the page.
+_DOUBTFUL = (
+    *(Cut.OUTSIDE_LAYOUT, Cut.OUTSIDE_LANDMARK, Cut.OUTSIDE_LIKELY_REGION),
+    *(Cut.UNLIKELY, Cut.FOOTER, Cut.PAGE_FOOTER, Cut.MENU),
+)
 
 
-def drop(node: Node, reason: Reason) -> None:
-    if (head := node.parser.head) is not None and closest(node, _BIN) is None:
-        holder = make(node, _BIN, reason=reason.name)
-        holder.insert_child(node, move=True)
-        head.insert_child(holder, move=True)
+def drop(node: Node, cut: Cut) -> None:
+    head = node.parser.head
+    if head is None or not is_on(cut.rule) or is_dropped(node):
+        return
+    holder = make(node, _BIN, cut=cut.name)
+    holder.insert_child(node, move=True)
+    head.insert_child(holder, move=True)
 
 
-def drop_all(root: Node, selector: str, reason: Reason) -> None:
+def drop_all(root: Node, selector: str, cut: Cut) -> None:
     for node in root.css(selector):
-        drop(node, reason)
+        drop(node, cut)
 
 
-def dropped_parts(head: Node) -> Iterator[tuple[Reason, list[str]]]:
+def is_dropped(node: Node) -> bool:
+    return closest(node, _BIN) is not None
+
+
+def rules_that_cut(head: Node) -> list[str]:
+    """The names of those that took any text."""
+    fired: set[Cut] = set()
+    for cut, holder in _holders(head):
+        if cut not in fired and holder.text(strip=True):
+            fired.add(cut)
+    return sorted(cut.rule for cut in fired)
+
+
+def dropped_parts(head: Node) -> Iterator[tuple[Cut, list[str]]]:
     """Each part that has text, as lines."""
-    for reason, holder in _holders(head):
-        remove_all(holder, _NO_TEXT)
+    for cut, holder in _holders(head):
+        remove_all(holder, NO_TEXT)
         for block in holder.css(", ".join([*sorted(BLOCKS), "br"])):
             block.insert_before("\0")
             block.insert_after("\0")
         lines = [" ".join(line.split()) for line in holder.text().split("\0")]
         if lines := list(filter(None, lines)):
-            yield reason, lines
+            yield cut, lines
 
 
-def parts_dropped_as(head: Node, reason: Reason) -> Iterator[Node]:
-    return (part for why, holder in _holders(head) if why is reason for part in holder.iter() if part.is_element_node)
+def parts_dropped_as(head: Node, wanted: Cut) -> Iterator[Node]:
+    for cut, holder in _holders(head):
+        if cut is wanted:
+            yield from (part for part in holder.iter() if part.is_element_node)
 
 
 def doubtful_phrases(head: Node) -> list[tuple[int, int]]:
-    """(digest, length) of the longest runs of unlinked text that were dropped on a guess. It spoils those parts."""
+    """(digest, length) of the longest runs of unlinked text that were dropped without proof.
+
+    Modifies the dropped nodes, so call it last.
+    """
     phrases: list[str] = []
-    for reason, holder in _holders(head):
-        if reason in _GUESSES:
-            remove_all(holder, f"a[href], nav, [hidden], [role=dialog], {_NO_TEXT}")
-            # Cells and items are short one by one, so each table or list counts as one run.
-            for whole in holder.css(":is(table, dl, ul, ol):not(:has(table, dl, ul, ol, p))"):
-                whole.replace_with(whole.text(separator=" "))
-            runs = holder.text(separator="\0", strip=True, skip_empty=True).split("\0")
-            phrases += [phrase for run in runs if len(phrase := " ".join(run.split())) >= _SHORTEST_PHRASE]
+    for cut, holder in _holders(head):
+        if cut in _DOUBTFUL:
+            phrases += _long_runs(holder)
     longest = sorted(dict.fromkeys(phrases), key=len, reverse=True)
-    sizes = [*map(len, longest[: _MAX_PHRASES - 1]), sum(map(len, longest[_MAX_PHRASES - 1 :]))]
+    sizes = [len(text) for text in longest[: _MAX_PHRASES - 1]]
+    sizes.append(sum(map(len, longest[_MAX_PHRASES - 1 :])))
     return [(zlib.crc32(text.encode(errors="replace")), size) for text, size in zip(longest, sizes, strict=False)]
 
 
-def _holders(head: Node) -> Iterator[tuple[Reason, Node]]:
-    return ((Reason[holder.attrs.sget("reason")], holder) for holder in list(head.iter()) if holder.tag == _BIN)
+def _long_runs(holder: Node) -> list[str]:
+    remove_all(holder, f"a[href], nav, [hidden], [role=dialog], {NO_TEXT}")
+    # Cells and items are short one by one, so each table or list counts as one run.
+    for whole in holder.css(":is(table, dl, ul, ol):not(:has(table, dl, ul, ol, p))"):
+        whole.replace_with(whole.text(separator=" "))
+    runs = (" ".join(run.split()) for run in holder.text(separator="\0", strip=True, skip_empty=True).split("\0"))
+    return [run for run in runs if len(run) >= _SHORTEST_PHRASE]
+
+
+def _holders(head: Node) -> Iterator[tuple[Cut, Node]]:
+    return ((Cut[holder.attrs.sget("cut")], holder) for holder in list(head.iter()) if holder.tag == _BIN)

@@ -23,7 +23,18 @@ BLOCKS = frozenset(
     )
 )
 
+SHORTEST_SENTENCE = 25
+"""In characters. Anything shorter is a label."""
+
+Run = list[Node]
+"""A block, or the inline nodes between two blocks."""
+
+_ANY_BLOCK = ", ".join(sorted(BLOCKS))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# A class with a value, a condition or a property in it, as `h-[var(--navbar)]`, `md:menu` and `bg-sidebar` have.
+_UTILITY = re.compile(
+    r".*[\[(:/]|-?(?:bg|text|border|ring|fill|shadow|z|w|h|min-[wh]|max-[wh]|[mp][trblxy]|gap|inset|scroll|has|with|no)-"
+)
 
 
 @lru_cache(maxsize=20_000)
@@ -54,21 +65,31 @@ def classes_of(node: Node) -> list[str]:
     return node.attrs.sget("class").split()
 
 
+@lru_cache(maxsize=20_000)
+def _naming_words(classes: str) -> frozenset[str]:
+    """A utility class says how an element looks, not what it is."""
+    return words_in(" ".join(name for name in classes.split() if not _UTILITY.match(name)))
+
+
 def names_of(node: Node) -> frozenset[str]:
     """The words of an element's classes and id."""
     attributes = node.attrs
-    return words_in(f"{attributes.sget('class')} {attributes.sget('id')}")
+    return _naming_words(attributes.sget("class")) | words_in(attributes.sget("id"))
 
 
-def theme_names_of(node: Node) -> str:
-    """An element's classes and id, less an id that was made from its heading and so is the author's word."""
+def theme_names_of(node: Node) -> frozenset[str]:
+    """As `names_of`, less an id that was made from its heading and so is the author's word."""
     attributes = node.attributes
     classes, name = attributes.get("class") or "", attributes.get("id") or ""
     if name and (heading := node.css_first("h1, h2, h3, h4, h5, h6")):
         is_section = node.tag == "section" or "section" in classes.split()
         if is_section or words_in(name) == words_in(heading.text()):
-            return classes
-    return f"{classes} {name}"
+            return _naming_words(classes)
+    return _naming_words(classes) | words_in(name)
+
+
+def is_main(node: Node) -> bool:
+    return node.tag in ("main", "article") or node.attrs.sget("role") == "main"
 
 
 def text_of(node: Node) -> str:
@@ -107,6 +128,23 @@ def siblings_after(node: Node) -> Iterator[Node]:
     while sibling is not None:
         yield sibling
         sibling = sibling.next
+
+
+def runs_of(parent: Node, *, apart: Node | None = None) -> list[Run]:
+    """Its children, less comments and the white space between blocks. `apart` is a run of its own."""
+    runs: list[Run] = [[]]
+    for child in parent.iter(include_text=True):
+        if _is_a_box(child) or (apart is not None and child.mem_id == apart.mem_id):
+            runs += [[child], []]
+        elif not child.is_comment_node:
+            runs[-1].append(child)
+    return [run for run in runs if any(node.is_element_node or node.text().strip() for node in run)]
+
+
+def _is_a_box(node: Node) -> bool:
+    if not node.is_element_node:
+        return False
+    return node.tag in BLOCKS or node.tag in ("script", "style") or select_first(node, _ANY_BLOCK) is not None
 
 
 def first_text(node: Node) -> Node | None:

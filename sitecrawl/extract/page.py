@@ -10,8 +10,8 @@ from sitecrawl.extract.api_viewer import has_a_viewer
 from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
-from sitecrawl.extract.cuts import Reason, doubtful_phrases, drop_all, dropped_parts
-from sitecrawl.extract.dom import classes_of, closest, link_share, select, select_first
+from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
+from sitecrawl.extract.dom import classes_of, closest, link_share, select_first
 from sitecrawl.extract.facts.contents import read_contents
 from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.facts.navigation import read_navigation
@@ -25,6 +25,8 @@ from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
 from sitecrawl.extract.standardize.tabs import missing_tabs
+from sitecrawl.extract.suspects import Suspects
+from sitecrawl.extract.teasers import teaser_links
 from sitecrawl.extract.tree import Tree
 from sitecrawl.extract.unfinished import reason_to_expect_more
 from sitecrawl.models import Extraction, Layouts, Page, PageKind
@@ -38,7 +40,6 @@ MAX_LINKS = 100_000
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
-_TEASERS = ":is(h1, h2, h3, h4) a[href]:not([href*='#']), a[href] :is(h2, h3, h4), article > a[href]:empty"
 # The classes that WordPress and Ghost give to the body of such a page.
 _KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
     ("archive", "paged", "tag-template", "author-template"), PageKind.LISTING
@@ -46,13 +47,21 @@ _KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
 
 
 def extract_page(
-    html: str, url: str, how: Extraction, layouts: Layouts | None = None, *, is_rendered: bool = False
+    html: str,
+    url: str,
+    how: Extraction,
+    layouts: Layouts | None = None,
+    proven: frozenset[str] | None = None,
+    *,
+    is_rendered: bool = False,
 ) -> Page:
-    """`layouts` is what has been learnt from the page's site."""
+    """`layouts` is what has been learnt from the page's site. With `proven`, a guess may cut only that text."""
 
     def read(tree: Tree) -> Page:
-        page = _read(tree, url, how, layouts or Layouts(), is_rendered)
-        page.dropped = doubtful_phrases(tree.head) if tree.head else []
+        page = _read(tree, url, how, layouts or Layouts(), proven, is_rendered)
+        if tree.head:
+            page.cuts = rules_that_cut(tree.head)
+            page.dropped = doubtful_phrases(tree.head)
         return page
 
     return _with_tree(html, read)
@@ -64,11 +73,13 @@ def read_whole(html: str, url: str, how: Extraction) -> Page:
     return replace(page, needs_script="", unfinished="", shows_an_api=False, refresh=None, canonical=None)
 
 
-def dropped_from(html: str, url: str, how: Extraction, layouts: Layouts) -> list[tuple[Reason, list[str]]]:
+def dropped_from(
+    html: str, url: str, how: Extraction, layouts: Layouts, proven: frozenset[str] | None = None
+) -> list[tuple[Cut, list[str]]]:
     """The text that `extract_page` leaves out, and why."""
 
-    def read(tree: Tree) -> list[tuple[Reason, list[str]]]:
-        _read(tree, url, how, layouts, is_rendered=False)
+    def read(tree: Tree) -> list[tuple[Cut, list[str]]]:
+        _read(tree, url, how, layouts, proven, is_rendered=False)
         return list(dropped_parts(tree.head)) if tree.head else []
 
     return _with_tree(html, read)
@@ -84,11 +95,11 @@ def sketch_page(html: str, url: str, how: Extraction) -> Sketch | None:
             return None
         place_deferred(tree.body)
         for selector in how.remove_selector:
-            drop_all(tree.body, selector, Reason.REMOVE_SELECTOR)
+            drop_all(tree.body, selector, Cut.REMOVE_SELECTOR)
         if (heading := find_heading(tree.body, page.title)) is None:
             return None
-        take_comments(tree.body, heading, url, types)
-        return Sketch(path_to(heading), heading, origin_of(url))
+        take_comments(tree.body, heading, types)
+        return Sketch(path_to(heading), heading, origin_of(url), page.title)
 
     return _with_tree(html, read)
 
@@ -105,7 +116,9 @@ def _with_tree(html: str, read: Callable[[Tree], T]) -> T:
         return read(tree)
 
 
-def _read(tree: Tree, url: str, how: Extraction, layouts: Layouts, is_rendered: bool) -> Page:
+def _read(
+    tree: Tree, url: str, how: Extraction, layouts: Layouts, proven: frozenset[str] | None, is_rendered: bool
+) -> Page:
     base = Base.of(tree, url, PreviewMap(how.preview, how.public), has_routes=is_rendered)
     page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
     page.markdown_url = first_target(tree, _MARKDOWN, base)
@@ -125,7 +138,9 @@ def _read(tree: Tree, url: str, how: Extraction, layouts: Layouts, is_rendered: 
         shell = AppShell.of(tree)
         read_navigation(tree, page, base)
         product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
-        root = main_content(tree.body, page, how, layouts, data)
+        suspects = Suspects(tree.body, page, base, proven)
+        root = main_content(tree.body, page, how, layouts, data, suspects)
+        page.suspects = suspects.found
         if product is not None:
             page.kind = PageKind.PRODUCT.value
             add_facts(root, product)
@@ -146,9 +161,7 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[B
     page.openings, page.topics = openings(rendering.blocks, page.heading, page.title), topics(rendering.blocks)
     words = root.text(separator=" ").split()
     page.words = len(words)
-    page.teasers = sum(
-        base.page(link.attrs.sget("href")) != page.url or link.tag != "a" for link in select(root, _TEASERS)
-    )
+    page.teasers = sum(base.page(link.attrs.sget("href")) != page.url for link in teaser_links(root))
     page.has_form = page.has_password_field or select_first(root, "form") is not None
     page.size = len(" ".join(words))
     page.link_share = round(link_share(root, len("".join(words))), 2)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, parts_dropped_as
+from sitecrawl.extract.cuts import Cut, parts_dropped_as
 from sitecrawl.extract.dom import link_share, names_of, select, size_of
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
 from sitecrawl.models import Page
@@ -36,7 +36,7 @@ def reason_to_expect_more(root: Node, blocks: list[Block], page: Page) -> str:
     if says_so or any(size_of(node) < _LONGEST_LABEL for node in select(root, _BUSY) if node.tag not in ("img", "a")):
         return "its content holds a placeholder"
     head, least = root.parser.head, max(_SHORTEST_HIDDEN_TEXT, page.size)
-    hidden = parts_dropped_as(head, Reason.HIDDEN) if head else ()
+    hidden = parts_dropped_as(head, Cut.HIDDEN) if head else ()
     return "most of its text is hidden" if any(_is_an_article(part, least) for part in hidden) else ""
 
 

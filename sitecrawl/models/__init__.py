@@ -8,6 +8,7 @@ from sitecrawl.models.outcomes import IN_SITEMAP, Change, ChangeKind, Outcome, V
 from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PageKind, PublishedPage
 from sitecrawl.models.places import Place, at_home, is_written_as_path, place_of
 from sitecrawl.models.staleness import Staleness
+from sitecrawl.models.suspects import Suspect, SuspectsOfAPage, proven_among
 
 __all__ = [
     "IN_SITEMAP",
@@ -31,6 +32,8 @@ __all__ = [
     "Sitemap",
     "SitemapEntry",
     "Staleness",
+    "Suspect",
+    "SuspectsOfAPage",
     "UrlList",
     "Verdict",
     "Wave",
@@ -38,4 +41,5 @@ __all__ = [
     "failed_first",
     "is_written_as_path",
     "place_of",
+    "proven_among",
 ]

@@ -12,18 +12,16 @@ class LayoutRule(NamedTuple):
 
     depth: int
     """The content element is this many steps down that path."""
-    theme_links: tuple[str, ...] = ()
+    theme_parts: tuple[str, ...] = ()
     """The paths, from the content element, of the theme's menus and pagers inside it."""
-    theme_text: tuple[str, ...] = ()
-    """Likewise, of the theme's elements that hold sentences."""
 
     def __str__(self) -> str:
-        return "|".join([str(self.depth), " ".join(self.theme_links), " ".join(self.theme_text)])
+        return f"{self.depth}|{' '.join(self.theme_parts)}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        depth, links, prose = text.split("|")
-        return cls(int(depth), tuple(links.split()), tuple(prose.split()))
+        depth, parts = text.split("|")
+        return cls(int(depth), tuple(parts.split()))
 
     def content_path(self, layout: str) -> str:
         return " ".join(layout.split()[: self.depth + 1])

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from sitecrawl.models.suspects import Suspect
+
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
 
@@ -74,7 +76,7 @@ class Page:
     robots_tags: list[tuple[str, str]] = field(default_factory=list)
     """(name, content) of each meta tag that may hold robots directives."""
     fingerprint: str = ""
-    """Equal for pages with the same main content, wherever they are served."""
+    """Equal for pages with the same main content, wherever they are served. Restored text does not count."""
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """(message, detail) of what went wrong in reading it, such as a loss in conversion."""
     layout: str = ""
@@ -83,6 +85,12 @@ class Page:
     """The rule, learnt from its site, by which the content was found. Empty if there was none."""
     dropped: list[tuple[int, int]] = field(default_factory=list)
     """(digest, length) of the longer phrases that were taken for the theme's."""
+    suspects: list[Suspect] = field(default_factory=list)
+    """The text that guesses cut in the first reading."""
+    restored: list[str] = field(default_factory=list)
+    """The part of that which the site could not prove to be the theme's, and which `markdown` therefore holds."""
+    cuts: list[str] = field(default_factory=list)
+    """The names of the rules that cut any text."""
     size: int = 0
     """The characters of the main content's text."""
     kind: str = ""

@@ -1,11 +1,17 @@
-"""Blocks of text that stand on nearly every page of a layout are the theme's, though they are inside the content."""
+"""Stamps, and the blocks that nearly every page of a layout ends with, are the theme's though they are in the content.
+
+What pages repeat above or among their own text is a warning, a notice or a label, and stays.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from sitecrawl.extract.cuts import Cut
 from sitecrawl.rules.stamps import stamp_of
 from sitecrawl.snapshot.run import PageText
+from sitecrawl.switches import is_on
 from sitecrawl.web.markdown import heading_level, split_blocks
 
 _MIN_PAGES = 4
@@ -14,11 +20,17 @@ _MIN_PAGES_OF_A_LAYOUT = 8
 _NEARLY_ALL = 0.9
 # A line that says when the page was changed is evidence by itself, so fewer pages need have it.
 _SHARE_WITH_A_STAMP = 0.3
-_MIN_WORDS_MID_PAGE = 6
 _MARGIN = 3
 _WHOLE_SITE = "*"
 _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
-_STEPS_OR_A_WARNING = re.compile(r"\d+\. |> \[!(?:WARNING|CAUTION|IMPORTANT)")
+_AUTHORS_BLOCK = re.compile(r"\d+\. |> \[!(?:WARNING|CAUTION|IMPORTANT)|\|")
+
+
+class _Key(NamedTuple):
+    """What makes a block the same on two pages."""
+
+    digest: int
+    is_a_stamp: bool
 
 
 class Boilerplate:
@@ -55,48 +67,56 @@ class Boilerplate:
     def strip(self, page: PageText) -> str:
         if not self._repeated_in(page):
             return page.markdown
-        return "\n\n".join(block for block, stays in self._judged(page) if stays)
+        blocks = split_blocks(page.markdown)
+        cuts = self._cuts(blocks, page)
+        return "\n\n".join(block for number, block in enumerate(blocks) if number not in cuts)
 
-    def stripped_from(self, page: PageText) -> list[str]:
-        return [block for block, stays in self._judged(page) if not stays]
+    def stripped_from(self, page: PageText) -> list[tuple[Cut, str]]:
+        blocks = split_blocks(page.markdown)
+        return [(cut, blocks[number]) for number, cut in sorted(self._cuts(blocks, page).items())]
 
     def _repeated_in(self, page: PageText) -> set[int]:
         return self._repeated.get(_WHOLE_SITE, set()) | self._repeated.get(page.content_path, set())
 
-    def _judged(self, page: PageText) -> Iterable[tuple[str, bool]]:
-        blocks, repeated = split_blocks(page.markdown), self._repeated_in(page)
-        keys, levels = _keys(blocks, page.url), list(map(heading_level, blocks))
-        own = [n for n, (key, _) in enumerate(keys) if key not in repeated and not levels[n]]
-        stays = [True] * len(blocks)
-        for n in reversed([n for n, (key, _) in enumerate(keys) if own and key in repeated and levels[n] != 1]):
-            if keys[n][1]:
-                stays[n] = False
-            elif _STEPS_OR_A_WARNING.match(blocks[n]):
-                stays[n] = True
-            elif own[0] < n < own[-1]:
-                stays[n] = bool(levels[n] or levels[n - 1]) or _is_a_fact(blocks[n])
-            elif levels[n]:
-                stays[n] = any(stays[n + 1 : _end_of_section(levels, n)])
-            else:
-                stays[n] = n + 1 < len(blocks) and stays[n + 1] and _LABEL.fullmatch(blocks[n]) is not None
-        return zip(blocks, stays, strict=True)
+    def _cuts(self, blocks: list[str], page: PageText) -> dict[int, Cut]:
+        """By the number of each block that goes."""
+        keys, repeated = _keys(blocks, page.url), self._repeated_in(page)
+        own = [n for n, key in enumerate(keys) if key.digest not in repeated and not heading_level(blocks[n])]
+        if not own:
+            return {}
+        ending = [n for n in range(own[-1] + 1, len(blocks)) if keys[n].digest in repeated]
+        cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
+        cuts |= {n: Cut.STAMP for n, key in enumerate(keys) if key.is_a_stamp and key.digest in repeated}
+        return {n: cut for n, cut in cuts.items() if is_on(cut.rule)}
 
 
-def _is_a_fact(block: str) -> bool:
-    """A table, a label like "Returns" or a value like "None" is content, however many pages have it."""
-    is_short = len(block.split()) < _MIN_WORDS_MID_PAGE and "](" not in block
-    return is_short or block.startswith("|") or _LABEL.fullmatch(block) is not None
+def _removable(blocks: list[str], ending: list[int]) -> set[int]:
+    """Steps, warnings and tables stay, and so does the heading or label of anything that stays."""
+    levels, going = list(map(heading_level, blocks)), set[int]()
+    for n in reversed(ending):
+        if levels[n] == 1 or _AUTHORS_BLOCK.match(blocks[n]):
+            continue
+        if going.issuperset(_introduced_by(n, blocks, levels)):
+            going.add(n)
+    return going
 
 
-def _end_of_section(levels: list[int], start: int) -> int:
-    return next((n for n in range(start + 1, len(levels)) if 0 < levels[n] <= levels[start]), len(levels))
+def _introduced_by(start: int, blocks: list[str], levels: list[int]) -> range:
+    if levels[start]:
+        later_sections = (n for n in range(start + 1, len(levels)) if 0 < levels[n] <= levels[start])
+        return range(start + 1, next(later_sections, len(levels)))
+    if _LABEL.fullmatch(blocks[start]):
+        return range(start + 1, min(start + 2, len(blocks)))
+    return range(0)
 
 
-def _keys(blocks: list[str], url: str) -> list[tuple[int, bool]]:
-    """What makes each block the same on two pages, and whether it is a stamp. Links to the page itself are alike."""
-    margins = {*range(_MARGIN), *range(len(blocks) - _MARGIN, len(blocks))}
-    stamps = (stamp_of(block) if n in margins and block[:1] not in "#|`" else None for n, block in enumerate(blocks))
-    return [
-        (hash(("stamp", stamp) if stamp else block.replace(f"]({url}", "](")), bool(stamp))
-        for block, stamp in zip(blocks, stamps, strict=True)
-    ]
+def _keys(blocks: list[str], url: str) -> list[_Key]:
+    keys = []
+    for number, block in enumerate(blocks):
+        is_in_a_margin = number < _MARGIN or number >= len(blocks) - _MARGIN
+        if is_in_a_margin and block[:1] not in "#|`" and (stamp := stamp_of(block)):
+            keys.append(_Key(hash(("stamp", stamp)), is_a_stamp=True))
+        else:
+            # Each page's links to itself are alike.
+            keys.append(_Key(hash(block.replace(f"]({url}", "](")), is_a_stamp=False))
+    return keys

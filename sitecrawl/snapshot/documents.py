@@ -7,10 +7,11 @@ import zlib
 from dataclasses import fields
 from typing import NamedTuple
 
-from sitecrawl.models import Document, Page
+from sitecrawl.models import Document, Page, Suspect
 
 _LINK_FIELDS = ("links", "nofollow_links")
-_FACT_FIELDS = [field.name for field in fields(Page) if field.name not in ("markdown", "menus", *_LINK_FIELDS)]
+_STORED_APART = ("markdown", "menus", "suspects", *_LINK_FIELDS)
+_FACT_FIELDS = [field.name for field in fields(Page) if field.name not in _STORED_APART]
 
 
 class DocumentVersion(NamedTuple):
@@ -37,8 +38,9 @@ def save_document(db: sqlite3.Connection, document: Document) -> int:
         "INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", (document.source, document.content_type, document.packed_html)
     )
     inserted = db.execute(
-        "INSERT INTO documents (source, recipe, origin, facts, menus, links, markdown) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown),
+        """INSERT INTO documents (source, recipe, origin, facts, menus, links, markdown, suspects)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown, json.dumps(page.suspects)),
     )
     return inserted.lastrowid or 0
 
@@ -47,6 +49,7 @@ def load_document(db: sqlite3.Connection, document: int) -> Document:
     """Without its HTML and menus, which saving it again does not need."""
     row = db.execute("SELECT * FROM documents WHERE id = ?", (document,)).fetchone()
     page = Page(**json.loads(row["facts"]), **json.loads(row["links"]), markdown=row["markdown"])
+    page.suspects = [Suspect(*values) for values in json.loads(row["suspects"])]
     return Document(page, b"", "", row["source"], row["recipe"])
 
 

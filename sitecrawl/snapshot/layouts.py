@@ -8,6 +8,9 @@ from sitecrawl.models import Document, LayoutRule, Layouts
 from sitecrawl.snapshot.documents import load_document, load_packed_source, save_document
 from sitecrawl.snapshot.run import Run
 
+# As in PageItem.fingerprint: a page that is only listed is no copy of one that is published.
+UNPUBLISHED_MARK = "CASE outcome WHEN 'published' THEN '' ELSE '-' END"
+
 _BATCH = 500
 _PAGES = """
     SELECT key, document, source, coalesce(json_extract(facts, '$.title'), ''),
@@ -72,7 +75,7 @@ def document_with_html(run: Run, document: int) -> Document:
     return replace(load_document(run.db, document), packed_html=packed, content_type=content_type)
 
 
-def replace_document(run: Run, page: LayoutPage, document: Document) -> None:
+def replace_document(run: Run, key: str, document: Document) -> None:
     with run.db:
-        query = "UPDATE urls SET document = ?, fingerprint = ? WHERE run = ? AND key = ?"
-        run.db.execute(query, (save_document(run.db, document), document.page.fingerprint, run.id, page.key))
+        query = f"UPDATE urls SET document = ?, fingerprint = ? || {UNPUBLISHED_MARK} WHERE run = ? AND key = ?"
+        run.db.execute(query, (save_document(run.db, document), document.page.fingerprint, run.id, key))

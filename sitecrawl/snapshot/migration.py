@@ -120,6 +120,16 @@ def _forget_api_validators(db: sqlite3.Connection) -> None:
         db.execute("UPDATE sources SET html = ? WHERE digest = ?", (zlib.compress(json.dumps(bundle).encode()), digest))
 
 
+def _join_theme_parts(db: sqlite3.Connection) -> None:
+    """A layout's rule had two lists of the theme's parts, each after a bar. Now it has one."""
+    db.create_function("one_list", 1, lambda rule: " ".join(rule.rsplit("|", 1)).strip())
+    db.execute("UPDATE layouts SET rule = one_list(rule)")
+    db.execute(
+        """UPDATE documents SET facts = json_set(facts, '$.layout_rule', one_list(json_extract(facts, '$.layout_rule')))
+           WHERE json_extract(facts, '$.layout_rule') NOT NULL"""
+    )
+
+
 _FROM_FORMAT_1 = (
     _complete_runs,
     _date_last_good_copies,
@@ -128,4 +138,5 @@ _FROM_FORMAT_1 = (
     _name_published_rows,
     _rebuild_tdm_files,
     _forget_api_validators,
+    _join_theme_parts,
 )

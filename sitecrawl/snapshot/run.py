@@ -15,7 +15,7 @@ from sitecrawl.snapshot.documents import page_of
 from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
-_SAMPLE = 2000
+SAMPLE_SIZE = 2000
 _LASTMOD = "coalesce(real_date(sitemap_lastmod, :now), real_date(lastmod, :now), real_date(seen_lastmod, :now))"
 # The outline and the boilerplate are worked out before the user's pipelines drop any page, and stay the same after.
 _IS_PAGE = "outcome IN ('published', 'dropped') AND document NOT NULL"
@@ -177,7 +177,7 @@ class Run:
     def sample(self) -> Iterator[PageText]:
         """All pages, or a few thousand that are chosen by their URLs alone."""
         query = f"SELECT url, document FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY scatter(key), key LIMIT ?"
-        return (self.text(url, document) for url, document in self.db.execute(query, (self.id, _SAMPLE)))
+        return (self.text(url, document) for url, document in self.db.execute(query, (self.id, SAMPLE_SIZE)))
 
     def published_url_for(self, url: str) -> str | None:
         """The published URL that `url` is, redirects to or merged into."""
@@ -194,7 +194,7 @@ class Run:
 
     def menus(self, digests: list[str]) -> Iterator[tuple[str, Menu]]:
         """The first few thousand, each with its digest."""
-        for digest in digests[:_SAMPLE]:
+        for digest in digests[:SAMPLE_SIZE]:
             [[lines]] = self.db.execute("SELECT lines FROM menus WHERE digest = ?", (digest,))
             yield digest, json.loads(lines)
 

@@ -55,6 +55,7 @@ CREATE TABLE documents (
     menus    TEXT NOT NULL,  -- JSON: digests
     links    TEXT NOT NULL,  -- JSON
     markdown TEXT NOT NULL,
+    suspects TEXT NOT NULL DEFAULT '[]',  -- JSON
     UNIQUE (source, recipe)
 );
 

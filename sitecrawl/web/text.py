@@ -31,6 +31,7 @@ _SENTENCE_END = re.compile(
 )
 _BRACKET = re.compile(r"([\[\]])")
 _URL_MARKUP = re.compile(r"[() <>\\`|]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def visible(text: str) -> str:
@@ -57,6 +58,11 @@ def shorten(text: str, limit: int) -> str:
 def sentences_of(text: str) -> list[str]:
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]
+
+
+def letters_of(text: str) -> str:
+    """Only its letters and digits, in lower case, so that spacing and markup do not count."""
+    return _NOT_LETTERS.sub("", text.lower())
 
 
 def words_of(text: str) -> set[str]:

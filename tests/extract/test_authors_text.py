@@ -35,7 +35,60 @@ def test_it_stays(body):
 
 @pytest.mark.parametrize("body", [f"<h2>Contents</h2>{ANCHORS}", f'<div class="toc">{ANCHORS}</div>'])
 def test_a_table_of_the_pages_own_contents_goes(body):
-    assert "Kept" not in markdown_of(body)
+    assert "[Kept]" not in markdown_of(f'{body}<h2 id="a">Kept</h2><p>One.</p><h2 id="b">Bravo</h2><p>Two.</p>')
+
+
+def test_links_within_the_page_that_say_more_than_its_headings_stay():
+    assert "[Kept]" in markdown_of(f'<div class="toc">{ANCHORS}</div><h2 id="a">One</h2><h2 id="b">Two</h2>')
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "<button>How long?</button>",
+        '<a href="javascript:void(0)">How long?</a>',
+        '<div><span role="button">How long?</span></div>',
+        "<h3>How long?</h3>",
+    ],
+)
+def test_hidden_text_that_a_control_or_its_heading_unfolds_stays(opener):
+    markdown = markdown_of(f'<div>{opener}<div style="display:none">Six weeks.</div></div>')
+    assert "How long?" in markdown
+    assert "Six weeks." in markdown
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Shown.</p><div hidden>Gone.</div>",
+        "<h3>Fees</h3><div hidden>Gone.</div><p>Shown.</p>",
+        "<button>Copy</button><div hidden>Gone.</div>",
+        "<form><button>Send</button><div hidden>Gone.</div></form>",
+        '<button>More</button><ul hidden><li><a href="/a">Gone</a></ul>',
+        '<button>Terms</button><div aria-modal="true" hidden>Gone.</div>',
+    ],
+    ids=["no opener", "the heading has other text", "a status", "a form's answer", "a menu", "a dialog"],
+)
+def test_other_hidden_text_goes(body):
+    assert "Gone" not in markdown_of(body)
+
+
+@pytest.mark.parametrize("name", ["min-h-[calc(100vh-var(--navbar-height))]", "md:menu", "bg-sidebar", "has-navbar"])
+def test_a_utility_class_does_not_make_links_a_menu(name):
+    assert "Alpha" in markdown_of(f'<div class="{name}">{CARDS}</div>')
+
+
+def test_links_in_a_box_named_as_a_menu_go():
+    assert "Alpha" not in markdown_of(f'<div class="side-navbar">{CARDS}</div>')
+
+
+@pytest.mark.parametrize("crumbs", ["<span>Yard</span><span>Refit</span>", '<a href="/">Yard</a> / Refit'])
+def test_breadcrumbs_go_with_or_without_links(crumbs):
+    assert "Yard" not in markdown_of(f'<div class="breadcrumbs">{crumbs}</div>')
+
+
+def test_a_sentence_about_breadcrumbs_stays():
+    assert "Roll" in markdown_of('<p class="breadcrumbs">Roll the fish in them twice.</p>')
 
 
 @pytest.mark.parametrize(

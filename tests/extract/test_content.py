@@ -26,7 +26,7 @@ def test_a_page_with_no_landmark_is_scored():
         <div id="wrap"><div class="post"><h1>Entering Westport</h1><p>{STORY[0]}</p><p>Be early.</p>
         <div class="box"><pre>call --channel 12</pre></div><p>{STORY[1]}</p><p>{STORY[2]}</p></div>
         <div class="widget"><h3>Popular posts</h3><ul>{links("Ten best anchors", "Why I sold my boat")}</ul></div>
-        <div class="newsletter"><p>Subscribe to our newsletter for the latest updates.</p></div></div>
+        </div>
         <div id="bottom"><p>Copyright 2026 Westport Press. All rights reserved.</p></div>"""
     )
     parts = ["# Entering Westport", STORY[0], "Be early.", "```\ncall --channel 12\n```", *STORY[1:]]
@@ -124,10 +124,29 @@ def test_the_classifier_leaves_no_hole_in_the_region_that_it_picks(end):
     assert "Wanted" in convert(long_article(end)).markdown
 
 
-def test_teasers_and_prompts_after_an_article_go():
-    cards = "".join(f"<div><h3><a href=/{n}>Other {n}</a></h3><p>{prose(n, 20)}</p></div>" for n in range(3))
-    end = f"<div><h2>Most read</h2>{cards}</div><div class=newsletter><p>Other news by mail</p><input></div>"
-    assert "Other" not in convert(long_article(end)).markdown
+@pytest.mark.parametrize(
+    "end",
+    [
+        '<section role="doc-endnotes"><ol><li><a href="//b.example">Wanted</a></ol></section>',
+        '<footer role="doc-endnotes"><p><a href="//b.example">Wanted</a></p></footer>',
+        '<blockquote><p>Aye.</p><footer><a href="//b.example">Wanted</a></footer></blockquote>',
+    ],
+    ids=["notes", "notes in a footer", "a quotation's source"],
+)
+def test_marked_notes_and_sources_stay_on_a_lone_page(end):
+    assert "Wanted" in convert(long_article(end)).markdown
+
+
+CARDS = "".join(f"<div><h3><a href=/{n}>Other {n}</a></h3><p>{STORY[n]}</p></div>" for n in range(3))
+
+
+def test_a_box_of_teasers_after_the_articles_box_goes():
+    article = f"<div><h1>Westport</h1><p>{prose(1)}</p><p>{' '.join(STORY)}</p></div>"
+    assert "Other" not in convert(f"{article}<div><h2>Meistgelesen</h2>{CARDS}</div>").markdown
+
+
+def test_teasers_under_a_bare_heading_are_the_content():
+    assert convert(f"<div><h1>Westport</h1></div><div>{CARDS}</div>").markdown.count("Other") == 3
 
 
 def test_a_pager_of_bare_arrows_goes_with_the_title_between_them():

@@ -83,13 +83,24 @@ REMARKS = "".join(f'<li class="comment"><time>1 May</time><p>Remark {n}.</p></li
 COMMENTS = f'<div id="comments"><ol>{REMARKS}</ol><div id="respond"><p>Your name</p><textarea></textarea></div></div>'
 
 
-@pytest.mark.parametrize(
-    ("options", "count"), [({}, 0), ({"comments": True}, 3), ({"url": "https://a.example/forum/refit"}, 3)]
-)
-def test_comments_are_all_or_none_and_a_forums_always_stay(options, count):
+@pytest.mark.parametrize(("options", "count"), [({}, 0), ({"comments": True}, 3)])
+def test_the_comments_below_an_article_are_all_or_none(options, count):
     markdown = read(COMMENTS, **options).markdown
     assert markdown.count("Remark") == count
     assert "Your name" not in markdown
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<main>{TEXT}{COMMENTS}</main>",
+        f"<article><h1>Refit</h1>{COMMENTS}<p>{prose(1)}</p></article>",
+        f"{linked({'@type': 'QAPage'})}<article>{TEXT}{COMMENTS}</article>",
+    ],
+    ids=["a ticket", "no text before them", "a question"],
+)
+def test_comments_that_follow_no_article_are_the_page(page):
+    assert sitecrawl.convert(page, url="https://a.example/refit").markdown.count("Remark") == 3
 
 
 def test_the_date_of_a_change_is_not_that_of_publication():

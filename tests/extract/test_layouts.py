@@ -64,9 +64,9 @@ def test_text_that_a_stray_end_tag_puts_outside_the_content_stays():
     assert prose("spilled 2") in markdown(themed(11, f"<p>Short.</p></div>{spilled}<div>"), learnt(SITE))
 
 
-def test_each_cut_has_a_reason():
-    cuts = {reason.name: lines for reason, lines in dropped_from(SITE[0], URL, Extraction(), learnt(SITE))}
-    assert cuts == {"THEME": ["On to sheet 1"], "OUTSIDE_LAYOUT": [prose(f"side {n}") for n in range(3)]}
+def test_each_cut_names_its_rule():
+    cuts = {cut.rule: lines for cut, lines in dropped_from(SITE[0], URL, Extraction(), learnt(SITE))}
+    assert cuts == {"theme-part": ["On to sheet 1"], "beside-region": [prose(f"side {n}") for n in range(3)]}
 
 
 def test_lists_that_all_show_the_same_products_keep_them():

@@ -24,10 +24,15 @@ def pages(count, more, path="main", folder=""):
     return [PageText(f"{folder}/{n}", page(n, *more(n)), path) for n in range(count)]
 
 
-def test_what_all_pages_repeat_goes_but_not_code_labels_or_headings():
+def test_what_all_pages_end_with_goes():
     site = pages(5, lambda n: ["## Stay in touch", PROMO, f"[Top](/{n}#top)"])
     for order in (site, site[::-1]):
         assert Boilerplate(order).strip(site[2]) == page(2)
+
+
+def test_what_all_pages_open_with_stays():
+    site = [PageText(f"/{n}", f"# Page {n}\n\nDisconnect the mains first.\n\n{prose(n)}", "main") for n in range(10)]
+    assert Boilerplate(site).strip(site[0]) == site[0].markdown
 
 
 def test_what_four_pages_in_five_repeat_stays():
@@ -53,6 +58,11 @@ def test_steps_and_warnings_stay_though_every_page_has_them():
         ("Zuletzt geändert am {n}.3.2025", False),
         ("Source: [chart{n}.c](https://code.example/blob/main/chart{n}.c)", False),
         ('Retrieved from "[P{n}](https://wiki.example/?oldid={n})"', False),
+        ("Last modified {month} {n}, 2025: [Tidy page {n} (a1b2c3{n})](https://code.example/c/{n})", False),
+        ("This page was last edited on {n} {month} 2025, at 10:0{n}.", False),
+        ("Updated {n} {month} 2014: do not use", True),
+        ("Updated {n} {month} 2014. This flaw lets anyone open the valve.", True),
+        ("Updated {n} {month} 2014 for valve {n}", True),
         ("Entries close on {month} {n}, 2025", True),
         ("Price: {n}.50", True),
         ("Homepage: [https://{n}.example](https://{n}.example)", True),

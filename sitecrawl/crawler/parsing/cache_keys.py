@@ -10,13 +10,14 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pkgutil import resolve_name
 
-from sitecrawl.models import Extraction
+from sitecrawl.models import Extraction, Page
+from sitecrawl.switches import RULES_OFF
 
 
 @cache
 def extractor_digest(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
-    digest = hashlib.sha256(repr(how).encode())
+    digest = hashlib.sha256(f"{how!r} {sorted(RULES_OFF)}".encode())
     for name in ("extract", "rules", "web", "models/pages.py", "models/layouts.py"):
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
@@ -25,9 +26,10 @@ def extractor_digest(how: Extraction) -> str:
     return digest.hexdigest()[:16]
 
 
-def document_version(how: Extraction, layout_rule: str) -> str:
-    """The extractor's digest, followed by that of the rule that found the content, if there was one."""
-    return extractor_digest(how) + (hashlib.sha256(layout_rule.encode()).hexdigest()[:8] if layout_rule else "")
+def document_version(how: Extraction, page: Page) -> str:
+    """The extractor's digest, followed by that of what the site taught about the page, if it taught anything."""
+    learnt = "\n".join([page.layout_rule, *page.restored]).strip()
+    return extractor_digest(how) + (hashlib.sha256(learnt.encode(errors="replace")).hexdigest()[:8] if learnt else "")
 
 
 def _converter_sources(converter: str) -> Iterator[str]:

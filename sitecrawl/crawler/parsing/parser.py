@@ -1,8 +1,6 @@
 """From a response to a Document. An error status, another file type or a bot check is refused first."""
 
-import zlib
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import ParamSpec, TypeVar
 
@@ -11,7 +9,7 @@ from scrapy.http import Response
 from sitecrawl.crawler.errors import FetchError, status_error, too_large
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import Pool, WorkerError
-from sitecrawl.crawler.parsing.tasks import read_document
+from sitecrawl.crawler.parsing.tasks import read_again, read_document
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_FILE_BYTES, MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
@@ -98,14 +96,9 @@ class Parser:
         """Whether a page that was read by `layout_rule` would now be read by another."""
         return str(self.layouts.rule_for(layout) or "") != layout_rule
 
-    async def again(self, document: Document) -> Document:
+    async def again(self, document: Document, restored: Sequence[str] = ()) -> Document:
         """The same HTML, by the present layouts."""
-        old, body = document.page, zlib.decompress(document.packed_html)
-        arguments = body, old.url, document.content_type, self.extraction, self.layouts, old.rendered_because
-        new = await self.run(read_document, *arguments)
-        # These also hold what the response's headers, or the browser, showed.
-        page = replace(new.page, robots_tags=old.robots_tags, markdown_url=old.markdown_url, unfinished=old.unfinished)
-        return replace(new, page=page)
+        return await self.run(read_again, document, self.extraction, self.layouts, list(restored))
 
     async def run(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:

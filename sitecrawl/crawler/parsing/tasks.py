@@ -10,7 +10,7 @@ from sitecrawl.extract.decode import decode_html
 from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
-from sitecrawl.models import Document, Extraction, LayoutRule, Layouts
+from sitecrawl.models import Document, Extraction, LayoutRule, Layouts, proven_among
 from sitecrawl.web.encodings import decode_text
 
 StoredHtml = tuple[str, str, bytes]
@@ -23,7 +23,23 @@ def read_document(
     page = read_source(body, url, content_type, how, layouts, is_rendered=bool(rendered_because))
     page.rendered_because = rendered_because
     source = source_digest(url, content_type + rendered_because, body)
-    return Document(page, isal_zlib.compress(body, 1), content_type, source, document_version(how, page.layout_rule))
+    return Document(page, isal_zlib.compress(body, 1), content_type, source, document_version(how, page))
+
+
+def read_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:
+    """The same HTML. `restored` is the part of the page's suspects that no guess may cut."""
+    old, body = document.page, zlib.decompress(document.packed_html)
+    proven = proven_among(old.suspects, restored)
+    is_rendered = bool(old.rendered_because)
+    page = read_source(body, old.url, document.content_type, how, layouts, proven, is_rendered=is_rendered)
+    if restored:
+        page.suspects, page.restored = old.suspects, restored
+        # A restored banner says nothing of what the page is about.
+        page.fingerprint, page.openings = old.fingerprint, old.openings or page.openings
+    # These also hold what the response's headers, or the browser, showed.
+    page.robots_tags, page.markdown_url = old.robots_tags, old.markdown_url
+    page.unfinished, page.rendered_because = old.unfinished, old.rendered_because
+    return replace(document, page=page, extractor=document_version(how, page))
 
 
 def learn_layout(pages: list[StoredHtml], how: Extraction, earlier: LayoutRule | None) -> LayoutRule | None:

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from scrapy.crawler import Crawler
 
@@ -11,10 +13,10 @@ from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.parsing.layout_learner import SAMPLE_SIZE, LayoutLearner, LayoutSamples
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.events import Phase
+from sitecrawl.extract.proof import Proof
 from sitecrawl.models import PageItem
 from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.layouts import (
-    LayoutPage,
     as_layouts,
     document_with_html,
     layout_page,
@@ -23,18 +25,27 @@ from sitecrawl.snapshot.layouts import (
     replace_document,
     save_rules,
 )
+from sitecrawl.snapshot.suspects import headings, letters_at, pages_with_suspects, sample_of_suspects, tell_apart
 
 _PAGES_FOR_A_FIRST_RULE = 8
 # A provisional rule from fewer pages is learnt again, once there is a whole sample.
 _PAGES_FOR_A_GOOD_RULE = 12
 _AT_ONCE = 16
+_TEXTS_KEPT = 200
+
+
+class _Reading(NamedTuple):
+    key: str
+    document: int
+    restored: list[str]
 
 
 class LayoutsPipeline(PagePipeline):
     """Between batches it learns provisional rules from the pages so far, so that most pages are parsed once.
 
     When all are fetched it learns the final rules, from a sample that depends only on their URLs, and has the pages
-    that were read by another rule read again. So the order of the crawl does not change the files.
+    that were read by another rule read again. So the order of the crawl does not change the files. Last, it
+    checks what guesses have cut from each page against the whole site, and restores what is the page's own.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -81,15 +92,37 @@ class LayoutsPipeline(PagePipeline):
         rules = await self._learner.rules_for_all(LayoutSamples(layout_pages(run)))
         save_rules(run, rules)
         parser.use_layouts(as_layouts(rules))
-        outdated = (page for page in layout_pages(run) if parser.is_outdated(page.layout, page.layout_rule))
-        await asyncio.gather(*(self._read_again(outdated) for _ in range(_AT_ONCE)))
+        await self._read_again(self._read_by_another_rule())
+        await self._restore_own_text()
         with run.db:
             delete_unused_documents(run.db)
         await signals.send_or_raise(self.crawler, signals.pages_read_again)
 
-    async def _read_again(self, pages: Iterator[LayoutPage]) -> None:
+    def _read_by_another_rule(self) -> Iterator[_Reading]:
+        for page in layout_pages(self.state.run):
+            if self.state.parser.is_outdated(page.layout, page.layout_rule):
+                yield _Reading(page.key, page.document, [])
+
+    async def _restore_own_text(self) -> None:
         run = self.state.run
-        for page in pages:
+        proof = Proof(sample_of_suspects(run), headings(run), lru_cache(_TEXTS_KEPT)(partial(letters_at, run)))
+        await self._read_again(self._with_other_text_to_restore(proof))
+        for page in pages_with_suspects(run, restored_only=True):
+            if own_text := list(filter(proof.is_rare, page.restored)):
+                tell_apart(run, page, own_text)
+
+    def _with_other_text_to_restore(self, proof: Proof) -> Iterator[_Reading]:
+        for page in pages_with_suspects(self.state.run):
+            unproven = proof.unproven(page)
+            if unproven != page.restored:
+                yield _Reading(page.key, page.document, unproven)
+
+    async def _read_again(self, readings: Iterator[_Reading]) -> None:
+        await asyncio.gather(*(self._read_in_turn(readings) for _ in range(_AT_ONCE)))
+
+    async def _read_in_turn(self, readings: Iterator[_Reading]) -> None:
+        run = self.state.run
+        for key, document, restored in readings:
             with suppress(FetchError):  # It then stays as it was first read.
-                replace_document(run, page, await self.state.parser.again(document_with_html(run, page.document)))
+                replace_document(run, key, await self.state.parser.again(document_with_html(run, document), restored))
                 self.crawler.stats.inc_value("sitecrawl/pages_read_again")

@@ -1,12 +1,13 @@
-"""Readers' comments under an article, and the form for writing one. A forum's replies are not comments."""
+"""Readers' comments below an article, and the form for writing one. With no article, the comments are the page."""
 
 import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     ancestors,
+    classes_of,
     closest,
     link_share,
     names_of,
@@ -15,72 +16,93 @@ from sitecrawl.extract.dom import (
     size_of,
     theme_names_of,
 )
+from sitecrawl.extract.facts.linked_data import ARTICLES
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"
-    "[class*=kommentar i], #disqus_thread, #isso-thread, [itemprop=comment], [itemtype$='/Comment'])"
+    "[class*=kommentar i], [itemprop=comment], [itemtype$='/Comment'])"
 )
-_WORDS = {"comment", "comments", "commentlist", "kommentar", "kommentare", "disqus", "isso", "commentaires"}
-_SURE = re.compile(
-    r"comments?[-_]?(?:area|list|section|wrap|container|block|thread|template)|(?:disqus|isso)[-_]thread", re.IGNORECASE
+_PLURALS = {"comments", "commentlist", "kommentare", "commentaires"}
+_WORDS = {"comment", "kommentar", *_PLURALS}
+_THREAD_NAME = re.compile(r"comments?[-_]?(?:area|list|section|wrap|container|block|thread|template)", re.IGNORECASE)
+_SIGNS = "time, textarea, [class*=avatar], [class*=author], [class*=reply], [class*=date]"
+_FORMS = "#respond, .comment-respond, .comment-form, #commentform"
+_THREADS = {"DiscussionForumPosting", "QAPage"}
+_THREAD_MARKUP = "[itemtype*=DiscussionForumPosting], [itemtype*=QAPage]"
+_ARTICLE_MARKUP = (
+    "meta[property='og:type'][content=article i], .hentry, .h-entry, [itemtype$=Posting], [itemtype$=Article]"
 )
-_FORMS = "#respond, .comment-respond, .comment-form, #commentform, .wp-block-post-comments-form"
-_FORUM_PATH = re.compile(
-    r"[/.](?:forums?)[/.]|/(?:t|r|threads?|topics?|questions?|discussions?|issues?|pull|conversations?)/|viewtopic|showthread|item\?id"
-    r"|//(?:community|discuss\w*)\.",
-    re.IGNORECASE,
-)
-_BLOG_MARKS = ".wp-block-comments, .commentlist, .comment-list, #disqus_thread, #isso-thread"
-_FORUM_MARKS = (
-    "[itemtype*=DiscussionForumPosting], [itemtype*=QAPage], meta[name=generator][content^=Discourse],"
-    "meta[name=generator][content^=vBulletin], #phpbb, #XF, .bbp-replies"
-)
+_SHORTEST_ARTICLE = 100
 
 
-def take_comments(body: Node, heading: Node | None, url: str, types: set[str]) -> list[Node]:
+def take_comments(body: Node, heading: Node | None, types: set[str]) -> list[Node]:
     """Drops the comments and their form, and returns the comments. `types` are the page's schema.org types."""
     named = [node for node in select(body, _NAMED) if _is_named_so(node)]
-    if not named:
+    if not named or heading is None:
         return []
-    around = {node.mem_id for node in ancestors(heading)} if heading else set()
-    is_forum = _is_a_forum(body, url, types)
-    for form in [node for node in select(body, _FORMS) if node.mem_id not in around]:
-        drop(form, Reason.PROMPT)
-    if is_forum:
+    around_heading = {node.mem_id for node in ancestors(heading)}
+    for form in select(body, _FORMS):
+        if form.mem_id not in around_heading and form.css_first("textarea"):
+            drop(form, Cut.COMMENT_FORM)
+    comments = _outermost_comments([node for node in named if node.mem_id not in around_heading])
+    if not comments or not _says_it_is_an_article(heading, types):
         return []
-    named = [node for node in named if node.mem_id not in around and closest(node, "body")]
-    ids = {node.mem_id for node in named}
-    outermost = [node for node in named if not any(above.mem_id in ids for above in ancestors(node))]
-    found = [node for node in outermost if _holds_comments(node, ids)]
-    # With no text of its own before them, the page is a thread.
-    if _unlinked_prose(body) - sum(map(_unlinked_prose, found)) < 100:
+    if _prose_between(body, heading, comments[0]) < _SHORTEST_ARTICLE:
         return []
-    for node in found:
-        drop(node, Reason.COMMENTS)
-    return found
-
-
-def _is_a_forum(body: Node, url: str, types: set[str]) -> bool:
-    if types & {"DiscussionForumPosting", "QAPage"} or body.parser.css_first(_FORUM_MARKS):
-        return True
-    return bool(_FORUM_PATH.search(url)) and "BlogPosting" not in types and not select_first(body, _BLOG_MARKS)
+    for node in comments:
+        drop(node, Cut.COMMENTS)
+    return comments
 
 
 def _is_named_so(node: Node) -> bool:
-    is_marked = node.attrs.sget("itemprop") == "comment" or node.attrs.sget("itemtype").endswith("/Comment")
-    return is_marked or (not _WORDS.isdisjoint(names_of(node)) and not closest(node, "pre", "code", "td"))
+    if node.attrs.sget("itemprop") == "comment" or node.attrs.sget("itemtype").endswith("/Comment"):
+        return True
+    return bool(names_of(node) & _WORDS) and not closest(node, "pre", "code", "td")
+
+
+def _outermost_comments(named: list[Node]) -> list[Node]:
+    named = [node for node in named if closest(node, "body")]
+    ids = {node.mem_id for node in named}
+    outermost = [node for node in named if not any(above.mem_id in ids for above in ancestors(node))]
+    return [node for node in outermost if _holds_comments(node, ids)]
 
 
 def _holds_comments(node: Node, named: set[int]) -> bool:
     """A name is not enough: a manual has a section on comments, and API references call their text a comment."""
-    if _SURE.search(theme_names_of(node)) or "itemtype" in node.attrs:
+    if "itemtype" in node.attrs:
         return True
-    has_parts = any(inner.mem_id in named for inner in node.css("div, li, article, ol, ul")[1:])
-    has_signs = node.css_first("time, textarea, [class*=avatar], [class*=author], [class*=reply], [class*=date]")
-    is_plural = "comments" in names_of(node) or "kommentare" in names_of(node)
-    return bool(has_signs and (has_parts or is_plural)) and not node.css_first("h1")
+    if not theme_names_of(node) & _WORDS:
+        return False
+    if _THREAD_NAME.search(" ".join([*classes_of(node), node.id or ""])):
+        return True
+    if node.css_first("h1") or not node.css_first(_SIGNS):
+        return False
+    has_named_parts = any(inner.mem_id in named for inner in node.css("div, li, article, ol, ul")[1:])
+    return has_named_parts or bool(names_of(node) & _PLURALS)
 
 
-def _unlinked_prose(node: Node) -> float:
-    loose = sum(len("".join(box.text(deep=False).split())) for box in node.css("div:has(> br)"))
-    return loose + sum(size_of(paragraph) * (1 - link_share(paragraph)) for paragraph in node.css("p"))
+def _says_it_is_an_article(heading: Node, types: set[str]) -> bool:
+    """A ticket or a question also has text before its replies, but its markup does not call it an article."""
+    tree = heading.parser
+    if types & _THREADS or tree.css_first(_THREAD_MARKUP):
+        return False
+    if types.intersection(ARTICLES) or tree.css_first(_ARTICLE_MARKUP):
+        return True
+    return closest(heading, "article") is not None
+
+
+def _prose_between(body: Node, heading: Node, comments: Node) -> float:
+    """The unlinked text of the paragraphs after the heading and before the comments."""
+    prose, is_after_heading = 0.0, False
+    for node in body.traverse():
+        if node.mem_id == comments.mem_id:
+            break
+        if node.mem_id == heading.mem_id:
+            is_after_heading = True
+        elif is_after_heading and node.tag == "p":
+            prose += size_of(node) * (1 - link_share(node))
+        elif is_after_heading and node.tag == "div" and select_first(node, "br"):
+            prose += len("".join(node.text(deep=False).split()))
+        if prose >= _SHORTEST_ARTICLE:
+            break
+    return prose

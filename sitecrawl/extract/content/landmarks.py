@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
     CODE,
@@ -16,6 +16,7 @@ from sitecrawl.extract.dom import (
     size_of,
     text_of,
 )
+from sitecrawl.extract.suspects import NOTES
 
 # Where documentation generators put what the author wrote.
 _GENERATORS = (
@@ -34,6 +35,7 @@ _GENERATORS = (
 )
 _ANY_GENERATOR = ", ".join(_GENERATORS)
 _WHOLE_PAGE_GENERATORS = "meta[name=generator i]:is([content^=DocBook], [content^=makeinfo], [content^=pandoc])"
+_NAMED_FOOTNOTES = ":is(div, section, aside, ol):is([class*=footnotes], [id=footnotes])"
 _FEW_BOXES = 4
 _A_SCREENFUL = 1200
 # With much more text than this around it, a small landmark is misplaced.
@@ -75,14 +77,12 @@ def _boxes_in(node: Node) -> int:
 
 def with_footnotes(body: Node, content: list[Node]) -> list[Node]:
     """A theme may set an article's footnotes after the element that holds it."""
-    if not any(select_first(node, "sup, [role=doc-noteref], a[href^='#fn']") for node in content):
-        return content
-    notes = select(body, ":is(div, section, aside, ol):is([class*=footnotes], [id=footnotes], [role=doc-endnotes])")
-    return [*content, *notes]
+    has_references = any(select_first(node, "sup, [role=doc-noteref], a[href^='#fn']") for node in content)
+    return [*content, *select(body, f"{NOTES}, {_NAMED_FOOTNOTES}" if has_references else NOTES)]
 
 
-def gather(parent: Node, nodes: list[Node], reason: Reason | None) -> Node:
-    """A new root that holds `nodes`, so that a step may replace any of them. The rest of `parent` goes for `reason`."""
+def gather(parent: Node, nodes: list[Node], cut: Cut | None) -> Node:
+    """A new root that holds `nodes`, so that a step may replace any of them. The rest of `parent` goes by `cut`."""
     root, chosen = make(parent, CONTENT), {node.mem_id: node for node in nodes}
     outermost = [node for node in chosen.values() if not any(above.mem_id in chosen for above in ancestors(node))]
     for node in outermost:
@@ -93,8 +93,8 @@ def gather(parent: Node, nodes: list[Node], reason: Reason | None) -> Node:
             holder.insert_child(node, move=True)
             if holder is not root:
                 root.insert_child(holder, move=True)
-    if reason and parent.first_child is not None:
+    if cut and parent.first_child is not None:
         parent.insert_child(rest := move_children(parent, make(parent, "div")), move=True)
-        drop(rest, reason)
+        drop(rest, cut)
     parent.insert_child(root, move=True)
     return root

@@ -1,212 +1,172 @@
-"""Removing menus, pagers and notices. A class name alone is not enough: the element must look the part too."""
+"""Cutting menus, pagers and notices from a region. A class name only says where to look."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
+from sitecrawl.extract.content.margin_links import PAGER_LINKS, cut_margin_links
+from sitecrawl.extract.content.own_contents import drop_own_contents
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
-    BLOCKS,
     CODE,
-    HEADINGS,
     LITERAL,
-    ancestors,
     closest,
     link_share,
     names_of,
     select,
+    select_first,
     size_of,
     text_of,
     theme_names_of,
-    words_in,
 )
 from sitecrawl.extract.layout.paths import is_a_link_home, is_a_tagline
-from sitecrawl.web.urls import resolve, route_in
+from sitecrawl.extract.suspects import NOTES, Suspects
 
-_BY_ROLE = (
-    "nav, dialog, search, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog],"
-    "[role=alertdialog], [role=menu], [role=menubar], [role=toolbar], .navheader, .navfooter, .md-source-file,"
-    ".md-content__button, .md-feedback, .pagination-links"
-)
-_PAGER_TEXT = re.compile(
-    r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
-    re.IGNORECASE,
-)
-_BARE_PAGER = re.compile(r"\W*prev(?:ious)?\W*next\W*", re.IGNORECASE)
-_LABELLED_PAGER = re.compile(r"(?:Next|Previous|Prev|Up):")
-_EDIT_TEXT = re.compile(
-    r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
-    r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
-    re.IGNORECASE,
-)
-_ASKS_FOR_FEEDBACK = re.compile(r"(?:was|is|did) this (?:\w+ )?(?:helpful|useful|help(?: you)?) ?\?", re.IGNORECASE)
-_MAY_ASK = re.compile(r"\s*(?:was|is|did)\s", re.IGNORECASE)
-_PAGER_LINKS = "a:is([rel=prev], [rel=next], [rel=up], [accesskey=p], [accesskey=n], [accesskey=u])"
+_MARKED = {
+    Cut.NAVIGATION: (
+        "nav, search, [role=navigation], [role=banner], [role=search], [role=menu], [role=menubar], [role=toolbar]"
+    ),
+    Cut.DIALOG: "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]",
+    Cut.PAGE_FOOTER: "[role=contentinfo]",
+}
+_BOXES = "div, ul, ol, p, aside, section, header, form, table"
 _FINE_PRINT = re.compile(r"(?:©|\(c\)|copyright)\W*(?:19|20)\d\d|all rights reserved|trademarks? of", re.IGNORECASE)
+_OVERLAY_NAMES = {"banner", "notice", "bar", "popup", "modal"}
+_SHORT = 250
 _LONGEST_FINE_PRINT = 600
-_TOC_TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article|page|guide)|jump to:?", re.IGNORECASE)
+_LONGEST_COOKIE_NOTICE = 1500
+
+Shape = Callable[[Node], bool]
 
 
-def _is_links(node: Node) -> bool:
+def _is_mostly_links(node: Node) -> bool:
     return link_share(node) >= 0.6
 
 
 def _is_a_menu(node: Node) -> bool:
-    return link_share(node) >= (0.6 if len(node.css("a[href]")) > 2 else 0.9)
+    if len(node.css("a[href]")) > 2:
+        return _is_mostly_links(node)
+    return link_share(node) >= 0.9
 
 
-def _is_short(node: Node) -> bool:
-    return size_of(node) < 250
-
-
-def _is_trail(node: Node) -> bool:
-    return _is_short(node) and node.css_first("a[href]") is not None
+def _is_a_trail(node: Node) -> bool:
+    """A few labels in a row, with or without links. A manual's paragraph about breadcrumbs is none."""
+    if size_of(node) >= _SHORT:
+        return False
+    return node.css_first("a[href]") is not None or not text_of(node).endswith(".")
 
 
 def _is_navigation(node: Node) -> bool:
     """A pager's links may be bare arrows, with the book's title between them."""
-    return _is_links(node) or (_is_short(node) and len(node.css(_PAGER_LINKS)) > 1)
+    if _is_mostly_links(node):
+        return True
+    return size_of(node) < _SHORT and len(node.css(PAGER_LINKS)) > 1
+
+
+def _has_pager_links(node: Node) -> bool:
+    return node.css_first(PAGER_LINKS) is not None
 
 
 def _is_a_footer(node: Node) -> bool:
-    return _is_links(node) or (size_of(node) < _LONGEST_FINE_PRINT and bool(_FINE_PRINT.search(node.text())))
+    if _is_mostly_links(node):
+        return True
+    return size_of(node) < _LONGEST_FINE_PRINT and _FINE_PRINT.search(node.text()) is not None
 
 
-def _is_prompt(node: Node) -> bool:
-    return _is_short(node) and bool(node.css_first("button, form") or _is_links(node))
+def _is_a_prompt(node: Node) -> bool:
+    if size_of(node) >= _SHORT:
+        return False
+    return node.css_first("button, form") is not None or _is_mostly_links(node)
 
 
-def _is_cookie_notice(node: Node) -> bool:
-    words = words_in(f"{node.attrs.sget('class')} {node.id}")
-    is_overlay = words & {"banner", "notice", "bar", "popup", "modal"} or node.css_first("button")
-    return bool(is_overlay) and size_of(node) < 1500
+def _is_a_cookie_notice(node: Node) -> bool:
+    if size_of(node) >= _LONGEST_COOKIE_NOTICE:
+        return False
+    return bool(names_of(node) & _OVERLAY_NAMES) or node.css_first("button") is not None
 
 
-_SHAPE_FOR_NAME: dict[str, Callable[[Node], bool]] = {
-    **dict.fromkeys(("breadcrumb", "breadcrumbs"), _is_trail),
-    **dict.fromkeys(("nav", "navbar", "navigation"), _is_navigation),
-    **dict.fromkeys(("menu", "sidebar", "sphinxsidebar"), _is_links),
-    "footer": _is_a_footer,
-    **dict.fromkeys(("pagination", "pager", "prev", "skip", "share", "sharing"), _is_links),
-    **dict.fromkeys(("feedback", "helpful", "edit"), _is_prompt),
-    **dict.fromkeys(("cookie", "cookies", "consent", "gdpr"), _is_cookie_notice),
-}
+# Each rule, the words in a class or id that suggest it, and the shape that the element must also have.
+_NAMED: tuple[tuple[Cut, set[str], Shape], ...] = (
+    (Cut.BREADCRUMBS, {"breadcrumb", "breadcrumbs"}, _is_a_trail),
+    (Cut.MENU, {"nav", "navbar", "navigation"}, _is_navigation),
+    (Cut.MENU, {"menu", "sidebar", "sphinxsidebar", "skip"}, _is_mostly_links),
+    (Cut.PAGER, {"pagination", "pager", "prev"}, _is_mostly_links),
+    (Cut.PAGER, {"navheader", "navfooter"}, _has_pager_links),
+    (Cut.FOOTER, {"footer"}, _is_a_footer),
+    (Cut.PROMPT, {"share", "sharing"}, _is_mostly_links),
+    (Cut.PROMPT, {"feedback", "helpful", "edit"}, _is_a_prompt),
+    (Cut.COOKIE_NOTICE, {"cookie", "cookies", "consent", "gdpr"}, _is_a_cookie_notice),
+)
 
 
-def remove_chrome(root: Node, url: str) -> None:
-    by_role = select(root, _BY_ROLE)
-    size = size_of(root) if any(node.css_first("h1, main") for node in by_role) else 0
-    for node in by_role:
-        # A nav whose end tag is missing holds the whole page, and must stay.
-        is_the_page = node.css_first("h1, main") and size_of(node) > size / 2 and not _is_links(node)
-        if not is_the_page and not (node.tag == "footer" and _is_authors_footer(node)):
-            drop(node, Reason.NAVIGATION)
-    for node in select(root, "div, ul, ol, p, aside, section, header, form, table"):
-        shapes = (_is_a_menu,) if node.tag == "aside" else _shapes_for(theme_names_of(node))
-        if shapes and any(shape(node) for shape in shapes) and not node.css_first(f"h1, main, {CODE}"):
-            drop(node, Reason.NAVIGATION)
-    _remove_banner_headings(root)
-    _remove_own_contents(root, url)
-    _remove_margin_links(root)
+def cut_chrome(root: Node, url: str, suspects: Suspects) -> None:
+    _drop_marked(root)
+    for footer in select(root, "footer"):
+        if not _is_the_authors_footer(footer) and not _holds_the_page(footer, root):
+            suspects.cut(footer, Cut.FOOTER)
+    for node, cut in _named_parts(root):
+        if cut is Cut.BREADCRUMBS:
+            drop(node, cut)
+        else:
+            suspects.cut(node, cut)
+    for heading in _banner_headings(root):
+        drop(heading, Cut.SITE_NAME)
+    drop_own_contents(root, url)
+    cut_margin_links(root, suspects)
 
 
-def _remove_banner_headings(root: Node) -> None:
-    """The site's motto, and its name above the page's own h1, would be taken for the page's heading."""
-    headings = select(root, "h1")
-    for heading in headings[:2]:
-        if is_a_tagline(heading) or (heading is headings[0] and len(headings) > 1 and is_a_link_home(heading)):
-            drop(heading, Reason.NAVIGATION)
+def drop_page_footers(body: Node) -> None:
+    """In HTML, a footer that is in no section of the page is that of the whole page."""
+    for footer in select(body, "footer"):
+        is_in_a_section = closest(footer, "main", "article", "section", "aside") is not None
+        if not (is_in_a_section or _is_the_authors_footer(footer) or _holds_the_page(footer, body)):
+            drop(footer, Cut.PAGE_FOOTER)
 
 
-def _is_authors_footer(footer: Node) -> bool:
-    """It closes a quote, a figure or one section, not the page."""
-    if closest(footer, "blockquote", "figure") or footer.css_first(LITERAL) or "blockquote" in names_of(footer):
+def _drop_marked(root: Node) -> None:
+    for cut, selector in _MARKED.items():
+        for node in select(root, selector):
+            if not _holds_the_page(node, root):
+                drop(node, cut)
+
+
+def _holds_the_page(node: Node, root: Node) -> bool:
+    """An element whose end tag is missing does."""
+    if select_first(node, "main") is None and (select_first(root, "main") or not select_first(node, "h1")):
+        return False
+    return size_of(node) > size_of(root) / 2 and not _is_mostly_links(node)
+
+
+def _is_the_authors_footer(footer: Node) -> bool:
+    """It closes a quotation, a figure or one section, or it holds the notes."""
+    if closest(footer, "blockquote", "figure") or "blockquote" in names_of(footer):
+        return True
+    if select_first(footer, f"{LITERAL}, {NOTES}"):
         return True
     part = closest(footer, "section", "article")
-    is_in_a_section = part is not None and part.tag == "section" and not part.css_first("h1")
-    return is_in_a_section and closest(footer, "main", "article") is not None and link_share(footer) < 0.3
+    if part is None or part.tag != "section" or part.css_first("h1"):
+        return False
+    return closest(footer, "main", "article") is not None and link_share(footer) < 0.3
+
+
+def _named_parts(root: Node) -> Iterator[tuple[Node, Cut]]:
+    for node in select(root, _BOXES):
+        rules = ((Cut.MENU, _is_a_menu),) if node.tag == "aside" else _rules_for(theme_names_of(node))
+        cut = next((cut for cut, has_the_shape in rules if has_the_shape(node)), None)
+        if cut and not node.css_first(f"h1, main, {CODE}"):
+            yield node, cut
 
 
 @lru_cache(maxsize=20_000)
-def _shapes_for(names: str) -> tuple[Callable[[Node], bool], ...]:
-    return tuple(shape for word, shape in _SHAPE_FOR_NAME.items() if word in words_in(names))
+def _rules_for(names: frozenset[str]) -> tuple[tuple[Cut, Shape], ...]:
+    return tuple((cut, shape) for cut, words, shape in _NAMED if words & names)
 
 
-def _remove_own_contents(root: Node, url: str) -> None:
-    """A list that only links to the page's own headings."""
-    for node in select(root, "ul, ol, dl.toc"):
-        first = node.css_first("a[href]")
-        if first is None or not _leads_here(first, url) or closest(node, "li", "dd"):
-            continue
-        links = node.css("a[href]")
-        if len(links) > 1 and all(_leads_here(link, url) for link in links) and link_share(node) > 0.85:
-            _remove_with_title(node)
-
-
-def _leads_here(link: Node, url: str) -> bool:
-    address, mark, fragment = link.attrs.sget("href").partition("#")
-    return bool(mark) and not route_in(fragment) and (not address or resolve(address, url) == url)
-
-
-def _remove_with_title(node: Node) -> None:
-    while node.parent is not None and node.parent.tag in ("div", "details") and size_of(node.parent) == size_of(node):
-        node = node.parent
-    title = node.prev
-    while title is not None and not title.text().strip():
-        title = title.prev
-    if title is not None and title.tag != "h1" and _TOC_TITLE.fullmatch(text_of(title).rstrip(":")):
-        drop(title, Reason.OWN_CONTENTS)
-    elif title is not None and _introduces_a_list(title) and not _is_named_contents(node):
-        return
-    drop(node, Reason.OWN_CONTENTS)
-
-
-def _introduces_a_list(before: Node) -> bool:
-    """A sentence or a section's heading makes the list the author's."""
-    if before.tag in HEADINGS:
-        return before.tag != "h1"
-    return not before.css_first("h1") and (len((text := text_of(before)).split()) > 2 or not text.isascii())
-
-
-def _is_named_contents(node: Node) -> bool:
-    boxes = [*node.css("ul, ol, dl, div")[:3], *(box for box in islice(ancestors(node), 1) if not box.css_first("h1"))]
-    return any(names_of(box) & {"toc", "contents", "tableofcontents"} for box in [node, *boxes])
-
-
-def _remove_margin_links(root: Node) -> None:
-    """Previous, next, edit and feedback, at the top or the foot and on a line of their own."""
-    links = select(root, "a[href]")
-    for link in [*links[:3], *links[3:][-6:]]:
-        text = text_of(link)
-        is_pager = link.attrs.sget("rel") in ("prev", "next") or (len(text) < 80 and _PAGER_TEXT.fullmatch(text))
-        is_margin = is_pager or _is_labelled_so(link) or _EDIT_TEXT.fullmatch(text)
-        if is_margin and (line := closest(link, *BLOCKS)) is not None and line.tag not in (*HEADINGS, "li", "td", "dt"):
-            if _is_only_links(line) and line.parent and line.mem_id != root.mem_id:
-                drop(line, Reason.NAVIGATION)
-            elif link.parent is not None and link.parent.tag in ("main", "article", "div") and not _in_prose(link):
-                drop(link, Reason.NAVIGATION)
-    for node in select(root, "ul")[-2:]:
-        if _BARE_PAGER.fullmatch(node.text()):
-            drop(node, Reason.NAVIGATION)
-    for node in select(root, "p, div, form")[-8:]:
-        if _MAY_ASK.match(node.text()) and size_of(node) < 60 and _ASKS_FOR_FEEDBACK.match(text_of(node)):
-            drop(node, Reason.NAVIGATION)
-
-
-def _is_labelled_so(link: Node) -> bool:
-    return link.prev is not None and bool(_LABELLED_PAGER.match((link.prev.text_content or "").strip(", \n")))
-
-
-def _is_only_links(line: Node) -> bool:
-    """Or, if they say that they are a pager's, links with a word before each."""
-    links = len(line.css("a[href]"))
-    unlinked = size_of(line) * (1 - link_share(line))
-    is_pager = len(line.css(_PAGER_LINKS)) > 1 or _LABELLED_PAGER.match(text_of(line))
-    return (links <= 3 and link_share(line) > 0.8) or (bool(is_pager) and links <= 6 and unlinked <= 12 * links)
-
-
-def _in_prose(link: Node) -> bool:
-    return any(side is not None and len((side.text_content or "").strip()) > 3 for side in (link.prev, link.next))
+def _banner_headings(root: Node) -> Iterator[Node]:
+    """The site's motto, and its name above the page's own h1, would be taken for the page's heading."""
+    headings = select(root, "h1")
+    yield from filter(is_a_tagline, headings[:2])
+    if len(headings) > 1 and is_a_link_home(headings[0]):
+        yield headings[0]

@@ -1,6 +1,7 @@
-"""From each block's chance to the regions that stay."""
+"""From each block's chance to the region that stays."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import accumulate
 
 from selectolax.lexbor import LexborNode as Node
@@ -8,33 +9,39 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.content import classifier
 from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
 from sitecrawl.extract.content.features import chain_of
-from sitecrawl.extract.cuts import Reason, drop
-from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
+from sitecrawl.extract.cuts import Cut, drop
+from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS, is_main
+from sitecrawl.extract.suspects import Suspects
+from sitecrawl.extract.teasers import teaser_link
 
 _BLOCKS_ON_A_CARD = 6
+_WORDS_IN_AN_ARTICLE = 40
 _NEARLY_ALL = 0.9
 _DENSE = 0.7
 _A_LARGE_PART = 0.3
 _AUTHORS_MARKUP = {"blockquote", "table", "dl", "dt", "dd", CALLOUT, CODE}
 _PROSE = {"p", *_AUTHORS_MARKUP, *HEADINGS, *LISTS}
+_NOTE_ROLES = ("doc-endnotes", "doc-footnote")
 
 
-def keep_likely_content(root: Node, title: str) -> None:
+def keep_likely_content(root: Node, title: str, suspects: Suspects) -> None:
     box, blocks = split_blocks(root)
     if blocks:
         kept = choose(blocks, classifier.shipped().chances(blocks, title))
-        for block, is_kept in zip(blocks, kept, strict=True):
-            for node in [] if is_kept else block.nodes:
-                drop(node, Reason.UNLIKELY)
-        _remove_boxes_without_content(box, [0, *accumulate(kept)])
+        _Cutter(blocks, kept, suspects).cut_inside(box, is_in_main=False)
 
 
 def choose(blocks: list[TextBlock], chances: list[float]) -> list[bool]:
+    """For each block, whether it is content."""
     threshold = _best_threshold(blocks, chances)
     kept = [chance >= threshold for chance in chances]
     _complete_cards(blocks, kept)
     _Regions(blocks, kept).fill()
-    _keep_code_and_headings(blocks, kept)
+    _end_with_the_article(blocks, kept)
+    around = _box_around(blocks, kept)
+    _keep_marked_text(blocks, kept, around)
+    _keep_headings(blocks, kept, around)
+    _keep_the_title(blocks, kept)
     return kept
 
 
@@ -44,11 +51,13 @@ def _best_threshold(blocks: list[TextBlock], chances: list[float]) -> float:
     expected = sum(chance * size for chance, size in ranked)
     hits = accumulate(chance * size for chance, size in ranked)
     sizes = accumulate(size for _, size in ranked)
-    return max((hit / (size + expected), rank[0]) for hit, size, rank in zip(hits, sizes, ranked, strict=True))[1]
+    scores = (hit / (size + expected) for hit, size in zip(hits, sizes, strict=True))
+    _, (threshold, _) = max(zip(scores, ranked, strict=True))
+    return threshold
 
 
 class _Regions:
-    """A region is a box that holds much of the likely text, and little else. No hole is left in one."""
+    """A region is a box that holds much of the likely text, and little else."""
 
     def __init__(self, blocks: list[TextBlock], kept: list[bool]) -> None:
         self._blocks, self._kept = blocks, kept
@@ -66,22 +75,22 @@ class _Regions:
     def _find(self, box: Box) -> None:
         if self._density(box) >= _DENSE:
             self._fill(box)
-        else:
-            for child in box.children:
-                if self._share_of_page(child) >= _A_LARGE_PART:
-                    self._find(child)
+            return
+        for child in box.children:
+            if self._share_of_page(child) >= _A_LARGE_PART:
+                self._find(child)
 
     def _fill(self, box: Box) -> None:
         """Only a box of its own, with nothing likely in it and no markup of an author's, is taken for a widget."""
-        blocks = list(enumerate(self._blocks[box.start : box.end], box.start))
-        if (box.tag in _PROSE and not box.children) or (
-            self._density(box) < _A_LARGE_PART and self._has_authors_markup(box)
-        ):
-            for n, _ in blocks:
+        numbers = range(box.start, box.end)
+        is_likely = self._density(box) >= _A_LARGE_PART
+        is_a_paragraph = box.tag in _PROSE and not box.children
+        if is_a_paragraph or (not is_likely and self._has_authors_markup(box)):
+            for n in numbers:
                 self._kept[n] = True
-        elif self._density(box) >= _A_LARGE_PART:
-            for n, block in blocks:
-                self._kept[n] |= block.box is box
+        elif is_likely:
+            for n in numbers:
+                self._kept[n] |= self._blocks[n].box is box
             for child in box.children:
                 self._fill(child)
 
@@ -106,37 +115,136 @@ def _complete_cards(blocks: list[TextBlock], kept: list[bool]) -> None:
             rows[box.parent, box.names].append(box)
     for cards in (cards for cards in rows.values() if len(cards) > 1):
         members = [n for card in cards for n in range(card.start, card.end) if not blocks[n].linked_words]
-        if sum(len(blocks[n].words) for n in members if kept[n]) > 0.7 * sum(len(blocks[n].words) for n in members):
+        kept_words = sum(len(blocks[n].words) for n in members if kept[n])
+        if kept_words > _DENSE * sum(len(blocks[n].words) for n in members):
             for n in members:
                 kept[n] = True
 
 
-def _keep_code_and_headings(blocks: list[TextBlock], kept: list[bool]) -> None:
-    first, last = kept.index(True), len(kept) - 1 - kept[::-1].index(True)
-    around = next(
-        box for box in chain_of(blocks[first]) if (box.end > last and box.end - box.start > 1) or not box.parent
-    )
-    for n in reversed(range(len(blocks))):
-        box = blocks[n].box
-        is_near = around.start <= n < around.end
-        leads_on = n + 1 < len(blocks) and kept[n + 1]
-        is_label = box.parent is not None and any("panel" in child.names for child in box.parent.children[1:2])
-        if is_near and (box.tag in (CODE, CALLOUT) or (leads_on and (is_label or box.tag in (*HEADINGS, "summary")))):
+def _end_with_the_article(blocks: list[TextBlock], kept: list[bool]) -> None:
+    """If the title's box holds an article, a box of teasers after it is outside the region."""
+    title = next((block for block in blocks if block.box.tag == "h1"), None)
+    for article in chain_of(title)[1:] if title else ():
+        prose = sum(len(block.words) - block.linked_words for block in blocks[article.start : article.end])
+        if prose < _WORDS_IN_AN_ARTICLE:
+            continue
+        for box in article.parent.children if article.parent else ():
+            if box.start >= article.end and _is_a_box_of_teasers(box) and any(kept[: box.start]):
+                kept[box.start : box.end] = [False] * (box.end - box.start)
+        return
+
+
+def _is_a_box_of_teasers(box: Box) -> bool:
+    """It has several, and only a heading and a link besides."""
+    teasers = list(_teasers_in(box))
+    other_blocks = box.end - box.start - sum(teaser.end - teaser.start for teaser in teasers)
+    return len(teasers) > 2 and other_blocks <= 2 and not any(child.tag == "p" for child in box.children)
+
+
+def _teasers_in(box: Box) -> Iterator[Box]:
+    for child in box.children:
+        if teaser_link(child.node):
+            yield child
+        else:
+            yield from _teasers_in(child)
+
+
+def _ends_of(kept: list[bool]) -> tuple[int, int]:
+    """The numbers of the first and last blocks that stay."""
+    return kept.index(True), len(kept) - 1 - kept[::-1].index(True)
+
+
+def _box_around(blocks: list[TextBlock], kept: list[bool]) -> Box:
+    """The smallest that holds all that stays, and more than one block."""
+    first, last = _ends_of(kept)
+    chain = chain_of(blocks[first])
+    return next((box for box in chain if box.end > last and box.end - box.start > 1), chain[-1])
+
+
+def _keep_marked_text(blocks: list[TextBlock], kept: list[bool], around: Box) -> None:
+    """Notes and code anywhere; and near the content, callouts and quotations with their sources."""
+    for n, block in enumerate(blocks):
+        chain = chain_of(block)
+        if block.box.tag == CODE or any(box.node.attrs.sget("role") in _NOTE_ROLES for box in chain):
             kept[n] = True
+        elif around.start <= n < around.end:
+            kept[n] |= block.box.tag == CALLOUT or any(map(_is_a_quotation_with_its_source, chain))
+
+
+def _is_a_quotation_with_its_source(box: Box) -> bool:
+    tags = {child.tag for child in box.children}
+    if box.tag == "figure":
+        return {"blockquote", "figcaption"} <= tags
+    return box.tag == "blockquote" and "footer" in tags
+
+
+def _keep_headings(blocks: list[TextBlock], kept: list[bool], around: Box) -> None:
+    """A heading, or a tab's label, stays with what it opens."""
+    for n in reversed(range(around.start, min(around.end, len(blocks) - 1))):
+        box = blocks[n].box
+        if kept[n + 1] and (box.tag in (*HEADINGS, "summary") or _is_a_tabs_label(box)):
+            kept[n] = True
+
+
+def _is_a_tabs_label(box: Box) -> bool:
+    siblings = box.parent.children if box.parent else []
+    return len(siblings) > 1 and "panel" in siblings[1].names
+
+
+def _keep_the_title(blocks: list[TextBlock], kept: list[bool]) -> None:
     titles = [n for n, block in enumerate(blocks) if block.box.tag == "h1"]
-    if not any(kept[n] for n in titles) and (above := [n for n in titles if n < first + 3]):
+    if any(kept[n] for n in titles):
+        return
+    first = kept.index(True)
+    if above := [n for n in titles if n < first + 3]:
         kept[above[-1]] = True
 
 
-def _remove_boxes_without_content(box: Box, kept_before: list[int]) -> None:
-    """A box with only pictures stays if kept text comes before it and is not far behind."""
-    for child in box.children:
-        if kept_before[child.end] > kept_before[child.start]:
-            _remove_boxes_without_content(child, kept_before)
-        elif child.end > child.start or not _is_among_content(child, box, kept_before):
-            drop(child.node, Reason.UNLIKELY)
+def _near_the_content(blocks: list[TextBlock], kept: list[bool]) -> range:
+    """The blocks of the box around the content, and those beside that box, unless that is the whole page."""
+    around = _box_around(blocks, kept)
+    larger = around
+    while larger.parent and larger.end - larger.start == around.end - around.start:
+        larger = larger.parent
+    for box in (larger, around):
+        if box.end - box.start < len(blocks):
+            return range(box.start, box.end)
+    first, last = _ends_of(kept)
+    return range(first, last + 1)
 
 
-def _is_among_content(picture: Box, parent: Box, kept_before: list[int]) -> bool:
-    start, end = max(picture.start - 1, parent.start), min(picture.start + 1, parent.end)
-    return kept_before[end] - kept_before[start] == end - start
+class _Cutter:
+    """What is in the page's main element, or near the content, is only a suspect. The rest is outside the region."""
+
+    def __init__(self, blocks: list[TextBlock], kept: list[bool], suspects: Suspects) -> None:
+        self._blocks, self._kept, self._suspects = blocks, kept, suspects
+        self._kept_before = [0, *accumulate(kept)]
+        self._near = _near_the_content(blocks, kept)
+
+    def cut_inside(self, box: Box, *, is_in_main: bool) -> None:
+        """`box` holds some content."""
+        is_in_main = is_in_main or is_main(box.node)
+        for n in range(box.start, box.end):
+            if self._blocks[n].box is box and not self._kept[n]:
+                self._cut(self._blocks[n].nodes, n, is_in_main)
+        for child in box.children:
+            if self._kept_in(child.start, child.end):
+                self.cut_inside(child, is_in_main=is_in_main)
+            elif not self._is_a_picture_among_content(child, box):
+                self._cut([child.node], child.start, is_in_main)
+
+    def _cut(self, nodes: list[Node], number: int, is_in_main: bool) -> None:
+        if is_in_main or number in self._near:
+            self._suspects.cut_among([nodes], Cut.UNLIKELY)
+            return
+        for node in nodes:
+            drop(node, Cut.OUTSIDE_LIKELY_REGION)
+
+    def _kept_in(self, start: int, end: int) -> int:
+        return self._kept_before[end] - self._kept_before[start]
+
+    def _is_a_picture_among_content(self, box: Box, parent: Box) -> bool:
+        if box.end > box.start:
+            return False
+        start, end = max(box.start - 1, parent.start), min(box.start + 1, parent.end)
+        return self._kept_in(start, end) == end - start

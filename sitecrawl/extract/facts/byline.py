@@ -7,13 +7,13 @@ from itertools import islice
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, ancestors, names_of, select, text_of
-from sitecrawl.extract.facts.linked_data import LinkedData
+from sitecrawl.extract.facts.linked_data import ARTICLES, LinkedData
+from sitecrawl.extract.teasers import teaser_links, title_link
 from sitecrawl.models import Page, PageKind
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line
 from sitecrawl.web.urls import resolve, site_of
 
-_ARTICLES = ("Article", "BlogPosting", "NewsArticle", "ScholarlyArticle", "Report", "Recipe", "ReportageNewsArticle")
 _TIMES = (
     "time, [itemprop~=datePublished], [property$=':datePublished'], [property$=':dateCreated'], abbr.published,"
     ".dt-published, .post-date, .entry-date, .post__date, :is(span, p).date"
@@ -34,7 +34,6 @@ _CATEGORIES = (
 )
 _CATEGORY_LINKS = "a[href*='/categor']"
 _CATEGORY_PAGE = re.compile(r"/categor(?:y|ies)/(?!index\.)[^/?#]")
-_TEASER = ":is(h1, h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4)"
 _CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
 _BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
 _DAY_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)[/-]\w")
@@ -46,7 +45,7 @@ _MAX_CATEGORY_LINKS = 3
 
 def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) -> None:
     """Comments are out of `body` by now. What the head says comes before what the body shows."""
-    tree, articles = body.parser, data.of_type(*_ARTICLES)
+    tree, articles = body.parser, data.of_type(*ARTICLES)
     around = {node.mem_id for node in (heading, *ancestors(heading))} if heading else set()
 
     def own(selector: str) -> list[Node]:
@@ -93,9 +92,9 @@ def _linked_categories(links: list[Node], url: str) -> list[str]:
 
 def _is_the_first_teaser(heading: Node, body: Node, page: Page) -> bool:
     """A list of posts may have no heading of its own, so that its first post's is taken for it."""
-    if not heading.css_first("a[href]:not([href^='#'])") or text_of(heading) in page.title:
+    if not title_link(heading) or text_of(heading) in page.title:
         return False
-    return len(select(body, f"{heading.tag} > a[href]:not([href^='#'])")) > 2
+    return sum(title_link(each) is not None for each in select(body, heading.tag or "")) > 2
 
 
 def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
@@ -105,7 +104,7 @@ def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
             return False
         if above.tag in ("nav", "aside", "blockquote") or names_of(above) & {"sidebar", "widget", "related", "latest"}:
             return True
-        if above.css_first(_TEASER) and len(above.css("p")) < 4:
+        if len(above.css("p")) < 4 and teaser_links(above):
             return True
     return False
 

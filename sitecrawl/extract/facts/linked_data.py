@@ -9,6 +9,8 @@ from sitecrawl.web.text import one_line
 
 Thing = dict[str, Any]
 
+ARTICLES = ("Article", "BlogPosting", "NewsArticle", "ScholarlyArticle", "Report", "Recipe", "ReportageNewsArticle")
+
 
 class LinkedData:
     """The things that a page describes. Any value may be missing, a list, or of a wrong type."""

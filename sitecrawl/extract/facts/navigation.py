@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, link_share, select, select_first, text_of
+from sitecrawl.extract.dom import ancestors, link_share, names_of, select, select_first, text_of
 from sitecrawl.extract.facts.menus import read_menu
 from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.tree import Tree
@@ -22,6 +22,7 @@ _MENUS = (
     "nav, aside, [role=navigation], :is(div, ul, td, section):is([class*=sidebar i], [id*=sidebar i], [class*=navbar],"
     "[id*=nav i], [id*=menu i], [id*=leftcol i], .menu, .nav, .navigation, .sidenav, .side-nav, .book-summary)"
 )
+_MENU_NAME = re.compile("side|nav|menu|summary")
 # Some bars and sidebars only lead to the pages on either side.
 _PAGER = re.compile(r"(?:next|prev|previous)(?: topic| page| chapter)?", re.IGNORECASE)
 _LINKS_IN_A_PAGER = 15
@@ -44,11 +45,18 @@ def read_navigation(tree: Tree, page: Page, base: Base) -> None:
 
 def _menu_containers(tree: Tree, trails: list[Node]) -> Iterator[Node]:
     taken = {node.mem_id for node in trails}
-    for container in tree.css(_MENUS):
+    for container in filter(_is_named_a_menu, tree.css(_MENUS)):
         is_inner = any(node.mem_id in taken or node.tag == "footer" for node in (container, *ancestors(container)))
         if not is_inner and not select_first(container, "main, article, [role=main]") and not _holds_prose(container):
             taken.add(container.mem_id)
             yield container
+
+
+def _is_named_a_menu(container: Node) -> bool:
+    """The selector also finds a name inside a utility class, such as `top-[var(--navbar-height)]`."""
+    if container.tag in ("nav", "aside") or container.attrs.sget("role") == "navigation":
+        return True
+    return bool(container.id) or any(map(_MENU_NAME.search, names_of(container)))
 
 
 def _holds_prose(container: Node) -> bool:

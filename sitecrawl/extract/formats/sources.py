@@ -24,7 +24,14 @@ def file_format(body: bytes, url: str, content_type: str) -> FileFormat | None:
 
 
 def read_source(
-    body: bytes, url: str, content_type: str, how: Extraction, layouts: Layouts, *, is_rendered: bool = False
+    body: bytes,
+    url: str,
+    content_type: str,
+    how: Extraction,
+    layouts: Layouts,
+    proven: frozenset[str] | None = None,
+    *,
+    is_rendered: bool = False,
 ) -> Page:
     """Each reader is imported when it is needed, since most sites need none. Raises UnreadableError."""
     if content_type == API_BUNDLE:
@@ -33,7 +40,7 @@ def read_source(
         return read_bundle(body, url, how)
     found = file_format(body, url, content_type)
     if found is None:
-        return extract_page(decode_html(body, content_type), url, how, layouts, is_rendered=is_rendered)
+        return extract_page(decode_html(body, content_type), url, how, layouts, proven, is_rendered=is_rendered)
     if found is FileFormat.DATA:
         return Page(url, shows_an_api=True)
     html = _document_html(body, content_type, found)

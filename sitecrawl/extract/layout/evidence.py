@@ -10,7 +10,6 @@ from sitecrawl.extract.layout.sketch import Box, Kind, Sketch
 # Text on more than this share of the pages is no page's own. It is the theme's if it stands on many more.
 _OWN_SHARE = 1 / 6
 _THEME_SHARE = 0.3
-_SHORTEST_SENTENCE = 25
 
 
 class Amounts(NamedTuple):
@@ -55,7 +54,7 @@ class Evidence:
 
     def _judge(self, number: int, pages_with: Counter[int], pages: int) -> Amounts:
         sketch = self.sketch
-        digest, size, kind = sketch.pieces[number]
+        digest, size, kind, is_a_sentence, _ = sketch.pieces[number]
         sorts = dict.fromkeys(Amounts._fields, 0) | {"total": size, "linked": size * (kind is not Kind.PROSE)}
         if pages_with[digest] >= max(3, _THEME_SHARE * pages):
             sorts["repeated"] = size
@@ -63,8 +62,10 @@ class Evidence:
             sorts["navigation"] = size
         elif number in sketch.in_card:
             sorts["cards"] = size
-        elif kind is Kind.PROSE and size >= _SHORTEST_SENTENCE and pages_with[digest] <= max(1, _OWN_SHARE * pages):
+        elif not is_a_sentence:
+            sorts["other"] = size
+        elif pages_with[digest] <= max(1, _OWN_SHARE * pages):
             sorts["prose"] = size
-        else:
+        elif pages_with[digest] < 3:
             sorts["other"] = size
         return Amounts(**sorts)

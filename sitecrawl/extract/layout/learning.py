@@ -19,7 +19,8 @@ def learn_rule(sketches: Sequence[Sketch], earlier: LayoutRule | None = None) ->
     depth = _content_depth(pages, doubt=0)
     if earlier and _content_depth(pages, doubt=-0.15) <= earlier.depth <= _content_depth(pages, doubt=0.15):
         depth = earlier.depth
-    return LayoutRule(depth, *theme_paths(pages, depth, earlier if earlier and earlier.depth == depth else None))
+    known = earlier if earlier and earlier.depth == depth else None
+    return LayoutRule(depth, theme_paths(pages, depth, known))
 
 
 def _content_depth(pages: list[Evidence], doubt: float) -> int:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, ancestors, closest, names_of, select, words_in
+from sitecrawl.extract.dom import HEADINGS, ancestors, closest, is_main, names_of, select, words_in
+from sitecrawl.web.text import letters_of
 
 _MAX_CANDIDATES = 25
 _SHORTEST_PARAGRAPH = 80
@@ -14,7 +15,6 @@ _LEAST_SCORE = 0.1
 _ROOT = re.compile(r"(?:(?:https?:)?//[^/]+/?|/)(?:index\.html)?")
 _VARYING = re.compile(r"\d+")
 _NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _SEPARATOR = re.compile(r" [-|–—·•»(]+ ?|: ")
 _LAYOUT_WORDS = {"main", "content", "contents", "page", "body", "container", "wrap", "wrapper", "header", "top"}
 _MARGINS = ("nav", "aside", "footer", "dialog", "noscript")
@@ -41,12 +41,14 @@ def is_a_tagline(heading: Node) -> bool:
 def is_a_link_home(heading: Node) -> bool:
     """All its text is a link to the root of a site, as the name in a banner is."""
     link = heading.css_first("a[href]") or closest(heading, "a")
-    return bool(link and _ROOT.fullmatch(link.attrs.sget("href")) and _letters(link.text()) == _letters(heading.text()))
+    return bool(
+        link and _ROOT.fullmatch(link.attrs.sget("href")) and letters_of(link.text()) == letters_of(heading.text())
+    )
 
 
 def _best_heading(candidates: list[Node], title: str) -> Node | None:
-    parts = [letters for part in _SEPARATOR.split(title) if len(letters := _letters(part)) > 3]
-    scored, letters = [], _letters(title)
+    parts = [letters for part in _SEPARATOR.split(title) if len(letters := letters_of(part)) > 3]
+    scored, letters = [], letters_of(title)
     for number, node in enumerate(candidates):
         if (score := _score(node, letters, parts)) > 0:
             # Of the first two the later wins, since a banner comes first. A late one is a section.
@@ -55,9 +57,9 @@ def _best_heading(candidates: list[Node], title: str) -> Node | None:
 
 
 def _score(node: Node, title: str, parts: list[str]) -> float:
-    text = _letters(node.text())
+    text = letters_of(node.text())
     if button := node.css_first("button"):
-        text = text.removesuffix(_letters(button.text())) or text
+        text = text.removesuffix(letters_of(button.text())) or text
     if not text or closest(node, *_MARGINS) or is_a_tagline(node):
         return 0
     # A heading may add a word to the title, as in "Class Tide".
@@ -69,14 +71,12 @@ def _score(node: Node, title: str, parts: list[str]) -> float:
     if not shared and node.tag != "h1":
         return 0
     link = node.css_first("a[href]") or closest(node, "a")
-    is_a_logo = link is not None and link.attrs.sget("href")[:1] not in ("#", "") and _letters(link.text()) == text
+    is_a_logo = link is not None and link.attrs.sget("href")[:1] not in ("#", "") and letters_of(link.text()) == text
     if is_a_logo and node.tag not in HEADINGS:
         return 0
     if is_a_logo and is_a_link_home(node):
         return _LEAST_SCORE
-    is_in_main = any(
-        above.tag in ("main", "article") or above.attrs.sget("role") == "main" for above in ancestors(node)
-    )
+    is_in_main = any(map(is_main, ancestors(node)))
     rank = {"h1": 2, "h2": 0.5, "h3": 0.3, "h4": 0.2}.get(node.tag or "", 0)
     # A site's name is more often at the end of a title than at its start.
     fit = 2 + title.startswith(shared) + len(shared) / len(title) if shared else 0
@@ -130,7 +130,3 @@ def _short_name(node: Node) -> str:
     if not first and node.tag == "div" and (words := words_in(name := node.id or "")) and words <= _LAYOUT_WORDS:
         return _NOT_IN_A_STEP.sub("", f"div.{_VARYING.sub('', name)}")
     return _NOT_IN_A_STEP.sub("", ".".join([node.tag or "", *(_VARYING.sub("", name) for name in first)]))
-
-
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.lower())

@@ -2,17 +2,27 @@
 
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, HEADINGS, names_of, remove, remove_all, select_first
+from sitecrawl.extract.dom import (
+    BLOCKS,
+    HEADINGS,
+    SHORTEST_SENTENCE,
+    names_of,
+    remove,
+    remove_all,
+    select_first,
+    text_of,
+)
 from sitecrawl.extract.layout.paths import full_name, steps_to
 from sitecrawl.extract.markdown.tables import is_layout
+from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.stamps import stamp_of
+from sitecrawl.rules.titles import parts_of
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}
@@ -20,10 +30,8 @@ _BOXES = ", ".join(sorted(BLOCKS))
 _MARGIN_TAGS = {"nav", "aside", "footer"}
 _MARGIN_ROLES = {"navigation", "complementary", "contentinfo", "banner", "search", "dialog"}
 _AUTHORS_MARKUP = "pre, dl, th, math, .admonition, .callout, .alert, .note, .warning"
-_LINKED_HEADING = ":is(h2, h3, h4, h5) a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
 _A_FILE_OR_ELSEWHERE = re.compile(r"^(?:\w+:)?//|^\w+:|\.(?!html?\b|php\b|aspx?\b|xhtml\b)[a-z]\w{1,3}(?:[?#]|$)")
 _NUMBERS = re.compile(r"\d+")
-_LONGEST_CARD = 700
 
 
 class Kind(Enum):
@@ -43,6 +51,8 @@ class Piece(NamedTuple):
     digest: int
     size: int
     kind: Kind
+    is_a_sentence: bool
+    names_the_site: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -63,17 +73,18 @@ class Box:
 class Sketch:
     """One page. `path` has the boxes from `body` to the heading's parent."""
 
-    def __init__(self, path: list[Node], heading: Node, origin: str) -> None:
+    def __init__(self, path: list[Node], heading: Node, origin: str, title: str) -> None:
         """It takes the page's tree apart."""
         self.pieces: list[Piece] = []
         self.in_margin: set[int] = set()
         """The pieces in menus, side notes and footers."""
         self.in_card: set[int] = set()
-        """The pieces in small boxes under a linked heading, like the teasers of other pages."""
+        """The pieces in teasers of other pages."""
         self.path: list[Box] = []
         self.heading_at = 0
         self._on_path = {node.mem_id for node in path}
         self._heading, self._origin = heading.mem_id, origin
+        self._site_names = tuple(part for part in parts_of(title) if part and text_of(heading) not in part)
         remove_all(path[0], _NO_TEXT)
         self._box(path[0], ())
 
@@ -82,7 +93,7 @@ class Sketch:
         box.has_heading = select_first(node, "h1, h2, h3, h4, h5, h6") is not None
         box.has_authors_markup = select_first(node, _AUTHORS_MARKUP) is not None
         is_on_path = node.mem_id in self._on_path
-        is_card = not is_on_path and box.has_heading and _is_card(node)
+        is_card = not is_on_path and box.has_heading and node.tag not in HEADINGS and teaser_link(node) is not None
         if is_on_path:
             self.path.append(box)
         if node.mem_id == self._heading:
@@ -114,21 +125,32 @@ class Sketch:
 
     def _add_text(self, nodes: list[Node]) -> None:
         links = [link for node in nodes if node.is_element_node for link in node.css("a[href]")]
-        pieces = [_piece(link.text(), self._kind_of(link)) for link in links]
+        pieces = [self._piece(link.text(), self._kind_of(link)) for link in links]
         linked = {link.mem_id for link in links}
         for link in links:
             remove(link)
-        pieces.append(_piece("".join([node.text() for node in nodes if node.mem_id not in linked]), Kind.PROSE))
+        pieces.append(self._piece("".join([node.text() for node in nodes if node.mem_id not in linked]), Kind.PROSE))
         self.pieces += [piece for piece in pieces if piece.size]
+
+    def _piece(self, text: str, kind: Kind) -> Piece:
+        """A date of change does not make a line the page's own. A price does."""
+        line = " ".join(text.split())
+        size, stamp = len(line) - line.count(" "), stamp_of(line)
+        same = stamp or (line if kind is Kind.PROSE else _NUMBERS.sub("", line))
+        is_prose = kind is Kind.PROSE and not stamp
+        return Piece(
+            zlib.crc32(same.encode(errors="replace")),
+            size,
+            kind,
+            is_a_sentence=is_prose and size >= SHORTEST_SENTENCE,
+            names_the_site=is_prose and size < SHORTEST_SENTENCE and line.startswith(self._site_names),
+        )
 
     def _kind_of(self, link: Node) -> Kind:
         target = link.attrs.sget("href").removeprefix(self._origin)
         if target.startswith("#"):
             return Kind.ANCHOR
         return Kind.OTHER_LINK if _A_FILE_OR_ELSEWHERE.search(target) else Kind.PAGE_LINK
-
-    def numbered(self, box: Box) -> Iterator[tuple[int, Piece]]:
-        return enumerate(self.pieces[box.start : box.end], box.start)
 
 
 def _is_leaf(node: Node) -> bool:
@@ -137,17 +159,3 @@ def _is_leaf(node: Node) -> bool:
     if node.tag in ("ul", "ol"):
         return node.css_first("h2, h3, h4") is None
     return node.tag in _LEAVES
-
-
-def _is_card(node: Node) -> bool:
-    is_small = node.tag not in HEADINGS and len(node.css("h2, h3, h4, h5")) == 1 and not node.css_first("pre")
-    return (
-        is_small and node.css_first(_LINKED_HEADING) is not None and len(" ".join(node.text().split())) < _LONGEST_CARD
-    )
-
-
-def _piece(text: str, kind: Kind) -> Piece:
-    """A date of change does not make a line the page's own. A price does."""
-    line = " ".join(text.split())
-    same = stamp_of(line) or (line if kind is Kind.PROSE else _NUMBERS.sub("", line))
-    return Piece(zlib.crc32(same.encode(errors="replace")), len(line) - line.count(" "), kind)

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     HEADINGS,
     beside,
@@ -25,7 +25,7 @@ _UNREADABLE = [
 ]
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
-_ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
+ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
 _SCRIPTED = "a[href='#'], a[href^=javascript], [role=button]:not(button), summary, :is(div, span, a)[class*=copy i]"
 _BARE_ACTION = re.compile(
     r"\W*(?:cop(?:y|ied)(?: (?:code|link|to clipboard))?|(?:collapse|expand|show|hide)(?: all| description)?"
@@ -45,7 +45,7 @@ _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"
 def remove_unreadable(root: Node) -> None:
     for icon in select(root, _ICON_FONTS):
         if _ICON_NAME.fullmatch(icon.text()) and not _is_a_cells_value(icon):
-            remove(icon)
+            drop(icon, Cut.ICON)
     # Ruling out spans first is quicker, since a highlighter's spans are most of a page's elements.
     remove_all(root, f":not(span):is({', '.join(_UNREADABLE)})")
 
@@ -56,19 +56,28 @@ def _is_a_cells_value(icon: Node) -> bool:
 
 
 def remove_permalinks(root: Node) -> None:
-    remove_all(root, _PERMALINKS)
+    for link in select(root, _PERMALINKS):
+        _remove_permalink(link)
     for heading in select(root, ", ".join(HEADINGS)):
         _remove_anchors_of(heading)
     for link in select(root, "a[href]"):
         text = link.text()
         if _LINE_OF_CODE.search(link.attrs.sget("href")) and (line := link.parent) and _says_only_where(line):
-            drop(line, Reason.CONTROL)
+            drop(line, Cut.SOURCE_LINK)
         if len(text) > 20 or not text.strip():
             continue
         if not text.strip(_SIGNS) and "#" in link.attrs.sget("href") and not _stands_in_text(link):
             remove(link)
         elif _SOURCE.fullmatch(text.strip()) and _is_a_source_control(link):
-            drop(link, Reason.CONTROL)
+            drop(link, Cut.SOURCE_LINK)
+
+
+def _remove_permalink(link: Node) -> None:
+    """Most hold only a sign, which is no text to account for."""
+    if link.text().strip(_SIGNS):
+        drop(link, Cut.PERMALINK)
+    else:
+        remove(link)
 
 
 def _remove_anchors_of(heading: Node) -> None:
@@ -76,7 +85,7 @@ def _remove_anchors_of(heading: Node) -> None:
         target, text = link.attrs.sget("href"), text_of(link)
         if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
             if "#" in target or (text and not text.strip(_SIGNS)):
-                remove(link)
+                _remove_permalink(link)
         elif target.startswith("#") and not _BARE_ACTION.fullmatch(text) and not closest(link, "sup"):
             link.unwrap()
 
@@ -112,13 +121,13 @@ def remove_controls(root: Node) -> None:
         if _BARE_ACTION.fullmatch(text_of(control)) and (
             closest(control, *HEADINGS) or not _stands_in_a_sentence(control)
         ):
-            drop(control, Reason.CONTROL)
+            drop(control, Cut.SCRIPTED_CONTROL)
     for control in select(root, "button, input, clipboard-copy"):
         if control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
             # The empty button stays, since a cookie notice or a prompt is recognized by it.
-            drop(move_children(control, make(control, "span")), Reason.CONTROL)
+            drop(move_children(control, make(control, "span")), Cut.BUTTON)
         elif control.tag == "input" and control.attrs.sget("type") in ("", "email"):
             replace(control, make(control, "button"))
         else:
@@ -129,9 +138,9 @@ def _labels_content(button: Node) -> bool:
     """Whether the button's text is content, as an accordion's question or a word in a sentence is."""
     text = text_of(button)
     heading = closest(button, *HEADINGS, "dt", "summary", "th")
-    if heading and (text == text_of(heading) or (len(text) > len(text_of(heading)) / 2 and not _ACTION.match(text))):
+    if heading and (text == text_of(heading) or (len(text) > len(text_of(heading)) / 2 and not ACTION.match(text))):
         return True
-    if not text or (_ACTION.match(text) and not _has_text_on_both_sides(button)):
+    if not text or (ACTION.match(text) and not _has_text_on_both_sides(button)):
         return False
     if _METHOD_OR_STATUS.match(text):
         return True

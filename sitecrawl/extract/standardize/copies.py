@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import ancestors, classes_of, select
 
 _CANDIDATES = ", ".join(f"[class*={word}]" for word in ("hid", "mobile", "desktop", "-none", "visible-", "show-"))
@@ -31,6 +31,6 @@ def drop_copies(root: Node) -> None:
         seen.add(node.mem_id)
         # Two parts for the same screens are both shown, so the author meant the text twice.
         if any(text in longer and screens != theirs for theirs, longer in kept):
-            drop(node, Reason.COPY)
+            drop(node, Cut.SECOND_COPY)
         else:
             kept.append((screens, text))

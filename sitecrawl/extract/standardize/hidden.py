@@ -4,8 +4,21 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Reason, drop
-from sitecrawl.extract.dom import CODE, classes_of, closest, names_of, select, size_of
+from sitecrawl.extract.cuts import Cut, drop
+from sitecrawl.extract.dom import (
+    BLOCKS,
+    CODE,
+    beside,
+    classes_of,
+    closest,
+    link_share,
+    names_of,
+    retag,
+    select,
+    size_of,
+    text_of,
+)
+from sitecrawl.extract.standardize.controls import ACTION
 
 _FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
@@ -31,6 +44,9 @@ _FOLDED = {
     "more",
 }
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_CONTROLS = "button, summary, label[for], a[href='#'], a[href^=javascript], [role=button], [aria-expanded], [onclick]"
+_SUBHEADINGS = "h2, h3, h4, h5, h6, dt"
+_LONGEST_OPENER = 250
 _ID = re.compile(r"[^\s#,;()'\"]+")
 _WORDS = re.compile(r"[^\W_]")
 
@@ -43,8 +59,12 @@ def remove_hidden(root: Node) -> None:
     toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
     size = size_of(root)
     for node in hidden:
-        if not (node.id in toggled or _is_folded(node) or _is_the_page(node, size)):
-            drop(node, Reason.HIDDEN)
+        if node.id in toggled or _is_folded(node) or _is_the_page(node, size):
+            continue
+        if opener := _opener_of(node):
+            _keep_the_label(opener)
+        else:
+            drop(node, Cut.HIDDEN)
 
 
 def _is_hidden(node: Node) -> bool:
@@ -95,6 +115,44 @@ def _is_folded(node: Node) -> bool:
     is_scripted = "x-show" in attributes or attributes.sget("data-state") in ("closed", "inactive")
     names = names_of(node) | names_of(node.parent or node)
     return is_scripted or attributes.sget("role") == "region" or bool(names & _FOLDED)
+
+
+def _opener_of(node: Node) -> Node | None:
+    """The control or heading before a hidden box, which unfolds it."""
+    before = beside(node, "prev")
+    if node.tag not in BLOCKS or before is None or not before.is_element_node or not _is_text_to_read(node):
+        return None
+    if _is_hidden(before) or not 0 < size_of(before) <= _LONGEST_OPENER:
+        return None
+    if control := before.css_first(_CONTROLS):
+        is_all_of_it = size_of(control) > size_of(before) / 2 or "aria-expanded" in control.attrs
+        if is_all_of_it and not _acts(control):
+            return control
+    heading = before.css_first(_SUBHEADINGS)
+    if heading is None or size_of(heading) < size_of(before) / 2:
+        return None
+    # A heading with nothing but this under it would otherwise be empty.
+    after = beside(node, "next")
+    return heading if after is None or (after.is_element_node and after.css_first(_SUBHEADINGS)) else None
+
+
+def _is_text_to_read(node: Node) -> bool:
+    """Not a menu or a form."""
+    if _is_for_screen_readers(node) or node.css_first("form, input:not([type=checkbox])"):
+        return False
+    return link_share(node) < 0.6
+
+
+def _acts(control: Node) -> bool:
+    """What follows such a button only says that it has worked, as "Copied!" or "Thank you" does."""
+    if text_of(control).lower().startswith("copy"):
+        return True
+    return control.tag == "button" and control.attrs.sget("type") != "button" and closest(control, "form") is not None
+
+
+def _keep_the_label(opener: Node) -> None:
+    if opener.tag == "button" and not ACTION.match(text_of(opener)):
+        retag(opener, "span")
 
 
 def _is_the_page(node: Node, page_size: int) -> bool:

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.sources import read_source
-from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict
+from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict, proven_among
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.diffs import unified_diff
 from sitecrawl.publish.outline.kinds import kind_of
 from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 from sitecrawl.rules.volatile import without_volatile_text
-from sitecrawl.snapshot.documents import load_source, load_version
+from sitecrawl.snapshot.documents import load_document, load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
@@ -138,10 +138,8 @@ class Comparison:
         texts = [self._new.markdown(before.document), self._new.markdown(now.document)]
         if was.extractor != version.extractor and was.origin != "markdown":
             # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
-            (body, kind), how = load_source(db, before.document), self._options.extraction
             with suppress(UnreadableError):
-                old_page = read_source(body, before.url, kind, how, self._layouts, is_rendered=was.origin == "browser")
-                texts[0] = old_page.markdown
+                texts[0] = self._read_as_now(before, now, is_rendered=was.origin == "browser")
         if texts[0] == texts[1]:
             return ""
         page = self._new.text(now.url, now.document)
@@ -158,6 +156,16 @@ class Comparison:
             if self._reads_the_same(old.replace(before.url, now.url), new):
                 return ""
         return unified_diff(old, new, before.url, now.url)
+
+    def _read_as_now(self, before: UrlState, now: UrlState, *, is_rendered: bool) -> str:
+        """Text that either run found to be the page's own is kept."""
+        db, how = self._new.db, self._options.extraction
+        body, kind = load_source(db, before.document)
+        read = partial(read_source, body, before.url, kind, how, self._layouts, is_rendered=is_rendered)
+        page = read()
+        restored = [text for state in (before, now) for text in load_document(db, state.document).page.restored]
+        proven = proven_among(page.suspects, restored)
+        return page.markdown if proven is None else read(proven).markdown
 
     def _reads_the_same(self, old: str, new: str) -> bool:
         ignored = self._options.ignore_changes

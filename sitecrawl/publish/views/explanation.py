@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sitecrawl.errors import UsageError
-from sitecrawl.extract.cuts import Reason
+from sitecrawl.extract.cuts import Cut
 from sitecrawl.extract.decode import decode_html, is_html
 from sitecrawl.extract.page import dropped_from
-from sitecrawl.models import Outcome
+from sitecrawl.models import Outcome, proven_among
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
-from sitecrawl.snapshot.documents import load_source
+from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import change_of
 from sitecrawl.snapshot.layouts import layouts_of
@@ -38,19 +38,22 @@ def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
-    """Each reason for which text was left out of a page, with that text. The stored HTML is read again for it."""
+    """Each rule that left text out of a page, with that text. The stored HTML is read again for it."""
     run = store.kept()
     url = _url_meant(given, run)[0]
     if (published := run.published_url_for(url)) is None:
         raise UsageError(f"{url} is not a published page; leave out --dropped to see why.")
-    page, by_reason = run.page(published), defaultdict[Reason, list[str]](list)
+    page, by_rule = run.page(published), defaultdict[Cut, list[str]](list)
     source = load_source(run.db, page.document)
     if is_html(*source) and not page.facts.is_from_markdown:
         html, how = decode_html(*source), CrawlOptions.restore(run.options).extraction
-        for reason, lines in dropped_from(html, page.url, how, layouts_of(run)):
-            by_reason[reason] += lines
-    by_reason[Reason.BOILERPLATE] = Boilerplate(run.sample()).stripped_from(run.text(page.url, page.document))
-    return ((reason.value, lines) for reason, lines in by_reason.items() if lines)
+        stored = load_document(run.db, page.document).page
+        proven = proven_among(stored.suspects, stored.restored)
+        for cut, lines in dropped_from(html, page.url, how, layouts_of(run), proven):
+            by_rule[cut] += lines
+    for cut, block in Boilerplate(run.sample()).stripped_from(run.text(page.url, page.document)):
+        by_rule[cut].append(block)
+    return ((f"{cut.value} [{cut.rule}]", lines) for cut, lines in by_rule.items())
 
 
 def _url_meant(given: str, run: Run) -> tuple[str, Scope]:

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 
 from sitecrawl.models import PageKind, PublishedPage
-from sitecrawl.web.text import escape_inline, markdown_line, markdown_link, one_line
+from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.web.text import escape_inline, letters_of, markdown_line, markdown_link, one_line
 
 
 def heading(name: str, summary: str) -> str:
@@ -39,6 +40,10 @@ def markdown_copy(page: PublishedPage, index_url: str) -> str:
 
 
 def _body(page: PublishedPage) -> str:
-    """The title takes the place of the page's own h1."""
-    body = page.markdown.partition("\n")[2].lstrip("\n") if page.markdown.startswith("# ") else page.markdown
+    """The title takes the place of the page's own h1. An h1 that says more stays below it, one level down."""
+    body = page.markdown
+    if body.startswith("# "):
+        first_line, _, rest = body.partition("\n")
+        is_in_the_title = letters_of(LINK_TARGET.sub("", first_line)) in letters_of(page.title)
+        body = rest.lstrip("\n") if is_in_the_title else f"#{body}"
     return f"\n{body}\n" if body else ""

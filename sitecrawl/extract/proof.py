@@ -1,0 +1,59 @@
+"""Whether the text that a guess cut is the theme's: it stands on many pages, or repeats the page that it links to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+
+from sitecrawl.models import Suspect, SuspectsOfAPage
+from sitecrawl.web.text import letters_of
+
+# A smaller site can prove nothing, so there the guesses stand.
+_PAGES_FOR_PROOF = 4
+_FEWEST_PAGES = 3
+
+
+class Proof:
+    """What a site's pages say about each other's suspects."""
+
+    def __init__(
+        self, sample: Iterable[SuspectsOfAPage], headings: Iterable[str], letters_at: Callable[[str], str]
+    ) -> None:
+        """`headings` are those of all pages. `letters_at` gives all the text of the page at a URL."""
+        self._headings = {hash(letters_of(heading)) for heading in headings}
+        self._letters_at = letters_at
+        self._in_site = Counter[int]()
+        self._in_group = defaultdict[str, Counter[int]](Counter)
+        self._group_sizes = Counter[str]()
+        seen: set[str] = set()
+        for page in sample:
+            # The versions of one page share their own text, so they count once.
+            if page.name in seen:
+                continue
+            seen.add(page.name)
+            texts = {hash(suspect.text) for suspect in page.suspects}
+            self._in_site.update(texts)
+            self._in_group[page.group].update(texts)
+            self._group_sizes[page.group] += 1
+
+    def unproven(self, page: SuspectsOfAPage) -> list[str]:
+        """The suspected text that must be restored."""
+        if self._group_sizes.total() < _PAGES_FOR_PROOF:
+            return []
+        return [suspect.text for suspect in page.suspects if not self._is_proven(suspect, page.group)]
+
+    def is_rare(self, text: str) -> bool:
+        return self._in_site[hash(text)] < _FEWEST_PAGES
+
+    def _is_proven(self, suspect: Suspect, group: str) -> bool:
+        return self._is_repeated(suspect, group) or self._repeats_another_page(suspect)
+
+    def _is_repeated(self, suspect: Suspect, group: str) -> bool:
+        if self.is_rare(suspect.text):
+            return False
+        return self._in_group[group][hash(suspect.text)] >= suspect.share * self._group_sizes[group]
+
+    def _repeats_another_page(self, suspect: Suspect) -> bool:
+        letters = letters_of(suspect.text)
+        if suspect.target:
+            return letters in self._letters_at(suspect.target)
+        # A pager may write the pages' names beside its links.
+        return suspect.is_among_links and hash(letters) in self._headings

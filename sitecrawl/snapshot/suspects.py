@@ -1,0 +1,85 @@
+"""The text that guesses cut from a run's pages, and what is needed to check it."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+
+from sitecrawl.models import Suspect, SuspectsOfAPage
+from sitecrawl.snapshot.layouts import UNPUBLISHED_MARK
+from sitecrawl.snapshot.run import SAMPLE_SIZE, Run
+from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.web.text import letters_of
+from sitecrawl.web.urls import url_key
+
+_BATCH = 200
+_PAGES = """
+    SELECT key, document, suspects, json_extract(facts, '$.heading') AS heading,
+           json_extract(facts, '$.layout', '$.language') AS page_group, json_extract(facts, '$.restored') AS restored
+    FROM urls JOIN documents ON documents.id = document WHERE run = ? AND origin != 'markdown'
+"""
+
+
+def sample_of_suspects(run: Run) -> Iterator[SuspectsOfAPage]:
+    """Of all pages, or of a few thousand that are chosen by their URLs alone."""
+    query = """SELECT key FROM urls WHERE run = ? AND document NOT NULL ORDER BY scatter(key), key LIMIT ?"""
+    for (key,) in run.db.execute(query, (run.id, SAMPLE_SIZE)).fetchall():
+        yield from map(_page, run.db.execute(f"{_PAGES} AND key = ?", (run.id, key)))
+
+
+def pages_with_suspects(run: Run, *, restored_only: bool = False) -> Iterator[SuspectsOfAPage]:
+    """The run may be written to meanwhile."""
+    condition = "restored NOT NULL" if restored_only else "suspects != '[]'"
+    query, last = f"{_PAGES} AND {condition} AND key > ? ORDER BY key LIMIT ?", ""
+    while rows := run.db.execute(query, (run.id, last, _BATCH)).fetchall():
+        last = rows[-1]["key"]
+        yield from map(_page, rows)
+
+
+def headings(run: Run) -> Iterator[str]:
+    query = """SELECT json_extract(facts, '$.heading') AS heading FROM urls JOIN documents ON documents.id = document
+               WHERE run = ? AND heading NOT NULL"""
+    return (heading for (heading,) in run.db.execute(query, (run.id,)))
+
+
+def tell_apart(run: Run, page: SuspectsOfAPage, own_text: list[str]) -> None:
+    """A page's fingerprint is that of its first reading, and of restored text that hardly any other page has.
+
+    So copies are still merged if only the banner of their version differs.
+    """
+    digest = hashlib.sha256("\n".join(own_text).encode(errors="replace")).hexdigest()[:8]
+    with run.db:
+        run.db.execute(
+            f"""UPDATE urls SET fingerprint = json_extract(facts, '$.fingerprint') || ? || {UNPUBLISHED_MARK}
+               FROM documents WHERE run = ? AND key = ? AND documents.id = document""",
+            (digest, run.id, page.key),
+        )
+
+
+def letters_at(run: Run, url: str) -> str:
+    """All the text of the page that `url` leads to. With its suspects, that is the same whatever was restored."""
+    keys = [row["key"] for row in run.chain_from(url_key(url))]
+    row = run.db.execute(
+        """SELECT json_extract(facts, '$.title'), json_extract(facts, '$.description'), markdown, suspects
+           FROM urls JOIN documents ON documents.id = document
+           WHERE run = ? AND key IN (SELECT value FROM json_each(?))""",
+        (run.id, json.dumps(keys)),
+    ).fetchone()
+    if row is None:
+        return ""
+    title, description, markdown, suspects = row
+    texts = [title or "", description or "", LINK_TARGET.sub("", markdown)]
+    texts += [text for text, *_ in json.loads(suspects)]
+    return " ".join(map(letters_of, texts))
+
+
+def _page(row: sqlite3.Row) -> SuspectsOfAPage:
+    last_segment = row["key"].rstrip("/").rpartition("/")[2]
+    return SuspectsOfAPage(
+        key=row["key"],
+        document=row["document"],
+        name=f"{last_segment} {row['heading']}",
+        group=row["page_group"],
+        suspects=[Suspect(*fields) for fields in json.loads(row["suspects"])],
+        restored=json.loads(row["restored"] or "[]"),
+    )

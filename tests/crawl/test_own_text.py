@@ -1,0 +1,149 @@
+"""A guess cuts only what the site proves to be the theme's. What a page has of its own is restored."""
+
+import json
+import random
+
+import pytest
+from support.pages import prose
+from support.server import Answer
+
+NAMES = ["Bilge", "Deck", "Galley", "Shower", "Ballast", "Fuel", "Anchor", "Bait", "Engine", "Fire", "Sump", "Tank"]
+MENU = "".join(f'<a href="/{name}">{name}</a>' for name in NAMES)
+HELP = '<div class="help"><p>Our workshop answers the telephone on every working day.</p><a href="/">Home</a></div>'
+PLACES = ("above", "top", "middle", "end", "below", "beside")
+
+
+def pump(name, wrapper="main", **extra):
+    """`extra` has HTML for any of PLACES."""
+    at = dict.fromkeys(PLACES, "") | extra
+    following = NAMES[(NAMES.index(name) + 1) % len(NAMES)]
+    pager = f'<div class="turn">Next: <a href="/{following}">{following} pump</a></div>'
+    text = f"<p>{prose(name)}</p>{at['middle']}<p>{prose(f'{name} 2')}</p>"
+    content = f'<div class="text">{at["top"]}<h1>{name} pump</h1>{text}{at["end"]}{pager}</div>'
+    inner = f'<{wrapper} class="page">{at["above"]}{content}{at["below"]}{HELP}</{wrapper}>'
+    return Answer(f'<title>{name} pump</title><div class="w"><div class="m">{MENU}</div>{inner}{at["beside"]}</div>')
+
+
+@pytest.fixture
+def pumps(server, crawl):
+    def publish(page_for):
+        server.serve({f"/{name}": page_for(name) for name in NAMES})
+        server.serve({"/": Answer(f"<title>Pumps</title><h1>Pumps</h1><p>{prose('home')}</p>{MENU}")})
+        return crawl()
+
+    return publish
+
+
+def texts(result):
+    return {path[1:]: row["markdown"] for path, row in result.records("pages.jsonl").items() if path != "/"}
+
+
+def test_the_themes_parts_go(pumps):
+    assert texts(pumps(pump))["Deck"] == f"# Deck pump\n\n{prose('Deck')}\n\n{prose('Deck 2')}"
+
+
+@pytest.mark.parametrize("place", ["end", "below"])
+def test_the_one_page_whose_label_differs_keeps_it(pumps, place):
+    def page(name):
+        return pump(name, **{place: f'<div class="safety">{"NOT " * (name == "Fuel")}Potable</div>'})
+
+    pages = texts(pumps(page))
+    assert pages["Fuel"].endswith("NOT Potable")
+    assert "Potable" not in pages["Deck"]
+
+
+def test_a_table_beside_the_region_stays_whole_with_no_main_element(pumps):
+    def page(name):
+        table = f"<table><tr><th>Make<td>Ours<tr><th>Flow<td>{NAMES.index(name)} l</table>"
+        return pump(name, "div", below=f"<div><h2>Data</h2>{table}</div>")
+
+    assert all(part in texts(pumps(page))["Deck"] for part in ("## Data", "Ours", "1 l"))
+
+
+@pytest.mark.parametrize("place", ["above", "top", "middle"])
+def test_a_warning_that_every_page_has_above_or_among_its_text_stays(pumps, place):
+    warning = '<div class="x">Disconnect the battery before you open the case</div>'
+    pages = texts(pumps(lambda name: pump(name, **{place: warning})))
+    assert all("Disconnect the battery" in text for text in pages.values())
+
+
+def test_a_label_that_half_the_pages_have_stays(pumps):
+    pages = texts(pumps(lambda name: pump(name, below='<div class="x">Sold out</div>' * (NAMES.index(name) % 2))))
+    assert sum("Sold out" in text for text in pages.values()) == len(NAMES) / 2
+
+
+@pytest.mark.parametrize(("excerpt", "stays"), [(prose("Deck", 9), False), ("It leaks after a year of use.", True)])
+def test_a_teaser_goes_only_if_it_repeats_the_page_that_it_links_to(pumps, excerpt, stays):
+    teaser = f'<div><h3><a href="/Deck">Deck pump</a></h3><p>{excerpt}</p><p>3 May 2025</p></div>'
+    pages = texts(pumps(lambda name: pump(name, below=teaser * (name == "Fuel"))))
+    assert (excerpt in pages["Fuel"]) == stays
+
+
+@pytest.mark.parametrize(("marks", "stays"), [('title="Last update"', False), ('title="Launch"', True)])
+def test_a_bare_date_goes_only_if_its_markup_calls_it_that_of_a_change(pumps, marks, stays):
+    pages = texts(pumps(lambda name: pump(name, below=f"<div {marks}>{NAMES.index(name) + 1} May 2025</div>")))
+    assert ("2 May 2025" in pages["Deck"]) == stays
+
+
+def test_pages_that_differ_only_in_restored_text_are_not_merged(pumps, server):
+    server.serve({"/Deck-2": pump("Deck", below="<div>Model 2</div>")})
+    result = pumps(lambda name: pump(name, end='<a href="/Deck-2">Deck pump</a>'))
+    assert "Model 2" in texts(result)["Deck-2"]
+    assert "Deck" in texts(result)
+
+
+def test_a_repeat_run_finds_no_change_in_restored_text_and_reports_an_edit_of_it(pumps):
+    def page(name, price=9):
+        return pump(name, below=f"<div>Price: {price}</div>" * (name == "Fuel"))
+
+    pumps(page)
+    assert json.loads(pumps(page).text("changes.json"))["modified"] == []
+    [change] = json.loads(pumps(lambda name: page(name, price=11)).text("changes.json"))["modified"]
+    assert "-Price: 9\n+Price: 11" in change["diff"]
+
+
+def test_explain_does_not_call_restored_text_left_out(pumps, sitecrawl):
+    pumps(lambda name: pump(name, below="<div>Recalled</div>" * (name == "Fuel")))
+    shown = sitecrawl("explain", "out", "/Fuel", "--dropped").stdout
+    assert "[rest-of-main]\n  Our workshop" in shown
+    assert "Recalled" not in shown
+
+
+def test_a_heading_that_says_more_than_the_title_reaches_the_full_text(pumps):
+    result = pumps(lambda name: Answer(pump(name).body.replace("<h1>Fuel pump", "<h1>Half price until May")))
+    assert "\n## Half price until May\n" in result.text("llms-full.txt")
+    assert "## Deck pump" not in result.text("llms-full.txt")
+
+
+PLANTS = (
+    "<p>Recalled: {}.</p>",
+    '<div class="badge">{}</div>',
+    '<div class="nav">See <a href="https://parts.example/a">{}</a></div>',
+    "<p>Updated 3 March 2024: {} leaks.</p>",
+    "<div><table><tr><th>Seal<td>{}</table></div>",
+    "<div><pre>prime {}</pre></div>",
+    '<blockquote><p>It held.</p><footer><a href="https://notes.example/">{}</a></footer></blockquote>',
+    '<div><h3><a href="/Deck">Deck pump</a></h3><p>Unlike {}.</p></div>',
+    '<ul class="menu"><li><a href="/Deck">{}</a></ul>',
+    '<div><button>Why?</button><div class="hidden">{}</div></div>',
+    '<aside><a href="https://notes.example/">{}</a></aside>',
+    "<footer>Checked by {}</footer>",
+)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_is_planted_in_a_pages_main_element_is_published(pumps, seed):
+    """Every page gets a word of its own in one place that all share, and another in a place of its own."""
+    pick = random.Random(seed)
+    places = [place for place in PLACES if place != "beside"]
+    shared_place, shared_plant = pick.choice(places), pick.choice(PLANTS)
+    words = {name: ["".join(pick.choices("bdgklmnprstaeiou", k=12)) for _ in range(2)] for name in NAMES}
+
+    def page(name):
+        extra = dict.fromkeys(places, "")
+        extra[shared_place] += shared_plant.format(words[name][0])
+        extra[pick.choice(places)] += pick.choice(PLANTS).format(words[name][1])
+        return pump(name, **extra)
+
+    pages = texts(pumps(page))
+    assert [(name, word) for name in NAMES for word in words[name] if word not in pages[name]] == []
