@@ -23,9 +23,6 @@ BLOCKS = frozenset(
     )
 )
 
-SHORTEST_SENTENCE = 25
-"""In characters. Anything shorter is a label."""
-
 Run = list[Node]
 """A block, or the inline nodes between two blocks."""
 

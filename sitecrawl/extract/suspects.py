@@ -5,7 +5,7 @@ page is read again, and then a guess cuts only what was proven.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -16,7 +16,6 @@ from sitecrawl.extract.dom import (
     BLOCKS,
     CODE,
     HEADINGS,
-    SHORTEST_SENTENCE,
     Run,
     link_share,
     runs_of,
@@ -31,18 +30,20 @@ from sitecrawl.models import Page, Suspect
 from sitecrawl.rules.stamps import is_a_date, names_a_change, stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.switches import is_on
-from sitecrawl.web.text import letters_of
+from sitecrawl.web.text import is_a_sentence, letters_of
 from sitecrawl.web.urls import site_of
 
 NOTES = "[role=doc-endnotes], [role=doc-footnote]"
 
 # The share of a layout's pages that must have the same text. A notice that half of them have is the author's.
 _IN_THE_CONTENT = 0.8
-_BESIDE_THE_CONTENT = 0.2
+_A_PASSAGE_IN_A_MARGIN = 0.2
 _IN_A_MENU = 0.0
 _A_NOTICE = 2.0
 _MOSTLY_LINKS = 0.6
 _LONGEST_LABEL = 60
+_SHORTEST_PASSAGE = 100
+_LONGEST_BOX_OF_FACTS = 150
 
 # Their own markup is proof enough.
 _PROVEN_TAGS = {"script", "style", "template", "noscript", "svg", "select", "textarea", "nav", "dialog", "search"}
@@ -72,22 +73,34 @@ class Suspects:
         if not is_dropped(node):
             self.cut_among([[node]], cut)
 
-    def cut_among(self, runs: list[Run], cut: Cut, *, may_be_notices: bool = False) -> list[Run]:
-        """Cuts what has no text of the page's own, and returns the rest. `runs` are siblings, in order."""
+    def cut_among(
+        self, runs: list[Run], cut: Cut, *, notices: Sequence[Run] = (), is_a_margin: bool = False
+    ) -> list[Run]:
+        """Cuts what has no text of the page's own, and returns the rest. `runs` are siblings, in order.
+
+        A sentence in one of `notices` is never proven. `is_a_margin` says that they follow the page's main element.
+        """
         if not is_on(cut.rule):
             return runs
+        may_be_notices = {run[0].mem_id for run in notices}
         for run in runs:
-            self._note(run, cut, may_be_notices)
+            self._note(run, run[0].mem_id in may_be_notices, is_a_margin)
         return self._cut_all_but_own_text(runs, cut)
 
-    def _note(self, run: Run, cut: Cut, may_be_a_notice: bool) -> None:
-        phrases = list(self._phrases(run, "", _share_needed(run, cut)))
+    def _note(self, run: Run, may_be_a_notice: bool, is_a_margin: bool) -> None:
+        phrases = list(self._phrases(run, "", _share_needed(run)))
         is_among_links = sum(bool(phrase.target) for phrase in phrases) > 1
-        for phrase in phrases:
-            share = _A_NOTICE if may_be_a_notice and _is_a_sentence(phrase) else phrase.share
-            known = self._found.get(phrase.text)
-            if (known is None or share > known.share) and not self._repeats_the_page(phrase):
-                self._found[phrase.text] = Suspect(phrase.text, phrase.target, share, is_among_links)
+        for text, target, share, _ in phrases:
+            if share == _IN_THE_CONTENT and may_be_a_notice and is_a_sentence(text):
+                share = _A_NOTICE
+            elif share == _IN_THE_CONTENT and is_a_margin and len(text) >= _SHORTEST_PASSAGE:
+                share = _A_PASSAGE_IN_A_MARGIN
+            self._add(Suspect(text, target, share, is_among_links))
+
+    def _add(self, phrase: Suspect) -> None:
+        known = self._found.get(phrase.text)
+        if (known is None or phrase.share > known.share) and not self._repeats_the_page(phrase):
+            self._found[phrase.text] = phrase
 
     def _cut_all_but_own_text(self, runs: list[Run], cut: Cut) -> list[Run]:
         is_own = [*map(self._has_own_text, runs), False]
@@ -123,7 +136,7 @@ class Suspects:
                 yield from _phrase(node.attrs.sget("alt"), target, share)
             elif node.tag == "a" and "href" in node.attrs:
                 yield from self._phrases_of_a_link(node, share)
-            elif node.tag == "button":
+            elif node.tag in ("button", "summary"):
                 yield from _phrase(node.text(), target, _IN_A_MENU)
             elif stamp := _stamp_in(node):
                 yield Suspect(stamp, "", _IN_A_MENU)
@@ -173,10 +186,9 @@ def _phrase(text: str, target: str, share: float) -> Iterator[Suspect]:
         yield Suspect(text, target, _IN_A_MENU)
 
 
-def _share_needed(run: Run, cut: Cut) -> float:
-    if len(run) == 1 and run[0].is_element_node and link_share(run[0]) >= _MOSTLY_LINKS:
-        return _IN_A_MENU
-    return _BESIDE_THE_CONTENT if cut is Cut.BESIDE_REGION else _IN_THE_CONTENT
+def _share_needed(run: Run) -> float:
+    is_a_menu = len(run) == 1 and run[0].is_element_node and link_share(run[0]) >= _MOSTLY_LINKS
+    return _IN_A_MENU if is_a_menu else _IN_THE_CONTENT
 
 
 def _is_one_phrase(node: Node) -> bool:
@@ -199,14 +211,12 @@ def _stamp_in(node: Node) -> str | None:
     return stamp_of(text)
 
 
-def _is_a_sentence(phrase: Suspect) -> bool:
-    return not phrase.target and len(phrase.text) >= SHORTEST_SENTENCE and phrase.share > _IN_A_MENU
-
-
 def _is_divisible(run: Run) -> bool:
-    """A list, a table, a quotation, a teaser and a line of text stay whole or go whole."""
+    """A list, a table, a quotation, a teaser, a line of text and a small box of facts stay whole or go whole."""
     node = run[0]
     if len(run) > 1 or node.tag not in _CONTAINERS or select_first(node, NOTES) == node:
+        return False
+    if size_of(node) <= _LONGEST_BOX_OF_FACTS and link_share(node) < 0.5:
         return False
     return any(child.tag in BLOCKS for child in node.iter()) and teaser_link(node) is None
 

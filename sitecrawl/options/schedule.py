@@ -61,4 +61,4 @@ class ExplainOptions(Options):
     directory: OutputFolder
     url: str
     dropped: Annotated[bool, Flag(MAIN)] = False
-    """Print the text that was left out of the page, with the reason for each part."""
+    """Print the text that was left out of the page, with the rule that cut each part."""

@@ -13,6 +13,7 @@ from sitecrawl.rules.stamps import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.switches import is_on
 from sitecrawl.web.markdown import heading_level, split_blocks
+from sitecrawl.web.text import is_a_sentence
 
 _MIN_PAGES = 4
 # A few pages of one layout may be one text, written out for several systems or products.
@@ -84,10 +85,18 @@ class Boilerplate:
         own = [n for n, key in enumerate(keys) if key.digest not in repeated and not heading_level(blocks[n])]
         if not own:
             return {}
-        ending = [n for n in range(own[-1] + 1, len(blocks)) if keys[n].digest in repeated]
+        end = own[-1] + 1
+        if _is_a_value_and_its_unit(blocks[end - 1 : end + 1]):
+            end += 1
+        ending = [n for n in range(end, len(blocks)) if keys[n].digest in repeated]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
         cuts |= {n: Cut.STAMP for n, key in enumerate(keys) if key.is_a_stamp and key.digest in repeated}
         return {n: cut for n, cut in cuts.items() if is_on(cut.rule)}
+
+
+def _is_a_value_and_its_unit(blocks: list[str]) -> bool:
+    """As "20" and "minutes" are. A link makes a block longer than a label."""
+    return not any(is_a_sentence(block) or heading_level(block) for block in blocks)
 
 
 def _removable(blocks: list[str], ending: list[int]) -> set[int]:

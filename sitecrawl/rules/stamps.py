@@ -8,11 +8,12 @@ _MOST_WORDS_AFTER_THE_DATE = 4
 _MOST_WORDS_BEFORE_A_PERMALINK = 3
 
 _CHANGED = re.compile(
-    r"updat|modif|edit|generat|built|revis|retriev|chang|publish|posted|creat|render|served|aktualis|geändert|bearbeit"
-    r"|abgerufen|mise? à jour|actualiz|atualiz|aggiorn|bijgewerkt|обнов|измен|更新|修改|수정",
+    r"(?<![a-z])(?:updated?|modified|lastmod|edited|generated|built|revised|revision|retrieved|changed|rendered"
+    r"|aktualisiert|geändert|bearbeitet|abgerufen|mise? à jour|modifi(?:é|cation)|modificad[oa]|actualiza|atualiza"
+    r"|aggiorna|bijgewerkt)|обнов|измен|更新|修改|수정",
     re.IGNORECASE,
 )
-_ORIGIN = re.compile(r"source|defined in|permalink|commit|quelle", re.IGNORECASE)
+_ORIGIN = re.compile(r"\W*(?:source|defined in|permalink|commit|quelle)\W*", re.IGNORECASE)
 
 _DAY = r"\d\d?(?:\.|st|nd|rd|th|er)?"
 _MONTH = r"[^\W\d_]{3,12}\.?"
@@ -30,8 +31,9 @@ _DATE = re.compile(
 _TIME_OF_DAY = re.compile(_TIME, re.IGNORECASE)
 # Much quicker to find than a date, and most lines have none.
 _PART_OF_A_DATE = re.compile(r"\d(?:\d\d\d|[./-]\d\d?[./-]\d| \w+ [aA][gG][oO])")
+_REVISION = re.compile(r"/(?:commits?|blob|tree|edit|revisions?)/|oldid=|[?&]rev=")
 _PERMALINK = re.compile(
-    r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^\s)]*(?:/(?:commits?|blob|tree|edit|revisions?)/|oldid=|[?&]rev=)[^\s)]*\)"
+    rf"\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^\s)]*(?:{_REVISION.pattern})[^\s)]*\)"
     r"|\[https?://[^\]]*\]\([^\s)]*\)|<?https?://[^\s>]*>?"
 )
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^\s)]*\)")
@@ -98,7 +100,8 @@ def _permalink_stamp(line: str) -> str | None:
     words = _WORD.findall(label)
     if not rest or any(map(_WORD.search, rest)) or len(words) > _MOST_WORDS_BEFORE_A_PERMALINK:
         return None
-    # A label such as "Homepage:" before an address is the author's.
-    if _CHANGED.search(label) or _ORIGIN.search(label):
+    # "Source:" before any other address is the author's credit, and "Fixed in commit" the author's fact.
+    leads_to_a_revision = _REVISION.search(line) is not None
+    if _CHANGED.search(label) or (_ORIGIN.fullmatch(label) and leads_to_a_revision):
         return " ".join([*words, "<link>"])
     return None

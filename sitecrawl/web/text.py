@@ -31,6 +31,7 @@ _SENTENCE_END = re.compile(
 )
 _BRACKET = re.compile(r"([\[\]])")
 _URL_MARKUP = re.compile(r"[() <>\\`|]")
+SHORTEST_SENTENCE = 25
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -58,6 +59,11 @@ def shorten(text: str, limit: int) -> str:
 def sentences_of(text: str) -> list[str]:
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]
+
+
+def is_a_sentence(line: str) -> bool:
+    """Anything else is a label."""
+    return len(line) >= SHORTEST_SENTENCE or line.endswith((".", "!", "。", "！"))
 
 
 def letters_of(text: str) -> str:

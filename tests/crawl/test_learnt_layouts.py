@@ -9,12 +9,12 @@ from support.server import Answer
 PATHS = ["/", *(f"/s{n}" for n in range(11))]
 
 
-def sheet(path, far="", paths=PATHS):
+def sheet(path, footer="", paths=PATHS):
     menu = "".join(f'<a href="{each}">Sheet {each}</a>' for each in paths)
     own = "".join(f"<p>{prose(f'{path} {n}')}</p>" for n in range(3))
     side = f"<p>{prose('side')}</p>"
-    body = f"<div>{menu}{far}</div><div class=w><div class=x><h1>Sheet {path}</h1>{own}</div><div>{side}</div></div>"
-    return Answer(f"<title>Sheet {path}</title>{body}")
+    body = f"<div>{menu}</div><div class=w><div class=x><h1>Sheet {path}</h1>{own}</div><div>{side}</div></div>"
+    return Answer(f"<title>Sheet {path}</title>{body}<footer>{footer}</footer>")
 
 
 @pytest.fixture
@@ -41,14 +41,14 @@ def test_learning_a_rule_is_no_change_of_the_site(site, server, crawl):
     assert (len(changes["added"]), changes["modified"]) == (10, [])
 
 
-def test_a_page_with_text_of_its_own_far_from_the_content_is_named_and_explained(site, server, crawl, sitecrawl):
+def test_a_page_with_text_of_its_own_in_the_sites_footer_is_named_and_explained(site, server, crawl, sitecrawl):
     server.serve({"/s4": sheet("/s4", f"<p>{prose('only here', 120)}</p>")})
     result = crawl()
     assert f"--content-selector names the content:\n  {server.origin}/s4 (" in result.stderr
     assert "/s5" not in result.stderr
     assert "/s4</a> <small>" in result.text("report.html").partition("Text kept")[2]
     shown = sitecrawl("explain", "out", "/s4", "--dropped").stdout
-    assert prose("only here", 120) in shown.partition("on pages of this layout [outside-layout]\n")[2]
+    assert prose("only here", 120) in shown.partition("of the whole page [page-footer]\n")[2]
 
 
 def test_a_lost_table_of_short_cells_is_named_too(site, server, crawl):

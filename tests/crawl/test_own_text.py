@@ -10,6 +10,7 @@ from support.server import Answer
 NAMES = ["Bilge", "Deck", "Galley", "Shower", "Ballast", "Fuel", "Anchor", "Bait", "Engine", "Fire", "Sump", "Tank"]
 MENU = "".join(f'<a href="/{name}">{name}</a>' for name in NAMES)
 HELP = '<div class="help"><p>Our workshop answers the telephone on every working day.</p><a href="/">Home</a></div>'
+FOOTER = "<footer>Made in a shed.</footer>"
 PLACES = ("above", "top", "middle", "end", "below", "beside")
 
 
@@ -21,7 +22,9 @@ def pump(name, wrapper="main", **extra):
     text = f"<p>{prose(name)}</p>{at['middle']}<p>{prose(f'{name} 2')}</p>"
     content = f'<div class="text">{at["top"]}<h1>{name} pump</h1>{text}{at["end"]}{pager}</div>'
     inner = f'<{wrapper} class="page">{at["above"]}{content}{at["below"]}{HELP}</{wrapper}>'
-    return Answer(f'<title>{name} pump</title><div class="w"><div class="m">{MENU}</div>{inner}{at["beside"]}</div>')
+    return Answer(
+        f'<title>{name} pump</title><div class="w"><div class="m">{MENU}</div>{inner}{at["beside"]}</div>{FOOTER}'
+    )
 
 
 @pytest.fixture
@@ -67,9 +70,29 @@ def test_a_warning_that_every_page_has_above_or_among_its_text_stays(pumps, plac
     assert all("Disconnect the battery" in text for text in pages.values())
 
 
-def test_a_label_that_half_the_pages_have_stays(pumps):
-    pages = texts(pumps(lambda name: pump(name, below='<div class="x">Sold out</div>' * (NAMES.index(name) % 2))))
+@pytest.mark.parametrize("place", ["below", "beside"])
+def test_a_label_that_half_the_pages_have_stays(pumps, place):
+    pages = texts(pumps(lambda name: pump(name, **{place: "<div>Sold out</div>" * (NAMES.index(name) % 2)})))
     assert sum("Sold out" in text for text in pages.values()) == len(NAMES) / 2
+
+
+def test_a_short_warning_above_every_page_stays(pumps):
+    assert "販売終了。" in texts(pumps(lambda name: pump(name, above="<div>販売終了。</div>")))["Deck"]
+
+
+def test_a_value_keeps_the_label_after_it(pumps):
+    pages = texts(pumps(lambda name: pump(name, below=f"<div><div>{len(name)}{name}</div><div>litres</div></div>")))
+    assert pages["Deck"].endswith("4Deck\n\nlitres")
+
+
+def test_a_list_of_links_under_the_authors_heading_stays(pumps):
+    parts = '<h2>Fits</h2><ul class="fits"><li><a href="/Bait">Bait</a><li><a href="/Sump">Sump</a></ul>'
+    assert "[Sump]" in texts(pumps(lambda name: pump(name, middle=parts)))["Deck"]
+
+
+def test_a_timer_in_the_sites_footer_goes(pumps):
+    pages = texts(pumps(lambda name: Answer(pump(name).body.replace("a shed", f"{NAMES.index(name)} ms"))))
+    assert "Made in" not in pages["Deck"]
 
 
 @pytest.mark.parametrize(("excerpt", "stays"), [(prose("Deck", 9), False), ("It leaks after a year of use.", True)])
@@ -132,17 +155,16 @@ PLANTS = (
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_whatever_is_planted_in_a_pages_main_element_is_published(pumps, seed):
+def test_whatever_is_planted_in_a_page_is_published(pumps, seed):
     """Every page gets a word of its own in one place that all share, and another in a place of its own."""
     pick = random.Random(seed)
-    places = [place for place in PLACES if place != "beside"]
-    shared_place, shared_plant = pick.choice(places), pick.choice(PLANTS)
+    shared_place, shared_plant = pick.choice(PLACES), pick.choice(PLANTS)
     words = {name: ["".join(pick.choices("bdgklmnprstaeiou", k=12)) for _ in range(2)] for name in NAMES}
 
     def page(name):
-        extra = dict.fromkeys(places, "")
+        extra = dict.fromkeys(PLACES, "")
         extra[shared_place] += shared_plant.format(words[name][0])
-        extra[pick.choice(places)] += pick.choice(PLANTS).format(words[name][1])
+        extra[pick.choice(PLACES)] += pick.choice(PLANTS).format(words[name][1])
         return pump(name, **extra)
 
     pages = texts(pumps(page))

@@ -49,6 +49,7 @@ def test_links_within_the_page_that_say_more_than_its_headings_stay():
         '<a href="javascript:void(0)">How long?</a>',
         '<div><span role="button">How long?</span></div>',
         "<h3>How long?</h3>",
+        "<div>How long?</div>",
     ],
 )
 def test_hidden_text_that_a_control_or_its_heading_unfolds_stays(opener):
@@ -71,6 +72,23 @@ def test_hidden_text_that_a_control_or_its_heading_unfolds_stays(opener):
 )
 def test_other_hidden_text_goes(body):
     assert "Gone" not in markdown_of(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<a href="#t">Data</a><p>Shown.</p><div id="t" hidden>Kept</div>',
+        '<p>It starts <span hidden>Kept, and goes on at some length after a click.</span><a href="#">Mehr</a></p>',
+        '<p><span aria-hidden="true">★★★★☆</span> <span class="sr-only">Kept: four of five</span></p>',
+        "<textarea readonly>listen Kept;</textarea>",
+        '<input readonly value="npm i Kept">',
+        '<div class="breadcrumb-area"><h2>Regatta</h2><p>Kept, 1 June</p><ul><li><a href="/">Home</a></ul></div>',
+        '<table class="sidebar"><tr><th>Of<td><a href="/a">Kept by the harbour trust</a></table>',
+    ],
+    ids=["a tab", "read more", "a rating", "a text box", "a field", "a title band", "an infobox"],
+)
+def test_what_looks_hidden_or_like_a_menu_stays(body):
+    assert "Kept" in markdown_of(body)
 
 
 @pytest.mark.parametrize("name", ["min-h-[calc(100vh-var(--navbar-height))]", "md:menu", "bg-sidebar", "has-navbar"])

@@ -85,7 +85,7 @@ COMMENTS = f'<div id="comments"><ol>{REMARKS}</ol><div id="respond"><p>Your name
 
 @pytest.mark.parametrize(("options", "count"), [({}, 0), ({"comments": True}, 3)])
 def test_the_comments_below_an_article_are_all_or_none(options, count):
-    markdown = read(COMMENTS, **options).markdown
+    markdown = read(COMMENTS, linked(POST), **options).markdown
     assert markdown.count("Remark") == count
     assert "Your name" not in markdown
 
@@ -94,10 +94,11 @@ def test_the_comments_below_an_article_are_all_or_none(options, count):
     "page",
     [
         f"<main>{TEXT}{COMMENTS}</main>",
-        f"<article><h1>Refit</h1>{COMMENTS}<p>{prose(1)}</p></article>",
-        f"{linked({'@type': 'QAPage'})}<article>{TEXT}{COMMENTS}</article>",
+        f"<article>{TEXT}</article>{COMMENTS}",
+        f"<article class=hentry><h1>Refit</h1>{COMMENTS}<p>{prose(1)}</p></article>",
+        f"{linked({'@type': 'QAPage'})}<article class=hentry>{TEXT}{COMMENTS}</article>",
     ],
-    ids=["a ticket", "no text before them", "a question"],
+    ids=["a ticket", "a post in a forum", "no text before them", "a question"],
 )
 def test_comments_that_follow_no_article_are_the_page(page):
     assert sitecrawl.convert(page, url="https://a.example/refit").markdown.count("Remark") == 3
@@ -120,7 +121,7 @@ def test_a_products_variants_give_a_range_of_prices():
 
 def test_a_blogs_comments_go_whatever_its_path_says():
     comments = f'<ol class="comment-list"><li class="comment"><p>{prose(2)}</p></li></ol>'
-    assert prose(2) not in read(comments, url="https://a.example/topics/refit").markdown
+    assert prose(2) not in read(comments, linked(POST), url="https://a.example/topics/refit").markdown
 
 
 @pytest.mark.parametrize(

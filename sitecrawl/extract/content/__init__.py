@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.comments import take_comments
-from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark, with_footnotes
+from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark, with_notes_and_replies
 from sitecrawl.extract.content.page_chrome import cut_chrome, drop_page_footers
 from sitecrawl.extract.content.region import content_by_rule
 from sitecrawl.extract.content.selection import keep_likely_content
@@ -42,7 +42,7 @@ def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
     landmark = generator_landmark(body, page.title) if is_on(Cut.OUTSIDE_LANDMARK.rule) else []
     if not landmark:
         drop_page_footers(body)
-    root = gather(body, with_footnotes(body, landmark or [body]), Cut.OUTSIDE_LANDMARK)
+    root = gather(body, with_notes_and_replies(body, landmark or [body]), Cut.OUTSIDE_LANDMARK)
     standardize(root)
     cut_chrome(root, page.url, suspects)
     if landmark:
@@ -50,7 +50,7 @@ def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
     plain = plain_landmark(root) if is_on(Cut.OUTSIDE_LANDMARK.rule) else None
     if plain is None:
         return root, False
-    return gather(root, with_footnotes(root, [plain]), Cut.OUTSIDE_LANDMARK), True
+    return gather(root, with_notes_and_replies(root, [plain]), Cut.OUTSIDE_LANDMARK), True
 
 
 def _chosen_by_the_user(body: Node, page: Page, how: Extraction) -> list[Node]:

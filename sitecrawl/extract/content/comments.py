@@ -13,10 +13,15 @@ from sitecrawl.extract.dom import (
     names_of,
     select,
     select_first,
+    set_attribute,
     size_of,
+    text_of,
     theme_names_of,
 )
 from sitecrawl.extract.facts.linked_data import ARTICLES
+
+REPLIES = "data-replies"
+"""The attribute that marks comments which are the page, so that no landmark leaves them out."""
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"
@@ -29,8 +34,10 @@ _SIGNS = "time, textarea, [class*=avatar], [class*=author], [class*=reply], [cla
 _FORMS = "#respond, .comment-respond, .comment-form, #commentform"
 _THREADS = {"DiscussionForumPosting", "QAPage"}
 _THREAD_MARKUP = "[itemtype*=DiscussionForumPosting], [itemtype*=QAPage]"
-_ARTICLE_MARKUP = (
-    "meta[property='og:type'][content=article i], .hentry, .h-entry, [itemtype$=Posting], [itemtype$=Article]"
+_ARTICLE_MARKUP = ".hentry, .h-entry, [itemtype$=Posting], [itemtype$=Article]"
+_PARTS_OF_AN_ARTICLE = (
+    "meta[property='article:published_time'], [itemprop=datePublished], [itemprop=articleBody], a[rel~=author],"
+    ".entry-content, .post-content"
 )
 _SHORTEST_ARTICLE = 100
 
@@ -45,13 +52,17 @@ def take_comments(body: Node, heading: Node | None, types: set[str]) -> list[Nod
         if form.mem_id not in around_heading and form.css_first("textarea"):
             drop(form, Cut.COMMENT_FORM)
     comments = _outermost_comments([node for node in named if node.mem_id not in around_heading])
-    if not comments or not _says_it_is_an_article(heading, types):
-        return []
-    if _prose_between(body, heading, comments[0]) < _SHORTEST_ARTICLE:
-        return []
+    if comments and _follow_an_article(comments, body, heading, types):
+        for node in comments:
+            drop(node, Cut.COMMENTS)
+        return comments
     for node in comments:
-        drop(node, Cut.COMMENTS)
-    return comments
+        set_attribute(node, REPLIES, "")
+    return []
+
+
+def _follow_an_article(comments: list[Node], body: Node, heading: Node, types: set[str]) -> bool:
+    return _says_it_is_an_article(heading, types) and _prose_between(body, heading, comments[0]) >= _SHORTEST_ARTICLE
 
 
 def _is_named_so(node: Node) -> bool:
@@ -88,7 +99,10 @@ def _says_it_is_an_article(heading: Node, types: set[str]) -> bool:
         return False
     if types.intersection(ARTICLES) or tree.css_first(_ARTICLE_MARKUP):
         return True
-    return closest(heading, "article") is not None
+    # Forums use these two as well, so they count only with a byline or a body, and under no question.
+    if closest(heading, "article") is None and not tree.css_first("meta[property='og:type'][content=article i]"):
+        return False
+    return tree.css_first(_PARTS_OF_AN_ARTICLE) is not None and not text_of(heading).endswith(("?", "？"))
 
 
 def _prose_between(body: Node, heading: Node, comments: Node) -> float:

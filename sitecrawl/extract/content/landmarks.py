@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.content.comments import REPLIES
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
@@ -75,10 +76,11 @@ def _boxes_in(node: Node) -> int:
     return sum(size_of(box) > sum(map(size_of, box.css(CODE))) for box in boxes)
 
 
-def with_footnotes(body: Node, content: list[Node]) -> list[Node]:
-    """A theme may set an article's footnotes after the element that holds it."""
+def with_notes_and_replies(body: Node, content: list[Node]) -> list[Node]:
+    """A theme may set an article's footnotes, or a question's replies, after the element that holds it."""
     has_references = any(select_first(node, "sup, [role=doc-noteref], a[href^='#fn']") for node in content)
-    return [*content, *select(body, f"{NOTES}, {_NAMED_FOOTNOTES}" if has_references else NOTES)]
+    marked = f"{NOTES}, [{REPLIES}]"
+    return [*content, *select(body, f"{marked}, {_NAMED_FOOTNOTES}" if has_references else marked)]
 
 
 def gather(parent: Node, nodes: list[Node], cut: Cut | None) -> Node:

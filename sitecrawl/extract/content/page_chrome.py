@@ -26,7 +26,8 @@ from sitecrawl.extract.suspects import NOTES, Suspects
 
 _MARKED = {
     Cut.NAVIGATION: (
-        "nav, search, [role=navigation], [role=banner], [role=search], [role=menu], [role=menubar], [role=toolbar]"
+        "nav, search, [role=navigation], [role=banner]:not(:has(h1)), [role=search],"
+        "[role=menu], [role=menubar], [role=toolbar]"
     ),
     Cut.DIALOG: "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]",
     Cut.PAGE_FOOTER: "[role=contentinfo]",
@@ -52,8 +53,8 @@ def _is_a_menu(node: Node) -> bool:
 
 
 def _is_a_trail(node: Node) -> bool:
-    """A few labels in a row, with or without links. A manual's paragraph about breadcrumbs is none."""
-    if size_of(node) >= _SHORT:
+    """A few labels in a row, with or without links. A sentence is none, nor is a band with a heading and a trail."""
+    if size_of(node) >= _SHORT or node.css_first("h2, h3, h4") or len(node.css("p, ul, ol")) > 1:
         return False
     return node.css_first("a[href]") is not None or not text_of(node).endswith(".")
 
@@ -155,8 +156,13 @@ def _named_parts(root: Node) -> Iterator[tuple[Node, Cut]]:
     for node in select(root, _BOXES):
         rules = ((Cut.MENU, _is_a_menu),) if node.tag == "aside" else _rules_for(theme_names_of(node))
         cut = next((cut for cut, has_the_shape in rules if has_the_shape(node)), None)
-        if cut and not node.css_first(f"h1, main, {CODE}"):
+        if cut and not node.css_first(f"h1, main, {CODE}") and not _has_rows_of_facts(node):
             yield node, cut
+
+
+def _has_rows_of_facts(node: Node) -> bool:
+    """As an infobox has. A pager may be a table too."""
+    return node.css_first("th + td") is not None and not _has_pager_links(node)
 
 
 @lru_cache(maxsize=20_000)

@@ -2,28 +2,31 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.content.landmarks import gather, with_footnotes
-from sitecrawl.extract.cuts import Cut
+from sitecrawl.extract.content.landmarks import gather, with_notes_and_replies
+from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     HEADINGS,
     Run,
+    ancestors,
     classes_of,
     is_main,
     link_share,
     make,
     retag,
     runs_of,
+    select,
+    select_first,
     siblings_after,
     size_of,
     text_of,
 )
 from sitecrawl.extract.layout.paths import find_path
-from sitecrawl.extract.suspects import Suspects
+from sitecrawl.extract.suspects import NOTES, Suspects
 from sitecrawl.models import LayoutRule
 
 _TEXT_TAGS = ("p", "pre", "dl", "ul", "ol", *HEADINGS)
 _SHORTEST_SPILL = 300
-_NOTICES = "[role=alert], [role=note], .admonition, .callout, .alert, .warning"
+_CALLOUTS = "[role=alert], [role=note], .admonition, .callout, .alert, .warning"
 
 
 def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: str, suspects: Suspects) -> Node:
@@ -36,52 +39,52 @@ def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: st
     if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in title and not region.css_first("h1"):
         retag(heading, "h1")
     content = _with_its_surroundings(path[: rule.depth + 1], suspects)
-    return gather(body, with_footnotes(body, content), Cut.OUTSIDE_LAYOUT)
+    return gather(body, with_notes_and_replies(body, content), Cut.OUTSIDE_LAYOUT)
 
 
 def _with_its_surroundings(path: list[Node], suspects: Suspects) -> list[Node]:
-    """The last of `path`, and the page's own text beside it and in the rest of its main element."""
+    """The last of `path`, and whatever else the page has of its own."""
     main = next((depth for depth, node in enumerate(path) if is_main(node)), len(path))
     # Wrappers may lie between the region and what is beside it.
-    beside = max((depth for depth, node in enumerate(path) if depth and _has_neighbours(node)), default=0)
+    nearest = max((depth for depth, node in enumerate(path) if depth and _has_neighbours(node)), default=0)
+    _drop_the_last_footer(path)
     content = [path[-1]]
     for depth in reversed(range(1, len(path))):
-        node = path[depth]
-        spilled = _spilled_after(node)
-        before, after = _runs_around(path[depth - 1], node, spilled)
+        spilled = _spilled_after(path[depth])
+        before, after = _runs_around(path[depth - 1], path[depth], spilled)
         if depth > main:
-            before = suspects.cut_among(before, Cut.REST_OF_MAIN, may_be_notices=True)
-            after = suspects.cut_among(after, Cut.REST_OF_MAIN)
-        elif depth == beside:
-            before, after = _own_beside(before, after, suspects)
+            cut, notices = Cut.REST_OF_MAIN, before
+        elif depth == nearest:
+            cut, notices = Cut.BESIDE_REGION, _notices_among(before)
         else:
-            before, after = [], []
+            cut, notices = Cut.BESIDE_REGION, []
+        before = suspects.cut_among(before, cut, notices=notices)
+        after = suspects.cut_among(after, cut, is_a_margin=depth <= main)
         content = [*map(_as_a_node, before), *content, *spilled, *map(_as_a_node, after)]
     return content
 
 
-def _own_beside(before: list[Run], after: list[Run], suspects: Suspects) -> tuple[list[Run], list[Run]]:
-    opening = [before.pop()] if before and _is_a_notice(before[-1]) else []
-    before = suspects.cut_among(_without_margins(before), Cut.BESIDE_REGION)
-    before += suspects.cut_among(opening, Cut.BESIDE_REGION, may_be_notices=True)
-    return before, suspects.cut_among(_without_margins(after), Cut.BESIDE_REGION)
+def _notices_among(before: list[Run]) -> list[Run]:
+    """A callout above the content, or a paragraph right above it, is its opening however many pages have it."""
+    callouts = [run for run in before if run[0].is_element_node and run[0].css_matches(_CALLOUTS)]
+    return callouts + [run for run in before[-1:] if run[0].tag == "p"]
 
 
-def _is_a_notice(run: Run) -> bool:
-    """A paragraph or a callout right above the content is its opening, however many pages have it."""
-    node = run[0]
-    if node.tag != "p" and not (node.is_element_node and node.css_matches(_NOTICES)):
-        return False
-    return link_share(node) < 0.5
+def _drop_the_last_footer(path: list[Node]) -> None:
+    """It is the site's. Its timers and counters differ on every page, and would pass for the page's own text."""
+    on_the_path = {node.mem_id for node in path}
+    for footer in reversed(select(path[0], "footer, #footer, .footer")):
+        above = list(ancestors(footer))
+        is_in_the_content = any(is_main(node) or node.mem_id == path[-1].mem_id for node in above)
+        if footer.mem_id in on_the_path or is_in_the_content or select_first(footer, NOTES):
+            return
+        if not any(map(_is_a_footer, above)):
+            drop(footer, Cut.PAGE_FOOTER)
+            return
 
 
-def _without_margins(runs: list[Run]) -> list[Run]:
-    """A header or footer outside the main element is that of the whole page, with its counters and timers."""
-    return [run for run in runs if not _is_a_margin(run[0])]
-
-
-def _is_a_margin(node: Node) -> bool:
-    return node.tag in ("header", "footer") or (node.is_element_node and "footer" in (node.id, *classes_of(node)))
+def _is_a_footer(node: Node) -> bool:
+    return "footer" in (node.tag, node.id, *classes_of(node))
 
 
 def _runs_around(parent: Node, node: Node, spilled: list[Node]) -> tuple[list[Run], list[Run]]:

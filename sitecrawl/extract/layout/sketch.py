@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import (
     BLOCKS,
     HEADINGS,
-    SHORTEST_SENTENCE,
+    beside,
     names_of,
     remove,
     remove_all,
@@ -23,6 +23,7 @@ from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.stamps import stamp_of
 from sitecrawl.rules.titles import parts_of
+from sitecrawl.web.text import is_a_sentence
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}
@@ -66,6 +67,7 @@ class Box:
     end: int = 0
     children: list["Box"] = field(default_factory=list)
     has_heading: bool = False
+    follows_a_subheading: bool = False
     has_authors_markup: bool = False
     """Code, a definition list, a table of data or a callout."""
 
@@ -92,6 +94,7 @@ class Sketch:
         box = Box(node.tag or "", full_name(node), steps, len(self.pieces))
         box.has_heading = select_first(node, "h1, h2, h3, h4, h5, h6") is not None
         box.has_authors_markup = select_first(node, _AUTHORS_MARKUP) is not None
+        box.follows_a_subheading = (before := beside(node, "prev")) is not None and before.tag in HEADINGS[1:]
         is_on_path = node.mem_id in self._on_path
         is_card = not is_on_path and box.has_heading and node.tag not in HEADINGS and teaser_link(node) is not None
         if is_on_path:
@@ -142,8 +145,8 @@ class Sketch:
             zlib.crc32(same.encode(errors="replace")),
             size,
             kind,
-            is_a_sentence=is_prose and size >= SHORTEST_SENTENCE,
-            names_the_site=is_prose and size < SHORTEST_SENTENCE and line.startswith(self._site_names),
+            is_a_sentence=is_prose and is_a_sentence(line),
+            names_the_site=is_prose and not is_a_sentence(line) and line.startswith(self._site_names),
         )
 
     def _kind_of(self, link: Node) -> Kind:

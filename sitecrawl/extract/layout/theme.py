@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitecrawl.extract.dom import HEADINGS, SHORTEST_SENTENCE
+from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.layout.evidence import Amounts, Evidence
 from sitecrawl.extract.layout.sketch import Box, Kind, Piece
 from sitecrawl.models import LayoutRule
+from sitecrawl.web.text import SHORTEST_SENTENCE
 
 _NEARLY_ALL = 0.85
 _OFTEN = 0.5
@@ -70,8 +71,10 @@ class Part(NamedTuple):
 
     @property
     def looks_written(self) -> bool:
-        """Code, a table, a callout, or a paragraph with no class."""
-        return self.box.has_authors_markup or (self.box.tag in _AUTHORS_TAGS and not self.box.name)
+        """Code, a table, a callout, the start of a section, or a paragraph with no class."""
+        if self.box.has_authors_markup or self.box.follows_a_subheading:
+            return True
+        return self.box.tag in _AUTHORS_TAGS and not self.box.name
 
 
 def site_banner(part: Part) -> bool:

@@ -24,6 +24,7 @@ STEPS = (
     media.load_lazy_images,
     media.link_players,
     media.keep_drawn_labels,
+    controls.show_fixed_fields,
     controls.remove_unreadable,
     code.mark_code_blocks,
     controls.remove_permalinks,

@@ -42,6 +42,14 @@ _METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
 
 
+def show_fixed_fields(root: Node) -> None:
+    """A field that cannot be typed in holds something to copy."""
+    for field in select(root, "textarea[readonly]"):
+        replace(field, make(field, "pre", field.text()))
+    for field in select(root, "input[readonly][value]:is([type=text], [type=url], :not([type]))"):
+        replace(field, make(field, "code", field.attrs.sget("value")))
+
+
 def remove_unreadable(root: Node) -> None:
     for icon in select(root, _ICON_FONTS):
         if _ICON_NAME.fullmatch(icon.text()) and not _is_a_cells_value(icon):

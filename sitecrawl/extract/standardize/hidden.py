@@ -1,6 +1,7 @@
 """Text that no reader sees goes. Text that a click or a script reveals stays."""
 
 import re
+from typing import Literal
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -47,6 +48,7 @@ _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "onclick")
 _CONTROLS = "button, summary, label[for], a[href='#'], a[href^=javascript], [role=button], [aria-expanded], [onclick]"
 _SUBHEADINGS = "h2, h3, h4, h5, h6, dt"
 _LONGEST_OPENER = 250
+_SHORTEST_PASSAGE = 30
 _ID = re.compile(r"[^\s#,;()'\"]+")
 _WORDS = re.compile(r"[^\W_]")
 
@@ -57,9 +59,10 @@ def remove_hidden(root: Node) -> None:
         return
     toggles = select(root, ", ".join(f"[{name}]" for name in _TOGGLES))
     toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
+    toggled |= {link.attrs.sget("href")[1:] for link in select(root, "a[href^='#']") if link.text().strip()}
     size = size_of(root)
     for node in hidden:
-        if node.id in toggled or _is_folded(node) or _is_the_page(node, size):
+        if (node.id and node.id in toggled) or _is_folded(node) or _is_the_page(node, size):
             continue
         if opener := _opener_of(node):
             _keep_the_label(opener)
@@ -77,7 +80,7 @@ def _is_hidden(node: Node) -> bool:
     if _HIDING_CLASSES.intersection(classes):
         return not any(map(_SHOWN_ON_WIDE_SCREENS.match, classes))
     if _is_for_screen_readers(node):
-        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, (node.prev, node.next))))
+        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, _neighbours(node))))
     return attributes.sget("aria-hidden") == "true" and _is_ornament(node)
 
 
@@ -93,14 +96,20 @@ def _is_ornament(node: Node) -> bool:
     """An aria-hidden element is still visible. It goes only if it is an icon, or repeats screen-reader text."""
     if node.css_first(f"img, {CODE}") or _is_alone_in_a_cell(node):
         return False
-    beside = (side for side in (node.prev, node.next) if side is not None and side.is_element_node)
-    has_spoken_copy = any(_is_for_screen_readers(side) for side in beside)
+    has_spoken_copy = any(map(_is_for_screen_readers, _neighbours(node)))
     return has_spoken_copy or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
 
 
-def _is_drawn_text(node: Node | None) -> bool:
-    is_unspoken = node is not None and node.is_element_node and node.attrs.sget("aria-hidden") == "true"
-    return is_unspoken and node is not None and bool(_WORDS.search(node.text())) and "icons" not in names_of(node)
+def _neighbours(node: Node) -> list[Node]:
+    sides = beside(node, "prev"), beside(node, "next")
+    return [side for side in sides if side is not None and side.is_element_node]
+
+
+def _is_drawn_text(node: Node) -> bool:
+    """Words or a row of stars, which a screen reader gets in other words."""
+    if node.attrs.sget("aria-hidden") != "true" or "icons" in names_of(node):
+        return False
+    return _WORDS.search(node.text()) is not None or size_of(node) > 2
 
 
 def _is_alone_in_a_cell(node: Node) -> bool:
@@ -118,22 +127,39 @@ def _is_folded(node: Node) -> bool:
 
 
 def _opener_of(node: Node) -> Node | None:
-    """The control or heading before a hidden box, which unfolds it."""
-    before = beside(node, "prev")
-    if node.tag not in BLOCKS or before is None or not before.is_element_node or not _is_text_to_read(node):
+    """What unfolds a hidden element: the control, question or heading before it, or a "Read more" after it."""
+    if not _is_text_to_read(node):
         return None
-    if _is_hidden(before) or not 0 < size_of(before) <= _LONGEST_OPENER:
-        return None
-    if control := before.css_first(_CONTROLS):
-        is_all_of_it = size_of(control) > size_of(before) / 2 or "aria-expanded" in control.attrs
-        if is_all_of_it and not _acts(control):
+    before, after = _label_beside(node, "prev"), _label_beside(node, "next")
+    if before is not None and node.tag in BLOCKS:
+        if control := _control_in(before):
             return control
+        if text_of(before).endswith(("?", "？")) or _is_all_under_its_heading(node, before):
+            return before
+    is_a_passage = size_of(node) >= _SHORTEST_PASSAGE
+    return _control_in(after) if after is not None and is_a_passage else None
+
+
+def _label_beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
+    sibling = beside(node, side)
+    if sibling is None or not sibling.is_element_node or _is_hidden(sibling):
+        return None
+    return sibling if 0 < size_of(sibling) <= _LONGEST_OPENER else None
+
+
+def _control_in(label: Node) -> Node | None:
+    control = label.css_first(_CONTROLS)
+    if control is None or _acts(control):
+        return None
+    return control if size_of(control) > size_of(label) / 2 or "aria-expanded" in control.attrs else None
+
+
+def _is_all_under_its_heading(node: Node, before: Node) -> bool:
     heading = before.css_first(_SUBHEADINGS)
     if heading is None or size_of(heading) < size_of(before) / 2:
-        return None
-    # A heading with nothing but this under it would otherwise be empty.
+        return False
     after = beside(node, "next")
-    return heading if after is None or (after.is_element_node and after.css_first(_SUBHEADINGS)) else None
+    return after is None or (after.is_element_node and after.css_first(_SUBHEADINGS) is not None)
 
 
 def _is_text_to_read(node: Node) -> bool:
