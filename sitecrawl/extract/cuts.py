@@ -39,13 +39,8 @@ class Cut(Enum):
     COMMENT_FORM = "the form for writing a comment"
     BREADCRUMBS = "a trail of breadcrumbs"
 
-    # The choice of one region of the page.
-    OUTSIDE_LAYOUT = "outside the element that holds the content on pages of this layout"
-    OUTSIDE_LANDMARK = "outside the page's main element"
-    OUTSIDE_LIKELY_REGION = "outside the region that the classifier takes for the content"
-
     # Guesses. On a site, they cut only text that its other pages prove to be the theme's.
-    BESIDE_REGION = "beside the content"
+    BESIDE_REGION = "outside the element that holds the content"
     REST_OF_MAIN = "in the page's main element, but outside the content"
     THEME_PART = "the theme has a part in this place on nearly every page of this layout"
     UNLIKELY = "the classifier takes it for the theme's"
@@ -67,10 +62,7 @@ class Cut(Enum):
 
 
 # What these take is checked for text that no other page has, so that a warning can name the page.
-_DOUBTFUL = (
-    *(Cut.OUTSIDE_LAYOUT, Cut.OUTSIDE_LANDMARK, Cut.OUTSIDE_LIKELY_REGION),
-    *(Cut.UNLIKELY, Cut.FOOTER, Cut.PAGE_FOOTER, Cut.MENU),
-)
+_DOUBTFUL = (Cut.BESIDE_REGION, Cut.UNLIKELY, Cut.FOOTER, Cut.PAGE_FOOTER, Cut.MENU)
 
 
 def drop(node: Node, cut: Cut) -> None:

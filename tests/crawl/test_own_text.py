@@ -90,6 +90,17 @@ def test_a_list_of_links_under_the_authors_heading_stays(pumps):
     assert "[Sump]" in texts(pumps(lambda name: pump(name, middle=parts)))["Deck"]
 
 
+def test_a_quotations_footer_is_not_taken_for_the_sites(pumps):
+    quote = "<blockquote><p>It held.</p><footer>The {} yard</footer></blockquote>"
+    pages = texts(pumps(lambda name: Answer(pump(name, beside=quote.format(name)).body.replace(FOOTER, ""))))
+    assert "The Deck yard" in pages["Deck"]
+
+
+def test_a_page_with_no_layout_rule_keeps_its_text_beside_main(pumps, server):
+    server.serve({"/sale": Answer(f"<section>Ends on Friday</section><main><h1>Sale</h1><p>{prose(1)}</p></main>")})
+    assert "Ends on Friday" in texts(pumps(lambda name: pump(name, end='<a href="/sale">Sale</a>')))["sale"]
+
+
 def test_a_timer_in_the_sites_footer_goes(pumps):
     pages = texts(pumps(lambda name: Answer(pump(name).body.replace("a shed", f"{NAMES.index(name)} ms"))))
     assert "Made in" not in pages["Deck"]

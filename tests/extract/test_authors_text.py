@@ -83,9 +83,10 @@ def test_other_hidden_text_goes(body):
         "<textarea readonly>listen Kept;</textarea>",
         '<input readonly value="npm i Kept">',
         '<div class="breadcrumb-area"><h2>Regatta</h2><p>Kept, 1 June</p><ul><li><a href="/">Home</a></ul></div>',
+        '<h2>Lunch</h2><ul class="menu"><li><a href="/soup">Kept onion soup</a> £5</ul>',
         '<table class="sidebar"><tr><th>Of<td><a href="/a">Kept by the harbour trust</a></table>',
     ],
-    ids=["a tab", "read more", "a rating", "a text box", "a field", "a title band", "an infobox"],
+    ids=["a tab", "read more", "a rating", "a text box", "a field", "a title band", "a bill of fare", "an infobox"],
 )
 def test_what_looks_hidden_or_like_a_menu_stays(body):
     assert "Kept" in markdown_of(body)

@@ -3,9 +3,9 @@
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.comments import take_comments
-from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark, with_notes_and_replies
+from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark
 from sitecrawl.extract.content.page_chrome import cut_chrome, drop_page_footers
-from sitecrawl.extract.content.region import content_by_rule
+from sitecrawl.extract.content.region import content_around, content_by_rule
 from sitecrawl.extract.content.selection import keep_likely_content
 from sitecrawl.extract.cuts import Cut, drop_all
 from sitecrawl.extract.facts.byline import read_byline
@@ -14,7 +14,6 @@ from sitecrawl.extract.layout.paths import find_heading, layout_of, path_to
 from sitecrawl.extract.standardize import standardize
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.models import Extraction, Layouts, Page
-from sitecrawl.switches import is_on
 
 
 def main_content(
@@ -39,18 +38,17 @@ def main_content(
 
 def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
     """With no rule for the layout: what may be content, and whether all of it is."""
-    landmark = generator_landmark(body, page.title) if is_on(Cut.OUTSIDE_LANDMARK.rule) else []
-    if not landmark:
+    landmarks = generator_landmark(body, page.title)
+    if not landmarks:
         drop_page_footers(body)
-    root = gather(body, with_notes_and_replies(body, landmark or [body]), Cut.OUTSIDE_LANDMARK)
+    root = content_around(body, landmarks or [body], suspects)
     standardize(root)
     cut_chrome(root, page.url, suspects)
-    if landmark:
+    if landmarks:
         return root, True
-    plain = plain_landmark(root) if is_on(Cut.OUTSIDE_LANDMARK.rule) else None
-    if plain is None:
-        return root, False
-    return gather(root, with_notes_and_replies(root, [plain]), Cut.OUTSIDE_LANDMARK), True
+    if plain := plain_landmark(root):
+        return content_around(root, [plain], suspects), True
+    return root, False
 
 
 def _chosen_by_the_user(body: Node, page: Page, how: Extraction) -> list[Node]:
@@ -68,7 +66,7 @@ def _found_content(body: Node, heading: Node | None, page: Page, layouts: Layout
     page.layout = layout_of(path) if path else ""
     rule = layouts.rule_for(page.layout)
     page.layout_rule = str(rule or "")
-    if heading and rule and is_on(Cut.OUTSIDE_LAYOUT.rule):
+    if heading and rule:
         root = content_by_rule(path, heading, rule, page.title, suspects)
         standardize(root)
         cut_chrome(root, page.url, suspects)

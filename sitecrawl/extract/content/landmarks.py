@@ -47,6 +47,9 @@ def generator_landmark(body: Node, title: str) -> list[Node]:
     if (head := body.parser.head) and head.css_first(_WHOLE_PAGE_GENERATORS):
         return [body]
     found = select(body, _ANY_GENERATOR)
+    # One may be inside another.
+    ids = {node.mem_id for node in found}
+    found = [node for node in found if not any(above.mem_id in ids for above in ancestors(node))]
     if not found or found[0].css_first("h1"):
         return found
     return [*[heading for heading in select(body, "h1") if text_of(heading) in title][-1:], *found]

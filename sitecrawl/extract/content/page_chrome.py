@@ -11,7 +11,10 @@ from sitecrawl.extract.content.own_contents import drop_own_contents
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     CODE,
+    HEADINGS,
+    LISTS,
     LITERAL,
+    beside,
     closest,
     link_share,
     names_of,
@@ -105,7 +108,7 @@ _NAMED: tuple[tuple[Cut, set[str], Shape], ...] = (
 def cut_chrome(root: Node, url: str, suspects: Suspects) -> None:
     _drop_marked(root)
     for footer in select(root, "footer"):
-        if not _is_the_authors_footer(footer) and not _holds_the_page(footer, root):
+        if not is_the_authors_footer(footer) and not _holds_the_page(footer, root):
             suspects.cut(footer, Cut.FOOTER)
     for node, cut in _named_parts(root):
         if cut is Cut.BREADCRUMBS:
@@ -122,7 +125,7 @@ def drop_page_footers(body: Node) -> None:
     """In HTML, a footer that is in no section of the page is that of the whole page."""
     for footer in select(body, "footer"):
         is_in_a_section = closest(footer, "main", "article", "section", "aside") is not None
-        if not (is_in_a_section or _is_the_authors_footer(footer) or _holds_the_page(footer, body)):
+        if not (is_in_a_section or is_the_authors_footer(footer) or _holds_the_page(footer, body)):
             drop(footer, Cut.PAGE_FOOTER)
 
 
@@ -140,7 +143,7 @@ def _holds_the_page(node: Node, root: Node) -> bool:
     return size_of(node) > size_of(root) / 2 and not _is_mostly_links(node)
 
 
-def _is_the_authors_footer(footer: Node) -> bool:
+def is_the_authors_footer(footer: Node) -> bool:
     """It closes a quotation, a figure or one section, or it holds the notes."""
     if closest(footer, "blockquote", "figure") or "blockquote" in names_of(footer):
         return True
@@ -156,12 +159,17 @@ def _named_parts(root: Node) -> Iterator[tuple[Node, Cut]]:
     for node in select(root, _BOXES):
         rules = ((Cut.MENU, _is_a_menu),) if node.tag == "aside" else _rules_for(theme_names_of(node))
         cut = next((cut for cut, has_the_shape in rules if has_the_shape(node)), None)
-        if cut and not node.css_first(f"h1, main, {CODE}") and not _has_rows_of_facts(node):
+        if cut and not _looks_written(node):
             yield node, cut
 
 
-def _has_rows_of_facts(node: Node) -> bool:
-    """As an infobox has. A pager may be a table too."""
+def _looks_written(node: Node) -> bool:
+    """It has code, or rows of facts as an infobox has, or is a section's list that says more than its links."""
+    if node.css_first(f"h1, main, {CODE}"):
+        return True
+    if node.tag in LISTS:
+        before = beside(node, "prev")
+        return before is not None and before.tag in HEADINGS[1:] and link_share(node) < 0.9
     return node.css_first("th + td") is not None and not _has_pager_links(node)
 
 

@@ -1,10 +1,12 @@
-"""The content of a page whose layout has a rule: the rule's region, and what the page has of its own around it."""
+"""The content of a page with a known region: that element, and what the page has of its own around it."""
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.landmarks import gather, with_notes_and_replies
+from sitecrawl.extract.content.page_chrome import is_the_authors_footer
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
+    BLOCKS,
     HEADINGS,
     Run,
     ancestors,
@@ -12,16 +14,16 @@ from sitecrawl.extract.dom import (
     is_main,
     link_share,
     make,
+    remove,
     retag,
     runs_of,
     select,
-    select_first,
     siblings_after,
     size_of,
     text_of,
 )
 from sitecrawl.extract.layout.paths import find_path
-from sitecrawl.extract.suspects import NOTES, Suspects
+from sitecrawl.extract.suspects import Suspects
 from sitecrawl.models import LayoutRule
 
 _TEXT_TAGS = ("p", "pre", "dl", "ul", "ol", *HEADINGS)
@@ -38,8 +40,25 @@ def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: st
             suspects.cut(part, Cut.THEME_PART)
     if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in title and not region.css_first("h1"):
         retag(heading, "h1")
-    content = _with_its_surroundings(path[: rule.depth + 1], suspects)
-    return gather(body, with_notes_and_replies(body, content), Cut.OUTSIDE_LAYOUT)
+    return content_around(body, [region], suspects)
+
+
+def content_around(top: Node, regions: list[Node], suspects: Suspects) -> Node:
+    """A root with `regions` and the page's own text around the last of them. All the rest of `top` is dropped."""
+    *others, region = regions
+    notes = with_notes_and_replies(top, regions)[len(regions) :]
+    path = [region]
+    while path[0].mem_id != top.mem_id and path[0].parent is not None:
+        path.insert(0, path[0].parent)
+    # Out of the way of the guesses.
+    for node in (*others, *notes):
+        if not _is_inside(node, region) and not _is_inside(region, node):
+            remove(node)
+    return gather(top, [*others, *_with_its_surroundings(path, suspects), *notes], Cut.BESIDE_REGION)
+
+
+def _is_inside(node: Node, box: Node) -> bool:
+    return any(each.mem_id == box.mem_id for each in (node, *ancestors(node)))
 
 
 def _with_its_surroundings(path: list[Node], suspects: Suspects) -> list[Node]:
@@ -65,9 +84,19 @@ def _with_its_surroundings(path: list[Node], suspects: Suspects) -> list[Node]:
 
 
 def _notices_among(before: list[Run]) -> list[Run]:
-    """A callout above the content, or a paragraph right above it, is its opening however many pages have it."""
+    """A callout or a statement above the content is its opening however many pages have it."""
     callouts = [run for run in before if run[0].is_element_node and run[0].css_matches(_CALLOUTS)]
-    return callouts + [run for run in before[-1:] if run[0].tag == "p"]
+    return callouts + list(filter(_is_a_statement, before))
+
+
+def _is_a_statement(run: Run) -> bool:
+    """One line with a full stop, which a site's motto seldom has."""
+    node = run[0]
+    if node.tag == "p":
+        return link_share(node) < 0.5
+    if node.is_element_node and any(child.tag in BLOCKS for child in node.iter()):
+        return False
+    return "".join(each.text() for each in run).strip().endswith((".", "!", "。"))
 
 
 def _drop_the_last_footer(path: list[Node]) -> None:
@@ -76,9 +105,9 @@ def _drop_the_last_footer(path: list[Node]) -> None:
     for footer in reversed(select(path[0], "footer, #footer, .footer")):
         above = list(ancestors(footer))
         is_in_the_content = any(is_main(node) or node.mem_id == path[-1].mem_id for node in above)
-        if footer.mem_id in on_the_path or is_in_the_content or select_first(footer, NOTES):
+        if footer.mem_id in on_the_path or is_in_the_content:
             return
-        if not any(map(_is_a_footer, above)):
+        if not is_the_authors_footer(footer) and not any(map(_is_a_footer, above)):
             drop(footer, Cut.PAGE_FOOTER)
             return
 

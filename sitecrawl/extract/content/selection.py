@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.content import classifier
 from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
 from sitecrawl.extract.content.features import chain_of
-from sitecrawl.extract.cuts import Cut, drop
-from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS, is_main
+from sitecrawl.extract.cuts import Cut
+from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.extract.teasers import teaser_link
 
@@ -28,7 +28,7 @@ def keep_likely_content(root: Node, title: str, suspects: Suspects) -> None:
     box, blocks = split_blocks(root)
     if blocks:
         kept = choose(blocks, classifier.shipped().chances(blocks, title))
-        _Cutter(blocks, kept, suspects).cut_inside(box, is_in_main=False)
+        _Cutter(blocks, kept, suspects).cut_inside(box)
 
 
 def choose(blocks: list[TextBlock], chances: list[float]) -> list[bool]:
@@ -200,45 +200,22 @@ def _keep_the_title(blocks: list[TextBlock], kept: list[bool]) -> None:
         kept[above[-1]] = True
 
 
-def _near_the_content(blocks: list[TextBlock], kept: list[bool]) -> range:
-    """The blocks of the box around the content, and those beside that box, unless that is the whole page."""
-    around = _box_around(blocks, kept)
-    larger = around
-    while larger.parent and larger.end - larger.start == around.end - around.start:
-        larger = larger.parent
-    for box in (larger, around):
-        if box.end - box.start < len(blocks):
-            return range(box.start, box.end)
-    first, last = _ends_of(kept)
-    return range(first, last + 1)
-
-
 class _Cutter:
-    """What is in the page's main element, or near the content, is only a suspect. The rest is outside the region."""
+    """Cuts each box and block that holds no content."""
 
     def __init__(self, blocks: list[TextBlock], kept: list[bool], suspects: Suspects) -> None:
         self._blocks, self._kept, self._suspects = blocks, kept, suspects
         self._kept_before = [0, *accumulate(kept)]
-        self._near = _near_the_content(blocks, kept)
 
-    def cut_inside(self, box: Box, *, is_in_main: bool) -> None:
-        """`box` holds some content."""
-        is_in_main = is_in_main or is_main(box.node)
+    def cut_inside(self, box: Box) -> None:
         for n in range(box.start, box.end):
             if self._blocks[n].box is box and not self._kept[n]:
-                self._cut(self._blocks[n].nodes, n, is_in_main)
+                self._suspects.cut_among([self._blocks[n].nodes], Cut.UNLIKELY)
         for child in box.children:
             if self._kept_in(child.start, child.end):
-                self.cut_inside(child, is_in_main=is_in_main)
+                self.cut_inside(child)
             elif not self._is_a_picture_among_content(child, box):
-                self._cut([child.node], child.start, is_in_main)
-
-    def _cut(self, nodes: list[Node], number: int, is_in_main: bool) -> None:
-        if is_in_main or number in self._near:
-            self._suspects.cut_among([nodes], Cut.UNLIKELY)
-            return
-        for node in nodes:
-            drop(node, Cut.OUTSIDE_LIKELY_REGION)
+                self._suspects.cut(child.node, Cut.UNLIKELY)
 
     def _kept_in(self, start: int, end: int) -> int:
         return self._kept_before[end] - self._kept_before[start]

@@ -57,9 +57,10 @@ def remove_hidden(root: Node) -> None:
     hidden = [node for node in select(root, _CANDIDATES) if _is_hidden(node)]
     if not hidden:
         return
-    toggles = select(root, ", ".join(f"[{name}]" for name in _TOGGLES))
+    # In the whole page, since a row of tabs may have been cut as a menu.
+    toggles = root.parser.css(", ".join(f"[{name}]" for name in _TOGGLES))
     toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
-    toggled |= {link.attrs.sget("href")[1:] for link in select(root, "a[href^='#']") if link.text().strip()}
+    toggled |= {link.attrs.sget("href")[1:] for link in root.parser.css("a[href^='#']") if link.text().strip()}
     size = size_of(root)
     for node in hidden:
         if (node.id and node.id in toggled) or _is_folded(node) or _is_the_page(node, size):
