@@ -1,4 +1,4 @@
-"""What each rule is worth: on how many pages of a corpus it fires, and the text kept and the noise without it."""
+"""What each rule is worth: on how many pages of a corpus it fires, and the results without it."""
 
 import argparse
 import json
@@ -17,53 +17,77 @@ from harness import SITECRAWL
 
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.publish.outline.kinds import PageKinds
+from sitecrawl.publish.outline.without_content import RULES as KIND_RULES
+from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.web.scope import Filters, Scope
 
 CORPUS = Path(__file__).with_name("corpus.toml")
-RULES = [cut.rule for cut in Cut]
+RULES = [*(cut.rule for cut in Cut), *(skip.rule for skip in Skip), *(rule.name for rule in KIND_RULES)]
 
 
 class Result(NamedTuple):
     sizes: Counter[str]
     fired: Counter[str]
-    """For each rule, on how many pages."""
+    """For each rule, on how many pages or URLs."""
+    fetched: int
+    in_full_text: int
 
 
 class Site:
+    """A build folder with labels, or, given only a `url`, a program that is running on this machine."""
+
     def __init__(self, labels: dict, relative_to: Path) -> None:
-        self._folder, self._url = relative_to / labels["folder"], labels["url"]
-        if not self._folder.is_dir():
-            raise SystemExit(f"There is no folder {self._folder}; install the site, or take it out of the corpus.")
+        self._url, self._manual = labels["url"], None
+        self._source = [self._url, "--delay", "0"]
         self._scored = re.compile(labels.get("pages", ""))
-        self._manual = Manual(self._folder, labels["content"], labels.get("furniture", []))
+        if "folder" in labels:
+            folder = relative_to / labels["folder"]
+            if not folder.is_dir():
+                raise SystemExit(f"There is no folder {folder}; install the site, or take it out of the corpus.")
+            self._source = [folder, "--base-url", self._url]
+            self._manual = Manual(folder, labels["content"], labels.get("furniture", []))
 
     def crawl(self, without: str = "") -> Result:
-        with tempfile.TemporaryDirectory() as out:
-            flags = ["--base-url", self._url, "--no-js", "--converter", "native", "--quiet", "--output", out]
+        with tempfile.TemporaryDirectory() as name:
+            out, flags = Path(name), ["--no-js", "--converter", "native", "--quiet", "--output", name]
             environment = os.environ | {"SITECRAWL_RULES_OFF": without}
-            subprocess.run([*SITECRAWL, "crawl", self._folder, *flags], env=environment, check=True)
-            return Result(self._manual.sizes(self._markdown(Path(out))), fired_in(Path(out)))
+            subprocess.run([*SITECRAWL, "crawl", *self._source, *flags], env=environment, check=True)
+            fetched = sum(row["status"] is not None for row in records_in(out / "urls.jsonl"))
+            in_full_text = (out / "llms-full.txt").read_text().count("\nSource: ")
+            return Result(self._sizes(out), fired_in(out), fetched, in_full_text)
 
-    def _markdown(self, out: Path) -> dict[str, str]:
-        rows = map(json.loads, (out / "pages.jsonl").read_text().splitlines())
-        by_path = {row["url"].removeprefix(self._url): row["markdown"] for row in rows}
-        return {self._manual.file_at(path): text for path, text in by_path.items() if self._scored.search(f"/{path}")}
+    def _sizes(self, out: Path) -> Counter[str]:
+        if self._manual is None:
+            return Counter()
+        by_path = {row["url"].removeprefix(self._url): row["markdown"] for row in records_in(out / "pages.jsonl")}
+        scored = {path: text for path, text in by_path.items() if self._scored.search(f"/{path}")}
+        return self._manual.sizes({self._manual.file_at(path): text for path, text in scored.items()})
+
+
+def records_in(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_text().split("\n") if line]
 
 
 def fired_in(out: Path) -> Counter[str]:
     fired = Counter[str]()
     with open_for_reading(out) as store:
         run = store.kept()
+        kinds = PageKinds(run, Scope(run.home, "", Filters()))
         boilerplate = Boilerplate(run.sample())
         for page in run.pages():
             stripped = boilerplate.stripped_from(run.text(page.url, page.document))
-            fired.update({*page.facts.cuts, *(cut.rule for cut, _ in stripped)})
+            fired.update({*page.facts.cuts, *(cut.rule for cut, _ in stripped), kinds.of(page).rule})
+    for row in records_in(out / "urls.jsonl"):
+        fired.update(re.findall(r"\[([\w-]+)\]$", row["detail"] or ""))
     return fired
 
 
 def print_row(name: str, pages: object, sites: object, results: list[Result]) -> None:
     kept, noise = shares(sum((result.sizes for result in results), Counter()))
-    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}", flush=True)
+    fetched, in_full_text = sum(each.fetched for each in results), sum(each.in_full_text for each in results)
+    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}{fetched:9}{in_full_text:11}", flush=True)
 
 
 def main() -> None:
@@ -74,7 +98,7 @@ def main() -> None:
     if unknown := set(args.rules) - set(RULES):
         parser.error(f"There is no rule {min(unknown)!r}; --help lists them.")
     sites = [Site(labels, args.corpus.parent) for labels in tomllib.loads(args.corpus.read_text()).values()]
-    print(f"{'without':24}{'pages':>7}{'sites':>7}{'kept':>10}{'noise':>9}")
+    print(f"{'without':24}{'pages':>7}{'sites':>7}{'kept':>10}{'noise':>9}{'fetched':>9}{'full text':>11}")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usual = dict(zip(sites, pool.map(Site.crawl, sites), strict=True))
         print_row("(all rules on)", "", len(sites), list(usual.values()))

@@ -14,7 +14,7 @@ from sitecrawl.extract.markdown import converter, soup  # noqa: F401 - loaded no
 from sitecrawl.models import Extraction
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.paths import Paths
-from sitecrawl.rules import traps
+from sitecrawl.rules import shapes, traps
 from sitecrawl.web.ai_signals import page_signals, robots_signals, tdm_rules, tdm_signal
 from sitecrawl.web.checks import check_file
 from sitecrawl.web.directives import read_directives
@@ -49,7 +49,8 @@ def urls(data: bytes) -> None:
         assert ".." not in Paths().markdown_copy(url, "https://a.example/").split("/")
         is_public(url)
         traps.repetition_in(url)
-        traps.permutation_of(url, URL)
+        shapes.Families().of(url, URL)
+        shapes.file_family(url, URL)
 
 
 def html(data: bytes) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 from scrapy.crawler import Crawler
 
 from sitecrawl.crawler import signals
-from sitecrawl.crawler.frontier.traps import TrapDetector
+from sitecrawl.crawler.frontier.session_ids import SessionIdDetector
 from sitecrawl.crawler.parsing.page_cache import PageCache
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.options import WalkOptions
@@ -22,7 +22,7 @@ class CrawlState:
     options: WalkOptions
     run: Run
     frontier: Frontier
-    traps: TrapDetector
+    session_ids: SessionIdDetector
     parser: Parser
     cache: PageCache | None
     """None on a first crawl."""

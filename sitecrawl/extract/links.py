@@ -1,6 +1,7 @@
 """Where a page leads."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Self
 
@@ -9,16 +10,26 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import closest, text_of
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
-from sitecrawl.rules.actions import labelled_actions, may_act
+from sitecrawl.rules.actions import harm_in_label
 from sitecrawl.web.headers import refresh_reference
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in, site_of, without_session
 
-_LINKS = "a[href], area[href], frame[src], iframe[src], link[rel~=next i][href], link[rel~=prev i][href]"
+_LINKS = (
+    "a[href], area[href], frame[src], iframe[src], link[rel~=next i][href], link[rel~=prev i][href],"
+    "link[rel~=alternate i][hreflang][href]:not([type*=xml i])"
+)
+_GOES_TO = re.compile(
+    r"""(?:javascript:\s*)?(?:(?:window|document|top|self|parent)\.)?
+        (?: location(?:\.href)?\s*= | (?:location\.(?:assign|replace)|open)\( ) \s*
+        (?P<quote>['"]) (?P<address>[^'"\\]+) (?P=quote)
+        (?:\s*,\s*['"][^'"]*['"])* \s*\)? \s*;? \s*(?:return\s+false;?)?""",
+    re.VERBOSE,
+)
+_PLAIN_ADDRESS = re.compile(r"(?:https?://|\.{0,2}/)\S+|[\w./-]+\.html?(?:[?#]\S*)?")
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
 _HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
 _PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
-_FORM = re.compile(r"/(?:add|new|create|edit|delete)/?$")
 _MAY_BE_A_FILE = re.compile(r"\.(?:md|markdown|te?xt)\b|pdf|download|file|attach|document|\bdl\b|id=\d", re.IGNORECASE)
 _NAMES_NO_FILE = re.compile(
     r"(?:\W|\b(?:click|here|this|the|a|as|in|link|download|view|read|open|more|pdf|te?xt|markdown|file|version|format"
@@ -88,22 +99,39 @@ class Base:
 def read_links(tree: Tree, page: Page, base: Base) -> None:
     """The distinct pages linked, in order: those to follow, those only ever marked nofollow, and those that act."""
     urls: dict[str, bool] = {}
-    labels: dict[str, str] = {}
-    for node in tree.css(_LINKS):
-        attributes = node.attributes
-        reference = attributes.get("href") or attributes.get("src") or "#"
-        if base.leads_away(reference) and (url := base.page(reference)) and not urls.get(url):
-            if node.tag == "iframe" and site_of(url) != site_of(page.url):
-                continue
-            rel = attributes.get("rel")
-            urls[url] = not rel or "nofollow" not in rel.lower().replace(",", " ").split()
-            # The text of a link to "#respond" speaks of a part of the page, unless that page is only a form.
-            names_a_part = "#" in reference.rstrip("#") and "#" not in url and not _FORM.search(url)
-            if may_act(url, label := "" if names_a_part else _label_of(node)):
-                labels[url] = label
+    harms: dict[str, str] = {}
+    for node, reference in _references_in(tree):
+        url = base.page(reference) if base.leads_away(reference) else None
+        if url is None or (node.tag == "iframe" and site_of(url) != site_of(page.url)):
+            continue
+        rel = node.attrs.sget("rel").lower().replace(",", " ").split()
+        urls[url] = urls.get(url) or "nofollow" not in rel
+        if harm := harm_in_label(_label_of(node)):
+            harms[url] = harm
     page.links = [url for url, follow in urls.items() if follow]
     page.nofollow_links = [url for url, follow in urls.items() if not follow]
-    page.actions = list(labelled_actions(page.url, labels, list(urls)))
+    page.actions = list(harms.items())
+
+
+def _references_in(tree: Tree) -> Iterator[tuple[Node, str]]:
+    """Also the plain addresses that a click or a choice from a list leads to."""
+    for node in tree.css(_LINKS):
+        attributes = node.attributes
+        yield node, attributes.get("href") or attributes.get("src") or "#"
+    for node in tree.css("[onclick]"):
+        if found := _GOES_TO.fullmatch(node.attrs.sget("onclick").strip()):
+            yield node, found["address"]
+    for node in tree.css("option[value]"):
+        if _is_a_choice_of_page(node):
+            yield node, node.attrs.sget("value")
+
+
+def _is_a_choice_of_page(option: Node) -> bool:
+    """A form's field may hold a path as data, so a list with a name counts only if choosing from it navigates."""
+    field = closest(option, "select")
+    if field is None or not _PLAIN_ADDRESS.fullmatch(option.attrs.sget("value")):
+        return False
+    return "onchange" in field.attrs or "name" not in field.attrs or closest(field, "form") is None
 
 
 def _label_of(link: Node) -> str:

@@ -11,7 +11,7 @@ from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
-from sitecrawl.extract.dom import classes_of, closest, link_share, select_first
+from sitecrawl.extract.dom import classes_of, closest, link_share, select
 from sitecrawl.extract.facts.contents import read_contents
 from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.facts.navigation import read_navigation
@@ -42,7 +42,7 @@ _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
 # The classes that WordPress and Ghost give to the body of such a page.
 _KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
-    ("archive", "paged", "tag-template", "author-template"), PageKind.LISTING
+    ("archive", "tag-template", "author-template"), PageKind.LISTING
 )
 
 
@@ -162,7 +162,9 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[B
     words = root.text(separator=" ").split()
     page.words = len(words)
     page.teasers = sum(base.page(link.attrs.sget("href")) != page.url for link in teaser_links(root))
-    page.has_form = page.has_password_field or select_first(root, "form") is not None
+    forms = select(root, "form")
+    page.has_form = page.has_password_field or bool(forms)
+    page.form_words = sum(len(form.text(separator=" ").split()) for form in forms)
     page.size = len(" ".join(words))
     page.link_share = round(link_share(root, len("".join(words))), 2)
     page.contents = read_contents(root, page, base)

@@ -27,7 +27,8 @@ from sitecrawl.extract.dom import (
 from sitecrawl.extract.links import Base
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.models import Page, Suspect
-from sitecrawl.rules.stamps import is_a_date, names_a_change, stamp_of
+from sitecrawl.rules import words
+from sitecrawl.rules.dates import is_a_date, stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.switches import is_on
 from sitecrawl.web.text import is_a_sentence, letters_of
@@ -206,7 +207,7 @@ def _stamp_in(node: Node) -> str | None:
         return None
     text = text_of(node)
     # An icon's title or a class may stand for the words "Last updated". A bare date may be that of an event.
-    if is_a_date(text) and names_a_change(node.html or ""):
+    if is_a_date(text) and words.CHANGED.search(node.html or ""):
         return "<date>"
     return stamp_of(text)
 

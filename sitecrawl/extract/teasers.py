@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import closest, names_of, select, select_first, size_of, text_of
-from sitecrawl.rules.stamps import is_a_date
+from sitecrawl.rules.dates import is_a_date
 
 _HEADINGS = "h1, h2, h3, h4, h5"
 _LONGEST = 600

@@ -66,6 +66,8 @@ class Page:
     """Why the page seems to be empty until its scripts run. Empty if it does not."""
     rendered_because: str = ""
     has_form: bool = False
+    form_words: int = 0
+    """How many of `words` are inside a form."""
     has_password_field: bool = False
     site_name: str = ""
     canonical: str | None = None
@@ -76,7 +78,7 @@ class Page:
     robots_tags: list[tuple[str, str]] = field(default_factory=list)
     """(name, content) of each meta tag that may hold robots directives."""
     fingerprint: str = ""
-    """Equal for pages with the same main content, wherever they are served. Restored text does not count."""
+    """Equal for pages with the same headings, text and resolved links. Restored text does not count."""
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """(message, detail) of what went wrong in reading it, such as a loss in conversion."""
     layout: str = ""
@@ -103,7 +105,7 @@ class Page:
     tagline: str = ""
     """The line that the theme shows beside the site's name."""
     actions: list[tuple[str, str]] = field(default_factory=list)
-    """(URL, name) of each link whose text shows that it acts, as "Log out" does."""
+    """(URL, harm) of each link whose text says that it logs out or deletes."""
     file_labels: list[tuple[str, str]] = field(default_factory=list)
     """(URL, text) of the links that may lead to a document. Only with --documents."""
     unfinished: str = ""
@@ -116,6 +118,11 @@ class Page:
     """Those that `markdown` was written from."""
     has_other_files: bool = False
     """`markdown` was also read from files at other URLs."""
+
+
+def text_part(fingerprint: str) -> str:
+    """Equal for pages with the same main content as it is written, wherever they are served."""
+    return fingerprint[:32]
 
 
 @dataclass(frozen=True, slots=True)

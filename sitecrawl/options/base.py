@@ -168,6 +168,10 @@ class FetchOptions(Options):
         return self.url
 
     @property
+    def has_credentials(self) -> bool:
+        return bool(self.header or self.auth or self.cookie_file or self.secret_query)
+
+    @property
     def source_folder(self) -> Path | None:
         """The build folder that is read in place of a server. Only a crawl can have one."""
         return None

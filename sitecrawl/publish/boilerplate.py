@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitecrawl.extract.cuts import Cut
-from sitecrawl.rules.stamps import stamp_of
+from sitecrawl.rules.dates import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.switches import is_on
 from sitecrawl.web.markdown import heading_level, split_blocks

@@ -11,9 +11,10 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.changes.comparison import Comparison
 from sitecrawl.publish.changes.webhook import post_changes
+from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.shrink_guard import refuse_if_shrunken
 from sitecrawl.publish.site import PublishedSite
-from sitecrawl.publish.warnings import first_step, missing_page_notices, why_nothing_to_publish
+from sitecrawl.publish.warnings import first_step, missing_page_notices, skip_notices, why_nothing_to_publish
 from sitecrawl.publish.writers.files import publish_run
 from sitecrawl.snapshot.edits import clear_edits, has_edits
 from sitecrawl.snapshot.history import date_pages, record_changes
@@ -39,10 +40,11 @@ class Publication:
     ) -> None:
         self._workspace, self._run, self._options = workspace, run, options
         self._files: list[WrittenFile] = []
+        self._kinds = PageKinds(run, options.scope(run.home))
         clear_edits(run)
         self._compare_and_check(with_edits=False)
         date_pages(run)
-        self.site = PublishedSite(run, options)
+        self.site = PublishedSite(run, options, self._kinds)
         self._model, self._emit, self._calls_left = model, emit, options.llm_calls
         self._summarize()
 
@@ -62,6 +64,7 @@ class Publication:
         changes = ChangeSet.recorded(run).for_people()
         notices = [*run.notices(), *missing_page_notices(run), *self.site.notices]
         notices += [Notice(_STALE_DATE, url) for url in self._stale_dates]
+        notices += skip_notices(run)
         if options.webhook and changes.has_changes and not changes.first_crawl:
             notices += filter(None, [post_changes(options.webhook, home, run.id, changes, options)])
         advice = self._advice()
@@ -98,7 +101,8 @@ class Publication:
         )
 
     def _compare_and_check(self, *, with_edits: bool) -> None:
-        run, comparison = self._run, Comparison(self._run.previous, self._run, self._options, with_edits=with_edits)
+        run = self._run
+        comparison = Comparison(run.previous, run, self._options, self._kinds, with_edits=with_edits)
         try:
             if run.outcome_counts().keys().isdisjoint(IN_SITEMAP):
                 raise CrawlError(why_nothing_to_publish(run, self._options.start_url))

@@ -15,7 +15,7 @@ from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.edits import content_hash, edited_outline
 from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
 from sitecrawl.publish.outline.editorial import EditorialRules
-from sitecrawl.publish.outline.kinds import kind_of
+from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.outline.variants import Variant, Variants
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
@@ -37,7 +37,7 @@ _BYTES_BESIDE_THE_TEXT = 1500
 class PublishedSite:
     """What every file is written from. The same run and options always give the same one."""
 
-    def __init__(self, run: Run, options: CrawlOptions) -> None:
+    def __init__(self, run: Run, options: CrawlOptions, kinds: PageKinds | None = None) -> None:
         self.run = run
         self.options = options
         self.scope = options.scope(run.home)
@@ -45,6 +45,7 @@ class PublishedSite:
         """The address that the output folder stands for."""
         self._kept: dict[str, dict[str, Any]] = {}
         self._room = _BYTES_KEPT
+        self.kinds = kinds or PageKinds(run, self.scope)
         self.boilerplate = Boilerplate(run.sample())
         variants = self._variants = Variants(run, self.scope.home, options)
         self._urls_of: dict[Variant, list[str]] = {MAIN: []}
@@ -53,7 +54,9 @@ class PublishedSite:
                 self._urls_of.setdefault(variant, []).append(page.url)
         editor = EditorialRules(options, self.scope.home)
         self.outlines = {
-            variant: build_outline(run, partial(self._stored, variant), self.scope, editor, is_main=variant == MAIN)
+            variant: build_outline(
+                run, partial(self._stored, variant), self.scope, editor, self.kinds, is_main=variant == MAIN
+            )
             for variant in sorted(self._urls_of)
         }
         main = self.outlines[MAIN]
@@ -122,7 +125,7 @@ class PublishedSite:
             "tokens": estimate_tokens(markdown),
             "ai_signals": stored.ai_signals,
             "markdown": markdown,
-            "kind": kind_of(stored, self.scope.folder.count("/")).value,
+            "kind": self.kinds.of(stored).kind.value,
             "published": stored.facts.published,
             "authors": stored.facts.authors,
             "tags": stored.facts.tags,

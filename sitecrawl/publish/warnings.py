@@ -1,17 +1,19 @@
 """Warnings about pages that a reader would expect in the files, and that are not there; and about text that is."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions
+from sitecrawl.rules.skips import is_a_skip
 from sitecrawl.snapshot.losses import serious_losses
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.storage.folder import Folder
 from sitecrawl.web.ai_signals import asks_for_reference_only
 from sitecrawl.web.file_formats import DOCUMENT_KINDS, NO_DOCUMENT, format_of
 from sitecrawl.web.text import counted
+from sitecrawl.web.urls import site_of
 
 _LOSSES = {
     Outcome.FAILED: "Could not be fetched or read; run the same command again later",
@@ -39,6 +41,9 @@ _TEXT_LEFT_OUT = (
     "and --content-selector names the content"
 )
 _FILE_NAMES = {"pdf": "PDF", "text": "text file"}
+_SKIPS = (Outcome.TRAP, Outcome.EXCLUDED, Outcome.NOT_HTML)
+_FEWEST_URLS_ELSEWHERE = 3
+_MUCH_OF_A_SITE = 0.25
 _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 # The losses that the user of a first crawl can do most about, in that order.
 _FIRST_STEPS = {
@@ -49,21 +54,65 @@ _FIRST_STEPS = {
 
 
 def missing_page_notices(run: Run) -> Iterator[Notice]:
-    for record in run.urls(*_LOSSES):
-        yield Notice(_LOSSES[record.outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
-    for record in run.urls(Outcome.UNLINKED):
-        yield Notice("Left out because nothing links to it; link to it, or list it in a sitemap", record.url)
-    for record in run.urls(Outcome.TRAP):
-        yield Notice(f"Cut off as a trap ({record.detail}); --allow-trap REGEX lifts that", record.url)
-    for url, message, detail in run.page_warnings():
-        yield Notice(message, f"{url} ({detail})" if detail else url)
-    yield from _passed_over(run)
+    """Those that the user can act on come first."""
     counts = run.outcome_counts()
-    for loss in serious_losses(run, counts.get(Outcome.PUBLISHED, 0)):
-        yield Notice(_TEXT_LEFT_OUT, f"{loss.url} ({loss.share_kept:.0%} kept)")
+    yield from _losses(run, _FIRST_STEPS)
+    yield from _other_hosts(run, counts.get(Outcome.PUBLISHED, 0))
     for limit in _LIMITS:
         if limit in counts:
             yield Notice(f"--{limit} left out {counted(counts[limit], 'URL')}; raise it, or pass 0 for no limit")
+    for loss in serious_losses(run, counts.get(Outcome.PUBLISHED, 0)):
+        yield Notice(_TEXT_LEFT_OUT, f"{loss.url} ({loss.share_kept:.0%} kept)")
+    for record in run.urls(Outcome.UNLINKED):
+        yield Notice("Left out because nothing links to it; link to it, or list it in a sitemap", record.url)
+    for url, message, detail in run.page_warnings():
+        yield Notice(message, f"{url} ({detail})" if detail else url)
+    yield from _passed_over(run)
+    yield from _losses(run, [outcome for outcome in _LOSSES if outcome not in _FIRST_STEPS])
+
+
+def skip_notices(run: Run) -> Iterator[Notice]:
+    """One line for all that a rule skipped. Files alone are no news."""
+    count, example = 0, None
+    for record in run.urls(*_SKIPS):
+        if is_a_skip(record.detail):
+            count += 1
+            if example is None or _SKIPS.index(record.outcome) < _SKIPS.index(example.outcome):
+                example = record
+    if example and example.outcome is not Outcome.NOT_HTML:
+        yield Notice(
+            f"Skipped {counted(count, 'URL')} that should give no page, such as {example.url} ({example.detail}); "
+            "--allow-trap REGEX fetches those that match"
+        )
+
+
+def _losses(run: Run, outcomes: Iterable[Outcome]) -> Iterator[Notice]:
+    for outcome in outcomes:
+        for record in run.urls(outcome):
+            yield Notice(_LOSSES[outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+
+
+def _other_hosts(run: Run, pages: int) -> Iterator[Notice]:
+    """A host that the site's own URLs redirect to, or a host of its domain that it links to much."""
+    site, hosts = site_of(run.home or "https://-/"), Counter[str]()
+    for record in run.urls(Outcome.OUT_OF_SCOPE):
+        host = site_of(record.url)
+        if host != site and (_is_of_the_domain(host, site) or _is_redirected_to(run, record)):
+            hosts[host] += 1
+    for host, count in hosts.most_common(1):
+        if count >= max(_FEWEST_URLS_ELSEWHERE, _MUCH_OF_A_SITE * pages):
+            yield Notice(f"{counted(count, 'URL')} lead to {host}; to crawl them too, pass --allow-host {host}")
+
+
+def _is_of_the_domain(host: str, site: str) -> bool:
+    """As docs.example.com and example.com are to each other."""
+    parent = site.partition(".")[2]
+    return host.endswith(f".{site}") or ("." in parent and host == parent)
+
+
+def _is_redirected_to(run: Run, record: UrlRecord) -> bool:
+    source = run.record(record.referrer) if record.referrer else None
+    return source is not None and source.outcome is Outcome.REDIRECT
 
 
 def first_step(outcomes: Mapping[Outcome, int], folder: Folder) -> str:

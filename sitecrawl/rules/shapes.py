@@ -1,20 +1,178 @@
-"""The shape of a URL: its path and parameters, with only the values that recur on its site."""
+"""Which URLs are alike, and how each is related to the page that it was found on.
+
+An *entry* is one of many pages that a list or a text leads to, and is always fetched. Any other URL has a family.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import unquote
 
-from sitecrawl.rules.traps import has_a_filter
-from sitecrawl.web.urls import site_of, split_origin
+from sitecrawl.rules.dates import stands_for_a_date
+from sitecrawl.rules.skips import Skip
+from sitecrawl.web.urls import path_of, site_of, split_origin
 
 ANY, NUMBER = "*", "{n}"
-FACETS = " filters)"
+OWN = "{page}"
+"""In a tool's address, a part that is taken from the address of its page."""
 
 _PARTS = re.compile(r"([/?&=:;,+])")
-_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _DIGITS = re.compile(r"\d[\d._-]*")
+_FILE = re.compile(
+    r"\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|heic|mp[34]|m4[av]|og[gv]|wav|flac|webm|mov|avi|mkv|zip|t?gz|bz2|xz"
+    r"|zst|tar|7z|rar|jar|whl|deb|rpm|dmg|exe|msi|iso|apk|woff2?|pdf|epub|docx?|xlsx?|pptx?|[ct]sv|rss|atom|xml|ics"
+    r"|txt|md)$",
+    re.IGNORECASE,
+)
+_PAGER = re.compile(r"[?&](?:\w*page\w*|pg?|offset|start|skip|after|cursor|next)=", re.IGNORECASE)
+_A_BUCKET = re.compile(r"[\d._-]+|[0-9a-f]{1,2}|[0-9a-f]{16,}")
+_FOLDERS_IN_A_FAMILY = 3
 _RECURS = 5
-_MAX_VALUES = 200_000
+_PAGES_WITH_A_TOOL = 3
+_MAX_VALUES = 400_000
+
+
+class Family(NamedTuple):
+    """URLs that are sampled together, and the rule that may skip the rest of them."""
+
+    skip: Skip
+    shape: str
+
+
+def file_family(url: str, referrer: str | None) -> Family | None:
+    """For a URL that ends like a file. The folders of one post or one month are like those of the next."""
+    path = unquote(path_of(url))
+    ending = _FILE.search(path)
+    if ending is None:
+        return None
+    own = set(_values_of(referrer)[-1:]) if referrer else set()
+    folders = path.split("/")[1:-1][:_FOLDERS_IN_A_FAMILY]
+    general = [ANY if folder in own or _A_BUCKET.fullmatch(folder) else folder for folder in folders]
+    # A wiki's page about a picture is called File:Jar.jpg.
+    namespace = "*:" if ":" in path.rpartition("/")[2] else ""
+    return Family(Skip.FILE_FAMILY, "/".join([site_of(url), *general, f"{namespace}*.{ending[1].lower()}"]))
+
+
+class Families:
+    """Learns which parts of a site's URLs recur, and then gives each URL its family."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[int]()
+        self._known_values: set[int] = set()
+        self._new_values: set[int] = set()
+
+    def add(self, links: Iterable[tuple[str, str | None]]) -> None:
+        """Each URL of a wave, with its referrer."""
+        self._known_values |= self._new_values
+        self._new_values = set()
+        for url, referrer in links:
+            skeleton, _, values = _split(url)
+            keys = [skeleton, *((skeleton, *each) for each in enumerate(values))]
+            keys += [(path_of(url), pair) for pair in _pairs_of(url)]
+            pages = filter(None, [referrer, url.partition("?")[0] if "?" in url else None])
+            keys += filter(None, {_template_of(url, page) for page in pages})
+            has_room = len(self._counts) < _MAX_VALUES
+            self._counts.update(key for key in map(hash, keys) if has_room or key in self._counts)
+            self._new_values.update(map(hash, values) if has_room else ())
+
+    def of(self, url: str, referrer: str) -> Family | None:
+        """None for an entry."""
+        if self._combines_parameters(url, referrer):
+            return Family(Skip.FILTER, self._with_changed_parameters(url, referrer))
+        if tool := self.tool(url, referrer):
+            return tool
+        if self._combines_folders(url, referrer):
+            return Family(Skip.FILTER, f"{site_of(url)}/{_values_of(url)[0]}/…")
+        shape = self._shape_of(url)
+        if shape == self._shape_of(referrer) or (stands_for_a_date(url) and stands_for_a_date(referrer)):
+            return Family(Skip.SERIES, shape)
+        return Family(Skip.VIEW, self._with_changed_parameters(url, referrer)) if "?" in url else None
+
+    def tool(self, url: str, page: str) -> Family | None:
+        """If the URL is made from that page's address, as others are from other pages'."""
+        template = _template_of(url, page)
+        if template is None or self._counts[hash(template)] < _PAGES_WITH_A_TOOL:
+            return None
+        return Family(Skip.TOOL, _DIGITS.sub(NUMBER, template))
+
+    def _shape_of(self, url: str) -> str:
+        """Such as example.com/item/{n}/report?step=*.
+
+        A value is kept if it recurs in at least the square root of the URLs that share its skeleton. On a site with
+        URLs like /PAGE/TOOL, that keeps the few tools and makes a wildcard of the many pages.
+        """
+        skeleton, joints, values = _split(url)
+        least = max(_RECURS, self._counts[hash(skeleton)] ** 0.5)
+        shape = site_of(url)
+        for number, (joint, value) in enumerate(zip(joints, values, strict=True)):
+            recurs = self._counts[hash((skeleton, number, value))] >= least and not _DIGITS.fullmatch(value)
+            shape += joint + (value if recurs else _wildcard(value))
+        return shape.removesuffix("/")
+
+    def _with_changed_parameters(self, url: str, referrer: str) -> str:
+        """Its path, and the parameters that its link sets. So a pager is in another family than a sorting."""
+        before = _pairs_of(referrer) if path_of(url) == path_of(referrer) else set()
+        names = sorted({pair.partition("=")[0] for pair in (_pairs_of(url) - before) or _pairs_of(url)})
+        return f"{site_of(url)}{_DIGITS.sub(NUMBER, path_of(url))}?{'&'.join(f'{name}={ANY}' for name in names)}"
+
+    def _combines_parameters(self, url: str, referrer: str) -> bool:
+        """It has several, and each is in other URLs too. An entry has an id of its own."""
+        pairs, path = _pairs_of(url), path_of(url)
+        if len(pairs) < 2 or path != path_of(referrer):
+            return False
+        return all(self._counts[hash((path, pair))] > 1 for pair in pairs)
+
+    def _combines_folders(self, url: str, referrer: str) -> bool:
+        """It adds to its referrer's folders, or swaps one of them, a name that earlier URLs had too."""
+        values, earlier = Counter(_values_of(url)), Counter(_values_of(referrer))
+        if "?" in url or len(values) < 2 or not all(hash(value) in self._known_values for value in values):
+            return False
+        if not earlier or values.total() < earlier.total() or (earlier - values).total() > (earlier.total() > 2):
+            return False
+        return not all(map(_DIGITS.fullmatch, values - earlier))
+
+
+def traits_of(shape: str) -> list[str]:
+    """What a family of views may share with others: its path, and each of its parameters."""
+    path, mark, query = shape.partition("?")
+    return [path, *query.split("&")] if mark else []
+
+
+def turns_a_page(shape: str) -> bool:
+    """A guess by a parameter's name, which only makes a sample larger."""
+    return _PAGER.search(shape) is not None
+
+
+def pattern_of(template: str) -> re.Pattern[str]:
+    """It fits what `as_in_a_template` gives for any URL of that tool."""
+    pattern = re.escape(template).replace(re.escape(OWN), "[^/?&]*").replace(re.escape(NUMBER), r"[\d._-]+")
+    return re.compile(pattern)
+
+
+def as_in_a_template(url: str) -> str:
+    return site_of(url) + unquote(split_origin(url)[1])
+
+
+def _template_of(url: str, referrer: str) -> str | None:
+    """The URL with OWN for what it takes from its referrer's address. None if that is not what names the referrer."""
+    naming = _naming_values(referrer)
+    pieces = _PARTS.split(unquote(split_origin(url)[1]))
+    is_taken = False
+    for number in range(0, len(pieces), 2):
+        value = _EXTENSION.sub("", pieces[number])
+        is_a_name = pieces[number + 1 : number + 2] == ["="]
+        if value and value in naming and not is_a_name:
+            pieces[number], is_taken = OWN + pieces[number].removeprefix(value), True
+    return site_of(url) + "".join(pieces) if is_taken else None
+
+
+def _naming_values(url: str) -> set[str]:
+    """The end of its path, or of each of its parameters."""
+    texts = [pair.partition("=")[2] for pair in _pairs_of(url)] or [path_of(url).removesuffix("/index.html")]
+    ends = (_PARTS.split(unquote(text).rstrip("/"))[-1] for text in texts)
+    return {_EXTENSION.sub("", end) for end in ends}
 
 
 def _split(url: str) -> tuple[str, list[str], list[str]]:
@@ -29,79 +187,14 @@ def _split(url: str) -> tuple[str, list[str], list[str]]:
     return site_of(url) + "".join(joints), joints, values
 
 
-def _wildcard(value: str) -> str:
-    extension = found[0] if (found := _EXTENSION.search(value)) else ""
-    return value and (NUMBER if _DIGITS.fullmatch(value.removesuffix(extension)) else ANY) + extension
-
-
-class Shapes:
-    """Learns which values recur, and then gives each URL its shape, such as example.com/item/{n}/report?step=*."""
-
-    def __init__(self) -> None:
-        self._counts = Counter[int]()
-        self._known_values: set[int] = set()
-        self._new_values: set[int] = set()
-
-    def add(self, urls: Iterable[str]) -> None:
-        self._known_values |= self._new_values
-        self._new_values = set()
-        for url in urls:
-            skeleton, _, values = _split(url)
-            has_room = len(self._counts) < _MAX_VALUES
-            for key in (hash(skeleton), *(hash((skeleton, *each)) for each in enumerate(values))):
-                if has_room or key in self._counts:
-                    self._counts[key] += 1
-            self._new_values.update(map(hash, values) if has_room else ())
-
-    def of(self, url: str) -> str:
-        """A value is kept if it recurs in at least the square root of the URLs that share its skeleton.
-
-        On a site with URLs like /PAGE/TOOL, that keeps the few tools and makes a wildcard of the many pages.
-        """
-        skeleton, joints, values = _split(url)
-        least = max(_RECURS, self._counts[hash(skeleton)] ** 0.5)
-        recurs = [self._counts[hash((skeleton, *each))] >= least for each in enumerate(values)]
-        parts = (
-            joint + (value if is_kept and not _DIGITS.fullmatch(value) else _wildcard(value))
-            for joint, value, is_kept in zip(joints, values, recurs, strict=True)
-        )
-        return site_of(url) + "".join(parts)
-
-    def of_facets(self, url: str, referrer: str) -> str | None:
-        """One shape for all URLs that name a filter, or add to their referrer's choices what earlier URLs had too."""
-        if has_a_filter(url):
-            return f"{site_of(url)}/*?(any{FACETS}"
-        values = choices_in(url)
-        is_a_combination = len(values) > 1 and all(hash(value) in self._known_values for value in values)
-        if not (is_a_combination and narrows(url, referrer)) or all(
-            map(_DIGITS.fullmatch, set(values) - set(choices_in(referrer)))
-        ):
-            return None
-        return f"{site_of(url)}/({len(values)} folders and{FACETS}"
-
-
-def choices_in(url: str) -> list[str]:
+def _values_of(url: str) -> list[str]:
     return list(filter(None, _split(url)[2]))
 
 
-def narrows(url: str, referrer: str) -> bool:
-    """Whether it has all of the referrer's choices and more, or all but one that it has changed."""
-    own, earlier = Counter(choices_in(url)), Counter(choices_in(referrer))
-    return bool(earlier) and own.total() >= earlier.total() and (earlier - own).total() <= (earlier.total() > 2)
+def _pairs_of(url: str) -> set[str]:
+    return set(filter(None, url.partition("?")[2].split("&")))
 
 
-def is_distinctive(shape: str) -> bool:
-    """False for a shape like `/*/*`, whose URLs share only their number of folders."""
-    target = shape.partition("/")[2].replace(NUMBER, "")
-    return FACETS in shape or shape.count(NUMBER) > 1 or any(map(str.isalpha, _EXTENSION.sub("", target)))
-
-
-def pattern_of(shape: str) -> re.Pattern[str]:
-    """It fits what `in_shape_order` gives for any URL that may have that shape."""
-    return re.compile(re.escape(shape).replace(re.escape(ANY), "[^/?&]*").replace(re.escape(NUMBER), r"[\d._-]+"))
-
-
-def in_shape_order(url: str) -> str:
-    """The URL as a shape writes it: with no scheme, and with its parameters sorted."""
-    _, joints, values = _split(url)
-    return site_of(url) + "".join(map(str.__add__, joints, values))
+def _wildcard(value: str) -> str:
+    extension = found[0] if (found := _EXTENSION.search(value)) else ""
+    return value and (NUMBER if _DIGITS.fullmatch(value.removesuffix(extension)) else ANY) + extension

@@ -1,50 +1,113 @@
-"""Text that differs between two builds of an unedited page: build dates, ages, view counters and nonces in links."""
+"""What differs between two readings of a page that nobody edited: ages, counters, stamps and tokens.
+
+Anything else is a change.
+"""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from sitecrawl.rules import words
+from sitecrawl.rules.dates import beside_an_age, stamp_of
 from sitecrawl.web.markdown import LINK_TARGET
 
-# A phrase like "Last updated" at the start of a sentence. Only the date right after it is masked.
-_STAMP = re.compile(
-    r"""( (?: ^ | [.|·•—-][ ] ) [\W_]{0,4} (?:(?:this[ ])?(?:page|site|document)[ ](?:was[ ])?)?
-          (?: last[ ](?:updated|modified|built|generated|published|edited)(?:[ ](?:on|at))?
-            | (?:generated|rendered|built|served|updated)(?:[ ](?:on|at|in)|:) | build(?:[ ](?:id|date|time))?:
-            | (?:copyright[ ])?© | copyright(?=[ ]\d{4}) ) )
-        (?: [\s,:./*_`+–-]* (?: \w*\d\w*
-                              | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*
-                              | (?:[ap]m|at|utc|gmt|ago|an?|(?:second|minute|hour|day|week|month|year)s?)\b ) )++""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_PAGES_WITH_A_SPOT = 4
+_LONGEST_COUNTER = 40
+
+# A link's label stands for itself, and so do a table's cell and each part of a byline.
+_PARTS = re.compile(r"(\]\([^\s)]*\)|[\[|·•]| [—–-] )")
+_TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{16,}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}"
 _NONCE = re.compile(
-    r"(?<=[?&;])(?:_?(?:wp)?nonce|_?csrf\w*|_?token|ver|cb|_|ts|sig(?:nature)?|expires|x-amz-\w+)=[^&)#]*"
-    r"|[.-][0-9a-f]{8,}(?=\.\w{3,4}\))|(?<=\.\w{3}\?)[vt]=\w+|(?<=email-protection#)\w+",
+    r"(?<=[?&;])(?:_?(?:wp)?nonce|_?csrf\w*|_?token|cb|_|sig(?:nature)?|expires|x-amz-\w+)=[^&)#]*"
+    r"|(?<=email-protection#)\w+",
     re.IGNORECASE,
 )
-_UNIT = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|[smhdw])s?"
-_AGE = rf"(?:(?:about |over |almost )?(?:\d+|an?|a few) ?{_UNIT},? ){{1,3}}ago"
+# A token or a number after the address of a file, or a digest in its name.
+_CACHE_BUSTER = re.compile(
+    rf"(?<=[?&])(?!id=)\w+=(?:{_TOKEN}|\d{{10,}})(?=[&)])|(?<=[?&])(?:v|ver|t|ts)=[\w.]+|[.-][0-9a-f]{{8,}}(?=\.\w{{3,4}}\))"
+)
+_NAMES_A_FILE = re.compile(r"\.[a-z]\w{1,3}[?&)]")
+_SPOT = re.compile(rf"(?<![\w-])(?:{_TOKEN})(?![\w-])|\b\d\d?:\d\d:\d\d\b|\b\d+(?:\.\d+ ?(?:ms|s|sec\w*)| ?ms)\b")
 # A round number is a limit, as in a table of prices.
-_COUNT = r"(?<![\d,.])\d[\d,.]*+(?<!000)[km]?\**"
-_AGES_AND_COUNTERS = re.compile(
-    rf"\b(?:{_AGE}|just now|(?:yesterday|today)(?: at [\d:]+(?: ?[ap]m)?)?(?=\W*$| by | [·|•])"
-    rf"|{_COUNT} (?:page ?)?(?:views?|visits|hits|reads)(?! *[a-z/])"
-    rf"|(?:viewed|read|accessed) {_COUNT} times|(?:views|visits|hits)[:* ]{{1,5}}{_COUNT})(?!\w)",
-    re.IGNORECASE,
-)
-_LONGEST_STAMP = 160
+_COUNT = re.compile(r"(?<![\d,.$€£])\d[\d,.]*+(?<!000)[km]?", re.IGNORECASE)
 
 
-def without_volatile_text(markdown: str, ignored: Sequence[str]) -> list[str]:
-    """The lines of a page, less all those and whatever matches one of `ignored`."""
+def reads_the_same(old: str, new: str, ignored: Sequence[str], spots: Collection[str] = ()) -> bool:
+    """`ignored` are the user's patterns. `spots` are from `self_changing_spots`."""
+    return all(
+        _is_the_same_line(was, now) or _spot_of(was, now) in spots for was, now in _changed_lines(old, new, ignored)
+    )
+
+
+def self_changing_spots(texts: Iterable[tuple[str, str]]) -> set[str]:
+    """The lines in which a token, a clock or a timer changed on many pages at once. `texts` are old and new."""
+    pages = Counter[str]()
+    for old, new in texts:
+        pages.update({spot for was, now in _changed_lines(old, new, ()) if (spot := _spot_of(was, now))})
+    return {spot for spot, count in pages.items() if count >= _PAGES_WITH_A_SPOT}
+
+
+def _changed_lines(old: str, new: str, ignored: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each line that differs, with the one in its place. Code, and a line that has no partner, comes with ""."""
+    old_lines, new_lines = _lines(old, ignored), _lines(new, ignored)
+    if len(old_lines) != len(new_lines):
+        yield "", "\n"
+        return
+    in_code = False
+    for was, now in zip(old_lines, new_lines, strict=True):
+        if was != now:
+            yield "" if in_code else was, now
+        in_code ^= now.lstrip(" >").startswith("```")
+
+
+def _lines(markdown: str, ignored: Sequence[str]) -> list[str]:
     for pattern in ignored:
         markdown = re.sub(pattern, "", markdown, flags=re.MULTILINE)
-    lines, in_code = [], False
-    for line in markdown.split("\n"):
-        in_code ^= line.lstrip(" >").startswith("```")
-        if not in_code:
-            line = LINK_TARGET.sub(lambda target: _NONCE.sub("", target[0]), line)
-            if len(LINK_TARGET.sub("", line)) < _LONGEST_STAMP:
-                line = _STAMP.sub(r"\1", _AGES_AND_COUNTERS.sub("", line))
-        if line.strip():
-            lines.append(line)
-    return lines
+    return [line for line in markdown.split("\n") if line.strip()]
+
+
+def _is_the_same_line(was: str, now: str) -> bool:
+    if not was:
+        return False
+    was, now = _without_tokens(was), _without_tokens(now)
+    if was == now:
+        return True
+    old_parts, new_parts = _PARTS.split(was), _PARTS.split(now)
+    return len(old_parts) == len(new_parts) and all(map(_is_the_same_part, old_parts, new_parts))
+
+
+def _without_tokens(line: str) -> str:
+    """In the addresses of its links and images."""
+
+    def plain(target: re.Match[str]) -> str:
+        address = _NONCE.sub("", target[0])
+        return _CACHE_BUSTER.sub("", address) if _NAMES_A_FILE.search(address) else address
+
+    return LINK_TARGET.sub(plain, line)
+
+
+def _is_the_same_part(was: str, now: str) -> bool:
+    if was == now:
+        return True
+    for label_of in (_beside_a_counter, beside_an_age):
+        if (label := label_of(was)) is not None:
+            return label == label_of(now)
+    return False
+
+
+def _beside_a_counter(text: str) -> str | None:
+    """If the text is a count of views and nothing else, its words."""
+    if len(text) > _LONGEST_COUNTER:
+        return None
+    label, numbers = _COUNT.subn("", text)
+    label = label.strip(" *:_")
+    is_a_counter = words.VIEWS.fullmatch(label.removesuffix("times").strip())
+    return label.removesuffix("s") if numbers == 1 and is_a_counter else None
+
+
+def _spot_of(was: str, now: str) -> str | None:
+    """What is left of two lines that differ only in tokens, clocks or timers, or that are one stamp."""
+    if (stamp := stamp_of(now)) and stamp == stamp_of(was):
+        return stamp
+    rest = _SPOT.sub("…", now)
+    return rest if was and _SPOT.sub("…", was) == rest else None

@@ -6,8 +6,8 @@ from sitecrawl.rules.versions import preference, version_of
 from sitecrawl.snapshot.requests import sum_up_requests
 from sitecrawl.snapshot.run import Run, RunState
 
-# The survivor is in the main version. There it is the page most named as canonical, else the shallowest, shortest and
-# first by URL.
+# The survivor is in the main version. There it is the page most named as canonical, else one without a query, else the
+# shallowest, shortest and first by URL.
 _MERGE_DUPLICATES = """
     WITH merging AS (
         SELECT cluster FROM urls WHERE run = :run AND cluster NOT NULL GROUP BY cluster HAVING count(*) > 1
@@ -21,7 +21,8 @@ _MERGE_DUPLICATES = """
         SELECT key, first_value(key) OVER best AS survivor, first_value(url) OVER best AS survivor_url,
                min(depth) OVER (PARTITION BY cluster) AS least_depth
         FROM members
-        WINDOW best AS (PARTITION BY cluster ORDER BY version_rank(url), votes DESC, depth, length(url), url)
+        WINDOW best AS (PARTITION BY cluster ORDER BY version_rank(url), votes DESC, instr(url, '?') > 0, depth,
+                        length(url), url)
     )
     UPDATE urls SET
         outcome = iif(urls.key = survivor, outcome, 'duplicate'),

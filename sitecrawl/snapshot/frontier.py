@@ -7,7 +7,6 @@ from sitecrawl.models import IN_SITEMAP, Document, FrontierUrl, Outcome, PageIte
 from sitecrawl.snapshot.documents import save_document
 from sitecrawl.snapshot.duplicates import cluster_of
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.urls import url_key
 
 _BATCH = 256
 _CACHED_URLS = 20_000
@@ -117,21 +116,6 @@ class Frontier:
         query = "SELECT key, url, depth, hops, referrer FROM urls WHERE run = ? AND transient ORDER BY depth, url"
         rows = self._db.execute(query, (self._run,))
         return [FrontierUrl(key, url, Wave(depth, hops), referrer) for key, url, depth, hops, referrer in rows if depth]
-
-    def pages_above(self, found: FrontierUrl, most: int) -> Iterator[tuple[str, int]]:
-        """URL and document of the page that it was found on, the page that that was found on, and so on."""
-        referrer, query = found.referrer, "SELECT referrer, document FROM urls WHERE run = ? AND key = ?"
-        for _ in range(most):
-            if not referrer or not (row := self._db.execute(query, (self._run, url_key(referrer))).fetchone()):
-                return
-            if row["document"]:
-                yield referrer, row["document"]
-            referrer = row["referrer"]
-
-    def documents_found_on(self, url: str, document: int) -> Iterator[int]:
-        query = "SELECT document FROM urls WHERE run = ? AND key = ? AND referrer = ? AND document NOT NULL"
-        for link in self.run.links(document):
-            yield from (found for (found,) in self._db.execute(query, (self._run, url_key(link), url)))
 
     def redirects_to_failures(self) -> list[tuple[FrontierUrl, str, Verdict]]:
         """Each temporary redirect whose target could not be checked, with that target and its outcome."""

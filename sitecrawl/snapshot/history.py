@@ -66,7 +66,7 @@ def date_pages(run: Run) -> None:
             run.db.execute(
                 """UPDATE urls SET seen_lastmod = CASE
                        WHEN urls.url NOT IN (SELECT url FROM changes WHERE run = :run AND kind = 'modified')
-                           AND (urls.document OR urls.fingerprint = old.fingerprint)
+                           AND (urls.document OR substr(urls.fingerprint, 1, 32) = substr(old.fingerprint, 1, 32))
                        THEN coalesce(iif(urls.in_sitemap AND urls.sitemap_lastmod IS NULL, old.sitemap_lastmod, NULL),
                                      old.seen_lastmod)
                        WHEN urls.seen_lastmod > coalesce(old.seen_lastmod, '') THEN urls.seen_lastmod

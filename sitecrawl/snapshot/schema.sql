@@ -133,12 +133,17 @@ CREATE TABLE assumed_redirects (
 ) WITHOUT ROWID;
 CREATE INDEX open_assumptions ON assumed_redirects (run) WHERE is_wrong IS NULL;
 
--- The shape of each URL that only links led to. A finished run keeps only the URLs that it skipped.
+-- The family of each URL that only links led to. A finished run keeps only the URLs that it skipped.
 CREATE TABLE shapes (
     run        INTEGER NOT NULL,
     key        TEXT NOT NULL,
-    shape      TEXT NOT NULL,
+    shape      TEXT NOT NULL,               -- empty for an entry, which has no family
     is_skipped INTEGER NOT NULL DEFAULT 0,
+    skip       TEXT NOT NULL DEFAULT '',    -- the rule that may skip it; see Skip
+    waited     INTEGER NOT NULL DEFAULT 0,  -- the runs in a row before this one that skipped it
+    turn       INTEGER,                     -- its place in its family's samples
+    is_settled INTEGER NOT NULL DEFAULT 0,  -- its family led to a page after it was requested
+    is_barren  INTEGER NOT NULL DEFAULT 0,  -- it was requested, and gave nothing
     PRIMARY KEY (run, key)
 ) WITHOUT ROWID;
 CREATE INDEX by_shape ON shapes (run, shape);

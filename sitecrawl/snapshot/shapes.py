@@ -1,23 +1,18 @@
-"""The URLs of a run by their shapes."""
+"""The URLs of a run by their families."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sitecrawl.models import FrontierUrl, Outcome, Verdict, Wave
+from sitecrawl.models import FrontierUrl, Verdict, Wave
+from sitecrawl.rules.shapes import Family
+from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.urls import url_key
 
-_COLUMNS = "key, url, depth, hops, referrer, outcome, status, target, document, cluster"
-_MEMBERS = "FROM shapes INDEXED BY by_shape JOIN urls USING (run, key) WHERE run = ? AND shape = ? AND NOT is_skipped"
+_COLUMNS = "key, url, depth, hops, referrer, outcome, status, target, document, in_sitemap, is_settled, is_barren"
+_MEMBERS = "FROM shapes INDEXED BY by_shape JOIN urls USING (run, key) WHERE run = ? AND shape = ? AND skip = ?"
+_WAITING = f"{_MEMBERS} AND outcome IS NULL AND depth = ? AND hops = ?"
 _BATCH = 1000
-
-
-class QueuedShape(NamedTuple):
-    """The URLs of one shape that wait in a wave."""
-
-    shape: str
-    size: int
-    first_key: str
 
 
 class UrlRow(NamedTuple):
@@ -32,73 +27,97 @@ class UrlRow(NamedTuple):
     status: int | None
     target: str | None
     document: int | None
-    cluster: str | None
-
-    @property
-    def wave(self) -> Wave:
-        return Wave(self.depth, self.hops)
+    is_listed: bool
+    is_settled: bool | None
+    """Its family has since led to a page, so it no longer counts against the family."""
+    is_barren: bool | None
+    """It has been found to have given nothing."""
 
     def found(self) -> FrontierUrl:
-        return FrontierUrl(self.key, self.url, self.wave, self.referrer)
+        return FrontierUrl(self.key, self.url, Wave(self.depth, self.hops), self.referrer)
 
 
-class ShapeTable:
-    """Reads and writes the shapes of one run."""
+class FamilyTable:
+    """Reads and writes the families of one run."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         self._db, self._id = run.db, run.id
 
-    def without_a_shape(self, wave: Wave) -> Iterator[UrlRow]:
-        """The wave's queued URLs that no sitemap lists."""
+    def unsorted(self, wave: Wave) -> Iterator[UrlRow]:
+        """The wave's queued URLs that no sitemap lists and that have not been given a family or found to have none."""
         last = ""
         while rows := self._rows(
-            """FROM urls INDEXED BY frontier WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? AND url > ?
-               AND NOT in_sitemap AND NOT EXISTS (SELECT 1 FROM shapes WHERE run = urls.run AND key = urls.key)
-               ORDER BY url LIMIT ?""",
+            """FROM urls INDEXED BY frontier LEFT JOIN shapes USING (run, key)
+               WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? AND url > ?
+               AND NOT in_sitemap AND shape IS NULL ORDER BY url LIMIT ?""",
             *wave, last, _BATCH,
         ):  # fmt: skip
             last = rows[-1].url
             yield from rows
 
-    def add(self, shapes: Iterable[tuple[str, str]]) -> None:
-        """Each key with its shape."""
+    def add(self, members: Iterable[tuple[str, Family | None, int]]) -> None:
+        """Each key with its family, and the number of runs in a row that have not requested it."""
+        query = "INSERT OR IGNORE INTO shapes (run, key, skip, shape, waited) VALUES (?, ?, ?, ?, ?)"
         with self._db:
-            for key, shape in shapes:
-                self._db.execute(
-                    "INSERT OR IGNORE INTO shapes (run, key, shape) VALUES (?, ?, ?)", (self._id, key, shape)
-                )
+            for key, family, waited in members:
+                names = (family.skip.name, family.shape) if family else ("", "")
+                self._db.execute(query, (self._id, key, *names, waited))
 
-    def all_urls(self) -> Iterator[str]:
-        query = "SELECT url FROM shapes JOIN urls USING (run, key) WHERE run = ?"
-        return (url for (url,) in self._db.execute(query, (self._id,)))
+    def sorted_links(self) -> Iterator[tuple[str, str | None]]:
+        yield from self._db.execute(
+            "SELECT url, referrer FROM shapes JOIN urls USING (run, key) WHERE run = ?", (self._id,)
+        )
 
-    def queued_in(self, wave: Wave) -> list[QueuedShape]:
+    def waiting_in(self, wave: Wave) -> dict[Family, int]:
         rows = self._db.execute(
-            """SELECT shape, count(*), min(key) FROM urls INDEXED BY frontier CROSS JOIN shapes USING (run, key)
-               WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? AND shape != '' GROUP BY shape""",
+            """SELECT skip, shape, count(*) FROM urls INDEXED BY frontier CROSS JOIN shapes USING (run, key)
+               WHERE run = ? AND outcome IS NULL AND depth = ? AND hops = ? AND shape != '' GROUP BY skip, shape""",
             (self._id, *wave),
         )
-        return sorted(QueuedShape(*row) for row in rows)
+        return {Family(Skip[skip], shape): count for skip, shape, count in rows}
 
-    def members(self, shape: str) -> list[UrlRow]:
-        """The URLs of that shape, except those that were skipped."""
-        return self._rows(_MEMBERS, shape)
+    def waiting(self, family: Family, wave: Wave) -> list[UrlRow]:
+        return self._rows(_WAITING, family.shape, family.skip.name, *wave)
 
-    def tried(self, shape: str) -> list[UrlRow]:
-        return self._rows(f"{_MEMBERS} AND outcome NOT NULL", shape)
+    def choose(self, family: Family, wave: Wave, count: int) -> list[UrlRow]:
+        """Its next sample: those that have waited longest, then a spread. One that a kill cut short comes first."""
+        names = family.shape, family.skip.name
+        if unfinished := self._rows(f"{_WAITING} AND turn NOT NULL", *names, *wave):
+            return unfinished
+        rows = self._rows(f"{_WAITING} ORDER BY waited DESC, scatter(key), key LIMIT ?", *names, *wave, count)
+        [[last]] = self._db.execute(f"SELECT coalesce(max(turn), 0) {_MEMBERS}", (self._id, *names))
+        with self._db:
+            turns = ((turn, self._id, row.key) for turn, row in enumerate(rows, last + 1))
+            self._db.executemany("UPDATE shapes SET turn = ? WHERE run = ? AND key = ?", turns)
+        return rows
 
-    def skipped_shapes(self) -> list[str]:
-        query = "SELECT DISTINCT shape FROM shapes WHERE run = ? AND is_skipped AND shape != '' ORDER BY shape"
-        return [shape for (shape,) in self._db.execute(query, (self._id,))]
+    def tried(self, family: Family, most: int = -1) -> list[UrlRow]:
+        """The last that were requested, the latest first."""
+        order = "is_settled, depth DESC, hops DESC, turn DESC NULLS FIRST, key"
+        query = f"{_MEMBERS} AND outcome NOT NULL AND NOT is_skipped ORDER BY {order} LIMIT ?"
+        return self._rows(query, family.shape, family.skip.name, most)
 
-    def shape_of(self, key: str) -> str:
-        row = self._db.execute("SELECT shape FROM shapes WHERE run = ? AND key = ?", (self._id, key)).fetchone()
-        return str(row[0]) if row else ""
+    def families(self) -> dict[Family, bool]:
+        """Each, with whether any of its URLs is skipped."""
+        query = "SELECT skip, shape, max(is_skipped) FROM shapes WHERE run = ? AND skip != '' GROUP BY skip, shape"
+        return {Family(Skip[skip], shape): bool(any_) for skip, shape, any_ in self._db.execute(query, (self._id,))}
 
-    def was_skipped(self, key: str) -> bool:
-        query = "SELECT 1 FROM shapes WHERE run = ? AND key = ? AND is_skipped"
-        return self._db.execute(query, (self._id, key)).fetchone() is not None
+    def mark_barren(self, key: str) -> None:
+        with self._db:
+            self._db.execute("UPDATE shapes SET is_barren = 1 WHERE run = ? AND key = ?", (self._id, key))
+
+    def barren_shapes(self) -> list[str]:
+        """The shape of each URL that gave nothing."""
+        return [
+            shape for [shape] in self._db.execute("SELECT shape FROM shapes WHERE run = ? AND is_barren", (self._id,))
+        ]
+
+    def runs_waited(self, key: str) -> int:
+        """In how many runs in a row, up to this one, it was skipped without a request."""
+        query = "SELECT waited + 1 FROM shapes WHERE run = ? AND key = ? AND is_skipped AND turn IS NULL"
+        row = self._db.execute(query, (self._id, key)).fetchone()
+        return int(row[0]) if row else 0
 
     def skip(self, keys: list[str], verdict: Verdict) -> None:
         """What a URL gave, if it was requested, is forgotten."""
@@ -111,36 +130,32 @@ class ShapeTable:
                     (*verdict, self._id, key),
                 )
 
-    def requeue(self, shape: str) -> None:
-        skipped = "run = :run AND shape = :shape AND is_skipped"
+    def reopen(self, family: Family) -> None:
+        """Queues its skipped URLs again, and settles the others."""
+        members = "run = :run AND shape = :shape AND skip = :skip"
         with self._db:
             for change in (
                 f"""UPDATE urls SET outcome = NULL, detail = ''
-                    WHERE run = :run AND key IN (SELECT key FROM shapes WHERE {skipped})""",
-                f"UPDATE shapes SET is_skipped = 0 WHERE {skipped}",
+                    WHERE run = :run AND key IN (SELECT key FROM shapes WHERE {members} AND is_skipped)""",
+                f"UPDATE shapes SET is_settled = NOT is_skipped, is_skipped = 0 WHERE {members}",
             ):
-                self._db.execute(change, {"run": self._id, "shape": shape})
+                self._db.execute(change, {"run": self._id, "shape": family.shape, "skip": family.skip.name})
+
+    def pages(self) -> Iterator[tuple[UrlRow, Family | None]]:
+        """Those that were not found to have given nothing, each with its family."""
+        rows = self._db.execute(
+            f"""SELECT skip, shape, {_COLUMNS} FROM urls LEFT JOIN shapes USING (run, key)
+                WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT coalesce(is_barren, 0)""",
+            (self._id,),
+        )
+        return ((UrlRow(*row), Family(Skip[skip], shape) if shape else None) for skip, shape, *row in rows)
 
     def row(self, key: str) -> UrlRow | None:
-        return next(iter(self._rows("FROM urls WHERE run = ? AND key = ?", key)), None)
+        rows = self._rows("FROM urls LEFT JOIN shapes USING (run, key) WHERE run = ? AND key = ?", key)
+        return rows[0] if rows else None
 
     def referrer_of(self, row: UrlRow) -> UrlRow | None:
         return self.row(url_key(row.referrer)) if row.referrer else None
-
-    def pages(self) -> Iterator[UrlRow]:
-        query = f"SELECT {_COLUMNS} FROM urls WHERE run = ? AND outcome IN (?, ?)"
-        return (UrlRow(*row) for row in self._db.execute(query, (self._id, Outcome.PUBLISHED, Outcome.AI_OPT_OUT)))
-
-    def better_copy_of(self, row: UrlRow) -> UrlRow | None:
-        """A duplicate that would be published in its place. None if any page names `row` as canonical."""
-        rows = self._rows(
-            """FROM urls INDEXED BY clusters
-               WHERE run = ?1 AND cluster = ?2 AND (depth, length(url), url) < (?3, ?4, ?5)
-               AND NOT EXISTS (SELECT 1 FROM urls INDEXED BY canonicals WHERE run = ?1 AND canonical = ?6 AND key != ?6)
-               ORDER BY depth, length(url), url LIMIT 1""",
-            row.cluster, row.depth, len(row.url), row.url, row.key,
-        )  # fmt: skip
-        return next(iter(rows), None)
 
     def _rows(self, rest: str, *values: object) -> list[UrlRow]:
         return [UrlRow(*row) for row in self._db.execute(f"SELECT {_COLUMNS} {rest}", (self._id, *values))]

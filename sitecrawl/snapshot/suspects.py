@@ -36,10 +36,13 @@ def pages_with_suspects(run: Run, *, restored_only: bool = False) -> Iterator[Su
         yield from map(_page, rows)
 
 
-def headings(run: Run) -> Iterator[str]:
-    query = """SELECT json_extract(facts, '$.heading') AS heading FROM urls JOIN documents ON documents.id = document
-               WHERE run = ? AND heading NOT NULL"""
-    return (heading for (heading,) in run.db.execute(query, (run.id,)))
+def headings(run: Run) -> Iterator[tuple[str, str]]:
+    """Each page's h1, with its URL."""
+    yield from run.db.execute(
+        """SELECT json_extract(facts, '$.heading') AS heading, url FROM urls JOIN documents ON documents.id = document
+           WHERE run = ? AND heading NOT NULL ORDER BY key""",
+        (run.id,),
+    )
 
 
 def tell_apart(run: Run, page: SuspectsOfAPage, own_text: list[str]) -> None:

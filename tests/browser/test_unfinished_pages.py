@@ -23,7 +23,7 @@ TABS = """<form action="/sent"><div role=tablist>
     <button><span role=tab>Inside</span></button>
     <a role=tab href="/elsewhere">Link</a>
     <a role=tab href="#/route">Route</a>
-    <button type=button role=tab onclick="location.href = '/left'">Leave</button>
+    <button type=button role=tab onclick="location.href = location.origin + '/left'">Leave</button>
     </div><div role=tabpanel id=panel>Install it for Python.</div></form>"""
 SWITCH_TABS = """for (const tab of document.querySelectorAll('[role=tab]')) tab.addEventListener('click', () => {
     fetch('/clicked/' + tab.textContent); panel.textContent = `Install it for ${tab.textContent}.` })"""

@@ -79,7 +79,7 @@ def test_the_shortest_spelling_is_requested_as_written(server, crawl):
 
 
 def test_copies_merge_into_the_canonical_or_else_the_shallowest_and_shortest(server, crawl):
-    article, note = f"<p>{prose('article', 300)}</p>", f'<p>{prose("note")} <a href="near">Near</a></p>'
+    article, note = f"<p>{prose('article', 300)}</p>", f'<p>{prose("note")} <a href="/n/near">Near</a></p>'
     server.serve(
         {
             "/": html("Home", ["/print", "/n/", "/n", "/other"]),

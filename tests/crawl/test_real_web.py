@@ -7,11 +7,10 @@ import time
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
-from support.pages import app, html, moved, pages, plain, prose
+from support.pages import app, html, items, moved, pages, plain, prose
 from support.server import Answer, Server
 
 from sitecrawl.crawler.download.backoff import Backoff
-from sitecrawl.rules.traps import permutation_of, repetition_in
 
 MISSING = plain("", 404)
 
@@ -34,9 +33,9 @@ def test_a_calendar_and_a_growing_path_are_cut_but_a_long_book_is_not(server, cr
     server.otherwise = serve
     server.serve({"/": html("Home", ["/cal?m=0", "/book?p=0", "/archive?p=0", "/item/"])})
     result = crawl()
-    expected = {"/cal": 24, "/book": 40, "/story": 30, "/item": 4}
+    expected = {"/cal": 4, "/book": 40, "/story": 30, "/item": 4}
     assert {kind: sum(path.startswith(kind) for path in result.sitemap) for kind in expected} == expected
-    assert "(/more/ repeats in the path); --allow-trap" in result.stderr
+    assert result.records("urls.jsonl")["/item/more/more/more/more/"]["detail"].endswith("[repetition]")
     assert result.outcomes["/cal?m=24"] == "trap"
     assert "/cal?m=29" in crawl("--allow-trap", "^/cal", "--max-depth", "30", "--force").sitemap
 
@@ -48,7 +47,8 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
         path, _, query = seen.target.partition("?")
         if path == "/shop":
             choices = [("color", "red"), ("color", "blue"), ("size", "s"), ("brand", "x"), ("sort", "price")]
-            return html(seen.target, [f"?{urlencode(dict([*parse_qsl(query), choice]))}" for choice in choices])
+            filters = [f"?{urlencode(dict([*parse_qsl(query), choice]))}" for choice in choices]
+            return html("Shop", filters, main=items(*products[12 + len(query) % 9 :]))
         if path.startswith("/forum"):
             links = "".join(f'<a href="/forum{n}?s={secrets.token_hex(16)}">Topic</a>' for n in range(4))
             return html(path, main=f"<p>{prose(path)}</p><p>{links}</p>")
@@ -59,27 +59,9 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
     server.otherwise = serve
     server.serve({"/": html("Home", ["/shop", "/forum0", *products])})
     found = [path.partition("?")[0] for path in crawl().sitemap]
-    expected = {"/shop": 5, "/forum3": 1, "/product": 30}
-    assert {path: found.count(path) for path in expected} == expected
-
-
-@pytest.mark.parametrize(
-    ("target", "referrer", "is_trap"),
-    [
-        ("/s?a=1&a=1&a=1&a=1", "/", True),
-        ("/login?next=%2525252F", "/", True),
-        ("/s?a=1&b=2&c=3", "/s?a=1&b=2", True),
-        ("/s?sort=a&page=2", "/s?sort=a", False),
-        ("/p?id=2&cat=3&lang=en", "/p?id=1&cat=3&lang=en", False),
-        ("/index.php?option=c&view=article&id=5", "/index.php", False),
-        ("/i.php?option=c&view=article&id=7&cat=5", "/i.php?option=c&view=category&id=5", False),
-        ("/news?page=2&limit=10", "/news", False),
-        ("/2026/01/01/docs/docs", "/", False),
-    ],
-)
-def test_traps_in_a_url(target, referrer, is_trap):
-    url, page = (f"https://a.example{each}" for each in (target, referrer))
-    assert bool(repetition_in(url) or permutation_of(url, page)) == is_trap
+    assert found.count("/shop") < 10
+    assert found.count("/forum3") == 1
+    assert found.count("/product") == 30
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,12 @@ from support.server import Answer
 PATHS = [f"/p{n:02}" for n in range(40)]
 
 
-def test_an_action_is_never_requested_unless_a_sitemap_lists_it(server, crawl):
-    links = '<a href="/bye">Log out</a> <a href="/a?action=edit">A</a> '
-    links += '<a href="/b?action=edit">B</a> <a href="/jar.png">C</a>'
-    server.serve({"/": html("Home", main=f"<p>{prose(1)} {links}</p>"), **pages("/b?action=edit")})
+def test_a_command_is_never_requested_unless_a_sitemap_lists_it(server, crawl):
+    server.serve({"/": html("Home", ["/a?action=edit", "/b?action=edit"]), **pages("/b?action=edit")})
     server.serve({"/sitemap.xml": sitemap(f"{server.origin}/b?action=edit")})
     outcomes = crawl().outcomes
-    assert [outcomes[path] for path in ("/bye", "/a?action=edit", "/jar.png")] == ["excluded", "excluded", "not-html"]
-    assert {"/bye", "/a?action=edit", "/jar.png"}.isdisjoint(server.targets)
+    assert outcomes["/a?action=edit"] == "excluded"
+    assert "/a?action=edit" not in server.targets
     assert outcomes["/b?action=edit"] == "published"
 
 

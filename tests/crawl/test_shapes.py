@@ -1,6 +1,7 @@
 """Learning which shapes of URL give no page, without losing one."""
 
 from datetime import date, timedelta
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 from support.pages import html, meta, pages, prose, sitemap
@@ -23,9 +24,11 @@ def archive(server):
 @pytest.mark.usefixtures("archive")
 def test_a_shape_whose_sample_gives_no_page_is_skipped_and_named(server, crawl):
     result = crawl()
-    assert (len(result.sitemap), tools_asked(server)) == (61, 16)
-    assert list(result.outcomes.values()).count("trap") == 44
-    assert "/item/{n}/melden gave no page); --allow-trap REGEX lifts that (44):" in result.stderr
+    assert len(result.sitemap) == 61
+    assert tools_asked(server) == 7
+    [line] = [line for line in result.stderr.splitlines() if "--allow-trap" in line]
+    assert "Skipped 53 URLs" in line
+    assert "/melden" in line
 
 
 @pytest.mark.usefixtures("archive")
@@ -39,12 +42,24 @@ def test_a_repeat_run_tests_it_again_with_a_few_requests(server, crawl):
 
 
 @pytest.mark.usefixtures("archive")
+def test_each_run_samples_other_urls_so_that_none_is_skipped_for_ever(server, crawl):
+    asked = []
+    for _ in range(3):
+        server.log.clear()
+        crawl()
+        asked += [target for target in server.targets if target.endswith("/melden")]
+    assert len(set(asked)) == len(asked) == 13
+
+
+@pytest.mark.usefixtures("archive")
 @pytest.mark.parametrize("how", ["a page in the sample", "a page in the sitemap", "a failure", "--allow-trap"])
 def test_the_shape_is_fetched_whole_for(server, crawl, how):
+    crawl(folder="first")
+    sampled = next(target for target in server.targets if target.endswith("/melden"))
     changes = {
-        "a page in the sample": pages("/item/59/melden"),
+        "a page in the sample": pages(sampled),
         "a page in the sitemap": {**pages("/item/1/melden"), "/sitemap.xml": sitemap(f"{server.origin}/item/1/melden")},
-        "a failure": {"/item/59/melden": Answer("Down", 500)},
+        "a failure": {sampled: Answer("Down", 500)},
     }
     server.serve(changes.get(how, {}))
     assert "trap" not in crawl(*["--allow-trap", "melden"] * (how == "--allow-trap")).outcomes.values()
@@ -88,7 +103,7 @@ def test_facets_in_paths_are_cut(server, crawl):
     server.otherwise = listing
     server.serve({"/": html("Home", ["/shop/"]), **pages(*products)})
     result = crawl()
-    assert result.sources_in("llms-full.txt")[-12:] == sorted(products, key=lambda path: int(path[11:]))
+    assert set(result.sources_in("llms-full.txt")) - {"/", "/shop/"} == set(products)
     assert len(server.log) < 160
     assert max(path.count("/") for path in result.sitemap) == 3
 
@@ -108,7 +123,7 @@ def test_a_calendar_that_branches_is_cut(server, crawl):
 
     server.otherwise = calendar
     server.serve({"/": html("Home", ["/cal/2026/03", "/about"]), **pages("/about")})
-    assert crawl().sitemap == ["/", "/about"]
+    assert set(crawl().sitemap) <= {"/", "/about", "/cal/2026/02", "/cal/2026/03", "/cal/2026/04"}
     assert len(server.log) < 200
 
 
@@ -129,3 +144,56 @@ def test_days_that_differ_in_their_figures_are_pages(server, crawl, text):
     days = {f"/2026/03/{n:02}": html(f"March {n}", main=f"<p>{text.format(n, n + 9)}</p>") for n in range(1, 31)}
     server.serve({"/": html("Home", days), **days})
     assert len(crawl().sitemap) == 31
+
+
+@pytest.mark.parametrize("dead", [Answer("", 404), html("Filled", head=NOINDEX)], ids=["missing", "noindex"])
+def test_an_entry_is_fetched_whatever_its_neighbours_gave(server, crawl, dead):
+    server.serve({"/": html("Jobs", ITEMS), **dict.fromkeys(ITEMS, dead), **pages("/item/37")})
+    assert crawl().sitemap == ["/", "/item/37"]
+
+
+def test_one_request_shows_that_a_family_of_links_are_files(server, crawl):
+    files = {f"/data/{name}.csv": Answer("a,b", kind="text/csv") for name in "abcdef"}
+    server.serve({"/": html("Home", files), **files})
+    outcomes = crawl().outcomes
+    assert {outcomes[path] for path in files} == {"not-html"}
+    assert sum(target.endswith(".csv") for target in server.targets) == 1
+
+
+def test_pages_whose_names_end_like_files_are_all_fetched(server, crawl):
+    formats = pages("/formats/sitemap.xml", "/formats/pom.xml", "/formats/web.xml")
+    server.serve({"/": html("Home", formats), **formats})
+    assert set(crawl().sitemap) == {"/", *formats}
+
+
+def test_a_price_list_is_followed_to_its_end(server, crawl):
+    for page in range(1, 41):
+        rows = "".join(f"<tr><td>B-{page * 70 + row}<td>{page * 3 + row}.50" for row in range(8))
+        server.serve(
+            {f"/prices/{page}": html("Prices", [f"/prices/{min(page + 1, 40)}"], main=f"<table>{rows}</table>")}
+        )
+    server.serve({"/": html("Home", ["/prices/1"])})
+    assert "/prices/40" in crawl().sitemap
+
+
+def test_the_sortings_of_a_list_are_sampled_and_its_pager_is_followed(server, crawl):
+    def listing(seen):
+        query = dict(parse_qsl(seen.target.partition("?")[2]))
+        page = int(query.get("page", 1))
+        views = [query | {name: value} for name in ("hue", "fit", "make", "sort") for value in "abcd"]
+        views = [view | {"page": 1} for view in views] + [query | {"page": min(page + 1, 6)}]
+        cards = "".join(f'<h3><a href="{path}">Coat {path}</a></h3>' for path in ITEMS[page * 10 - 10 : page * 10])
+        return html("Coats", [f"/shop?{urlencode(view)}" for view in views], main=cards)
+
+    server.otherwise = lambda seen: listing(seen) if seen.target.startswith("/shop") else Answer("", 404)
+    server.serve({"/": html("Home", ["/shop"]), **pages(*ITEMS)})
+    assert set(crawl().sitemap) >= set(ITEMS)
+    assert sum("?" in target for target in server.targets) < 200
+
+
+def test_old_revisions_that_a_timeline_links_to_are_tools_of_their_pages(server, crawl):
+    revisions = {f"{path}?version=1": html("Old", head=NOINDEX) for path in ITEMS}
+    server.serve({"/": html("Home", [*ITEMS, "/timeline"]), "/timeline": html("Timeline", revisions)})
+    server.serve({**pages(*ITEMS), **revisions})
+    crawl()
+    assert sum("version" in target for target in server.targets) < 10

@@ -124,3 +124,16 @@ def test_a_sentence_about_breadcrumbs_stays():
 )
 def test_what_looks_like_a_control_or_a_line_number_stays(body, expected):
     assert expected in markdown_of(body)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("vor 3 Tagen", "2025-04-02"),
+        ("about an hour ago", "2025-04-02"),
+        ("Launch day", "Launch day"),
+        ("10:15", "10:15"),
+    ],
+)
+def test_a_time_is_written_as_its_date_only_if_it_is_shown_as_an_age(text, expected):
+    assert markdown_of(f'<p>Sent <time datetime="2025-04-02T10:15:00Z">{text}</time></p>').endswith(f"Sent {expected}")

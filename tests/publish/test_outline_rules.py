@@ -7,7 +7,7 @@ from support.pages import html, items, meta, prose
 
 from sitecrawl import convert
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.kinds import kind_of
+from sitecrawl.publish.outline.kinds import labelled_kind
 from sitecrawl.publish.outline.naming import PageNamer
 from sitecrawl.publish.outline.sections import sections_of
 from sitecrawl.publish.outline.structure import arrange_pages
@@ -24,7 +24,7 @@ def outline(site):
         pages.append(SimpleNamespace(url=facts.url, facts=facts, depth=min(number, 1), document=number, menus=own))
     naming, hints = PageNamer(lambda: pages, 1), StructureHints(lambda url: None)
     for page in pages:
-        hints.add(naming.entry(page), page, kind_of(page, 1))
+        hints.add(naming.entry(page), page, labelled_kind(page, 1).kind)
     return {each.name: each.entries for each in sections_of(arrange_pages(hints, menus.items(), [], ()))}
 
 

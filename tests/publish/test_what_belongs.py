@@ -8,7 +8,7 @@ def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
     listings = {
         path: html(path, main=items("/a", "/api/tags", path)) for path in ("/tags/x", "/page/2", "/genindex.html")
     }
-    listings |= {"/login": html("Log in", main="<p>Your name?</p>"), "/_print/": html("All")}
+    listings |= {"/login": html("Log in", main="<p>Your name?</p>")}
     others = pages("/a", "/api/tags", "/privacy", "/archive/old")
     others["/search"] = html(
         "pilot search",
@@ -21,11 +21,16 @@ def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
         "Optional": ["/privacy", "/archive/old"],
     }
     assert result.text("llms-full.txt").count("\nSource: ") == 6
-    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 11
+    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 10
 
 
 def test_pages_that_a_generator_made_from_others_are_in_neither_file(server, crawl):
-    made = pages("/_modules/pilot.html", "/api/class-use/Chart.html", "/api/Chart_source.html", "/?attachment_id=4")
+    code = "\n".join(f"def step_{number}(x): return x + {number}" for number in range(40))
+    made = {
+        "/_modules/pilot.html": html("Source of pilot", main=f"<pre>{code}</pre>"),
+        "/api/class-use/Chart.html": html("Uses of Chart", main="<p>No usage of Chart</p>"),
+        "/?attachment_id=4": html("IMG_4", main='<img src="/4.jpg" alt="">'),
+    }
     server.serve({"/": html("Home", [*made, "/api/Chart.html"]), **made, **pages("/api/Chart.html")})
     result = crawl()
     assert result.sources_in("llms-full.txt") == ["/", "/api/Chart.html"]
@@ -80,9 +85,13 @@ def test_a_shop_lists_its_products_and_not_its_facets_or_reviews(server, crawl):
         f"/?selected_facets=rating:{n}": html("All | Chandlery", main=f"<p>{n} found.</p>{cards}") for n in range(9)
     }
     lists["/?selected_facets=rating:none"] = html("All | Chandlery", main="<p>No products were found.</p>")
-    lists[f"{products[0]}reviews/"] = html("Reviews | Chandlery", main=f"<p>{prose(1, 9)}</p>")
+    review = f"<p>{prose(1, 9)}</p>"
+    lists[f"{products[0]}reviews/"] = html("Reviews", main=f'<h2><a href="../">Model 0 | Chandlery</a></h2>{review}')
     server.serve({"/": html("All | Chandlery", lists, main=cards), **lists})
     server.serve({path: html(f"Model {path[-2]} | Chandlery") for path in products})
+    server.serve(
+        {products[0]: html("Model 0 | Chandlery", main=f'<p>{prose(0)} <a href="reviews/">All</a></p>{review}')}
+    )
     result = crawl()
     assert result.sources_in("llms-full.txt") == ["/", *products]
     assert result.text("llms.txt").startswith("# Chandlery\n")
@@ -93,3 +102,60 @@ def test_a_guide_is_no_listing_for_standing_under_topics(server, crawl):
     server.serve({"/": html("Home", ["/topics/speed"])})
     server.serve({"/topics/speed": html("Speed", main=f'{parts}<h2><a href="/">Caching</a></h2><p>{prose(7)}</p>')})
     assert crawl().sources_in("llms-full.txt") == ["/", "/topics/speed"]
+
+
+@pytest.mark.parametrize("path", ["/decision-tree.html", "/classes.html", "/tags/", "/search", "/page/2", "/_print/"])
+def test_a_name_alone_leaves_no_page_out(server, crawl, path):
+    server.serve({"/": html("Home", [path]), path: html("Glazes", main=f"<p>{prose(1, 120)}</p>")})
+    assert crawl().sources_in("llms-full.txt") == ["/", path]
+
+
+def test_of_views_that_share_one_text_one_is_kept(server, crawl):
+    """Each has a form and links to the next, so each could pass for a view of another."""
+    names, form = ["/repo", "/readme", "/blame"], "<form><input name=q></form>"
+    for name, following in zip(names, [*names[1:], names[0]], strict=True):
+        main = f'<p><a href="{following}">Other view</a></p>{form}<p>{prose("shared", 120)}</p>'
+        server.serve({name: html(name, main=main)})
+    server.serve({"/": html("Home", names)})
+    assert prose("shared", 120) in crawl().text("llms-full.txt")
+
+
+def test_a_post_is_kept_though_its_blogs_index_shows_all_of_it(server, crawl):
+    post = f"<p>{prose('post', 120)}</p>"
+    server.serve({"/": html("Home", ["/blog/"]), "/blog/": html("Blog", main=f'<a href="firing">Firing</a>{post}')})
+    server.serve({"/blog/firing": html("Firing", main=f"{post}<form><input name=email></form>")})
+    assert "/blog/firing" in crawl().sources_in("llms-full.txt")
+
+
+@pytest.mark.parametrize(("words", "kind"), [(12, "listing"), (150, "page")], ids=["summaries", "whole texts"])
+def test_a_later_page_of_teasers_is_a_listing_unless_they_are_long(server, crawl, words, kind):
+    posts = pages("/a", "/b", "/c")
+    teasers = "".join(
+        f'<article><h2><a href="{path}">On {path}</a></h2><p>{prose(path, words)}</p></article>' for path in posts
+    )
+    server.serve({"/": html("Home", ["/page/2/"]), "/page/2/": html("Older", main=teasers), **posts})
+    assert crawl().records("pages.jsonl")["/page/2/"]["kind"] == kind
+
+
+def test_explain_names_the_rule_behind_a_kind(server, crawl, sitecrawl):
+    server.serve({"/": html("Home", ["/a", "/tags/x"]), "/tags/x": html("Tag", main=items("/a")), **pages("/a")})
+    crawl()
+    assert "[view-of-other-pages]" in sitecrawl("explain", "out", f"{server.origin}/tags/x").stdout
+
+
+def test_pages_with_one_body_under_different_headings_are_not_merged(server, crawl):
+    site = {f"/{name}": html(name, main=f"<p>{prose('hours')}</p>") for name in ("leeds", "york")}
+    server.serve({"/": html("Home", site), **site})
+    assert crawl().sitemap == ["/", "/leeds", "/york"]
+
+
+def test_of_two_copies_the_plain_address_is_kept(server, crawl):
+    server.serve({"/": html("Home", ["/a?ref=1", "/b"]), "/b": html("B", ["/zebra"])})
+    server.serve({"/a?ref=1": html("Zebra"), "/zebra": html("Zebra")})
+    assert crawl().sitemap == ["/", "/b", "/zebra"]
+
+
+def test_pages_whose_links_lead_to_different_places_are_not_merged(server, crawl):
+    site = {f"/{shop}/hours": html("Hours", main=f'<p>{prose(1)} <a href="map">Map</a></p>') for shop in ("a", "b")}
+    server.serve({"/": html("Home", site), **site})
+    assert crawl().sitemap == ["/", "/a/hours", "/b/hours"]

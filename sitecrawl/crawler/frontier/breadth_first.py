@@ -11,11 +11,12 @@ from twisted.python.failure import Failure
 
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.frontier.progress import ProgressReporter
-from sitecrawl.crawler.frontier.sampling import ShapeSampler
+from sitecrawl.crawler.frontier.sampling import Sampler
 from sitecrawl.crawler.frontier.start_page import check_start_page
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.parsing.responses import page_meta
+from sitecrawl.crawler.pipelines.actions import ActionsPipeline
 from sitecrawl.crawler.pipelines.traps import TrapsPipeline
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
@@ -23,7 +24,12 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
+from sitecrawl.rules.skips import Skip
+from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
+from sitecrawl.switches import is_on
+from sitecrawl.web.file_formats import FileFormat, format_of, sounds_like_an_api
+from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
@@ -50,9 +56,7 @@ class BreadthFirstCrawl:
         self._start_page: PageItem | None = None
         self._room = self._fetched = 0
         self._sites: set[str] = set()
-        # A build folder costs no requests, so nothing in it is skipped because of a sample.
-        learns = crawler.get_item_pipeline(TrapsPipeline) and not state.options.source_folder
-        self._sampler = ShapeSampler(state.run, state.options.allow_trap) if learns else None
+        self._sampler = Sampler(state.run, self._skips_in_force(), self._is_exempt)
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
@@ -77,9 +81,10 @@ class BreadthFirstCrawl:
             await self._fetch(failed, is_last_try=True)
             await self._fetch_waves(wave_filter)
         await signals.send_or_raise(self._crawler, signals.frontier_emptied)
+        block_gates(self._state.run)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
-        while self._sampler and self._sampler.reconsider():
+        while self._sampler.reconsider():
             self._room = 0
             await self._fetch_waves(wave_filter)
 
@@ -109,21 +114,19 @@ class BreadthFirstCrawl:
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
         limit = self._options.max_pages or MAX_QUEUED * 2
-        if self._sampler:
-            self._sampler.begin(wave)
+        self._sampler.begin(wave)
         while True:
             # A URL gives one page at most, so the true count is needed only when that bound runs out.
             self._room = self._room if self._room > 0 else limit - self._frontier.count_distinct_pages()
             if self._room <= 0:
                 return False
             may_not_fit = self._frontier.has_more_than(self._room, wave)
-            if self._sampler:
-                # Ties for the limit go by URL, so near it a shape is first tried in that order.
-                self._room -= 0 if may_not_fit else await self._fetch(self._sampler.probes())
-                self._room -= await self._fetch(self._sampler.samples(wave))
-                self._sampler.skip_the_rest(wave)
+            # Ties for the limit go by URL, so near it the pages are fetched in that order.
+            while sample := self._sampler.next_round(wave, only_files=may_not_fit):
+                await self._fetch(self._outside_traps(sample))
+                self._room -= 0 if may_not_fit else len(sample)
             step = min(self._room, _LARGEST_BATCH) if may_not_fit else self._room
-            fetched = await self._fetch(islice(self._outside_traps(wave), max(0, step)))
+            fetched = await self._fetch(islice(self._outside_traps(self._frontier.queued(wave)), max(0, step)))
             self._room -= fetched
             if fetched < step:
                 return True
@@ -148,9 +151,21 @@ class BreadthFirstCrawl:
             if result.size < size:
                 return total
 
-    def _outside_traps(self, wave: Wave) -> Iterator[FrontierUrl]:
-        for url in self._frontier.queued(wave):
-            if verdict := self._state.traps.of_queued_url(url):
+    def _skips_in_force(self) -> set[Skip]:
+        skips = {Skip.FILE_FAMILY} if self._crawler.get_item_pipeline(ActionsPipeline) else set()
+        # A build folder costs no requests, and has no end to run away from.
+        if self._crawler.get_item_pipeline(TrapsPipeline) and not self._options.source_folder:
+            skips |= {Skip.TOOL, Skip.FILTER, Skip.VIEW, Skip.SERIES}
+        return {skip for skip in skips if is_on(skip.rule)}
+
+    def _is_exempt(self, url: str) -> bool:
+        found = format_of(url)
+        is_wanted = found in self._state.parser.formats and (found is not FileFormat.DATA or sounds_like_an_api(url))
+        return is_wanted or any(matches(pattern, url) for pattern in self._options.allow_trap)
+
+    def _outside_traps(self, urls: Iterable[FrontierUrl]) -> Iterator[FrontierUrl]:
+        for url in urls:
+            if verdict := self._state.session_ids.of_queued_url(url):
                 self._frontier.refuse([url], verdict)
             else:
                 yield url

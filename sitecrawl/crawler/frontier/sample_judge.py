@@ -1,99 +1,133 @@
-"""Whether a request gave a page, for judging the other URLs of its shape. In doubt, it did."""
+"""Whether a request gave anything, for judging the other URLs of its family. In doubt, it did."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 
 from sitecrawl.models import Outcome, Page
 from sitecrawl.rules.bot_checks import is_login_address
-from sitecrawl.rules.page_digests import without_dates
-from sitecrawl.rules.shapes import FACETS, narrows
-from sitecrawl.rules.traps import has_a_date, sets_the_page
-from sitecrawl.rules.versions import version_of
+from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of, without_its_address
+from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.documents import load_document
-from sitecrawl.snapshot.shapes import ShapeTable, UrlRow
-from sitecrawl.web.urls import path_of, segments_of
+from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
+from sitecrawl.snapshot.suspects import letters_at
+from sitecrawl.web.text import letters_of
+from sitecrawl.web.urls import path_of, url_key
 
-_NO_PAGE = (Outcome.NOINDEX, Outcome.HTTP_ERROR, Outcome.SOFT_404, Outcome.NOT_HTML, Outcome.TRAP)
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_]\w{2,4})?")
-_WORDS_ON_AN_EMPTY_LIST = 30
+_NO_PAGE = (
+    *(Outcome.NOINDEX, Outcome.HTTP_ERROR, Outcome.SOFT_404, Outcome.NOT_HTML, Outcome.TRAP),
+    *(Outcome.EMPTY, Outcome.OUT_OF_SCOPE, Outcome.EXCLUDED),
+)
+_PAGES_KEPT = 128
+_MUCH_IN_LINKS = 0.25
 _WORDS_IN_A_TEASER = 80
+_WORDS_IN_AN_EMPTY_RESULT = 15
+_LONGEST_REDIRECT = 5
+# A counter without end differs only in its numbers, as the pages of a price list do. No list is this many clicks deep.
+_DEPTH_OF_A_COUNTER = 500
 
 
 class SampleJudge:
     """Judges what the sampled URLs of one run gave."""
 
-    def __init__(self, table: ShapeTable) -> None:
+    def __init__(self, table: FamilyTable) -> None:
         self._table = table
-        self._page = lru_cache(maxsize=64)(self._load)
+        self._page = lru_cache(maxsize=_PAGES_KEPT)(self._load)
+        self._blocks = lru_cache(maxsize=_PAGES_KEPT)(self._read_blocks)
+        self._letters = lru_cache(maxsize=_PAGES_KEPT)(partial(letters_at, table.run))
 
-    def gave_a_page(self, row: UrlRow) -> bool:
-        """A failure says nothing, and so counts as a page. Filtered lists and empty dates are judged apart."""
-        if row.outcome == Outcome.REDIRECT:
-            target = self._table.row(row.target or "")
-            return target is None or not (
-                is_login_address(target.url) or target.outcome in (Outcome.OUT_OF_SCOPE, Outcome.EXCLUDED)
-            )
-        if row.outcome == Outcome.PUBLISHED:
-            copy = self._table.better_copy_of(row)
-            # Most pages of a version or a translation may be the main one's, and a few not.
-            return copy is None or _variant_of(copy.url) != _variant_of(row.url)
-        is_a_login_form = row.outcome == Outcome.BLOCKED and row.status == 200
-        return not (row.outcome in _NO_PAGE or is_a_login_form)
+    def gave_nothing(self, row: UrlRow, skip: Skip, others: Sequence[UrlRow]) -> bool:
+        """`others` are members of its family. A failure says nothing, and so counts as a page."""
+        end = self.end_of(row)
+        if skip is Skip.FILE_FAMILY:
+            return end.outcome in (*_NO_PAGE, Outcome.ROBOTS, Outcome.TOO_LARGE) or (end is not row and not end.outcome)
+        if end.document is None:
+            # One query for each entry is as likely as one for each view. Only its text can tell them apart.
+            return skip is not Skip.VIEW and _is_no_page(end)
+        if skip is Skip.VIEW and not self._leads_to_other_views(end):
+            return False
+        if skip is Skip.FILTER and self._is_an_empty_result(end):
+            return True
+        if self.is_a_list(end) and (skip is Skip.FILTER or (skip is Skip.TOOL and _only_adds_a_query(row))):
+            # What it lists is fetched as entries. If only it leads to one, its family is opened again.
+            return True
+        return not self.novelty_of(row, others).is_new
 
-    def filtered_lists(self, rows: Iterable[UrlRow], shape: str) -> set[str]:
-        """The keys of those that are only a list, filtered once more."""
-        lists = (row for row in rows if row.document and self._filters_a_list(row, shape))
-        return {row.key for row in lists if row.document and _is_a_list(self._page(row.document))}
+    def novelty_of(self, row: UrlRow, others: Iterable[UrlRow]) -> Novelty:
+        """Beside the page that it was found on, and `others`."""
+        rows = [self.end_of(each) for each in (*others, self._table.referrer_of(row)) if each and each.key != row.key]
+        seen = {letters_of(block.text) for each in rows for block in self._blocks_of(each, row.depth)}
+        blocks = self._blocks_of(self.end_of(row), row.depth)
+        shown = self._shown_from_other_pages(blocks, row.depth) if self.is_a_list(self.end_of(row)) else set()
+        return novelty(blocks, lambda number: number in shown or letters_of(blocks[number].text) in seen)
 
-    def empty_dates(self, rows: Iterable[UrlRow], fewest_copies: int = 2) -> set[str]:
-        """The keys of those that differ from another only in their dates, or that `fewest_copies` are the same as."""
-        alike = defaultdict[int, list[UrlRow]](list)
-        for row in rows:
-            if row.document and has_a_date(row.url):
-                alike[hash(without_dates(self._table.run.markdown(row.document), row.url))].append(row)
-        groups = (
-            each for each in alike.values() if len(each) >= fewest_copies or len({row.cluster for row in each}) > 1
-        )
-        return {row.key for group in groups for row in group}
+    def is_new(self, row: UrlRow, others: Sequence[UrlRow]) -> bool:
+        return row.document is not None and self.novelty_of(row, others).is_new
 
-    def is_found_on_a_list(self, row: UrlRow) -> bool:
+    def is_a_list(self, row: UrlRow) -> bool:
+        """An article with a few teasers below it is none."""
+        if row.document is None:
+            return False
+        page = self._page(row.document)
+        is_mostly_teasers = page.teasers > 2 and page.words < page.teasers * _WORDS_IN_A_TEASER
+        return is_mostly_teasers or page.link_share >= _MUCH_IN_LINKS
+
+    def has_a_form(self, row: UrlRow) -> bool:
+        return row.document is not None and self._page(row.document).has_form
+
+    def end_of(self, row: UrlRow) -> UrlRow:
+        """Where its redirects lead."""
+        for _ in range(_LONGEST_REDIRECT):
+            if row.outcome != Outcome.REDIRECT or (target := self._table.row(row.target or "")) is None:
+                break
+            row = target
+        return row
+
+    def _shown_from_other_pages(self, blocks: list[Block], depth: int) -> set[int]:
+        """The numbers of a list's links to URLs that were known before it, and of the excerpts that follow them."""
+        shown, source = set(), None
+        for number, block in enumerate(blocks):
+            if block.target:
+                source = self._table.row(url_key(block.target))
+                is_shown = source is not None and source.depth <= depth
+            else:
+                # Only an earlier depth is sure to have been fetched.
+                is_fetched = source is not None and source.depth < depth
+                is_shown = bool(source and is_fetched and start_of(block) in self._letters(source.url))
+            if is_shown:
+                shown.add(number)
+        return shown
+
+    def _is_an_empty_result(self, row: UrlRow) -> bool:
+        """It was found on a list, and has only a few words."""
         referrer = self._table.referrer_of(row)
-        if referrer is None or referrer.document is None:
-            return referrer is not None and referrer.outcome in (Outcome.NOINDEX, Outcome.TRAP)
-        return _is_a_list(self._page(referrer.document))
+        if row.document is None or referrer is None or not self.is_a_list(referrer):
+            return False
+        return self._page(row.document).words < _WORDS_IN_AN_EMPTY_RESULT
 
-    def listed_by(self, row: UrlRow) -> list[str]:
-        """The links of a page of teasers."""
-        page = self._page(row.document) if row.document else None
-        return page.links if page and page.teasers else []
+    def _leads_to_other_views(self, row: UrlRow) -> bool:
+        assert row.document
+        page, address = self._page(row.document), f"{row.url.partition('?')[0]}?"
+        return any(link.startswith(address) and link != row.url for link in (*page.links, *page.nofollow_links))
 
-    def _filters_a_list(self, row: UrlRow, shape: str) -> bool:
-        if FACETS in shape or row.referrer is None:
-            return FACETS in shape
-        adds_a_parameter = path_of(row.url) == path_of(row.referrer) and narrows(row.url, row.referrer)
-        return (
-            adds_a_parameter
-            and "?" in row.url
-            and not sets_the_page(row.url, row.referrer)
-            and self._referrer_has_teasers(row)
-        )
+    def _blocks_of(self, row: UrlRow, depth: int) -> list[Block]:
+        blocks = self._blocks(row.document) if row.document else []
+        if depth > _DEPTH_OF_A_COUNTER:
+            return [block._replace(text=re.sub(r"\d", "", block.text)) for block in blocks]
+        return blocks
 
-    def _referrer_has_teasers(self, row: UrlRow) -> bool:
-        """Whether the page that `row` was found on has teasers."""
-        referrer = self._table.referrer_of(row)
-        return bool(referrer and referrer.document and self._page(referrer.document).teasers > 2)
+    def _read_blocks(self, document: int) -> list[Block]:
+        page = self._page(document)
+        return without_its_address(blocks_of(page.markdown, page.url), page.url, page.language)
 
     def _load(self, document: int) -> Page:
         return load_document(self._table.run.db, document).page
 
 
-def _is_a_list(page: Page) -> bool:
-    """An article with a few teasers below it is not a list."""
-    is_mostly_teasers = page.teasers > 2 and page.words < page.teasers * _WORDS_IN_A_TEASER
-    return is_mostly_teasers or page.link_share >= 0.5 or page.words < _WORDS_ON_AN_EMPTY_LIST
+def _is_no_page(row: UrlRow) -> bool:
+    is_a_login_form = row.outcome == Outcome.BLOCKED and row.status == 200
+    return row.outcome in _NO_PAGE or is_a_login_form or (row.hops > 0 and is_login_address(row.url))
 
 
-def _variant_of(url: str) -> tuple[str, list[str]]:
-    return version_of(url), [segment for segment in segments_of(url)[:-1] if _LANGUAGE.fullmatch(segment)]
+def _only_adds_a_query(row: UrlRow) -> bool:
+    return "?" in row.url and row.referrer is not None and path_of(row.url) == path_of(row.referrer)

@@ -1,112 +1,238 @@
-"""Learning from the site which shapes of URL give no page, and skipping them."""
+"""Learning from the site which families of URL give nothing, and skipping the rest of each."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
-from sitecrawl.crawler.frontier.skipped_shapes import SkippedShapes
 from sitecrawl.models import IN_SITEMAP, FrontierUrl, Outcome, Verdict, Wave
-from sitecrawl.rules.shapes import Shapes, is_distinctive
-from sitecrawl.rules.traps import CHAIN, has_a_date
+from sitecrawl.rules.shapes import Families, Family, as_in_a_template, file_family, pattern_of, traits_of, turns_a_page
+from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.run import Run
-from sitecrawl.snapshot.shapes import QueuedShape, ShapeTable, UrlRow
-from sitecrawl.web.scope import matches
+from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
+from sitecrawl.web.urls import url_key
 
-_SMALLEST_SAMPLE = 8
-_SAMPLE_OF_A_KNOWN_SHAPE = 3
-_SAMPLE_OF_A_LATER_WAVE = 2
-# A calendar adds a month in each direction with each wave, so only a limit ends it.
-_EMPTY_DATES = 2 * CHAIN
+# A family ends when this many of its URLs in a row gave nothing.
+_IN_A_ROW = {Skip.FILE_FAMILY: 3, Skip.TOOL: 4, Skip.FILTER: 8, Skip.VIEW: 8, Skip.SERIES: 24}
+_IN_A_ROW_AFTER_A_PAGE = 24
+_IN_A_ROW_AFTER_A_VIEW = 12
+_IN_A_ROW_IF_ENDED_BEFORE = 3
+# For a further way to filter a list, once its other views, or that parameter on other lists, have given nothing.
+_IN_A_ROW_LIKE_ITS_SIBLINGS = 2
+_BARREN_SIBLINGS = 8
+_ROUND = 8
+_COMPARED_WITH = 24
+_LONGEST_WAY = 25
 
 
-class ShapeSampler:
-    """Before a wave is fetched, it samples each unproven shape, and skips those whose samples give no page.
+class Sampler:
+    """Fetches each family of a wave in small rounds, until it has shown itself to give pages or has ended.
 
-    That holds only until the frontier is empty: a shape that has led to a page by then is fetched whole after all.
-    All choices go by URL and by what earlier batches gave, so timing does not matter.
+    The rest of an ended family is skipped, but opened again if a sampled URL turns out to have led to a page.
+    All choices go by URL and by what earlier rounds gave, so timing does not matter.
     """
 
-    def __init__(self, run: Run, allowed: Sequence[str]) -> None:
-        self._table, self._allowed = ShapeTable(run), allowed
+    def __init__(self, run: Run, skips: Collection[Skip], is_exempt: Callable[[str], bool]) -> None:
+        """`skips` are the rules in force."""
+        self._table, self._skips, self._is_exempt = FamilyTable(run), skips, is_exempt
         self._judge = SampleJudge(self._table)
-        self._previous = ShapeTable(run.previous) if run.previous else None
-        self._shapes = Shapes()
-        self._shapes.add(self._table.all_urls())
-        self._shapes_with_pages: set[str] = set()
-        self._unproven: list[QueuedShape] = []
+        self._previous = FamilyTable(run.previous) if run.previous else None
+        earlier = self._previous.families() if self._previous else {}
+        self._ended_before = {family for family, has_skips in earlier.items() if has_skips}
+        self._barren = Counter(trait for shape in self._table.barren_shapes() for trait in traits_of(shape))
+        """For each path and each parameter, how many of the views with it gave nothing."""
+        self._families = Families()
+        self._families.add(self._table.sorted_links())
+        self._open: dict[Family, int] = {}
+        """The families of this wave that are still being sampled, with their sizes."""
 
     def begin(self, wave: Wave) -> None:
-        self._shapes.add(row.url for row in self._table.without_a_shape(wave))
-        self._table.add((row.key, self._shape_of(row)) for row in self._table.without_a_shape(wave))
-        self._unproven = [each for each in self._table.queued_in(wave) if each.shape not in self._shapes_with_pages]
+        self._families.add((row.url, row.referrer) for row in self._table.unsorted(wave))
+        self._table.add((row.key, self._family_of(row), self._runs_waited(row)) for row in self._table.unsorted(wave))
+        self._open = self._table.waiting_in(wave)
 
-    def probes(self) -> list[FrontierUrl]:
-        """One URL of each large shape that is still untried. On most sites that settles it."""
-        large = (each for each in self._unproven if each.size > _SMALLEST_SAMPLE and not self._table.tried(each.shape))
-        return [row.found() for each in large if (row := self._table.row(each.first_key))]
-
-    def samples(self, wave: Wave) -> list[FrontierUrl]:
-        """The URLs to fetch next from each shape that has been tried and has given no page."""
-        samples = (self._sample(members, wave) for _, members in self._shapes_without_pages())
-        return [row.found() for sample in samples for row in sample if row.outcome is None]
-
-    def skip_the_rest(self, wave: Wave) -> None:
-        for shape, members in self._shapes_without_pages():
-            if all(row.outcome for row in self._sample(members, wave)):
-                self._table.skip(
-                    [row.key for row in members if row.outcome is None and row.wave == wave], _verdict(shape)
-                )
+    def next_round(self, wave: Wave, *, only_files: bool) -> list[FrontierUrl]:
+        """Skips the families that have ended, and gives the next sample of the others. Empty when none is left."""
+        sample: list[UrlRow] = []
+        # A family is also judged by its siblings, so first judge what all have given.
+        for family in self._open:
+            list(self._results(family, _ROUND))
+        for family in list(self._open):
+            if self._has_ended(family):
+                self._skip_the_rest(family, wave)
+            elif only_files and family.skip is not Skip.FILE_FAMILY:
+                continue
+            elif not self._gives_pages(family) and (rows := self._table.choose(family, wave, self._round_size(family))):
+                sample += rows
+                continue
+            del self._open[family]
+        return [row.found() for row in sample]
 
     def reconsider(self) -> bool:
-        """Call this when the frontier is empty. Whether it has changed any outcome."""
-        skipped = SkippedShapes(self._table, self._judge, self._shapes_with_pages)
-        useful = skipped.leading_to_pages()
-        self._shapes_with_pages |= useful
-        for shape in useful:
-            self._table.requeue(shape)
-        # Which of a calendar's days were in the sample is our choice, so none is published.
-        for key, shape in () if useful else skipped.filler.items():
-            self._table.skip([key], _verdict(shape))
-        return bool(useful or skipped.filler)
+        """Call this when the frontier is empty. Whether it has queued any URL again."""
+        families = self._table.families()
+        skipped = [family for family, has_skips in families.items() if has_skips]
+        useful = self._leading_to_pages([family for family in skipped if family.skip is not Skip.FILE_FAMILY])
+        for family in useful:
+            self._table.reopen(family)
+        if useful:
+            return True
+        # Which URLs were in a sample is our choice, so they are not published.
+        self._open = {}
+        filler = {family: list(self._filler_of(family)) for family in families if self._has_ended(family)}
+        for family, keys in filler.items():
+            self._table.skip(keys, _verdict(family))
+        return False
 
-    def _shape_of(self, row: UrlRow) -> str:
-        """Empty for a URL that is never skipped: it was a page in the last run, or --allow-trap matches it."""
+    def _family_of(self, row: UrlRow) -> Family | None:
         earlier = self._previous.row(row.key) if self._previous else None
-        if (earlier and earlier.outcome in IN_SITEMAP) or any(matches(each, row.url) for each in self._allowed):
-            return ""
-        facets = self._shapes.of_facets(row.url, row.referrer) if row.referrer and not row.hops else None
-        if facets and self._judge.is_found_on_a_list(row):
-            return facets
-        return shape if is_distinctive(shape := self._shapes.of(row.url)) else ""
+        if (earlier and earlier.outcome in IN_SITEMAP) or self._is_exempt(row.url):
+            return None
+        family = file_family(row.url, row.referrer)
+        if family is None and row.referrer and not row.hops:
+            family = self._tool_of_another_page(row) or self._families.of(row.url, row.referrer)
+        return family if family and family.skip in self._skips else None
 
-    def _shapes_without_pages(self) -> Iterator[tuple[str, list[UrlRow]]]:
-        for shape in (each.shape for each in self._unproven if each.shape not in self._shapes_with_pages):
-            tried = self._table.tried(shape)
-            pages = {row.key for row in tried if self._judge.gave_a_page(row)}
-            pages -= self._judge.filtered_lists(tried, shape) | self._judge.empty_dates(tried)
-            # One day of a calendar has no other to be compared with yet.
-            if len(pages) > (len(tried) == 1 and has_a_date(tried[0].url)):
-                self._shapes_with_pages.add(shape)
-            elif tried:
-                yield shape, self._table.members(shape)
+    def _tool_of_another_page(self, row: UrlRow) -> Family | None:
+        """As when a timeline links to an old revision of each page."""
+        plain = self._table.row(url_key(row.url.partition("?")[0])) if "?" in row.url else None
+        return self._families.tool(row.url, plain.url) if plain and plain.depth < row.depth else None
 
-    def _sample(self, members: list[UrlRow], wave: Wave) -> list[UrlRow]:
-        """Spread from the first of the wave's URLs to the last. Some may have been fetched."""
-        rows = sorted((row for row in members if row.wave == wave), key=_natural_order)
-        earlier = sum(row.outcome is not None and row.wave != wave for row in members)
-        size = max(_SMALLEST_SAMPLE, math.ceil(2 * math.sqrt(earlier + len(rows))))
-        if self._previous and sum(self._previous.was_skipped(row.key) for row in rows) > len(rows) / 4:
-            size = _SAMPLE_OF_A_KNOWN_SHAPE
-        if not rows or (earlier >= _EMPTY_DATES and has_a_date(rows[0].url)):
+    def _runs_waited(self, row: UrlRow) -> int:
+        return self._previous.runs_waited(row.key) if self._previous else 0
+
+    def _results(self, family: Family, most: int) -> Iterator[bool]:
+        """For its last URLs, the latest first, whether each gave nothing. Each is compared with those before it."""
+        rows = self._table.tried(family, most + _COMPARED_WITH)
+        for number, row in enumerate(rows[:most]):
+            # The very first is compared with the next.
+            others = rows[number + 1 : number + 1 + _COMPARED_WITH] or rows[-_COMPARED_WITH:]
+            yield not row.is_settled and self._gave_nothing(row, family, others)
+
+    def _gave_nothing(self, row: UrlRow, family: Family, earlier: list[UrlRow]) -> bool:
+        if row.is_barren:
+            return True
+        if not self._judge.gave_nothing(row, family.skip, earlier):
+            return False
+        self._table.mark_barren(row.key)
+        self._barren.update(traits_of(family.shape))
+        return True
+
+    def _has_ended(self, family: Family) -> bool:
+        if family.skip is Skip.FILE_FAMILY and self._first_was_a_file(family):
+            return True
+        needed, in_a_row = self._in_a_row_needed(family), 0
+        after_a_page = _IN_A_ROW_AFTER_A_VIEW if _is_a_filter_or_a_view(family) else _IN_A_ROW_AFTER_A_PAGE
+        for gave_nothing in self._results(family, max(needed, after_a_page)):
+            if not gave_nothing:
+                return False
+            in_a_row += 1
+        return in_a_row >= needed
+
+    def _first_was_a_file(self, family: Family) -> bool:
+        return [row.outcome for row in self._table.tried(family, 2)] == [Outcome.NOT_HTML]
+
+    def _gives_pages(self, family: Family) -> bool:
+        """One page is enough for a tool or a file. Any other family may yet run dry."""
+        if family.skip in (Skip.TOOL, Skip.FILE_FAMILY):
+            return not all(self._results(family, _IN_A_ROW_AFTER_A_PAGE))
+        results = list(self._results(family, _ROUND))
+        return len(results) == _ROUND and not any(results)
+
+    def _in_a_row_needed(self, family: Family) -> int:
+        usual = _IN_A_ROW[family.skip]
+        if family.skip is Skip.SERIES:
+            return usual
+        if self._has_barren_siblings(family):
+            return _IN_A_ROW_LIKE_ITS_SIBLINGS
+        if family in self._ended_before:
+            return _IN_A_ROW_IF_ENDED_BEFORE
+        if family.skip is Skip.TOOL:
+            return min(max(usual, math.isqrt(self._open.get(family, 0))), _IN_A_ROW_AFTER_A_PAGE)
+        return usual
+
+    def _has_barren_siblings(self, family: Family) -> bool:
+        if not _is_a_filter_or_a_view(family):
+            return False
+        return any(self._barren[trait] >= _BARREN_SIBLINGS for trait in traits_of(family.shape))
+
+    def _round_size(self, family: Family) -> int:
+        tried = len(self._table.tried(family, _IN_A_ROW_AFTER_A_PAGE))
+        if family.skip is Skip.FILE_FAMILY:
+            return 1
+        missing = self._in_a_row_needed(family) - tried
+        if _is_a_filter_or_a_view(family) and missing > 0:
+            return min(missing, _IN_A_ROW_LIKE_ITS_SIBLINGS)
+        return min(missing, _ROUND) if missing > 0 else _ROUND
+
+    def _skip_the_rest(self, family: Family, wave: Wave) -> None:
+        rows = self._table.waiting(family, wave)
+        if family.skip is Skip.SERIES:
+            # A day of a month that has events is an entry.
+            others = self._table.tried(family, _COMPARED_WITH)
+            is_new = {referrer: self._is_a_new_page(referrer, others) for referrer in {row.referrer for row in rows}}
+            rows = [row for row in rows if not is_new[row.referrer]]
+        self._table.skip([row.key for row in rows], _verdict(family))
+
+    def _is_a_new_page(self, url: str | None, others: list[UrlRow]) -> bool:
+        row = self._table.row(url_key(url)) if url else None
+        return row is not None and self._judge.is_new(row, others)
+
+    def _leading_to_pages(self, families: list[Family]) -> list[Family]:
+        """Those with a sampled URL on the way to an entry, and the tools that an entry turns out to be one of."""
+        if not families:
             return []
-        count = min(len(rows), max(size - earlier, _SAMPLE_OF_A_LATER_WAVE))
-        return [rows[round(step * (len(rows) - 1) / max(1, count - 1))] for step in range(count)]
+        sampled = {row.key: family for family in families for row in self._table.tried(family) if not row.is_settled}
+        tools = {family: pattern_of(family.shape) for family in families if family.skip is Skip.TOOL}
+        useful: set[Family] = set()
+        for page, own_family in self._table.pages():
+            if page.is_listed:
+                address = as_in_a_template(page.url)
+                useful.update(family for family, pattern in tools.items() if pattern.fullmatch(address))
+            on_the_way = {sampled[key] for key in self._way_to(page) if key in sampled}
+            if on_the_way and self._is_an_entry(page, own_family, families):
+                useful |= on_the_way
+        return [family for family in families if family in useful]
+
+    def _is_an_entry(self, page: UrlRow, family: Family | None, ended: list[Family]) -> bool:
+        """An entry may have a family too, as `/story?id=7` has."""
+        return family is None or (family not in ended and not self._judge.is_a_list(page))
+
+    def _way_to(self, page: UrlRow) -> Iterator[str]:
+        """The key of each URL before it, back to the last page."""
+        row = self._table.referrer_of(page)
+        for _ in range(_LONGEST_WAY):
+            if row is None:
+                return
+            yield row.key
+            row = None if row.document else self._table.referrer_of(row)
+
+    def _filler_of(self, family: Family) -> Iterator[str]:
+        """The keys of its sampled pages that are worth no more than the skipped ones."""
+        rows = self._table.tried(family)
+        for number, row in enumerate(rows):
+            if row.document is None:
+                continue
+            earlier = rows[number + 1 : number + 1 + _COMPARED_WITH]
+            if not earlier and self._is_the_one_copy(row, family):
+                continue
+            is_a_view = family.skip is not Skip.SERIES and self._judge.is_a_list(row)
+            if is_a_view or not self._judge.is_new(row, earlier or rows[-_COMPARED_WITH:]):
+                yield row.key
+
+    def _is_the_one_copy(self, first: UrlRow, family: Family) -> bool:
+        """If all of a family have the same text, such as a licence, the first keeps it. A later run has that page."""
+        if family in self._ended_before or self._judge.has_a_form(first) or self._judge.is_a_list(first):
+            return False
+        return self._judge.novelty_of(first, ()).has_new_prose
 
 
-def _verdict(shape: str) -> Verdict:
-    return Verdict(Outcome.TRAP, f"a sample of the URLs like {shape} gave no page")
+def _is_a_filter_or_a_view(family: Family) -> bool:
+    """A pager is given longer, since entries that only it leads to may come late."""
+    return family.skip in (Skip.FILTER, Skip.VIEW) and not turns_a_page(family.shape)
 
 
-def _natural_order(row: UrlRow) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), row.url)
+def _verdict(family: Family) -> Verdict:
+    if family.skip is Skip.FILE_FAMILY:
+        return family.skip.verdict(family.shape.rpartition(".")[2])
+    return family.skip.verdict(f"/{family.shape.partition('/')[2]}")

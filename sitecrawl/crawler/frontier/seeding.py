@@ -46,7 +46,7 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
             sitemap.entries[:] = [SitemapEntry(entry.url) for entry in sitemap.entries]
         if sitemap.kind == "feed" and refuses_actions:
             # A wiki's feed of changes lists diffs.
-            refusals = {entry.url: refusal_of(entry.url, None, state.parser.formats) for entry in sitemap.entries}
+            refusals = {entry.url: refusal_of(entry.url) for entry in sitemap.entries}
             frontier.add(admission.link(listed, Wave(1), url, why) for listed, why in refusals.items() if why)
             sitemap.entries[:] = [entry for entry in sitemap.entries if not refusals[entry.url]]
         entries = map(_page_of_markdown_copy, sitemap.entries) if sitemap.kind == "llms.txt" else sitemap.entries

@@ -161,5 +161,7 @@ class SitemapFinder:
 def _usual_places(scope: Scope) -> list[str]:
     """Where a whole site's start URL only redirects to a folder, one try there is enough."""
     names = USUAL_PLACES if scope.folder else USUAL_PLACES[:1]
-    paths = [*(f"{folder_of(scope.home)}/{name}" for name in names), *(f"/{name}" for name in USUAL_PLACES)]
+    paths = [f"{folder_of(scope.home)}/{name}" for name in names]
+    # The start page may have redirected into a folder below the one that was given.
+    paths += [f"{folder}/{name}" for folder in (scope.folder, "") for name in USUAL_PLACES]
     return [origin_of(scope.home) + path for path in dict.fromkeys(paths)]

@@ -10,7 +10,7 @@ from twisted.python.failure import Failure
 
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.frontier.breadth_first import BreadthFirstCrawl
-from sitecrawl.crawler.frontier.traps import TrapDetector
+from sitecrawl.crawler.frontier.session_ids import SessionIdDetector
 from sitecrawl.crawler.parsing.page_cache import PageCache
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.state import CrawlState
@@ -68,7 +68,7 @@ class Job(ABC, Generic[OptionsT, ResultT_co]):
         """Tell the components of the run that they will work on."""
         frontier, previous = Frontier(run), run.previous
         cache = PageCache(PreviousRun(run, previous), self.parser) if previous else None
-        state = CrawlState(options, run, frontier, TrapDetector(frontier, options.allow_trap), self.parser, cache)
+        state = CrawlState(options, run, frontier, SessionIdDetector(frontier, options.allow_trap), self.parser, cache)
         await signals.send_or_raise(self.crawler, signals.run_started, state=state)
         return state, BreadthFirstCrawl(self.crawler, state, self._errback)
 

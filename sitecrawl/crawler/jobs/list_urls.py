@@ -20,7 +20,7 @@ from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.llm.model import Model
 from sitecrawl.models import Outcome, Sitemap, SitemapEntry
 from sitecrawl.options import ListingOptions, UrlsOptions
-from sitecrawl.publish.warnings import missing_page_notices, why_nothing_to_publish
+from sitecrawl.publish.warnings import missing_page_notices, skip_notices, why_nothing_to_publish
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.listing import Listing, list_snapshot
 from sitecrawl.snapshot.store import open_temporary
@@ -161,7 +161,10 @@ class ListJob(Job[ListingOptions, Listing]):
         selection = Selection(options.filters, options.since)
         self._listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))
         self._listing.truncate(self._limit or len(self._listing))
-        for notice in [*selection.notices(), *(() if stops_early else missing_page_notices(run))]:
+        for notice in [
+            *selection.notices(),
+            *(() if stops_early else (*missing_page_notices(run), *skip_notices(run))),
+        ]:
             self.emit(notice)
 
     async def _check_links(self, options: UrlsOptions) -> None:

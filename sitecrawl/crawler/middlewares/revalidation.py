@@ -13,7 +13,7 @@ from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
 from sitecrawl.models import PageItem
 from sitecrawl.options import CrawlOptions
-from sitecrawl.rules.volatile import without_volatile_text
+from sitecrawl.rules.volatile import reads_the_same
 from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
 from sitecrawl.snapshot.stuck_dates import save_stuck_date, stuck_dates
 from sitecrawl.web.headers import conditions, plain_validator
@@ -110,8 +110,8 @@ class RevalidationMiddleware(CrawlComponent):
             documents = await cache.document(cached), await self.state.parser.response(cached.url, response)
         except FetchError:
             return False
-        old, new = (without_volatile_text(each.page.markdown, options.ignore_changes) for each in documents)
-        return old != new
+        old, new = (each.page.markdown for each in documents)
+        return not reads_the_same(old, new, options.ignore_changes)
 
 
 def _is_another_file(response: Response, cached: CachedPage) -> bool:

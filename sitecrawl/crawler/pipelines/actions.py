@@ -1,8 +1,9 @@
-"""Links that act, or that lead to a file, are never requested."""
+"""Links that are commands, or that might harm a logged-in user, are never requested."""
 
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict
-from sitecrawl.rules.actions import LOG_IN, LOG_OUT, action_in, is_in_a_manual, refusal_of
+from sitecrawl.rules.actions import harm_in_address, refusal_of
+from sitecrawl.rules.skips import Skip
 from sitecrawl.web.file_formats import NO_DOCUMENT, is_no_document
 from sitecrawl.web.llms_txt import page_of_markdown_copy
 from sitecrawl.web.scope import matches
@@ -13,22 +14,21 @@ class ActionsPipeline(PagePipeline):
     """Refuses such links. A URL that a sitemap lists, or that --allow-trap matches, is still fetched."""
 
     async def process_page(self, item: PageItem) -> None:
-        # Where a page redirects to a login form, that form tells us that the page is blocked.
-        if item.redirect and (not item.frontier_url.wave.depth or action_in(item.redirect) == LOG_IN):
+        if item.redirect and not item.frontier_url.wave.depth:
             return
-        actions = item.document.page.actions if item.document else []
-        labelled = {url_key(url): name for url, name in actions if self._counts(url, name)}
+        labelled = {url_key(url): harm for url, harm in item.document.page.actions} if item.document else {}
         for number, link in enumerate(item.links):
-            refusal = None if link.refusal else refusal_of(link.url, labelled.get(link.key), self.state.parser.formats)
-            if link.refusal is None and (is_no_document(link.url) or _is_a_copy_of(item, link.url)):
-                refusal = Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
+            refusal = None if link.refusal else self._refusal_of(link.url, labelled.get(link.key), item)
             if refusal and not any(matches(pattern, link.url) for pattern in self.state.options.allow_trap):
                 item.links[number] = link._replace(refusal=refusal)
 
-    def _counts(self, url: str, action: str) -> bool:
-        """In a manual, "Sign out" is usually a page. It is still refused if we have a session to lose."""
-        options = self.state.options
-        return action != LOG_OUT or bool(options.header or options.cookie_file) or not is_in_a_manual(url)
+    def _refusal_of(self, url: str, harm_in_label: str | None, item: PageItem) -> Verdict | None:
+        if is_no_document(url) or _is_a_copy_of(item, url):
+            return Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
+        if self.state.options.has_credentials and (harm := harm_in_label or harm_in_address(url)):
+            return Skip.MIGHT_ACT.verdict(harm)
+        # Where a page redirects to a login form, that form tells us that the page is blocked.
+        return None if item.redirect and "login" in url.lower() else refusal_of(url)
 
 
 def _is_a_copy_of(item: PageItem, url: str) -> bool:

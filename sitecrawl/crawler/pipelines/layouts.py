@@ -105,7 +105,8 @@ class LayoutsPipeline(PagePipeline):
 
     async def _restore_own_text(self) -> None:
         run = self.state.run
-        proof = Proof(sample_of_suspects(run), headings(run), lru_cache(_TEXTS_KEPT)(partial(letters_at, run)))
+        names = (heading for heading, _ in headings(run))
+        proof = Proof(sample_of_suspects(run), names, lru_cache(_TEXTS_KEPT)(partial(letters_at, run)))
         await self._read_again(self._with_other_text_to_restore(proof))
         for page in pages_with_suspects(run, restored_only=True):
             if own_text := list(filter(proof.is_rare, page.restored)):

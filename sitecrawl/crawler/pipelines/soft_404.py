@@ -11,7 +11,7 @@ from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.middlewares.js_fallback import JsFallbackMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
-from sitecrawl.rules.page_digests import text_digest
+from sitecrawl.models.pages import text_part
 from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
@@ -38,7 +38,7 @@ class Soft404Detector:
         if sample and abs(len(page.markdown) - len(sample.markdown)) < 2000:
             # An error page may repeat the address that it was asked for.
             is_echo = _SOUNDS_MISSING.search(sample.markdown) and _without_address(page) == _without_address(sample)
-            if is_echo or page.fingerprint == sample.fingerprint:
+            if is_echo or text_part(page.fingerprint) == text_part(sample.fingerprint):
                 return Verdict(Outcome.SOFT_404, "the same as the answer to a made-up URL")
         return None
 
@@ -74,7 +74,11 @@ class Soft404Pipeline(PagePipeline):
         with suppress(FetchError):
             response = await fetch(self.crawler, url, {meta.HTML_ONLY: True}, check_hop=check_hop)
             static = await self.state.parser.response(response.url, response)
-            if static.page.shows_an_api:
+            # A form that it was sent to is a gate, which pages that exist are sent to as well.
+            is_a_gate = (
+                response.url != url and static.page.has_form and not _SOUNDS_MISSING.search(static.page.markdown)
+            )
+            if static.page.shows_an_api or is_a_gate:
                 return None
             fallback = self.crawler.get_spider_middleware(JsFallbackMiddleware)
             read = await fallback.render_if_needed(static, response) if fallback else static
@@ -82,7 +86,7 @@ class Soft404Pipeline(PagePipeline):
         return None
 
 
-def _without_address(page: Page) -> int:
+def _without_address(page: Page) -> str:
     text = LINK_TARGET.sub("", page.markdown).replace("\\", "")
     spellings = (page.url, page.url.removeprefix(origin_of(page.url)), path_of(page.url), *segments_of(page.url)[-1:])
-    return text_digest(re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)", "", text))
+    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)", "", text)

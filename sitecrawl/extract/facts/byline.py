@@ -10,6 +10,7 @@ from sitecrawl.extract.dom import BLOCKS, ancestors, names_of, select, text_of
 from sitecrawl.extract.facts.linked_data import ARTICLES, LinkedData
 from sitecrawl.extract.teasers import teaser_links, title_link
 from sitecrawl.models import Page, PageKind
+from sitecrawl.rules.dates import date_in_path
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.text import one_line
 from sitecrawl.web.urls import resolve, site_of
@@ -36,7 +37,6 @@ _CATEGORY_LINKS = "a[href*='/categor']"
 _CATEGORY_PAGE = re.compile(r"/categor(?:y|ies)/(?!index\.)[^/?#]")
 _CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
 _BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
-_DAY_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)[/-]\w")
 _LONGEST_NAME = 80
 _MAX_NAMES = 30
 _MAX_TIMES = 3
@@ -54,8 +54,7 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
     def metas(selector: str) -> list[str]:
         return [node.attrs.sget("content") for node in tree.css(selector)]
 
-    day_in_url = _DAY_IN_A_PATH.search(page.url)
-    dated = normalize_date("-".join(day_in_url.groups())) if day_in_url else None
+    dated = _day_in(page.url)
     is_a_feed = heading is not None and _is_the_first_teaser(heading, body, page)
     page.published = page.published or (None if is_a_feed else _date_among(own(_TIMES))) or dated
     page.authors = (
@@ -81,6 +80,11 @@ def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) 
     if page.published and (articles or is_marked or dated or page.authors or page.tags):
         page.kind = PageKind.ARTICLE.value
         page.categories = page.categories or _linked_categories(own(_CATEGORY_LINKS), page.url)
+
+
+def _day_in(url: str) -> str | None:
+    date = date_in_path(url)
+    return normalize_date("-".join(date.parts)) if date and date.names_a_page and len(date.parts) == 3 else None
 
 
 def _linked_categories(links: list[Node], url: str) -> list[str]:

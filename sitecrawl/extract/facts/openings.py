@@ -4,7 +4,7 @@ import re
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
-from sitecrawl.rules.stamps import stamp_of
+from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.web.text import sentences_of, shorten, words_of
 

@@ -21,7 +21,7 @@ from sitecrawl.extract.dom import (
 from sitecrawl.extract.layout.paths import full_name, steps_to
 from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
-from sitecrawl.rules.stamps import stamp_of
+from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.web.text import is_a_sentence
 

@@ -38,10 +38,18 @@ def render(root: Node, base: Base, title: str, how: Extraction) -> Rendering:
     markdown, text = _convert(blocks, how.converter), root.text()
     # A user's converter may spell headings, tables and code in ways that the audit does not know.
     losses = [*([] if how.has_own_converter else lost_blocks(root, blocks, markdown)), *lost_words(text, markdown)]
-    # Links count as the page wrote them, so that a copy at another address has the same fingerprint.
-    content = "\0".join([LINK_TARGET.sub("", markdown), "".join(text.split()), *reader.references])
-    fingerprint = hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
-    return Rendering(markdown, heading, blocks, fingerprint, losses)
+    as_written = _digest([LINK_TARGET.sub("", markdown), "".join(text.split()), *reader.references])
+    as_meant = _digest([heading or title, *(_meaning_of(reference, base) for reference in reader.references)])
+    return Rendering(markdown, heading, blocks, as_written + as_meant[:8], losses)
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:32]
+
+
+def _meaning_of(reference: str, base: Base) -> str:
+    """A link to a place on the page, or to another view of it, means the same at each of its addresses."""
+    return reference if reference[:1] in ("", "#", "?") else base.target(reference) or ""
 
 
 def _convert(blocks: list[Block], converter: str) -> str:

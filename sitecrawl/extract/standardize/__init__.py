@@ -16,6 +16,7 @@ from sitecrawl.extract.standardize import (
     signatures,
     styles,
     tabs,
+    times,
 )
 
 # Math is read before scripts go, and tabs before hidden panels do. Code is early, since that shrinks the tree.
@@ -35,6 +36,7 @@ STEPS = (
     roles.make_tables,
     hidden.remove_hidden,
     copies.drop_copies,
+    times.write_ages_as_dates,
     styles.apply_styles,
     styles.bracket_readings,
     lists.mark_tasks,

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
 
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict, proven_among
+from sitecrawl.models.pages import text_part
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.diffs import unified_diff
-from sitecrawl.publish.outline.kinds import kind_of
+from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
-from sitecrawl.rules.volatile import without_volatile_text
+from sitecrawl.rules.volatile import reads_the_same, self_changing_spots
 from sitecrawl.snapshot.documents import load_document, load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.former_pages import former_page
@@ -24,26 +26,36 @@ from sitecrawl.web.markdown import LINK_TARGET
 from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import folder_of, origin_of, url_key
 
-_FIRST_ENTRY = re.compile(r"^(?:#+ |- |\d+\. )?!?\[", re.MULTILINE)
-_LATER_PAGE = re.compile(r"page[/=-]?\d+")
+_PAGES_TO_FIND_SPOTS = 200
 _PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹]|[A-Z]{3}\b|kr\b)")
 
 
 class Comparison:
     """Iterates over the changes from one run to another."""
 
-    def __init__(self, old: Run | None, new: Run, options: CrawlOptions, *, with_edits: bool = True) -> None:
-        """`options` are those of the new run. `with_edits` compares the texts as the user's pipelines left them."""
+    def __init__(
+        self,
+        old: Run | None,
+        new: Run,
+        options: CrawlOptions,
+        kinds: PageKinds | None = None,
+        *,
+        with_edits: bool = True,
+    ) -> None:
+        """`options` and `kinds` are the new run's. `with_edits` compares the texts as pipelines left them."""
         self._with_edits = with_edits
         self.stale_dates: list[str] = []
         """The modified pages whose lastmod in the sitemap did not change."""
         self._old, self._new, self._options = old, new, options
+        self._kinds = {old.id: PageKinds(old, self._scope)} if old else {}
+        """By the number of the run."""
+        self._kinds[new.id] = kinds or PageKinds(new, self._scope)
 
     def __iter__(self) -> Iterator[Change]:
         for change in self._changes():
             run = self._old if self._old and change.kind is ChangeKind.REMOVED else self._new
             page = run.page(change.url)
-            kind = kind_of(page, self._scope.folder.count("/"))
+            kind = self._kinds[run.id].of(page).kind
             yield change.of_page(kind, is_a_shift=self._is_a_shift(change, page, kind))
 
     def _changes(self) -> Iterator[Change]:
@@ -57,7 +69,7 @@ class Comparison:
                 yield from self._of_a_kept_page(before, now)
             else:
                 added[key] = now
-        by_content = {state.fingerprint: key for key, state in added.items()}
+        by_content = {text_part(state.fingerprint): key for key, state in added.items()}
         for key, before in published_states(self._old):
             now_or_none = state_of(self._new, key)
             if now_or_none and now_or_none.outcome is Outcome.PUBLISHED:
@@ -66,7 +78,7 @@ class Comparison:
             if self._is_a_login(end) and end != key:
                 yield Change(ChangeKind.REMOVED, before.url, f"redirect: to a login, {self._url_of(end)}")
                 continue
-            places = end, by_content.get(before.fingerprint), self._key_in_the_new_home(before.url)
+            places = end, by_content.get(text_part(before.fingerprint)), self._key_in_the_new_home(before.url)
             if moved := next((added.pop(place) for place in places if place in added), None):
                 yield Change(ChangeKind.MOVED, moved.url, origin=before.url, diff=self._diff(before, moved))
             else:
@@ -115,47 +127,48 @@ class Comparison:
         return "not reached within --max-pages" if self._is_cut_short else "no longer linked or listed"
 
     def _is_a_shift(self, change: Change, page: StoredPage, kind: PageKind) -> bool:
-        """Whether a listing changed only because a new post moved its entries along."""
+        """Whether a list changed only in what it shows of other pages, as when a new post moves its entries along."""
         is_a_blogs_home = page.depth == 0 and page.facts.teasers >= max(3, len(page.facts.topics))
-        if not (self._old and (kind is PageKind.LISTING or is_a_blogs_home)):
+        if self._old is None or not (kind is PageKind.LISTING or is_a_blogs_home):
             return False
         if change.kind is not ChangeKind.MODIFIED:
-            return change.kind is not ChangeKind.UNCHECKED and bool(_LATER_PAGE.search(change.url))
+            return change.kind in (ChangeKind.ADDED, ChangeKind.REMOVED) and kind is PageKind.LISTING
         old, new = (run.markdown(run.page(change.url).document) for run in (self._old, self._new))
-        has_other_entries = LINK_TARGET.findall(old) != LINK_TARGET.findall(new)
-        has_same_opening = _FIRST_ENTRY.split(old, 1)[0] == _FIRST_ENTRY.split(new, 1)[0]
-        was, now = _prices(old), _prices(new)
-        has_same_prices = all(was[link] == now[link] for link in was.keys() & now.keys())
-        return has_same_opening and has_same_prices and (has_other_entries or not is_a_blogs_home)
+        if is_a_blogs_home and LINK_TARGET.findall(old) == LINK_TARGET.findall(new):
+            return False
+        was, now = (self._kinds[run.id].own_text.own_sentences(run.page(change.url)) for run in (self._old, self._new))
+        return _agree(was, now) and _agree(_prices(old), _prices(new))
 
     def _diff(self, before: UrlState, now: UrlState) -> str:
-        if before.document == now.document:
+        texts = self._texts(before, now)
+        if texts is None or self._reads_the_same(*texts, before, now):
             return ""
-        db = self._new.db
-        was, version = load_version(db, before.document), load_version(db, now.document)
-        if was.source == version.source or was.origin != version.origin:
-            return ""
-        texts = [self._new.markdown(before.document), self._new.markdown(now.document)]
-        if was.extractor != version.extractor and was.origin != "markdown":
-            # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
-            with suppress(UnreadableError):
-                texts[0] = self._read_as_now(before, now, is_rendered=was.origin == "browser")
-        if texts[0] == texts[1]:
-            return ""
-        page = self._new.text(now.url, now.document)
-        old, new = (
-            self._boilerplate.strip(page._replace(url=before.url, markdown=texts[0])),
-            self._boilerplate.strip(page),
-        )
-        old = old.replace(f"]({self._home_folders[0]}", f"]({self._home_folders[1]}")
-        if self._reads_the_same(old.replace(before.url, now.url), new):
-            return ""
+        old, new = texts
         if self._with_edits and self._old:
             old = edit_of(self._old, before.url).get("markdown", old)
             new = edit_of(self._new, now.url).get("markdown", new)
-            if self._reads_the_same(old.replace(before.url, now.url), new):
+            if self._reads_the_same(old, new, before, now):
                 return ""
         return unified_diff(old, new, before.url, now.url)
+
+    def _texts(self, before: UrlState, now: UrlState) -> tuple[str, str] | None:
+        """The page's old and new text, read in the same way. None if they cannot differ."""
+        if before.document == now.document:
+            return None
+        db = self._new.db
+        was, version = load_version(db, before.document), load_version(db, now.document)
+        if was.source == version.source or was.origin != version.origin:
+            return None
+        old, page = self._new.markdown(before.document), self._new.text(now.url, now.document)
+        if was.extractor != version.extractor and was.origin != "markdown":
+            # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
+            with suppress(UnreadableError):
+                old = self._read_as_now(before, now, is_rendered=was.origin == "browser")
+        if old == page.markdown:
+            return None
+        old = self._boilerplate.strip(page._replace(url=before.url, markdown=old))
+        old_folder, new_folder = self._home_folders
+        return old.replace(f"]({old_folder}", f"]({new_folder}"), self._boilerplate.strip(page)
 
     def _read_as_now(self, before: UrlState, now: UrlState, *, is_rendered: bool) -> str:
         """Text that either run found to be the page's own is kept."""
@@ -167,9 +180,21 @@ class Comparison:
         proven = proven_among(page.suspects, restored)
         return page.markdown if proven is None else read(proven).markdown
 
-    def _reads_the_same(self, old: str, new: str) -> bool:
-        ignored = self._options.ignore_changes
-        return without_volatile_text(old, ignored) == without_volatile_text(new, ignored)
+    def _reads_the_same(self, old: str, new: str, before: UrlState, now: UrlState) -> bool:
+        old = old.replace(before.url, now.url)
+        return reads_the_same(old, new, self._options.ignore_changes, self._spots)
+
+    @cached_property
+    def _spots(self) -> set[str]:
+        pages = islice(self._with_another_document(), _PAGES_TO_FIND_SPOTS)
+        return self_changing_spots(filter(None, (self._texts(before, now) for before, now in pages)))
+
+    def _with_another_document(self) -> Iterator[tuple[UrlState, UrlState]]:
+        assert self._old
+        for key, now in published_states(self._new):
+            before = state_of(self._old, key)
+            if before and before.outcome is Outcome.PUBLISHED and before.document != now.document:
+                yield before, now
 
     @cached_property
     def _layouts(self) -> Layouts:
@@ -198,6 +223,11 @@ class Comparison:
     @cached_property
     def _is_cut_short(self) -> bool:
         return Outcome.MAX_PAGES in self._new.outcome_counts()
+
+
+def _agree(was: dict[str, list[str]], now: dict[str, list[str]]) -> bool:
+    """On the entries that both versions of a list have."""
+    return all(was[link] == now[link] for link in was.keys() & now.keys())
 
 
 def _prices(markdown: str) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, is_only_home, site_name, site_summary
-from sitecrawl.publish.outline.kinds import Rank, Role, kind_of, rank_of, role_of
+from sitecrawl.publish.outline.kinds import PageKinds, Rank, Role, rank_of, role_of
 from sitecrawl.publish.outline.naming import PageNamer, make_distinct, settle_namesakes
 from sitecrawl.publish.outline.notes import descriptions_of, may_quote
 from sitecrawl.publish.outline.own_index import follow_own_index
@@ -42,7 +42,13 @@ class Outline:
 
 
 def build_outline(
-    run: Run, pages: Callable[[], Iterable[StoredPage]], scope: Scope, editor: EditorialRules, *, is_main: bool
+    run: Run,
+    pages: Callable[[], Iterable[StoredPage]],
+    scope: Scope,
+    editor: EditorialRules,
+    kinds: PageKinds,
+    *,
+    is_main: bool,
 ) -> Outline:
     """`pages` gives the pages of one language and version, shallowest first, each time it is called."""
     home, site, depth = next(iter(pages()), None), site_of(scope.home), scope.folder.count("/")
@@ -51,7 +57,7 @@ def build_outline(
     naming, hints = PageNamer(pages, depth), StructureHints(run.published_url_for)
     descriptions: dict[Entry, list[str]] = {}
     for page in pages():
-        entry, kind = naming.entry(page), kind_of(page, depth)
+        entry, kind = naming.entry(page), kinds.of(page).kind
         entry.role, entry.rank = role_of(page, kind, depth), rank_of(page, kind, depth)
         if not may_quote(run, page):
             entry.may_be_quoted = False

@@ -10,6 +10,7 @@ from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome, proven_among
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
+from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import change_of
@@ -33,7 +34,7 @@ def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
         yield "Outcome", ["never seen: no crawled page links to it, and no sitemap lists it"]
         yield "If it were", [f"{refusal.outcome}: {refusal.detail}"] if refusal else []
     else:
-        yield from _of_a_seen_url(run, record)
+        yield from _of_a_seen_url(run, record, scope)
     yield "History", list(_history(store, url))
 
 
@@ -70,7 +71,7 @@ def _url_meant(given: str, run: Run) -> tuple[str, Scope]:
     return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url, scope
 
 
-def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]]]:
+def _of_a_seen_url(run: Run, record: UrlRecord, scope: Scope) -> Iterator[tuple[str, list[str]]]:
     yield "Outcome", [f"{record.outcome}: {record.detail}" if record.detail else record.outcome]
     yield (
         "Status",
@@ -89,6 +90,8 @@ def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]
     if record.outcome is Outcome.PUBLISHED:
         facts, edit = run.page(record.url).facts, edit_of(run, record.url)
         yield "Title", [edit.get("title", facts.title)]
+        kind = PageKinds(run, scope).of(run.page(record.url))
+        yield "Kind", [f"{kind.kind} [{kind.rule}]"]
         yield "Rendered", [f"yes: {facts.rendered_because}" if facts.rendered_because else "no"]
         yield "Edited", [f"by an item pipeline: {', '.join(edit)}"] if edit else []
         yield "Warnings", [f"{message}: {detail}".rstrip(": ") for message, detail in facts.warnings]

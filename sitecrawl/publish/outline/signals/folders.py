@@ -12,13 +12,13 @@ from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.labels import as_name, readable, resemble
 from sitecrawl.publish.outline.signals.signal import Signal
 from sitecrawl.publish.paths import shared_start
+from sitecrawl.rules.dates import date_in_path
 from sitecrawl.rules.versions import version_in
 from sitecrawl.web.urls import segments_of, site_of
 
 Path = tuple[str, ...]
 
 _WEIGHT = 0.45
-_DATE = re.compile(r"/(?:19|20)\d\d(?:/(?:\d\d?|[A-Za-z]{3})(?=/)){0,2}(?=/)")
 _INDEX_PAGES = ("readme", "package-summary")
 _DOMAINS = ("org", "com", "net", "io")
 _NAMESPACE = re.compile(r"\w+:\w")
@@ -78,7 +78,9 @@ class Folders(Signal):
     def _segments(self, url: str) -> list[str]:
         """Another host counts as a top-level folder."""
         address, _, query = url.partition("?")
-        segments = segments_of(_DATE.sub("", address))
+        if (date := date_in_path(address)) and date.after.startswith("/"):
+            address = date.before + date.after
+        segments = segments_of(address)
         if query:
             parameters = parse_qs(query)
             segments += (parameters.get("title") or parameters.get("id") or [query])[:1]

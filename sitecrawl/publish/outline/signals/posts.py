@@ -9,9 +9,9 @@ from sitecrawl.publish.outline.kinds import BLOG_FOLDER, Rank
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.rules.dates import date_in_path
 
 _NO_CATEGORY = re.compile(r"uncategori[sz]ed|default|all|[\W\d]*", re.IGNORECASE)
-_DATE_IN_A_PATH = re.compile(r"/((?:19|20)\d\d)(?:[/-](\d\d))?(?:[/-](\d\d))?[/-]\w")
 
 
 def find_posts(hints: StructureHints, folders: Folders, in_sidebars: Signal) -> dict[Entry, str]:
@@ -25,11 +25,12 @@ def find_posts(hints: StructureHints, folders: Folders, in_sidebars: Signal) -> 
     listed = Counter(_top_folder(page, folders) for page in articles if page in in_sidebars.places)
     posts = {}
     for page in hints.entries[1:]:
-        in_path, folder = _DATE_IN_A_PATH.search(page.url), _top_folder(page, folders)
+        date, folder = date_in_path(page.url), _top_folder(page, folders)
+        in_path = "-".join(filter(str.isdigit, date.parts)) if date and date.names_a_page else ""
         is_in_a_blog = any(map(BLOG_FOLDER.fullmatch, folders.path_of(page)[:-1]))
         if in_path or is_in_a_blog or (page in articles and 2 * listed[folder] < in_all[folder]):
             page.rank = Rank.POST
-            posts[page] = dates.get(page) or ("-".join(filter(None, in_path.groups())) if in_path else "")
+            posts[page] = dates.get(page) or in_path
     return posts
 
 

@@ -1,0 +1,69 @@
+"""The words that rules need where markup, structure and repetition cannot tell. Each pattern covers every language."""
+
+import re
+
+
+def _in_any_language(**patterns: str) -> re.Pattern[str]:
+    """It matches from the start of a word."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(patterns.values())})", re.IGNORECASE)
+
+
+CHANGED = _in_any_language(
+    en=r"update|modified|lastmod|edited|generated|built|revised|revision|retrieved|changed|rendered",
+    de=r"aktualisiert|geändert|bearbeitet|abgerufen",
+    fr=r"mise? à jour|modifi(?:é|cation)",
+    es=r"modificad[oa]|actualiza",
+    pt=r"atualiza",
+    it=r"aggiorna",
+    nl=r"bijgewerkt",
+    ru=r"обнов|измен",
+    zh=r"更新|修改",
+    ko=r"수정",
+)
+"""In a stamp, before or after its date."""
+
+ORIGIN = _in_any_language(en=r"source|defined in|permalink|commit", de=r"quelle")
+"""In a stamp, before a link to a revision."""
+
+BY = _in_any_language(en=r"by", de=r"von", fr=r"par", es=r"por")
+"""Before an editor's name."""
+
+VIEWS = _in_any_language(
+    en=r"(?:page ?)?views?|visits|hits|reads|viewed|accessed",
+    de=r"aufrufe|zugriffe|ansichten",
+    fr=r"vues",
+    es=r"visitas|visualizaciones",
+    pt=r"visualizações",
+    it=r"visualizzazioni",
+    ru=r"просмотр\w*",
+    zh=r"次?浏览量?|次?阅读量?",
+)
+"""Beside the number of a counter."""
+
+RECENTLY = _in_any_language(en=r"just now|yesterday|today|a few seconds ago|less than a minute ago")
+"""Ages that have no number, which Babel lacks."""
+
+LOGS_OUT = _in_any_language(
+    en=r"(?:user)?(?:log|sign)(?:[-_ ]me)?[-_ ]?(?:out|off)|end(?: my)? session|session[/_-](?:end|destroy)",
+    de=r"abmelden|ausloggen",
+    fr=r"d[ée]conne(?:xion|cter)",
+    es=r"cerrar[-_ ]sesi[óo]n|salir\b",
+    pt=r"sair\b",
+    it=r"esci\b",
+    nl=r"uitloggen|afmelden",
+    ru=r"выйти|выход",
+    ja=r"ログアウト",
+    zh=r"退出|注销|登出",
+)
+DELETES = _in_any_language(
+    en=r"(?:delete|remove|destroy|trash)(?![a-z])",
+    de=r"l(?:ö|oe)schen|entfernen",
+    fr=r"supprimer",
+    es=r"eliminar|borrar",
+    pt=r"excluir|apagar",
+    it=r"elimina\b",
+    nl=r"verwijderen",
+    ru=r"удалить",
+    ja=r"削除",
+    zh=r"删除",
+)

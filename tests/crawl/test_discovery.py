@@ -1,0 +1,68 @@
+"""Pages that no plain link leads to, and forms that stand in their way."""
+
+from urllib.parse import quote
+
+import pytest
+from support.pages import html, moved, pages, prose
+
+AGE_CHECK = html("Age check", main='<p>Are you 18 or over?</p><form method="post"><button>Yes</button></form>')
+
+
+@pytest.mark.parametrize(
+    ("head", "main"),
+    [
+        ('<link rel="alternate" hreflang="de" href="/jugs">', ""),
+        ("", """<div onclick="location.href='/jugs'">Jugs</div>"""),
+        ("", '<select onchange="location=this.value"><option value="/jugs">Jugs</select>'),
+    ],
+    ids=["hreflang", "onclick", "select"],
+)
+def test_a_plain_address_outside_a_link_is_followed(server, crawl, head, main):
+    server.serve({"/": html("Home", head=head, main=f"<p>{prose(1)}</p>{main}"), **pages("/jugs")})
+    assert crawl("--no-js").sitemap == ["/", "/jugs"]
+
+
+def test_an_option_or_a_script_that_is_no_address_is_not_followed(server, crawl):
+    main = """<select><option value="jugs">Jugs</select><div onclick="location.href='/p/' + id">Go</div>"""
+    server.serve({"/": html("Home", main=f"<p>{prose(1)}</p>{main}")})
+    assert list(crawl("--no-js").outcomes) == ["/"]
+
+
+def test_a_form_that_many_pages_are_sent_to_is_blocked(server, crawl):
+    ciders = [f"/cider/{number}" for number in range(4)]
+    server.serve({"/": html("Home", ciders)})
+    server.otherwise = lambda seen: AGE_CHECK if seen.target.startswith("/age") else sent_to_the_check(seen.target)
+    result = crawl()
+    assert result.sitemap == ["/"]
+    assert result.outcomes["/age?back=%2Fcider%2F0"] == "blocked"
+
+
+def test_a_form_that_old_addresses_moved_to_is_a_page(server, crawl):
+    old = {f"/write-to-{name}": moved("/contact") for name in ("us", "sales", "support")}
+    server.serve({"/": html("Home", old), **old, "/contact": AGE_CHECK})
+    assert crawl().sitemap == ["/", "/contact"]
+
+
+def test_a_site_that_mostly_leads_to_one_other_host_names_the_flag(server, crawl):
+    guides = {f"/guide/{number}": moved(f"https://docs.b.example/{number}") for number in range(30)}
+    server.serve({"/": html("Home", guides), **guides})
+    assert "--allow-host docs.b.example" in crawl().stderr
+
+
+def test_stubs_and_error_pages_of_a_build_folder_are_not_called_unlinked(sitecrawl, tmp_path):
+    files = {
+        "index.html": html("Home").body,
+        "old.html": '<meta http-equiv="refresh" content="0; url=/">',
+        "404.html": html("Not found").body,
+        "lost.html": html("Lost").body,
+    }
+    (tmp_path / "dist").mkdir()
+    for name, body in files.items():
+        (tmp_path / "dist" / name).write_text(body)
+    result = sitecrawl("crawl", "dist", "--base-url", "https://a.example", "-o", "out")
+    said = result.stderr + result.text("urls.jsonl")
+    assert [name for name in files if name in said] == ["lost.html"]
+
+
+def sent_to_the_check(target):
+    return moved(f"/age?back={quote(target, safe='')}", 302)

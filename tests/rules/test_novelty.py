@@ -1,0 +1,34 @@
+"""The one measure of what is new on a page."""
+
+from sitecrawl.rules.novelty import blocks_of, novelty, without_its_address
+
+SITE = "https://a.example"
+
+
+def is_new(path, markdown, other_path, other_markdown, language="en"):
+    def blocks(path, text):
+        return without_its_address(blocks_of(text, SITE + path), SITE + path, language)
+
+    own, seen = blocks(path, markdown), {block.text for block in blocks(other_path, other_markdown)}
+    return novelty(own, lambda number: own[number].text in seen).is_new
+
+
+def test_an_empty_day_is_not_new_in_any_language():
+    day = "# {}. März 2026\n\nKeine Termine."
+    assert not is_new("/k/2026/03/04", day.format(4), "/k/2026/03/03", day.format(3), "de")
+
+
+def test_a_day_with_readings_is_new():
+    day = "# March {}, 2026\n\n| High | Low |\n| --- | --- |\n| {} m at 04:1{} | 0.{} m |"
+    assert is_new("/t/2026/03/04", day.format(4, 4.7, 2, 61), "/t/2026/03/03", day.format(3, 4.2, 9, 85))
+
+
+def test_a_page_that_differs_only_in_its_own_number_is_not_new():
+    page = "# Page {}\n\nNothing more to show."
+    assert not is_new("/list?page=41", page.format(41), "/list?page=40", page.format(40))
+
+
+def test_one_new_paragraph_makes_a_long_page_new():
+    shared = "\n\n".join(f"The glaze called {'x' * number} is fired twice." for number in range(1, 90))
+    own = " ".join(f"Only the {pot} may go into the dishwasher, and only on its top rack." for pot in "abcde")
+    assert is_new("/jugs", f"{shared}\n\n{own}", "/bowls", shared)
