@@ -66,3 +66,9 @@ def test_stubs_and_error_pages_of_a_build_folder_are_not_called_unlinked(sitecra
 
 def sent_to_the_check(target):
     return moved(f"/age?back={quote(target, safe='')}", 302)
+
+
+def test_a_long_login_page_that_a_redirect_leads_to_is_blocked(server, crawl):
+    login = html("Log in", main=f'<p>{prose(1, 300)}</p><form><input type="password"></form>')
+    server.serve({"/": html("Home", ["/edit"]), "/edit": moved("/login?to=edit", 302), "/login?to=edit": login})
+    assert crawl().outcomes["/login?to=edit"] == "blocked"

@@ -159,3 +159,10 @@ def test_pages_whose_links_lead_to_different_places_are_not_merged(server, crawl
     site = {f"/{shop}/hours": html("Hours", main=f'<p>{prose(1)} <a href="map">Map</a></p>') for shop in ("a", "b")}
     server.serve({"/": html("Home", site), **site})
     assert crawl().sitemap == ["/", "/a/hours", "/b/hours"]
+
+
+def test_page_two_of_a_topic_is_kept_for_one_new_reply(server, crawl):
+    quoted, reply = f"<p>{prose('question', 120)}</p>", "<p>Horsetail tea saved the crop.</p>"
+    server.serve({"/": html("Home", ["/t/1"]), "/t/1": html("Blight", ["?page=2"], main=quoted)})
+    server.serve({"/t/1?page=2": html("Blight", main=quoted + reply)})
+    assert "Horsetail tea" in crawl().text("llms-full.txt")

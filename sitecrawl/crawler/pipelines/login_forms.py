@@ -6,13 +6,18 @@ from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is
 
 
 class LoginFormsPipeline(PagePipeline):
-    """Gives the outcome `blocked` to a short page with a password field, unless a link led to the login page itself."""
+    """Gives `blocked` to a login page that a redirect led to, and to any other short page with a password field."""
 
     async def process_page(self, item: PageItem) -> None:
         if item.document is None or item.redirect:
             return
         page = item.document.page
-        was_asked_for = item.frontier_url.wave.hops == 0 and is_login_address(item.url)
-        if page.has_password_field and page.words <= MAX_WORDS_ON_A_BLOCK_PAGE and not was_asked_for:
+        if not page.has_password_field:
+            return
+        if is_login_address(item.url):
+            stands_in = item.frontier_url.wave.hops > 0
+        else:
+            stands_in = page.words <= MAX_WORDS_ON_A_BLOCK_PAGE
+        if stands_in:
             item.verdict, item.document = Verdict(Outcome.BLOCKED, LOGIN_FORM), None
             item.remedy = "log in with --cookie-file, --header or --auth"

@@ -42,6 +42,7 @@ _DEFINES = re.compile(
 _SOURCE = re.compile(r"^(?:!\[|<|\{)|¶|\[\[")
 _THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "article", "module", "post"}
 _SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
+_ONLY_LINKS = 0.5
 _PARTS = 10
 _PAGES_WITH_A_STOCK_HEADING = 4
 _PAGES_READ_FOR_HEADINGS = 2000
@@ -89,6 +90,8 @@ class NoteWriter:
 
     def _list_of_parts(self, facts: Page) -> str:
         """Headings that many pages have, like "Downloads", are left out if enough others remain."""
+        if not facts.topics and facts.link_share >= _ONLY_LINKS:
+            return ""  # The entries after it say the same.
         own = [each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING]
         top = min((level for level, _, url in facts.contents if url), default=0)
         parts = (own if len(own) > 1 else facts.topics) or [

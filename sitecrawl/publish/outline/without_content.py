@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from sitecrawl.models import PageKind
 from sitecrawl.publish.outline.own_text import MUCH_IN_LINKS, WORDS_ON_A_BLANK, OwnText, may_be_a_view
 from sitecrawl.rules.novelty import Novelty
+from sitecrawl.rules.shapes import turns_a_page
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.switches import is_on
 from sitecrawl.web.markdown import split_blocks
@@ -25,7 +26,8 @@ _GENERATORS_PATH = re.compile(
     r"|[?&]attachment_id=|[/=](?:special|talk|user|\w+_talk):"
 )
 _INDEXES = re.compile(
-    r"all|index|classes|hierarchy|files|namespaces?members.*|(?:functions|globals)(?:_\w+)?|.*-members|dir_[\da-f]{32}"
+    r"/(?:all|Index|classes|hierarchy|files|namespaces?members\w*|(?:functions|globals)(?:_\w+)?|[^/]*-members"
+    r"|dir_[\da-f]{32})\.html$"
 )
 _FORMS = re.compile(
     r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|basket|checkout|accounts?|wishlist"
@@ -77,7 +79,7 @@ def generated_index(it: Candidate) -> bool:
     """It has a generator's path and no prose of its own, or is named like an index and has no text of its own."""
     if has_a_generators_path(it.page.url):
         return not it.novelty.has_new_prose or it.novelty.new < _NEXT_TO_NONE * it.novelty.total
-    if not (it.page.url.endswith(f"{it.name}.html") and _INDEXES.fullmatch(it.name)):
+    if not _INDEXES.search(it.page.url):
         return False
     return not it.facts.openings and (it.facts.link_share >= MUCH_IN_LINKS or not it.novelty.is_new)
 
@@ -95,14 +97,16 @@ def bare_form(it: Candidate) -> bool:
         return False
     if it.facts.words < _WORDS_ON_A_FORM and not it.facts.openings:
         return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
-    return not it.novelty.is_new
+    return not _has_text_of_its_own(it)
 
 
 def named_form(it: Candidate) -> bool:
     """It is named like a search, a login or a cart, and says next to nothing."""
     if not _FORMS.fullmatch(it.name):
         return False
-    return it.is_blank or (it.facts.has_form and it.facts.words < _WORDS_ON_A_FORM) or not it.novelty.is_new
+    if it.is_blank or it.facts.has_password_field:
+        return True
+    return (it.facts.has_form and it.facts.words < _WORDS_ON_A_FORM) or not it.novelty.is_new
 
 
 def empty_result(it: Candidate) -> bool:
@@ -128,8 +132,16 @@ def archive_of_teasers(it: Candidate) -> bool:
 
 def _has_text_of_its_own(it: Candidate) -> bool:
     """Beside a few short teasers, even a count of the results is a large share."""
+    if _continues_a_text(it):
+        return True
     is_only_a_label = it.facts.teasers >= _TEASERS_IN_A_LIST and it.novelty.new < _LETTERS_IN_A_LABEL
     return it.novelty.is_new and not is_only_a_label
+
+
+def _continues_a_text(it: Candidate) -> bool:
+    """Page 2 of a topic may have a single new reply."""
+    is_a_list = it.facts.teasers > 0 or it.facts.link_share >= MUCH_IN_LINKS
+    return turns_a_page(it.page.url) and not is_a_list and it.novelty.new_sentences > 0
 
 
 def _has_an_introduction(it: Candidate) -> bool:

@@ -39,6 +39,9 @@ def group_by_year(posts: dict[Entry, str], folders: Folders) -> None:
     for page, date in posts.items():
         folder = folders.places[page] or folders.named("Blog", None)
         if folder and folder.head is not page:
+            for group in folder.lineage():
+                # Even a blog's only post is set apart from the other pages.
+                group.may_be_small |= BLOG_FOLDER.fullmatch(group.name) is not None
             folders.places[page] = folders.named(date[:4], folder)
 
 
