@@ -69,6 +69,7 @@ _FOR_A_CRAWL: Components = {
         f"{_PIPELINES}.last_good_copy.LastGoodCopyPipeline": -70,
         f"{_PIPELINES}.ai_signals.AiSignalsPipeline": -60,
         f"{_PIPELINES}.markdown_alternate.MarkdownAlternatePipeline": -50,
+        f"{_PIPELINES}.style_sheets.StyleSheetsPipeline": -45,
         f"{_PIPELINES}.layouts.LayoutsPipeline": -25,
         f"{_PIPELINES}.publish.PublishPipeline": 1_000_000,
     },

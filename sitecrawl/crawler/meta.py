@@ -19,6 +19,8 @@ FILE_FORMATS = "sitecrawl_file_formats"
 """tuple[FileFormat, ...]: the bodies that are read in spite of HTML_ONLY."""
 EARLIER_SPELLINGS = "sitecrawl_earlier_spellings"
 """list[str]: the spellings of this same URL that have redirected to it."""
+IS_A_STYLE_SHEET = "sitecrawl_is_a_style_sheet"
+"""bool: the request is for a sheet that pages are read with."""
 
 # What one component keeps for itself between two of its calls.
 TICKET = "sitecrawl_ticket"

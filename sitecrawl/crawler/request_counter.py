@@ -26,6 +26,8 @@ class RequestCounter(CrawlComponent):
             return
         if url := request.meta.get(meta.FRONTIER_URL):
             self._counts[url.key, ""] += 1
+        elif meta.IS_A_STYLE_SHEET in request.meta:
+            self._counts["", "style sheets"] += 1
         else:
             purpose = "scripts and data" if meta.TICKET in request.meta else "robots.txt, sitemaps and checks"
             self._counts["", purpose] += 1

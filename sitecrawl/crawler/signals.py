@@ -32,6 +32,8 @@ wave_fetched = object()
 """Every URL of one wave has an outcome. A handler may queue some again."""
 frontier_emptied = object()
 """Every URL has an outcome, and failures have had their last try."""
+pages_fetched = object()
+"""No further page is requested. A handler may still request what the pages need."""
 all_fetched = object()
 """Nothing more is requested, and the run is finalized next."""
 pages_read_again = object()

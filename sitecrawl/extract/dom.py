@@ -120,6 +120,11 @@ def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
     return sibling
 
 
+def elements_in(parent: Node) -> list[Node]:
+    """Its children, less text and comments."""
+    return [child for child in parent.iter() if child.is_element_node]
+
+
 def siblings_after(node: Node) -> Iterator[Node]:
     sibling = node.next
     while sibling is not None:

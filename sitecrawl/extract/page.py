@@ -10,6 +10,7 @@ from sitecrawl.extract.api_viewer import has_a_viewer
 from sitecrawl.extract.app_shell import AppShell
 from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
+from sitecrawl.extract.css.cascade import mark_looks
 from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
 from sitecrawl.extract.dom import classes_of, closest, link_share, select
 from sitecrawl.extract.facts.contents import read_contents
@@ -136,6 +137,7 @@ def _read(
     page.has_password_field = any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
     if tree.body is not None:
         shell = AppShell.of(tree)
+        mark_looks(tree, page, base, layouts.sheets)
         read_navigation(tree, page, base)
         product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
         suspects = Suspects(tree.body, page, base, proven)

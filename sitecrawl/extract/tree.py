@@ -62,6 +62,23 @@ class Tree(LexborHTMLParser):
             self._values.pop(name, None)
             self._narrowed.clear()
 
+    def values_of(self, attribute: str) -> set[str]:
+        return self._values.sets.get(attribute, set())
+
+    def attribute_names(self) -> list[str]:
+        return list(self._values.sets)
+
+    def names(self) -> frozenset[str]:
+        """Each `tag`, `.class`, `#id` and `[attribute` on the page, in lower case."""
+        tags = (tag.strip("<>") for tag in self.values_of("<"))
+        classes = (f".{name}" for name in self._values["class"].split())
+        ids = (f"#{name}" for name in self._values["id"].split())
+        return frozenset(chain(tags, classes, ids, (f"[{name}" for name in self._values.sets)))
+
+    def css_as_written(self, query: str) -> list[Node]:
+        """For a selector that is not one of our own."""
+        return super().css(query)
+
     def narrow(self, selector: str) -> str:
         """The alternatives of one of our own selectors that can match on this page. Empty if none can."""
         if selector not in self._narrowed:

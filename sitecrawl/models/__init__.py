@@ -8,6 +8,7 @@ from sitecrawl.models.outcomes import IN_SITEMAP, Change, ChangeKind, Outcome, V
 from sitecrawl.models.pages import Document, Extraction, Hit, Menu, Page, PageKind, PublishedPage
 from sitecrawl.models.places import Place, at_home, is_written_as_path, place_of
 from sitecrawl.models.staleness import Staleness
+from sitecrawl.models.style_sheets import StyleSheet, StyleSheets
 from sitecrawl.models.suspects import Suspect, SuspectsOfAPage, proven_among
 
 __all__ = [
@@ -32,6 +33,8 @@ __all__ = [
     "Sitemap",
     "SitemapEntry",
     "Staleness",
+    "StyleSheet",
+    "StyleSheets",
     "Suspect",
     "SuspectsOfAPage",
     "UrlList",

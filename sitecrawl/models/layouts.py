@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
+from sitecrawl.models.style_sheets import StyleSheets
+
 
 class LayoutRule(NamedTuple):
     """Where the content is on the pages of one layout.
@@ -28,10 +30,11 @@ class LayoutRule(NamedTuple):
 
 
 class Layouts:
-    """The rules of a site, by layout. The layout with the most pages comes first."""
+    """The rules of a site, by layout, and its style sheets. The layout with the most pages comes first."""
 
-    def __init__(self, rules: Mapping[str, LayoutRule] | None = None) -> None:
+    def __init__(self, rules: Mapping[str, LayoutRule] | None = None, sheets: StyleSheets | None = None) -> None:
         self.rules = dict(rules or {})
+        self.sheets = sheets or StyleSheets()
 
     def rule_for(self, layout: str) -> LayoutRule | None:
         """A layout with no rule of its own takes that of another whose content element it has too."""

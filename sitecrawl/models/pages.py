@@ -85,6 +85,10 @@ class Page:
     """The path of elements from `body` to its heading. Pages of one layout come from one template."""
     layout_rule: str = ""
     """The rule, learnt from its site, by which the content was found. Empty if there was none."""
+    style_sheets: list[str] = field(default_factory=list)
+    """The URLs of those that it links to for a desktop screen."""
+    styled_by: str = ""
+    """A digest of those among them that it was read with."""
     dropped: list[tuple[int, int]] = field(default_factory=list)
     """(digest, length) of the longer phrases that were taken for the theme's."""
     suspects: list[Suspect] = field(default_factory=list)

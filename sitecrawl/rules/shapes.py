@@ -31,6 +31,7 @@ _A_BUCKET = re.compile(r"[\d._-]+|[0-9a-f]{1,2}|[0-9a-f]{16,}")
 _FOLDERS_IN_A_FAMILY = 3
 _RECURS = 5
 _PAGES_WITH_A_TOOL = 3
+_QUERIES_OF_A_PLAIN_PAGE = 2
 _MAX_VALUES = 400_000
 
 
@@ -71,8 +72,7 @@ class Families:
             skeleton, _, values = _split(url)
             keys = [skeleton, *((skeleton, *each) for each in enumerate(values))]
             keys += [(path_of(url), pair) for pair in _pairs_of(url)]
-            pages = filter(None, [referrer, url.partition("?")[0] if "?" in url else None])
-            keys += filter(None, {_template_of(url, page) for page in pages})
+            keys += filter(None, _templates_in(url, referrer))
             has_room = len(self._counts) < _MAX_VALUES
             self._counts.update(key for key in map(hash, keys) if has_room or key in self._counts)
             self._new_values.update(map(hash, values) if has_room else ())
@@ -92,10 +92,12 @@ class Families:
 
     def tool(self, url: str, page: str) -> Family | None:
         """If the URL is made from that page's address, as others are from other pages'."""
-        template = _template_of(url, page)
-        if template is None or self._counts[hash(template)] < _PAGES_WITH_A_TOOL:
-            return None
-        return Family(Skip.TOOL, _DIGITS.sub(NUMBER, template))
+        # A page with many queries for itself is a list, and those are its filters.
+        has_few_queries = self._counts[hash(f"{page}?")] <= _QUERIES_OF_A_PLAIN_PAGE
+        for template in (_query_template_of(url, page) if has_few_queries else None, _template_of(url, page)):
+            if template and self._counts[hash(template)] >= _PAGES_WITH_A_TOOL:
+                return Family(Skip.TOOL, _DIGITS.sub(NUMBER, template))
+        return None
 
     def _shape_of(self, url: str) -> str:
         """Such as example.com/item/{n}/report?step=*.
@@ -153,6 +155,21 @@ def pattern_of(template: str) -> re.Pattern[str]:
 
 def as_in_a_template(url: str) -> str:
     return site_of(url) + unquote(split_origin(url)[1])
+
+
+def _templates_in(url: str, referrer: str | None) -> set[str | None]:
+    """What is counted to find tools. Its address with an empty query counts that page's queries."""
+    address, mark, _ = url.partition("?")
+    templates = {_template_of(url, referrer)} if referrer else set()
+    if mark:
+        templates |= {address + mark, _template_of(url, address), _query_template_of(url, address)}
+    return templates
+
+
+def _query_template_of(url: str, page: str) -> str | None:
+    """A query that is only added to a page's address is one tool in every folder, unless it turns a page."""
+    address, mark, query = url.partition("?")
+    return f"{site_of(url)}/{OWN}?{unquote(query)}" if mark and address == page and not turns_a_page(url) else None
 
 
 def _template_of(url: str, referrer: str) -> str | None:

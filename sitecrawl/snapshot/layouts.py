@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitecrawl.models import Document, LayoutRule, Layouts
+from sitecrawl.models import Document, LayoutRule, Layouts, StyleSheets
 from sitecrawl.snapshot.documents import load_document, load_packed_source, save_document
 from sitecrawl.snapshot.run import Run
+from sitecrawl.snapshot.style_sheets import stored_sheets
 
 # As in PageItem.fingerprint: a page that is only listed is no copy of one that is published.
 UNPUBLISHED_MARK = "CASE outcome WHEN 'published' THEN '' ELSE '-' END"
@@ -47,7 +48,7 @@ def as_layouts(rules: Mapping[str, LearntRule]) -> Layouts:
 
 
 def layouts_of(run: Run) -> Layouts:
-    return as_layouts(learnt_rules(run))
+    return Layouts(as_layouts(learnt_rules(run)).rules, StyleSheets(stored_sheets(run)))
 
 
 def save_rules(run: Run, rules: Mapping[str, LearntRule]) -> None:

@@ -115,6 +115,17 @@ CREATE TABLE layouts (
     PRIMARY KEY (run, layout)
 );
 
+-- The style sheets that a run's pages were read with.
+CREATE TABLE style_sheets (
+    run     INTEGER NOT NULL,
+    url     TEXT NOT NULL,
+    digest  TEXT NOT NULL,
+    imports TEXT NOT NULL,  -- JSON
+    headers TEXT NOT NULL,  -- JSON: validators
+    packed  BLOB NOT NULL,  -- zlib
+    PRIMARY KEY (run, url)
+);
+
 -- The llms.txt that the site publishes itself.
 CREATE TABLE own_indexes (
     run             INTEGER PRIMARY KEY,

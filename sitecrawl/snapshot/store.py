@@ -14,7 +14,7 @@ from sitecrawl.snapshot.run import Run, RunState, now
 
 _TABLES_OF_A_RUN = (
     *("urls", "notices", "changes", "edits", "layouts", "own_indexes", "assumed_redirects", "shapes", "requests"),
-    *("rechecks", "former_pages", "published_lines"),
+    *("rechecks", "former_pages", "published_lines", "style_sheets"),
 )
 
 

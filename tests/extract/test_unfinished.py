@@ -70,7 +70,7 @@ def test_a_page_without_scripts_is_finished(markup):
     assert not read(markup, head="").unfinished
 
 
-@pytest.mark.parametrize("attributes", ["hidden", 'style="display: none"', 'class="hidden"', "hidden role=article"])
+@pytest.mark.parametrize("attributes", ["hidden", 'style="display: none"', "hidden role=article"])
 def test_a_hidden_article_is_a_sign(attributes):
     assert read(f"<div {attributes}>{ARTICLE}</div>").unfinished == "most of its text is hidden"
 

@@ -33,6 +33,42 @@
     return box && box !== document.body && box !== document.documentElement ? box : document.scrollingElement;
   };
 
+  const STYLE = "data-sitecrawl-style";
+  const INHERITED = ["visibility", "font-weight", "font-style", "white-space"];
+  const USUAL = {
+    "clip": "auto", "clip-path": "none", "flex-direction": "row", "text-decoration-line": "none", "vertical-align": "baseline",
+  };
+
+  // What bears on an element's text, less what is usual or inherited. Sizes are rounded, so that they do not vary.
+  const declarationsOf = (element, style, above) => {
+    const said = [];
+    const say = (name, value = style.getPropertyValue(name)) => said.push(`${name}:${value}`);
+    const differs = (name) => style.getPropertyValue(name) !== above.getPropertyValue(name);
+    if (style.display !== (element.localName === "div" ? "block" : "inline")) say("display");
+    INHERITED.filter(differs).forEach((name) => say(name));
+    for (const [name, usual] of Object.entries(USUAL)) if (style.getPropertyValue(name) !== usual) say(name);
+    if (style.position === "fixed") say("position");
+    if (differs("font-family") && /mono|courier/i.test(style.fontFamily)) say("font-family", "monospace");
+    if (style.position === "absolute" && parseFloat(style.left) < -999) say("left", "-9999px");
+    if (style.display.endsWith("grid")) say("grid-template-columns", `repeat(${style.gridTemplateColumns.split("px").length - 1},1fr)`);
+    for (const side of style.display.startsWith("inline") ? ["margin-left", "margin-right"] : []) {
+      if (parseFloat(style.getPropertyValue(side)) >= 3) say(side, "1em");
+    }
+    const drawn = /^(li|td|i|span)$/.test(element.localName) && getComputedStyle(element, "::before").content;
+    if (drawn?.length === 3) say("content", drawn);
+    return said.join(";");
+  };
+
+  // The reader of the HTML has no style sheets, so each element is given its computed style. Returns those elements.
+  const writeStyles = (parent, above, written = []) => {
+    for (const element of [...parent.children, ...(parent.shadowRoot?.children ?? [])]) {
+      const style = getComputedStyle(element), declarations = declarationsOf(element, style, above);
+      if (declarations) element.setAttribute(STYLE, declarations), written.push(element);
+      if (!/^(pre|svg|head)$/.test(element.localName)) writeStyles(element, style, written);
+    }
+    return written;
+  };
+
   const sitecrawl = {
     // A screen at a time, so that every part comes into view. Whether there was any way to go.
     async scroll() {
@@ -62,8 +98,11 @@
     html() {
       const root = document.documentElement;
       for (const fallback of root.querySelectorAll("noscript")) fallback.remove();
+      const styled = writeStyles(root, getComputedStyle(root), [root]);
+      root.setAttribute(STYLE, "");
       const opening = root.cloneNode().outerHTML.replace("</html>", "");
       const inner = root.getHTML?.({ shadowRoots: shadowRoots(root) }) ?? root.innerHTML;
+      for (const element of styled) element.removeAttribute(STYLE);
       return `<!doctype html>${opening}${inner}</html>`.toWellFormed();
     },
   };

@@ -15,6 +15,7 @@ from sitecrawl.crawler.browser.loops import on_loop
 from sitecrawl.crawler.download.throttle import Ticket
 from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError
 from sitecrawl.crawler.fetch import fetch
+from sitecrawl.crawler.pipelines.style_sheets import StyleSheetsPipeline
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.web.urls import resolve
 
@@ -157,7 +158,16 @@ class Subresources:
         except StoppingError:
             return FetchError.transient("the crawl is stopping")
 
+    def _sheet_of_the_crawl(self, url: str) -> _Answer:
+        """One that was fetched for reading other pages is not requested again."""
+        pipeline = self._crawler.get_item_pipeline(StyleSheetsPipeline)
+        text = pipeline.text_of(url) if pipeline else None
+        headers = {"content-type": "text/css; charset=utf-8", "access-control-allow-origin": "*"}
+        return None if text is None else {"headers": headers, "body": text}
+
     async def _answer(self, url: str | None, kind: str, headers: dict[str, str]) -> _Answer:
+        if kind == "stylesheet" and url and (sheet := self._sheet_of_the_crawl(url)):
+            return sheet
         if self._is_closed or not url or not (load := self._load(url, kind, headers)):
             return None
         result = await asyncio.shield(load.task)

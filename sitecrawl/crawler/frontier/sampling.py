@@ -19,7 +19,7 @@ _IN_A_ROW_AFTER_A_VIEW = 12
 _IN_A_ROW_IF_ENDED_BEFORE = 3
 # For a further way to filter a list, once its other views, or that parameter on other lists, have given nothing.
 _IN_A_ROW_LIKE_ITS_SIBLINGS = 2
-_BARREN_SIBLINGS = 8
+_BARREN_SIBLINGS, _MANY_BARREN_SIBLINGS = 8, 16
 _ROUND = 8
 _COMPARED_WITH = 24
 _LONGEST_WAY = 25
@@ -88,14 +88,14 @@ class Sampler:
         earlier = self._previous.row(row.key) if self._previous else None
         if (earlier and earlier.outcome in IN_SITEMAP) or self._is_exempt(row.url):
             return None
-        family = file_family(row.url, row.referrer)
+        family = self._tool_by_its_query(row) or file_family(row.url, row.referrer)
         if family is None and row.referrer and not row.hops:
-            family = self._tool_of_another_page(row) or self._families.of(row.url, row.referrer)
+            family = self._families.of(row.url, row.referrer)
         return family if family and family.skip in self._skips else None
 
-    def _tool_of_another_page(self, row: UrlRow) -> Family | None:
-        """As when a timeline links to an old revision of each page."""
-        plain = self._table.row(url_key(row.url.partition("?")[0])) if "?" in row.url else None
+    def _tool_by_its_query(self, row: UrlRow) -> Family | None:
+        """Of the page at its plain address, whichever page links to it, as a timeline does to old revisions."""
+        plain = self._table.row(url_key(row.url.partition("?")[0])) if "?" in row.url and not row.hops else None
         return self._families.tool(row.url, plain.url) if plain and plain.depth < row.depth else None
 
     def _runs_waited(self, row: UrlRow) -> int:
@@ -121,13 +121,19 @@ class Sampler:
     def _has_ended(self, family: Family) -> bool:
         if family.skip is Skip.FILE_FAMILY and self._first_was_a_file(family):
             return True
-        needed, in_a_row = self._in_a_row_needed(family), 0
-        after_a_page = _IN_A_ROW_AFTER_A_VIEW if _is_a_filter_or_a_view(family) else _IN_A_ROW_AFTER_A_PAGE
-        for gave_nothing in self._results(family, max(needed, after_a_page)):
+        return self._count_missing(family) <= 0
+
+    def _count_missing(self, family: Family) -> int:
+        """How many more of its URLs must give nothing for it to end. That is more once one has given something."""
+        needed, after_a_page = self._in_a_row_needed(family), _IN_A_ROW_AFTER_A_PAGE
+        if _is_a_filter_or_a_view(family):
+            after_a_page = min(3 * needed, _IN_A_ROW_AFTER_A_VIEW)
+        in_a_row = 0
+        for gave_nothing in self._results(family, after_a_page):
             if not gave_nothing:
-                return False
+                return after_a_page - in_a_row
             in_a_row += 1
-        return in_a_row >= needed
+        return needed - in_a_row
 
     def _first_was_a_file(self, family: Family) -> bool:
         return [row.outcome for row in self._table.tried(family, 2)] == [Outcome.NOT_HTML]
@@ -143,7 +149,10 @@ class Sampler:
         usual = _IN_A_ROW[family.skip]
         if family.skip is Skip.SERIES:
             return usual
-        if self._has_barren_siblings(family):
+        barren_siblings = self._count_barren_siblings(family)
+        if barren_siblings >= _MANY_BARREN_SIBLINGS and family.skip is Skip.FILTER:
+            return 1
+        if barren_siblings >= _BARREN_SIBLINGS:
             return _IN_A_ROW_LIKE_ITS_SIBLINGS
         if family in self._ended_before:
             return _IN_A_ROW_IF_ENDED_BEFORE
@@ -151,19 +160,15 @@ class Sampler:
             return min(max(usual, math.isqrt(self._open.get(family, 0))), _IN_A_ROW_AFTER_A_PAGE)
         return usual
 
-    def _has_barren_siblings(self, family: Family) -> bool:
+    def _count_barren_siblings(self, family: Family) -> int:
         if not _is_a_filter_or_a_view(family):
-            return False
-        return any(self._barren[trait] >= _BARREN_SIBLINGS for trait in traits_of(family.shape))
+            return 0
+        return max((self._barren[trait] for trait in traits_of(family.shape)), default=0)
 
     def _round_size(self, family: Family) -> int:
-        tried = len(self._table.tried(family, _IN_A_ROW_AFTER_A_PAGE))
-        if family.skip is Skip.FILE_FAMILY:
+        if family.skip is Skip.FILE_FAMILY or _is_a_filter_or_a_view(family):
             return 1
-        missing = self._in_a_row_needed(family) - tried
-        if _is_a_filter_or_a_view(family) and missing > 0:
-            return min(missing, _IN_A_ROW_LIKE_ITS_SIBLINGS)
-        return min(missing, _ROUND) if missing > 0 else _ROUND
+        return min(self._count_missing(family), _ROUND)
 
     def _skip_the_rest(self, family: Family, wave: Wave) -> None:
         rows = self._table.waiting(family, wave)
@@ -182,7 +187,8 @@ class Sampler:
         """Those with a sampled URL on the way to an entry, and the tools that an entry turns out to be one of."""
         if not families:
             return []
-        sampled = {row.key: family for family in families for row in self._table.tried(family) if not row.is_settled}
+        tried = ((row, family) for family in families for row in self._table.tried(family))
+        sampled = {row.key: family for row, family in tried if row.is_barren and not row.is_settled}
         tools = {family: pattern_of(family.shape) for family in families if family.skip is Skip.TOOL}
         useful: set[Family] = set()
         for page, own_family in self._table.pages():

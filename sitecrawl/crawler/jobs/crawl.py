@@ -155,6 +155,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             finally:
                 if timer:
                     timer.cancel()
+            await signals.send_or_raise(self.crawler, signals.pages_fetched)
             await signals.send_or_raise(self.crawler, signals.all_fetched)
             self._store_notices(run)
             record_unlinked_files(state.frontier, options, scope)

@@ -18,7 +18,7 @@ from sitecrawl.switches import RULES_OFF
 def extractor_digest(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(f"{how!r} {sorted(RULES_OFF)}".encode())
-    for name in ("extract", "rules", "web", "models/pages.py", "models/layouts.py"):
+    for name in ("extract", "rules", "web", "models/pages.py", "models/layouts.py", "models/style_sheets.py"):
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
     for source in _converter_sources(how.converter) if how.has_own_converter else ():
@@ -28,7 +28,7 @@ def extractor_digest(how: Extraction) -> str:
 
 def document_version(how: Extraction, page: Page) -> str:
     """The extractor's digest, followed by that of what the site taught about the page, if it taught anything."""
-    learnt = "\n".join([page.layout_rule, *page.restored]).strip()
+    learnt = "\n".join([page.layout_rule, page.styled_by, *page.restored]).strip()
     return extractor_digest(how) + (hashlib.sha256(learnt.encode(errors="replace")).hexdigest()[:8] if learnt else "")
 
 
@@ -44,7 +44,7 @@ def _sources_in(place: Traversable) -> Iterator[Traversable]:
     if place.is_dir():
         for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
             yield from _sources_in(inner)
-    elif place.name.endswith((".py", ".json")):
+    elif place.name.endswith((".py", ".json", ".css")):
         yield place
 
 

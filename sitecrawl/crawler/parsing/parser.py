@@ -1,6 +1,6 @@
 """From a response to a Document. An error status, another file type or a bot check is refused first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 from typing import ParamSpec, TypeVar
 
@@ -14,7 +14,7 @@ from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_FILE_BYTES, MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.sources import API_BUNDLE, file_format
-from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap
+from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap, StyleSheet, StyleSheets
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
 from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
@@ -40,7 +40,10 @@ class Parser:
 
     def use_layouts(self, layouts: Layouts) -> None:
         """For the pages that are read from now on."""
-        self.layouts = layouts
+        self.layouts = Layouts(layouts.rules, self.layouts.sheets)
+
+    def use_sheets(self, sheets: Mapping[str, StyleSheet]) -> None:
+        self.layouts = Layouts(self.layouts.rules, StyleSheets(sheets))
 
     def close(self) -> None:
         self._pool.close()
@@ -95,6 +98,10 @@ class Parser:
     def is_outdated(self, layout: str, layout_rule: str) -> bool:
         """Whether a page that was read by `layout_rule` would now be read by another."""
         return str(self.layouts.rule_for(layout) or "") != layout_rule
+
+    def has_other_sheets(self, urls: list[str], styled_by: str) -> bool:
+        """Whether a page that links to `urls` would now be read with other sheets than it was."""
+        return self.layouts.sheets.digest_of(urls) != styled_by
 
     async def again(self, document: Document, restored: Sequence[str] = ()) -> Document:
         """The same HTML, by the present layouts."""

@@ -1,16 +1,18 @@
 """The work that is done in the pool."""
 
+import hashlib
 import zlib
 from dataclasses import replace
 
 from isal import isal_zlib
 
 from sitecrawl.crawler.parsing.cache_keys import document_version, source_digest
+from sitecrawl.extract.css.sheets import imports_of
 from sitecrawl.extract.decode import decode_html
 from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
-from sitecrawl.models import Document, Extraction, LayoutRule, Layouts, proven_among
+from sitecrawl.models import Document, Extraction, LayoutRule, Layouts, StyleSheet, proven_among
 from sitecrawl.web.encodings import decode_text
 
 StoredHtml = tuple[str, str, bytes]
@@ -56,3 +58,9 @@ def with_markdown(document: Document, body: bytes, url: str, content_type: str, 
     page = replace(document.page, markdown=alternate.markdown, markdown_url=url, is_from_markdown=True)
     page.fingerprint = alternate.fingerprint
     return replace(document, page=page, source=source_digest(url, document.source, body))
+
+
+def read_sheet(body: bytes, url: str, content_type: str, headers: list[tuple[str, str]]) -> StyleSheet:
+    text = decode_text(body, content_type)
+    data = text.encode(errors="replace")
+    return StyleSheet(hashlib.sha256(data).hexdigest()[:16], zlib.compress(data), imports_of(text, url), tuple(headers))

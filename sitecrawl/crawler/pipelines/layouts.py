@@ -1,16 +1,13 @@
 """Learns where the site's pages hold their content."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from scrapy.crawler import Crawler
 
 from sitecrawl.crawler import signals
-from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.parsing.layout_learner import SAMPLE_SIZE, LayoutLearner, LayoutSamples
+from sitecrawl.crawler.parsing.reading_again import Reading, read_again
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.events import Phase
 from sitecrawl.extract.proof import Proof
@@ -18,11 +15,9 @@ from sitecrawl.models import PageItem
 from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.layouts import (
     as_layouts,
-    document_with_html,
     layout_page,
     layout_pages,
     learnt_rules,
-    replace_document,
     save_rules,
 )
 from sitecrawl.snapshot.suspects import headings, letters_at, pages_with_suspects, sample_of_suspects, tell_apart
@@ -30,14 +25,7 @@ from sitecrawl.snapshot.suspects import headings, letters_at, pages_with_suspect
 _PAGES_FOR_A_FIRST_RULE = 8
 # A provisional rule from fewer pages is learnt again, once there is a whole sample.
 _PAGES_FOR_A_GOOD_RULE = 12
-_AT_ONCE = 16
 _TEXTS_KEPT = 200
-
-
-class _Reading(NamedTuple):
-    key: str
-    document: int
-    restored: list[str]
 
 
 class LayoutsPipeline(PagePipeline):
@@ -92,38 +80,28 @@ class LayoutsPipeline(PagePipeline):
         rules = await self._learner.rules_for_all(LayoutSamples(layout_pages(run)))
         save_rules(run, rules)
         parser.use_layouts(as_layouts(rules))
-        await self._read_again(self._read_by_another_rule())
+        await read_again(self.crawler, self.state, self._read_by_another_rule())
         await self._restore_own_text()
         with run.db:
             delete_unused_documents(run.db)
         await signals.send_or_raise(self.crawler, signals.pages_read_again)
 
-    def _read_by_another_rule(self) -> Iterator[_Reading]:
+    def _read_by_another_rule(self) -> Iterator[Reading]:
         for page in layout_pages(self.state.run):
             if self.state.parser.is_outdated(page.layout, page.layout_rule):
-                yield _Reading(page.key, page.document, [])
+                yield Reading(page.key, page.document)
 
     async def _restore_own_text(self) -> None:
         run = self.state.run
         names = (heading for heading, _ in headings(run))
         proof = Proof(sample_of_suspects(run), names, lru_cache(_TEXTS_KEPT)(partial(letters_at, run)))
-        await self._read_again(self._with_other_text_to_restore(proof))
+        await read_again(self.crawler, self.state, self._with_other_text_to_restore(proof))
         for page in pages_with_suspects(run, restored_only=True):
             if own_text := list(filter(proof.is_rare, page.restored)):
                 tell_apart(run, page, own_text)
 
-    def _with_other_text_to_restore(self, proof: Proof) -> Iterator[_Reading]:
+    def _with_other_text_to_restore(self, proof: Proof) -> Iterator[Reading]:
         for page in pages_with_suspects(self.state.run):
             unproven = proof.unproven(page)
             if unproven != page.restored:
-                yield _Reading(page.key, page.document, unproven)
-
-    async def _read_again(self, readings: Iterator[_Reading]) -> None:
-        await asyncio.gather(*(self._read_in_turn(readings) for _ in range(_AT_ONCE)))
-
-    async def _read_in_turn(self, readings: Iterator[_Reading]) -> None:
-        run = self.state.run
-        for key, document, restored in readings:
-            with suppress(FetchError):  # It then stays as it was first read.
-                replace_document(run, key, await self.state.parser.again(document_with_html(run, document), restored))
-                self.crawler.stats.inc_value("sitecrawl/pages_read_again")
+                yield Reading(page.key, page.document, unproven)

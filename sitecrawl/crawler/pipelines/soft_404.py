@@ -56,10 +56,15 @@ class Soft404Pipeline(PagePipeline):
         if self._home is None or item.document is None or item.redirect:
             return
         parser, sample = self.state.parser, self._sample
-        if sample and parser.is_outdated(sample.page.layout, sample.page.layout_rule):
+        if sample and self._is_outdated(sample.page):
             sample = self._sample = await parser.again(sample)
         if verdict := Soft404Detector(self._home, sample.page if sample else None).verdict_on(item.document.page):
             item.verdict, item.document = verdict, None
+
+    def _is_outdated(self, page: Page) -> bool:
+        parser = self.state.parser
+        has_another_rule = parser.is_outdated(page.layout, page.layout_rule)
+        return has_another_rule or parser.has_other_sheets(page.style_sheets, page.styled_by)
 
     async def _learn(self, scope: Scope) -> None:
         self._home, self._sample = scope.home, await self._made_up_page(scope)

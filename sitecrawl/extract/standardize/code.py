@@ -19,6 +19,7 @@ from sitecrawl.extract.dom import (
     select_first,
     set_attribute,
 )
+from sitecrawl.extract.standardize.diffs import as_a_diff, mark_changed_lines, without_marks
 
 _GUTTERS = {
     *("linenos", "lineno", "linenodiv", "ln", "lnt", "gutter", "rouge-gutter", "hljs-ln-numbers", "blob-num", "gl"),
@@ -31,10 +32,10 @@ _NEEDS_A_WALK = "br, div, p, li, tr, button, [data-line], [style*=user-select], 
     f".{name}" for name in sorted(_GUTTERS | _EXTRAS | _LINES)
 )
 _WITHOUT_PRE = (
-    "table.js-file-line-container, div.mermaid, div.fragment:has(> .line), div.syntaxhighlighter,"
-    "code[class*=language-], code.hljs, code.block"
+    "div.mermaid, div.fragment:has(> .line), div.syntaxhighlighter,code[class*=language-], code.hljs, code.block"
 )
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)")
+_MAY_NAME_A_LANGUAGE = ("language", "syntax", "mode", "data-mode", "data-type", "data-code", "data-ext", "rel")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
 _NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "txt", "undefined", "rouge", "fallback", "wrapper"}
 _BARE_LANGUAGES = {
@@ -108,6 +109,7 @@ def _mark(block: Node) -> None:
     is_plain = next(block.iter(), None) is None or not select_first(block, _NEEDS_A_WALK)
     if not is_plain:
         _remove_row_numbers(block)
+    has_changes = next(block.iter(), None) is not None and mark_changed_lines(block)
     text = block.text() if is_plain else _lines_of(block)
     # Highlighters pad with no-break spaces, which no compiler takes.
     text = text.replace("\xa0", " ").rstrip()
@@ -116,7 +118,8 @@ def _mark(block: Node) -> None:
     if not text:
         remove(block)
         return
-    code = make(block, CODE, text, language=_language_of(block))
+    text, is_a_diff = as_a_diff(text) if has_changes else (text, False)
+    code = make(block, CODE, text, language="diff" if is_a_diff else _language_of(block))
     for name, value in block.attributes.items():
         if name in ("hidden", "style", "id", "role", "aria-labelledby"):
             set_attribute(code, name, value or "")
@@ -150,7 +153,7 @@ def _is_extra(node: Node, names: list[str]) -> bool:
     if _EXTRAS.intersection(names):
         return True
     is_gutter = _GUTTERS.intersection(names) or re.search(r"user-select:\s*none", node.attrs.sget("style"))
-    return bool(is_gutter) and not node.text().strip("0123456789 \n\xa0.:")
+    return bool(is_gutter) and not without_marks(node.text()).strip("0123456789 \n\xa0.:")
 
 
 def _ended_once(line: str) -> str:
@@ -166,7 +169,7 @@ def _language_of(block: Node) -> str:
         named = _LANGUAGE.search(
             f"{attributes.get('class') or ''} {attributes.get('data-syntaxhighlighter-params') or ''}"
         )
-        language = attributes.get("data-language") or attributes.get("data-lang") or (named[1] if named else "")
+        language = _language_in(attributes) or (named[1] if named else "")
         if node.tag == "figure" and len(names := classes_of(node)) == 2 and names[0] == "highlight":
             language = language or names[1]
         if language and (language := re.sub(r"[^\w+#.-]", "", language.lower())):
@@ -176,3 +179,12 @@ def _language_of(block: Node) -> str:
             return "" if language in _NO_LANGUAGE else re.sub(r"^python3$", "python", language)
     bare = (name for node in own for name in [*classes_of(node), node.attrs.sget("lang")] if name in _BARE_LANGUAGES)
     return next(bare, "")
+
+
+def _language_in(attributes: dict[str, str | None]) -> str:
+    """An attribute that is called a language may name any. Another must name one that we know."""
+    for name, value in attributes.items():
+        if value and name.startswith("data-") and name.endswith(("-lang", "-language", "-syntax", "-lexer")):
+            return value
+    named = (value for name, value in attributes.items() if name in _MAY_NAME_A_LANGUAGE and value in _BARE_LANGUAGES)
+    return next(named, None) or ""

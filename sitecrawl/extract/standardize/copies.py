@@ -1,36 +1,79 @@
-"""Site builders write a part of a page once for each size of screen. One copy stays."""
+"""A page may hold a part twice: for another size of screen, as raw text for an editor, or to let a carousel loop."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, drop
-from sitecrawl.extract.dom import ancestors, classes_of, select
+from sitecrawl.extract.dom import CODE, ancestors, elements_in, names_of, select
 
-_CANDIDATES = ", ".join(f"[class*={word}]" for word in ("hid", "mobile", "desktop", "-none", "visible-", "show-"))
-_SCREEN = r"(?:xs|sm|md|lg|xl|small|medium|large|mobile|phone|tablet|desktop)"
-_FOR_SOME_SCREENS = re.compile(
-    rf"(?:hid(?:e|den)|visible|show)[-_\w]*[-_]{_SCREEN}\b|\b{_SCREEN}[-_:](?:only|hid(?:e|den)|block|flex|grid)"
-    rf"|only[-_]{_SCREEN}|^d-{_SCREEN}-|^hidden-\w+$"
-)
-_SHORTEST = 12
-_MAX_PARTS = 500
+_CLONES = ":is(div, li, ul, figure, article):is([class*=clone], [class*=duplicate], [aria-hidden=true], [inert])"
+_WORD = re.compile(r"[^\W_]+")
+# Raw Markdown also holds the addresses of its links, and the languages of its code.
+_NOT_SHOWN = re.compile(r"\]\([^\s)]*\)|^```.*", re.MULTILINE)
+_FEWEST_WORDS = 2
+_SHARE_IN_THE_SAME_ORDER = 0.9
 
 
-def drop_copies(root: Node) -> None:
-    found = [
-        (node, screens, "".join(node.text().split()))
-        for node in select(root, _CANDIDATES)
-        if (screens := set(filter(_FOR_SOME_SCREENS.search, classes_of(node))))
-    ]
-    kept: list[tuple[set[str], str]] = []
-    seen: set[int] = set()
-    for node, screens, text in sorted(found[:_MAX_PARTS], key=lambda part: -len(part[2])):
-        if len(text) < _SHORTEST or any(above.mem_id in seen for above in ancestors(node)):
-            continue
-        seen.add(node.mem_id)
-        # Two parts for the same screens are both shown, so the author meant the text twice.
-        if any(text in longer and screens != theirs for theirs, longer in kept):
-            drop(node, Cut.SECOND_COPY)
-        else:
-            kept.append((screens, text))
+class ShownText:
+    """The text under a root, less some hidden elements."""
+
+    def __init__(self, root: Node, hidden: list[Node]) -> None:
+        self._root = root
+        self._hidden = {node.mem_id for node in hidden}
+        self._above_hidden = {above.mem_id for node in hidden for above in ancestors(node)}
+
+    def holds(self, node: Node) -> bool:
+        """Whether it has each word of that element, and nearly all of them in the same order."""
+        if node.css_first(CODE):  # In code, the signs between the words count too.
+            return False
+        words = _WORD.findall(_NOT_SHOWN.sub(" ", node.text(separator="\n")))
+        if len(words) < _FEWEST_WORDS or not self._distinct_words.issuperset(words):
+            return False
+        found = sum(pair in self._pairs for pair in pairwise(words))
+        return found >= _SHARE_IN_THE_SAME_ORDER * (len(words) - 1)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return _WORD.findall(" ".join(self._texts_in(self._root)))
+
+    @cached_property
+    def _distinct_words(self) -> set[str]:
+        return set(self._words)
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self._words))
+
+    def _texts_in(self, parent: Node) -> Iterator[str]:
+        for child in parent.iter(include_text=True):
+            if child.mem_id in self._hidden:
+                continue
+            if child.mem_id in self._above_hidden:
+                yield from self._texts_in(child)
+            else:
+                yield child.text(separator=" ")
+
+
+def drop_clones(root: Node) -> None:
+    """A slide that is marked as a clone or as out of sight goes if a sibling is the same."""
+    marked = {node.mem_id: node for node in select(root, _CLONES)}
+    parents = {node.parent.mem_id: node.parent for node in marked.values() if node.parent is not None}
+    for parent in parents.values():
+        seen: set[tuple[str, ...]] = set()
+        for slide in sorted(elements_in(parent), key=lambda slide: (_is_named_a_clone(slide), slide.mem_id in marked)):
+            content = _content_of(slide)
+            if content in seen and any(content) and slide.mem_id in marked:
+                drop(slide, Cut.SECOND_COPY)
+            seen.add(content)
+
+
+def _is_named_a_clone(slide: Node) -> bool:
+    return bool(names_of(slide) & {"clone", "cloned", "duplicate"})
+
+
+def _content_of(slide: Node) -> tuple[str, ...]:
+    return "".join(slide.text().split()), *(image.attrs.sget("src") for image in slide.css("img"))

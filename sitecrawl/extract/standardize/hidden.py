@@ -1,10 +1,12 @@
 """Text that no reader sees goes. Text that a click or a script reveals stays."""
 
 import re
+from itertools import islice
 from typing import Literal
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.css.looks import Look, has
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
@@ -20,17 +22,17 @@ from sitecrawl.extract.dom import (
     text_of,
 )
 from sitecrawl.extract.standardize.controls import ACTION
+from sitecrawl.extract.standardize.copies import ShownText
 
-_FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
-_HIDING_CLASSES = {"hidden", "d-none", "is-hidden", "hide"}
-_CANDIDATES = "[hidden], [style], [aria-hidden=true], " + ", ".join(
-    [*(f"[class*={name}]" for name in _FOR_SCREEN_READERS), *(f".{name}" for name in sorted(_HIDING_CLASSES))]
+_UNSEEN = (Look.HIDDEN, Look.INVISIBLE)
+_FOR_SCREEN_READERS = (Look.CLIPPED, Look.OFF_SCREEN)
+_CANDIDATES = ", ".join(
+    ["[hidden], [style], [aria-hidden=true]", *(look.selector for look in (*_UNSEEN, *_FOR_SCREEN_READERS))]
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})", re.IGNORECASE
 )
 _TINY_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
-_SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none)")
 _FOLDED = {
     "accordion",
     "collapse",
@@ -49,6 +51,10 @@ _CONTROLS = "button, summary, label[for], a[href='#'], a[href^=javascript], [rol
 _SUBHEADINGS = "h2, h3, h4, h5, h6, dt"
 _LONGEST_OPENER = 250
 _SHORTEST_PASSAGE = 30
+_DIALOGS = {"modal", "dialog", "popup", "lightbox"}
+_LONGEST_STATE = 100
+_MORE_THAN_A_STATE = f"h1, h2, h3, h4, li, table, img, {CODE}"
+_SIBLINGS_COMPARED = 50
 _ID = re.compile(r"[^\s#,;()'\"]+")
 _WORDS = re.compile(r"[^\W_]")
 
@@ -61,36 +67,70 @@ def remove_hidden(root: Node) -> None:
     toggles = root.parser.css(", ".join(f"[{name}]" for name in _TOGGLES))
     toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
     toggled |= {link.attrs.sget("href")[1:] for link in root.parser.css("a[href^='#']") if link.text().strip()}
-    size = size_of(root)
+    size, shown = size_of(root), ShownText(root, hidden)
     for node in hidden:
         if (node.id and node.id in toggled) or _is_folded(node) or _is_the_page(node, size):
             continue
         if opener := _opener_of(node):
             _keep_the_label(opener)
-        else:
+        elif _is_hidden_by_its_markup(node) or _is_for_screen_readers(node) or not _is_hidden_by_a_sheet(node):
             drop(node, Cut.HIDDEN)
+        elif cut := _proof_against(node, shown):
+            drop(node, cut)
+
+
+def _proof_against(node: Node, shown: ShownText) -> Cut | None:
+    """Scripts show much of what a sheet hides, so that alone is not enough."""
+    if _is_one_of_several_panels(node):
+        return None
+    if has(node, Look.FIXED) or names_of(node) & _DIALOGS:
+        return Cut.HIDDEN_DIALOG
+    if has(node, Look.SHOWN_BY_A_CONTROL):
+        return None
+    if shown.holds(node):
+        return Cut.SECOND_COPY
+    # What is only invisible keeps its place, as text that is about to fade in does.
+    if not has(node, Look.HIDDEN):
+        return None
+    is_a_state = 0 < size_of(node) <= _LONGEST_STATE and not node.css_first(_MORE_THAN_A_STATE)
+    return Cut.HIDDEN_STATE if is_a_state else None
+
+
+def _is_one_of_several_panels(node: Node) -> bool:
+    """A sibling with the same classes is shown, perhaps by one more class, such as `active`."""
+    classes = set(classes_of(node))
+    if not classes or node.tag not in BLOCKS or node.parent is None:
+        return False
+    siblings = (each for each in islice(node.parent.iter(), _SIBLINGS_COMPARED) if each.tag == node.tag)
+    shown = (set(classes_of(each)) for each in siblings if not _is_hidden(each))
+    # A class such as `md:block` shows an element on some screens, not in some state.
+    return any(classes <= theirs and ":" not in "".join(theirs - classes) for theirs in shown)
 
 
 def _is_hidden(node: Node) -> bool:
-    attributes, classes = node.attrs, classes_of(node)
+    if _is_hidden_by_its_markup(node) or _is_hidden_by_a_sheet(node):
+        return True
+    if _is_for_screen_readers(node):
+        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, _neighbours(node))))
+    return node.attrs.sget("aria-hidden") == "true" and _is_ornament(node)
+
+
+def _is_hidden_by_its_markup(node: Node) -> bool:
+    attributes = node.attrs
     style = attributes.sget("style")
     if ("hidden" in attributes and attributes.sget("hidden") != "until-found") or _HIDING_STYLE.search(style):
         return True
-    if _TINY_STYLE.search(style) and "transform" not in style and next(node.iter(), None) is None:
-        return True
-    if _HIDING_CLASSES.intersection(classes):
-        return not any(map(_SHOWN_ON_WIDE_SCREENS.match, classes))
-    if _is_for_screen_readers(node):
-        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, _neighbours(node))))
-    return attributes.sget("aria-hidden") == "true" and _is_ornament(node)
+    is_about_to_fade_in = "transform" in style or next(node.iter(), None) is not None
+    return bool(_TINY_STYLE.search(style)) and not is_about_to_fade_in
+
+
+def _is_hidden_by_a_sheet(node: Node) -> bool:
+    return any(has(node, look) for look in _UNSEEN)
 
 
 def _is_for_screen_readers(node: Node) -> bool:
-    """A theme may put a prefix before each class. One with a colon is a condition, as in `focus:not-sr-only`."""
-    return any(
-        name.endswith(_FOR_SCREEN_READERS) and "not-" not in name and not re.match(r"\w{3,}.*:|(?:sm|md|lg|xl):", name)
-        for name in classes_of(node)
-    )
+    """A slide or a drawer may wait outside the screen too, but it is no short label."""
+    return has(node, Look.CLIPPED) or (has(node, Look.OFF_SCREEN) and node.tag == "span")
 
 
 def _is_ornament(node: Node) -> bool:

@@ -1,57 +1,89 @@
-"""What only a style sheet says about text: blocks, labels that stand apart, and what is struck out."""
+"""What only a style sheet says about text becomes markup: emphasis, raised figures, blocks, spaces and lines."""
 
 import re
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, HEADINGS, closest, make, move_children, names_of, retag, select
+from sitecrawl.extract.css.looks import Look, has
+from sitecrawl.extract.dom import BLOCKS, HEADINGS, closest, make, move_children, retag, select, text_of
 
-_BLOCK_SPANS = "span:is([data-as], .block, .d-block, [style*='display:block'], [style*='display: block'])"
-_BADGES = {"badge", "tag", "chip", "pill", "label", "lozenge"}
-_ANY_BADGE = f":is(span, small, code):is({', '.join(f'[class*={name} i]' for name in sorted(_BADGES))})"
-_LAYS_OUT = re.compile(r"\b(?:flex|grid)\b")
-_STRUCK = (
-    "strike, :is(span, p, div, bdi):is([style*=line-through], [class*=line-through], .strike, .strikethrough,"
-    "[class*=old-price], [class*=price-old], [class*=was-price], [class*=price-was], [class*=price--compare])"
-)
+_ALREADY_BOLD = (*HEADINGS, "th", "dt", "summary", "strong", "b", "code")
+_RAISED_TEXT = re.compile(r"[.,]?\d{1,3}|[*†‡]+")
+_TWO_SPANS = ":is(div, li, td, dt, summary, a, button, h2, h3, h4) > span + span"
+_LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=\s*\S)")
 
 
-def apply_styles(root: Node) -> None:
-    for span in select(root, _BLOCK_SPANS):
-        tag = span.attrs.sget("data-as") or "div"
-        if tag in BLOCKS and not closest(span, "code", *HEADINGS):
-            retag(span, tag if tag in ("p", *HEADINGS) else "div")
-        elif tag in BLOCKS:
-            _set_apart(span)
-    for node in select(root, _STRUCK):
-        if ":line-through" not in node.attrs.sget("class"):  # As in `hover:line-through`.
-            node.insert_child(move_children(node, make(node, "del")), move=True)
-    for span in select(root, _ANY_BADGE):
-        if names_of(span) & _BADGES and not closest(span.parent or span, "code"):
-            _set_apart(span)
-    for span in select(root, ":is(div, li, td, dt, summary, a, button, h2, h3, h4) > span + span"):
+def mark_emphasis(root: Node) -> None:
+    for node in select(root, Look.NOT_BOLD.selector):
+        retag(node, "span")
+    for node in select(root, Look.BOLD.selector):
+        if not closest(node, *_ALREADY_BOLD):
+            _wrap_its_content(node, "strong")
+    for node in select(root, Look.ITALIC.selector):
+        _wrap_its_content(node, "em")
+    for node in select(root, f"strike, {Look.STRUCK.selector}"):
+        _wrap_its_content(node, "del")
+
+
+def mark_raised_figures(root: Node) -> None:
+    """Cents and footnote marks must not run into the number before them."""
+    for node in select(root, Look.RAISED.selector):
+        if _RAISED_TEXT.fullmatch(text_of(node)) and _text_beside(node.prev)[-1:].isalnum():
+            retag(node, "sup")
+    for node in select(root, "sup"):
+        is_written_with_a_caret = text_of(node).isdecimal() and not node.css_first("a")
+        touches_a_figure = _text_beside(node.prev)[-1:].isdecimal() and node.text()[:1].isdecimal()
+        if touches_a_figure and not is_written_with_a_caret and not re.fullmatch(r"[\d.]+", text_of(node)):
+            node.insert_before("^")
+
+
+def join_split_words(root: Node) -> None:
+    """For an animation, each word or letter may be a div that is laid out as text."""
+    for node in reversed(select(root, Look.INLINE.selector)):
+        is_a_word = len(node.text().split()) == 1 and not any(each.tag in BLOCKS for each in node.iter())
+        if is_a_word and (closest(node, "p", *HEADINGS) or len(node.text()) == 1):
+            _set_apart(retag(node, "span"))
+
+
+def mark_blocks(root: Node) -> None:
+    for node in select(root, f"span[data-as], {Look.BLOCK.selector}"):
+        tag = node.attrs.sget("data-as") or "div"
+        if tag not in BLOCKS or not node.text().strip():
+            continue
+        if closest(node, "code", "sup", *HEADINGS) or _is_laid_out_in_a_row(node):
+            _set_apart(node)
+        elif node.tag == "span":
+            retag(node, tag if tag in ("p", *HEADINGS) else "div")
+        else:
+            _wrap_its_content(node, "div")
+
+
+def add_spaces(root: Node) -> None:
+    """Where boxes stand apart though no space is written."""
+    # Plain code may have a margin too, and an ending after it.
+    for node in select(root, f"{Look.SPACE_BEFORE.selector}:not(code:not([class]))"):
+        _separate(node.prev, node)
+    for node in select(root, f"{Look.SPACE_AFTER.selector}:not(code:not([class]))"):
+        _separate(node, node.next)
+    for box in select(root, f"button, {Look.LAYS_OUT.selector}"):
+        children = [child for child in box.iter(include_text=True) if child.tag in BLOCKS or child.text()]
+        for first, second in pairwise(children):
+            _separate(first, second)
+    for span in select(root, _TWO_SPANS):
         if (before := span.prev) is not None and before.tag == "span" and _are_two_labels(before, span):
             span.insert_before(" ")
 
 
-def _set_apart(span: Node) -> None:
-    """No space goes between it and a bracket or a stop."""
-    before, after = (side.text() if side is not None else "" for side in (span.prev, span.next))
-    if before[-1:].isalnum():
-        span.insert_before(" ")
-    if after[:1].isalnum():
-        span.insert_after(" ")
-
-
-def _are_two_labels(first: Node, second: Node) -> bool:
-    parent, left, right = second.parent, first.text(), second.text()
-    # Spans of single letters are parts of one word.
-    if parent is None or len(left) < 2 or len(right) < 2 or parent.text(deep=False).strip():
-        return False
-    if parent.tag == "button" or _LAYS_OUT.search(f"{parent.attrs.sget('class')} {parent.attrs.sget('style')}"):
-        return True
-    classes = first.attrs.sget("class"), second.attrs.sget("class")
-    return all(classes) and classes[0] != classes[1] and left[-1].isalnum() and right[0].isalnum()
+def keep_lines(root: Node) -> None:
+    for box in select(root, Look.KEEPS_LINES.selector):
+        for text in [child for child in box.iter(include_text=True) if child.is_text_node]:
+            first, *later = _LINE_BREAK.split(text.text_content or "")
+            for line in reversed(later):
+                text.insert_after(line)
+                text.insert_after(make(box, "br"), move=True)
+            if later:
+                text.replace_with(first)
 
 
 def bracket_readings(root: Node) -> None:
@@ -59,3 +91,46 @@ def bracket_readings(root: Node) -> None:
     for reading in select(root, "rt"):
         text = reading.text().strip()
         reading.replace_with(f"({text})" if text else "")
+
+
+def _wrap_its_content(node: Node, tag: str) -> None:
+    node.insert_child(move_children(node, make(node, tag)), move=True)
+
+
+def _is_laid_out_in_a_row(node: Node) -> bool:
+    parent = node.parent
+    return parent is not None and has(parent, Look.LAYS_OUT) and not has(parent, Look.STACKED)
+
+
+def _set_apart(node: Node) -> None:
+    _separate(node.prev, node)
+    _separate(node, node.next)
+
+
+def _separate(first: Node | None, second: Node | None) -> None:
+    """No space goes between the letters of one word, or beside a bracket, a stop or a currency's sign."""
+    if first is None or second is None or first.tag in BLOCKS or second.tag in (*BLOCKS, "sup", "sub"):
+        return
+    left, right = _text_beside(first), _text_beside(second)
+    if len(left) == 1 and len(right) == 1 and (left + right).isalpha():
+        return
+    ends_a_word = left[-1:].isalnum() or left.endswith((".", ",", ":", ";", "!", "?", ")", "%"))
+    starts_a_word = (
+        right[:1].isalnum() or right.startswith(("$", "€", "£", "¥")) or (left.isalpha() and right[:1] == "/")
+    )
+    is_in_a_number = left[-1:] in (".", ",", ":") and left[-2:-1] in "0123456789" and right[:1].isdecimal()
+    if ends_a_word and starts_a_word and not is_in_a_number:
+        second.insert_before(" ")
+
+
+def _text_beside(node: Node | None) -> str:
+    return "" if node is None or node.is_comment_node else node.text()
+
+
+def _are_two_labels(first: Node, second: Node) -> bool:
+    """With no sheet to ask, two spans of different classes that fill their parent are."""
+    parent, left, right = second.parent, first.text(), second.text()
+    if parent is None or len(left) < 2 or len(right) < 2 or parent.text(deep=False).strip():
+        return False
+    classes = first.attrs.sget("class"), second.attrs.sget("class")
+    return all(classes) and classes[0] != classes[1] and left[-1].isalnum() and right[0].isalnum()

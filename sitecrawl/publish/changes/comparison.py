@@ -8,7 +8,7 @@ from itertools import islice
 
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.sources import read_source
-from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, Verdict, proven_among
+from sitecrawl.models import Change, ChangeKind, Layouts, Outcome, PageKind, StyleSheets, Verdict, proven_among
 from sitecrawl.models.pages import text_part
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
@@ -157,18 +157,22 @@ class Comparison:
             return None
         db = self._new.db
         was, version = load_version(db, before.document), load_version(db, now.document)
-        if was.source == version.source or was.origin != version.origin:
+        is_restyled = self._old is not None and self._styled_by(self._old, before) != self._styled_by(self._new, now)
+        if (was.source == version.source and not is_restyled) or was.origin != version.origin:
             return None
         old, page = self._new.markdown(before.document), self._new.text(now.url, now.document)
         if was.extractor != version.extractor and was.origin != "markdown":
             # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
             with suppress(UnreadableError):
                 old = self._read_as_now(before, now, is_rendered=was.origin == "browser")
-        if old == page.markdown:
+        if old == page.markdown or (is_restyled and _without_looks(old) == _without_looks(page.markdown)):
             return None
         old = self._boilerplate.strip(page._replace(url=before.url, markdown=old))
         old_folder, new_folder = self._home_folders
         return old.replace(f"]({old_folder}", f"]({new_folder}"), self._boilerplate.strip(page)
+
+    def _styled_by(self, run: Run, state: UrlState) -> str:
+        return run.page(state.url).facts.styled_by
 
     def _read_as_now(self, before: UrlState, now: UrlState, *, is_rendered: bool) -> str:
         """Text that either run found to be the page's own is kept."""
@@ -198,11 +202,12 @@ class Comparison:
 
     @cached_property
     def _layouts(self) -> Layouts:
-        """The new run's rules, and the old one's for the layouts that no page has any more."""
+        """For reading old HTML: the new run's rules, the old one's for layouts that have gone, and the old sheets."""
         assert self._old
-        new, gone = layouts_of(self._new), layouts_of(self._old).rules
+        new, old = layouts_of(self._new), layouts_of(self._old)
         in_use = {page.layout for page in layout_pages(self._new)}
-        return Layouts(new.rules | {layout: rule for layout, rule in gone.items() if layout not in in_use})
+        gone = {layout: rule for layout, rule in old.rules.items() if layout not in in_use}
+        return Layouts(new.rules | gone, StyleSheets(new.sheets.by_url | old.sheets.by_url))
 
     @cached_property
     def _boilerplate(self) -> Boilerplate:
@@ -223,6 +228,11 @@ class Comparison:
     @cached_property
     def _is_cut_short(self) -> bool:
         return Outcome.MAX_PAGES in self._new.outcome_counts()
+
+
+def _without_looks(markdown: str) -> str:
+    """A new style sheet may move white space and emphasis while the text stands."""
+    return "".join(markdown.replace("*", "").split())
 
 
 def _agree(was: dict[str, list[str]], now: dict[str, list[str]]) -> bool:

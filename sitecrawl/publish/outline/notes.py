@@ -90,7 +90,7 @@ class NoteWriter:
 
     def _list_of_parts(self, facts: Page) -> str:
         """Headings that many pages have, like "Downloads", are left out if enough others remain."""
-        if not facts.topics and facts.link_share >= _ONLY_LINKS:
+        if facts.link_share >= _ONLY_LINKS:
             return ""  # The entries after it say the same.
         own = [each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING]
         top = min((level for level, _, url in facts.contents if url), default=0)

@@ -111,8 +111,14 @@ def named_form(it: Candidate) -> bool:
 
 def empty_result(it: Candidate) -> bool:
     """It filters a list, and finds nothing."""
-    plain = it.own_text.plain_page_of(it.page) if "?" in it.page.url and it.is_blank else None
-    return plain is not None and plain.facts.teasers >= _TEASERS_IN_A_LIST and it.novelty.new < _LETTERS_IN_A_NOTE
+    plain = it.own_text.plain_page_of(it.page) if "?" in it.page.url else None
+    if plain is None:
+        return False
+    if it.is_blank and plain.facts.teasers >= _TEASERS_IN_A_LIST:
+        return it.novelty.new < _LETTERS_IN_A_NOTE
+    # With the list's own controls still around it, it is not blank.
+    is_the_same_list = it.facts.has_form and it.facts.title == plain.facts.title and it.facts.words < plain.facts.words
+    return is_the_same_list and not turns_a_page(it.page.url) and it.novelty.new < 2 * _LETTERS_IN_A_NOTE
 
 
 def view_of_other_pages(it: Candidate) -> bool:

@@ -1,0 +1,1 @@
+"""What a page's style sheets say about each element, as far as that bears on its text."""

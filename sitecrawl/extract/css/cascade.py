@@ -1,0 +1,157 @@
+"""Works out each element's looks by the cascade, and leaves them on it for the later steps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+from selectolax.lexbor import LexborNode as Node
+from selectolax.lexbor import SelectolaxError
+
+from sitecrawl.extract.css import media
+from sitecrawl.extract.css.looks import LOOKS, TAGS, Look, word_for
+from sitecrawl.extract.css.sheets import Rule, Sheet, compiled, said_by_attribute
+from sitecrawl.extract.dom import classes_of, closest, set_attribute
+from sitecrawl.extract.links import Base
+from sitecrawl.extract.tree import Tree
+from sitecrawl.models import Page, StyleSheets
+
+COMPUTED = "data-sitecrawl-style"
+"""The attribute in which the browser leaves an element's computed style. It is always on `html`."""
+
+_SOURCES = "link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled]), style"
+_MOST_CHARACTERS_IN_A_PAGE = 2**20
+
+_Rank = tuple[bool, int, int, int, int]
+"""Whether it is important; its layer and specificity; and the order of its sheet, and in that."""
+_BUILDERS = -1
+_OF_AN_ATTRIBUTE: _Rank = (False, 2**30, 0, 0, 0)
+
+
+def mark_looks(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> None:
+    """Call this before any element is moved. It also tells `page` which sheets it links to."""
+    root = tree.root
+    if root is None:
+        return
+    looks = _Looks(tree)
+    if COMPUTED in root.attrs:
+        looks.add_attributes(COMPUTED)
+    else:
+        # A visitor's browser runs the script that takes this class away.
+        if "no-js" in classes_of(root):
+            set_attribute(root, "class", " ".join(name for name in classes_of(root) if name != "no-js"))
+        sheets = dict(enumerate(_sheets_of(tree, page, base, site_sheets)))
+        page.styled_by = site_sheets.digest_of(page.style_sheets)
+        if not site_sheets.has_all(page.style_sheets):
+            sheets[_BUILDERS] = _builders_sheet()
+        looks.add_sheets(sheets)
+        looks.add_attributes("style")
+    looks.write()
+
+
+def _sheets_of(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> Iterator[Sheet]:
+    room = _MOST_CHARACTERS_IN_A_PAGE
+    for node in tree.css(_SOURCES):
+        if not _applies(node):
+            continue
+        if node.tag == "style":
+            text = node.text()
+            room -= len(text)
+            if room >= 0:
+                yield compiled(text)
+        elif url := base.page(node.attrs.sget("href")):
+            page.style_sheets.append(url)
+            yield from (compiled(sheet.packed) for sheet in site_sheets.in_order([url]) if sheet)
+
+
+def _applies(source: Node) -> bool:
+    """A sheet for print that changes its own `media` once it has loaded is one that is loaded late."""
+    if closest(source, "noscript", "template", "svg"):
+        return False
+    queries = source.attrs.sget("media")
+    return not queries or "media" in source.attrs.sget("onload") or media.holds(queries)
+
+
+@cache
+def _builders_sheet() -> Sheet:
+    return Sheet(files(__package__).joinpath("builders.css").read_text(encoding="utf-8"))
+
+
+class _Looks:
+    """For each look, the value that wins on each element."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._nodes: dict[int, Node] = {}
+        self._matched: dict[str, list[Node]] = {}
+        self._winners = defaultdict[Look, dict[int, tuple[_Rank, int]]](dict)
+
+    def add_sheets(self, sheets: dict[int, Sheet]) -> None:
+        names = self._tree.names()
+        by_look = defaultdict[Look, list[tuple[_Rank, Rule]]](list)
+        for number, sheet in sheets.items():
+            for rule in sheet.rules_for(names):
+                rank = (False, _BUILDERS, 0) if number == _BUILDERS else rule.rank
+                by_look[rule.look].append(((*rank, number, rule.order), rule))
+        for look, rules in by_look.items():
+            self._cascade(look, rules)
+
+    def add_attributes(self, name: str) -> None:
+        if not any(any(said_by_attribute(style).values()) for style in self._tree.values_of(name)) and not self._nodes:
+            return
+        for node in self._tree.css(f"[{name}]:not(pre *)"):
+            for look, value in said_by_attribute(node.attrs.sget(name)).items():
+                if look not in TAGS or node.tag in TAGS[look]:
+                    self._offer(look, node, _OF_AN_ATTRIBUTE, value)
+
+    def write(self) -> None:
+        words = defaultdict[int, list[str]](list)
+        for look, winners in sorted(self._winners.items()):
+            for key, (_, value) in winners.items():
+                if value:
+                    words[key].append(word_for(look, value))
+        for key, own in words.items():
+            set_attribute(self._nodes[key], LOOKS, " ".join(own))
+
+    def _cascade(self, look: Look, rules: list[tuple[_Rank, Rule]]) -> None:
+        """Matching costs a walk of the page, so a rule that turns a look off is tried only where it can matter."""
+        for rank, rule in rules:
+            if rule.value:
+                self._apply(rank, rule)
+        winners = self._winners[look]
+        if not winners:
+            return
+        lowest = min(rank for rank, _ in winners.values())
+        names = {name for key in winners for name in _names_of(self._nodes[key])}
+        for rank, rule in rules:
+            if not rule.value and rank > lowest and rule.selector.subject <= names:
+                self._apply(rank, rule)
+
+    def _apply(self, rank: _Rank, rule: Rule) -> None:
+        for node in self._matches(rule):
+            self._offer(rule.look, node, rank, rule.value)
+
+    def _offer(self, look: Look, node: Node, rank: _Rank, value: int) -> None:
+        winners, key = self._winners[look], node.mem_id
+        if key not in winners or winners[key][0] < rank:
+            winners[key], self._nodes[key] = (rank, value), node
+
+    def _matches(self, rule: Rule) -> list[Node]:
+        # A highlighter's spans are most of a manual's elements, and code has no looks.
+        selector = f":is({rule.selector.text}):not(pre *)"
+        if rule.look in TAGS:
+            selector = f":is({','.join(TAGS[rule.look])}){selector}"
+        if selector not in self._matched:
+            try:
+                self._matched[selector] = self._tree.css_as_written(selector)
+            except SelectolaxError:
+                self._matched[selector] = []
+        return self._matched[selector]
+
+
+def _names_of(node: Node) -> Iterator[str]:
+    """As in `Selector.needs`."""
+    attributes = node.attributes
+    yield from (node.tag or "", f"#{(attributes.get('id') or '').lower()}")
+    yield from (f"[{name}" for name in attributes)
+    yield from (f".{name}" for name in (attributes.get("class") or "").lower().split())

@@ -1,0 +1,42 @@
+"""The style sheets that a crawl has fetched."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+
+class StyleSheet(NamedTuple):
+    """`packed` is its text, in UTF-8 and compressed."""
+
+    digest: str
+    packed: bytes
+    imports: tuple[str, ...]
+    headers: tuple[tuple[str, str], ...]
+    """Its validators."""
+
+
+class StyleSheets:
+    """By their URLs."""
+
+    def __init__(self, by_url: Mapping[str, StyleSheet] | None = None) -> None:
+        self.by_url = dict(by_url or {})
+
+    def in_order(self, urls: Iterable[str], seen: set[str] | None = None) -> Iterator[StyleSheet | None]:
+        """Each after those that it imports. None stands for one that we do not have."""
+        seen = set() if seen is None else seen
+        for url in urls:
+            if url in seen:
+                continue
+            seen.add(url)
+            sheet = self.by_url.get(url)
+            if sheet:
+                yield from self.in_order(sheet.imports, seen)
+            yield sheet
+
+    def has_all(self, urls: list[str]) -> bool:
+        return bool(urls) and None not in self.in_order(urls)
+
+    def digest_of(self, urls: Iterable[str]) -> str:
+        """Of those that we have. Empty if we have none."""
+        digests = " ".join(sheet.digest for sheet in self.in_order(urls) if sheet)
+        return digests and hashlib.sha256(digests.encode()).hexdigest()[:16]
