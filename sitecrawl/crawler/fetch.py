@@ -60,10 +60,12 @@ async def fetch(
     check_hop: Callable[[str], None] | None = None,
     statuses: list[int] | None = None,
     headers: dict[str, str] | None = None,
+    post: bytes | None = None,
 ) -> Response:
     """The answer at the end of any redirects. Raises FetchError.
 
     `check_hop` sees each hop's URL first, and may raise FetchError too. `statuses` collects each hop's status.
+    With `post`, it sends that body, and follows no redirect.
     """
     visited: list[str] = []
     # A site may redirect to the same address once or twice to set a cookie.
@@ -73,7 +75,9 @@ async def fetch(
             check_hop(url)
         own = headers if origin_of(url) == origin_of(visited[0]) else None
         hop_meta = {meta.VERBATIM_URL: True, meta.DONT_REDIRECT: True, **request_meta}
-        request = Request(url, headers=own, meta=hop_meta, dont_filter=True)
+        request = Request(
+            url, method="GET" if post is None else "POST", headers=own, body=post, meta=hop_meta, dont_filter=True
+        )
         try:
             response = await crawler.engine.download_async(request)
         except (HostRefusesError, StoppingError):
@@ -84,6 +88,8 @@ async def fetch(
             statuses.append(response.status)
         if (target := redirect_target(response)) is None:
             return response
+        if post is not None:
+            raise FetchError(Outcome.FAILED, "it redirects a POST")
         url = target
     raise RedirectLoopError
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from scrapy import Request
@@ -56,6 +57,10 @@ class FrontierScheduler(BaseScheduler):
             self._wake_engine(self._upcoming)
             await self._is_done.wait()
         return BatchResult(self._taken, self._dropped)
+
+    def in_progress_before(self, key: str) -> list[str]:
+        """The keys of the batch's pages that were requested before that one, and have no outcome yet."""
+        return list(takewhile(lambda other: other != key, self._in_progress)) if key in self._in_progress else []
 
     def has_pending_requests(self) -> bool:
         return bool(self._enqueued) or (self._upcoming is not None and self._has_room)

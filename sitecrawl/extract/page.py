@@ -13,6 +13,7 @@ from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.css.cascade import mark_looks
 from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
 from sitecrawl.extract.dom import classes_of, closest, link_share, select
+from sitecrawl.extract.facts.answers import add_answers
 from sitecrawl.extract.facts.contents import read_contents
 from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.facts.navigation import read_navigation
@@ -29,7 +30,7 @@ from sitecrawl.extract.standardize.tabs import missing_tabs
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.extract.teasers import teaser_links
 from sitecrawl.extract.tree import Tree
-from sitecrawl.extract.unfinished import reason_to_expect_more
+from sitecrawl.extract.unfinished import mark_gaps, reason_to_expect_more
 from sitecrawl.models import Extraction, Layouts, Page, PageKind
 from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
@@ -140,6 +141,8 @@ def _read(
         mark_looks(tree, page, base, layouts.sheets)
         read_navigation(tree, page, base)
         product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
+        if shell.has_scripts and not is_rendered:
+            mark_gaps(tree.body)
         suspects = Suspects(tree.body, page, base, proven)
         root = main_content(tree.body, page, how, layouts, data, suspects)
         page.suspects = suspects.found
@@ -148,12 +151,14 @@ def _read(
             add_facts(root, product)
         elif kinds:
             page.kind = kinds[0].value
+        add_answers(root, data)
         blocks = _read_content(root, page, base, how)
+        page.has_scripts = shell.has_scripts
         page.needs_script = shell.reason_to_render(page)
         if shell.has_scripts and not page.needs_script:
             page.unfinished = reason_to_expect_more(root, blocks, page)
-        if shell.has_scripts and not is_rendered and (tabs := missing_tabs(root)):
-            page.warnings.append(("A tab's panel is not in the HTML; --js always opens it", tabs))
+        if shell.has_scripts and not is_rendered and not page.needs_script and (tabs := missing_tabs(root)):
+            page.unfinished = page.unfinished or f"the panels of its tabs are not in the HTML: {tabs}"
     return page
 
 

@@ -6,7 +6,20 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, parts_dropped_as
-from sitecrawl.extract.dom import link_share, names_of, select, size_of
+from sitecrawl.extract.dom import (
+    HEADINGS,
+    beside,
+    by_id,
+    closest,
+    elements_in,
+    link_share,
+    names_of,
+    select,
+    select_first,
+    set_attribute,
+    size_of,
+    tree_of,
+)
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
 from sitecrawl.models import Page
 
@@ -22,10 +35,36 @@ _BUSY = (
 )
 # Vue and Angular take these attributes away once they have filled in the template.
 _CLOAKED = "[v-cloak], [ng-cloak]"
+_GAP = "data-sitecrawl-gap"
+_CUSTOM_ELEMENT = re.compile(r"<[a-z][a-z0-9]*-[a-z0-9-]+>")
+_HOLD_ICONS = (*HEADINGS, "a", "button", "p", "span", "li", "td", "summary", "label", "pre", "svg", "math")
 _LONGEST_LABEL = 40
 _SPANS_IN_A_PLACEHOLDER = 8
 _SHORTEST_HIDDEN_TEXT = 200
 _OVERLAYS = {"modal", "dialog", "popup", "overlay", "cookie", "cookies", "consent", "menu", "nav", "search", "tooltip"}
+
+
+def mark_gaps(body: Node) -> None:
+    """Marks the places that a script must fill. Call this before controls and hidden elements are removed."""
+    controls = select(body, "[aria-expanded=false]:not([aria-haspopup], [role=combobox], [role=tab], a[href])")
+    nodes = by_id(body) if controls else {}
+    for control in controls:
+        if control.parent is not None and size_of(control) and _lacks_its_panel(control, nodes):
+            holder = closest(control, *HEADINGS) or control.parent
+            set_attribute(holder, _GAP, "a folded panel is empty")
+    custom = [tag.strip("<>") for tag in tree_of(body).values_of("<") if _CUSTOM_ELEMENT.fullmatch(tag)]
+    for node in body.css(", ".join(sorted(custom))) if custom else ():
+        is_empty = not size_of(node) and not elements_in(node)
+        if is_empty and not closest(node, *_HOLD_ICONS) and "icon" not in (node.tag or ""):
+            set_attribute(node, _GAP, f"<{node.tag}> is empty")
+
+
+def _lacks_its_panel(control: Node, nodes: dict[str, Node]) -> bool:
+    """It names one that is empty, or it fills a heading that nothing follows."""
+    heading, name = closest(control, *HEADINGS), control.attrs.sget("aria-controls")
+    if name and (panel := nodes.get(name)) is not None:
+        return not size_of(panel) and not panel.css_first("img")
+    return heading is not None and (bool(name) or beside(heading, "next") is None)
 
 
 def reason_to_expect_more(root: Node, blocks: list[Block], page: Page) -> str:
@@ -35,6 +74,8 @@ def reason_to_expect_more(root: Node, blocks: list[Block], page: Page) -> str:
     says_so = any(map(_is_a_placeholder, _lines(blocks))) or any("{{" in node.text() for node in select(root, _CLOAKED))
     if says_so or any(size_of(node) < _LONGEST_LABEL for node in select(root, _BUSY) if node.tag not in ("img", "a")):
         return "its content holds a placeholder"
+    if gap := select_first(root, f"[{_GAP}]"):
+        return gap.attrs.sget(_GAP)
     head, least = root.parser.head, max(_SHORTEST_HIDDEN_TEXT, page.size)
     hidden = parts_dropped_as(head, Cut.HIDDEN) if head else ()
     return "most of its text is hidden" if any(_is_an_article(part, least) for part in hidden) else ""

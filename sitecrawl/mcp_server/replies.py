@@ -19,6 +19,7 @@ MAX_BYTES = 24_000
 _MAX_WARNINGS = 10
 _NOT_FOR_AGENTS = re.compile(
     r",? or (?:pass --(?:no-robots|robots-unreachable|insecure)|log in with --|raise --timeout|name the authority)[^.]*"
+    r"|; if it only reads, pass --allow-post REGEX"
 )
 _FLAG = re.compile(r"(?<![^ (`])--(?!allow-private)([a-z][a-z-]+)")
 

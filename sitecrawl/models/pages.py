@@ -64,6 +64,7 @@ class Page:
     """`markdown` was read from that alternate."""
     needs_script: str = ""
     """Why the page seems to be empty until its scripts run. Empty if it does not."""
+    has_scripts: bool = False
     rendered_because: str = ""
     has_form: bool = False
     form_words: int = 0

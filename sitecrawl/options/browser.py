@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from sitecrawl.options.base import BROWSER, Flag, Options
-from sitecrawl.options.values import Program, Selector
+from sitecrawl.options.values import Patterns, Program, Selector
 
 
 def _from_switch(value: object) -> object:
@@ -21,5 +21,7 @@ class BrowserOptions(Options):
     """When to render a page in a browser. auto renders only pages whose text needs their scripts."""
     wait_for: Annotated[Selector | None, Flag(BROWSER, "CSS")] = None
     """A rendered page is not ready until something matches this."""
+    allow_post: Annotated[Patterns, Flag(BROWSER, "REGEX")] = []
+    """A page's scripts may POST to URLs that match. GraphQL queries need no such leave. Repeatable."""
     browser: Annotated[Program | None, Flag(BROWSER, "PATH")] = None
     """The Chromium, Chrome or Edge to use. Default: Playwright's own, else one on this machine."""

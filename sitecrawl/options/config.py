@@ -58,9 +58,9 @@ def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def needs_trust(name: str, value: object) -> bool:
-    """Whether a key would run code, or show the user's secrets or private pages to someone else."""
+    """Whether a key would run code, change a site, or show the user's secrets or private pages to someone else."""
     if name == "converter":
         return ":" in str(value)
     if name == "output":
         return "://" in str(value)
-    return name in ("browser", "proxy", "webhook", "ca_file", "insecure") and bool(value)
+    return name in ("browser", "proxy", "webhook", "ca_file", "insecure", "allow_post") and bool(value)

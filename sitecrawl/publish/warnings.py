@@ -23,7 +23,7 @@ _LOSSES = {
     Outcome.BLOCKED: "Behind a bot check or a login; ask the owner, or log in with --cookie-file, --auth or --header",
     Outcome.NEEDS_JS: (
         "Left out because it is empty until its scripts have run; "
-        "leave out --no-js, or else check that a browser is installed and robots.txt allows the scripts"
+        "leave out --no-js, or else mend what is named after its URL"
     ),
     Outcome.SOFT_404: "Linked or listed, but missing, though it answers 200; if the site is yours, mend the link",
     Outcome.EMPTY: "Left out because there is no content; if a browser shows some, try --js always",

@@ -46,7 +46,7 @@ def test_the_main_content_decides(body, needs_script):
 
 
 def test_a_static_site_never_imports_playwright(server, tmp_path):
-    server.serve({"/": html("Home", head='<script src="/a.js"></script>')})
+    server.serve({"/": html("Home", ["/a"], head='<script src="/a.js"></script>'), "/a": html("A")})
     result = execute([sys.executable, "-X", "importtime", "-m", "sitecrawl", server.origin], tmp_path / "out")
     assert result.status == 0
     assert "scrapy" in result.stderr

@@ -1,6 +1,7 @@
 """Pages that scripts finish, in real Chromium. The tests share three crawls."""
 
 import json
+import time
 from typing import NamedTuple
 
 import pytest
@@ -70,6 +71,8 @@ def auto(tmp_path_factory):
         "/tabs": scripted("Tabs", TABS, SWITCH_TABS),
         **{f"/shop/{name}": stuck(name) for name in ("rope", "sail", "oar", "pump", "flag", "lamp")},
     }
+    late = site["/shop/flag"]
+    site["/shop/flag"] = lambda seen: time.sleep(0.5) or late
     return crawled(tmp_path_factory, {"/": html("Home", site), **site})
 
 
@@ -113,8 +116,13 @@ def test_pages_that_gain_nothing_are_all_published(auto):
     assert sum(path.startswith("/shop/") for path in auto.result.sitemap) == 6
 
 
-def test_a_tab_with_no_panel_is_a_warning_that_names_the_flag(auto):
-    assert "/tabs (Rust, Go" in auto.result.stderr.partition("--js always")[2]
+def test_the_trial_takes_the_first_pages_by_url_and_names_the_others(auto):
+    assert sorted(path for path in auto.requested if path.startswith("/ran/")) == ["/ran/flag", "/ran/lamp", "/ran/oar"]
+    assert "/shop/pump" in auto.result.stderr.partition("Not rendered")[2]
+
+
+def test_a_tab_with_no_panel_has_its_page_rendered(auto):
+    assert "Install it for Rust." in auto.markdown("/tabs")
 
 
 def test_text_that_loads_on_scrolling_is_published(always):

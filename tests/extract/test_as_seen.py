@@ -41,9 +41,18 @@ def test_what_a_sheet_hides_goes_if_it_is_a_state_a_dialog_or_a_copy(read, hidde
         ('<button aria-controls="a">Price</button><div id="a" class="off">£4</div>', "£4"),
         ('<div class="off on">First slide</div><div class="off">Second slide</div>', "Second slide"),
         ('<div class="off"><pre>npm install kiln</pre></div>', "npm install kiln"),
+        ('<p><span>£5 a month</span> <span class="off">£50 a year</span></p>', "£50 a year"),
         ('<p class="faded">Fired twice</p>', "Fired twice"),
     ],
-    ids=["long text", "copy with more", "controlled", "one of several panels", "code", "about to fade in"],
+    ids=[
+        "long text",
+        "copy with more",
+        "controlled",
+        "one of several panels",
+        "code",
+        "another price",
+        "about to fade in",
+    ],
 )
 def test_other_text_that_a_sheet_hides_stays(read, body, kept):
     assert kept in read(body, ".off {display: none} .on {display: block} .faded {visibility: hidden}")

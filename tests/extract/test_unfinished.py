@@ -1,5 +1,7 @@
 """The signs that scripts will add to a page, read from its HTML alone."""
 
+import json
+
 import pytest
 from support.pages import html, prose
 
@@ -95,8 +97,8 @@ def test_other_hidden_text_is_no_sign(markup):
     ["<button role=tab aria-controls=two>Rust</button>", '<a role=tab href="javascript:void(0)">Rust</a>'],
     ids=["button", "link to nowhere"],
 )
-def test_a_tab_with_no_panel_is_a_warning(tab):
-    assert read(tabs(tab)).warnings == [("A tab's panel is not in the HTML; --js always opens it", "Rust")]
+def test_a_tab_with_no_panel_is_a_sign(tab):
+    assert read(tabs(tab)).unfinished.endswith("not in the HTML: Rust")
 
 
 @pytest.mark.parametrize(
@@ -109,22 +111,68 @@ def test_a_tab_with_no_panel_is_a_warning(tab):
     ids=["link", "route", "disabled"],
 )
 def test_a_tab_that_the_browser_would_not_open_is_no_warning(tab):
-    assert not read(tabs(tab)).warnings
+    assert not read(tabs(tab)).unfinished
 
 
 def test_a_tab_whose_panel_is_hidden_is_no_warning():
     panels = "<div role=tabpanel id=one>Use pip.</div><div role=tabpanel id=two hidden>Use cargo.</div>"
-    assert not read(tabs("<button role=tab aria-controls=two>Rust</button>", panels)).warnings
+    assert not read(tabs("<button role=tab aria-controls=two>Rust</button>", panels)).unfinished
 
 
 def test_a_rendered_page_does_not_ask_for_the_browser():
-    assert not read(tabs("<button role=tab>Rust</button>"), is_rendered=True).warnings
+    assert not read(tabs("<button role=tab>Rust</button>"), is_rendered=True).unfinished
 
 
 def test_late_text_is_a_gain_though_it_has_no_new_word():
     assert has_gained(read(f"{ARTICLE}<p>Loading…</p>"), read(f"{ARTICLE}<p>{prose('late')}</p>"))
 
 
-@pytest.mark.parametrize("markup", ["", "<p>Something went wrong.</p>"], ids=["nothing", "an error"])
-def test_a_placeholder_that_gives_way_to_no_content_is_no_gain(markup):
-    assert not has_gained(read("<p>Loading…</p>"), read(markup))
+def test_a_placeholder_that_gives_way_to_nothing_is_no_gain():
+    assert not has_gained(read("<p>Loading…</p>"), read(""))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<button aria-expanded="false" aria-controls="a">Is there parking?</button><div id="a" hidden></div>',
+        '<div><h3><button aria-expanded="false">Is there parking?</button></h3></div>',
+        "<fee-table></fee-table>",
+    ],
+)
+def test_an_empty_panel_or_custom_element_is_a_sign(markup):
+    assert read(markup).unfinished.endswith("is empty")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<button aria-expanded="false" aria-controls="a">Is there parking?</button><div id="a" hidden>Yes.</div>',
+        '<button aria-expanded="false" aria-haspopup="menu" aria-controls="a">Copy as</button><div id="a"></div>',
+        '<ion-icon name="star"></ion-icon>',
+        "<p>Posted <time-ago></time-ago></p>",
+    ],
+)
+def test_a_filled_panel_a_menu_or_an_icon_is_no_sign(markup):
+    assert not read(markup).unfinished
+
+
+def faq(question, answer):
+    entity = {"@type": "Question", "name": question, "acceptedAnswer": {"@type": "Answer", "text": answer}}
+    return f'<script type="application/ld+json">{json.dumps({"@type": "FAQPage", "mainEntity": [entity]})}</script>'
+
+
+def test_an_answer_that_only_faq_data_holds_follows_its_question():
+    page = read(f"<h3>Is there parking?</h3><h3>Other</h3>{faq('Is there parking?', '<p>Four <b>spaces</b>.</p>')}")
+    assert "### Is there parking?\n\nFour spaces.\n\n### Other" in page.markdown
+
+
+@pytest.mark.parametrize(("markup", "times"), [("<h3>Parking?</h3><p>Four spaces.</p>", 1), ("", 0)])
+def test_faq_data_adds_no_answer_that_is_shown_or_whose_question_is_not(markup, times):
+    assert read(markup + faq("Parking?", "Four spaces.")).markdown.count("Four spaces.") == times
+
+
+def test_a_filled_slot_loses_its_default_and_an_empty_one_keeps_it():
+    shadow = (
+        '<template shadowrootmode="open"><p><slot name="price">on request</slot>, <slot>no notes</slot></p></template>'
+    )
+    assert read(f'<pot-card>{shadow}<span slot="price">£24</span></pot-card>').markdown.endswith("£24, no notes")

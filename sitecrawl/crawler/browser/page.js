@@ -69,6 +69,15 @@
     return written;
   };
 
+  const COUNTING_MS = 400;
+  let figureChanges = [];
+  const isAFigure = (text) => text.length < 16 && /\d/.test(text) && !/\d:\d/.test(text);
+  new MutationObserver((records) => {
+    if (records.some(({ target }) => !target.firstElementChild && isAFigure(target.textContent ?? ""))) {
+      figureChanges = [...figureChanges.slice(-1), performance.now()];
+    }
+  }).observe(document, { subtree: true, childList: true, characterData: true });
+
   const sitecrawl = {
     // A screen at a time, so that every part comes into view. Whether there was any way to go.
     async scroll() {
@@ -77,9 +86,12 @@
       for (let screen = 0; box && screen < SCREENS_IN_A_SCROLL && !isAtTheEnd(box); screen++) {
         box.scrollBy({ top: Math.min(box.clientHeight, innerHeight), behavior: "instant" });
         await nextFrame();
+        __sitecrawl.gather.addIfRowsHaveGone();
       }
       return box?.scrollTop !== start;
     },
+
+    text: () => [document.body, ...shadowRoots(document)].map((each) => each?.textContent).join(""),
 
     // Changes when the text does, though not when a clock ticks.
     state(selector) {
@@ -95,7 +107,13 @@
       return hash;
     },
 
-    html() {
+    // Whether a figure is being animated. A clock changes only once a second.
+    isCounting: () => figureChanges.length > 1 && performance.now() - figureChanges.at(-2) < COUNTING_MS,
+
+    // The page as it is now, or with all that was gathered from it.
+    html: () => __sitecrawl.gather.html() ?? sitecrawl.htmlNow(),
+
+    htmlNow() {
       const root = document.documentElement;
       for (const fallback of root.querySelectorAll("noscript")) fallback.remove();
       const styled = writeStyles(root, getComputedStyle(root), [root]);
@@ -103,7 +121,7 @@
       const opening = root.cloneNode().outerHTML.replace("</html>", "");
       const inner = root.getHTML?.({ shadowRoots: shadowRoots(root) }) ?? root.innerHTML;
       for (const element of styled) element.removeAttribute(STYLE);
-      return `<!doctype html>${opening}${inner}</html>`.toWellFormed();
+      return (sitecrawl.latestHtml = `<!doctype html>${opening}${inner}</html>`.toWellFormed());
     },
   };
   Object.defineProperty(window, "__sitecrawl", { value: sitecrawl });

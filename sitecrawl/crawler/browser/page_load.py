@@ -1,4 +1,4 @@
-"""One render: load the document that we already have, wait for its content, scroll, open its tabs, and read it."""
+"""One render: load the document that we already have, wait for its content, scroll, click, and read it."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sitecrawl.crawler.browser.subresources import Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.models import Document, Outcome
-from sitecrawl.web.text import words_of
+from sitecrawl.rules.actions import harm_in_label
 from sitecrawl.web.urls import loose_key, path_of, resolve
 
 if TYPE_CHECKING:
@@ -23,6 +23,13 @@ _MAX_SECONDS_EMPTY = 5
 _MAX_SECONDS_CHANGING = 5
 _MAX_SCROLLS = 10
 _MAX_TABS = 40
+_MAX_FOLDS = 100
+_MAX_PAGES_OF_A_LIST = 50
+_MAX_SECONDS_COUNTING = 4
+_MAX_RETRIES = 5
+_SECONDS_BLOCKED = 2
+_WORDS_IN_AN_APOLOGY = 40
+_SCRIPTS = ("page.js", "gather.js", "controls.js", "tabs.js", "open.js")
 _QUIET_AFTER_A_CLICK = 0.2
 
 
@@ -40,6 +47,9 @@ class PageLoad:
         self._has_matched = False
         self._document: Document | None = None
         """The page as far as it has been read. From then on, neither a time-out nor a redirect costs it."""
+        self._before_a_failure = ""
+        """Its HTML before it learnt that data which it needed had failed."""
+        self._answered_at = 0.0
         self._clock = 0.0
         """Seconds spent, less those spent waiting for the throttle."""
 
@@ -51,12 +61,15 @@ class PageLoad:
                 began, is_throttled = time.monotonic(), self._subresources.is_throttled
                 await asyncio.wait([work], timeout=_TICK)
                 self._clock += 0 if is_throttled else time.monotonic() - began
+                # The page may be waiting for a failed request in order to go on, or to show --wait-for.
+                if self._clock - self._answered_at > _SECONDS_BLOCKED:
+                    self._subresources.failures.release()
             if self._subresources.redirect and not self._document:
                 return self._subresources.redirect
             if work.done():
                 return work.result()
             if self._document:
-                self.limits_reached.append("--timeout passed while it scrolled or opened tabs")
+                self.limits_reached.append("--timeout passed while it scrolled or clicked")
                 return self._document
             missing = (
                 f"; nothing matched --wait-for {self._wait_for}" if self._wait_for and not self._has_matched else ""
@@ -67,8 +80,15 @@ class PageLoad:
             self._subresources.close()
             await asyncio.gather(work, return_exceptions=True)
 
+    async def without_its_apology(self, document: Document) -> Document:
+        """The page as it was before a failure, if it had text then and the failure only added a few words to it."""
+        earlier = await self._read(self._before_a_failure) if self._before_a_failure else None
+        if earlier is None or earlier.page.needs_script or not earlier.page.markdown:
+            return document
+        return earlier if 0 <= document.page.words - earlier.page.words < _WORDS_IN_AN_APOLOGY else document
+
     async def _prepare(self, page: "Page") -> None:
-        scripts = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("page.js", "tabs.js"))
+        scripts = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _SCRIPTS)
         await page.context.add_init_script("".join(scripts))
         await page.context.route("**", lambda route: route.abort())
         await page.context.route_web_socket("**", lambda socket: None)
@@ -87,11 +107,12 @@ class PageLoad:
                     document = await self._scrolled(page, document)
                 has_waited = self._clock - began > _MAX_SECONDS_EMPTY and not self._subresources.is_loading
                 if has_waited or not _is_waiting(document):
-                    return await self._with_tabs(page, document)
+                    return await self._with_tabs(page, await self._opened(page, document))
 
     async def _scrolled(self, page: "OpenPage", document: Document) -> Document:
         """To the end, and again while that adds to the page."""
-        self._document, first = document, await page.evaluate("__sitecrawl.state()")
+        self._document = document
+        await page.evaluate("__sitecrawl.gather.begin()")
         for _ in range(_MAX_SCROLLS):
             self._subresources.expect_more()
             if self.limits_reached or not await page.evaluate("__sitecrawl.scroll()"):
@@ -99,10 +120,50 @@ class PageLoad:
             await self._until_quiet(page)
         else:
             self.limits_reached.append(f"it still grew after {_MAX_SCROLLS} scrolls")
-        if first != await page.evaluate("__sitecrawl.state()"):
-            later = await self._read(await page.evaluate("__sitecrawl.html()"))
-            # A long list may draw only the rows that are in view.
-            self._document = later if _keeps_the_start(document, later) else document
+        return await self._read_if_changed(page, document)
+
+    async def _opened(self, page: "OpenPage", document: Document) -> Document:
+        """With its folded panels open, and its lists at their ends. An API viewer's only repeat its description."""
+        if self._document is None or document.page.shows_an_api:
+            return document
+        await self._open_folds(page)
+        if await self._extend_lists(page):
+            await self._open_folds(page)
+        return await self._read_if_changed(page, document)
+
+    async def _open_folds(self, page: "OpenPage") -> None:
+        for _ in range(_MAX_FOLDS):
+            if await page.evaluate("__sitecrawl.folds.next()") is None:
+                return
+            await self._click(page, "folds")
+        if await page.evaluate("__sitecrawl.folds.next()") is not None:
+            self.limits_reached.append(f"only {_MAX_FOLDS} folded panels are opened")
+
+    async def _extend_lists(self, page: "OpenPage") -> bool:
+        """Whether any list grew."""
+        has_grown = False
+        for _ in range(_MAX_PAGES_OF_A_LIST):
+            label = await page.evaluate("__sitecrawl.lists.next()")
+            if label is None:
+                return has_grown
+            if harm_in_label(label):
+                await page.evaluate("__sitecrawl.lists.skip()")
+            elif await self._click(page, "lists"):
+                has_grown = True
+        if await page.evaluate("__sitecrawl.lists.next()") is not None:
+            self.limits_reached.append(f"the buttons of its lists are pressed only {_MAX_PAGES_OF_A_LIST} times")
+        return has_grown
+
+    async def _click(self, page: "OpenPage", what: str) -> bool:
+        """Whether that added anything."""
+        self._subresources.expect_more()
+        await page.evaluate(f"__sitecrawl.{what}.click()")
+        await self._until_quiet(page, _QUIET_AFTER_A_CLICK)
+        return bool(await page.evaluate(f"__sitecrawl.{what}.keep()"))
+
+    async def _read_if_changed(self, page: "OpenPage", document: Document) -> Document:
+        html = await page.evaluate("__sitecrawl.gather.htmlIfChanged()")
+        self._document = await self._read(html) if html else document
         return self._document
 
     async def _with_tabs(self, page: "OpenPage", document: Document) -> Document:
@@ -121,17 +182,36 @@ class PageLoad:
         return await self._read(await page.evaluate("__sitecrawl.tabs.html()"))
 
     async def _until_quiet(self, page: "OpenPage", quiet: float = _QUIET) -> None:
+        """Then it tells the page which of its requests have failed, and sees whether that changes its text."""
+        failures = self._subresources.failures
+        state = await self._until_still(page, quiet)
+        for _ in range(_MAX_RETRIES):
+            if not failures.has_held:
+                break
+            html, released = await page.evaluate("__sitecrawl.html()"), failures.release()
+            before, state = state, await self._until_still(page, _QUIET_AFTER_A_CLICK)
+            if state != before:
+                failures.needed += released
+                self._before_a_failure = self._before_a_failure or html
+                state = await self._until_still(page, quiet)
+        began = self._clock
+        while await page.evaluate("__sitecrawl.isCounting()") and self._clock - began < _MAX_SECONDS_COUNTING:
+            await asyncio.sleep(_TICK)
+
+    async def _until_still(self, page: "OpenPage", quiet: float) -> object:
         """Wait until the text stops changing and nothing is loading. A page that never stops is given a few seconds."""
         last, changed_at, loaded_at = None, self._clock, self._clock
         while self._clock - changed_at < quiet and self._clock - loaded_at < _MAX_SECONDS_CHANGING:
             await asyncio.sleep(_TICK)
             state = await page.evaluate("selector => __sitecrawl.state(selector)", self._wait_for)
             self._has_matched = state is not None
+            self._answered_at = self._clock if self._has_matched else self._answered_at
             if state is None or self._subresources.is_loading:
                 changed_at = loaded_at = self._clock
             elif state != last:
                 changed_at = self._clock
             last = state
+        return last
 
 
 def _path_key(url: str) -> str:
@@ -141,8 +221,3 @@ def _path_key(url: str) -> str:
 def _is_waiting(document: Document) -> bool:
     page = document.page
     return bool(page.needs_script or not page.markdown or (page.unfinished and not page.shows_an_api))
-
-
-def _keeps_the_start(first: Document, later: Document) -> bool:
-    words = words_of(first.page.markdown)
-    return 2 * len(words & words_of(later.page.markdown)) >= len(words)

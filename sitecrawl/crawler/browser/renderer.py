@@ -11,7 +11,8 @@ from scrapy.http import Response
 from scrapy.signals import spider_closed
 
 from sitecrawl.crawler.browser.page_load import PageLoad
-from sitecrawl.crawler.browser.subresources import AssetCache, Subresources
+from sitecrawl.crawler.browser.shared_loads import SharedLoads
+from sitecrawl.crawler.browser.subresources import Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.middlewares.url_secrets import UrlSecretsMiddleware
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import Chromium
 
 _MAX_PAGES = 8
+_PARTLY_MISSING = "Published without some data that its scripts asked for, so a part may be missing"
 _INSTALL = f"install one with: {sys.executable} -m playwright install chromium"
 
 
@@ -36,22 +38,27 @@ class Renderer:
     def __init__(self, crawler: Crawler, options: BrowserOptions) -> None:
         self._crawler = crawler
         self._options = options
-        self._assets = AssetCache()
+        self._shared = SharedLoads()
         self._browser: Chromium | None = None
         self._lacks_browser = False
         # A render mostly waits, so two fit on a core.
         self._pages = asyncio.Semaphore(min(_MAX_PAGES, 2 * count_cores()))
         crawler.signals.connect(self._close, spider_closed)
 
-    async def render(self, static: Document, response: Response, reason: str, parser: Parser) -> Document | str:
-        """The rendered page, or the URL that a script left it for. Raises FetchError."""
+    async def render(
+        self, static: Document, response: Response, reason: str, parser: Parser, words_before: int
+    ) -> Document | str:
+        """The rendered page, or the URL that a script left it for. Raises FetchError.
+
+        `words_before` are those of the last run's copy.
+        """
         from sitecrawl.crawler.browser.chromium import BrowserLostError
         from sitecrawl.crawler.browser.provider import NoBrowserError
 
         async with self._pages:
             for is_last_try in [] if self._lacks_browser else [False, True]:
                 try:
-                    return await self._render(static, response, reason, parser)
+                    return await self._render(static, response, reason, parser, words_before)
                 except BrowserLostError as error:
                     # The first time, it may have been another page that brought the browser down.
                     if is_last_try:
@@ -62,14 +69,16 @@ class Renderer:
                     break
         raise FetchError(Outcome.NEEDS_JS, f"{reason}, and there is no browser", _INSTALL)
 
-    async def _render(self, static: Document, response: Response, reason: str, parser: Parser) -> Document | str:
+    async def _render(
+        self, static: Document, response: Response, reason: str, parser: Parser, words_before: int
+    ) -> Document | str:
         from sitecrawl.crawler.browser.chromium import Chromium
 
         if not self._crawler.engine.running:
             raise FetchError.transient("the crawl is stopping")
         self._browser = self._browser or Chromium(self._crawler, self._options.browser)
         url, html = static.page.url, decode_html(response.body, header(response, "Content-Type"))
-        subresources = Subresources(self._crawler, self._assets, response, html)
+        subresources = Subresources(self._crawler, self._shared, response, html, self._options.allow_post)
         secrets = self._crawler.get_downloader_middleware(UrlSecretsMiddleware)
 
         def read(html: str) -> Awaitable[Document]:
@@ -83,12 +92,11 @@ class Renderer:
         for limit in load.limits_reached:
             message = f"The browser stopped before the end of a page ({limit}); check that its text is whole"
             warn(self._crawler, Notice(message, url))
-        if result.page.needs_script and subresources.problems:
-            raise FetchError(
-                Outcome.NEEDS_JS,
-                f"it stays empty without {subresources.problems[0]}",
-                "make sure that URL answers, and that robots.txt allows it",
-            )
+        if failure := subresources.failures.that_left_short(result.page, words_before):
+            raise failure.as_error()
+        for failure in subresources.failures.needed[:1]:
+            warn(self._crawler, Notice(_PARTLY_MISSING, f"{url} ({failure})"))
+            result = await load.without_its_apology(result)
         tags = list(dict.fromkeys([*static.page.robots_tags, *result.page.robots_tags]))
         page = replace(result.page, robots_tags=tags, unfinished="")
         page.loaded_descriptions = subresources.api_descriptions() if page.shows_an_api else []

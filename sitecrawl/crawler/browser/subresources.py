@@ -3,7 +3,9 @@
 import asyncio
 import json
 import re
+import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,13 +13,17 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from sitecrawl.crawler import meta
+from sitecrawl.crawler.browser.failures import Failure, Failures
 from sitecrawl.crawler.browser.loops import on_loop
+from sitecrawl.crawler.browser.shared_loads import Load, SharedLoads, headers_of, is_fresh
 from sitecrawl.crawler.download.throttle import Ticket
-from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError
+from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError, status_error
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.pipelines.style_sheets import StyleSheetsPipeline
 from sitecrawl.extract.api_viewer import may_be_a_description
-from sitecrawl.web.urls import resolve
+from sitecrawl.web.graphql import only_reads
+from sitecrawl.web.scope import matches
+from sitecrawl.web.urls import resolve, site_of
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route
@@ -28,7 +34,7 @@ _SHARED_KINDS = ("script", "stylesheet")
 _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|ico|svg|woff2?|[ot]tf|mp[34]|webm|m3u8|pdf|zip)$", re.IGNORECASE)
 _IMPORTS_A_NEIGHBOUR = re.compile(rb"""(?:from|import)\s*["']\.{0,2}/""")
 _DATA_KINDS = ("fetch", "xhr")
-_MAX_SHARED_BYTES = 128 * 2**20
+_TOO_MANY_REQUESTS = 429
 # More requests than this for one path are a page that polls.
 _POLLS_AWAITED, _POLLS_ALLOWED = 3, 20
 _NOT_FORWARDED = {"accept-encoding", "cookie", "host", "user-agent", "content-length", "connection"}
@@ -39,41 +45,38 @@ _Answer = dict[str, Any] | None
 """The arguments of Playwright's `Route.fulfill`, or None to abort."""
 
 
-class Load(NamedTuple):
-    """A request that the crawler makes for the browser."""
+class _Request(NamedTuple):
+    url: str
+    kind: str
+    headers: dict[str, str]
+    post: bytes | None
 
-    task: asyncio.Task[Response | FetchError]
-    ticket: Ticket
+    @property
+    def key(self) -> str:
+        """Requests with the same key may share an answer."""
+        if self.kind in _SHARED_KINDS:
+            return self.url
+        varying = sorted(pair for pair in self.headers.items() if pair[0] != "referer")
+        return f"{self.url} {varying} {self.post!r}"
 
-
-class AssetCache:
-    """Scripts and styles, fetched once in a crawl."""
-
-    def __init__(self) -> None:
-        self.loads: dict[str, Load] = {}
-
-    def trim(self) -> None:
-        """Forget those that failed, and past the limit the oldest."""
-        size = 0
-        for url, load in reversed(list(self.loads.items())):
-            if load.task.done():
-                result = None if load.task.cancelled() else load.task.result()
-                size += len(result.body) if isinstance(result, Response) else 0
-                if size > _MAX_SHARED_BYTES or _is_failure(result):
-                    del self.loads[url]
+    @property
+    def endpoint(self) -> str:
+        """The same for the requests of one poll."""
+        return self.url.partition("?")[0] + repr(re.sub(rb"\d", b"", self.post or b""))
 
 
 class Subresources:
     """The requests of one render. Only `serve` and `_handle` run on the browser's loop."""
 
-    def __init__(self, crawler: Crawler, assets: AssetCache, document: Response, html: str) -> None:
+    def __init__(
+        self, crawler: Crawler, shared: SharedLoads, document: Response, html: str, allow_post: Sequence[str]
+    ) -> None:
         self.redirect: str | None = None
-        self.problems: list[str] = []
-        """Scripts and data that the page asked for and did not get."""
+        self.failures = Failures()
         self._crawler = crawler
         self._loop = asyncio.get_running_loop()
         self._is_closed = False
-        self._assets = assets
+        self._shared, self._allow_post = shared, allow_post
         self._document, self._html = document, html
         self._is_document_served = False
         self._data: dict[str, Load] = {}
@@ -95,9 +98,9 @@ class Subresources:
 
     def api_descriptions(self) -> list[str]:
         """The URLs of the data that seems to describe an API."""
-        done = ((url, load.task) for url, load in self._data.items() if load.task.done() and not load.task.cancelled())
-        answers = ((url, answer) for url, task in done if isinstance(answer := task.result(), Response))
-        return sorted(url for url, answer in answers if may_be_a_description(answer.body.decode("latin-1")))
+        done = ((key, load.task) for key, load in self._data.items() if load.task.done() and not load.task.cancelled())
+        answers = ((key.split()[0], answer) for key, task in done if isinstance(answer := task.result(), Response))
+        return sorted({url for url, answer in answers if may_be_a_description(answer.body.decode("latin-1"))})
 
     async def serve(self, page: "Page") -> None:
         """Answer the requests of a new page, the first of which is for the document."""
@@ -108,19 +111,22 @@ class Subresources:
         # The page may close at any moment, and then there is no one to answer.
         with suppress(Exception):
             request = route.request
-            url = resolve(request.url) if request.method == "GET" else None
+            url, method, answer = resolve(request.url), request.method, None
             if request.is_navigation_request():
-                answering = self._navigate(url, is_top=request.frame.parent_frame is None)
-            else:
-                answering = self._answer(url, request.resource_type, request.headers)
-            answer = await on_loop(self._loop, answering)
+                is_top = request.frame.parent_frame is None
+                answer = await on_loop(self._loop, self._navigate(url if method == "GET" else None, is_top=is_top))
+            elif url and method in ("GET", "POST"):
+                post = (request.post_data_buffer or b"") if method == "POST" else None
+                headers = {name: value for name, value in request.headers.items() if _is_forwarded(name)}
+                answer = await on_loop(self._loop, self._answer(_Request(url, request.resource_type, headers, post)))
             await (route.fulfill(**answer) if answer else route.abort())
 
     def close(self) -> None:
         self._is_closed = True
         for load in self._data.values():
             load.ticket.withdraw()
-        self._assets.trim()
+        self.failures.release()
+        self._shared.trim()
 
     async def _navigate(self, url: str | None, *, is_top: bool) -> _Answer:
         if is_top and not self._is_document_served:
@@ -132,31 +138,45 @@ class Subresources:
         # An abort would put an error page in this one's place.
         return {"status": 204}
 
-    def _load(self, url: str, kind: str, headers: dict[str, str]) -> Load | None:
-        if kind not in (*_SHARED_KINDS, *_DATA_KINDS) or _MEDIA.search(url.partition("?")[0]):
-            return None
-        loads, path = self._assets.loads if kind in _SHARED_KINDS else self._data, url.partition("?")[0]
-        if url not in loads:
-            self._requests += 1
-            self._polls[path] += 1
-            if self._polls[path] > _POLLS_ALLOWED or self._requests > MAX_REQUESTS:
+    def _load(self, request: _Request) -> Load | None:
+        key, is_an_asset = request.key, request.kind in _SHARED_KINDS
+        loads = self._shared.assets if is_an_asset else self._data
+        if key not in loads:
+            earlier = self._shared.data.get(key)
+            self._requests += earlier is None
+            self._polls[request.endpoint] += 1
+            if self._polls[request.endpoint] > _POLLS_ALLOWED or self._requests > MAX_REQUESTS:
                 return None
             ticket = Ticket()
-            loads[url] = Load(asyncio.create_task(self._fetch(url, headers, ticket)), ticket)
-        if self._polls[path] <= _POLLS_AWAITED and not loads[url].task.done():
-            self._awaited.append(loads[url])
-        return loads[url]
+            loads[key] = Load(asyncio.create_task(self._fetch(request, ticket, earlier)), ticket, time.monotonic())
+            if not is_an_asset and request.post is None:
+                self._shared.data.setdefault(key, loads[key])
+        if self._polls[request.endpoint] <= _POLLS_AWAITED and not loads[key].task.done():
+            self._awaited.append(loads[key])
+        return loads[key]
 
-    async def _fetch(self, url: str, headers: dict[str, str], ticket: Ticket) -> Response | FetchError:
-        own = {name: value for name, value in headers.items() if name not in _NOT_FORWARDED and name[:4] != "sec-"}
+    async def _fetch(self, request: _Request, ticket: Ticket, earlier: Load | None) -> Response | FetchError:
+        """`earlier` is another page's request for the same data."""
+        if earlier:
+            await asyncio.wait([earlier.task])
+            if is_fresh(earlier):
+                return earlier.task.result()
+        request_meta = {meta.TICKET: ticket}
         try:
-            return await fetch(self._crawler, url, {meta.TICKET: ticket}, headers=own)
+            return await fetch(self._crawler, request.url, request_meta, headers=request.headers, post=request.post)
         except FetchError as error:
             return error
         except HostRefusesError:
             return FetchError.transient("its host keeps refusing us")
         except StoppingError:
             return FetchError.transient("the crawl is stopping")
+
+    def _may_post(self, request: _Request) -> bool:
+        if any(matches(pattern, request.url) for pattern in self._allow_post):
+            return True
+        # A server might run the operation in the address, not the one in the body.
+        has_another = "query=" in request.url.partition("?")[2]
+        return not has_another and only_reads(request.post or b"", request.headers.get("content-type", ""))
 
     def _sheet_of_the_crawl(self, url: str) -> _Answer:
         """One that was fetched for reading other pages is not requested again."""
@@ -165,32 +185,48 @@ class Subresources:
         headers = {"content-type": "text/css; charset=utf-8", "access-control-allow-origin": "*"}
         return None if text is None else {"headers": headers, "body": text}
 
-    async def _answer(self, url: str | None, kind: str, headers: dict[str, str]) -> _Answer:
-        if kind == "stylesheet" and url and (sheet := self._sheet_of_the_crawl(url)):
+    async def _answer(self, request: _Request) -> _Answer:
+        url, kind = request.url, request.kind
+        if self._is_closed or kind not in (*_SHARED_KINDS, *_DATA_KINDS) or _MEDIA.search(url.partition("?")[0]):
+            return None
+        if kind == "stylesheet" and (sheet := self._sheet_of_the_crawl(url)):
             return sheet
-        if self._is_closed or not url or not (load := self._load(url, kind, headers)):
+        if request.post is not None and not self._may_post(request):
+            await self.failures.hold(Failure.of_a_post(url))
+            return None
+        if (load := self._load(request)) is None:
             return None
         result = await asyncio.shield(load.task)
-        if isinstance(result, FetchError) or result.status >= 500:
-            self.problems.append(f"{url}: {result if isinstance(result, FetchError) else f'HTTP {result.status}'}")
+        await self._note_any_failure(request, result)
         if isinstance(result, FetchError):
             return None
         if result.url != url and kind == "script" and _IMPORTS_A_NEIGHBOUR.search(result.body):
             # The browser cannot be redirected, and a module's imports are relative to where it really is.
             real = json.dumps(result.url)
             forward = f"import * as real from {real}; export * from {real}; export default real.default;"
-            self._assets.loads.setdefault(result.url, self._assets.loads[url])
+            self._shared.assets.setdefault(result.url, load)
             return {"content_type": "text/javascript", "body": forward}
         return {"status": result.status, "headers": _headers(result), "body": result.body}
 
+    async def _note_any_failure(self, request: _Request, result: Response | FetchError) -> None:
+        """A 401 or a 404 is what a visitor gets too."""
+        if isinstance(result, Response):
+            if result.status < 500 and result.status != _TOO_MANY_REQUESTS:
+                return
+            result = status_error(result.status)
+        failure = Failure.of(request.url, result)
+        if request.kind in _DATA_KINDS and not self._is_closed:
+            await self.failures.hold(failure)
+        elif request.kind == "script":
+            self.failures.all.append(failure)
+            # A script cannot be held back. One of the site's own is taken to be needed.
+            if site_of(request.url) == site_of(self._document.url) and not failure.is_a_refusal:
+                self.failures.needed.append(failure)
 
-def _is_failure(result: Response | FetchError | None) -> bool:
-    return not isinstance(result, Response) or result.status >= 500
+
+def _is_forwarded(name: str) -> bool:
+    return name not in _NOT_FORWARDED and not name.startswith("sec-")
 
 
 def _headers(response: Response) -> dict[str, str]:
-    pairs = (
-        (name.decode().lower(), (b"\n" if name == b"Set-Cookie" else b", ").join(values).decode("latin-1"))
-        for name, values in response.headers.items()
-    )
-    return {name: value for name, value in pairs if name not in _NOT_RETURNED}
+    return {name: value for name, value in headers_of(response).items() if name not in _NOT_RETURNED}

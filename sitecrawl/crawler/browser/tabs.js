@@ -6,13 +6,7 @@
   const controlledBy = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
   const labelOf = (tab) => tab.textContent.trim().replace(/\s+/g, " ");
 
-  // A link to another page or route is followed by the crawl, and a form's button would send the form.
-  const STAYS = /^(?:#(?!!?\/)|javascript:\s*(?:void\s*\(?\s*0\s*\)?)?;?$)/;
-  const stays = (link) => !link || STAYS.test(link.getAttribute("href"));
-  const sends = (control) => Boolean(control?.form) && control.type !== "button";
-  const isSafe = (tab) =>
-    [tab.closest("a[href]"), ...tab.querySelectorAll("a[href]")].every(stays) &&
-    !sends(tab.closest("button, input")) && !tab.disabled && tab.ariaDisabled !== "true";
+  const { isSafe, press } = __sitecrawl.controls;
 
   // The panels of a strip are the nearest ones that are not inside another.
   const panelsOf = (strip) => {
@@ -48,16 +42,13 @@
       }
       [html, path] = [waiting.length && __sitecrawl.html(), location.pathname];
       marks.forEach((mark) => mark.remove());
-      addEventListener("submit", (event) => (event.preventDefault(), event.stopImmediatePropagation()), true);
       return waiting.length > 0;
     },
 
     openNext() {
       opened = location.pathname === path && waiting.shift();
       const tab = opened && stripOf(opened.widget)?.querySelectorAll(TAB)[opened.place];
-      for (const type of tab ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : []) {
-        tab.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, pointerType: "mouse" }));
-      }
+      if (tab) press(tab);
       return Boolean(opened);
     },
 

@@ -2,31 +2,40 @@
 
 import asyncio
 import re
+import time
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from sitecrawl.models import Page
+from sitecrawl.web.urls import loose_key, site_of
 
 PAGES_TRIED = 3
 
 _WORD = re.compile(r"[^\W_]+")
-_FAILURE = re.compile(r"error|fail|unable|wrong|retry|unavailable")
-_WORDS_IN_A_FAILURE = 12
+_SECONDS_BETWEEN_LOOKS = 0.02
 
 
 class LayoutTrials:
-    """The first few pages of a layout are rendered. The others wait, and are rendered only if one of those gained."""
+    """The first few pages of a layout are rendered. The others wait, and are rendered only if one of those gained.
 
-    def __init__(self) -> None:
+    First means in the order of their requests, which is by URL, and not of their answers.
+    """
+
+    def __init__(self, unanswered_before: Callable[[str], list[str]], patience: float) -> None:
+        """`unanswered_before` gives the keys of the pages that were requested before one, and have no outcome yet."""
+        self._unanswered_before, self._patience = unanswered_before, patience
         self._begun, self._ended = Counter[str](), Counter[str]()
         self._gaining: set[str] = set()
+        self._passed: set[str] = set()
+        """The keys that no page need wait for."""
         self._changed = asyncio.Condition()
 
     @asynccontextmanager
-    async def turn(self, page: Page) -> AsyncIterator[bool]:
+    async def turn(self, key: str, page: Page) -> AsyncIterator[bool]:
         """Whether to render it."""
         layout = page.layout
+        await self._wait_for_earlier_pages(key, layout)
         self._begun[layout] += 1
         if self._begun[layout] > PAGES_TRIED:
             async with self._changed:
@@ -43,12 +52,25 @@ class LayoutTrials:
     def keep_rendering(self, page: Page) -> None:
         self._gaining.add(page.layout)
 
+    async def _wait_for_earlier_pages(self, key: str, layout: str) -> None:
+        """One that a user's middleware has dropped never answers, so it is not waited for twice."""
+        deadline = time.monotonic() + self._patience
+        while self._begun[layout] < PAGES_TRIED and (earlier := set(self._unanswered_before(key)) - self._passed):
+            if time.monotonic() > deadline:
+                self._passed |= earlier
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+        self._passed.add(key)
+
 
 def has_gained(static: Page, rendered: Page) -> bool:
-    """Compares word counts, since added text may use only known words. A "failed to load" line is no gain."""
-    new = _word_counts(rendered) - _word_counts(static)
-    is_a_failure = new.total() < _WORDS_IN_A_FAILURE and any(map(_FAILURE.match, new))
-    return bool(rendered.loaded_descriptions or new) and not is_a_failure
+    """Compares word counts, since added text may use only known words."""
+    has_more_links = bool(set(rendered.links) - set(static.links)) and not has_links_to_its_site(static)
+    return bool(rendered.loaded_descriptions or _word_counts(rendered) - _word_counts(static) or has_more_links)
+
+
+def has_links_to_its_site(page: Page) -> bool:
+    links = (*page.links, *page.nofollow_links)
+    return any(site_of(link) == site_of(page.url) and loose_key(link) != loose_key(page.url) for link in links)
 
 
 def _word_counts(page: Page) -> Counter[str]:

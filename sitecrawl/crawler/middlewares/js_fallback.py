@@ -1,7 +1,7 @@
 """Falls back on the browser for a page that is empty or unfinished until its scripts have run."""
 
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, cast
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -9,15 +9,23 @@ from scrapy.http import Response
 
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.browser.renderer import Renderer
-from sitecrawl.crawler.browser.trials import LayoutTrials, has_gained
+from sitecrawl.crawler.browser.trials import PAGES_TRIED, LayoutTrials, has_gained, has_links_to_its_site
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.option_settings import options_in
 from sitecrawl.crawler.parsing.responses import failed_item, with_document, with_redirect
+from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
-from sitecrawl.models import Document, Outcome, PageItem, PageKind
-from sitecrawl.options import BrowserOptions
+from sitecrawl.models import Document, Outcome, Page, PageItem, PageKind
+from sitecrawl.options import BrowserOptions, PageOptions
+from sitecrawl.snapshot.documents import load_document
 from sitecrawl.web.urls import url_key
+
+_UNFINISHED = "Published as it is before its scripts run, so text may be missing"
+_NOT_TRIED = (
+    f"Not rendered, since {PAGES_TRIED} pages of its layout gained nothing by that, but text may be missing; "
+    "--js always renders it"
+)
 
 
 class JsFallbackMiddleware(CrawlComponent):
@@ -29,7 +37,8 @@ class JsFallbackMiddleware(CrawlComponent):
         if not isinstance(options, BrowserOptions):
             raise NotConfigured
         self._mode = options.js
-        self._renderer, self._trials = Renderer(crawler, options), LayoutTrials()
+        self._renderer = Renderer(crawler, options)
+        self._trials = LayoutTrials(self._unanswered_before, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for each in result:
@@ -45,13 +54,16 @@ class JsFallbackMiddleware(CrawlComponent):
             return await self._render(static, response, "--js always" if self._mode == "always" else need)
         except FetchError as error:
             if error.verdict.outcome is Outcome.NEEDS_JS and not need:
+                self._warn_unfinished(page.url, error)
                 return static
             raise
 
     async def _render(self, static: Document, response: Response, reason: str) -> Document | str:
         if self._mode == "never":
             raise FetchError(Outcome.NEEDS_JS, reason, "leave out --no-js")
-        rendered = await self._renderer.render(static, response, reason, self.state.parser)
+        cached = self.state.cached(url_key(static.page.url))
+        words_before = load_document(self.state.run.db, cached.document).page.words if cached else 0
+        rendered = await self._renderer.render(static, response, reason, self.state.parser, words_before)
         if isinstance(rendered, str):
             # A script that only reloads its page adds nothing to it.
             return static if url_key(rendered) == url_key(static.page.url) else rendered
@@ -62,26 +74,40 @@ class JsFallbackMiddleware(CrawlComponent):
         """`static` has text of its own, so it is kept unless the browser adds to it. Raises FetchError."""
         page, cached = static.page, self.state.cached(item.frontier_url.key)
         has_gained_before = cached is not None and cached.origin == "browser"
-        if has_gained_before:
-            self._trials.keep_rendering(page)
-        async with self._trials.turn(page) as is_worth_it:
+        async with self._trials.turn(item.frontier_url.key, page) as is_its_turn:
+            if not (is_its_turn or has_gained_before):
+                signals.warn(self.crawler, Notice(_NOT_TRIED, f"{item.url} ({page.unfinished})"))
+                page.unfinished = ""
+                return static
             try:
-                rendered = await self._render(static, response, page.unfinished) if is_worth_it else static
+                rendered = await self._render(static, response, page.unfinished)
             except FetchError as error:
+                if is_its_turn:
+                    self._trials.keep_rendering(page)
                 if has_gained_before:
                     raise
-                self._trials.keep_rendering(page)
-                self._warn_unfinished(item, error)
+                self._warn_unfinished(item.url, error)
                 return static
             if isinstance(rendered, Document) and has_gained(page, rendered.page):
-                self._trials.keep_rendering(page)
+                if is_its_turn:
+                    self._trials.keep_rendering(page)
                 return rendered
         page.unfinished = ""
         return static
 
-    def _warn_unfinished(self, item: PageItem, why: object) -> None:
-        message = "Published as it is before its scripts run, so text may be missing; --js auto or always renders it"
-        signals.warn(self.crawler, Notice(message, f"{item.url} ({why})"))
+    def _warn_unfinished(self, url: str, why: object) -> None:
+        """With the browser on, `why` has its own remedy."""
+        remedy = "; --js auto or always renders it" if self._mode == "never" else ""
+        signals.warn(self.crawler, Notice(_UNFINISHED + remedy, f"{url} ({why})"))
+
+    def _lacks_its_menu(self, item: PageItem, page: Page) -> bool:
+        starts_a_crawl = item.frontier_url.wave.depth == 0 and not isinstance(self.state.options, PageOptions)
+        if not starts_a_crawl or item.is_cached or page.needs_script:
+            return False
+        return page.has_scripts and not has_links_to_its_site(page)
+
+    def _unanswered_before(self, key: str) -> list[str]:
+        return cast("FrontierScheduler", self.crawler.engine.scheduler).in_progress_before(key)
 
     async def _completed(self, item: PageItem, response: Response) -> PageItem:
         document = item.document
@@ -89,11 +115,13 @@ class JsFallbackMiddleware(CrawlComponent):
             return item
         if document.page.api_descriptions or document.page.kind == PageKind.DOCUMENT:
             return item
+        if self._lacks_its_menu(item, document.page):
+            document.page.unfinished = document.page.unfinished or "it is the start page, with scripts and no links"
         is_unfinished = document.page.unfinished and self._mode != "always" and "#" not in item.url
         # A page that answered 304 has no body to render.
         if item.is_cached:
             if is_unfinished and self._mode == "never":
-                self._warn_unfinished(item, document.page.unfinished)
+                self._warn_unfinished(item.url, document.page.unfinished)
             return item
         assert response.request
         try:

@@ -45,9 +45,15 @@ def _open_shadow_roots(body: Node) -> None:
         tree_of(body).note_all(shadow)
         remove(template)
         slots = {slot.attrs.sget("name"): slot for slot in reversed(shadow.css("slot"))}
+        filled: dict[int, Node] = {}
         for child in list(host.iter(include_text=True, skip_empty=True)):
-            if slot := slots.get(child.attrs.sget("slot") if child.is_element_node else ""):
+            slot = slots.get(child.attrs.sget("slot") if child.is_element_node else "")
+            if slot and not child.is_comment_node:
                 slot.insert_before(child, move=True)
+                filled[slot.mem_id] = slot
+        # What a slot holds is only its default.
+        for slot in filled.values():
+            remove(slot)
         host.insert_child(shadow, move=True)
 
 

@@ -56,6 +56,7 @@ _LONGEST_STATE = 100
 _MORE_THAN_A_STATE = f"h1, h2, h3, h4, li, table, img, {CODE}"
 _SIBLINGS_COMPARED = 50
 _ID = re.compile(r"[^\s#,;()'\"]+")
+_FIGURE = re.compile(r"\d[\d.,]*")
 _WORDS = re.compile(r"[^\W_]")
 
 
@@ -71,40 +72,52 @@ def remove_hidden(root: Node) -> None:
     for node in hidden:
         if (node.id and node.id in toggled) or _is_folded(node) or _is_the_page(node, size):
             continue
-        if opener := _opener_of(node):
+        if _is_a_second_copy(node, shown):
+            drop(node, Cut.SECOND_COPY)
+        elif opener := _opener_of(node):
             _keep_the_label(opener)
         elif _is_hidden_by_its_markup(node) or _is_for_screen_readers(node) or not _is_hidden_by_a_sheet(node):
             drop(node, Cut.HIDDEN)
-        elif cut := _proof_against(node, shown):
+        elif cut := _proof_against(node):
             drop(node, cut)
 
 
-def _proof_against(node: Node, shown: ShownText) -> Cut | None:
+def _is_a_second_copy(node: Node, shown: ShownText) -> bool:
+    return _is_hidden_by_a_sheet(node) and not has(node, Look.SHOWN_BY_A_CONTROL) and shown.holds(node)
+
+
+def _proof_against(node: Node) -> Cut | None:
     """Scripts show much of what a sheet hides, so that alone is not enough."""
     if _is_one_of_several_panels(node):
         return None
     if has(node, Look.FIXED) or names_of(node) & _DIALOGS:
         return Cut.HIDDEN_DIALOG
-    if has(node, Look.SHOWN_BY_A_CONTROL):
-        return None
-    if shown.holds(node):
-        return Cut.SECOND_COPY
     # What is only invisible keeps its place, as text that is about to fade in does.
-    if not has(node, Look.HIDDEN):
+    if has(node, Look.SHOWN_BY_A_CONTROL) or not has(node, Look.HIDDEN):
         return None
     is_a_state = 0 < size_of(node) <= _LONGEST_STATE and not node.css_first(_MORE_THAN_A_STATE)
     return Cut.HIDDEN_STATE if is_a_state else None
 
 
 def _is_one_of_several_panels(node: Node) -> bool:
-    """A sibling with the same classes is shown, perhaps by one more class, such as `active`."""
-    classes = set(classes_of(node))
-    if not classes or node.tag not in BLOCKS or node.parent is None:
+    """A like sibling is shown in its place, as one slide or one billing period is."""
+    if node.parent is None:
         return False
     siblings = (each for each in islice(node.parent.iter(), _SIBLINGS_COMPARED) if each.tag == node.tag)
-    shown = (set(classes_of(each)) for each in siblings if not _is_hidden(each))
-    # A class such as `md:block` shows an element on some screens, not in some state.
-    return any(classes <= theirs and ":" not in "".join(theirs - classes) for theirs in shown)
+    shown = (each for each in siblings if not _is_hidden(each))
+    return any(_is_shown_by_a_class(each, node) or _has_other_figures(each, node) for each in shown)
+
+
+def _is_shown_by_a_class(shown: Node, hidden: Node) -> bool:
+    """It has the same classes, and perhaps one more, such as `active`. `md:block` is for a screen, not a state."""
+    classes, theirs = set(classes_of(hidden)), set(classes_of(shown))
+    return hidden.tag in BLOCKS and bool(classes) and classes <= theirs and ":" not in "".join(theirs - classes)
+
+
+def _has_other_figures(shown: Node, hidden: Node) -> bool:
+    """As the price for a year has beside the one for a month. A shop theme's unused price is the same, or 0."""
+    theirs, own = (set(_FIGURE.findall(node.text())) for node in (shown, hidden))
+    return bool(theirs) and any(figure.strip("0.,") for figure in own - theirs)
 
 
 def _is_hidden(node: Node) -> bool:

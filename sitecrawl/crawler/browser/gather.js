@@ -1,0 +1,123 @@
+// Keeps what a page shows only for a while: rows that scroll away, earlier pages of a list, panels that close again.
+// It holds a copy of the page, and merges each later state into that.
+(() => {
+  let kept = null, isChanged = false, haveRowsGone = false, isFrozen = false;
+  let first = "", lastText = "";
+
+  const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+  const textOf = (node) => node.textContent.trim();
+  const kindOf = (node) => `${node.nodeName} ${node.classList?.[0] ?? ""}`;
+  const linksOf = (node) => [...(node.querySelectorAll?.("[href], [src]") ?? [])].map((each) => each.getAttribute("href") ?? each.getAttribute("src"));
+  const contentOf = (node) => `${node.nodeName} ${textOf(node)} ${node.getAttribute?.("href") ?? ""} ${linksOf(node)}`;
+  const isHidden = (node) => node.hidden || /display:\s*none/.test(node.getAttribute?.("data-sitecrawl-style") ?? "");
+
+  const textsOf = (node) => {
+    const texts = [], walker = node.ownerDocument.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) if (textOf(walker.currentNode)) texts.push(textOf(walker.currentNode));
+    return texts;
+  };
+
+  const groupsOf = (nodes, keyOf) => {
+    const groups = new Map();
+    for (const node of nodes) groups.set(keyOf(node), [...(groups.get(keyOf(node)) ?? []), node]);
+    return groups;
+  };
+
+  // Two rows of one list may open with the same word, but neither then holds the other, and neither is a list itself.
+  const isTheSamePart = (old, now) => {
+    if (old.nodeType !== Node.ELEMENT_NODE) return true;
+    const [fewer, more] = [textsOf(old), textsOf(now)].sort((a, b) => a.length - b.length);
+    const isASection = old.querySelector("h1, h2, table, ul, ol, [aria-expanded]");
+    return isASection || fewer.every((text) => more.includes(text));
+  };
+
+  // For each child of `now`, the child of `old` that it is a later state of.
+  const pairsOf = (olds, nows) => {
+    const pairs = new Map(), taken = new Set();
+    const pairBy = (keyOf, mayPair) => {
+      const candidates = groupsOf(olds.filter((old) => !taken.has(old)), keyOf);
+      for (const [key, group] of groupsOf(nows.filter((now) => !pairs.has(now)), keyOf)) {
+        group.forEach((now, place) => {
+          const old = candidates.get(key)?.[place];
+          if (old && mayPair(old, now)) pairs.set(now, old), taken.add(old);
+        });
+      }
+    };
+    const [oldKinds, kinds] = [groupsOf(olds, kindOf), groupsOf(nows, kindOf)];
+    const isARow = (node) => node.nodeType === Node.ELEMENT_NODE && Math.max(oldKinds.get(kindOf(node))?.length ?? 0, kinds.get(kindOf(node))?.length ?? 0) > 1;
+    pairBy(contentOf, () => true);
+    pairBy((node) => `${node.nodeName} ${textsOf(node)[0]}`, isTheSamePart);
+    pairBy(kindOf, (old) => !isARow(old) || !textOf(old) || old.querySelector("h1, table, ul, ol, [aria-expanded]"));
+    return { pairs, taken, isARow };
+  };
+
+  // With `keepsAll`, nothing that has gone is given up. Otherwise only rows are kept, and placeholders go.
+  const merge = (old, now, keepsAll) => {
+    if (old.isEqualNode(now)) return;
+    if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = now.data);
+    if (isHidden(now) && !isHidden(old)) return;
+    for (const { name } of [...old.attributes]) old.removeAttribute(name);
+    for (const attribute of now.attributes) old.setAttributeNode(attribute.cloneNode());
+    if (old.localName === "template") return void (old.innerHTML = now.innerHTML);
+
+    const olds = [...old.childNodes], nows = [...now.childNodes];
+    const { pairs, taken, isARow } = pairsOf(olds, nows);
+    for (const gone of olds.filter((each) => !taken.has(each))) {
+      const stays = gone.nodeType !== Node.COMMENT_NODE && textOf(gone) && (keepsAll || isARow(gone));
+      if (!stays) gone.remove();
+    }
+    let last = null;
+    const following = () => (last ? last.nextSibling : old.firstChild);
+    for (const child of nows) {
+      if (pairs.has(child)) {
+        merge(pairs.get(child), child, keepsAll);
+        if (textOf(child) && !(last?.compareDocumentPosition(pairs.get(child)) & Node.DOCUMENT_POSITION_PRECEDING)) last = pairs.get(child);
+        continue;
+      }
+      // A new row comes after the rows that have gone.
+      while (following() && (!textOf(following()) || (!taken.has(following()) && kindOf(following()) === kindOf(child)))) last = following();
+      last = old.insertBefore(child, following());
+    }
+  };
+
+  const textNow = () => `${__sitecrawl.text()} ${document.links.length}`;
+
+  const add = (keepsAll = false) => {
+    if (!first || isFrozen) return;
+    kept ??= parse(first);
+    const now = parse(__sitecrawl.htmlNow());
+    kept.head.replaceWith(now.head);
+    merge(kept.body, now.body, keepsAll);
+    [isChanged, haveRowsGone, lastText] = [true, false, textNow()];
+  };
+
+  const observer = new MutationObserver((records) => {
+    haveRowsGone ||= records.some((each) => each.type === "characterData" || [...each.removedNodes].some(textOf));
+  });
+
+  const serialized = () => `<!doctype html>${kept.documentElement.outerHTML}`;
+
+  __sitecrawl.gather = {
+    // Call this once the page has its content, so that no placeholder is kept.
+    begin() {
+      if (first) return;
+      [first, lastText] = [__sitecrawl.latestHtml, textNow()];
+      observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    },
+    add,
+    addIfRowsHaveGone: () => haveRowsGone && add(),
+    // After this, the page shows something else.
+    freeze: () => void (isFrozen = true),
+    html() {
+      if (!kept && !isFrozen) return null;
+      add(true);
+      return kept ? serialized() : first;
+    },
+    htmlIfChanged() {
+      if (textNow() !== lastText) add();
+      const html = isChanged ? serialized() : null;
+      isChanged = false;
+      return html;
+    },
+  };
+})();

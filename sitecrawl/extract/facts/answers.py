@@ -1,0 +1,38 @@
+"""Answers that a page holds only in its FAQPage data, since its panels are drawn on a click."""
+
+from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
+
+from sitecrawl.extract.dom import BLOCKS, make, select
+from sitecrawl.extract.facts.linked_data import LinkedData
+from sitecrawl.web.text import letters_of
+
+_MAY_ASK = "h2, h3, h4, h5, h6, dt, summary, p, div, li"
+_MOST_QUESTIONS = 200
+_START_OF_AN_ANSWER = 40
+
+
+def add_answers(root: Node, data: LinkedData) -> None:
+    """Only under a question that the content shows, since a theme may put the same data on every page."""
+    questions = [question for faq in data.of_type("FAQPage") for question in data.parts(faq, "mainEntity")]
+    if not questions:
+        return
+    shown = letters_of(root.text())
+    places = {letters_of(node.text()): node for node in select(root, _MAY_ASK)}
+    for question in questions[:_MOST_QUESTIONS]:
+        asked = letters_of(data.first([question], "name"))
+        lines = _lines_of(data.first(data.parts(question, "acceptedAnswer"), "text"))
+        if asked and asked in places and lines and letters_of("".join(lines))[:_START_OF_AN_ANSWER] not in shown:
+            for line in reversed(lines):
+                places[asked].insert_after(make(root, "p", line), move=True)
+
+
+def _lines_of(html: str) -> list[str]:
+    body = LexborHTMLParser(html).body
+    if body is None:
+        return []
+    for node in body.css("script, style"):
+        node.decompose()
+    for node in body.css("br, " + ", ".join(sorted(BLOCKS))):
+        node.insert_after("\n")
+    return [line.strip() for line in body.text().split("\n") if line.strip()]

@@ -1,0 +1,105 @@
+"""What the browser opens, presses and gathers. The tests share one crawl."""
+
+import re
+
+import pytest
+from support.command import Result
+from support.forks import run_fork
+from support.pages import html, prose
+from support.server import Server
+
+pytestmark = pytest.mark.slow
+
+ROWS = "const row = n => `<li>Glaze ${String.fromCharCode(97 + n % 26, 97 + n / 26)} is number ${n}.</li>`;"
+ROWS += "const rows = (from, to) => Array.from({length: to - from}, (_, n) => row(from + n)).join('');"
+PAGES = {
+    # Only one answer is in the page at a time.
+    "/folds": (
+        "<div id=faq></div>",
+        """const draw = open => faq.innerHTML = [0, 1, 2].map(n => `<div><h3>
+            <button onclick="draw(${n})" aria-expanded=${n == open}>Frage ${n}?</button>
+            </h3>${n == open ? `<p>Antwort ${n}.</p>` : ''}</div>`).join('');
+        draw()""",
+    ),
+    "/more": (
+        "<ul id=list></ul><button id=more>Mehr</button>",
+        """let shown = 3; list.innerHTML = rows(0, 3);
+        more.onclick = () => { list.innerHTML = rows(0, shown += 3); if (shown == 9) more.remove() }""",
+    ),
+    "/pager": (
+        "<ul id=list></ul><nav><button id=back disabled>‹</button><button id=on>›</button></nav>",
+        """let at = 0; const go = by => { at += by; list.innerHTML = rows(at, at + 3);
+            back.disabled = !at; on.disabled = at == 6 };
+        go(0); back.onclick = () => go(-3); on.onclick = () => go(3)""",
+    ),
+    "/virtual": (
+        "<ul id=list style='height: 4000px; box-sizing: border-box'></ul><style>li {height: 100px}</style>",
+        """const draw = () => { const first = Math.min(30, Math.max(0, Math.floor(scrollY / 100) - 2));
+            list.style.paddingTop = first * 100 + 'px'; list.innerHTML = rows(first, first + 10) };
+        addEventListener('scroll', draw); draw()""",
+    ),
+    "/endless": (
+        "<ul id=list></ul><button id=more>Mehr</button>",
+        "let shown = 2; list.innerHTML = rows(0, 2); more.onclick = () => list.innerHTML = rows(0, ++shown)",
+    ),
+    "/switch": (
+        "<ul><li>Taster<br><b>£5</b></li><li>Member<br><b>£9</b></li></ul><button id=period>Yearly</button>",
+        """period.onclick = () => document.querySelectorAll('b').forEach(each =>
+            each.textContent = each.textContent.length > 2 ? each.textContent.slice(0, 2) : each.textContent + '0')""",
+    ),
+    "/controls": (
+        """<ul><li>Jug<li>Bowl</ul><button onclick="fetch('/did/' + 'delete')">Delete all</button>
+        <form action="/did/submit"><ul><li>Cup<li>Mug</ul><button>Mehr</button></form>
+        <ul><li>Lid<li>Spout</ul><button onclick="location = '/did/' + 'leave'">Weiter</button>
+        <ul><li>Clay<li>Slip</ul><button onclick="history.pushState(0, '', '/other'); route()">Weiter</button>""",
+        "const route = () => document.querySelector('main').innerHTML = '<h1>Another page</h1>'",
+    ),
+    "/counter": (
+        "<p><span id=figure>0</span> pupils</p>",
+        "const tick = setInterval(() => (figure.textContent -= -20) >= 840 && clearInterval(tick), 40)",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def crawl(tmp_path_factory):
+    site = {
+        path: html(path, main=f"<p>{prose(path)}</p>{markup}<script>{ROWS}{script}</script>")
+        for path, (markup, script) in PAGES.items()
+    }
+    root = tmp_path_factory.mktemp("opening")
+    with Server() as server:
+        server.serve({"/": html("Home", site), **site})
+        result = Result(*run_fork(["crawl", server.origin, "-o", "out", "--js", "always"], root), root / "out")
+        return result, server.targets
+
+
+def markdown(crawl, path):
+    return crawl[0].records("pages.jsonl")[path]["markdown"]
+
+
+def test_each_folded_answer_follows_its_question(crawl):
+    assert markdown(crawl, "/folds").endswith("\n\n".join(f"### Frage {n}?\n\nAntwort {n}." for n in range(3)))
+
+
+@pytest.mark.parametrize(("path", "count"), [("/more", 9), ("/pager", 9), ("/virtual", 40)])
+def test_a_list_is_whole_and_in_order(crawl, path, count):
+    assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
+
+
+def test_a_list_without_end_is_cut_with_a_warning(crawl):
+    assert "/endless" in crawl[0].stderr.partition("pressed only 50 times")[2]
+
+
+def test_a_button_that_only_switches_figures_is_put_back(crawl):
+    assert re.findall(r"£\d+", markdown(crawl, "/switch")) == ["£5", "£9"]
+
+
+def test_no_click_deletes_submits_or_leaves(crawl):
+    assert [target for target in crawl[1] if target.startswith("/did/")] == []
+    assert "Another page" not in markdown(crawl, "/controls")
+    assert "Spout" in markdown(crawl, "/controls")
+
+
+def test_a_figure_that_is_counting_is_waited_for(crawl):
+    assert "840 pupils" in markdown(crawl, "/counter")
