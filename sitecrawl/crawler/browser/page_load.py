@@ -27,7 +27,7 @@ _MAX_FOLDS = 100
 _MAX_PAGES_OF_A_LIST = 50
 _MAX_SECONDS_COUNTING = 4
 _MAX_RETRIES = 5
-_SECONDS_BLOCKED = 2
+_SECONDS_BLOCKED = 5
 _WORDS_IN_AN_APOLOGY = 40
 _SCRIPTS = ("page.js", "gather.js", "controls.js", "tabs.js", "open.js")
 _QUIET_AFTER_A_CLICK = 0.2
@@ -61,9 +61,7 @@ class PageLoad:
                 began, is_throttled = time.monotonic(), self._subresources.is_throttled
                 await asyncio.wait([work], timeout=_TICK)
                 self._clock += 0 if is_throttled else time.monotonic() - began
-                # The page may be waiting for a failed request in order to go on, or to show --wait-for.
-                if self._clock - self._answered_at > _SECONDS_BLOCKED:
-                    self._subresources.failures.release()
+                self._unblock()
             if self._subresources.redirect and not self._document:
                 return self._subresources.redirect
             if work.done():
@@ -86,6 +84,14 @@ class PageLoad:
         if earlier is None or earlier.page.needs_script or not earlier.page.markdown:
             return document
         return earlier if 0 <= document.page.words - earlier.page.words < _WORDS_IN_AN_APOLOGY else document
+
+    def _unblock(self) -> None:
+        """The page may be waiting for a failed request in order to go on, or to show --wait-for."""
+        failures = self._subresources.failures
+        if not failures.has_held:
+            self._answered_at = self._clock
+        elif self._clock - self._answered_at > _SECONDS_BLOCKED:
+            failures.release()
 
     async def _prepare(self, page: "Page") -> None:
         scripts = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _SCRIPTS)

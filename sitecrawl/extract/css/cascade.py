@@ -137,16 +137,14 @@ class _Looks:
             winners[key], self._nodes[key] = (rank, value), node
 
     def _matches(self, rule: Rule) -> list[Node]:
-        # A highlighter's spans are most of a manual's elements, and code has no looks.
-        selector = f":is({rule.selector.text}):not(pre *)"
-        if rule.look in TAGS:
-            selector = f":is({','.join(TAGS[rule.look])}){selector}"
-        if selector not in self._matched:
+        text = rule.selector.text
+        if text not in self._matched:
             try:
-                self._matched[selector] = self._tree.css_as_written(selector)
+                self._matched[text] = self._tree.css_as_written(f"{text}:not(pre *)")
             except SelectolaxError:
-                self._matched[selector] = []
-        return self._matched[selector]
+                self._matched[text] = []
+        tags = TAGS.get(rule.look)
+        return [node for node in self._matched[text] if tags is None or node.tag in tags]
 
 
 def _names_of(node: Node) -> Iterator[str]:

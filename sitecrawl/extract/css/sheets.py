@@ -19,6 +19,8 @@ _SHEETS_KEPT = 128
 _OUTSIDE_LAYERS = 10_000
 _MOST_SELECTORS = 1_000
 _DRAWN = (Look.TICK, Look.CROSS)
+# A highlighter's sheet has dozens of these, each of which would cost a walk of the page. Code has no emphasis.
+_A_TOKEN_OF_CODE = re.compile(r"\.[\w-]+ \.[a-z][a-z1]?")
 # The parser knows only :hover of these, which it never matches.
 _STATE = re.compile(r"(?<!\\):(?:hover|focus(?:-within|-visible)?|active|target|visited)\b")
 _OPENED = re.compile(r"(?<!:not\()(?<!\\)(?::hover|:checked|\[open\]|\[aria-(?:expanded|selected)=\W?true\W?\])")
@@ -72,10 +74,11 @@ class Sheet:
 
     def _add(self, text: str, said: list[tuple[Look, int, bool]], layer: int) -> None:
         selector = _parsed(text)
+        is_never_at_rest = ":hover" in text and "(" not in text
         for look, value, is_important in said:
-            if _is_about(selector, look):
+            if _is_about(selector, look) and not is_never_at_rest:
                 self._file(Rule((is_important, layer, selector.specificity), self._order, look, value, selector))
-        shows = any(look in (Look.HIDDEN, Look.INVISIBLE) and not value for look, value, _ in said)
+        shows = any(look is Look.HIDDEN and not value for look, value, _ in said)
         if shows and not selector.pseudo_element and _OPENED.search(text):
             at_rest = _parsed(_OPENED.sub(":not(:hover)", text))
             self._file(Rule((False, 0, 0), self._order, Look.SHOWN_BY_A_CONTROL, True, at_rest))
@@ -158,6 +161,8 @@ def _is_about(selector: Selector, look: Look) -> bool:
     if not selector.text or (selector.pseudo_element == "before") != (look in _DRAWN):
         return False
     if selector.pseudo_element not in ("", "before"):
+        return False
+    if look in (Look.BOLD, Look.ITALIC) and _A_TOKEN_OF_CODE.fullmatch(selector.text):
         return False
     tags = [name for name in selector.subject if name[0].isalpha()]
     return look not in TAGS or not tags or tags[0] in TAGS[look]
