@@ -139,7 +139,7 @@ def _read(
     if tree.body is not None:
         shell = AppShell.of(tree)
         mark_looks(tree, page, base, layouts.sheets)
-        read_navigation(tree, page, base)
+        read_navigation(tree, page, base, data)
         product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
         if shell.has_scripts and not is_rendered:
             mark_gaps(tree.body)

@@ -37,7 +37,7 @@ _BUSY = (
 _CLOAKED = "[v-cloak], [ng-cloak]"
 _GAP = "data-sitecrawl-gap"
 _CUSTOM_ELEMENT = re.compile(r"<[a-z][a-z0-9]*-[a-z0-9-]+>")
-_HOLD_ICONS = (*HEADINGS, "a", "button", "p", "span", "li", "td", "summary", "label", "pre", "svg", "math")
+_HOLD_ICONS = (*HEADINGS, "a", "button", "summary", "label", "pre", "svg", "math")
 _LONGEST_LABEL = 40
 _SPANS_IN_A_PLACEHOLDER = 8
 _SHORTEST_HIDDEN_TEXT = 200
@@ -52,19 +52,44 @@ def mark_gaps(body: Node) -> None:
         if control.parent is not None and size_of(control) and _lacks_its_panel(control, nodes):
             holder = closest(control, *HEADINGS) or control.parent
             set_attribute(holder, _GAP, "a folded panel is empty")
-    custom = [tag.strip("<>") for tag in tree_of(body).values_of("<") if _CUSTOM_ELEMENT.fullmatch(tag)]
-    for node in body.css(", ".join(sorted(custom))) if custom else ():
+    custom = sorted(tag.strip("<>") for tag in tree_of(body).values_of("<") if _CUSTOM_ELEMENT.fullmatch(tag))
+    buttons = ", ".join(["button", *(tag for tag in custom if tag.endswith("button"))])
+    for button in select(body, f":is({buttons}):not(form *, nav *, pre *, [aria-haspopup], [aria-pressed], [role])"):
+        if size_of(button) and (rows := _list_before(button)):
+            set_attribute(rows, _GAP, "a button follows a list, and may extend it")
+    for node in body.css(", ".join(custom)) if custom else ():
         is_empty = not size_of(node) and not elements_in(node)
         if is_empty and not closest(node, *_HOLD_ICONS) and "icon" not in (node.tag or ""):
             set_attribute(node, _GAP, f"<{node.tag}> is empty")
 
 
 def _lacks_its_panel(control: Node, nodes: dict[str, Node]) -> bool:
-    """It names one that is empty, or it fills a heading that nothing follows."""
+    """Its panel is the one that it names, or else the box after it or after its heading."""
     heading, name = closest(control, *HEADINGS), control.attrs.sget("aria-controls")
-    if name and (panel := nodes.get(name)) is not None:
-        return not size_of(panel) and not panel.css_first("img")
-    return heading is not None and (bool(name) or beside(heading, "next") is None)
+    panel = nodes.get(name) if name else beside(heading or control, "next")
+    if panel is None:
+        return heading is not None
+    return panel.tag in ("div", "section") and not size_of(panel) and not panel.css_first("img")
+
+
+def _list_before(button: Node) -> Node | None:
+    """A list of links or of articles that ends right before it, or before the box that it fills."""
+    holder = button
+    while holder.parent is not None and size_of(holder.parent) == size_of(button):
+        holder = holder.parent
+    before = beside(holder, "prev")
+    if before is None or not before.is_element_node:
+        return None
+    earlier = beside(before, "prev")
+    stands_among_rows = earlier is not None and earlier.is_element_node and _are_rows([earlier, before])
+    return before if stands_among_rows or _are_rows(elements_in(before)) else None
+
+
+def _are_rows(nodes: list[Node]) -> bool:
+    are_alike = len(nodes) > 1 and len({(node.tag, node.attrs.sget("class")) for node in nodes}) == 1
+    return (
+        are_alike and nodes[0].tag not in ("p", "section") and all(node.css_first("a[href], article") for node in nodes)
+    )
 
 
 def reason_to_expect_more(root: Node, blocks: list[Block], page: Page) -> str:

@@ -107,6 +107,12 @@ class Page:
     categories: list[str] = field(default_factory=list)
     social_description: str = ""
     """Its og:description, if that differs from `description`."""
+    logo: str = ""
+    """The words of a logo that links to this very page, as on a site's start page."""
+    translations: list[tuple[str, str]] = field(default_factory=list)
+    """(hreflang, URL) of each alternate that its link tags name."""
+    versions: list[tuple[str, bool]] = field(default_factory=list)
+    """Each version in its menu of versions, and whether that is marked as the latest."""
     tagline: str = ""
     """The line that the theme shows beside the site's name."""
     actions: list[tuple[str, str]] = field(default_factory=list)

@@ -120,11 +120,13 @@ def edited_outline(
                     names[section.name] = name
                 if not entry.has_own_note and entry.note:
                     # A language model may have put the removed text in other words.
-                    entry.reword(note=redaction.fresh_note() if options.summarize else redaction.note(entry.note))
+                    entry.reword(
+                        "pipeline", note=redaction.fresh_note() if options.summarize else redaction.note(entry.note)
+                    )
             if "description" in edit and entry.url == outline.home:
                 edited.summary = edit["description"]
             if edit.keys() & {"title", "description"}:
-                entry.reword(title=edit.get("title"), note=edit.get("description"))
+                entry.reword("pipeline", title=edit.get("title"), note=edit.get("description"))
                 entry.has_own_note |= "description" in edit
             placed.append((edit.get("section", section.name), entry))
     edited.name = options.name if is_main and options.name else edited.name
@@ -149,7 +151,12 @@ def _with_sections(outline: Outline, placed: list[tuple[str, Entry]], names: dic
     for name, entry in placed:
         sections.setdefault(names.get(name, name), []).append(entry)
     left_out = sections.pop("", [])
-    kept = [Section(name, sections[name]) for name in sorted(sections, key=OPTIONAL.__eq__) if sections[name]]
+    rules = {names.get(each.name, each.name): each.rule for each in outline.sections}
+    kept = [
+        Section(name, sections[name], rules.get(name, "pipeline"))
+        for name in sorted(sections, key=OPTIONAL.__eq__)
+        if sections[name]
+    ]
     return replace(outline, sections=kept, left_out=left_out)
 
 

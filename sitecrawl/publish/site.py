@@ -13,7 +13,7 @@ from sitecrawl.models import Page, PageKind, PublishedPage
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.edits import content_hash, edited_outline
-from sitecrawl.publish.outline import Entry, Outline, Section, build_outline
+from sitecrawl.publish.outline import Entry, Outline, Section, Source, build_outline
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.outline.variants import Variant, Variants
@@ -22,10 +22,12 @@ from sitecrawl.publish.warnings import full_text_notices
 from sitecrawl.rules.titles import own_title
 from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.edits import edit_of, has_edits
+from sitecrawl.snapshot.own_index import own_index_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.ai_signals import tags_decline_snippets
+from sitecrawl.web.ai_signals import declines_snippets, tags_decline_snippets
+from sitecrawl.web.llms_txt import LlmsTxt
 from sitecrawl.web.text import estimate_tokens
-from sitecrawl.web.urls import origin_of
+from sitecrawl.web.urls import origin_of, site_of
 
 MAIN = Variant()
 
@@ -54,14 +56,18 @@ class PublishedSite:
                 self._urls_of.setdefault(variant, []).append(page.url)
         editor = EditorialRules(options, self.scope.home)
         self.outlines = {
-            variant: build_outline(
-                run, partial(self._stored, variant), self.scope, editor, self.kinds, is_main=variant == MAIN
-            )
+            variant: build_outline(self._source_of(variant), editor, is_main=variant == MAIN)
             for variant in sorted(self._urls_of)
         }
         main = self.outlines[MAIN]
         gc.collect()  # Frees the outlines' trees, whose nodes refer to each other.
-        main.name, main.summary = options.name or main.name, options.summary or main.summary
+        if options.name:
+            main.name, main.name_rule = options.name, "option"
+        if options.summary:
+            main.summary, main.summary_rule = options.summary, "option"
+        self._versions = {
+            url: variant.version for variant, urls in self._urls_of.items() if variant.version for url in urls
+        }
         self.notices: list[Notice] = list(editor.notices(main.sections))
         self.warn(full_text_notices(run, options))
         self._is_edited = False
@@ -141,6 +147,30 @@ class PublishedSite:
     def _edited_markdown(self, entry: Entry) -> str:
         edit = edit_of(self.run, entry.url) if self._is_edited else {}
         return str(edit["markdown"]) if "markdown" in edit else self._markdown(entry)
+
+    def version_of(self, url: str) -> str:
+        """Empty for a page of the main version."""
+        return self._versions.get(url, "")
+
+    def _source_of(self, variant: Variant) -> Source:
+        run, home = self.run, next(self._stored(variant), None)
+        return Source(
+            host=site_of(self.scope.home),
+            folder_depth=self.scope.folder.count("/"),
+            pages=partial(self._stored, variant),
+            facts_of=lambda url: run.page(url).facts,
+            kind_of=lambda page: self.kinds.of(page).kind,
+            menus=run.menus,
+            may_quote=self._may_quote,
+            published_url_for=run.published_url_for,
+            home_links=run.links(home.document) if home else [],
+            home_markdown=run.markdown(home.document) if home else "",
+            own_index=(own_index_of(run) if variant == MAIN else None) or LlmsTxt(),
+        )
+
+    def _may_quote(self, page: StoredPage) -> bool:
+        """--no-ai-signals lifts a page's refusal."""
+        return not (declines_snippets(page.ai_signals) and self.run.options.get("ai_signals", True))
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         if variant != MAIN:

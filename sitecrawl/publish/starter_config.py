@@ -18,9 +18,10 @@ from sitecrawl.web.urls import origin_of, split_origin
 _OPENING = """\
 # The outline that sitecrawl found. As it stands, this file changes nothing.
 # Edit it, then run `sitecrawl export` on the output folder; later crawls from this folder read it too.
+# A comment like "by sidebars" names the signal or rule that found it. `sitecrawl explain` does so for a page.
 
-name = {name}
-summary = {summary}
+name = {name}  # by {name_rule}
+summary = {summary}  # by {summary_rule}
 # details = "A paragraph below the summary."
 
 # Patterns are regular expressions over a page's path.
@@ -58,14 +59,16 @@ def write_starter_config(options: InitOptions) -> Path:
 
 def _config_for(site: PublishedSite) -> str:
     main = site.outlines[MAIN]
-    tables = []
+    tables, rules = [], {section.name: section.rule for section in main.sections}
     for name, patterns in _patterns(main, list(site.outlines.values()), origin_of(site.scope.home)).items():
         items = [_quoted(pattern) if "'" in pattern else f"'{pattern}'" for pattern in patterns]
         listed = ", ".join(items)
         listed = listed if len(listed) < _LONGEST_LINE else "".join(["\n", *(f"    {item},\n" for item in items)])
-        tables.append(f"\n[[sections]]\nname = {_quoted(name)}\nmatch = [{listed}]\n")
+        tables.append(f"\n[[sections]]\nname = {_quoted(name)}  # by {rules[name]}\nmatch = [{listed}]\n")
     tables += [*_owners_words(main, origin_of(site.scope.home)), _ENDING]
-    return _OPENING.format(name=_quoted(main.name), summary=_quoted(main.summary)) + "".join(tables)
+    name, summary = _quoted(main.name), _quoted(main.summary)
+    opening = _OPENING.format(name=name, summary=summary, name_rule=main.name_rule, summary_rule=main.summary_rule)
+    return opening + "".join(tables)
 
 
 def _owners_words(main: Outline, origin: str) -> Iterator[str]:

@@ -39,7 +39,7 @@ class Summaries:
         for entry, text in self._subjects():
             if answer := self._answers.get(text):
                 if entry:
-                    entry.reword(note=answer)
+                    entry.reword("language-model", note=answer)
                 else:
                     self._main.summary = answer
 

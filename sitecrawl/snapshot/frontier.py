@@ -1,7 +1,7 @@
 """A run's frontier: the rows that a crawl adds, takes and gives an outcome."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from sitecrawl.models import IN_SITEMAP, Document, FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.snapshot.documents import save_document
@@ -57,6 +57,12 @@ class Frontier:
                    WHERE run = :run AND key = :key""",
                 ({"date": lastmod, "mark": mark, "run": self._run, "key": found.key} for found, lastmod in listed),
             )
+
+    def add_alternates(self, alternates: Mapping[str, list[tuple[str, str]]]) -> None:
+        """For some keys that were added, the (hreflang, URL) pairs that a sitemap gives."""
+        with self._db:
+            rows = ((json.dumps(pairs), self._run, key) for key, pairs in alternates.items())
+            self._db.executemany("UPDATE urls SET alternates = ? WHERE run = ? AND key = ?", rows)
 
     def is_listed(self, key: str) -> bool:
         query = "SELECT 1 FROM urls WHERE run = ? AND key = ? AND in_sitemap"

@@ -37,6 +37,7 @@ CREATE TABLE urls (
     canonical       TEXT,              -- key that the page names as its canonical
     unchecked_since TEXT,              -- when that copy first stood in
     refusals        INTEGER NOT NULL DEFAULT 0,  -- the runs in a row in which the page was refused or empty
+    alternates      TEXT,              -- JSON: the (hreflang, URL) pairs that a sitemap gives it
     PRIMARY KEY (run, key)
 ) WITHOUT ROWID;
 

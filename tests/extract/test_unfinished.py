@@ -136,6 +136,7 @@ def test_a_placeholder_that_gives_way_to_nothing_is_no_gain():
     [
         '<button aria-expanded="false" aria-controls="a">Is there parking?</button><div id="a" hidden></div>',
         '<div><h3><button aria-expanded="false">Is there parking?</button></h3></div>',
+        '<div><button aria-expanded="false">Is there parking?</button><div hidden></div></div>',
         "<fee-table></fee-table>",
     ],
 )
@@ -149,11 +150,18 @@ def test_an_empty_panel_or_custom_element_is_a_sign(markup):
         '<button aria-expanded="false" aria-controls="a">Is there parking?</button><div id="a" hidden>Yes.</div>',
         '<button aria-expanded="false" aria-haspopup="menu" aria-controls="a">Copy as</button><div id="a"></div>',
         '<ion-icon name="star"></ion-icon>',
-        "<p>Posted <time-ago></time-ago></p>",
+        "<h2>Fees <copy-link></copy-link></h2>",
+        "<ul><li>Clay<li>Slip</ul><button>Print</button>",
     ],
 )
 def test_a_filled_panel_a_menu_or_an_icon_is_no_sign(markup):
     assert not read(markup).unfinished
+
+
+def test_a_button_after_a_list_of_links_is_a_sign():
+    assert (
+        "button" in read('<ul><li><a href="/a">A</a><li><a href="/b">B</a></ul><p><button>Más</button></p>').unfinished
+    )
 
 
 def faq(question, answer):

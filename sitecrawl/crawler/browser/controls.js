@@ -20,12 +20,13 @@
 
   __sitecrawl.controls = {
     isSafe: (control) =>
-      [control.closest("a[href]"), ...control.querySelectorAll("a[href]")].every(stays) &&
+      [control.closest("[href]"), ...control.querySelectorAll("a[href]")].every(stays) &&
       !sends(control.closest("button, input")) && !control.disabled && control.ariaDisabled !== "true",
     press(control) {
       if (!isGuarded) guard();
+      control = control.shadowRoot?.querySelector("button") ?? control;
       for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
-        control.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, pointerType: "mouse" }));
+        control.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" }));
       }
     },
     hasTriedToLeave: () => hasTriedToLeave,

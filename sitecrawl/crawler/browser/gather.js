@@ -53,7 +53,8 @@
 
   // With `keepsAll`, nothing that has gone is given up. Otherwise only rows are kept, and placeholders go.
   const merge = (old, now, keepsAll) => {
-    if (old.isEqualNode(now)) return;
+    // A template's content, which holds a shadow root here, does not count for isEqualNode.
+    if (old.isEqualNode(now) && !old.querySelector?.("template") && old.localName !== "template") return;
     if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = now.data);
     if (isHidden(now) && !isHidden(old)) return;
     for (const { name } of [...old.attributes]) old.removeAttribute(name);

@@ -4,7 +4,7 @@
   const { isSafe, press, hasTriedToLeave } = __sitecrawl.controls;
   const AROUND_THE_CONTENT = "body > header, footer, aside, dialog, [role=banner], [role=dialog], [role=menu], [role=menubar], [role=toolbar], [role=search], [role=tablist]";
   const NAVIGATION = "nav, [role=navigation]";
-  const MOST_LISTS = 5, LEVELS = 4;
+  const MOST_LISTS = 5, LEVELS = 7;
 
   const textOf = (element) => element?.textContent.trim().replace(/\s+/g, " ") ?? "";
   const content = () => document.querySelector("main, [role=main]");
@@ -73,9 +73,15 @@
   // A row is known by its first words and its first link, so that a switch of its prices adds no row.
   const nameOf = (row) => `${(row.innerText ?? "").trim().split(/[\n\t]/)[0]} ${(row.closest("a") ?? row.querySelector("a"))?.href}`;
 
+  // A web component keeps its button in its shadow root.
+  const customButtons = () => {
+    const hosts = [...document.querySelectorAll(":defined")].filter((each) => each.shadowRoot?.querySelector("button"));
+    return [...new Set(hosts.map((each) => each.localName))].filter((name) => name.endsWith("button")).map((name) => `, ${name}`).join("");
+  };
+
   const pagers = () => {
     const groups = new Map();
-    for (const control of inTheContent("button, [role=button], a[href]:is([href='#'], [href^=javascript])")) {
+    for (const control of inTheContent(`button, [role=button], a:is([href='#'], [href^=javascript])${customButtons()}`)) {
       const isAToggle = control.ariaPressed !== null || control.role === "switch" || control.ariaExpanded === "true";
       const place = !isAToggle && !opensAPopUp(control) && !control.closest("form") && (content() || !control.closest(NAVIGATION)) && placeOf(control);
       if (place) groups.set(place.list, { ...place, controls: [...(groups.get(place.list)?.controls ?? []), control] });

@@ -69,14 +69,12 @@
     return written;
   };
 
-  const COUNTING_MS = 400;
-  let figureChanges = [];
-  const isAFigure = (text) => text.length < 16 && /\d/.test(text) && !/\d:\d/.test(text);
-  new MutationObserver((records) => {
-    if (records.some(({ target }) => !target.firstElementChild && isAFigure(target.textContent ?? ""))) {
-      figureChanges = [...figureChanges.slice(-1), performance.now()];
-    }
-  }).observe(document, { subtree: true, childList: true, characterData: true });
+  // For each of the last few looks at the page, whether its figures had changed.
+  let figures, figureChanges = [];
+  const lookAtFigures = () => {
+    const now = sitecrawl.text().replace(/\D+/g, " ");
+    [figureChanges, figures] = [[...figureChanges.slice(-2), figures !== undefined && now !== figures], now];
+  };
 
   const sitecrawl = {
     // A screen at a time, so that every part comes into view. Whether there was any way to go.
@@ -99,6 +97,7 @@
       if (!root || document.readyState === "loading") return null;
       const roots = [root, ...shadowRoots(root)];
       if (selector && !roots.some((each) => each.querySelector(selector))) return null;
+      lookAtFigures();
       let hash = 0;
       for (const each of roots) {
         const text = each.textContent.replace(/\d+/g, "");
@@ -108,7 +107,11 @@
     },
 
     // Whether a figure is being animated. A clock changes only once a second.
-    isCounting: () => figureChanges.length > 1 && performance.now() - figureChanges.at(-2) < COUNTING_MS,
+    isCounting() {
+      const wasCounting = figureChanges.filter(Boolean).length > 1;
+      if (wasCounting) lookAtFigures();
+      return wasCounting;
+    },
 
     // The page as it is now, or with all that was gathered from it.
     html: () => __sitecrawl.gather.html() ?? sitecrawl.htmlNow(),

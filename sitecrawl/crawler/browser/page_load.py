@@ -49,7 +49,7 @@ class PageLoad:
         """The page as far as it has been read. From then on, neither a time-out nor a redirect costs it."""
         self._before_a_failure = ""
         """Its HTML before it learnt that data which it needed had failed."""
-        self._answered_at = 0.0
+        self._answered_at = self._seconds_counting = 0.0
         self._clock = 0.0
         """Seconds spent, less those spent waiting for the throttle."""
 
@@ -200,9 +200,9 @@ class PageLoad:
                 failures.needed += released
                 self._before_a_failure = self._before_a_failure or html
                 state = await self._until_still(page, quiet)
-        began = self._clock
-        while await page.evaluate("__sitecrawl.isCounting()") and self._clock - began < _MAX_SECONDS_COUNTING:
+        while self._seconds_counting < _MAX_SECONDS_COUNTING and await page.evaluate("__sitecrawl.isCounting()"):
             await asyncio.sleep(_TICK)
+            self._seconds_counting += _TICK
 
     async def _until_still(self, page: "OpenPage", quiet: float) -> object:
         """Wait until the text stops changing and nothing is loading. A page that never stops is given a few seconds."""

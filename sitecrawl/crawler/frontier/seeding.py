@@ -23,8 +23,10 @@ async def seed(crawler: Crawler, state: CrawlState, options: CrawlOptions, start
     admission, frontier, to_public = Admission(options, state.run.home), state.frontier, options.preview_map.to_public
 
     def add(entries: Iterable[SitemapEntry], source: str | None, *, is_a_sitemap: bool) -> None:
-        listed = [(admission.link(to_public(each.url), Wave(1), source), each.lastmod) for each in entries]
-        frontier.add_listed(listed, is_a_sitemap=is_a_sitemap)
+        listed = [(admission.link(to_public(each.url), Wave(1), source), each) for each in entries]
+        frontier.add_listed([(url, each.lastmod) for url, each in listed], is_a_sitemap=is_a_sitemap)
+        translated = ((url.key, each.alternates) for url, each in listed if each.alternates)
+        frontier.add_alternates({key: [(tag, to_public(url)) for tag, url in pairs] for key, pairs in translated})
 
     add(map(SitemapEntry, options.urls), None, is_a_sitemap=False)
     read: set[str] = set()

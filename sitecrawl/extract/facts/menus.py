@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -19,6 +20,7 @@ _SKIPPED = {"script", "style", "svg", "select", "input", "template", "form", "im
 _CURRENT = {"current", "active", "selected"}
 _FOR_SCREEN_READERS = re.compile(r" ?\((?:opens in|current|external)[^)]*\)")
 _PLAIN_CAPTION = 7
+_LINES_IN_A_COPY = 8
 
 
 @dataclass(slots=True)
@@ -37,7 +39,22 @@ class _Item:
 
 
 def read_menu(container: Node, base: Base, own_url: str) -> Menu:
-    return list(_lines(_MenuReader(base, own_url).inside(container), 0))[:LONGEST_MENU]
+    return _without_a_second_copy(list(_lines(_MenuReader(base, own_url).inside(container), 0))[:LONGEST_MENU])
+
+
+def _without_a_second_copy(menu: Menu) -> Menu:
+    """A theme may write a menu for phones, and then all or a part of it again for desktops."""
+    seen: set[tuple[str, str | None]] = set()
+    is_repeated = []
+    for _, label, url in menu:
+        is_repeated.append((label, url) in seen)
+        seen.add((label, url))
+    kept: Menu = []
+    for repeats, run in groupby(zip(is_repeated, menu, strict=True), lambda pair: pair[0]):
+        lines = [line for _, line in run]
+        if not repeats or len(lines) < _LINES_IN_A_COPY:
+            kept += lines
+    return kept
 
 
 def label_of(link: Node) -> str:

@@ -24,16 +24,21 @@ _BYLINE = re.compile(r"[^|·•]{1,60}(?:[|·•][^|·•]{1,60}){2,}")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _MANY_PARTS = 5
 _PARTS_READ = 10
+_FIRST_PARTS = 2
 _TOPICS = 8
 _OPENINGS = 4
 _LONGEST_OPENING = 300
 
 
 def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
-    """The first paragraphs that are sentences about the page: not a byline, a label, or about one part."""
+    """The first paragraphs that are sentences about the page: not a byline, a label, or about one part.
+
+    With none of those, it is the first sentence of its first part.
+    """
     parts = sum(isinstance(block, Heading) and block.level > 1 for block in blocks)
     subject = heading or parts_of(title)[0]
     found: list[str] = []
+    under_a_heading: list[str] = []
     seen, above = 0, ""
     for block in blocks:
         if isinstance(block, Heading) and block.level > 1:
@@ -46,9 +51,11 @@ def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
         is_of_a_part = seen and parts >= _MANY_PARTS and not (seen < 3 and _introduces(above, subject))
         if (not is_of_a_part or _says_what_is(subject, whole)) and (text := _as_opening(block, not seen)):
             found.append(shorten(text, _LONGEST_OPENING))
+        elif seen <= _FIRST_PARTS and not above.endswith("?") and (text := _as_opening(block, is_at_the_top=False)):
+            under_a_heading.append(shorten(text, _LONGEST_OPENING))
         if len(found) == _OPENINGS or seen > _PARTS_READ:
             break
-    return found
+    return found or under_a_heading[:1]
 
 
 def topics(blocks: list[Block]) -> list[str]:

@@ -1,29 +1,28 @@
-"""The site as sections of pages, from its own menus, links and folders."""
+"""The site as sections of pages, from its own menus, links and folders. It is a pure function of a Source."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, is_only_home, site_name, site_summary
-from sitecrawl.publish.outline.kinds import PageKinds, Rank, Role, rank_of, role_of
+from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, Summary, is_only_home, site_name, site_summary
+from sitecrawl.publish.outline.kinds import Rank, Role, rank_of, role_of
 from sitecrawl.publish.outline.naming import PageNamer, make_distinct, settle_namesakes
-from sitecrawl.publish.outline.notes import descriptions_of, may_quote
-from sitecrawl.publish.outline.own_index import follow_own_index
+from sitecrawl.publish.outline.notes import Words, descriptions_of
+from sitecrawl.publish.outline.own_index import OWN_INDEX, follow_own_index
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
+from sitecrawl.publish.outline.source import Source
 from sitecrawl.publish.outline.structure import arrange_pages
-from sitecrawl.snapshot.own_index import own_index_of
-from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.llms_txt import LlmsTxt
-from sitecrawl.web.scope import Scope
+from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.text import shorten
-from sitecrawl.web.urls import site_of
 
-__all__ = ["OPTIONAL", "Entry", "Outline", "Section", "build_outline"]
+__all__ = ["OPTIONAL", "Entry", "Outline", "Section", "Source", "build_outline"]
 
 _FIRST_PAGES = 30
+
+_ApiDescriptions = dict[Entry, list[str]]
 
 
 @dataclass
@@ -39,64 +38,96 @@ class Outline:
     """The URL of the page that the name comes from."""
     summary_source: str = ""
     """The URL of the page that the summary comes from."""
+    name_rule: str = ""
+    summary_rule: str = ""
 
 
-def build_outline(
-    run: Run,
-    pages: Callable[[], Iterable[StoredPage]],
-    scope: Scope,
-    editor: EditorialRules,
-    kinds: PageKinds,
-    *,
-    is_main: bool,
-) -> Outline:
-    """`pages` gives the pages of one language and version, shallowest first, each time it is called."""
-    home, site, depth = next(iter(pages()), None), site_of(scope.home), scope.folder.count("/")
+def build_outline(source: Source, editor: EditorialRules, *, is_main: bool) -> Outline:
+    home = next(iter(source.pages()), None)
     if home is None:
-        return Outline(site, f"The pages of {site}.", editor.arrange([], is_main=is_main), [])
-    naming, hints = PageNamer(pages, depth), StructureHints(run.published_url_for)
-    descriptions: dict[Entry, list[str]] = {}
-    for page in pages():
-        entry, kind = naming.entry(page), kinds.of(page).kind
-        entry.role, entry.rank = role_of(page, kind, depth), rank_of(page, kind, depth)
-        if not may_quote(run, page):
-            entry.may_be_quoted = False
-            entry.reword(note="")
-        hints.add(entry, page, kind)
-        if urls := [url for url in page.facts.api_descriptions if "#" not in url and url != page.url]:
-            descriptions[entry] = urls
+        return Outline(source.host, f"The pages of {source.host}.", editor.arrange([], is_main=is_main), [])
+    namer = PageNamer(source.pages, source.folder_depth)
+    hints, api_descriptions = _read_pages(source, namer)
     editor.choose_roles(hints.entries)
-    own = (own_index_of(run) if is_main else None) or LlmsTxt()
-    sections = _sections(run, hints, own, naming.site_parts)
+    sections = _find_sections(source, hints, namer.site_parts)
 
-    indexed = (entry for entry in hints.entries if entry.role is Role.CONTENT)
-    titles = [run.page(entry.url).facts.title for entry in islice(indexed, _FIRST_PAGES)]
-    name = own.name or site_name(home.facts, naming.site_parts, titles) or site
-    # A blog's start page quotes its latest posts, which say nothing of the blog.
-    quotes = [text for text in home.facts.openings if naming.notes.is_quoted(text)]
-    is_a_feed = bool(quotes) and home.facts.teasers > 0
-    firsts = islice((entry for section in sections for entry in section.entries), _FIRST_PAGES)
-    others = (run.page(entry.url).facts for entry in firsts if entry.rank is not Rank.POST and entry.may_be_quoted)
-    if may_quote(run, home):
-        facts, markdown = home.facts, "" if is_a_feed else run.markdown(home.document)
-    else:
-        facts, markdown = replace(home.facts, description="", social_description="", tagline=""), ""
-    summary, source = (own.summary, "") if own.summary else site_summary(name, facts, markdown, others)
-    if name != site and (is_a_feed or is_only_home(hints.home.title, name)):
-        hints.home.reword(title=name)
-    is_only_teasers = home.facts.teasers > 2 and not home.facts.openings
-    if (is_a_feed or is_only_teasers) and not descriptions_of(home.facts):
-        hints.home.reword(note="")
+    is_a_feed = _is_a_feed(home, namer)
+    name = _find_name(source, home, hints, namer)
+    summary = _find_summary(source, home, name.text, sections, is_a_feed=is_a_feed)
+    _reword_the_start_page(hints.home, home, name, is_a_feed=is_a_feed)
 
     editor.reword(hints.entries)
     sections = editor.arrange(sections, is_main=is_main)
     make_distinct(entry for section in sections for entry in section.entries)
-    for section in sections if descriptions else ():
+    _add_api_descriptions(sections, api_descriptions)
+    left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
+    text = shorten(summary.text, 2 * LONGEST_SUMMARY)
+    return Outline(name.text, text, sections, left_out, home.url, summary.source, name.rule, summary.rule)
+
+
+def _read_pages(source: Source, namer: PageNamer) -> tuple[StructureHints, _ApiDescriptions]:
+    """Makes an entry of each page, and gathers what it says of the site's structure."""
+    hints, api_descriptions = StructureHints(source.published_url_for), _ApiDescriptions()
+    for page in source.pages():
+        entry, kind = namer.entry(page), source.kind_of(page)
+        entry.role = role_of(page, kind, source.folder_depth)
+        entry.rank = rank_of(page, kind, source.folder_depth)
+        if not source.may_quote(page):
+            entry.may_be_quoted = False
+            entry.reword("declines-snippets", note="")
+        hints.add(entry, page, kind)
+        if urls := [url for url in page.facts.api_descriptions if "#" not in url and url != page.url]:
+            api_descriptions[entry] = urls
+    return hints, api_descriptions
+
+
+def _find_sections(source: Source, hints: StructureHints, site_names: Container[str]) -> list[Section]:
+    most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
+    ordered = settle_namesakes(arrange_pages(hints, source.menus(most_shown), source.home_links, site_names))
+    optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
+    sections = [*sections_of(ordered), Section(OPTIONAL, optional, "legal-old-or-generated")]
+    return follow_own_index(sections, source.own_index, hints) if source.own_index.links else sections
+
+
+def _is_a_feed(home: StoredPage, namer: PageNamer) -> bool:
+    """A blog's start page quotes its latest posts, which say nothing of the blog."""
+    return home.facts.teasers > 0 and any(map(namer.notes.is_quoted, home.facts.openings))
+
+
+def _find_name(source: Source, home: StoredPage, hints: StructureHints, namer: PageNamer) -> Words:
+    if source.own_index.name:
+        return Words(source.own_index.name, OWN_INDEX)
+    indexed = (entry for entry in hints.entries if entry.role is Role.CONTENT)
+    titles = [source.facts_of(entry.url).title for entry in islice(indexed, _FIRST_PAGES)]
+    name = site_name(home.facts, namer.site_parts, titles)
+    return name if name.text else Words(source.host, "host")
+
+
+def _find_summary(source: Source, home: StoredPage, name: str, sections: list[Section], *, is_a_feed: bool) -> Summary:
+    if source.own_index.summary:
+        return Summary(source.own_index.summary, OWN_INDEX, "")
+    firsts = islice((entry for section in sections for entry in section.entries if entry.document), _FIRST_PAGES)
+    others = (source.facts_of(entry.url) for entry in firsts if entry.rank is not Rank.POST and entry.may_be_quoted)
+    if not source.may_quote(home):
+        return site_summary(name, replace(home.facts, description="", social_description="", tagline=""), "", others)
+    return site_summary(name, home.facts, "" if is_a_feed else source.home_markdown, others)
+
+
+def _reword_the_start_page(entry: Entry, home: StoredPage, name: Words, *, is_a_feed: bool) -> None:
+    if name.rule != "host" and (is_a_feed or is_only_home(entry.title, name.text)):
+        entry.reword("sites-name", title=name.text)
+    is_only_teasers = home.facts.teasers > 2 and not home.facts.openings
+    if (is_a_feed or is_only_teasers) and not descriptions_of(home.facts):
+        entry.reword("only-teasers", note="")
+
+
+def _add_api_descriptions(sections: list[Section], descriptions: _ApiDescriptions) -> None:
+    if not descriptions:
+        return
+    for section in sections:
         section.entries = [
             each for entry in section.entries for each in _with_links(entry, descriptions.get(entry, []))
         ]
-    left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
-    return Outline(name, shorten(summary, 2 * LONGEST_SUMMARY), sections, left_out, home.url, source)
 
 
 def _with_links(entry: Entry, api_descriptions: list[str]) -> Iterator[Entry]:
@@ -105,12 +136,3 @@ def _with_links(entry: Entry, api_descriptions: list[str]) -> Iterator[Entry]:
         link = Entry.link(url, f"{entry.title}: OpenAPI description", "The same API, for programs to read.")
         link.group, link.rank = entry.group, entry.rank
         yield link
-
-
-def _sections(run: Run, hints: StructureHints, own: LlmsTxt, site_names: Container[str]) -> list[Section]:
-    most_shown = sorted(hints.shown_on, key=lambda digest: -len(hints.shown_on[digest]))
-    menus, home_links = run.menus(most_shown), run.links(hints.home.document)
-    ordered = settle_namesakes(arrange_pages(hints, menus, home_links, site_names))
-    optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
-    sections = [*sections_of(ordered), Section(OPTIONAL, optional)]
-    return follow_own_index(sections, own, hints) if own.links else sections

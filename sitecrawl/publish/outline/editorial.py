@@ -11,6 +11,8 @@ from sitecrawl.publish.outline.sections import OPTIONAL, Section
 from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import loose_key, resolve
 
+_BY_THE_OWNER = "config-file"
+
 
 class EditorialRules:
     """Applies the owner's titles, notes, sections, pins and hidden pages to an outline."""
@@ -43,7 +45,7 @@ class EditorialRules:
             for chosen, attribute in ((self._titles, "title"), (self._notes, "note")):
                 if key in chosen:
                     self._unused.pop(chosen[key][0], None)
-                    entry.reword(**{attribute: chosen[key][1]})
+                    entry.reword(_BY_THE_OWNER, **{attribute: chosen[key][1]})
             entry.has_own_note |= key in self._notes
 
     def arrange(self, sections: list[Section], *, is_main: bool) -> list[Section]:
@@ -64,7 +66,8 @@ class EditorialRules:
         for entries in arranged.values():
             entries.sort(key=self._pin_rank)
         names = sorted(arranged, key=lambda name: name == OPTIONAL)
-        return [Section(name, arranged[name]) for name in names if arranged[name]]
+        rules = {section.name: section.rule for section in sections}
+        return [Section(name, arranged[name], rules.get(name, _BY_THE_OWNER)) for name in names if arranged[name]]
 
     def notices(self, sections: Iterable[Section]) -> Iterator[Notice]:
         names = {section.name for section in sections}

@@ -20,6 +20,8 @@ class Group:
     head: "Entry | None" = None
     may_be_small: bool = False
     """The site names it beside larger groups, so it stands even with one page."""
+    signal: str = ""
+    """The name of the signal that made it."""
 
     @property
     def is_a_year(self) -> bool:
@@ -51,8 +53,10 @@ class Entry:
         "is_in_order",
         "is_pinned",
         "may_be_quoted",
+        "note_rule",
         "rank",
         "role",
+        "title_rule",
     )
 
     def __init__(
@@ -60,6 +64,8 @@ class Entry:
     ) -> None:
         """`document` is 0 for a link that is no page of the crawl."""
         self._texts, self._index = texts, texts.add((url, title, note, document, markdown_url))
+        self.title_rule = self.note_rule = ""
+        """The names of the rules that gave them."""
         self.role = Role.CONTENT
         self.rank = Rank.GUIDE
         self.group: Group | None = None
@@ -106,6 +112,8 @@ class Entry:
             return not self.is_pinned, self.rank, 0, 0
         return not self.is_pinned, max(self.rank, Rank.REFERENCE), self.level, -mentions[self.url]
 
-    def reword(self, *, title: str | None = None, note: str | None = None) -> None:
+    def reword(self, rule: str, *, title: str | None = None, note: str | None = None) -> None:
+        self.title_rule = self.title_rule if title is None else rule
+        self.note_rule = self.note_rule if note is None else rule
         title, note = self.title if title is None else title, self.note if note is None else note
         self._index = self._texts.add((self.url, title, note, self.document, self.markdown_url))

@@ -39,7 +39,7 @@ _LEGAL = re.compile(
     r"privacy(?:[-_]?(?:policy|notice|statement))?|terms[-_](?:of|and)[-_]\w+|tos|legal(?:[-_]?notices?)?|imprint"
     r"|impressum|datenschutz|cookies?[-_](?:policy|notice)|licen[cs]es?|copyright|disclaimer|eula"
 )
-_ABOUT_THE_SITE = re.compile(r"about|info|meta|pages|polic\w+|docs?|company|asf|stable|latest|v?[\d.]+|\w\w(?:-\w\w)?")
+_ABOUT_THE_SITE = re.compile(r"about|info|meta|pages|polic\w+|docs?|company|stable|latest|v?[\d.]+|\w\w(?:-\w\w)?")
 _RELEASES = re.compile(
     r"releases?(?:[-_]?notes?)?|rel[-_]?notes|change[-_]?logs?|changes|whats[-_]?new|release-[\d.-]+"
 )

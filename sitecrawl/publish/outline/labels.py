@@ -4,14 +4,15 @@ import re
 
 _CAPTION = re.compile(
     r"(?:\w+ )?(?:navigation|menu|nav|sidebar|links)(?: \w+)?|(?:table of |page |site )?contents|on this page|toc|index"
-    r"|(?:show|hide|open|close|toggle|expand|collapse|skip to|back to|go to|jump to)\b.*|search|more|home|top|main"
-    r"|views|namespaces|(?:personal|page|wiki) tools|(?:your |shopping )?(?:cart|basket)|uncategori[sz]ed|browse|pages"
+    r"|(?:show|hide|open|close|toggle|expand|collapse|skip to|back to|go to|jump to)\b.*|more|home|top|main"
+    r"|(?:personal|page|wiki) tools|(?:your |shopping )?(?:cart|basket)|uncategori[sz]ed"
     r"|(?:copyright|©|welcome)\b.*|all \w+|.*\?",
     re.IGNORECASE,
 )
+_MAY_BE_A_CAPTION = ("views", "search", "namespaces", "browse", "pages")
 _WIDGET = re.compile(
     r"(?:recent|latest|popular|related|top|featured|older|newer) \w+(?: posts)?|archives?|tags|tag cloud|meta|blogroll"
-    r"|(?:other )?(?:versions?|languages?)|(?:previous|next) topic|this page",
+    r"|(?:other )?(?:versions?|languages?)|(?:previous|next)(?: topic)?|this page",
     re.IGNORECASE,
 )
 _MONTH = re.compile(
@@ -27,9 +28,11 @@ _DECORATION = re.compile(r"^[^\w(\"'“.@]+|[^\w)\"'”?+#™®.]+$")
 _ACRONYMS = {"api", "apis", "cli", "faq", "sdk", "sql", "ui", "http", "css", "html", "js", "ai"}
 
 
-def as_name(label: str) -> str:
-    """Empty for a control, a menu's own caption, a month or a number."""
+def as_name(label: str, *, is_among_names: bool = False) -> str:
+    """Empty for a control, a menu's own caption, a month or a number. "Views" is a name beside "Models"."""
     name = _DECORATION.sub("", unnumbered(_DECORATION.sub("", label)))
+    if name.lower() in _MAY_BE_A_CAPTION:
+        return name if is_among_names else ""
     has_words = len(name) > 1 and any(map(str.isalpha, name))
     is_a_name = (has_words or _YEAR_OR_VERSION.fullmatch(name)) and not _CAPTION.fullmatch(name)
     return name if is_a_name and not _MONTH.fullmatch(name) else ""

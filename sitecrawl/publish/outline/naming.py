@@ -10,11 +10,11 @@ from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.entry import Entry, Texts
 from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
-from sitecrawl.publish.outline.notes import NoteWriter
+from sitecrawl.publish.outline.notes import NoteWriter, Words
 from sitecrawl.rules.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.web.text import shorten, words_of
-from sitecrawl.web.urls import segments_of, split_origin
+from sitecrawl.web.urls import segments_of, site_of, split_origin
 
 _LONGEST_TITLE = 150
 _SAYS_NOTHING = ("", "index", "untitled", "readme", "top", "na", "none", "undefined")
@@ -39,32 +39,45 @@ class PageNamer:
         self._texts = Texts()
 
     def entry(self, page: StoredPage) -> Entry:
-        facts = page.facts
-        title = shorten(self._title(page), _LONGEST_TITLE) or split_origin(page.url)[1]
+        facts, title = page.facts, self._title(page)
+        text = shorten(title.text, _LONGEST_TITLE) or split_origin(page.url)[1]
+        note = self.notes.note(facts, text)
         markdown_url = facts.markdown_url if facts.is_from_markdown else None
-        entry = Entry(self._texts, page.url, title, self.notes.note(facts, title), page.document, markdown_url)
-        is_from_the_url = not facts.heading and words_of(title) <= words_of(page.url)
-        entry.has_weak_title = page.depth > 0 and (is_from_the_url or title in self.site_parts)
+        entry = Entry(self._texts, page.url, text, note.text, page.document, markdown_url)
+        entry.title_rule, entry.note_rule = title.rule, note.rule
+        is_from_the_url = not facts.heading and words_of(text) <= words_of(page.url)
+        entry.has_weak_title = page.depth > 0 and (is_from_the_url or text in self.site_parts)
         return entry
 
-    def _title(self, page: StoredPage) -> str:
+    def _title(self, page: StoredPage) -> Words:
         facts = page.facts
         shared = {*self.site_parts, *self._endings.get(self._folder_of(page), ()), facts.site_name}
-        title = own_title(facts.title, facts.heading, shared, knows_the_site=bool(self.site_parts))
-        is_shared = self.notes.is_shared_title(facts.title) and (
-            title in shared or facts.heading.lower() not in _SAYS_LITTLE
-        )
-        is_an_id = " " not in title and title in dict(parse_qsl(urlsplit(page.url).query)).values()
-        is_a_bare_version = _VERSION.fullmatch(title) and title in facts.heading
-        if facts.heading and (is_shared or is_an_id or is_a_bare_version or title.lower() in _SAYS_NOTHING):
-            title = own_title(facts.heading, "", self.site_parts)
-        is_the_sites = title in self.site_parts and not facts.heading
-        if (is_the_sites or title.lower() in _SAYS_NOTHING) and page.depth and (path := segments_of(page.url)):
-            return readable(path[-1]) if title.lower() != path[-1].lower() else title
+        title = Words(own_title(facts.title, facts.heading, shared, knows_the_site=bool(self.site_parts)), "title")
+        if facts.heading and self._heading_says_more(page, title.text, shared):
+            title = Words(own_title(facts.heading, "", self.site_parts), "heading")
+        if _is_a_number(title.text):
+            whole = next((text for text in (facts.heading, facts.title) if text and not _is_a_number(text)), title.text)
+            return Words(whole, "whole-title")
+        is_the_sites = title.text in self.site_parts and not facts.heading
+        name = "".join(segments_of(page.url)[-1:]) if page.depth else ""
+        if (is_the_sites or title.text.lower() in _SAYS_NOTHING) and name and name.lower() != title.text.lower():
+            return Words(readable(name), "file-name")
         return title
+
+    def _heading_says_more(self, page: StoredPage, title: str, shared: set[str]) -> bool:
+        facts = page.facts
+        if self.notes.is_shared_title(facts.title) and (title in shared or facts.heading.lower() not in _SAYS_LITTLE):
+            return True
+        is_an_id = " " not in title and title in dict(parse_qsl(urlsplit(page.url).query)).values()
+        is_a_bare_version = bool(_VERSION.fullmatch(title)) and title in facts.heading
+        return is_an_id or is_a_bare_version or title.lower() in _SAYS_NOTHING
 
     def _folder_of(self, page: StoredPage) -> str:
         return "".join(segments_of(page.url)[self._folder_depth : -1][:1])
+
+
+def _is_a_number(title: str) -> bool:
+    return title.lstrip("#").isdecimal()
 
 
 def _shared_endings(titles: list[str]) -> set[str]:
@@ -79,33 +92,51 @@ def settle_namesakes(entries: list[Entry]) -> list[Entry]:
         count = times.get(hash(entry.title), 0)
         if count >= _MANY_NAMESAKES and not entry.is_in_order and (path := segments_of(entry.url)):
             if not any(map(str.isdigit, path[-1])):
-                entry.reword(title=readable(path[-1]))
+                entry.reword("file-name", title=readable(path[-1]))
             elif count < len(entries) / 2 and entry.rank is Rank.GUIDE:
                 entry.role = Role.OPTIONAL
     return [entry for entry in entries if entry.role is Role.CONTENT]
 
 
 def make_distinct(entries: Iterable[Entry]) -> None:
-    """Pages with one title are told apart by what they stand under, or else by their paths."""
+    """Pages with one title are told apart by what they stand under, or else by the words in their addresses."""
     entries = list(entries)
-    for distinguish in (_with_group, _with_path):
-        by_title: dict[str, list[Entry]] = defaultdict(list)
-        shared = repeated(hash(entry.title) for entry in entries)
-        for entry in entries:
-            if hash(entry.title) in shared:
-                by_title[entry.title].append(entry)
-        for group in by_title.values():
-            alike = repeated(hash(distinguish(entry)) for entry in group)
-            for entry in group:
-                if hash(title := distinguish(entry)) not in alike:
-                    entry.reword(title=title)
+    for rule, labels_of in (("with-its-group", _names_of_groups), ("with-words-of-its-address", _differing_words)):
+        for namesakes in _with_one_title(entries):
+            labels = labels_of(namesakes)
+            times = Counter(labels)
+            for entry, label in zip(namesakes, labels, strict=True):
+                if label and times[label] == 1:
+                    entry.reword(rule, title=f"{entry.title} ({label})")
 
 
-def _with_group(entry: Entry) -> str:
-    names = (group.name for group in entry.group.lineage()) if entry.group else ()
-    name = next((name for name in names if name.lower() != entry.title.lower()), "")
-    return f"{entry.title} ({name})" if name else entry.title
+def _with_one_title(entries: list[Entry]) -> list[list[Entry]]:
+    by_title: dict[str, list[Entry]] = defaultdict(list)
+    shared = repeated(hash(entry.title) for entry in entries)
+    for entry in entries:
+        if hash(entry.title) in shared:
+            by_title[entry.title].append(entry)
+    return list(by_title.values())
 
 
-def _with_path(entry: Entry) -> str:
-    return f"{entry.title} ({split_origin(entry.url)[1]})"
+def _names_of_groups(namesakes: list[Entry]) -> list[str]:
+    labels = []
+    for entry in namesakes:
+        names = (group.name for group in entry.group.lineage()) if entry.group else ()
+        labels.append(next((name for name in names if name.lower() != entry.title.lower()), ""))
+    return labels
+
+
+def _differing_words(namesakes: list[Entry]) -> list[str]:
+    """For each, the folders, file name and parameters that not all of them have."""
+    parts = [_parts_of_address(entry.url) for entry in namesakes]
+    in_all = set(parts[0]).intersection(*parts)
+    return [", ".join(readable(part) for part in each if part not in in_all) for each in parts]
+
+
+def _parts_of_address(url: str) -> list[str]:
+    address, _, route = url.partition("#")
+    parameters = [
+        f"{name} {value}".strip() for name, value in parse_qsl(urlsplit(address).query, keep_blank_values=True)
+    ]
+    return [site_of(url), *segments_of(address), *parameters, *filter(None, re.split(r"[!/?=&]", route))]

@@ -4,16 +4,26 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.labels import as_name
-from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.ai_signals import declines_snippets
+from sitecrawl.snapshot.run import StoredPage
+from sitecrawl.switches import is_on
 from sitecrawl.web.markdown import without_markup
 from sitecrawl.web.text import sentences_of, shorten, words_of
 
 LONGEST_NOTE = 180
+NOTE_RULES = (
+    "description",
+    "first-sentences",
+    "shared-description",
+    "derived-description",
+    "any-first-sentence",
+    "headings",
+    "copied-description",
+)
 
 _THROAT_CLEARING = re.compile(
     r"""\W*(?:
@@ -43,10 +53,19 @@ _SOURCE = re.compile(r"^(?:!\[|<|\{)|¶|\[\[")
 _THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "article", "module", "post"}
 _SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
 _ONLY_LINKS = 0.5
-_PARTS = 10
+_FEWEST_PARTS = 3
+_FEW_PAGES = 5
+_PAGES_WITH_ONE_PURPOSE = 2
 _PAGES_WITH_A_STOCK_HEADING = 4
 _PAGES_READ_FOR_HEADINGS = 2000
 _DESCRIBED, _OPENS_WITH_A_HEADING = hash(("page", "described")), hash(("page", "opens with a heading"))
+
+
+class Words(NamedTuple):
+    """A name, a title or a note, and the name of the rule that gave it."""
+
+    text: str
+    rule: str
 
 
 class NoteWriter:
@@ -64,46 +83,60 @@ class NoteWriter:
     def is_quoted(self, text: str) -> bool:
         return hash(text) in self._times
 
-    def note(self, facts: Page, title: str) -> str:
+    def note(self, facts: Page, title: str) -> Words:
+        """The first that says more than the title does."""
         known = self._site_words | words_of(title)
-        note = next((text for text in self._candidates(facts, title) if words_of(text) - known), "")
-        return shorten(note, LONGEST_NOTE)
+        for rule, texts in self._candidates(facts, title):
+            note = next((text for text in texts if words_of(text) - known), "")
+            if note and is_on(rule):
+                return Words(shorten(note, LONGEST_NOTE), rule)
+        return Words("", "")
 
-    def _candidates(self, facts: Page, title: str) -> Iterator[str]:
-        first = (
-            facts.openings[0] if facts.openings and self._times.get(hash(("first", facts.openings[0])), 1) < 3 else ""
-        )
-        own = [text for text in facts.openings if text == first or hash(text) not in self._times]
-        own = [text for text in own if not _LICENCE.search(text) or "licen" in title.lower()]
-        stated = [text for text in descriptions_of(facts) if hash(text) not in self._times]
-        stated, copied = ([], stated) if self._describes_by_copying else (stated, [])
+    def _candidates(self, facts: Page, title: str) -> Iterator[tuple[str, Iterable[str]]]:
+        """The name of each rule, with its texts."""
+        openings, descriptions = self._own_openings(facts, title), self._own_descriptions(facts)
+        stated, copied = ([], descriptions) if self._describes_by_copying else (descriptions, [])
         # Some generators take the page's first heading, or its first words, for its description.
         derived = [text for text in stated if _is_a_label(text, facts) or _is_cut_from(text, facts)]
-        yield from (to_the_point(text) for text in stated if text not in derived)
-        pointed = [text for text in map(to_the_point, own) if text and not _LEANS_ON_WHAT_CAME_BEFORE.match(text)]
-        is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
-        yield from pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
-        yield from derived
-        yield from (text for text in own if len(facts.topics) < 2 or to_the_point(text))
-        yield self._list_of_parts(facts)
-        yield from (_after_heading(text, facts) or text for text in copied)
+        yield "description", (to_the_point(text) for text in stated if text not in derived)
+        yield "first-sentences", _most_telling_first(openings, title)
+        yield "shared-description", self._shared_descriptions(facts)
+        yield "derived-description", derived
+        yield "any-first-sentence", (text for text in openings if len(facts.topics) < 2 or to_the_point(text))
+        yield "headings", [self._list_of_parts(facts)]
+        yield "copied-description", (after_heading(text, facts) or text for text in copied)
+
+    def _own_openings(self, facts: Page, title: str) -> list[str]:
+        own = []
+        for number, text in enumerate(facts.openings):
+            opens_few_pages = number == 0 and self._times.get(hash(("first", text)), 1) <= _PAGES_WITH_ONE_PURPOSE
+            is_fine_print = _LICENCE.search(text) and "licen" not in title.lower()
+            if (opens_few_pages or hash(text) not in self._times) and not is_fine_print:
+                own.append(text)
+        return own
+
+    def _own_descriptions(self, facts: Page) -> list[str]:
+        return [text for text in descriptions_of(facts) if hash(text) not in self._times]
+
+    def _shared_descriptions(self, facts: Page) -> list[str]:
+        """Two pages may have one purpose. On a small site, that is more likely the site's description."""
+        if self._times.get(_DESCRIBED, 0) <= _FEW_PAGES:
+            return []
+        return [text for text in descriptions_of(facts) if self._times.get(hash(text)) == _PAGES_WITH_ONE_PURPOSE]
 
     def _list_of_parts(self, facts: Page) -> str:
-        """Headings that many pages have, like "Downloads", are left out if enough others remain."""
+        """Without the headings that many pages have, like "Downloads". An index's entries would only say the same."""
         if facts.link_share >= _ONLY_LINKS:
-            return ""  # The entries after it say the same.
-        own = [each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING]
-        top = min((level for level, _, url in facts.contents if url), default=0)
-        parts = (own if len(own) > 1 else facts.topics) or [
-            label for level, label, url in facts.contents if url and level == top
-        ][:_PARTS]
-        names = [name for part in parts if (name := part if part.endswith(("?", "…")) else as_name(part))]
-        return "; ".join(names).replace("?; ", "? ") if len(names) > 1 else ""
+            return ""
+        own = (each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING)
+        names = dict.fromkeys(name for part in own if (name := part if part.endswith(("?", "…")) else as_name(part)))
+        return "; ".join(names).replace("?; ", "? ") if len(names) >= _FEWEST_PARTS else ""
 
 
-def may_quote(run: Run, page: StoredPage) -> bool:
-    """Whether a note or a summary may be made from the page. --no-ai-signals lifts its refusal."""
-    return not (declines_snippets(page.ai_signals) and run.options.get("ai_signals", True))
+def _most_telling_first(openings: list[str], title: str) -> list[str]:
+    pointed = [text for text in map(to_the_point, openings) if text and not _LEANS_ON_WHAT_CAME_BEFORE.match(text)]
+    is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
+    return pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
 
 
 def descriptions_of(facts: Page) -> list[str]:
@@ -142,10 +175,10 @@ def _is_cut_from(text: str, facts: Page) -> bool:
     """The page's text with a heading run in, or broken off."""
     is_broken_off = not re.search(r"(?<!\.)[.!?]$", text) and any(text[:30] in each for each in facts.openings)
     is_run_in = any(text.find(each[:30]) > 0 for each in facts.openings[:1])
-    return bool(facts.openings) and bool(_after_heading(text, facts) or is_broken_off or is_run_in)
+    return bool(facts.openings) and bool(after_heading(text, facts) or is_broken_off or is_run_in)
 
 
-def _after_heading(text: str, facts: Page) -> str:
+def after_heading(text: str, facts: Page) -> str:
     """What follows the page's heading, if `text` opens with it and does not go on as a sentence about it."""
     for heading in filter(None, [facts.heading, *facts.topics[:1]]):
         rest = text[len(heading) :] if text.startswith(heading) else ""
@@ -164,5 +197,5 @@ def _keys_of(facts: Page, number: int) -> set[int]:
     if number < _PAGES_READ_FOR_HEADINGS:
         keys.update(hash(("topic", topic)) for topic in facts.topics)
         for text in descriptions[:1]:
-            keys.update([_DESCRIBED, _OPENS_WITH_A_HEADING] if _after_heading(text, facts) else [_DESCRIBED])
+            keys.update([_DESCRIBED, _OPENS_WITH_A_HEADING] if after_heading(text, facts) else [_DESCRIBED])
     return keys

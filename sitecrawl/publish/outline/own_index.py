@@ -11,6 +11,8 @@ from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
 from sitecrawl.web.text import shorten, words_of
 from sitecrawl.web.urls import site_of
 
+OWN_INDEX = "sites-own-index"
+
 _FEW_PAGES = 12
 
 
@@ -27,7 +29,7 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
         if page and page.role is not Role.LISTING and page not in listed:
             listed[page] = link.section
             if words_of(link.note) - words_of(page.title):
-                page.reword(note=shorten(link.note, 2 * LONGEST_NOTE))
+                page.reword(OWN_INDEX, note=shorten(link.note, 2 * LONGEST_NOTE))
                 page.has_own_note = True
     if _divides_less(listed, sections):
         return sections
@@ -47,7 +49,9 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
         section_so_far += [page, *(each for each in followers[page] if each.title != name)]
     for name, pages in rest.items():
         arranged.setdefault(name, []).extend(pages)
-    return [Section(name, arranged[name]) for name in sorted(arranged, key=OPTIONAL.__eq__) if arranged[name]]
+    rules = {section.name: section.rule for section in sections} | dict.fromkeys(moved.values(), OWN_INDEX)
+    names = sorted(arranged, key=OPTIONAL.__eq__)
+    return [Section(name, arranged[name], rules.get(name, OWN_INDEX)) for name in names if arranged[name]]
 
 
 def _divides_less(listed: dict[Entry, str], sections: list[Section]) -> bool:

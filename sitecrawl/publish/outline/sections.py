@@ -16,6 +16,7 @@ OVERVIEW, OPTIONAL = "Overview", "Optional"
 MAX_SECTIONS = 36
 
 _LARGEST_FLAT_SECTION = 30
+_IN_NO_GROUP = "in-no-group"
 _FEW_PAGES = 12
 _FEW_LONE_PAGES = 4
 
@@ -26,6 +27,15 @@ class Section:
 
     name: str
     entries: list[Entry]
+    rule: str = ""
+    """The name of the signal or rule that made it."""
+
+
+class _Cut(NamedTuple):
+    name: str
+    parent: str | None
+    entries: list[Entry]
+    rule: str
 
 
 class _Part(NamedTuple):
@@ -38,15 +48,21 @@ class _Part(NamedTuple):
 def sections_of(entries: list[Entry]) -> list[Section]:
     """`entries` are in order: those of a whole site, or of one section that gets an index of its own."""
     sections: dict[str, list[Entry]] = {}
-    for name, parent, members in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
+    rules = {OVERVIEW: _IN_NO_GROUP}
+    for name, parent, members, rule in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
         if members:
             is_taken = name in sections and name != OVERVIEW and parent not in (None, name)
-            sections.setdefault(f"{parent}: {name}" if is_taken else name, []).extend(members)
+            full_name = f"{parent}: {name}" if is_taken else name
+            sections.setdefault(full_name, []).extend(members)
+            rules.setdefault(full_name, rule)
     if len(sections) == 1 and len(entries) > _LARGEST_FLAT_SECTION:
         sections = _by_titles(entries) or sections
     # A blog comes after the pages that the site is about.
     names = sorted(sections, key=lambda name: name != OVERVIEW and _is_news(sections[name]))
-    return [Section(f"{name} pages" if name == OPTIONAL else name, sections[name]) for name in names]
+    return [
+        Section(f"{name} pages" if name == OPTIONAL else name, sections[name], rules.get(name, "title-beginnings"))
+        for name in names
+    ]
 
 
 class _Cutter:
@@ -56,9 +72,7 @@ class _Cutter:
         self._total = len(entries) if self._is_a_blog else lasting
         self._guides = _guides_in(entries)
 
-    def cut(
-        self, group: Group | None, entries: list[Entry], room: int
-    ) -> Iterator[tuple[str, str | None, list[Entry]]]:
+    def cut(self, group: Group | None, entries: list[Entry], room: int) -> Iterator[_Cut]:
         """At most `room` sections, each with its parent's name. The first has the group's own loose pages."""
         parts = _parts_below(group, entries)
         groups = sorted((part for part in parts if part.group), key=lambda part: -len(part.entries))
@@ -69,17 +83,18 @@ class _Cutter:
         lone = _lone_chapters(parts, 0 if group else most_lone)
         name, above = group.name if group else OVERVIEW, group.parent.name if group and group.parent else None
         loose = [entry for part in parts if part.group not in standing for entry in part.entries if entry not in lone]
-        yield name, above, loose
+        yield _Cut(name, above, loose, group.signal if group else _IN_NO_GROUP)
         room -= len(standing) + len(lone)
         for part in parts:
             if part.group is None or part.group not in standing:
-                yield from ((unnumbered(entry.title), name, [entry]) for entry in part.entries if entry in lone)
+                chapters = (entry for entry in part.entries if entry in lone)
+                yield from (_Cut(unnumbered(entry.title), name, [entry], "lone-chapter") for entry in chapters)
             elif group and part.group.name == OVERVIEW:
-                yield name, None, part.entries
+                yield _Cut(name, None, part.entries, group.signal)
             elif room > 2 and self._swallows(part, [each for each in groups if each.group in standing]):
                 yield from self.cut(part.group, part.entries, room)
             else:
-                yield _full_name(part), name if group else None, part.entries
+                yield _Cut(_full_name(part), name if group else None, part.entries, part.group.signal)
 
     def _swallows(self, part: _Part, siblings: list[_Part]) -> bool:
         """It holds most of the site or of its guides, and the site divides it. It is one of `siblings`."""

@@ -12,8 +12,11 @@ from sitecrawl.publish.outline.signals.index_pages import IndexPages
 from sitecrawl.publish.outline.signals.parents import breadcrumbs, up_links
 from sitecrawl.publish.outline.signals.posts import categories, find_posts, group_by_year
 from sitecrawl.publish.outline.signals.sidebars import Sidebars
-from sitecrawl.publish.outline.signals.titles import kinds_in_titles
+from sitecrawl.publish.outline.signals.titles import title_endings
 from sitecrawl.publish.outline.tree import TreeBuilder
+from sitecrawl.switches import is_on
+
+SIGNALS = ("sidebars", "up-links", "breadcrumbs", "categories", "index-pages", "title-endings")
 
 
 def arrange_pages(
@@ -26,7 +29,7 @@ def arrange_pages(
     index_pages = IndexPages(hints, folders, linked)
     group_by_year(posts, folders)
     signals = [sidebars, up_links(hints), breadcrumbs(hints), categories(hints, folders), index_pages]
-    signals.append(kinds_in_titles(hints))
+    signals = [signal for signal in [*signals, title_endings(hints)] if is_on(signal.name)]
     root = TreeBuilder(signals, folders, site_names).build(
         [page for page in hints.entries[1:] if page.role is Role.CONTENT]
     )

@@ -53,6 +53,7 @@ class TreeBuilder:
             for source, members in found.items():
                 parts.setdefault(source.name.lower(), (source, []))[1].extend(members)
                 self._used.add(source)
+                source.signal = best.signal.name
             if len(loose) > _MANY_LOOSE_PAGES:
                 pages += loose
             else:
@@ -61,7 +62,7 @@ class TreeBuilder:
         self._used -= own_folders
         for source, members in parts.values():
             head = source.head if source.head in members else None
-            inner = Group(self._name_of(source, members), group, head, source.may_be_small)
+            inner = Group(self._name_of(source, members), group, head, source.may_be_small, source.signal)
             if group and inner.name == group.name:
                 node.children += members
                 continue

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from sitecrawl.errors import UsageError
 from sitecrawl.options import PublishOptions
-from sitecrawl.rules.versions import Path, preference, version_in, version_of
+from sitecrawl.rules.versions import Path, path_with_version, preference, version_in, version_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.urls import segments_of
 
 _MIN_PAGES = 3
 _UNNAMED = "current"
@@ -25,13 +24,15 @@ class Variants:
     """Says which language and version each page belongs to."""
 
     def __init__(self, run: Run, home: str, options: PublishOptions) -> None:
-        languages, start_language = Counter[str](), ""
+        languages, start_language, claims = Counter[str](), "", _Claims()
         for page in run.pages():
+            claims.add(page)
             languages[_language_of(page)] += 1
             start_language = _language_of(page) if page.depth == 0 else start_language
         self.language = _main_language(languages, start_language, options.language)
         self._languages = {name for name, count in languages.items() if count > 1 and name != self.language}
-        self._versions = _other_versions((url for url, _ in run.copies()), version_of(home), options.docs_version)
+        urls = (url for url, _ in run.copies())
+        self._versions = _other_versions(urls, version_of(home), options.docs_version, claims)
         # A page that is the same in two versions is published once, and then counts for the main one.
         merged = run.copies() if self._versions else ()
         self._shared = {hash(kept) for url, kept in merged if url != kept and not self._version(url)}
@@ -47,19 +48,47 @@ class Variants:
 
     def _version(self, url: str) -> str:
         """Empty for the main one."""
-        path = tuple(segments_of(url))
+        path = path_with_version(url)
         if (found := version_in(path)) is not None:
             return found[1] if found in self._versions else ""
         is_in_another = any(not name and path[: len(prefix)] == prefix for prefix, name in self._versions)
         return _UNNAMED if is_in_another else ""
 
 
-def _other_versions(urls: Iterable[str], start: str, wanted: str | None) -> set[tuple[Path, str]]:
+class _Claims:
+    """What the pages themselves say of versions."""
+
+    def __init__(self) -> None:
+        self._in_menus: dict[str, bool] = {}
+        self._with_canonicals_outside: set[tuple[Path, str]] = set()
+
+    def add(self, page: StoredPage) -> None:
+        for number, is_latest in page.facts.versions:
+            # An old version's menu still calls that one the latest.
+            self._in_menus[number] = self._in_menus.get(number, is_latest)
+        path, canonical = path_with_version(page.url), page.facts.canonical
+        found = version_in(path)
+        if (
+            found
+            and canonical
+            and version_in(named := path_with_version(canonical)) != found
+            and named[-1:] == path[-1:]
+        ):
+            self._with_canonicals_outside.add(found)
+
+    def is_a_version(self, prefix: Path, name: str) -> bool:
+        return name.removeprefix("v") in self._in_menus or (prefix, name) in self._with_canonicals_outside
+
+    def latest_of(self, names: list[str]) -> str:
+        return next((name for name in names if self._in_menus.get(name.removeprefix("v"))), "")
+
+
+def _other_versions(urls: Iterable[str], start: str, wanted: str | None, claims: _Claims) -> set[tuple[Path, str]]:
     """The folder above each, and its name. Raises UsageError if there is no version called `wanted`."""
     under: dict[tuple[Path, str], set[Path]] = defaultdict(set)
     paths: set[int] = set()
     for url in urls:
-        paths.add(hash(path := tuple(segments_of(url))))
+        paths.add(hash(path := path_with_version(url)))
         if found := version_in(path):
             under[found].add(path[len(found[0]) + 1 :])
     families: dict[Path, list[str]] = defaultdict(list)
@@ -70,9 +99,10 @@ def _other_versions(urls: Iterable[str], start: str, wanted: str | None) -> set[
         raise UsageError(f"No pages are in a version called {wanted}; {remedy}.")
     others = set()
     for prefix, names in families.items():
-        for main in sorted(["", *names], key=lambda name: preference(name, wanted, start or None)):
-            copies = [name for name in names if _mirrors(under, paths, prefix, name, main)]
-            if main == wanted and _mirrors(under, paths, prefix, main, ""):
+        first = start or claims.latest_of(names) or None
+        for main in sorted(["", *names], key=lambda name: preference(name, wanted, first)):
+            copies = [name for name in names if _mirrors(under, paths, prefix, name, main, claims)]
+            if main == wanted and _mirrors(under, paths, prefix, main, "", claims):
                 copies.append("")
             if copies:
                 others |= {(prefix, name) for name in copies}
@@ -97,7 +127,13 @@ def _main_language(counts: Counter[str], start: str, wanted: str | None) -> str:
     return wanted if wanted in near or not near else near[0]
 
 
-def _mirrors(under: dict[tuple[Path, str], set[Path]], paths: set[int], prefix: Path, name: str, main: str) -> bool:
-    """A folder is a version if half of its pages stand at the same paths in the main one."""
+def _mirrors(
+    under: dict[tuple[Path, str], set[Path]], paths: set[int], prefix: Path, name: str, main: str, claims: _Claims
+) -> bool:
+    """A folder is a version if half of its pages stand at the same paths in the main one.
+
+    If a menu or a canonical says that it is one, a single page will do: the others may have been renamed since.
+    """
     folder, pages = (*prefix, main) if main else prefix, under[prefix, name]
-    return name != main and 2 * sum(hash(folder + rest) in paths for rest in pages) >= len(pages)
+    mirrored = sum(hash(folder + rest) in paths for rest in pages) if name != main else 0
+    return mirrored > 0 and (2 * mirrored >= len(pages) or claims.is_a_version(prefix, name))

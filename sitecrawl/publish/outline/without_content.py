@@ -33,7 +33,7 @@ _FORMS = re.compile(
     r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|basket|checkout|accounts?|wishlist"
     r"|(?:password|lost|forgot|reset)[-_]\w+"
 )
-_ARCHIVE = re.compile(r"[/?&]paged?[/=-]?\d+(?:/|\.html|/index\.html)?$|/(?:tags?|authors?)/[^/?]")
+_ARCHIVE = re.compile(r"[/?&]paged?[/=-]?\d+(?:/|\.html|/index\.html)?$|/\d{1,3}/$|/(?:tags?|authors?)/[^/?]")
 _TEASERS_IN_A_LIST = 3
 _LETTERS_IN_A_TEASER = 300
 _WORDS_ON_A_FORM = 80

@@ -10,7 +10,8 @@ from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome, proven_among
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
-from sitecrawl.publish.outline.kinds import PageKinds
+from sitecrawl.publish.outline import Section
+from sitecrawl.publish.site import PublishedSite, stored_site
 from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import change_of
@@ -34,7 +35,7 @@ def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
         yield "Outcome", ["never seen: no crawled page links to it, and no sitemap lists it"]
         yield "If it were", [f"{refusal.outcome}: {refusal.detail}"] if refusal else []
     else:
-        yield from _of_a_seen_url(run, record, scope)
+        yield from _of_a_seen_url(run, record)
     yield "History", list(_history(store, url))
 
 
@@ -71,7 +72,7 @@ def _url_meant(given: str, run: Run) -> tuple[str, Scope]:
     return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url, scope
 
 
-def _of_a_seen_url(run: Run, record: UrlRecord, scope: Scope) -> Iterator[tuple[str, list[str]]]:
+def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]]]:
     yield "Outcome", [f"{record.outcome}: {record.detail}" if record.detail else record.outcome]
     yield (
         "Status",
@@ -89,12 +90,33 @@ def _of_a_seen_url(run: Run, record: UrlRecord, scope: Scope) -> Iterator[tuple[
     yield "AI signals", record.ai_signals
     if record.outcome is Outcome.PUBLISHED:
         facts, edit = run.page(record.url).facts, edit_of(run, record.url)
-        yield "Title", [edit.get("title", facts.title)]
-        kind = PageKinds(run, scope).of(run.page(record.url))
-        yield "Kind", [f"{kind.kind} [{kind.rule}]"]
+        yield from _in_the_outline(stored_site(run), record.url)
         yield "Rendered", [f"yes: {facts.rendered_because}" if facts.rendered_because else "no"]
         yield "Edited", [f"by an item pipeline: {', '.join(edit)}"] if edit else []
         yield "Warnings", [f"{message}: {detail}".rstrip(": ") for message, detail in facts.warnings]
+
+
+def _in_the_outline(site: PublishedSite, url: str) -> Iterator[tuple[str, list[str]]]:
+    kind = site.kinds.of(site.run.page(url))
+    for variant, outline in site.outlines.items():
+        for section in [*outline.sections, Section("", outline.left_out)]:
+            for entry in section.entries:
+                if entry.url != url or not entry.document:
+                    continue
+                yield "Title", _with_rule(entry.title, entry.title_rule)
+                yield "Note", _with_rule(entry.note, entry.note_rule)
+                yield "Kind", _with_rule(kind.kind, kind.rule)
+                yield "Section", _with_rule(section.name or "none", section.rule)
+                groups = reversed(list(entry.group.lineage())) if entry.group and section.name else ()
+                yield "Stands under", [f"{group.name} [{group.signal}]" for group in groups]
+                yield "Index", [", ".join(filter(None, variant))] if any(variant) else []
+        if outline.home == url:
+            yield "Site's name", _with_rule(outline.name, outline.name_rule)
+            yield "Summary", _with_rule(outline.summary, outline.summary_rule)
+
+
+def _with_rule(text: str, rule: str) -> list[str]:
+    return [f"{text or 'none'} [{rule}]" if rule else text or "none"]
 
 
 def _path_to(run: Run, record: UrlRecord) -> list[str]:

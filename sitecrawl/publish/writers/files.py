@@ -18,6 +18,7 @@ from sitecrawl.publish.writers.report import report
 from sitecrawl.publish.writers.sitemap import write_sitemap
 from sitecrawl.snapshot.published_lines import keep_lines
 from sitecrawl.snapshot.store import Store
+from sitecrawl.snapshot.translations import Translations
 from sitecrawl.storage.folder import Folder
 from sitecrawl.storage.workspace import Workspace
 from sitecrawl.web.urls import origin_of
@@ -66,10 +67,11 @@ def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[No
 def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
     """A sitemap may list only one origin, so each further host has its own."""
     is_home, entries = site.scope.holds_site_of, site.run.sitemap_entries
-    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), site.base)
+    translations = Translations(site.run)
+    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), translations, site.base)
     others = (entry for entry in entries() if not is_home(entry[0])) if site.options.allow_host else ()
     for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
-        write_sitemap(folder, listed, f"{origin}/", safe_folder(host_folder(origin)))
+        write_sitemap(folder, listed, translations, f"{origin}/", safe_folder(host_folder(origin)))
 
 
 def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> None:

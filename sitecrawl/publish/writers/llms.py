@@ -20,8 +20,10 @@ def link_line(title: str, url: str, note: str) -> str:
     return f"- {markdown_link(title, url)}{f': {escape_inline(one_line(note))}' if note else ''}\n"
 
 
-def full_text(page: PublishedPage) -> str:
-    return f"\n---\n\n# {markdown_line(page.title)}\n\nSource: {page.url}\n{_byline(page)}{_body(page)}"
+def full_text(page: PublishedPage, version: str = "") -> str:
+    """`version` is given for a page that is not of the main one."""
+    source = f"Source: {page.url}\n" + (f"Version: {escape_inline(version)}\n" if version else "")
+    return f"\n---\n\n# {markdown_line(page.title)}\n\n{source}{_byline(page)}{_body(page)}"
 
 
 def _byline(page: PublishedPage) -> str:

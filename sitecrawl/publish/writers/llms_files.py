@@ -86,7 +86,8 @@ class LlmsFiles:
 
     def _with_full_file(self, index: Index, sections: Iterable[Section], split_tokens: int) -> tuple[Index, int]:
         name, heading = index.path.replace("llms.txt", "llms-full.txt"), llms.heading(index.name, index.summary)
-        tokens, notices = write_full(self._folder, name, heading, self._site.pages_in(sections), split_tokens)
+        pages = ((page, self._site.version_of(page.url)) for page in self._site.pages_in(sections))
+        tokens, notices = write_full(self._folder, name, heading, pages, split_tokens)
         self._site.warn(notices)
         about = f"{index.about} The full text is in {self._link(name, index.path)} ({_about(tokens)})."
         return replace(index, about=about), tokens

@@ -10,9 +10,12 @@ from sitecrawl.web.text import BYTES_PER_TOKEN, estimate_tokens
 
 
 def write_full(
-    folder: StagedFolder, name: str, heading: str, pages: Iterable[PublishedPage], limit: int
+    folder: StagedFolder, name: str, heading: str, pages: Iterable[tuple[PublishedPage, str]], limit: int
 ) -> tuple[int, list[Notice]]:
-    """Returns its size in tokens. With a `limit` in tokens, also write `llms-full-1.txt` and so on."""
+    """Each page comes with its version. Returns its size in tokens.
+
+    With a `limit` in tokens, also write `llms-full-1.txt` and so on.
+    """
     notices: list[Notice] = []
     part: list[str] = []
     number, room = 1, limit - estimate_tokens(heading)
@@ -22,8 +25,8 @@ def write_full(
 
     with folder.open(name) as file:
         file.write(heading)
-        for page in pages:
-            file.write(text := llms.full_text(page))
+        for page, version in pages:
+            file.write(text := llms.full_text(page, version))
             if not limit:
                 continue
             tokens = estimate_tokens(text)

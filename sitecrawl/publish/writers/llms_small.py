@@ -6,6 +6,7 @@ from itertools import groupby
 
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
+from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.writers import llms
 from sitecrawl.web.markdown import LINK_TARGET, rewrite_links
@@ -23,7 +24,7 @@ def small_text(site: PublishedSite, mentions: Counter[str], where_the_rest_is: s
     opening = llms.heading(outline.name, outline.summary)
     room = limit - estimate_tokens(opening + _ending(sections, {}, where_the_rest_is))
     lasting = (entry for section in sections if section.name != OPTIONAL for entry in section.entries)
-    chosen = _choose(site, sorted(lasting, key=lambda entry: entry.usefulness(mentions)), room)
+    chosen = _choose(site, sorted(lasting, key=lambda entry: _priority(entry, mentions)), room)
     pages = sorted((entry for section in sections for entry in section.entries if entry in chosen), key=_tier)
     return (
         opening + "".join(map(chosen.__getitem__, pages)) + _ending(sections, chosen, where_the_rest_is)
@@ -59,7 +60,12 @@ def _without_links(page: PublishedPage, room: int) -> str | None:
 
 
 def _tier(entry: Entry) -> tuple[bool, int]:
-    return entry.usefulness(Counter())[:2]
+    return not entry.is_pinned, entry.rank
+
+
+def _priority(entry: Entry, mentions: Counter[str]) -> tuple[int, ...]:
+    """Guides keep their reading order. Of a reference, the top levels and the most linked pages come first."""
+    return _tier(entry) if entry.rank is Rank.GUIDE else (*_tier(entry), *entry.usefulness(mentions))
 
 
 def _ending(sections: list[Section], chosen: dict[Entry, str], where_the_rest_is: str) -> str:

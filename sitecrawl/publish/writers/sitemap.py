@@ -6,23 +6,32 @@ from itertools import count
 from xml.sax.saxutils import escape
 
 from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.snapshot.translations import Translations
 from sitecrawl.web.sitemaps.protocol import MAX_FILE_BYTES, MAX_URLS, NAMESPACE
 from sitecrawl.web.urls import split_origin
 
-_OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}">\n'
-_ROOM_FOR_ENVELOPE = 200
+_OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}"{{}}>\n'
+_XHTML = ' xmlns:xhtml="http://www.w3.org/1999/xhtml"'
+_ROOM_FOR_ENVELOPE = 250
 # Browsers leave these in a path or query, but RFC 3986 and so the protocol's schema do not allow them.
 _NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_-]{2,35}")
 
 
-def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]], base: str, under: str = "") -> None:
+def write_sitemap(
+    folder: StagedFolder,
+    pages: Iterable[tuple[str, str | None]],
+    translations: Translations,
+    base: str,
+    under: str = "",
+) -> None:
     """Write each (URL, lastmod). Past the protocol's limits, sitemap.xml is an index of parts served at `base`."""
-    rows = (_row("url", url, lastmod) for url, lastmod in pages)
+    rows = (_row("url", url, lastmod, translations.of(url)) for url, lastmod in pages)
     row, parts = next(rows, None), []
     for number in count(1):
         parts.append(f"{under}sitemap-{number}.xml")
         with folder.open(parts[-1]) as file:
-            file.write(_OPENING.format("urlset"))
+            file.write(_OPENING.format("urlset", _XHTML if translations.exist else ""))
             size, written = _ROOM_FOR_ENVELOPE, 0
             while row and written < MAX_URLS and size + len(row) <= MAX_FILE_BYTES:
                 size, written = size + file.write(row), written + 1
@@ -34,11 +43,18 @@ def write_sitemap(folder: StagedFolder, pages: Iterable[tuple[str, str | None]],
         folder.rename(parts[0], f"{under}sitemap.xml")
     else:
         index = "".join(_row("sitemap", base + part.removeprefix(under), None) for part in parts)
-        folder.write(f"{under}sitemap.xml", f"{_OPENING.format('sitemapindex')}{index}</sitemapindex>\n")
+        folder.write(f"{under}sitemap.xml", f"{_OPENING.format('sitemapindex', '')}{index}</sitemapindex>\n")
 
 
-def _row(tag: str, url: str, lastmod: str | None) -> str:
+def _row(tag: str, url: str, lastmod: str | None, alternates: Iterable[tuple[str, str]] = ()) -> str:
+    parts = [f"<loc>{_escaped(url)}</loc>", f"<lastmod>{lastmod}</lastmod>" if lastmod else ""]
+    for language, other in alternates:
+        if _LANGUAGE_TAG.fullmatch(language):
+            parts.append(f'<xhtml:link rel="alternate" hreflang="{language}" href="{_escaped(other)}"/>')
+    return f"  <{tag}>{''.join(parts)}</{tag}>\n"
+
+
+def _escaped(url: str) -> str:
     origin, target = split_origin(url)
     url = origin + _NOT_IN_A_URI.sub(lambda found: f"%{ord(found[0]):02X}", target)
-    location = escape(url, {"'": "&apos;"})
-    return f"  <{tag}><loc>{location}</loc>{f'<lastmod>{lastmod}</lastmod>' if lastmod else ''}</{tag}>\n"
+    return escape(url, {"'": "&apos;", '"': "&quot;"})

@@ -28,7 +28,7 @@ class Folders(Signal):
     """Groups pages by folder. A wiki's namespace counts as one, and a date does not."""
 
     def __init__(self, hints: StructureHints) -> None:
-        super().__init__(_WEIGHT)
+        super().__init__("folders", _WEIGHT)
         self._site = site_of(hints.home.url)
         self._top: Path = ()
         paths = (self._segments(entry.url) for entry in hints.entries if site_of(entry.url) == self._site)

@@ -21,7 +21,7 @@ class IndexPages(Signal):
     """
 
     def __init__(self, hints: StructureHints, folders: Folders, linked_from_home: Container[Entry]) -> None:
-        super().__init__(weight=0.8, least_share=0.3)
+        super().__init__("index-pages", weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
         listed = {owner: self._listed_by(owner, menu) for owner, menu in hints.contents.items()}
         # A start page that lists only a few pages shows them off, and is not their index.
@@ -79,13 +79,20 @@ class IndexPages(Signal):
         folder = self._folders.places[owner]
         label = folder.name if folder and folder.head is owner else ""
         top = None if owner is self._hints.home or owner.role is Role.LISTING else self.headed_by(owner, label)
-        for page, line in pages.items():
+        for page in pages:
             if not self.has_placed(page):
-                self.put(page, self._group_for(line, top, pages))
+                self.put(page, self._group_for(page, top, pages))
 
-    def _group_for(self, line: Line, top: Group | None, pages: dict[Entry, Line]) -> Group | None:
+    def _is_in_a_subfolder(self, head: Entry, page: Entry) -> bool:
+        """Such a page heads none in the folder above, though its link may come before their list."""
+        own, theirs = (self._folders.path_of(each)[:-1] for each in (head, page))
+        return len(own) > len(theirs) and own[: len(theirs)] == theirs and not self._is_a_head(head)
+
+    def _group_for(self, page: Entry, top: Group | None, pages: dict[Entry, Line]) -> Group | None:
         group = top
-        for above in line.above:
+        for above in pages[page].above:
             head = self._hints.find(above.url)
+            if head and self._is_in_a_subfolder(head, page):
+                continue
             group = self.headed_by(head, above.label) if head and head in pages else self.named(above.label, group)
         return group

@@ -7,7 +7,7 @@ from sitecrawl.web.urls import is_above
 
 
 def up_links(hints: StructureHints) -> Signal:
-    signal = Signal(weight=1.05)
+    signal = Signal("up-links", weight=1.05)
     for number, url in hints.ups:
         if number and (parent := hints.find(url)):
             signal.put(hints.entries[number], None if parent is hints.home else signal.headed_by(parent))
@@ -15,7 +15,7 @@ def up_links(hints: StructureHints) -> Signal:
 
 
 def breadcrumbs(hints: StructureHints) -> Signal:
-    signal = Signal(weight=0.9, least_share=0.2)
+    signal = Signal("breadcrumbs", weight=0.9, least_share=0.2)
     for number, trail in hints.trails:
         entry = hints.entries[number]
         group: Group | None = None

@@ -47,7 +47,7 @@ def group_by_year(posts: dict[Entry, str], folders: Folders) -> None:
 
 def categories(hints: StructureHints, folders: Folders) -> Signal:
     """Of a page's categories the largest counts, unless nearly all pages have it."""
-    signal = Signal(weight=0.95, least_share=0.5)
+    signal = Signal("categories", weight=0.95, least_share=0.5)
     sizes, pages = Counter[str](), 0
     for _, names in hints.categories:
         sizes.update(names)

@@ -12,8 +12,9 @@ from sitecrawl.publish.outline.labels import as_name
 class Signal:
     """Where one kind of hint puts the pages that it knows. None is the top level."""
 
-    def __init__(self, weight: float, least_share: float = 0) -> None:
+    def __init__(self, name: str, weight: float, least_share: float = 0) -> None:
         """It may divide a set of pages only if it puts `least_share` of them in groups."""
+        self.name = name
         self.weight = weight
         self.least_share = least_share
         self.places: dict[Entry, Group | None] = {}

@@ -1,16 +1,25 @@
-"""The kind of thing that a generated reference names in each title, as in "Point Struct Reference"."""
+"""The kind of thing that many titles end in, as a generated reference's "Point Struct Reference" does."""
 
-import re
+from collections import Counter
 
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.rules.titles import parts_of
 
-_KIND = re.compile(r" (Class|Struct|Union|Interface|Namespace|File)(?: Template)? Reference$")
+_FEWEST_PAGES = 3
 
 
-def kinds_in_titles(hints: StructureHints) -> Signal:
-    signal = Signal(weight=1.5, least_share=0.3)
+def title_endings(hints: StructureHints) -> Signal:
+    signal = Signal("title-endings", weight=1, least_share=0.3)
+    counts = Counter(hash(_ending_of(page.title)) for page in hints.entries[1:])
     for page in hints.entries[1:]:
-        if kind := _KIND.search(page.title):
-            signal.put(page, signal.called(kind[1] + ("es" if kind[1].endswith("s") else "s"), None))
+        ending = _ending_of(page.title)
+        if ending and counts[hash(ending)] >= _FEWEST_PAGES:
+            signal.put(page, signal.named(ending, None))
     return signal
+
+
+def _ending_of(title: str) -> str:
+    """What follows a name of one word, if that is two words."""
+    words = title.split()
+    return " ".join(words[1:]) if len(words) == 3 and len(parts_of(title)) == 1 else ""

@@ -1,0 +1,37 @@
+"""The `hreflang` alternates that a site declares for its pages."""
+
+import json
+
+from sitecrawl.models import IN_SITEMAP, Outcome
+from sitecrawl.snapshot.run import Run
+from sitecrawl.web.urls import url_key
+
+# The crawl did not look at these, so the site's word stands.
+_NOT_CHECKED = (Outcome.OUT_OF_SCOPE, Outcome.MAX_PAGES, Outcome.MAX_DEPTH, Outcome.FAILED)
+_DECLARED = """
+    SELECT url, coalesce(json_extract(facts, '$.translations'), alternates) AS pairs
+    FROM urls JOIN documents ON documents.id = document WHERE run = ? AND pairs NOT NULL
+"""
+
+
+class Translations:
+    """A page's own link tags come before the site's sitemap."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.exist = run.db.execute(_DECLARED, (run.id,)).fetchone() is not None
+
+    def of(self, url: str) -> list[tuple[str, str]]:
+        """(hreflang, URL) of each, less those that turned out to be no page."""
+        row = (
+            self._run.db.execute(f"{_DECLARED} AND key = ?", (self._run.id, url_key(url))).fetchone()
+            if self.exist
+            else None
+        )
+        pairs = ((language, self._address_of(other)) for language, other in json.loads(row["pairs"] if row else "[]"))
+        return list(dict.fromkeys((language, other) for language, other in pairs if other))
+
+    def _address_of(self, url: str) -> str | None:
+        record = self._run.record(url)
+        is_as_declared = record is None or record.outcome in (*_NOT_CHECKED, *IN_SITEMAP)
+        return self._run.published_url_for(url) or (url if is_as_declared else None)
