@@ -17,14 +17,16 @@ from harness import SITECRAWL
 
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.publish.boilerplate import Boilerplate
-from sitecrawl.publish.outline.kinds import PageKinds
+from sitecrawl.publish.outline.notes import NOTE_RULES
+from sitecrawl.publish.outline.structure import SIGNALS
 from sitecrawl.publish.outline.without_content import RULES as KIND_RULES
+from sitecrawl.publish.site import MAIN, indexed_pages, stored_site
 from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.store import open_for_reading
-from sitecrawl.web.scope import Filters, Scope
 
 CORPUS = Path(__file__).with_name("corpus.toml")
 RULES = [*(cut.rule for cut in Cut), *(skip.rule for skip in Skip), *(rule.name for rule in KIND_RULES)]
+RULES += [*SIGNALS, *NOTE_RULES]
 
 
 class Result(NamedTuple):
@@ -33,6 +35,8 @@ class Result(NamedTuple):
     """For each rule, on how many pages or URLs."""
     fetched: int
     in_full_text: int
+    index: list[str]
+    """The lines of llms.txt."""
 
 
 class Site:
@@ -56,7 +60,8 @@ class Site:
             subprocess.run([*SITECRAWL, "crawl", *self._source, *flags], env=environment, check=True)
             fetched = sum(row["status"] is not None for row in records_in(out / "urls.jsonl"))
             in_full_text = (out / "llms-full.txt").read_text().count("\nSource: ")
-            return Result(self._sizes(out), fired_in(out), fetched, in_full_text)
+            index = (out / "llms.txt").read_text().split("\n")
+            return Result(self._sizes(out), fired_in(out), fetched, in_full_text, index)
 
     def _sizes(self, out: Path) -> Counter[str]:
         if self._manual is None:
@@ -74,20 +79,26 @@ def fired_in(out: Path) -> Counter[str]:
     fired = Counter[str]()
     with open_for_reading(out) as store:
         run = store.kept()
-        kinds = PageKinds(run, Scope(run.home, "", Filters()))
+        site = stored_site(run)
+        for entry in indexed_pages(site.outlines[MAIN]):
+            fired.update(
+                {entry.note_rule, *(group.signal for group in entry.group.lineage())}
+                if entry.group
+                else [entry.note_rule]
+            )
         boilerplate = Boilerplate(run.sample())
         for page in run.pages():
             stripped = boilerplate.stripped_from(run.text(page.url, page.document))
-            fired.update({*page.facts.cuts, *(cut.rule for cut, _ in stripped), kinds.of(page).rule})
+            fired.update({*page.facts.cuts, *(cut.rule for cut, _ in stripped), site.kinds.of(page).rule})
     for row in records_in(out / "urls.jsonl"):
         fired.update(re.findall(r"\[([\w-]+)\]$", row["detail"] or ""))
     return fired
 
 
-def print_row(name: str, pages: object, sites: object, results: list[Result]) -> None:
+def print_row(name: str, pages: object, sites: object, results: list[Result], changed: int = 0) -> None:
     kept, noise = shares(sum((result.sizes for result in results), Counter()))
     fetched, in_full_text = sum(each.fetched for each in results), sum(each.in_full_text for each in results)
-    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}{fetched:9}{in_full_text:11}", flush=True)
+    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}{fetched:9}{in_full_text:11}{changed:15}", flush=True)
 
 
 def main() -> None:
@@ -98,7 +109,8 @@ def main() -> None:
     if unknown := set(args.rules) - set(RULES):
         parser.error(f"There is no rule {min(unknown)!r}; --help lists them.")
     sites = [Site(labels, args.corpus.parent) for labels in tomllib.loads(args.corpus.read_text()).values()]
-    print(f"{'without':24}{'pages':>7}{'sites':>7}{'kept':>10}{'noise':>9}{'fetched':>9}{'full text':>11}")
+    print(f"{'without':24}{'pages':>7}{'sites':>7}{'kept':>10}{'noise':>9}", end="")
+    print(f"{'fetched':>9}{'full text':>11}{'index changes':>15}")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usual = dict(zip(sites, pool.map(Site.crawl, sites), strict=True))
         print_row("(all rules on)", "", len(sites), list(usual.values()))
@@ -106,5 +118,6 @@ def main() -> None:
             # Only the sites on which it fires can differ.
             touched = [site for site in sites if usual[site].fired[rule]]
             without = dict(zip(touched, pool.map(Site.crawl, touched, [rule] * len(touched)), strict=True))
+            changed = sum(len(set(usual[site].index) ^ set(without[site].index)) for site in touched)
             pages = sum(result.fired[rule] for result in usual.values())
-            print_row(rule, pages, len(touched), list((usual | without).values()))
+            print_row(rule, pages, len(touched), list((usual | without).values()), changed)

@@ -15,7 +15,7 @@ from sitecrawl.web.urls import split_origin
 
 FORMAT_VERSION = 2
 
-_OPTIONS_ADDED = {"cookies": False, "comments": False, "documents": []}
+_OPTIONS_ADDED = {"allow_post": [], "cookies": False, "comments": False, "documents": []}
 
 
 def format_of(db: sqlite3.Connection) -> int:

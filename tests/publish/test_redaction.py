@@ -11,8 +11,8 @@ def without(secret, text=BEFORE):
 
 
 def test_a_note_made_of_headings_is_made_again():
-    redaction = without("desk@quay.example", "# Desk\n\n## Ask desk@quay.example\n\n## Visit us")
-    assert redaction.note("Ask desk@quay.example; Visit us") == "Ask someone; Visit us"
+    redaction = without("desk@quay.example", "# Desk\n\n## Ask desk@quay.example\n\n## Visit us\n\n## Write")
+    assert redaction.note("Ask desk@quay.example; Visit us; Write") == "Ask someone; Visit us; Write"
 
 
 def test_a_name_is_seen_though_both_its_words_remain():

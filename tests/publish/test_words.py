@@ -32,7 +32,7 @@ def test_a_name_loses_its_decoration(label, name):
     "title", ["Home | Pilot", "Pilot - Home", "Top (Pilot)", "Welcome to Pilot’s documentation!", "— Pilot"]
 )
 def test_the_name_is_the_sites_alone(title):
-    assert site_name(Page(HOME, title=title), Counter(), []) == "Pilot"
+    assert site_name(Page(HOME, title=title), Counter(), []).text == "Pilot"
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_title_loses_the_sites_name_and_keeps_a_functions(title, heading, own)
 def test_the_summary_says_what_the_thing_is(first):
     definition = "Pilot is a library that draws charts for small boats."
     home = convert(html("Pilot", main=f"<p>{first}</p><p>{definition}</p>").body, url=HOME)
-    assert site_summary("Pilot", home, home.markdown, []) == (definition, home.url)
+    assert site_summary("Pilot", home, home.markdown, []) == (definition, "definition", home.url)
 
 
 def test_notes_say_what_each_page_is_for(server, crawl):
@@ -66,7 +66,7 @@ def test_notes_say_what_each_page_is_for(server, crawl):
         "/manual": html("moor(1)", main=f"<h2>NAME</h2><p>moor - tie a boat up</p><h2>OPTIONS</h2><p>{prose(2)}</p>"),
         "/parts": html("Recipes", main="".join(f"<h2>{name}</h2><p>{prose(name, 20)}</p>" for name in DISHES)),
         "/pointer": html("Tides", main="<p>Tides are the daily rise of the sea. See the tables for details.</p>"),
-        "/bare": html("Flags", main="<h2>Alpha</h2><pre>A</pre><h2>Bravo</h2><pre>B</pre>"),
+        "/bare": html("Flags", main="<h2>Alpha</h2><pre>A</pre><h2>Bravo</h2><pre>B</pre><h2>Charlie</h2><pre>C</pre>"),
     }
     server.serve({"/": html("Home", site), **site})
     notes = {path: record["description"] for path, record in crawl().records("pages.jsonl").items() if path != "/"}
@@ -76,9 +76,9 @@ def test_notes_say_what_each_page_is_for(server, crawl):
         "/chatty": "A bowline makes a loop that will not slip.",
         "/late": "A kedge is a light second anchor.",
         "/manual": "Tie a boat up",
-        "/parts": "; ".join(DISHES),
+        "/parts": prose(DISHES[0], 20),
         "/pointer": "Tides are the daily rise of the sea.",
-        "/bare": "Alpha; Bravo",
+        "/bare": "Alpha; Bravo; Charlie",
     }
 
 

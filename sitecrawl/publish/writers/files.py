@@ -68,10 +68,10 @@ def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
     """A sitemap may list only one origin, so each further host has its own."""
     is_home, entries = site.scope.holds_site_of, site.run.sitemap_entries
     translations = Translations(site.run)
-    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), translations, site.base)
+    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), site.base, translations=translations)
     others = (entry for entry in entries() if not is_home(entry[0])) if site.options.allow_host else ()
     for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
-        write_sitemap(folder, listed, translations, f"{origin}/", safe_folder(host_folder(origin)))
+        write_sitemap(folder, listed, f"{origin}/", safe_folder(host_folder(origin)), translations)
 
 
 def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> None:

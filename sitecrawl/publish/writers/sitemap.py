@@ -12,7 +12,7 @@ from sitecrawl.web.urls import split_origin
 
 _OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}"{{}}>\n'
 _XHTML = ' xmlns:xhtml="http://www.w3.org/1999/xhtml"'
-_ROOM_FOR_ENVELOPE = 250
+_ROOM_FOR_ENVELOPE = 200
 # Browsers leave these in a path or query, but RFC 3986 and so the protocol's schema do not allow them.
 _NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_-]{2,35}")
@@ -21,17 +21,17 @@ _LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_-]{2,35}")
 def write_sitemap(
     folder: StagedFolder,
     pages: Iterable[tuple[str, str | None]],
-    translations: Translations,
     base: str,
     under: str = "",
+    translations: Translations | None = None,
 ) -> None:
     """Write each (URL, lastmod). Past the protocol's limits, sitemap.xml is an index of parts served at `base`."""
-    rows = (_row("url", url, lastmod, translations.of(url)) for url, lastmod in pages)
+    rows = (_row("url", url, lastmod, translations.of(url) if translations else ()) for url, lastmod in pages)
     row, parts = next(rows, None), []
     for number in count(1):
         parts.append(f"{under}sitemap-{number}.xml")
         with folder.open(parts[-1]) as file:
-            file.write(_OPENING.format("urlset", _XHTML if translations.exist else ""))
+            file.write(_OPENING.format("urlset", _XHTML if translations and translations.exist else ""))
             size, written = _ROOM_FOR_ENVELOPE, 0
             while row and written < MAX_URLS and size + len(row) <= MAX_FILE_BYTES:
                 size, written = size + file.write(row), written + 1
