@@ -1,14 +1,23 @@
-"""Twenty questions on the Python manual, through the MCP server. The questions are model-labelled."""
+"""Twenty questions on the Python manual, through the MCP server, and the time of a search of the Django manual.
+
+The questions are model-labelled.
+"""
 
 import asyncio
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from harness import MANUALS, SITECRAWL
 from mcp import Client, StdioServerParameters
 
+import sitecrawl
+
+DJANGO = Path("/usr/share/doc/python-django-doc/html")
+NAMES = ("DEBUG", "select_related", "django.db.models.Q", "--settings", '"database router"', "==")
 QUESTIONS = {
     "How do I parse command line arguments?": ("library/argparse", "howto/argparse"),
     "How can I pretty-print JSON with sorted keys?": ("library/json",),
@@ -48,11 +57,26 @@ async def ask(root: str) -> None:
     print(f"{right} of {len(QUESTIONS)} have a right page in the first three")
 
 
+def crawl(manual: Path, folder: Path) -> None:
+    flags = ["--base-url", folder.name, "--converter", "native", "-q", "-o", folder]
+    subprocess.run([*SITECRAWL, manual, *flags], check=True)
+
+
+def milliseconds(snapshot: sitecrawl.Snapshot, query: str) -> float:
+    began = time.perf_counter()
+    snapshot.search(query)
+    return (time.perf_counter() - began) * 1000
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as root:
-        flags = ["--base-url", "python.example", "--converter", "native", "-q", "-o", Path(root, "python.example")]
-        subprocess.run([*SITECRAWL, MANUALS["Python"], *flags], check=True)
+        crawl(MANUALS["Python"], Path(root, "python.example"))
         asyncio.run(ask(root))
+        crawl(DJANGO, Path(root, "django.example"))
+        snapshot = sitecrawl.open_snapshot(Path(root, "django.example"))
+        print(f"Django: the first search, which builds the index, takes {milliseconds(snapshot, 'x'):.0f} ms")
+        times = [milliseconds(snapshot, query) for query in (*QUESTIONS, *NAMES)]
+        print(f"Later ones take {statistics.median(times):.0f} ms at the median, and {max(times):.0f} ms at most")
 
 
 if __name__ == "__main__":

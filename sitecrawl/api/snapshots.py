@@ -8,12 +8,14 @@ from typing import Any
 
 from sitecrawl.events import Notice, Summary
 from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, place_of
-from sitecrawl.options import ChangesOptions
+from sitecrawl.options import ChangesOptions, ReadOptions, SearchOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.changes.sync import operations
 from sitecrawl.publish.site import stored_site
+from sitecrawl.publish.views.reading import read
 from sitecrawl.publish.views.search import open_index
 from sitecrawl.snapshot.run import UrlRecord
+from sitecrawl.snapshot.search import Filter
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
 
@@ -53,7 +55,7 @@ class Snapshot:
             yield from store.kept().urls()
 
     def changes(self, since: int | str | None = None, run: int | str | None = None) -> Changes:
-        """Between two kept runs, by number or id; by default, the last two."""
+        """Between two kept runs, by number, id or date; by default, the last two."""
         with open_for_reading(self.directory) as store:
             found = ChangeSet.asked_for(
                 store, ChangesOptions.validated({"directory": self.directory, "since": since, "run": run})
@@ -83,10 +85,16 @@ class Snapshot:
         with open_for_reading(self.directory) as store:
             yield from operations(store, asked, from_zero="since=0")
 
-    def search(self, query: str, limit: int = 10) -> list[Hit]:
-        """The best section of each of the best pages. Any text is a safe query. The first call builds the index."""
+    def search(self, query: str, limit: int = 10, *, route: str | None = None, kind: str | None = None) -> list[Hit]:
+        """The best sections and definitions. Any text is a safe query. The first call builds the index."""
+        asked = SearchOptions.validated({"directory": self.directory, "query": query, "route": route, "kind": kind})
         with open_index(self.directory) as index:
-            return index.search(query, limit)
+            return index.search(query, limit, Filter.of(asked.route, asked.kind))
+
+    def read(self, url: str, run: int | str | None = None) -> str:
+        """A page as Markdown. With an anchor, a heading or a term after a #, that part alone. Raises UsageError."""
+        asked = ReadOptions.validated({"directory": self.directory, "url": url, "run": run})
+        return read(self.directory, url, asked.run)
 
 
 def open_snapshot(directory: str | PathLike[str]) -> Snapshot:

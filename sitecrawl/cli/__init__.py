@@ -22,6 +22,7 @@ COMMANDS = {
     "changes": "Show what changed between two runs.",
     "explain": "Say why a page is in the files or not.",
     "search": "Search a crawled site.",
+    "read": "Print a crawled page, or one section of it.",
     "check": "Validate a sitemap or an llms.txt.",
     "batch": "Crawl many sites side by side, here or on a fleet.",
     "worker": "Crawl the sites that batch --broker sends.",

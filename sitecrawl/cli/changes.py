@@ -1,14 +1,18 @@
+import json
 import sys
+from typing import TextIO
 
 from sitecrawl.cli.flags import with_flags
-from sitecrawl.models import ChangeKind
+from sitecrawl.models import Change, ChangeKind
 from sitecrawl.options import ChangesOptions
 from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces, markdown_pieces
+from sitecrawl.publish.changes.page_history import changes_of_page
 from sitecrawl.publish.changes.sync import operations
 from sitecrawl.publish.writers.jsonl import json_line
+from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
-from sitecrawl.terminal.changes import print_changes
+from sitecrawl.terminal.changes import print_changes, print_history
 from sitecrawl.terminal.exits import FOUND_SOMETHING
 from sitecrawl.terminal.output import result_stream
 
@@ -21,6 +25,11 @@ def command(options: ChangesOptions) -> None:
             count = sum(out.write(json_line(each)) > 0 for each in operations(store, options))
             out.flush()
             sys.exit(FOUND_SOMETHING if options.exit_code and count else 0)
+        if options.page:
+            history = changes_of_page(store, options.page, options)
+            _write_history(history, options, out)
+            out.flush()
+            sys.exit(FOUND_SOMETHING if options.exit_code and history else 0)
         changes = ChangeSet.asked_for(store, options)
         if options.runs:
             for run in store.published_runs():
@@ -34,3 +43,21 @@ def command(options: ChangesOptions) -> None:
             out.writelines(json_pieces(changes) if options.format == "json" else markdown_pieces(changes.for_people()))
     if options.exit_code and changes.has_changes:
         sys.exit(FOUND_SOMETHING)
+
+
+def _write_history(history: list[tuple[Run, Change]], options: ChangesOptions, out: TextIO) -> None:
+    if options.format != "json":
+        print_history(history)
+        return
+    rows = (
+        {
+            "run": run.id,
+            "started": run.started,
+            "kind": each.kind,
+            "url": each.url,
+            "note": each.note,
+            "diff": each.diff,
+        }
+        for run, each in history
+    )
+    print(json.dumps(list(rows), indent=2), file=out)

@@ -7,4 +7,4 @@ from sitecrawl.options import McpOptions
 def command(options: McpOptions) -> None:
     """Run an MCP server on standard input and output, with which an agent crawls and searches sites."""
     server = import_extra("sitecrawl.mcp_server", "mcp")
-    server.build_server(options.folder, allow_private=options.allow_private).run()
+    server.build_server(options.folder, allow_private=options.allow_private, read_only=options.read_only).run()

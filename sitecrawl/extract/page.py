@@ -13,6 +13,7 @@ from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.css.cascade import mark_looks
 from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
 from sitecrawl.extract.dom import classes_of, closest, link_share, select
+from sitecrawl.extract.facts.anchors import read_anchors
 from sitecrawl.extract.facts.answers import add_answers
 from sitecrawl.extract.facts.contents import read_contents
 from sitecrawl.extract.facts.metadata import read_metadata
@@ -143,6 +144,7 @@ def _read(
         product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
         if shell.has_scripts and not is_rendered:
             mark_gaps(tree.body)
+        page.anchors = read_anchors(tree.body)
         suspects = Suspects(tree.body, page, base, proven)
         root = main_content(tree.body, page, how, layouts, data, suspects)
         page.suspects = suspects.found

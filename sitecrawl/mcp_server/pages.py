@@ -12,8 +12,10 @@ from sitecrawl.mcp_server.sites import StoredSites
 from sitecrawl.mcp_server.work import Pages, current_work
 from sitecrawl.models import Page
 from sitecrawl.options import PageOptions
+from sitecrawl.publish.places import Places
 from sitecrawl.publish.site import lone_page
 from sitecrawl.publish.views.explanation import dropped_text, explain
+from sitecrawl.publish.views.reading import place_named_in
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.web.text import shorten
 from sitecrawl.web.urls import route_in
@@ -55,16 +57,17 @@ class PageTools:
 
     def read_page(
         self,
-        url: Annotated[str, described("A URL from search_site or get_outline.")],
+        url: Annotated[str, described("A page's URL. With #anchor, only that part.")],
         section: Section = None,
         site: SiteOfUrl = None,
         cursor: Cursor = None,
     ) -> PageText:
-        """A crawled page as Markdown."""
+        """A crawled page, or one part of it, as Markdown."""
         for match in self._sites.holding(url, site):
             with self._sites.index(self._sites.folder(match.name)) as index:
                 if page := index.page(match.url):
-                    return page_text(page.url, page.title, page.markdown, section, cursor)
+                    wanted = section or place_named_in(url, page.url)
+                    return page_text(page.url, page.title, Places(page.markdown, page.anchors), wanted, cursor)
         raise UsageError(f"{url} is not in the crawl; explain_url says why, and search_site or get_outline find pages.")
 
     def explain_url(
@@ -87,6 +90,6 @@ class PageTools:
 
 
 def _fetched_reply(page: Page, section: str | None, cursor: str) -> FetchedPage:
-    text = page_text(page.url, lone_page(page).title, page.markdown, section, cursor)
+    text = page_text(page.url, lone_page(page).title, Places(page.markdown, page.anchors), section, cursor)
     warnings = [f"{message}: {detail}".rstrip(": ") for message, detail in page.warnings]
     return FetchedPage(**text.model_dump(), warnings=few(warnings))

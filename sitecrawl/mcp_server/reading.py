@@ -1,6 +1,8 @@
 """The tools that read a crawled site as a whole."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Annotated
 
 from pydantic import BaseModel
@@ -10,10 +12,12 @@ from sitecrawl.errors import StorageError, UsageError
 from sitecrawl.mcp_server import parameters
 from sitecrawl.mcp_server.replies import Cursor, Paged, Quoting, described, page_of
 from sitecrawl.mcp_server.sites import StoredSites
-from sitecrawl.models import ChangeKind, Hit, Outcome
+from sitecrawl.models import ChangeKind, Hit, Outcome, PageKind
+from sitecrawl.snapshot.search import Filter, IndexedPage
 from sitecrawl.snapshot.store import open_for_reading
 
 _MAX_HITS = 25
+_MAX_SECTIONS = 50
 _LONGEST_DIFF = 4000
 
 
@@ -42,14 +46,23 @@ class OutlinePage(BaseModel):
     tokens: int
 
 
-class Outline(Quoting):
-    """A site's pages in reading order."""
+class OutlineSection(BaseModel):
+    """A section of the index."""
 
+    name: str
+    pages: int
+    tokens: int
+
+
+class Outline(Quoting):
+    """A site's sections, and its pages in reading order."""
+
+    sections: list[OutlineSection]
     pages: list[OutlinePage]
 
 
 class Hits(Quoting):
-    """The pages that a search found."""
+    """The places that a search found."""
 
     hits: list[Hit]
 
@@ -79,13 +92,7 @@ class ReadingTools:
 
     def list_sites(self, cursor: Cursor = None) -> Sites:
         """The sites that have been crawled and can be searched."""
-        rows = []
-        for name in self._sites.names():
-            with suppress(StorageError), open_for_reading(self._sites.folder(name)) as store:
-                run = store.kept()
-                pages = run.outcome_counts().get(Outcome.PUBLISHED, 0)
-                rows.append(Site(site=name, url=run.home or "", pages=pages, crawled=run.started))
-        shown, following = page_of(rows, cursor)
+        shown, following = page_of(list(self._described_sites()), cursor)
         return Sites(sites=shown, next_cursor=following)
 
     def get_outline(
@@ -94,7 +101,7 @@ class ReadingTools:
         section: Annotated[str | None, described("Only the pages of this section.")] = None,
         cursor: Cursor = None,
     ) -> Outline:
-        """A crawled site's pages in reading order."""
+        """A crawled site's sections, then its pages in reading order."""
         with self._sites.index(self._sites.folder(site)) as index:
             pages = [page for page in index.outline() if page.section]
         chosen = [page for page in pages if section is None or page.section.lower() == section.lower()]
@@ -107,17 +114,24 @@ class ReadingTools:
             for p in chosen
         ]
         shown, following = page_of(rows, cursor)
-        return Outline(pages=shown, next_cursor=following)
+        return Outline(sections=[] if cursor or section else _sections_of(pages), pages=shown, next_cursor=following)
 
     def search_site(
         self,
-        site: parameters.Site,
-        query: Annotated[str, described("A question, or a few words.")],
-        limit: Annotated[int, described("Pages to give; 25 at most.")] = 10,
+        query: Annotated[str, described('A question, a name or a "phrase".')],
+        site: Annotated[str | None, described("Default: all sites.")] = None,
+        limit: Annotated[int, described("Up to 25.")] = 10,
+        route: Annotated[str | None, described("Only under this path.")] = None,
+        kind: Annotated[str | None, described("Such as reference or release-notes.")] = None,
     ) -> Hits:
-        """Search a crawled site in plain words. Give a hit's url and last heading to read_page."""
-        with self._sites.index(self._sites.folder(site)) as index:
-            return Hits(hits=page_of(index.search(query, min(max(limit, 1), _MAX_HITS)), None)[0])
+        """Search crawled sites. Give a hit's url#anchor, or its url and last heading, to read_page."""
+        if kind and kind not in set(PageKind):
+            raise UsageError(f"There is no kind {kind!r}; give one of {', '.join(PageKind)}.")
+        limit, hits = min(max(limit, 1), _MAX_HITS), list[Hit]()
+        for name in [site] if site else self._finished_sites():
+            with self._sites.index(self._sites.folder(name)) as index:
+                hits += index.search(query, limit, Filter.of(route, kind))
+        return Hits(hits=page_of(sorted(hits, key=lambda hit: -hit.score)[:limit], None)[0])
 
     def get_changes(self, site: parameters.Site, cursor: Cursor = None) -> ChangedPages:
         """What changed on a site between its last two crawls, with diffs."""
@@ -130,6 +144,25 @@ class ReadingTools:
         counts = {kind.value: len(getattr(found, kind)) for kind in ChangeKind} | {"unchanged": found.unchanged}
         shown, following = page_of(rows, cursor)
         return ChangedPages(first_crawl=found.first_crawl, counts=counts, changes=shown, next_cursor=following)
+
+    def _described_sites(self) -> Iterator[Site]:
+        for name in self._sites.names():
+            with suppress(StorageError), open_for_reading(self._sites.folder(name)) as store:
+                run = store.kept()
+                pages = run.outcome_counts().get(Outcome.PUBLISHED, 0)
+                yield Site(site=name, url=run.home or "", pages=pages, crawled=run.started)
+
+    def _finished_sites(self) -> list[str]:
+        if names := [each.site for each in self._described_sites()]:
+            return names
+        raise UsageError("No site has been crawled into this server's root folder yet.")
+
+
+def _sections_of(pages: list[IndexedPage]) -> list[OutlineSection]:
+    sections = [(name, list(each)) for name, each in groupby(pages, lambda page: page.section)][:_MAX_SECTIONS]
+    return [
+        OutlineSection(name=name, pages=len(each), tokens=sum(page.tokens for page in each)) for name, each in sections
+    ]
 
 
 def _cut(diff: str) -> str:

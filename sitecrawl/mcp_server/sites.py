@@ -17,7 +17,7 @@ from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.search import SearchIndex
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
-from sitecrawl.web.urls import resolve, route_in, site_of
+from sitecrawl.web.urls import loose_key, resolve, route_in, site_of
 
 
 class Match(NamedTuple):
@@ -70,6 +70,18 @@ class StoredSites:
         if found := self._matches(url, names):
             return found
         raise UsageError(f"{url} has not been crawled; see list_sites, or use fetch_page or crawl_site.")
+
+    def crawled_from(self, url: str) -> tuple[str, CrawlOptions] | None:
+        """The name and the options of the latest crawl that has that name, or that started or landed at that URL."""
+        found = []
+        for name in self.names():
+            with suppress(SitecrawlError), open_for_reading(local_copy(self._root / name)) as store:
+                run = store.kept()
+                options, address = CrawlOptions.restore(run.options), resolve(url) or resolve(f"https://{url}")
+                starts = {loose_key(each) for each in (options.start_url, run.home) if each}
+                if url == name or (address and loose_key(address) in starts):
+                    found.append((run.started, name, options))
+        return max(found, key=lambda each: each[:2])[1:] if found else None
 
     @contextmanager
     def index(self, folder: Path) -> Iterator[SearchIndex]:

@@ -10,6 +10,12 @@ from sitecrawl.models.suspects import Suspect
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
 
+Anchor = tuple[str, bool, list[str]]
+"""A heading or a term: its first letters, whether it is a term, and the ids that lead to it.
+
+The first id is its own, and empty if it has none.
+"""
+
 
 class PageKind(StrEnum):
     """What a page is. The last three are in neither llms file."""
@@ -39,6 +45,7 @@ class Page:
     links: list[str] = field(default_factory=list)
     """Each distinct page that may be followed from here: absolute, without its fragment."""
     nofollow_links: list[str] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
     heading: str = ""
     """The h1 that opens the main content."""
     openings: list[str] = field(default_factory=list)
@@ -205,7 +212,7 @@ class PublishedPage:
 
 @dataclass(frozen=True)
 class Hit:
-    """A page that a search found, with its best section."""
+    """A section or a definition that a search found."""
 
     url: str
     title: str
@@ -213,6 +220,8 @@ class Hit:
     snippet: str
     """The words that matched are between `**`."""
     score: float
+    anchor: str | None = None
+    """The page's own id for that place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Every option, declared once. Flags, spider arguments and the reference page all come from these models."""
 
-from sitecrawl.options.agents import McpOptions, SearchOptions
+from sitecrawl.options.agents import McpOptions, ReadOptions, SearchOptions
 from sitecrawl.options.base import MISSING_URL, PANELS, FetchOptions, Flag, Options, WalkOptions
 from sitecrawl.options.batch import BatchOptions, WorkerOptions
 from sitecrawl.options.browser import BrowserOptions
@@ -33,6 +33,7 @@ __all__ = [
     "Options",
     "PageOptions",
     "PublishOptions",
+    "ReadOptions",
     "SearchOptions",
     "UrlsOptions",
     "WalkOptions",

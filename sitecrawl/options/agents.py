@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sitecrawl.models import at_home
+from sitecrawl.models import PageKind, at_home
 from sitecrawl.options.base import MAIN, MODEL, Flag, Options
-from sitecrawl.options.values import OutputFolder, Text
+from sitecrawl.options.values import OutputFolder, RunName, Text
 
 
 def data_folder() -> Path:
@@ -30,9 +30,22 @@ class SearchOptions(Options):
     directory: OutputFolder
     query: str
     limit: Annotated[int, Field(ge=1), Flag(MAIN, "N")] = 10
-    """Show this many pages at most."""
+    """Show this many hits at most."""
+    route: Annotated[Text | None, Flag(MAIN, "PATH")] = None
+    """Search only the pages under this path."""
+    kind: Annotated[PageKind | None, Flag(MAIN, "KIND")] = None
+    """Search only pages of this kind, such as reference or release-notes."""
     format: Annotated[Literal["text", "json"], Flag(MAIN)] = "text"
     """How to write the hits."""
+
+
+class ReadOptions(Options):
+    """The options of `sitecrawl read`."""
+
+    directory: OutputFolder
+    url: str
+    run: Annotated[RunName | None, Flag(MAIN, "RUN")] = None
+    """The run to read, by its number, its id or a date. Default: the latest."""
 
 
 class McpOptions(Options):
@@ -42,6 +55,8 @@ class McpOptions(Options):
     """The only folder that the server reads and writes. Default: ~/.local/share/sitecrawl."""
     allow_private: Annotated[bool, Flag(MAIN)] = False
     """Let the agent reach loopback and private addresses."""
+    read_only: Annotated[bool, Flag(MAIN)] = False
+    """Offer only the tools that search and read crawled sites."""
 
     @property
     def folder(self) -> Path:

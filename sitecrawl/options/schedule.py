@@ -38,7 +38,7 @@ class ChangesOptions(Options):
 
     directory: OutputFolder
     since: Annotated[RunName | None, Flag(MAIN, "RUN", ("--from",))] = None
-    """The run to compare with, by its number or id. Default: the one before."""
+    """The run to compare with, by its number, its id or a date. Default: the one before."""
     run: Annotated[RunName | None, Flag(MAIN, "RUN", ("--to",))] = None
     """The run to describe. Default: the latest."""
     format: Annotated[Literal["diff", "markdown", "json"], Flag(MAIN)] = "diff"
@@ -47,6 +47,8 @@ class ChangesOptions(Options):
     """Print only the URLs to fetch again: added, modified and moved."""
     sync: Annotated[Literal["pages", "chunks"] | None, Flag(MAIN)] = None
     """Print the rows of pages.jsonl or chunks.jsonl to upsert and delete, as JSON Lines. --from 0 gives all rows."""
+    page: Annotated[str | None, Flag(MAIN, "URL")] = None
+    """Show that page's changes in each of the kept runs."""
     runs: Annotated[bool, Flag(MAIN)] = False
     """List the kept runs."""
     exit_code: Annotated[bool, Flag(MAIN)] = False

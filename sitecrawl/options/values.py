@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
@@ -166,7 +167,11 @@ def _run_name(value: object) -> int | str:
         return int(text)
     if re.fullmatch(r"\d+-[0-9a-f]{8}", text):
         return text
-    raise ValueError("it is not a run's number or id; `sitecrawl changes DIR --runs` lists them")
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        return date.fromisoformat(text).isoformat()
+    raise ValueError(
+        "it is not a run's number or id, or a date like 2026-05-31; `sitecrawl changes DIR --runs` lists them"
+    )
 
 
 def _group(text: str) -> str:

@@ -17,6 +17,7 @@ from sitecrawl.publish.outline import Entry, Outline, Section, Source, build_out
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.outline.variants import Variant, Variants
+from sitecrawl.publish.places import Places
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
 from sitecrawl.rules.titles import own_title
@@ -147,6 +148,16 @@ class PublishedSite:
     def _edited_markdown(self, entry: Entry) -> str:
         edit = edit_of(self.run, entry.url) if self._is_edited else {}
         return str(edit["markdown"]) if "markdown" in edit else self._markdown(entry)
+
+    def places_in(self, page: PublishedPage) -> Places:
+        """An id may repeat its heading's words, so a place that a pipeline has edited has none."""
+        document = self.run.page(page.url).document
+        places = Places(page.markdown, self.run.anchors(document))
+        if self._is_edited and "markdown" in edit_of(self.run, page.url):
+            unedited = set(self.run.markdown(document).split("\n"))
+            for place in places.all:
+                place.ids = place.ids[:1] if places.lines[place.start] in unedited else []
+        return places
 
     def version_of(self, url: str) -> str:
         """Empty for a page of the main version."""

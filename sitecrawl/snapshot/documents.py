@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitecrawl.models import Document, Page, Suspect
 
 _LINK_FIELDS = ("links", "nofollow_links")
-_STORED_APART = ("markdown", "menus", "suspects", *_LINK_FIELDS)
+_STORED_APART = ("markdown", "menus", "suspects", "anchors", *_LINK_FIELDS)
 _FACT_FIELDS = [field.name for field in fields(Page) if field.name not in _STORED_APART]
 
 
@@ -37,10 +37,11 @@ def save_document(db: sqlite3.Connection, document: Document) -> int:
     db.execute(
         "INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", (document.source, document.content_type, document.packed_html)
     )
+    suspects, anchors = json.dumps(page.suspects), json.dumps(page.anchors)
     inserted = db.execute(
-        """INSERT INTO documents (source, recipe, origin, facts, menus, links, markdown, suspects)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown, json.dumps(page.suspects)),
+        """INSERT INTO documents (source, recipe, origin, facts, menus, links, markdown, suspects, anchors)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown, suspects, anchors),
     )
     return inserted.lastrowid or 0
 
@@ -50,6 +51,7 @@ def load_document(db: sqlite3.Connection, document: int) -> Document:
     row = db.execute("SELECT * FROM documents WHERE id = ?", (document,)).fetchone()
     page = Page(**json.loads(row["facts"]), **json.loads(row["links"]), markdown=row["markdown"])
     page.suspects = [Suspect(*values) for values in json.loads(row["suspects"])]
+    page.anchors = json.loads(row["anchors"])
     return Document(page, b"", "", row["source"], row["recipe"])
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sitecrawl.events import Notice
-from sitecrawl.models import LayoutRule, Menu, Outcome, Page, PageKind
+from sitecrawl.models import Anchor, LayoutRule, Menu, Outcome, Page, PageKind
 from sitecrawl.snapshot.documents import page_of
 from sitecrawl.web.urls import url_key
 
@@ -197,6 +197,10 @@ class Run:
         for digest in digests[:SAMPLE_SIZE]:
             [[lines]] = self.db.execute("SELECT lines FROM menus WHERE digest = ?", (digest,))
             yield digest, json.loads(lines)
+
+    def anchors(self, document: int) -> list[Anchor]:
+        [[anchors]] = self.db.execute("SELECT anchors FROM documents WHERE id = ?", (document,))
+        return list(json.loads(anchors))
 
     def links(self, document: int) -> list[str]:
         [[links]] = self.db.execute("SELECT links FROM documents WHERE id = ?", (document,))

@@ -57,6 +57,7 @@ CREATE TABLE documents (
     links    TEXT NOT NULL,  -- JSON
     markdown TEXT NOT NULL,
     suspects TEXT NOT NULL DEFAULT '[]',  -- JSON
+    anchors  TEXT NOT NULL DEFAULT '[]',  -- JSON
     UNIQUE (source, recipe)
 );
 

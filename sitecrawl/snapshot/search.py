@@ -1,32 +1,42 @@
-"""The search index: SQLite FTS5 over heading sections. It is made from a run, and can be deleted at any time."""
+"""The search index: SQLite FTS5 over sections and definitions. It is made from a run, and may be deleted."""
 
 import json
 import math
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sitecrawl.models import Hit
+from sitecrawl.models import Anchor, Hit
 from sitecrawl.snapshot.library import open_database, require_fts5
+from sitecrawl.snapshot.search_query import Query, spaced
+from sitecrawl.web.scope import is_within
 from sitecrawl.web.urls import loose_key
+
+FORMAT = 2
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE pages (id INTEGER PRIMARY KEY, key, url, title, description, section, tokens, markdown);
+    CREATE TABLE pages (id INTEGER PRIMARY KEY, key, url, title, description, section, tokens, kind, is_history,
+                        markdown, anchors);
     CREATE INDEX keys ON pages (key);
-    CREATE VIRTUAL TABLE sections USING fts5(
-        title, headings, body, page UNINDEXED, path UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2');
+    CREATE TABLE places (id INTEGER PRIMARY KEY, page, path, anchor, links, text);
+    CREATE TABLE names (name COLLATE NOCASE, place, is_whole);
+    CREATE INDEX by_name ON names (name);
+    CREATE VIRTUAL TABLE words USING fts5(
+        title, headings, name, labels, body, tokenize = 'porter unicode61 remove_diacritics 2');
+    CREATE VIRTUAL TABLE whole_pages USING fts5(
+        title, headings, labels, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2');
 """
-_MAX_TERMS = 32
+_RANK = "-bm25(words, 3, 3, 3, 0.5, 1)"
+_PAGE_RANK = "-bm25(whole_pages, 3, 2, 2, 1)"
+_OF_THE_WHOLE_PAGE = 2
 _CANDIDATES = 400
-# Chinese and Japanese have no spaces, so each character is a token, and a query is its pairs.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
-_STOP_WORDS = frozenset(
-    """a an and are as at be by can do does for from how i in is it me my of on or that the they this to what when
-    where which who why with you your""".split()  # noqa: SIM905
-)
+_AS_WRITTEN = 1.5
+_HISTORY = 0.5
+_FURTHER_HIT = 0.75
+_HITS_FROM_A_PAGE = 3
+_LETTERS_AROUND = 80
 
 
 class IndexedPage(NamedTuple):
@@ -37,7 +47,42 @@ class IndexedPage(NamedTuple):
     description: str
     section: str
     tokens: int
+    kind: str = ""
+    is_history: bool = False
+    """It is release notes, or of another version."""
     markdown: str = ""
+    anchors: Sequence[Anchor] = ()
+
+
+class IndexedPlace(NamedTuple):
+    """A section or a definition, in plain text."""
+
+    path: list[str]
+    anchor: str | None
+    text: str
+    names: list[str]
+    """Those that it defines, its whole heading first."""
+    labels: list[str]
+    """Those of the site's links to it."""
+
+
+class Filter(NamedTuple):
+    """Which pages are searched."""
+
+    route: str | None = None
+    kind: str | None = None
+
+    @classmethod
+    def of(cls, route: str | None, kind: str | None) -> "Filter":
+        """`route` may lack its first slash."""
+        return cls(route and f"/{route.lstrip('/')}", kind and str(kind))
+
+
+class _Found(NamedTuple):
+    place: int
+    page: int
+    is_history: bool
+    score: float
 
 
 class SearchIndex:
@@ -46,68 +91,141 @@ class SearchIndex:
     def __init__(self, path: Path | str) -> None:
         require_fts5()
         self._db = open_database(path)
+        self._db.create_function("is_within", 2, is_within, deterministic=True)
 
     def close(self) -> None:
         self._db.close()
 
-    def fill(self, pages: Iterable[tuple[IndexedPage, Iterable[tuple[list[str], str]]]]) -> None:
-        """Each page comes with the headings and plain text of its sections."""
+    def fill(self, pages: Iterable[tuple[IndexedPage, list[IndexedPlace]]]) -> None:
         self._db.executescript(_SCHEMA)
         with self._db:
-            for number, (page, sections) in enumerate(pages):
-                self._db.execute(
-                    "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (number, loose_key(page.url), *page)
-                )
-                rows = (
-                    (*map(_spaced, (page.title, " ".join(path), text)), number, json.dumps(path))
-                    for path, text in sections
-                )
-                self._db.executemany("INSERT INTO sections VALUES (?, ?, ?, ?, ?)", rows)
+            for number, (page, places) in enumerate(pages):
+                values = number, loose_key(page.url), *page[:-1], json.dumps(page.anchors)
+                self._db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+                for place in places:
+                    self._add(number, page.title, place)
+                self._add_whole(number, page.title, places)
 
-    def search(self, query: str, limit: int) -> list[Hit]:
-        if not (expression := _expression(query)):
-            return []
-        ranked = "SELECT page, rowid, -bm25(sections, 3, 3, 1) AS score FROM sections(?) ORDER BY score DESC LIMIT ?"
-        sections: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        for page, row, score in self._db.execute(ranked, (expression, max(_CANDIDATES, 20 * min(limit, 10**6)))):
-            sections[page].append((row, score))
-        # A page that is about the subject has more than one section on it.
-        scores = {
-            page: sum(score * weight for (_, score), weight in zip(found, (1, 0.3, 0.1), strict=False))
-            for page, found in sections.items()
-        }
-        best = sorted(scores, key=scores.__getitem__, reverse=True)[: max(limit, 0)]
-        return [self._hit(expression, sections[page][0][0], scores[page]) for page in best]
+    def search(self, text: str, limit: int, only: Filter | None = None) -> list[Hit]:
+        """The places that define the query come first."""
+        query, only = Query.parse(text), only or Filter()
+        wants_history = query.asks_for_history or only.kind is not None
+        found = list(self._matching(query, only, max(_CANDIDATES, 20 * min(limit, 10**6))))
+        of_pages = self._page_scores(query)
+        found = [each._replace(score=each.score + _OF_THE_WHOLE_PAGE * of_pages.get(each.page, 0)) for each in found]
+        scores = _few_from_each_page(found if wants_history else map(_after_the_manual, found))
+        best = max(scores.values(), default=1)
+        for rank, place in enumerate(reversed(self._defining(query, only, scores, wants_history=wants_history)), 1):
+            scores[place] = best + rank / 100
+        chosen = sorted(scores, key=scores.__getitem__, reverse=True)[: max(limit, 0)]
+        return [self._hit(query, place, scores[place]) for place in chosen]
 
     def outline(self) -> list[IndexedPage]:
         rows = self._db.execute("SELECT url, title, description, section, tokens FROM pages ORDER BY id")
         return [IndexedPage(*row) for row in rows]
 
     def page(self, url: str) -> IndexedPage | None:
-        query = "SELECT url, title, description, section, tokens, markdown FROM pages WHERE key = ? ORDER BY url != ?"
+        query = f"SELECT {', '.join(IndexedPage._fields)} FROM pages WHERE key = ? ORDER BY url != ?"
         row = self._db.execute(query, (loose_key(url), url)).fetchone()
-        return IndexedPage(*row) if row else None
+        return IndexedPage(*row)._replace(anchors=json.loads(row[-1])) if row else None
 
-    def _hit(self, expression: str, row: int, score: float) -> Hit:
-        [[url, title, path, snippet]] = self._db.execute(
-            """SELECT url, pages.title, path, snippet(sections, 2, '**', '**', '…', 32)
-               FROM sections(?) JOIN pages ON pages.id = page WHERE sections.rowid = ?""",
-            (expression, row),
+    def _add(self, page: int, title: str, place: IndexedPlace) -> None:
+        values = page, json.dumps(place.path), place.anchor, len(place.labels), " ".join(place.text.lower().split())
+        row = self._db.execute("INSERT INTO places VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+        labels = " ".join(dict.fromkeys(place.labels))
+        columns = title, " ".join(place.path[:-1]), "".join(place.path[-1:]), labels, place.text
+        self._db.execute(
+            "INSERT INTO words (rowid, title, headings, name, labels, body) VALUES (?, ?, ?, ?, ?, ?)",
+            (row, *map(spaced, columns)),
         )
-        return Hit(
-            url, title, json.loads(path), " ".join(snippet.replace("\u200b", "").split()), math.ceil(score * 100) / 100
+        names = ((name, row, number == 0) for number, name in enumerate(place.names))
+        self._db.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
+
+    def _add_whole(self, page: int, title: str, places: list[IndexedPlace]) -> None:
+        headings = " ".join(name for place in places for name in place.path[-1:])
+        labels = " ".join(dict.fromkeys(label for place in places for label in place.labels))
+        columns = title, headings, labels, " ".join(place.text for place in places)
+        query = "INSERT INTO whole_pages (rowid, title, headings, labels, body) VALUES (?, ?, ?, ?, ?)"
+        self._db.execute(query, (page, *map(spaced, columns)))
+
+    def _page_scores(self, query: Query) -> dict[int, float]:
+        ranked = f"SELECT rowid, {_PAGE_RANK} AS score FROM whole_pages(?) ORDER BY score DESC LIMIT ?"
+        return dict(self._db.execute(ranked, (query.expression, _CANDIDATES)).fetchall()) if query.expression else {}
+
+    def _matching(self, query: Query, only: Filter, most: int) -> Iterable[_Found]:
+        if not (query.expression or query.required):
+            return
+        conditions, values = _conditions(only)
+        conditions += ["instr(text, ?)"] * len(query.required)
+        values += query.required
+        if query.expression:
+            tables, score, first = "words(?) CROSS JOIN places ON places.id = words.rowid", _RANK, query.expression
+        else:  # How densely it holds the operator.
+            tables, first = "places", query.required[0]
+            score = "(length(text) - length(replace(text, ?, ''))) / (1 + length(text) / 500.0)"
+        rows = self._db.execute(
+            f"""SELECT places.id, page, is_history, {score} AS score FROM {tables} CROSS JOIN pages ON pages.id = page
+                WHERE {" AND ".join(conditions)} ORDER BY score DESC, places.id LIMIT ?""",
+            (first, *values, most),
+        ).fetchall()
+        for found in map(_Found._make, rows):
+            yield (
+                found._replace(score=found.score * _AS_WRITTEN)
+                if self._holds(found.place, query.identifiers)
+                else found
+            )
+
+    def _holds(self, place: int, identifiers: list[str]) -> bool:
+        query = "SELECT instr(text, ?) FROM places WHERE id = ?"
+        return bool(identifiers) and all(self._db.execute(query, (each, place)).fetchone()[0] for each in identifiers)
+
+    def _defining(self, query: Query, only: Filter, scores: dict[int, float], *, wants_history: bool) -> list[int]:
+        """The best first: as it is written, then the one that the site links to most."""
+        conditions, values = _conditions(only)
+        rows = self._db.execute(
+            f"""SELECT place, name = ? COLLATE BINARY, links, is_history FROM names
+                CROSS JOIN places ON places.id = place CROSS JOIN pages ON pages.id = page
+                WHERE name = ? AND {" AND ".join(conditions)} LIMIT ?""",
+            (query.name, query.name, *values, _CANDIDATES),
+        )
+        current = [row for row in rows if wants_history or not row[3]]
+        current.sort(key=lambda row: (row[1], scores.get(row[0], 0) * math.log(3 + row[2])), reverse=True)
+        return list(dict.fromkeys(row[0] for row in current))[:_HITS_FROM_A_PAGE]
+
+    def _hit(self, query: Query, place: int, score: float) -> Hit:
+        [[url, title, path, anchor]] = self._db.execute(
+            "SELECT url, title, path, anchor FROM places JOIN pages ON pages.id = page WHERE places.id = ?", (place,)
+        )
+        snippet = " ".join(self._snippet(query, place).replace("\u200b", "").split())
+        return Hit(url, title, json.loads(path), snippet, math.ceil(score * 100) / 100, anchor)
+
+    def _snippet(self, query: Query, place: int) -> str:
+        around_words = "SELECT snippet(words, 4, '**', '**', '…', 32) FROM words(?) WHERE rowid = ?"
+        if query.expression and (row := self._db.execute(around_words, (query.expression, place)).fetchone()):
+            return str(row[0])
+        [[body]] = self._db.execute("SELECT body FROM words WHERE rowid = ?", (place,))
+        before, found, after = body.partition(query.name or " ")
+        return (
+            f"…{before[-_LETTERS_AROUND:]}**{found}**{after[:_LETTERS_AROUND]}…" if found else before[:_LETTERS_AROUND]
         )
 
 
-def _spaced(text: str) -> str:
-    return text if text.isascii() else _UNSPACED.sub("\u200b\\1\u200b", text)
+def _conditions(only: Filter) -> tuple[list[str], list[str]]:
+    given = {"is_within(url, ?)": only.route, "kind = ?": only.kind}
+    chosen = {condition: value for condition, value in given.items() if value}
+    return ["1", *chosen], list(chosen.values())
 
 
-def _expression(query: str) -> str:
-    """Only quoted words reach FTS5, so no query is syntax. A name like os.path.join counts whole, and by its parts."""
-    words = re.findall(r"[^\W_]+", _UNSPACED.sub(" ", query.lower()))
-    terms = [word for word in words if word not in _STOP_WORDS] or words
-    terms += [re.sub(r"[\W_]+", " ", name) for name in re.findall(r"[^\W_]+(?:[._-]+[^\W_]+)+", query.lower())]
-    for run in re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]+", query):
-        terms += [" ".join(run[n : n + 2]) for n in range(max(1, len(run) - 1))]
-    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:_MAX_TERMS])
+def _after_the_manual(found: _Found) -> _Found:
+    return found._replace(score=found.score * _HISTORY) if found.is_history else found
+
+
+def _few_from_each_page(found: Iterable[_Found]) -> dict[int, float]:
+    """The score of each of a page's best places. Each further one counts for less, so that other pages show too."""
+    taken = Counter[int]()
+    scores = {}
+    for each in sorted(found, key=lambda each: -each.score):
+        if taken[each.page] < _HITS_FROM_A_PAGE:
+            scores[each.place] = each.score * _FURTHER_HIT ** taken[each.page]
+            taken[each.page] += 1
+    return scores

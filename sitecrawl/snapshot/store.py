@@ -61,7 +61,7 @@ class Store:
         return self._runs("state = 'published'")
 
     def kept(self, name: int | str | None = None) -> Run:
-        """The published run with that number or id, or the latest."""
+        """The published run with that number or id, the last that had ended by that date in UTC, or the latest."""
         runs = self.published_runs()
         if not runs:
             raise StorageError(
@@ -69,6 +69,8 @@ class Store:
             )
         if name is None:
             return runs[-1]
+        if isinstance(name, str) and name.count("-") == 2:
+            return _last_by(name, runs)
         for run in runs:
             if name in (run.id, run.unique_id):
                 return run
@@ -150,3 +152,10 @@ def open_for_reading(folder: Path) -> Iterator[Store]:
 def open_temporary() -> Iterator[Store]:
     with closing(connect("")) as db:
         yield Store(db)
+
+
+def _last_by(date: str, runs: list[Run]) -> Run:
+    days = {run: (run.column("finished") or run.started)[: len(date)] for run in runs}
+    if earlier := [run for run in runs if days[run] <= date]:
+        return earlier[-1]
+    raise UnknownRunError(f"No kept run had ended by {date}; the first ended on {days[runs[0]]}.")

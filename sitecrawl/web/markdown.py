@@ -1,7 +1,7 @@
 """The top-level blocks of the Markdown that we write, found without a parser."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
 
@@ -12,9 +12,12 @@ _CODE_OR_LINK = re.compile(
 )
 _HEADING = re.compile(r"(#{1,6}) ")
 _MARKUP = re.compile(
-    r"(?<!\\)(?:\]\([^\s)]*\)|!?\[(?=[^\]\n]{0,300}\]\()|`{3,}\w*|`|\*\*(?=\S)|(?<=\S)\*\*)|^#{1,6} ", re.MULTILINE
+    r"""  \\(?P<escaped>[!-/:-@\[-`{-~])
+        | (?P<fence>`{3,})[^`\n]*\n(?P<block>(?s:.*?))(?P=fence)
+        | (?P<ticks>`+)(?P<code>.+?)(?P=ticks)
+        | \]\([^\s)]*\) | !?\[(?=[^\]\n]{0,300}\]\() | \*\*(?=\S) | (?<=\S)\*\* | ^\#{1,6}[ ] """,
+    re.MULTILINE | re.VERBOSE,
 )
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def split_blocks(markdown: str) -> list[str]:
@@ -40,7 +43,22 @@ def heading_level(block: str) -> int:
 
 def without_markup(markdown: str) -> str:
     """Roughly the text that a reader sees, which is good enough for a search index or a snippet."""
-    return _ESCAPE.sub(r"\1", _MARKUP.sub("", markdown))
+    return _MARKUP.sub(lambda found: found["escaped"] or found["block"] or found["code"] or "", markdown)
+
+
+def lines_outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each with its number."""
+    fence = ""
+    for number, line in enumerate(lines):
+        marks = _ANY_FENCE.fullmatch(line) if "```" in line else None
+        if not fence:
+            yield number, line
+        if marks and (not fence or marks[1] == fence):
+            fence = "" if fence else marks[1]
+
+
+def without_link_targets(markdown: str) -> str:
+    return rewrite_links(markdown, lambda label, _, __: label)
 
 
 def rewrite_links(markdown: str, rewrite: Callable[[str, str, bool], str]) -> str:
@@ -51,10 +69,8 @@ def rewrite_links(markdown: str, rewrite: Callable[[str, str, bool], str]) -> st
             return found[0]
         return rewrite(_CODE_OR_LINK.sub(replace, found["text"]), found["target"], bool(found["image"]))
 
-    lines, fence = [], ""
-    for line in markdown.split("\n"):
-        marks = _ANY_FENCE.fullmatch(line) if "```" in line else None
-        if marks and (not fence or marks[1] == fence):
-            fence = "" if fence else marks[1]
-        lines.append(line if fence or "](" not in line else _CODE_OR_LINK.sub(replace, line))
+    lines = markdown.split("\n")
+    for number, line in lines_outside_code(lines):
+        if "](" in line:
+            lines[number] = _CODE_OR_LINK.sub(replace, line)
     return "\n".join(lines)

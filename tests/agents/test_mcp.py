@@ -1,6 +1,7 @@
 """The SDK's own client, over stdio or in memory."""
 
 import asyncio
+import json
 import sys
 import threading
 
@@ -141,6 +142,38 @@ def test_a_crawled_site_is_listed_searched_and_read(server, converse):
         assert "Part 1" in await agent.error("read_page", url=hit["url"], section="none")
 
     converse(talk)
+
+
+def test_a_read_only_server_searches_every_site_and_reads_an_anchor(server, crawl, converse, tmp_path):
+    (tmp_path / "root").mkdir()
+    for name in ("one", "two"):
+        server.serve({"/": html("Home", main=f'<p>{prose(1)}</p><h2 id="{name}">Reefing</h2><p>Shorten sail.')})
+        crawl(folder=str(tmp_path / "root" / name))
+
+    async def talk(agent):
+        tools = (await agent.client.list_tools()).tools
+        assert [tool.name for tool in tools] == ["list_sites", "get_outline", "search_site", "read_page"]
+        hits = (await agent.client.call_tool("search_site", {"query": "shorten"})).content[0].text
+        assert {hit["anchor"] for hit in json.loads(hits)["hits"]} == {"one", "two"}
+        part = (await agent.client.call_tool("read_page", {"url": f"{server.origin}/#two"})).content[0].text
+        assert json.loads(part)["untrusted_markdown"] == "## Reefing\n\nShorten sail."
+
+    converse(talk, flags=["--read-only"])
+
+
+def test_a_listed_site_is_updated_in_its_folder_with_its_options(server, crawl, converse_here, tmp_path):
+    server.serve({"/": html("Home", ["/kept", "/left"]), "/kept": html("Kept"), "/left": html("Left")})
+    (tmp_path / "root").mkdir()
+    crawl("--exclude", "left", folder=str(tmp_path / "root" / "mine"))
+
+    async def talk(agent):
+        assert await crawled(agent, server) == "mine"
+        outline = await agent("get_outline", site="mine")
+        assert sum(section["pages"] for section in outline["sections"]) == 2
+
+    converse_here(talk)
+    assert "/left" not in server.targets
+    assert [folder.name for folder in (tmp_path / "root").iterdir()] == ["mine"]
 
 
 def test_a_second_crawl_gives_the_changes(server, converse):

@@ -67,7 +67,17 @@ def test_the_documented_search_index_stays_in_step(server, crawl, tmp_path):
         chunks = [json.loads(line) for line in crawl("--chunks").text("chunks.jsonl").splitlines()]
         assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
         with closing(sqlite3.connect(tmp_path / "index.db")) as db:
-            assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["markdown"] for row in chunks}
+            assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["text"] for row in chunks}
+
+
+def test_the_documented_search_index_embeds_only_the_text_that_changed(server, crawl, tmp_path):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/nightly-index.md").read_text(), re.DOTALL)
+    code = code.replace("return [len(text)]", "return print(text.splitlines()[0])")
+    for seed in (1, 2):
+        server.serve({"/": html("Home", main=f"<h2>Edited</h2><p>{prose(seed)}</p><h2>Same</h2><p>{prose(0)}</p>")})
+        crawl("--chunks")
+        embedded = execute([sys.executable, "-c", code], tmp_path / "out").stdout
+    assert embedded == "Home > Edited\n"
 
 
 @pytest.mark.usefixtures("site")
@@ -79,7 +89,7 @@ def test_the_documented_search_index_is_filled_anew_when_the_folder_was_lost(ser
         chunks = [json.loads(line) for line in crawl("--chunks").text("chunks.jsonl").splitlines()]
         assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
     with closing(sqlite3.connect(tmp_path / "index.db")) as db:
-        assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["markdown"] for row in chunks}
+        assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["text"] for row in chunks}
 
 
 @pytest.mark.usefixtures("site")

@@ -27,7 +27,7 @@ _LONGEST_PATH = 1000
 def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     """Headings, each with its lines. `given` may be a path."""
     run = store.kept()
-    url, scope = _url_meant(given, run)
+    url, scope = url_meant(given, run)
     record = run.record(url)
     yield "URL", [record.url if record else url]
     if record is None:
@@ -42,7 +42,7 @@ def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
 def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     """Each rule that left text out of a page, with that text. The stored HTML is read again for it."""
     run = store.kept()
-    url = _url_meant(given, run)[0]
+    url = url_meant(given, run)[0]
     if (published := run.published_url_for(url)) is None:
         raise UsageError(f"{url} is not a published page; leave out --dropped to see why.")
     page, by_rule = run.page(published), defaultdict[Cut, list[str]](list)
@@ -58,7 +58,7 @@ def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
     return ((f"{cut.value} [{cut.rule}]", lines) for cut, lines in by_rule.items())
 
 
-def _url_meant(given: str, run: Run) -> tuple[str, Scope]:
+def url_meant(given: str, run: Run) -> tuple[str, Scope]:
     options = CrawlOptions.restore(run.options)
     scope = options.scope(run.home)
     is_host = "://" not in given and scope.holds_site_of(resolve(f"https://{given}") or "https://-/")

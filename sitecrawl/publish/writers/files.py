@@ -87,7 +87,7 @@ def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> N
         file.writelines(keep_lines(run, "pages", page_lines(counted_pages())))
     if site.options.chunks:
         with folder.open("chunks.jsonl") as file:
-            file.writelines(keep_lines(run, "chunks", chunk_lines(site.pages(), site.options.chunk_tokens)))
+            file.writelines(keep_lines(run, "chunks", chunk_lines(site)))
     runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
     for name, pieces in (
         ("urls.jsonl", map(json_line, run.urls())),

@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from sitecrawl.models import PublishedPage
+from sitecrawl.publish.site import PublishedSite
 from sitecrawl.publish.writers.chunks import chunks_of
 
 # Valid in JSON, but Python's splitlines() and some editors end a line at them.
@@ -28,6 +29,9 @@ def page_lines(pages: Iterable[PublishedPage]) -> Iterator[tuple[str, str]]:
     return ((page.url, json_line(page)) for page in pages)
 
 
-def chunk_lines(pages: Iterable[PublishedPage], tokens: int) -> Iterator[tuple[str, str]]:
+def chunk_lines(site: PublishedSite) -> Iterator[tuple[str, str]]:
     """Each with its id. A page that is in no index has none."""
-    return ((chunk.id, json_line(chunk)) for page in pages if page.section for chunk in chunks_of(page, tokens))
+    for page in site.pages():
+        if page.section:
+            chunks = chunks_of(page, site.places_in(page), site.options.chunk_tokens)
+            yield from ((chunk.id, json_line(chunk)) for chunk in chunks)

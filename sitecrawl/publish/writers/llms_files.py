@@ -1,9 +1,14 @@
 """The files for language models: indexes, full files, the small file and Markdown copies."""
 
+import html
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from urllib.parse import unquote
 
 from sitecrawl.events import Notice
+from sitecrawl.models import PublishedPage
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.site import MAIN, PublishedSite, indexed_pages
@@ -18,6 +23,8 @@ from sitecrawl.web.text import counted, escape_inline, estimate_tokens, markdown
 from sitecrawl.web.urls import site_of
 
 _SMALL = "llms-small.txt"
+_FRAGMENT = re.compile(r"\]\([^\s)#]*#([^\s)]+)\)")
+_OPENS_A_PLACE = re.compile(r"[ >]*(?:- |\d+\. )?(?:#+ )?")
 
 
 class LlmsFiles:
@@ -105,6 +112,22 @@ class LlmsFiles:
     def _link(self, name: str, source: str) -> str:
         return markdown_link(name.rpartition("/")[2], self._addresses.to_file(name, source))
 
+    @cached_property
+    def _linked_fragments(self) -> set[int]:
+        """The hash of each fragment that any page links to."""
+        return {hash(unquote(each)) for page in self._site.pages() for each in _FRAGMENT.findall(page.markdown)}
+
+    def _with_anchors(self, page: PublishedPage) -> str:
+        """A copy opens with its title, so a link to the page's own heading needs none."""
+        places = self._site.places_in(page)
+        for place in places.all[1:]:
+            linked = (name for name in place.ids if name and hash(name) in self._linked_fragments)
+            tags = "".join(f'<a id="{html.escape(name)}"></a>' for name in linked)
+            opening = _OPENS_A_PLACE.match(line := places.lines[place.start])
+            if opening and tags:
+                places.lines[place.start] = opening[0] + tags + line[opening.end() :]
+        return "\n".join(places.lines)
+
     def _markdown_copy(self, entry: Entry, name: str) -> str:
         def to_copy(label: str, target: str, is_image: bool) -> str:
             url, mark, fragment = target.partition("#")
@@ -112,7 +135,7 @@ class LlmsFiles:
             return f"{'!' * is_image}[{label}]({markdown_url(copy) + mark + fragment if copy else target})"
 
         page = self._site.page(entry, "")
-        page.markdown = rewrite_links(page.markdown, to_copy)
+        page.markdown = rewrite_links(self._with_anchors(page), to_copy)
         return llms.markdown_copy(page, self._addresses.to_file(self._addresses.root_index, name))
 
 

@@ -9,7 +9,7 @@ from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.writers import llms
-from sitecrawl.web.markdown import LINK_TARGET, rewrite_links
+from sitecrawl.web.markdown import LINK_TARGET, without_link_targets
 from sitecrawl.web.text import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
 
 # One long page must not crowd out many others, so it waits until they have had their turn.
@@ -56,7 +56,7 @@ def _without_links(page: PublishedPage, room: int) -> str | None:
     text, links = LINK_TARGET.subn("", body)
     if len(text) - len("![") * links > room * BYTES_PER_TOKEN:
         return None
-    return llms.full_text(replace(page, markdown=rewrite_links(page.markdown, lambda label, _, __: label)))
+    return llms.full_text(replace(page, markdown=without_link_targets(page.markdown)))
 
 
 def _tier(entry: Entry) -> tuple[bool, int]:
