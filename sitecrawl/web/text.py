@@ -27,7 +27,8 @@ _INLINE_MARKUP = re.compile(
 _BLOCK_MARKUP = re.compile(r"\#{1,6}(?=\s|$)|[>|]|[-+*](?=\s|$)|[-=:][-=:|\s]*$|\[(?=[^\]]*\]:|!\w+\])")
 _LIST_NUMBER = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
 _SENTENCE_END = re.compile(
-    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)[\"'”’)]?(?= [^a-z]|$))"
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bDr.)(?<!\bProf.)"
+    r"(?<!\b[A-Z].)[\"'”’)]?(?= [^a-z]|$))"
 )
 _BRACKET = re.compile(r"([\[\]])")
 _URL_MARKUP = re.compile(r"[() <>\\`|]")

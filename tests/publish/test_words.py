@@ -82,6 +82,18 @@ def test_notes_say_what_each_page_is_for(server, crawl):
     }
 
 
+@pytest.mark.parametrize(
+    ("lead_in", "openings"),
+    [
+        ("Ce cours vous donne les bases des données relationnelles afin de :", []),
+        ("Ce cours aborde les trois grands thèmes des bases relationnelles :", ["relationnelles."]),
+    ],
+)
+def test_a_lead_in_is_an_opening_only_if_it_reads_alone(lead_in, openings):
+    page = convert(html("Cours", main=f"<p>{lead_in}</p><ul><li>Un</li></ul>").body, url="https://a.example/")
+    assert [text.split()[-1] for text in page.openings] == openings
+
+
 def test_the_heading_replaces_a_title_that_is_the_pages_id(server, crawl):
     page = Answer(f"<title>knots:reef_knot</title><main><h1>The reef knot</h1><p>{prose(1)}</p></main>")
     server.serve({"/": html("Home", ["/wiki?id=knots:reef_knot"]), "/wiki?id=knots:reef_knot": page})

@@ -16,12 +16,12 @@ _INTRODUCTION = re.compile(
 )
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
 _FURNITURE = re.compile(r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$")
-_UNFINISHED = re.compile(
-    r"\b(?:is|are|to|of|as|by|with|like|includes?|follow\w+|via|using|run|that|see|type|e\. ?g\.?|example):$"
-)
+_UNFINISHED = re.compile(r"\b(?:with|like|includes?|follow\w+|using|that|type|e\. ?g\.?|example):$")
 _BYLINE = re.compile(r"[^|·•]{1,60}(?:[|·•][^|·•]{1,60}){2,}")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_LETTERS_OF_A_PARTICLE = 3
+_WORDS_UNDER_A_HEADING = 6
 _MANY_PARTS = 5
 _PARTS_READ = 10
 _FIRST_PARTS = 2
@@ -55,7 +55,7 @@ def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
             under_a_heading.append(shorten(text, _LONGEST_OPENING))
         if len(found) == _OPENINGS or seen > _PARTS_READ:
             break
-    return found or under_a_heading[:1]
+    return found or [text for text in under_a_heading if _length_in_words(text) >= _WORDS_UNDER_A_HEADING][:1]
 
 
 def topics(blocks: list[Block]) -> list[str]:
@@ -83,15 +83,21 @@ def _as_opening(paragraph: Paragraph, is_at_the_top: bool) -> str | None:
     text = _FURNITURE.sub("", text)
     if text.endswith(":"):
         *whole, lead_in = sentences_of(text)
-        text = " ".join(whole) or (f"{lead_in[:-1]}." if _reads_alone(lead_in) else "")
-    words = len(text.split()) + len(_UNSPACED.findall(text)) // 2
+        text = " ".join(whole) or (f"{lead_in[:-1].rstrip()}." if _reads_alone(lead_in) else "")
+    words = _length_in_words(text)
     is_long = words > (8 if is_at_the_top and sum(map(str.islower, text.split())) > words / 2 else 12)
     return text if is_long or (words > 2 and _SENTENCE_END.search(text, len(text) // 3)) else None
 
 
+def _length_in_words(text: str) -> int:
+    return len(text.split()) + len(_UNSPACED.findall(text)) // 2
+
+
 def _reads_alone(lead_in: str) -> bool:
     """Whether a sentence that leads to a list or to code says something without it."""
-    return len(lead_in.split()) > 7 and not _UNFINISHED.search(lead_in)
+    words = lead_in[:-1].split()
+    # In any language, a very short last word is most likely one like "to" or "de".
+    return len(words) > 7 and len(words[-1]) > _LETTERS_OF_A_PARTICLE and not _UNFINISHED.search(lead_in)
 
 
 def _introduces(subheading: str, subject: str) -> bool:

@@ -131,7 +131,9 @@ def _differing_words(namesakes: list[Entry]) -> list[str]:
     """For each, the folders, file name and parameters that not all of them have."""
     parts = [_parts_of_address(entry.url) for entry in namesakes]
     in_all = set(parts[0]).intersection(*parts)
-    return [", ".join(readable(part) for part in each if part not in in_all) for each in parts]
+    title = words_of(namesakes[0].title)
+    labels = ([readable(part) for part in each if part not in in_all] for each in parts)
+    return [", ".join(label for label in each if words_of(label) != title) for each in labels]
 
 
 def _parts_of_address(url: str) -> list[str]:

@@ -30,7 +30,8 @@ _THROAT_CLEARING = re.compile(
         let[’']?s | let\ us | welcome | hello | hi | hey | (?:special\ |many\ )?thanks? | congratulations | ok(?:ay)?
       | glad\ you | (?:\w+\ ){0,2}link(?=\.)
       | first(?=,|\ of\ all) | now\ that | so\ far | before\ (?:you|we|reading) | in\ the\ (?:previous|last)
-      | as\ (?:mentioned|we|you) | note\ that | please | see\ (?:also|the) | refer\ to | you\ are\ (?:viewing|reading)
+      | as\ (?:mentioned|we|you) | note\ that | please | for\ [^,.]+,\ see | see\ (?:also|the)
+      | refer\ to | you\ are\ (?:viewing|reading)
       | (?:note|warning|todo|update|edit|source\ code|image\ \w+)(?=:) | updated\ (?:on|\d+) | since:?\ v?[\d.]+
       | (?:new|added|changed|deprecated|available)\ (?:in|since) | licensed | copyright
       | (?:posted|written|published|translated)\ (?:by|on|in)
@@ -168,7 +169,9 @@ def _stems(text: str) -> set[str]:
 
 
 def _is_a_label(text: str, facts: Page) -> bool:
-    return text in facts.topics or bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?|\w+: \w+: .*", text))
+    if text in facts.topics or text.endswith(":"):
+        return True
+    return bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?|\w+: \w+: .*", text))
 
 
 def _is_cut_from(text: str, facts: Page) -> bool:
