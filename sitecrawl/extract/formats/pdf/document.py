@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from statistics import mode
 from threading import Lock
 
 import pypdfium2 as pdfium
 
 from sitecrawl.extract.errors import UnreadableError
+from sitecrawl.extract.formats.pdf.aligned_tables import mark_aligned_tables
+from sitecrawl.extract.formats.pdf.annotations import annotate
 from sitecrawl.extract.formats.pdf.lines import Line, read_lines
+from sitecrawl.extract.formats.pdf.ruled_tables import mark_ruled_table
+from sitecrawl.extract.formats.pdf.rules import read_grids
 from sitecrawl.extract.formats.pdf.spelling import clean
+from sitecrawl.extract.formats.pdf.words import PageText
 from sitecrawl.models import Outcome
 
 # This many dense two-column pages take under half of the time that the pool allows for a file.
@@ -45,15 +51,31 @@ def read_document(body: bytes) -> Document:
 def _read(pdf: pdfium.PdfDocument) -> Document:
     if len(pdf) > MAX_PDF_PAGES:
         raise UnreadableError(Outcome.TOO_LARGE, f"the PDF has {len(pdf):,} pages; the limit is {MAX_PDF_PAGES:,}")
+    pdf.init_forms()
     document = Document(outline=list(_bookmarks(pdf)))
     with suppress(UnicodeDecodeError):
         document.title = clean(pdf.get_metadata_value("Title"))
     for number in range(len(pdf)):
         with closing(pdf[number]) as page:
-            document.pages.append(lines := read_lines(page, number))
+            document.pages.append(lines := _lines_of(page, number))
             if not lines and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                 document.scanned_pages += 1
     return document
+
+
+def _lines_of(page: pdfium.PdfPage, number: int) -> list[Line]:
+    lines = read_lines(PageText(page).pieces(), number, page.get_bbox())
+    annotate(lines, page, number)
+    if not lines:
+        return []
+    direction = mode(line.direction for line in lines)
+    turned = [line for line in lines if line.direction != direction]
+    for grid in read_grids(page, direction):
+        marked = mark_ruled_table([line for line in lines if line.direction == direction], grid)
+        if any(line.table for line in marked):
+            lines = marked + turned
+    mark_aligned_tables(lines)
+    return lines
 
 
 def _bookmarks(pdf: pdfium.PdfDocument) -> Iterator[tuple[int, int, str]]:

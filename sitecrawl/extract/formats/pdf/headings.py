@@ -3,15 +3,16 @@
 import re
 from collections import defaultdict
 from itertools import pairwise, takewhile
-from statistics import median_high
+from statistics import median_high, mode
 
 from sitecrawl.extract.formats.pdf.blocks import BULLET, Block, is_row
 from sitecrawl.extract.formats.pdf.lines import Line
+from sitecrawl.web.text import words_of
 
 _JUNK_TITLE = re.compile(
     r"^microsoft \w+ - |^[(\[]?(?:untitled|unknown|unnamed|no title|title|anonymous|about:blank|document|slide"
-    r"|(?:powerpoint )?presentation)(?: document)?[-\d )\]]*$|^\S*[_\\]\S*$|^\w+://|^\W*$"
-    r"|\.(?:pdf|docx?|od[tps]|rtf|txt|tex|dvi|e?ps|pptx?|xlsx?|html?|indd|qxd|fm|md|xml|sgml)$",
+    r"|(?:powerpoint )?presentation)(?: document)?[-\d )\]]*$|^\S*[_\\]\S*$|^\w+://|^[\W\d]*$"
+    r"|\.(?:pdf|docx?|od[tps]|rtf|txt|tex|dvi|e?ps|pptx?|xlsx?|html?|indd|qxd|fm|md|xml|sgml)$|^\d+\.\w+$",
     re.IGNORECASE,
 )
 _SECTION_NUMBER = re.compile(r"(?i)^(?:(?:chapter|appendix|part|section) )?(?:\d+|[a-z]|[ivx]+)(?:\.\d+)*[.:]? ")
@@ -25,19 +26,27 @@ _LONGEST_BOLD_HEADING = 80
 
 def take_title(stated: str, lines: list[Line], body_size: float) -> str:
     """The title; the lines of the first page that spell it are removed."""
-    first_page = [line for line in lines if line.page == lines[0].page]
-    if not _JUNK_TITLE.search(stated):
+    first_page = [line for line in lines if line.page == lines[0].page and not line.table]
+    found = _largest(first_page, body_size) if first_page else []
+    title = " ".join(line.text for line in found)
+    if not _JUNK_TITLE.search(stated) and (not found or _is_borne_out(stated, first_page)):
         title, found = stated, _spelling(stated, first_page)
-    else:
-        found = _largest(first_page, body_size)
-        title = " ".join(line.text for line in found)
     if _letters(title) == _letters("".join(line.text for line in found)):
         for line in found:
             lines.remove(line)
     return title
 
 
+def _is_borne_out(stated: str, page: list[Line]) -> bool:
+    """A job's number, or the title of the file that this one was copied from, has words that the page lacks."""
+    words = words_of(stated)
+    return 2 * len(words & words_of(" ".join(line.text for line in page))) > len(words)
+
+
 def _largest(page: list[Line], body_size: float) -> list[Line]:
+    """Text that runs up the margin is a stamp."""
+    direction = mode(line.direction for line in page)
+    page = [line for line in page if line.direction == direction]
     size = max(line.size for line in page)
     found = [line for line in page if line.size * _LARGER > size]
     start, text = page.index(found[0]), " ".join(line.text for line in found)
@@ -49,7 +58,8 @@ def _largest(page: list[Line], body_size: float) -> list[Line]:
 def mark_outline(outline: list[tuple[int, int, str]], lines: list[Line]) -> None:
     pages = defaultdict(list)
     for line in lines:
-        pages[line.page].append(line)
+        if not line.table:
+            pages[line.page].append(line)
     for page, depth, text in outline:
         for index, line in enumerate(_spelling(text, pages[page])):
             line.level, line.continues_heading = depth + 1, index > 0

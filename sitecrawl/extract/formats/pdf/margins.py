@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sitecrawl.extract.formats.pdf.lines import Line
@@ -10,32 +10,43 @@ from sitecrawl.extract.formats.pdf.lines import Line
 _MARGIN = 0.2  # of the page's height
 _ROWS_IN_A_MARGIN = 3
 _SET_APART = 1.7  # times the type size, between baselines
-_LARGEST_TYPE = 1.15  # times that of the body
+_LARGEST_TYPE, _LARGEST_NUMBER = 1.15, 1.7  # times that of the body
 _NEAR = 3  # steps of height, which are two points each
-_MOST, _NEARLY_ALL = 0.5, 0.7
-_OPENING = 20  # characters
-_NUMBER = re.compile(r"(?<![\w.])\d{1,4}(?!\.?\w)")
+_MOST = 0.5
+_PAGES_THAT_PROVE_A_COUNT = 3
+_NUMBER = re.compile(r"(?<![\w.])\d{1,6}(?!\.?\w)")
 _ROMAN = r"c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[clxvi])"
 _PAGE_NUMBER = re.compile(rf"(?i)[-–— ]*(?:page )?(\d{{1,4}}|{_ROMAN})(?: ?(?:/|of) ?\d+)?[-–— ]*")
 
 
 def without_margins(pages: list[list[Line]], body_size: float) -> list[Line]:
-    """A height is a margin if most of the document's lines at that height repeat or count the pages."""
+    """A running line stands on other pages too, but for its page number, at a height where most lines do that."""
     lines = [line for page in pages for line in page]
-    outer = [line for page in pages for line in _outer_lines(page) if line.size <= _LARGEST_TYPE * body_size]
-    pages_with = defaultdict(set)
-    for line in outer:
-        for mark in _marks(line):
-            pages_with[mark].add(line.page)
-    running = {line for line in outer if any(len(pages_with[mark]) > 1 for mark in _marks(line))}
+    outer = [line for page in pages for line in _outer_lines(page) if _may_run(line, body_size)]
+    running = _running(outer)
     all_at, running_at = _count_by_height(lines), _count_by_height(running)
-    dropped = {line for line in outer if _is_page_number(line, line in running)}
-    for line in outer:
-        # A line that does not repeat needs more evidence: it may be the title above the first page's text.
-        share = _MOST if line in running else _NEARLY_ALL
-        if running_at[_height(line)] > share * all_at[_height(line)]:
-            dropped.add(line)
+    dropped = {line for line in running if running_at[_height(line)] > _MOST * all_at[_height(line)]}
+    dropped.update(line for line in outer if _is_page_number(line, line in running))
     return [line for line in lines if line not in dropped] or lines
+
+
+def _may_run(line: Line, body_size: float) -> bool:
+    """A long table repeats its header on each page, and needs it."""
+    is_in_a_long_table = line.table is not None and len(line.table.rows) > _ROWS_IN_A_MARGIN
+    largest = _LARGEST_NUMBER if _PAGE_NUMBER.fullmatch(line.text) else _LARGEST_TYPE
+    return line.size <= largest * body_size and not is_in_a_long_table
+
+
+def _running(lines: list[Line]) -> set[Line]:
+    alike = defaultdict[tuple[int, str, int | None], list[Line]](list)
+    for line in lines:
+        for text, offset in _marks(line):
+            alike[_height(line), text, offset].append(line)
+    running = set()
+    for (_, text, _), found in alike.items():
+        if len({line.page for line in found}) >= (2 if text else _PAGES_THAT_PROVE_A_COUNT):
+            running.update(found)
+    return running
 
 
 def _count_by_height(lines: Iterable[Line]) -> Counter[int]:
@@ -68,14 +79,15 @@ def _height(line: Line) -> int:
     return round(line.y / 2)
 
 
-def _marks(line: Line) -> list[tuple[int, str | int]]:
-    """What a running line shares with others at its height: its start, or how far its number is from the page's."""
-    rest = _NUMBER.sub("", line.text)
-    marks: list[str | int] = [line.text[:_OPENING]]
+def _marks(line: Line) -> Iterator[tuple[str, int | None]]:
+    """What it may share with other pages' lines: its text less a number, and how far that is from the page's."""
+    yield line.text, None
     for number in _NUMBER.finditer(line.text):
-        offset = int(number[0]) - line.page
-        marks.append(offset if number.start() == 0 or number.end() == len(line.text) else f"{rest} {offset}")
-    return [(_height(line), mark) for mark in marks]
+        before, after, offset = line.text[: number.start()], line.text[number.end() :], int(number[0]) - line.page
+        yield f"{before}#{after}", offset
+        # A book's head names the section, so only the number at its edge is the same.
+        if not before or not after:
+            yield "", offset
 
 
 def _is_page_number(line: Line, is_running: bool) -> bool:

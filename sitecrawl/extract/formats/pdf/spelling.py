@@ -14,6 +14,9 @@ _REPLACEMENTS = {
     # TeX's bitmap fonts have ligatures at these codes, and no table that says so.
     **dict(enumerate(["ff", "fi", "fl", "ffi", "ffl"], start=0x1B)),
 }
+_SUPERSCRIPTS = str.maketrans("0123456789+-−=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
+_SUBSCRIPTS = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ème")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HYPHENATED = re.compile(r"\w[-‐\xad]$")
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}")
@@ -31,6 +34,17 @@ def clean(text: str) -> str:
 def _accented(found: re.Match[str]) -> str:
     letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
     return letter if len(letter) == 1 else found[0]
+
+
+def shifted(text: str, shift: int) -> str:
+    """As a superscript if `shift` is 1, and as a subscript if it is -1."""
+    if not shift or not any(map(str.isalnum, text)) or text in _ORDINAL_ENDINGS:
+        return text
+    written = text.translate(_SUPERSCRIPTS if shift > 0 else _SUBSCRIPTS)
+    if not any(letter.isalnum() and letter in text for letter in written):
+        return written
+    mark = "^" if shift > 0 else "_"
+    return f"{mark}{text}" if len(text) == 1 else f"{mark}({text})"
 
 
 def count_words(lines: list[str]) -> Counter[str]:

@@ -6,20 +6,27 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from sitecrawl.extract.formats.pdf.geometry import Direction
+from sitecrawl.extract.formats.pdf.spelling import shifted
+
 # By name: few fonts set the fixed-pitch flag, and those for Chinese or Japanese set it for prose.
 MONOSPACED = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|monaco|monl|typewriter|code(?:pro|-)|tt\d+$")
 SPACE = 0.17  # the narrowest, times the type size
 # PDFium writes U+FFFE or U+0002 in place of a hyphen and the line break after it.
 _PIECE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
-_WORD = re.compile("[^ \t\xa0]+")
+# The dots that lead to a page's number or a price are a word of their own.
+_WORD = re.compile(r"\.{5,}|(?:(?!\.{5})[^ \t\xa0])+")
 _LONGEST_FONT_NAME = 128
+_RAISED, _LOWERED = 0.2, 0.1  # times the type size
+_STEP_BACK = 1.5  # times the type size; an accent or a ligature steps back less
+_SMALLER = 0.9
 
 
 class Word(NamedTuple):
@@ -29,6 +36,20 @@ class Word(NamedTuple):
     left: float
     right: float
     font: bytes
+    link: str = ""
+
+    @property
+    def is_a_leader(self) -> bool:
+        return not self.text.strip(".")
+
+
+class Piece(NamedTuple):
+    """What PDFium takes for a line. `y` is its baseline."""
+
+    words: list[Word]
+    y: float
+    size: float
+    direction: Direction
 
 
 class PageText:
@@ -43,38 +64,46 @@ class PageText:
             self._text = "".join(chr(min(code, sys.maxunicode)) for code in codes)
         self._box, self._name = raw.FS_RECTF(), ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         self._widths: dict[tuple[bytes, float], dict[str, float]] = defaultdict(dict)
-        self._is_upright, self._is_forward = True, True
+        self._direction = Direction()
+        self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
 
-    def pieces(self) -> Iterator[tuple[list[Word], float, float, float]]:
-        """For each of PDFium's lines: its words, the page's height, its baseline from the top, and its type size."""
+    def pieces(self) -> Iterator[Piece]:
         for piece in _PIECE.finditer(self._text):
             spans = [word.span() for word in _WORD.finditer(self._text, *piece.span())]
-            if found := [(start, end, self._font((start + end - 1) // 2)) for start, end in spans]:
-                height, y, size = self._turn_to(_typical(found))
-                yield [word for span in found for word in self._words(*span, size)], height, y, size
+            found = [(start, end, self._font((start + end - 1) // 2)) for start, end in spans]
+            if not found:
+                continue
+            typical = _typical(found)
+            self._turn_to(typical)
+            y, size = self._baseline(typical), self._size(typical)
+            words = [word for span in found for word in self._words(*span, y, size)]
+            yield Piece(words, y, size, self._direction)
 
     def _font(self, index: int) -> bytes:
         raw.FPDFText_GetFontInfo(self._raw, index, self._name, _LONGEST_FONT_NAME, None)
         return self._name.value
 
-    def _turn_to(self, index: int) -> tuple[float, float, float]:
-        """Take the direction of writing from a character, and give the page's height, its baseline and its size."""
-        matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetMatrix(self._raw, index, matrix)
-        raw.FPDFText_GetCharOrigin(self._raw, index, x, y)
-        size = abs(raw.FPDFText_GetFontSize(self._raw, index)) * math.hypot(matrix.c, matrix.d)
-        self._is_upright = abs(matrix.a) >= abs(matrix.b)
-        self._is_forward = (matrix.a if self._is_upright else matrix.b) > 0
-        left, bottom, right, top = self._page_box
-        height, down = (top - bottom, top - y.value) if self._is_upright else (right - left, x.value - left)
-        return height, down if self._is_forward else height - down, max(round(size, 1), 1)
+    def _turn_to(self, index: int) -> None:
+        """Take the direction of writing from a character."""
+        raw.FPDFText_GetMatrix(self._raw, index, matrix := self._matrix)
+        is_upright = abs(matrix.a) >= abs(matrix.b)
+        self._direction = Direction(is_upright, is_forward=(matrix.a if is_upright else matrix.b) > 0)
+
+    def _baseline(self, index: int) -> float:
+        raw.FPDFText_GetCharOrigin(self._raw, index, self._x, self._y)
+        return self._direction.down(self._x.value, self._y.value, self._page_box)
+
+    def _size(self, index: int) -> float:
+        raw.FPDFText_GetMatrix(self._raw, index, matrix := self._matrix)
+        size: float = abs(raw.FPDFText_GetFontSize(self._raw, index)) * math.hypot(matrix.c, matrix.d)
+        return max(round(size, 1), 1)
 
     def _edges(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetLooseCharBox(self._raw, index, box := self._box)
-        low, high = (box.left, box.right) if self._is_upright else (box.bottom, box.top)
-        return (low, high) if self._is_forward else (-high, -low)
+        low, high = (box.left, box.right) if self._direction.is_upright else (box.bottom, box.top)
+        return (low, high) if self._direction.is_forward else (-high, -low)
 
-    def _words(self, start: int, end: int, font: bytes, size: float) -> list[Word]:
+    def _words(self, start: int, end: int, font: bytes, y: float, size: float) -> list[Word]:
         """Ghostscript makes spaces by letter spacing, which PDFium misses: the word is then wider than its letters."""
         text, widths = self._text[start:end], self._widths[font, size]
         for letter in set(text).difference(widths):
@@ -82,13 +111,42 @@ class PageText:
             widths[letter] = right - left
         edges = *self._edges(start), *self._edges(end - 1)
         left, right = min(edges), max(edges)
-        if right - left - sum(map(widths.__getitem__, text)) < SPACE * size / 2 or not text.isascii():
-            return [Word(text, left, right, font)]
+        if abs(right - left - sum(map(widths.__getitem__, text))) < SPACE * size / 2 or not text.isascii():
+            return [Word(self._spelled(start, end, y, size), left, right, font)]
         boxes = [self._edges(index) for index in range(start, end)]
-        gaps = [after[0] - before[1] for before, after in pairwise(boxes)]
-        spacing = max(median_low(gaps), 0) if len(gaps) > 2 else 0
-        cuts = [at for at, gap in enumerate(gaps, start=1) if gap - spacing > SPACE * size]
-        return [Word(text[a:b], boxes[a][0], boxes[b - 1][1], font) for a, b in pairwise([0, *cuts, len(text)])]
+        return [
+            Word(self._spelled(start + first, start + stop, y, size), boxes[first][0], boxes[stop - 1][1], font)
+            for first, stop in pairwise([0, *_breaks(boxes, size), len(text)])
+        ]
+
+    def _spelled(self, start: int, end: int, y: float, size: float) -> str:
+        """With its superscripts and subscripts, so that a footnote's mark does not become a digit of a number."""
+        text = self._text[start:end]
+        if text.isalpha() and abs(self._baseline(end - 1) - y) < _LOWERED * size:
+            return text
+
+        def shift_at(index: int) -> int:
+            rise = y - self._baseline(index)
+            return shift_of(rise, self._size(index), size) if abs(rise) > _LOWERED * size else 0
+
+        runs = groupby(range(start, end), shift_at)
+        return "".join(shifted("".join(self._text[index] for index in run), shift) for shift, run in runs)
+
+
+def shift_of(rise: float, size: float, size_of_the_line: float) -> int:
+    """1 for a superscript, -1 for a subscript, or else 0."""
+    if size > _SMALLER * size_of_the_line:
+        return 0
+    if rise > _RAISED * size_of_the_line:
+        return 1
+    return -1 if -rise > _LOWERED * size_of_the_line else 0
+
+
+def _breaks(boxes: list[tuple[float, float]], size: float) -> list[int]:
+    """Before which letters there is a gap, or a step back, as when one cell's text runs over the next cell."""
+    gaps = [after[0] - before[1] for before, after in pairwise(boxes)]
+    spacing = max(median_low(gaps), 0) if len(gaps) > 2 else 0
+    return [at for at, gap in enumerate(gaps, start=1) if gap - spacing > SPACE * size or gap < -_STEP_BACK * size]
 
 
 def _typical(words: list[tuple[int, int, bytes]]) -> int:

@@ -1,0 +1,55 @@
+"""A table's header, and its parts on several pages."""
+
+from sitecrawl.extract.formats.pdf.blocks import Block
+from sitecrawl.extract.formats.pdf.lines import Cell, Table, is_a_figure
+
+_DIGITS_OF_A_YEAR = 4
+
+
+def with_tables_joined(blocks: list[Block]) -> list[Block]:
+    """A table that goes on at the top of the next page is one table, with its header once."""
+    joined: list[Block] = []
+    page = 0
+    for block in blocks:
+        table, rest = joined[-1].table if joined else None, block.table
+        if table and rest and block.lines[0].page > page and _goes_on(table, rest):
+            table.rows += rest.rows[1:] if _repeats_the_header(table, rest) else rest.rows
+        else:
+            joined.append(block)
+        page = block.lines[0].page
+    return joined
+
+
+def starts_with_data(table: Table) -> bool:
+    """A header is bold, or holds no figure but a year."""
+    lines = [line for cell in table.rows[0] for line in cell]
+    if all(line.is_bold for line in lines):
+        return False
+    return any(is_a_figure(line) and not _is_a_year(line.text) for line in lines)
+
+
+def _is_a_year(text: str) -> bool:
+    return text[:_DIGITS_OF_A_YEAR].isdecimal() and text.startswith(("19", "20"))
+
+
+def _goes_on(table: Table, rest: Table) -> bool:
+    if len(table.rows[0]) != len(rest.rows[0]):
+        return False
+    if _repeats_the_header(table, rest):
+        return True
+    pairs = zip(_columns(table), _columns(rest), strict=True)
+    return starts_with_data(rest) and all(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)
+
+
+def _repeats_the_header(table: Table, rest: Table) -> bool:
+    return not starts_with_data(table) and _texts(table.rows[0]) == _texts(rest.rows[0])
+
+
+def _texts(row: list[Cell]) -> list[list[str]]:
+    return [[line.text for line in cell] for cell in row]
+
+
+def _columns(table: Table) -> list[tuple[float, float]]:
+    """The left and the right edge of each one's text."""
+    columns = ([line for cell in column for line in cell] for column in zip(*table.rows, strict=True))
+    return [(min(line.left for line in lines), max(line.right for line in lines)) for lines in columns]
