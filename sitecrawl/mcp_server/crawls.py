@@ -14,6 +14,7 @@ from sitecrawl.mcp_server.parameters import Exclude, Include, Js
 from sitecrawl.mcp_server.replies import described, few, for_an_agent
 from sitecrawl.mcp_server.sites import StoredSites, site_name
 from sitecrawl.mcp_server.work import current_work, in_thread
+from sitecrawl.models import DocumentKind
 from sitecrawl.options import CrawlOptions
 from sitecrawl.web.text import counted
 
@@ -66,9 +67,7 @@ class CrawlTools:
         js: Js = None,
         content_selector: Annotated[str | None, described("CSS selector of the main content.")] = None,
         language: Annotated[str | None, described("The main language, like en. Default: the start page's.")] = None,
-        documents: Annotated[
-            list[Literal["pdf", "text"]] | None, described("Also read linked files of these kinds.")
-        ] = None,
+        documents: Annotated[list[DocumentKind] | None, described("Also read linked files of these kinds.")] = None,
         force: Annotated[bool, described("Accept a crawl with under half of the last one's pages.")] = False,
     ) -> Status:
         """Start a crawl, at about a page a second, and return at once. A listed site keeps its options."""

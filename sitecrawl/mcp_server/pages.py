@@ -10,7 +10,7 @@ from sitecrawl.mcp_server.parameters import Js, Section, SiteOfUrl
 from sitecrawl.mcp_server.replies import Cursor, MaybeUnfinished, Quoting, described, few, page_of
 from sitecrawl.mcp_server.sites import StoredSites
 from sitecrawl.mcp_server.work import Pages, current_work
-from sitecrawl.models import Page
+from sitecrawl.models import DocumentKind, Page
 from sitecrawl.options import PageOptions
 from sitecrawl.publish.places import Places
 from sitecrawl.publish.site import lone_page
@@ -47,7 +47,7 @@ class PageTools:
         self, url: Annotated[str, described("A page, PDF or text file.")], section: Section = None, js: Js = None
     ) -> Pages[FetchedPage]:
         """Fetch one URL from the web as Markdown. It needs no crawl, and stores nothing."""
-        options = self._hosts.options(PageOptions, url, {"js": js, "documents": ["pdf", "text"], "converter": "native"})
+        options = self._hosts.options(PageOptions, url, {"js": js, "documents": [*DocumentKind], "converter": "native"})
         options = options.model_copy(update={"url": options.url + route_in(url.partition("#")[2])})
         work = current_work()
         work.so_far = lambda cursor: FetchedPage(

@@ -5,7 +5,7 @@ from sitecrawl.models.items import FrontierUrl, PageItem, Wave
 from sitecrawl.models.layouts import LayoutRule, Layouts
 from sitecrawl.models.listings import ListedUrl, Sitemap, SitemapEntry, UrlList
 from sitecrawl.models.outcomes import IN_SITEMAP, Change, ChangeKind, Outcome, Verdict
-from sitecrawl.models.pages import Anchor, Document, Extraction, Hit, Menu, Page, PageKind, PublishedPage
+from sitecrawl.models.pages import Anchor, Document, DocumentKind, Extraction, Hit, Menu, Page, PageKind, PublishedPage
 from sitecrawl.models.places import Place, at_home, is_written_as_path, place_of
 from sitecrawl.models.staleness import Staleness
 from sitecrawl.models.style_sheets import StyleSheet, StyleSheets
@@ -17,6 +17,7 @@ __all__ = [
     "Change",
     "ChangeKind",
     "Document",
+    "DocumentKind",
     "Extraction",
     "FrontierUrl",
     "Hit",

@@ -10,11 +10,21 @@ from sitecrawl.models.suspects import Suspect
 Menu = list[tuple[int, str, str | None]]
 """(level, label, URL) of each line. A line belongs to the nearest one before it with a lower level."""
 
+TAG_PREFIX = "tag/"
+"""What the anchor of an API's tag starts with, as in Redoc."""
+
 Anchor = tuple[str, bool, list[str]]
 """A heading or a term: its first letters, whether it is a term, and the ids that lead to it.
 
 The first id is its own, and empty if it has none.
 """
+
+
+class DocumentKind(StrEnum):
+    """The values of --documents."""
+
+    PDF = "pdf"
+    TEXT = "text"
 
 
 class PageKind(StrEnum):

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import field_validator
 
 from sitecrawl.errors import UsageError
-from sitecrawl.models import Extraction, Place
+from sitecrawl.models import DocumentKind, Extraction, Place
 from sitecrawl.options.agents import ModelOptions
 from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
@@ -56,7 +56,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
     """Obey a site's opt-outs from AI use. Switch it off only for a site of your own."""
     prefer_markdown: Annotated[bool, Flag(CONTENT)] = False
     """Where the site has a Markdown copy of a page, use it and link to it."""
-    documents: Annotated[DocumentKinds, Flag(CONTENT, "pdf|text")] = []
+    documents: Annotated[DocumentKinds, Flag(CONTENT, "|".join(DocumentKind))] = []
     """Linked files of this kind become pages. text is Markdown and plain text. Repeatable."""
     summarize: Annotated[bool, Flag(MODEL)] = False
     """Have a language model write each page's note in llms.txt, and the site's summary."""

@@ -6,12 +6,12 @@ import re
 import shutil
 import sys
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from sitecrawl.models import Place, at_home, is_written_as_path, place_of
+from sitecrawl.models import DocumentKind, Place, at_home, is_written_as_path, place_of
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
@@ -223,6 +223,6 @@ Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValid
 Program = Annotated[str, BeforeValidator(str), AfterValidator(_program)]
 Selector = Annotated[str, AfterValidator(_selector)]
 Selectors = Annotated[list[Selector], BeforeValidator(_as_list)]
-DocumentKinds = Annotated[list[Literal["pdf", "text"]], BeforeValidator(_as_list)]
+DocumentKinds = Annotated[list[DocumentKind], BeforeValidator(_as_list)]
 Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], BeforeValidator(_as_list)]
 Routes = Annotated[list[Annotated[str, AfterValidator(_route)]], BeforeValidator(_as_list)]

@@ -70,7 +70,8 @@ class StagedFolder:
             if is_new and not _OUR_FRONT_MATTER.match(self._folder.start_of(name, 2000) or b""):
                 raise StorageError(
                     f"A Markdown copy would replace {self._folder.address(name)}, which sitecrawl did not write; "
-                    "move that file, or pass --force."
+                    "to keep the site's own copies, crawl with --prefer-markdown in place of --pages, "
+                    "or pass --force to replace them."
                 )
 
     def set_aside_foreign_files(self, earlier: OwnFiles, home: Folder) -> Iterator[tuple[str, str]]:

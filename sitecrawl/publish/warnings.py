@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from sitecrawl.events import Notice
-from sitecrawl.models import Outcome
+from sitecrawl.extract.formats.table import FORMATS, format_of
+from sitecrawl.models import DocumentKind, Outcome
 from sitecrawl.options import CrawlOptions
+from sitecrawl.rules.files import NO_DOCUMENT
 from sitecrawl.rules.skips import is_a_skip
 from sitecrawl.snapshot.losses import serious_losses
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.storage.folder import Folder
 from sitecrawl.web.ai_signals import asks_for_reference_only
-from sitecrawl.web.file_formats import DOCUMENT_KINDS, NO_DOCUMENT, format_of
 from sitecrawl.web.text import counted
 from sitecrawl.web.urls import site_of
 
@@ -40,7 +41,7 @@ _TEXT_LEFT_OUT = (
     "Text that no other page has was left out; `sitecrawl explain DIR URL --dropped` shows it, "
     "and --content-selector names the content"
 )
-_FILE_NAMES = {"pdf": "PDF", "text": "text file"}
+_FILE_NAMES = {each.kind: each.noun for each in FORMATS}
 _SKIPS = (Outcome.TRAP, Outcome.EXCLUDED, Outcome.NOT_HTML)
 _FEWEST_URLS_ELSEWHERE = 3
 _MUCH_OF_A_SITE = 0.25
@@ -143,10 +144,10 @@ def _passed_over(run: Run) -> Iterator[Notice]:
         yield Notice(f"Passed over {files}; to take such files, pass {' '.join(f'--documents {n}' for n in names)}")
 
 
-def _document_kind(record: UrlRecord) -> str | None:
+def _document_kind(record: UrlRecord) -> DocumentKind | None:
     """The detail is the media type, if the file was asked for."""
     found = format_of(record.url, record.detail if "/" in record.detail else "")
-    return DOCUMENT_KINDS.get(found) if found and record.detail not in ("a list of URLs", NO_DOCUMENT) else None
+    return found.kind if found and record.detail not in ("a list of URLs", NO_DOCUMENT) else None
 
 
 def why_nothing_to_publish(run: Run, start_url: str) -> str:

@@ -27,6 +27,12 @@ def test_search_prints_the_command_that_reads_its_hit(crawl, sitecrawl):
     assert sitecrawl(*shlex.split(command)[1:]).stdout == "## Mooring\n\nIt costs ten pounds.\n"
 
 
+def test_a_malformed_link_in_code_does_not_stop_a_search(server, crawl, sitecrawl):
+    server.serve({"/prices": html("Prices", main=f"<p>{prose(1)}</p><pre>[a](https://a.example) [b](http:)</pre>")})
+    crawl()
+    assert "/prices" in sitecrawl("search", "out", "prices").stdout
+
+
 def test_a_page_that_is_not_published_is_an_error_that_names_explain(crawl, sitecrawl):
     crawl()
     assert "sitecrawl explain" in sitecrawl("read", "out", "/missing").error(2)

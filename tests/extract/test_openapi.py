@@ -429,3 +429,67 @@ def test_the_text_around_a_viewer_stays_above_the_reference():
     intro = "Ask the harbour master for a key before you make your first call to any of these operations."
     markdown = reference(json.dumps(TINY), viewer=f"<main><h1>Our API</h1><p>{intro}</p><redoc></redoc></main>")
     assert markdown.index(intro) < markdown.index("\n## Harbour") < markdown.index("`GET /boats`")
+
+
+def operation(**own):
+    return reference(json.dumps(TINY | {"paths": {"/boats": {"get": own}}}))
+
+
+@pytest.mark.parametrize("base", ["{properties: {draught: DRAUGHT}}", "{$ref: '#/components/schemas/Base'}"])
+def test_all_of_adds_to_a_property(base):
+    named = "{Boat: {allOf: [" + base + ", {properties: {draught: {minimum: 3}}}]}, "
+    named += "Base: {properties: {draught: DRAUGHT}}}"
+    markdown = schemas(named.replace("DRAUGHT", "{type: integer, maximum: 7}"))
+    assert "`draught` (integer): Minimum: `3`. Maximum: `7`." in under("Boat", markdown)
+
+
+def test_all_of_keeps_both_of_two_limits():
+    parts = "{properties: {a: {type: integer, maximum: 7}}}, {properties: {a: {maximum: 5}}}"
+    boat = under("Boat", schemas(f"{{Boat: {{allOf: [{parts}]}}}}"))
+    assert "Maximum: `7`" in boat
+    assert "Maximum: `5`" in boat
+
+
+@pytest.mark.parametrize(
+    ("parameter", "sent"),
+    [
+        ({"in": "query"}, "rig=a&rig=b"),
+        ({"in": "query", "explode": False}, "rig=a,b"),
+        ({"in": "query", "style": "pipeDelimited"}, "rig=a|b"),
+        ({"in": "header"}, "a,b"),
+        ({"in": "path", "style": "matrix", "explode": True}, ";rig=a;rig=b"),
+    ],
+)
+def test_a_list_says_how_it_is_sent(parameter, sent):
+    assert f"Sent as `{sent}`." in operation(parameters=[parameter | {"name": "rig", "schema": {"type": "array"}}])
+
+
+def test_swagger_2_sends_a_list_with_commas_and_names_a_form_s_media_type():
+    markdown = operation(
+        consumes=["multipart/form-data"], parameters=[{"name": "rig", "in": "formData", "type": "array"}]
+    )
+    assert "Sent as `rig=a,b`." in markdown
+    assert "The form is sent as `multipart/form-data`." in markdown
+
+
+def test_a_stream_has_its_items_and_its_examples():
+    media = {"itemSchema": {"type": "number"}, "examples": {"one": {"dataValue": {"knots": 7}}}}
+    markdown = operation(responses={"200": {"content": {"application/jsonl": media}}})
+    assert "Each item of the stream (number)" in markdown
+    assert '"knots": 7' in markdown
+
+
+def test_an_operation_may_have_a_method_of_its_own():
+    paths = {"/boats": {"additionalOperations": {"COPY": {}}}}
+    assert "### `COPY /boats`" in reference(json.dumps(TINY | {"paths": paths}))
+
+
+def test_a_closed_object_and_a_discriminator_are_written():
+    switch = "{propertyName: rig, mapping: {one: '#/components/schemas/Sloop'}}"
+    boat = under("Boat", schemas(f"{{Boat: {{additionalProperties: false, discriminator: {switch}}}}}"))
+    assert "Told apart by `rig`: `one` for `Sloop`. No other properties are allowed." in boat
+
+
+def test_a_tag_without_an_end_is_text_and_a_real_table_is_a_table():
+    assert "<table> WHERE" in operation(description="Run SELECT * FROM <table> WHERE x").replace("\\", "")
+    assert "| Rig |" in operation(description="<table><tr><th>Rig<th>Masts<tr><td>Sloop<td>1</table>")

@@ -118,6 +118,33 @@ def test_a_running_head_that_changes_is_known_by_its_page_number():
     assert texts(pdf(*pages)) == BODIES
 
 
+def test_lines_that_only_begin_alike_are_no_running_heads():
+    pages = [[Text(f"Stainless steel bolt, {size}", y=40), Text("Text.", y=100)] for size in ("small", "long", "wide")]
+    assert len(texts(pdf(*pages))) == 6
+
+
+@pytest.mark.parametrize(
+    ("rise", "mark", "read"), [(4, "6", "10⁶"), (-2, "2", "10₂"), (4, "n", "10^n"), (4, "th", "10th"), (0, "6", "106")]
+)
+def test_a_raised_or_lowered_mark_stays_apart_from_its_number(rise, mark, read):
+    line = f"BT /Helvetica 12 Tf 72 690 Td (It is the 10) Tj /Helvetica 8 Tf {rise} Ts ({mark}) Tj"
+    assert texts(pdf([f"{line} /Helvetica 12 Tf 0 Ts ( that counts) Tj ET".encode()])) == [
+        f"It is the {read} that counts"
+    ]
+
+
+def test_a_link_keeps_its_address_and_only_its_own_words():
+    link = "<< /Subtype /Link /Rect [70 588 98 602] /A << /S /URI /URI (https://a.example/apply) >> >>"
+    html = pdf_html(pdf([Text("Apply before Friday.", y=200)], annotations=link))
+    assert '<p><a href="https://a.example/apply">Apply</a> before Friday.</p>' in html
+
+
+@pytest.mark.parametrize(("flags", "read"), [(0, "Name: Ada"), (1 << 13, "Name:")], ids=["text", "password"])
+def test_a_filled_field_follows_its_label(flags, read):
+    field = f"<< /Subtype /Widget /FT /Tx /Ff {flags} /T (name) /V (Ada) /Rect [110 588 200 602] >>"
+    assert texts(pdf([Text("Name:", y=200)], annotations=field)) == [read]
+
+
 def test_a_line_that_opens_only_some_pages_is_kept():
     openings = ["Synopsis", "Synopsis", *BODIES]
     assert texts(pdf(*[[line, "", "", "Text."] for line in openings]))[::2] == openings
@@ -155,7 +182,19 @@ def test_the_stated_title_is_not_repeated_in_the_body():
     assert texts(body, "title, body > *") == ["Fruit Guide", "Fruit Guide", SENTENCE]
 
 
-@pytest.mark.parametrize("junk", ["Microsoft Word - x.doc", "untitled", "(anonymous)", "guide.dvi", "a_v2", "\ud800"])
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "Microsoft Word - x.doc",
+        "untitled",
+        "(anonymous)",
+        "guide.dvi",
+        "a_v2",
+        "\ud800",
+        "10811.exe",
+        "Last year's minutes",
+    ],
+)
 def test_a_junk_title_gives_way_to_the_largest_line(junk):
     assert texts(pdf([Text("Fruit guide", 20), *PROSE], title=junk), "title") == ["Fruit guide"]
 

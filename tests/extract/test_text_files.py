@@ -1,6 +1,7 @@
 import pytest
 
-from sitecrawl.extract.formats.sources import file_format, read_source
+from sitecrawl.extract.formats.sources import read_source
+from sitecrawl.extract.formats.table import file_format
 from sitecrawl.models import Extraction, Layouts
 
 

@@ -21,8 +21,25 @@ class Text:
     y: float | None = None
 
 
-def pdf(*pages, title=None, outline=(), encrypted=False) -> bytes:
-    """A page is a list of strings, `Text` or `SCAN`; "" leaves a gap. `outline` holds (text, page index) pairs."""
+def cells(rows, xs=(72, 220, 340), top=200):
+    """A table's text, row by row."""
+    return [
+        Text(cell, x=x + 4, y=top + 20 * number)
+        for number, row in enumerate(rows)
+        for x, cell in zip(xs, row, strict=False)
+        if cell
+    ]
+
+
+def grid(rows, xs=(72, 220, 340, 460), top=200, step=20):
+    """The rules around that many rows."""
+    ys = [_HEIGHT - top + 14 - step * number for number in range(rows + 1)]
+    level = [f"{xs[0]} {y} m {xs[-1]} {y} l S" for y in ys]
+    return " ".join([*level, *(f"{x} {ys[0]} m {x} {ys[-1]} l S" for x in xs)]).encode()
+
+
+def pdf(*pages, title=None, outline=(), encrypted=False, annotations="") -> bytes:
+    """A page lists strings, `Text` or drawing commands; "" leaves a gap. `outline` holds (text, page index) pairs."""
     first_bookmark = 5 + 2 * len(pages)
     last_bookmark = first_bookmark + len(outline) - 1
     fonts = " ".join(
@@ -30,7 +47,7 @@ def pdf(*pages, title=None, outline=(), encrypted=False) -> bytes:
     )
     kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>",
+        "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R /AcroForm << /Fields [] >> >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 {_HEIGHT}] >>",
         f"<< /First {first_bookmark} 0 R /Last {last_bookmark} 0 R >>" if outline else "<< >>",
         f"<< /Title {_string(title)} >>" if title else "<< >>",
@@ -38,7 +55,8 @@ def pdf(*pages, title=None, outline=(), encrypted=False) -> bytes:
     for page in pages:
         stream = _content(page)
         objects += [
-            f"<< /Type /Page /Parent 2 0 R /Resources << /Font << {fonts} >> >> /Contents {len(objects) + 2} 0 R >>",
+            f"<< /Type /Page /Parent 2 0 R /Annots [{annotations}] "
+            f"/Resources << /Font << {fonts} >> >> /Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]
     for number, (text, page) in enumerate(outline, start=first_bookmark):
@@ -54,8 +72,8 @@ def _string(text):
 def _content(page):
     commands, y = [], 90
     for item in page:
-        if item is SCAN:
-            commands.append(SCAN.decode())
+        if isinstance(item, bytes):
+            commands.append(item.decode())
             continue
         line = Text(item) if isinstance(item, str) else item
         y = y + 1.2 * line.size if line.y is None else line.y

@@ -22,13 +22,14 @@ from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
+from sitecrawl.extract.formats.table import DATA, format_of
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
+from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
 from sitecrawl.switches import is_on
-from sitecrawl.web.file_formats import FileFormat, format_of, sounds_like_an_api
 from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import site_of, url_key
 
@@ -160,7 +161,7 @@ class BreadthFirstCrawl:
 
     def _is_exempt(self, url: str) -> bool:
         found = format_of(url)
-        is_wanted = found in self._state.parser.formats and (found is not FileFormat.DATA or sounds_like_an_api(url))
+        is_wanted = found in self._state.parser.formats and (found is not DATA or sounds_like_an_api(url))
         return is_wanted or any(matches(pattern, url) for pattern in self._options.allow_trap)
 
     def _outside_traps(self, urls: Iterable[FrontierUrl]) -> Iterator[FrontierUrl]:

@@ -12,8 +12,9 @@ from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError, too_large
 from sitecrawl.crawler.fetch import retry_or_raise
 from sitecrawl.extract.decode import HTML_TYPES, media_type
+from sitecrawl.extract.formats.table import DATA, format_of
+from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.web.compression import CODINGS, DamagedError, unpack
-from sitecrawl.web.file_formats import FileFormat, format_of, sounds_like_an_api
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 
 # Reading a small body costs the server less than the new connection that hanging up would need.
@@ -28,7 +29,7 @@ def bytes_worth_reading(request: Request, kind: str) -> int | None:
         return None
     if (found := format_of(request.url, kind)) not in request.meta.get(meta.FILE_FORMATS, ()):
         return 0
-    return _MAX_BYTES_OF_OTHER_DATA if found is FileFormat.DATA and not sounds_like_an_api(request.url) else None
+    return _MAX_BYTES_OF_OTHER_DATA if found is DATA and not sounds_like_an_api(request.url) else None
 
 
 class BodyLimitsMiddleware:

@@ -10,7 +10,7 @@ from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.extract.decode import MAX_FILE_BYTES
-from sitecrawl.extract.formats.openapi.bundle import Bundle
+from sitecrawl.extract.formats.openapi.bundle import MAX_FILES, PAST_THE_LIMIT, Bundle
 from sitecrawl.extract.formats.openapi.leads import (
     Leads,
     describes_an_api,
@@ -24,7 +24,6 @@ from sitecrawl.web.scope import Filters, Scope
 from sitecrawl.web.urls import path_of, site_of
 
 MAX_LEADS = 20
-MAX_FILES = 1000
 
 
 class ApiFiles:
@@ -38,6 +37,7 @@ class ApiFiles:
         """Why a file may not be published, if one may not."""
         self._crawler, self._parser, self._options = crawler, state.parser, state.options
         self._url, self._earlier = url, earlier
+        self._size = 0
         self._now = state.run.started
         self._preview_map = preview_map_in(crawler.settings)
         self._scope = state.options.scope(state.run.home or url)
@@ -90,6 +90,7 @@ class ApiFiles:
             return
         bundle.descriptions.append(description)
         bundle.files[description] = text
+        self._size += len(text)
         folder = Scope(description, path_of(description).rpartition("/")[0], Filters(exclude=self._options.exclude))
         waiting = deque(await self._parser.run(files_named_by, text, description))
         while waiting:
@@ -100,14 +101,15 @@ class ApiFiles:
                 final, text = await self._download(url, self._scope, folder)
                 waiting += await self._parser.run(files_named_by, text, final)
                 bundle.files[final] = text
+                self._size += len(text)
             except FetchError as error:
                 bundle.failures[url] = str(error)
 
     def _check_room(self) -> None:
         bundle = self.bundle
         asked = len(bundle.files) + len(bundle.failures) + len(bundle.redirects)
-        if asked >= MAX_FILES or sum(map(len, bundle.files.values())) > MAX_FILE_BYTES:
-            raise FetchError(Outcome.TOO_LARGE, "the description has too many files, or too much in them")
+        if asked >= MAX_FILES or self._size > MAX_FILE_BYTES:
+            raise FetchError(Outcome.TOO_LARGE, PAST_THE_LIMIT)
 
     async def _download(self, url: str, *scopes: Scope) -> tuple[str, str]:
         """Its URL after any redirects, and its text. One of `scopes` must hold it."""

@@ -11,20 +11,18 @@ from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import Pool, WorkerError
 from sitecrawl.crawler.parsing.tasks import read_again, read_document
 from sitecrawl.extract.api_viewer import may_be_a_description
-from sitecrawl.extract.decode import MAX_FILE_BYTES, MAX_PAGE_BYTES, is_html, media_type
+from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.formats.sources import API_BUNDLE, file_format
+from sitecrawl.extract.formats.sources import API_BUNDLE
+from sitecrawl.extract.formats.table import DATA, FORMATS, FileFormat, file_format
 from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap, StyleSheet, StyleSheets
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
 from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
-from sitecrawl.web.file_formats import DOCUMENT_KINDS, FileFormat
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_TEXTS = (FileFormat.MARKDOWN, FileFormat.TEXT)
 
 
 class Parser:
@@ -33,8 +31,8 @@ class Parser:
     def __init__(self, options: Options | None) -> None:
         self.extraction = options.extraction if isinstance(options, ContentOptions) else Extraction()
         self.layouts = Layouts()
-        documents = (each for each, kind in DOCUMENT_KINDS.items() if kind in self.extraction.documents)
-        self.formats = (FileFormat.DATA, *documents) if isinstance(options, CrawlOptions) else ()
+        wanted = (None, *self.extraction.documents) if isinstance(options, CrawlOptions) else ()
+        self.formats = tuple(each for each in FORMATS if each.kind in wanted)
         """Those besides HTML that give a page."""
         self._pool = Pool()
 
@@ -76,7 +74,7 @@ class Parser:
         is_a_page = is_html(body, content_type)
         if not (is_a_page or content_type == API_BUNDLE or self._is_read(found, body)):
             raise _not_html(content_type)
-        if len(body) > (MAX_PAGE_BYTES if is_a_page or found in _TEXTS else MAX_FILE_BYTES):
+        if len(body) > (MAX_PAGE_BYTES if is_a_page else (found or DATA).max_bytes):
             raise too_large()
         document = await self.run(
             read_document, body, url, content_type, self.extraction, self.layouts, rendered_because
@@ -88,10 +86,10 @@ class Parser:
     def is_a_pdf_or_an_api(self, response: Response) -> bool:
         """Such a file may have lines that are URLs, as a sitemap has."""
         found = file_format(response.body, response.url, header(response, "Content-Type"))
-        return found is FileFormat.PDF or (found is FileFormat.DATA and self._is_read(found, response.body))
+        return self._is_read(found, response.body) if found is DATA else bool(found and found.signature)
 
     def _is_read(self, found: FileFormat | None, body: bytes) -> bool:
-        if found is FileFormat.DATA and not may_be_a_description(body.decode("latin-1")):
+        if found is DATA and not may_be_a_description(body.decode("latin-1")):
             return False
         return found in self.formats
 

@@ -11,13 +11,14 @@ from sitecrawl.crawler.errors import FetchError, RedirectLoopError
 from sitecrawl.crawler.fetch import MAX_REDIRECTS, header, redirect_target
 from sitecrawl.crawler.parsing.cache_keys import source_digest
 from sitecrawl.crawler.state import CrawlComponent
-from sitecrawl.extract.decode import MAX_FILE_BYTES
+from sitecrawl.extract.decode import MAX_PAGE_BYTES
+from sitecrawl.extract.formats.table import DATA, FileFormat
 from sitecrawl.models import Document, FrontierUrl, Outcome, PageItem, Sitemap, Verdict
 from sitecrawl.options import PageOptions
+from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.snapshot.previous_run import CachedPage
 from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
-from sitecrawl.web.file_formats import FileFormat, sounds_like_an_api
 from sitecrawl.web.headers import linked_as, refresh_reference, updated_by_304
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
@@ -43,9 +44,12 @@ def page_meta(url: FrontierUrl, formats: tuple[FileFormat, ...]) -> dict[str, ob
     # The start URL may be a sitemap, under any name and content type.
     if not url.wave.depth:
         return shared | {meta.DOWNLOAD_MAXSIZE: MAX_BYTES}
-    may_be_large = FileFormat.PDF in formats or (FileFormat.DATA in formats and sounds_like_an_api(url.url))
-    is_a_file = may_be_large and not url.url.endswith(("/", ".html"))
-    return shared | {meta.HTML_ONLY: True} | ({meta.DOWNLOAD_MAXSIZE: MAX_FILE_BYTES} if is_a_file else {})
+    shared[meta.HTML_ONLY] = True
+    possible = (each for each in formats if each is not DATA or sounds_like_an_api(url.url))
+    largest = max((each.max_bytes for each in possible), default=0)
+    if largest > MAX_PAGE_BYTES and not url.url.endswith(("/", ".html")):
+        shared[meta.DOWNLOAD_MAXSIZE] = largest
+    return shared
 
 
 class ResponseReader(CrawlComponent):

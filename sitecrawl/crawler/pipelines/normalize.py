@@ -7,8 +7,8 @@ from sitecrawl.crawler.frontier.start_page import home_of_sitemap, narrow_folder
 from sitecrawl.crawler.parsing.responses import CANONICAL
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
+from sitecrawl.extract.formats.table import format_of
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem, Verdict, Wave
-from sitecrawl.web.file_formats import format_of
 from sitecrawl.web.urls import url_key
 
 _MARKED_NOFOLLOW = Verdict(Outcome.EXCLUDED, "only linked with rel=nofollow")

@@ -7,6 +7,8 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
+from sitecrawl.web.encodings import decode_text
+
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)\r?\n(?=\s*(?:[\w\"'-]+ *[:=]|#|\1)).*?^\1[ \t]*\r?$", re.DOTALL | re.MULTILINE
 )
@@ -62,15 +64,19 @@ def _without_stray_tags(html: str, ends: set[str]) -> str:
     return _OPENING.sub(written, html)
 
 
+def read_markdown(body: bytes, content_type: str) -> str:
+    return markdown_file_html(decode_text(body, content_type))
+
+
 def markdown_file_html(markdown: str) -> str:
     front = found[0] if (found := _FRONT_MATTER.match(markdown)) else ""
     title = _TITLE.search(front)
     return f"<title>{escape(title[1]) if title else ''}</title><body>{_body_html(markdown[len(front) :])}"
 
 
-def plain_text_html(text: str) -> str:
+def plain_text_html(body: bytes, content_type: str) -> str:
     """Blank lines divide it. What was wrapped is joined, and what was laid out with spaces stays as it is."""
-    lines = (line.rstrip() for line in text.expandtabs().splitlines())
+    lines = (line.rstrip() for line in decode_text(body, content_type).expandtabs().splitlines())
     parts = ["<body>"]
     for block in filter(None, re.split(r"\n{2,}", "\n".join(lines).strip("\n"))):
         heading = _UNDERLINED.match(block)

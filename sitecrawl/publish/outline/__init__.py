@@ -75,6 +75,7 @@ def _read_pages(source: Source, namer: PageNamer) -> tuple[StructureHints, _ApiD
         if not source.may_quote(page):
             entry.may_be_quoted = False
             entry.reword("declines-snippets", note="")
+        entry.is_an_api = bool(page.facts.api_descriptions)
         hints.add(entry, page, kind)
         if urls := [url for url in page.facts.api_descriptions if "#" not in url and url != page.url]:
             api_descriptions[entry] = urls

@@ -49,6 +49,7 @@ class Entry:
         "group",
         "has_own_note",
         "has_weak_title",
+        "is_an_api",
         "is_hidden",
         "is_in_order",
         "is_pinned",
@@ -73,7 +74,7 @@ class Entry:
         """It has a place in a chain of next links, as a book's chapter has."""
         self.has_weak_title = False
         """Its title only repeats its URL or the site's name, so a menu's label for it is better."""
-        self.is_pinned = self.is_hidden = self.has_own_note = False
+        self.is_an_api = self.is_pinned = self.is_hidden = self.has_own_note = False
         self.may_be_quoted = True
         """False if the page declines snippets, so that no note is made from its text."""
 

@@ -22,6 +22,7 @@ from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.local import move_unless_in_use
 from sitecrawl.version import __version__
 from sitecrawl.web.markdown import without_markup
+from sitecrawl.web.urls import resolve
 
 _LINK = re.compile(r"\[((?:\\.|`[^`]*`|[^\[\]\\`]){1,200})\]\((http[^\s)#]*)#?([^\s)]*)\)")
 _AN_INDEX = 0.5
@@ -63,12 +64,17 @@ def _build(run: Run, path: Path) -> None:
 def _labels_of_links(site: PublishedSite) -> dict[str, dict[str, list[str]]]:
     """By the URL and the fragment that they lead to. A table of contents only repeats headings, and is left out."""
     labels = defaultdict[str, dict[str, list[str]]](dict)
-    published = lru_cache(_URLS_KEPT)(site.run.published_url_for)
+
+    @lru_cache(_URLS_KEPT)
+    def published_at(address: str) -> str | None:
+        url = resolve(address)  # One inside code is as its author typed it.
+        return site.run.published_url_for(url) if url else None
+
     for page in site.pages():
         if not page.section or site.run.page(page.url).facts.link_share >= _AN_INDEX:
             continue
         for label, address, fragment in set(_LINK.findall(page.markdown)):
-            if url := published(address):
+            if url := published_at(address):
                 own = labels[url].setdefault(unquote(fragment), [])
                 own += [without_markup(label)] if len(own) < _MOST_LABELS else []
     return labels

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import Entry
 from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_start, slug
 from sitecrawl.web.urls import loose_key
@@ -53,4 +54,8 @@ class Addresses:
     def to_page(self, entry: Entry, index: str) -> str:
         if entry.markdown_url:
             return entry.markdown_url
-        return self.to_file(self.markdown_copies[entry], index) if entry in self.markdown_copies else entry.url
+        if entry in self.markdown_copies:
+            return self.to_file(self.markdown_copies[entry], index)
+        address, _, fragment = entry.url.partition("#")
+        copy = self.to_copy_of(address, index) if fragment.startswith(TAG_PREFIX) else None
+        return f"{copy}#{fragment}" if copy else entry.url

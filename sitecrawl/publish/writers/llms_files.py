@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
+from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.site import MAIN, PublishedSite, indexed_pages
@@ -16,6 +17,7 @@ from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
 from sitecrawl.publish.writers.index import Index, Indexer
+from sitecrawl.publish.writers.large_apis import with_links_to_tags
 from sitecrawl.publish.writers.llms_full import write_full
 from sitecrawl.publish.writers.llms_small import small_text
 from sitecrawl.web.markdown import rewrite_links
@@ -45,7 +47,9 @@ class LlmsFiles:
         indexes = dict(self._indexes())
         indexer = Indexer(addresses, self._options.index_chars, self._mentions, self._with_sections_text)
         for variant, index in indexes.items():
-            for name, text in indexer.files(self._with_variants_text(variant, index, list(indexes))):
+            sections = [with_links_to_tags(site, section) for section in index.sections]
+            whole = self._with_variants_text(variant, replace(index, sections=sections), list(indexes))
+            for name, text in indexer.files(whole):
                 self._folder.write(name, text)
         for entry, name in addresses.markdown_copies.items():
             self._folder.write(name, self._markdown_copy(entry, name))
@@ -117,11 +121,14 @@ class LlmsFiles:
         """The hash of each fragment that any page links to."""
         return {hash(unquote(each)) for page in self._site.pages() for each in _FRAGMENT.findall(page.markdown)}
 
+    def _is_linked_to(self, anchor: str) -> bool:
+        return anchor.startswith(TAG_PREFIX) or (bool(anchor) and hash(anchor) in self._linked_fragments)
+
     def _with_anchors(self, page: PublishedPage) -> str:
         """A copy opens with its title, so a link to the page's own heading needs none."""
         places = self._site.places_in(page)
         for place in places.all[1:]:
-            linked = (name for name in place.ids if name and hash(name) in self._linked_fragments)
+            linked = (name for name in place.ids if self._is_linked_to(name))
             tags = "".join(f'<a id="{html.escape(name)}"></a>' for name in linked)
             opening = _OPENS_A_PLACE.match(line := places.lines[place.start])
             if opening and tags:

@@ -9,6 +9,7 @@ from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.writers import llms
+from sitecrawl.publish.writers.large_apis import with_tags_that_fit
 from sitecrawl.web.markdown import LINK_TARGET, without_link_targets
 from sitecrawl.web.text import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
 
@@ -40,6 +41,8 @@ def _choose(site: PublishedSite, entries: list[Entry], room: int) -> dict[Entry,
         waiting = [(entry, longest) for entry in tier]
         for entry, most in waiting:
             text = _without_links(site.page(entry, ""), room)
+            if entry.is_an_api and (text is None or estimate_tokens(text) > room):
+                text = _some_tags(site, entry, room)
             if text is None or (tokens := estimate_tokens(text)) > room:
                 if (misses := misses + 1) == _MISSES_IN_A_ROW:
                     return chosen
@@ -57,6 +60,12 @@ def _without_links(page: PublishedPage, room: int) -> str | None:
     if len(text) - len("![") * links > room * BYTES_PER_TOKEN:
         return None
     return llms.full_text(replace(page, markdown=without_link_targets(page.markdown)))
+
+
+def _some_tags(site: PublishedSite, entry: Entry, room: int) -> str | None:
+    page = site.page(entry, "")
+    part = with_tags_that_fit(site, page, room - estimate_tokens(llms.full_text(replace(page, markdown=""))) - 1)
+    return llms.full_text(part) if part else None
 
 
 def _tier(entry: Entry) -> tuple[bool, int]:

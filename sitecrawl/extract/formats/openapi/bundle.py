@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
+MAX_FILES = 10_000
+PAST_THE_LIMIT = "the description has too many files, or too much in them"
 UNREADABLE = "A file of an API description could not be read, so its part is missing; check its address"
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from sitecrawl.extract.errors import UnreadableError
+from sitecrawl.extract.formats.table import DATA, MARKDOWN, format_of
 from sitecrawl.models import Outcome
-from sitecrawl.web.file_formats import FileFormat, format_of
 from sitecrawl.web.urls import path_of
 
 Object = dict[str, Any]
@@ -42,13 +42,13 @@ class WrittenFloat(float):
 def load_file(text: str, url: str) -> Any:
     """A file that a `$ref` names may also be prose or a code sample, which stays text. Raises UnreadableError."""
     found = format_of(url)
-    if found is FileFormat.DATA or "." not in path_of(url).rpartition("/")[2]:
+    if found is DATA or "." not in path_of(url).rpartition("/")[2]:
         if text.lstrip().startswith("<"):
             raise UnreadableError(Outcome.FAILED, "it is not JSON or YAML, but HTML or XML")
         return load(text)
     with suppress(UnreadableError):
         value = load(text)
-        if is_a_description(value) or (isinstance(value, dict) and found is not FileFormat.MARKDOWN):
+        if is_a_description(value) or (isinstance(value, dict) and found is not MARKDOWN):
             return value
     return text
 

@@ -11,11 +11,11 @@ from sitecrawl.extract.formats.openapi.loading import WrittenFloat
 from sitecrawl.extract.formats.text import markdown_html
 
 _HEADING = re.compile(r"(</?h)([1-6])\b")
-# Any other name in angle brackets is a placeholder, as in `Bearer <token>`.
-_PLACEHOLDER = re.compile(
-    r"<(?!/?(?:a|b|i|p|s|u|br|hr|em|ul|ol|li|d[dlt]|h[1-6]|t[dhr]|del|div|img|kbd|pre|su[bp]|code|span|small|strong"
-    r"|table|thead|tbody|details|summary|blockquote)[\s/>]|!--)",
-    re.IGNORECASE,
+_TAG = re.compile(r"<(?!!--)(?:/?(?P<name>\w+)(?=[\s/>]))?")
+_NEED_NO_END = frozenset(("br", "hr", "img", "p", "li", "dd", "dt", "td", "th", "tr"))
+_NEED_AN_END = frozenset(
+    """a b i s u em ul ol dl h1 h2 h3 h4 h5 h6 del div kbd pre sub sup code span small strong table thead tbody
+    details summary blockquote""".split()  # noqa: SIM905
 )
 _MAY_BE_MARKUP = re.compile(r"[\n\\`*_<&\[~]|^[\W\d]")
 
@@ -41,8 +41,13 @@ def _spelled(value: object, indent: int | None = None) -> str:
     return str(value) if isinstance(value, str | WrittenFloat) else json.dumps(value, indent=indent, ensure_ascii=False)
 
 
-def heading(level: int, html: str) -> str:
-    return f"<h{min(level, 6)}>{html}</h{min(level, 6)}>"
+def heading(level: int, html: str, anchor: object = None) -> str:
+    tag = f"h{min(level, 6)}"
+    return f'<{tag} id="{text(_as_an_id(anchor))}">{html}</{tag}>' if anchor else f"<{tag}>{html}</{tag}>"
+
+
+def _as_an_id(anchor: object) -> str:
+    return "-".join(str(anchor).split())
 
 
 def paragraph(html: str) -> str:
@@ -67,8 +72,15 @@ def prose(markdown: object, below: int = 5) -> str:
     """A description, with its headings below that level. Whatever HTML it opens is closed."""
     if not isinstance(markdown, str) or not _MAY_BE_MARKUP.search(markdown):
         return paragraph(text(markdown))
-    html = _PLACEHOLDER.sub("&lt;", markdown_html(markdown))
+    html = _with_placeholders_escaped(markdown_html(markdown))
     top = min((int(level) for _, level in _HEADING.findall(html)), default=1)
     html = _HEADING.sub(lambda tag: f"{tag[1]}{min(int(tag[2]) - top + below + 1, 6)}", html)
     body = LexborHTMLParser(html).body if "<" in markdown else None
     return (body.inner_html or "" if body else html).strip()
+
+
+def _with_placeholders_escaped(html: str) -> str:
+    """`Bearer <token>` has a name that HTML lacks, and `SELECT * FROM <table>` has no end tag."""
+    lower = html.lower()
+    known = _NEED_NO_END | {name for name in _NEED_AN_END if f"</{name}>" in lower}
+    return _TAG.sub(lambda tag: tag[0] if (tag["name"] or "").lower() in known else f"&lt;{tag[0][1:]}", html)

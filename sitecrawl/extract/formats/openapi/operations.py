@@ -18,9 +18,12 @@ from sitecrawl.extract.formats.openapi.markup import (
 )
 from sitecrawl.extract.formats.openapi.refs import Files, Ref, ref_of
 from sitecrawl.extract.formats.openapi.schemas import Schemas
+from sitecrawl.extract.formats.openapi.styles import how_it_is_sent
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _WORTH_REPEATING = 200
+_LEVEL_OF_A_CALLBACK = 6
+_HOLD_AN_EXAMPLE = ("value", "dataValue", "serializedValue")
 
 
 class Operation(NamedTuple):
@@ -33,13 +36,15 @@ class Operation(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.method.upper()} {self.path}"
+        return f"{self.method} {self.path}"
 
 
 def operations_in(paths: object, files: Files) -> Iterator[Operation]:
     for path, item in files.entries(paths).items():
         shared = {} if path.startswith("x-") else files.followed(item)
-        yield from (Operation(key, path, files.followed(shared[key]), shared) for key in shared if key in _METHODS)
+        standard = {key.upper(): each for key, each in shared.items() if key in _METHODS}
+        for method, own in (standard | as_object(shared.get("additionalOperations"))).items():
+            yield Operation(method, path, files.followed(own), shared)
 
 
 class OperationWriter:
@@ -52,28 +57,32 @@ class OperationWriter:
 
     def html(self, operation: Operation, level: int) -> str:
         own, self._name = operation.own, operation.name
-        about = [each.get(key) for each in (own, operation.shared) for key in ("summary", "description")]
-        parameters, servers = (
-            self._parameters(operation),
-            as_list(own.get("servers") or operation.shared.get("servers")),
-        )
+        parameters = self._parameters(operation)
         parts = [
-            heading(level, code(operation.name)),
-            paragraph("<strong>Deprecated.</strong>" if own.get("deprecated") else ""),
-            *(prose(each, level) for each in dict.fromkeys(map(str, filter(None, about)))),
-            further_reading(own),
-            paragraph(f"Operation ID: {code(own['operationId'])}" if "operationId" in own else ""),
-            *(paragraph(f"Server: {code(as_object(each).get('url'))}") for each in servers),
+            heading(level, code(operation.name), own.get("operationId")),
+            *_introduction(operation, level),
             paragraph(_security(own.get("security", self._root.get("security")))),
             labelled("Parameters", bullets(self._parameter(each) for each in parameters if each.get("in") != "body")),
+            paragraph(self._form_encoding(own, parameters)),
             self._body(own, parameters),
             labelled("Responses", bullets(self._responses(own))),
             *map(_code_sample, as_list(own.get("x-codeSamples") or own.get("x-code-samples"))),
         ]
-        for name, paths in as_object(own.get("callbacks")).items() if level < 6 else ():
-            for callback in operations_in(paths, self._files):
-                parts += [paragraph(f"Callback {code(name)}:"), self.html(callback, 6)]
+        if level < _LEVEL_OF_A_CALLBACK:
+            parts += self._callbacks(own)
         return "".join(parts)
+
+    def _callbacks(self, own: Object) -> Iterator[str]:
+        for name, paths in as_object(own.get("callbacks")).items():
+            for callback in operations_in(paths, self._files):
+                yield paragraph(f"Callback {code(name)}:")
+                yield self.html(callback, _LEVEL_OF_A_CALLBACK)
+
+    def _form_encoding(self, own: Object, parameters: list[Object]) -> str:
+        """Swagger 2 has a form's fields among the parameters, and its media type elsewhere."""
+        media_types = as_list(own.get("consumes") or self._root.get("consumes"))
+        is_a_form = any(each.get("in") == "formData" for each in parameters)
+        return f"The form is sent as {codes(media_types)}." if is_a_form and media_types else ""
 
     def _parameters(self, operation: Operation) -> list[Object]:
         listed = (*as_list(operation.shared.get("parameters")), *as_list(operation.own.get("parameters")))
@@ -90,13 +99,15 @@ class OperationWriter:
             f"in {text(parameter['in'])}" if "in" in parameter else "",
             "required" * bool(parameter.get("required")),
         ]
-        examples = [self._files.followed(each).get("value") for each in as_object(parameter.get("examples")).values()]
+        named = map(self._files.followed, as_object(parameter.get("examples")).values())
+        examples = [value for each in named for value in _values_of(each)]
+        sent = how_it_is_sent(parameter, self._files.followed(schema) if schema else parameter)
         return self._schemas.field(
             code(parameter.get("name", "")),
             schema | stated if schema else parameter,
             *notes,
             description=parameter.get("description"),
-            more=f"Examples: {codes(examples)}." if examples else "",
+            more=f"{sent} Examples: {codes(examples)}.".lstrip() if examples else sent,
         )
 
     def _body(self, own: Object, parameters: list[Object]) -> str:
@@ -140,7 +151,16 @@ class OperationWriter:
         for first, each in content.items():
             if (names := [name for name, other in content.items() if other == each])[0] == first:
                 media = self._files.followed(each)
-                yield self._schemas.field(codes(names), media.get("schema")) + "".join(self._examples_of(media))
+                field = self._schemas.field(codes(names), media.get("schema"))
+                yield field + bullets(self._parts_of(media)) + "".join(self._examples_of(media))
+
+    def _parts_of(self, media: Object) -> Iterator[str]:
+        """The items of a stream, and the media types of a form's fields."""
+        if "itemSchema" in media:
+            yield self._schemas.field("Each item of the stream", media["itemSchema"])
+        for name, encoding in as_object(media.get("encoding")).items():
+            if media_type := as_object(encoding).get("contentType"):
+                yield paragraph(f"{code(name)} is sent as {code(media_type)}.")
 
     def _examples_of(self, media: Object) -> Iterator[str]:
         if "example" in media:
@@ -148,9 +168,26 @@ class OperationWriter:
         for name, each in as_object(media.get("examples")).items():
             example = self._files.followed(each)
             title = example.get("summary") or (name if name != "default" else "")
-            value = code_block(example["value"]) if "value" in example else prose(example.get("externalValue"))
+            value = "".join(map(code_block, _values_of(example))) or prose(example.get("externalValue"))
             label = f"Example ({text(title)})" if title else "Example"
             yield paragraph(f"{label}:") + self._once(each, prose(example.get("description")) + value)
+
+
+def _introduction(operation: Operation, level: int) -> Iterator[str]:
+    own = operation.own
+    if own.get("deprecated"):
+        yield paragraph("<strong>Deprecated.</strong>")
+    about = (each.get(key) for each in (own, operation.shared) for key in ("summary", "description"))
+    yield from (prose(each, level) for each in dict.fromkeys(map(str, filter(None, about))))
+    yield further_reading(own)
+    if "operationId" in own:
+        yield paragraph(f"Operation ID: {code(own['operationId'])}")
+    for server in as_list(own.get("servers") or operation.shared.get("servers")):
+        yield paragraph(f"Server: {code(as_object(server).get('url'))}")
+
+
+def _values_of(example: Object) -> list[object]:
+    return [example[key] for key in _HOLD_AN_EXAMPLE if key in example]
 
 
 def further_reading(holder: Object) -> str:

@@ -8,7 +8,7 @@ from sitecrawl.extract.api_viewer import VIEWERS
 from sitecrawl.extract.decode import MAX_FILE_BYTES
 from sitecrawl.extract.dom import remove_all
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.formats.openapi.bundle import UNREADABLE, Bundle
+from sitecrawl.extract.formats.openapi.bundle import MAX_FILES, PAST_THE_LIMIT, UNREADABLE, Bundle
 from sitecrawl.extract.formats.openapi.reference import reference_html
 from sitecrawl.extract.formats.openapi.refs import Files
 from sitecrawl.extract.page import extract_page, read_whole
@@ -17,6 +17,10 @@ from sitecrawl.models import Extraction, Outcome, Page, PageKind
 
 _OPERATION = re.compile(r"^#+ `([A-Z]+ .+)`$", re.MULTILINE)
 _TOPICS = 8
+_NOT_WHOLE = (
+    f"An API description has over {MAX_FILES:,} files or {MAX_FILE_BYTES >> 20} MB, so parts are missing; "
+    "start from a copy that is bundled into one file, or split it into several APIs"
+)
 
 
 def read_bundle(body: bytes, url: str, how: Extraction) -> Page:
@@ -33,6 +37,7 @@ def read_bundle(body: bytes, url: str, how: Extraction) -> Page:
     if has_own_text:
         page.markdown, page.fingerprint = f"{own.markdown}\n\n{page.markdown}", own.fingerprint + page.fingerprint
         page.heading, page.openings, page.description = own.heading, own.openings, own.description
+        page.anchors = own.anchors + page.anchors
     for name in ("language", "robots_tags", "nofollow_links", "actions", "menus", "trail", "site_name", "listings"):
         setattr(page, name, getattr(own, name))
     page.links, page.contents = list(dict.fromkeys([*own.links, *page.links])), []
@@ -62,4 +67,7 @@ def _html(bundle: Bundle, level: int) -> str:
 
 
 def _warnings(bundle: Bundle) -> list[tuple[str, str]]:
-    return [(UNREADABLE, f"{url}: {why}") for url, why in bundle.failures.items()]
+    return [
+        (_NOT_WHOLE, url) if why == PAST_THE_LIMIT else (UNREADABLE, f"{url}: {why}")
+        for url, why in bundle.failures.items()
+    ]

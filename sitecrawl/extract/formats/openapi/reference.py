@@ -17,6 +17,7 @@ from sitecrawl.extract.formats.openapi.markup import (
 from sitecrawl.extract.formats.openapi.operations import Operation, OperationWriter, further_reading, operations_in
 from sitecrawl.extract.formats.openapi.refs import Files, Ref
 from sitecrawl.extract.formats.openapi.schemas import Schemas
+from sitecrawl.models.pages import TAG_PREFIX
 
 _UNTAGGED, _WEBHOOKS = "Operations", "Webhooks"
 _OF_A_SCHEME = {"scheme": "scheme", "bearerFormat": "format", "in": "in", "name": "named", "flow": "flow"}
@@ -43,7 +44,7 @@ def reference_html(url: str, files: Files, level: int) -> Iterator[str]:
     for name, operations in _by_tag(root, files, list(tags)).items():
         tag = tags.get(name, {})
         if operations or tag.get("description"):
-            yield heading(level + 1, text(tag.get("x-displayName") or name))
+            yield heading(level + 1, text(tag.get("x-displayName") or name), f"{TAG_PREFIX}{name}")
             yield prose(tag.get("description"), level + 1) + further_reading(tag)
             yield from (writer.html(operation, level + 2) for operation in operations)
     if sections := list(schemas.sections(level + 2)):

@@ -9,7 +9,7 @@ from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
 from sitecrawl.web.urls import resolve
 
 _HOLD_NAMES = ("properties", "schemas", "definitions", "$defs", "parameters", "headers", "examples")
-_HOLD_DATA = ("example", "value", "enum", "const")
+_HOLD_DATA = ("example", "value", "dataValue", "enum", "const")
 _HOLD_TEXT = ("description", "summary", "source")
 _MAX_HOPS = 100
 

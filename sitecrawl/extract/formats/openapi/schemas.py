@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
 from sitecrawl.extract.formats.openapi.markup import (
@@ -26,6 +27,7 @@ _LIMITS = (
 )
 _ENDS_A_SENTENCE = re.compile(r"[.!?:](?:</\w+>|\))*$")
 _CONDITIONS = ("not", "if", "then", "else")
+_NESTING = ("properties", "patternProperties", "additionalProperties", "allOf", *_CHOICES, *_CONDITIONS)
 
 
 class Schemas:
@@ -53,7 +55,7 @@ class Schemas:
         while refs := list(self._names)[done:]:
             done += len(refs)
             for ref in refs:
-                yield heading(level, text(self._names[ref])) + self._whole(ref, level)
+                yield heading(level, text(self._names[ref]), f"schema/{self._names[ref]}") + self._whole(ref, level)
 
     def field(self, name: str, value: object, *notes: str, description: object = None, more: str = "") -> str:
         """A property, a parameter or a body. `more` ends its first paragraph."""
@@ -92,35 +94,65 @@ class Schemas:
 
     def _limits(self, schema: Object) -> str:
         items = {} if _items_need_a_line(schema) else as_object(schema.get("items"))
-        found = [f"{_in_words(key)}: {code(schema[key])}." for key in _LIMITS if key in schema]
-        for label, values in (("One of", schema.get("enum")), ("Each one of", items.get("enum"))):
-            found[:0] = [f"{label}: {codes(values)}."] if isinstance(values, list) else []
-        if switch := schema.get("discriminator"):
-            found.append(f"Told apart by {code(as_object(switch).get('propertyName', switch))}.")
-        if elsewhere := [name for name in _required(schema) if name not in _properties(schema)]:
+        choices = {"Each one of": items.get("enum"), "One of": schema.get("enum")}
+        found = [f"{label}: {codes(values)}." for label, values in choices.items() if isinstance(values, list)]
+        found += [f"{_in_words(key)}: {code(schema[key])}." for key in _LIMITS if key in schema]
+        if discriminator := schema.get("discriminator"):
+            found.append(_told_apart(discriminator))
+        own_names = _property_names(schema)
+        if elsewhere := [name for name in _required(schema) if name not in own_names]:
             found.append(f"Required: {codes(elsewhere)}.")
+        if schema.get("additionalProperties") is False or schema.get("unevaluatedProperties") is False:
+            found.append("No other properties are allowed.")
         return " ".join(found)
 
     def _members(self, schema: Object) -> Iterator[str]:
-        required = _required(schema)
-        for name, member in _properties(schema).items():
+        yield from self._properties(schema)
+        yield from self._items(schema)
+        for part in _merged(schema):
+            for number, choice in enumerate(_parts(part, *_CHOICES), 1):
+                if _says_more_than_a_type(choice):
+                    yield self.field(f"Option {number}", choice)
+        yield from (self.field(key.capitalize(), schema[key]) for key in _CONDITIONS if key in schema)
+        for part in _merged(schema)[1:]:
+            if note := _followed_by(prose(part.get("description")), self._limits(part | {"required": []})):
+                yield note
+            yield from self._items(part)
+
+    def _properties(self, schema: Object) -> Iterator[str]:
+        """One that several parts of an `allOf` declare has what each of them says."""
+        required, parts = _required(schema), self._with_referred_parts(schema)
+        for name in _property_names(schema):
+            declared = (as_object(part.get("properties")).get(name) for part in parts)
+            member = reduce(_refined, map(as_object, declared))
             yield self.field(code(name), member, "required" if name in required else "")
         for pattern, member in as_object(schema.get("patternProperties")).items():
             yield self.field(f"Names like {code(pattern)}", member)
         others = as_object(schema.get("additionalProperties"))
         if others and ("properties" in schema or _says_more_than_a_type(others)):
             yield self.field("Any other name", others)
-        if items := as_object(schema.get("items")):
-            yield from [self.field("Each item", items)] if _items_need_a_line(schema) else self._members(items)
+
+    def _items(self, schema: Object) -> Iterator[str]:
+        items = as_object(schema.get("items"))
+        if _items_need_a_line(schema):
+            yield self.field("Each item", items)
+        elif items:
+            yield from self._members(items)
         for number, item in enumerate(as_list(schema.get("prefixItems")), 1):
             yield self.field(f"Item {number}", item)
-        for holder in _merged(schema):
-            for number, choice in enumerate(_parts(holder, *_CHOICES), 1):
-                yield from [self.field(f"Option {number}", choice)] if _says_more_than_a_type(choice) else []
-        yield from (self.field(key.capitalize(), schema[key]) for key in _CONDITIONS if key in schema)
-        for part in _merged(schema)[1:]:
-            if note := _followed_by(prose(part.get("description")), self._limits(part | {"required": []})):
-                yield note
+
+    def _with_referred_parts(self, schema: Object) -> list[Object]:
+        """As `_merged`, and then the schemas that those refer to, less what nests in their properties."""
+        own = _merged(schema)
+        referred: list[Object] = []
+        waiting, seen = list(own), set[Ref]()
+        while waiting:
+            if (ref := ref_of(waiting.pop(0))) and ref not in seen:
+                seen.add(ref)
+                found = _merged(as_object(self._files.definition(ref)))
+                waiting += found
+                referred += map(_with_flat_properties, found)
+        return own + referred
 
 
 def _parts(schema: Object, *keys: str) -> list[Object]:
@@ -132,8 +164,36 @@ def _merged(schema: Object) -> list[Object]:
     return [schema, *(inner for part in _parts(schema, "allOf") for inner in _merged(part))]
 
 
-def _properties(schema: Object) -> Object:
-    return {name: each for part in _merged(schema) for name, each in as_object(part.get("properties")).items()}
+def _property_names(schema: Object) -> list[str]:
+    return list(dict.fromkeys(name for part in _merged(schema) for name in as_object(part.get("properties"))))
+
+
+def _with_flat_properties(schema: Object) -> Object:
+    """What nests in them is written with that schema, and may lead back here."""
+    properties = as_object(schema.get("properties"))
+    return {
+        "properties": {
+            name: {key: value for key, value in as_object(member).items() if key not in _NESTING}
+            for name, member in properties.items()
+        }
+    }
+
+
+def _refined(first: Object, second: Object) -> Object:
+    """Both hold. Where they differ, the second is a further part."""
+    differing = {key: value for key, value in second.items() if key in first and first[key] != value}
+    further = {"allOf": [*as_list(first.get("allOf")), differing]} if differing else {}
+    return second | first | further
+
+
+def _told_apart(discriminator: object) -> str:
+    """In Swagger 2, it is only the property's name."""
+    name = code(as_object(discriminator).get("propertyName", discriminator))
+    cases = []
+    for value, target in as_object(as_object(discriminator).get("mapping")).items():
+        file, _, pointer = str(target).partition("#")
+        cases.append(f"{code(value)} for {code(name_of(Ref(file, pointer)) if '/' in str(target) else target)}")
+    return f"Told apart by {name}: {', '.join(cases)}." if cases else f"Told apart by {name}."
 
 
 def _required(schema: Object) -> list[str]:

@@ -16,6 +16,7 @@ _NEXT_LINE = 1.6
 _SAME_LINE = 0.5
 
 _FEWEST_ROWS = 3
+_NEARLY_EVERY_ROW = 0.8
 _LINES_BETWEEN_ROWS = 6
 _MAY_CROSS = 0.15  # of the rows: a header spans several columns
 _AS_WIDE_AS_PROSE = 0.7  # of the table
@@ -24,14 +25,24 @@ _LIST_MARK = re.compile(r"\W|[(\[]?\w{1,2}[.)\]]")
 
 def mark_aligned_tables(lines: list[Line]) -> None:
     """`lines` are one page's, in the order in which they are drawn."""
-    for run in _runs(lines):
+    for run in list(_runs(lines)):
         rows = [line for line in run if line.has_cells]
-        if len(rows) < _FEWEST_ROWS or not (gutters := _gutters(rows)):
+        if len(rows) < _FEWEST_ROWS or any(line.table for line in run):
             continue
-        table = Table(_rows_of(run, gutters))
+        labels = _labels_beside(run, rows, lines)
+        table = Table(_rows_of(run + labels, _gutters(rows + labels)))
         if _is_a_table(table):
-            for line in run:
+            for line in run + labels:
                 line.table = table
+
+
+def _labels_beside(run: list[Line], rows: list[Line], lines: list[Line]) -> list[Line]:
+    """A column that is drawn apart from the others has a short line level with nearly every row."""
+    baselines, taken = {round(row.y) for row in rows}, set(run)
+    level = [line for line in lines if round(line.y) in baselines and line not in taken and not line.table]
+    is_a_column = len({round(line.y) for line in level}) >= _NEARLY_EVERY_ROW * len(baselines)
+    is_prose = any(line.is_like_prose or line.has_cells for line in level)
+    return level if is_a_column and not is_prose else []
 
 
 def _runs(lines: list[Line]) -> Iterator[list[Line]]:

@@ -69,11 +69,8 @@ def _lines_of(page: pdfium.PdfPage, number: int) -> list[Line]:
     if not lines:
         return []
     direction = mode(line.direction for line in lines)
-    turned = [line for line in lines if line.direction != direction]
     for grid in read_grids(page, direction):
-        marked = mark_ruled_table([line for line in lines if line.direction == direction], grid)
-        if any(line.table for line in marked):
-            lines = marked + turned
+        lines = mark_ruled_table(lines, grid)
     mark_aligned_tables(lines)
     return lines
 

@@ -18,6 +18,7 @@ _BOLD = re.compile(rb"(?i)bold|black|demi|-medi(?:ital)?$|\b(?:cm|sf)\w*[bs]x")
 _CELL_GAP, _SURE_CELL_GAP = 1.1, 2.5
 _SUPERSCRIPT = 0.6
 _BULLET_GAP = 3
+_WORDS_IN_A_LABEL = 6
 _LONGEST_EXPONENT = 8  # characters
 
 
@@ -45,6 +46,10 @@ class Line:
         self.is_code = not prose
         self.is_bold = bool(prose) and all(map(_BOLD.search, prose))
         self.has_cells = _has_cells([word for word in self.from_the_left() if not word.is_a_leader], self.size)
+
+    @property
+    def is_like_prose(self) -> bool:
+        return len(self.words) > _WORDS_IN_A_LABEL and not self.has_cells
 
     def from_the_left(self) -> list[Word]:
         return sorted(self.words, key=lambda word: word.left)
@@ -82,6 +87,8 @@ def _is_from_the_right(text: str) -> bool:
 def _has_cells(words: list[Word], size: float) -> bool:
     gaps = [after.left - before.right for before, after in pairwise(words)]
     # A bullet or a section number stands apart in any text.
+    if len(gaps) == 1 and not any(letter.isalpha() for word in words for letter in word.text):
+        return gaps[0] > _CELL_GAP * size
     if gaps and (len(words[0].text) == 1 or not words[0].text.isalpha()):
         gaps = gaps[1:]
     if not gaps or max(gaps) < _CELL_GAP * size:
@@ -94,7 +101,7 @@ def _has_cells(words: list[Word], size: float) -> bool:
 def read_lines(pieces: Iterable[Piece], number: int, page: Rect) -> list[Line]:
     lines: list[Line] = []
     for words, y, size, direction in pieces:
-        line = Line(words, number, direction.height_of(page), y, size, direction)
+        line = Line(_in_order(words, size), number, direction.height_of(page), y, size, direction)
         if lines and _follows(lines[-1], line):
             lines[-1] = _joined(lines[-1], line)
         elif line.text:
@@ -107,6 +114,25 @@ def read_lines(pieces: Iterable[Piece], number: int, page: Rect) -> list[Line]:
                 lines = [other for other in lines if other is not bullet]
                 break
     return lines
+
+
+def _in_order(words: list[Word], size: float) -> list[Word]:
+    """Some programs draw a row's figures out of turn, and in pieces."""
+    steps_back = any(after.right < before.left for before, after in pairwise(words))
+    if not steps_back or any(_is_from_the_right(word.text) for word in words):
+        return words
+    first, *others = sorted(words, key=lambda word: word.left)
+    ordered = [first]
+    for word in others:
+        ordered[-1:] = _glued(ordered[-1], word, size)
+    return ordered
+
+
+def _glued(first: Word, second: Word, size: float) -> list[Word]:
+    """One word if they touch."""
+    if abs(second.left - first.right) < SPACE * size:
+        return [first._replace(text=first.text + second.text, right=second.right)]
+    return [first, second]
 
 
 def _follows(line: Line, piece: Line) -> bool:
@@ -122,9 +148,7 @@ def _joined(line: Line, piece: Line) -> Line:
         main = other
     *before, last = _as_part_of(line, main)
     first, *after = _as_part_of(piece, main)
-    touch = abs(first.left - last.right) < SPACE * main.size
-    middle = [last._replace(text=last.text + first.text, right=first.right)] if touch else [last, first]
-    return main.with_words([*before, *middle, *after])
+    return main.with_words([*before, *_glued(last, first, main.size), *after])
 
 
 def _as_part_of(piece: Line, main: Line) -> list[Word]:

@@ -21,7 +21,7 @@ _WIDEST_CODE, _DEEPEST_INDENT, _ROUNDING = 200, 17, 0.1  # characters
 _BLANK_LINE = 1.8  # times the type size, between baselines
 
 
-def pdf_html(body: bytes) -> str:
+def pdf_html(body: bytes, _content_type: str = "") -> str:
     """Raises `UnreadableError` for a PDF that is broken, encrypted, too long or without text."""
     document = read_document(body)
     body_size = _body_size([line for page in document.pages for line in page])

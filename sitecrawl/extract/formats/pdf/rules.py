@@ -34,7 +34,8 @@ class Rule(NamedTuple):
 class Grid:
     """Rules that cross each other. `xs` and `ys` are the edges of its columns and its rows."""
 
-    def __init__(self, level: list[Rule], upright: list[Rule]) -> None:
+    def __init__(self, level: list[Rule], upright: list[Rule], direction: Direction) -> None:
+        self.direction = direction
         self._level, self._upright = level, upright
         self.xs, self.ys = _edges(upright, across=level), _edges(level, across=upright)
 
@@ -55,7 +56,7 @@ def read_grids(page: pdfium.PdfPage, direction: Direction) -> list[Grid]:
     upright = _joined(
         [Rule((area.left + area.right) / 2, area.top, area.bottom) for area in areas if not _is_level(area)]
     )
-    return _grids(level, upright) if len(level) + len(upright) <= _MOST_RULES else []
+    return _grids(level, upright, direction) if len(level) + len(upright) <= _MOST_RULES else []
 
 
 def _is_level(area: Area) -> bool:
@@ -105,7 +106,7 @@ def _joined(rules: list[Rule]) -> list[Rule]:
     return [rule for rule in joined if rule.end - rule.start >= _SHORTEST]
 
 
-def _grids(level: list[Rule], upright: list[Rule]) -> list[Grid]:
+def _grids(level: list[Rule], upright: list[Rule], direction: Direction) -> list[Grid]:
     groups: list[tuple[set[Rule], set[Rule]]] = []
     for rule in upright:
         crossed, crossing = {each for each in level if each.reaches(rule.at) and rule.reaches(each.at)}, {rule}
@@ -113,7 +114,7 @@ def _grids(level: list[Rule], upright: list[Rule]) -> list[Grid]:
             groups.remove(group)
             crossed, crossing = crossed | group[0], crossing | group[1]
         groups.append((crossed, crossing))
-    return [Grid(sorted(crossed), sorted(crossing)) for crossed, crossing in groups if crossed]
+    return [Grid(sorted(crossed), sorted(crossing), direction) for crossed, crossing in groups if crossed]
 
 
 def _edges(rules: list[Rule], across: list[Rule]) -> list[float]:

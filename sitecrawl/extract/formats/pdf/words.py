@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import sys
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -68,8 +69,8 @@ class PageText:
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
 
     def pieces(self) -> Iterator[Piece]:
-        for piece in _PIECE.finditer(self._text):
-            spans = [word.span() for word in _WORD.finditer(self._text, *piece.span())]
+        for start, end in self._spans_of_lines():
+            spans = [word.span() for word in _WORD.finditer(self._text, start, end)]
             found = [(start, end, self._font((start + end - 1) // 2)) for start, end in spans]
             if not found:
                 continue
@@ -78,6 +79,24 @@ class PageText:
             y, size = self._baseline(typical), self._size(typical)
             words = [word for span in found for word in self._words(*span, y, size)]
             yield Piece(words, y, size, self._direction)
+
+    def _spans_of_lines(self) -> Iterator[tuple[int, int]]:
+        """PDFium takes short cells under each other for one line that runs downwards, as Chinese can."""
+        for piece in _PIECE.finditer(self._text):
+            letters = [index for index in range(*piece.span()) if not self._text[index].isspace()]
+            if not letters:
+                continue
+            self._turn_to(letters[0])
+            size = max(self._size(letters[0]), self._size(letters[-1]))
+            is_level = abs(self._baseline(letters[-1]) - self._baseline(letters[0])) < size
+            if is_level or any(unicodedata.east_asian_width(letter) == "W" for letter in piece[0]):
+                yield piece.span()
+                continue
+            steps = (after for before, after in pairwise(letters) if self._step(before, after) >= size)
+            yield from pairwise([piece.start(), *steps, piece.end()])
+
+    def _step(self, before: int, after: int) -> float:
+        return abs(self._baseline(after) - self._baseline(before))
 
     def _font(self, index: int) -> bytes:
         raw.FPDFText_GetFontInfo(self._raw, index, self._name, _LONGEST_FONT_NAME, None)

@@ -1,0 +1,90 @@
+"""The formats besides HTML that can give a page. Each is declared here, and nowhere else."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from sitecrawl.extract.decode import MAX_FILE_BYTES, MAX_PAGE_BYTES, is_binary, is_html, media_type
+from sitecrawl.models import DocumentKind
+from sitecrawl.web.urls import path_of
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """How a format is known, and how it is read."""
+
+    kind: DocumentKind | None
+    """The value of --documents that takes it. None if every crawl does."""
+    noun: str
+    media_types: tuple[str, ...]
+    """With wildcards."""
+    extensions: tuple[str, ...]
+    max_bytes: int
+    reader: str = ""
+    """The function that turns its body and content type into HTML. Most sites need none, so it is imported late."""
+    signature: bytes = b""
+    """What a binary format starts with."""
+
+
+PDF = FileFormat(
+    kind=DocumentKind.PDF,
+    noun="PDF",
+    media_types=("application/pdf", "application/x-pdf"),
+    extensions=("pdf",),
+    max_bytes=MAX_FILE_BYTES,
+    reader="sitecrawl.extract.formats.pdf:pdf_html",
+    signature=b"%PDF-",
+)
+MARKDOWN = FileFormat(
+    kind=DocumentKind.TEXT,
+    noun="text file",
+    media_types=("text/markdown", "text/x-markdown"),
+    extensions=("md", "markdown"),
+    max_bytes=MAX_PAGE_BYTES,
+    reader="sitecrawl.extract.formats.text:read_markdown",
+)
+TEXT = FileFormat(
+    kind=DocumentKind.TEXT,
+    noun="text file",
+    media_types=("text/plain",),
+    extensions=("txt", "text"),
+    max_bytes=MAX_PAGE_BYTES,
+    reader="sitecrawl.extract.formats.text:plain_text_html",
+)
+DATA = FileFormat(
+    kind=None,
+    noun="API description",
+    media_types=("*[/+-]json", "*[/+-]yaml", "*[/+-]yml", "application/vnd.oai.openapi"),
+    extensions=("json", "yaml", "yml"),
+    max_bytes=MAX_FILE_BYTES,
+)
+"""JSON or YAML, which gives a page only if it describes an API."""
+
+FORMATS = (PDF, MARKDOWN, TEXT, DATA)
+
+_SAYS_NOTHING = re.compile(r"|text/plain|\w+/(?:octet-stream|(?:x-|force-)?download)")
+
+
+def format_of(url: str, media_type: str = "") -> FileFormat | None:
+    """By its media type; where the server gives none in particular, by its extension."""
+    name, dot, extension = path_of(url).rpartition("/")[2].lower().rpartition(".")
+    if not (_SAYS_NOTHING.fullmatch(media_type) and dot and extension.isalpha()):
+        return next((each for each in FORMATS if _has_type(each, media_type)), None)
+    if name.startswith("llms") and extension == "txt":
+        return MARKDOWN
+    return next((each for each in FORMATS if extension in each.extensions), None)
+
+
+def file_format(body: bytes, url: str, content_type: str) -> FileFormat | None:
+    """None for HTML, and for what we cannot read."""
+    for each in FORMATS:
+        if each.signature and body.startswith(each.signature):
+            return each
+    found = None if is_html(body, content_type) else format_of(url, media_type(content_type))
+    # Some servers call every file that they do not know text/plain.
+    is_no_text = found is not None and not found.signature and is_binary(body, content_type)
+    return None if is_no_text else found
+
+
+def _has_type(file_format: FileFormat, media_type: str) -> bool:
+    return any(fnmatchcase(media_type, pattern) for pattern in file_format.media_types)
