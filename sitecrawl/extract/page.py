@@ -167,7 +167,9 @@ def _read(
 def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[Block]:
     rendering = render(root, base, page.title, how)
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
-    page.openings, page.topics = openings(rendering.blocks, page.heading, page.title), topics(rendering.blocks)
+    labels = {" ".join(label.text().split()) for label in select(root, "label")}
+    page.openings = [text for text in openings(rendering.blocks, page.heading, page.title) if text not in labels]
+    page.topics = topics(rendering.blocks)
     words = root.text(separator=" ").split()
     page.words = len(words)
     page.teasers = sum(base.page(link.attrs.sget("href")) != page.url for link in teaser_links(root))

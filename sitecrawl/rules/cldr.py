@@ -48,3 +48,10 @@ def _past_forms() -> Iterator[str]:
 
 def _longest_first(form: str) -> tuple[int, str]:
     return -len(form), form
+
+
+def name_of_language(code: str) -> str:
+    """In English. The code itself if CLDR does not know it."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code.replace("-", "_"), code))

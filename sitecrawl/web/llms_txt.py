@@ -11,9 +11,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _BASE_URL = re.compile(r"\s*Base URL:\s*<?(https?://[^\s>]+)>?\s*", re.IGNORECASE)
-_OUR_SENTENCE = re.compile(
-    r"^An index of [\d,]+ pages?(?: from| in the language| for version|, one section)", re.MULTILINE
-)
+_OUR_SENTENCE = re.compile(r"^An index of [\d,]+ pages?(?: from| in| for version|, one section)", re.MULTILINE)
 _COPYS_ENDING = re.compile(r"(?:(?<=/)index(?:\.html)?)?\.md$")
 
 

@@ -94,6 +94,12 @@ def test_a_lead_in_is_an_opening_only_if_it_reads_alone(lead_in, openings):
     assert [text.split()[-1] for text in page.openings] == openings
 
 
+def test_a_checkbox_s_label_is_no_opening():
+    label = '<p><input type="checkbox" id="c"><label for="c">Tell me about courses for my crew.</label></p>'
+    page = convert(html("Contact", main=f"{label}<p>{prose(1, 15)}</p>").body, url="https://a.example/")
+    assert page.openings == [prose(1, 15)]
+
+
 def test_the_heading_replaces_a_title_that_is_the_pages_id(server, crawl):
     page = Answer(f"<title>knots:reef_knot</title><main><h1>The reef knot</h1><p>{prose(1)}</p></main>")
     server.serve({"/": html("Home", ["/wiki?id=knots:reef_knot"]), "/wiki?id=knots:reef_knot": page})

@@ -1,6 +1,8 @@
 """What a page's first lines and headings say that it is about."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
@@ -30,32 +32,59 @@ _OPENINGS = 4
 _LONGEST_OPENING = 300
 
 
+class _Placed(NamedTuple):
+    """A paragraph, with the number and the heading of its part. Part 0 is before the first subheading."""
+
+    block: Paragraph
+    part: int
+    above: str
+
+
 def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
     """The first paragraphs that are sentences about the page: not a byline, a label, or about one part.
 
-    With none of those, it is the first sentence of its first part.
+    With none of those, it is the sentence that opens one of its first parts.
     """
-    parts = sum(isinstance(block, Heading) and block.level > 1 for block in blocks)
+    has_many_parts = sum(map(_is_a_subheading, blocks)) >= _MANY_PARTS
     subject = heading or parts_of(title)[0]
     found: list[str] = []
-    under_a_heading: list[str] = []
-    seen, above = 0, ""
-    for block in blocks:
-        if isinstance(block, Heading) and block.level > 1:
-            seen, above = seen + 1, block.content.text
-        if not isinstance(block, Paragraph):
-            continue
-        whole = block.text
-        if not found and (purpose := _purpose(whole, heading, above)):
+    of_parts: list[str] = []
+    for paragraph in _paragraphs(blocks, has_an_h1=bool(heading)):
+        if not found and (purpose := _purpose(paragraph.block.text, heading, paragraph.above)):
             return [purpose]
-        is_of_a_part = seen and parts >= _MANY_PARTS and not (seen < 3 and _introduces(above, subject))
-        if (not is_of_a_part or _says_what_is(subject, whole)) and (text := _as_opening(block, not seen)):
-            found.append(shorten(text, _LONGEST_OPENING))
-        elif seen <= _FIRST_PARTS and not above.endswith("?") and (text := _as_opening(block, is_at_the_top=False)):
-            under_a_heading.append(shorten(text, _LONGEST_OPENING))
-        if len(found) == _OPENINGS or seen > _PARTS_READ:
+        text = shorten(_as_opening(paragraph.block, is_at_the_top=not paragraph.part) or "", _LONGEST_OPENING)
+        if text and (not has_many_parts or _is_about_the_whole(paragraph, subject)):
+            found.append(text)
+        elif _may_stand_for_the_page(paragraph) and _length_in_words(text) >= _WORDS_UNDER_A_HEADING:
+            of_parts.append(text)
+        if len(found) == _OPENINGS or paragraph.part > _PARTS_READ:
             break
-    return found or [text for text in under_a_heading if _length_in_words(text) >= _WORDS_UNDER_A_HEADING][:1]
+    return found or of_parts[:1]
+
+
+def _is_a_subheading(block: Block) -> bool:
+    return isinstance(block, Heading) and block.level > 1
+
+
+def _paragraphs(blocks: list[Block], *, has_an_h1: bool) -> Iterator[_Placed]:
+    part, above = 0, ""
+    for number, block in enumerate(blocks):
+        if isinstance(block, Heading) and block.level > 1:
+            is_the_title = number == 0 and not has_an_h1
+            part, above = part + (not is_the_title), block.content.text
+        elif isinstance(block, Paragraph):
+            yield _Placed(block, part, above)
+
+
+def _is_about_the_whole(paragraph: _Placed, subject: str) -> bool:
+    if not paragraph.part or _says_what_is(subject, paragraph.block.text):
+        return True
+    return paragraph.part <= _FIRST_PARTS and _introduces(paragraph.above, subject)
+
+
+def _may_stand_for_the_page(paragraph: _Placed) -> bool:
+    """The answer to a question does not."""
+    return paragraph.part <= _FIRST_PARTS and not paragraph.above.endswith("?")
 
 
 def topics(blocks: list[Block]) -> list[str]:

@@ -29,7 +29,8 @@ _THROAT_CLEARING = re.compile(
     r"""\W*(?:
         let[’']?s | let\ us | welcome | hello | hi | hey | (?:special\ |many\ )?thanks? | congratulations | ok(?:ay)?
       | glad\ you | (?:\w+\ ){0,2}link(?=\.)
-      | first(?=,|\ of\ all) | now\ that | so\ far | before\ (?:you|we|reading) | in\ the\ (?:previous|last)
+      | first(?=,|\ of\ all) | finally | alternatively
+      | now\ that | so\ far | before\ (?:you|we|reading) | in\ the\ (?:previous|last)
       | as\ (?:mentioned|we|you) | note\ that | please | for\ [^,.]+,\ see | see\ (?:also|the)
       | refer\ to | you\ are\ (?:viewing|reading)
       | (?:note|warning|todo|update|edit|source\ code|image\ \w+)(?=:) | updated\ (?:on|\d+) | since:?\ v?[\d.]+

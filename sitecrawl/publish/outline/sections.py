@@ -112,8 +112,10 @@ class _Cutter:
 
 
 def _full_name(part: _Part) -> str:
-    """Beside a site's guides, "Classes" needs the "API" that it stands under."""
+    """Beside a site's guides, "Classes" needs the "API" that it stands under, and a year its blog."""
     assert part.group
+    if part.group.is_a_year and part.group.parent:
+        return f"{part.group.parent.name}: {part.group.name}"
     top = [*part.group.lineage()][-1]
     return f"{top.name}: {part.group.name}" if top is not part.group and "API" in top.name else part.group.name
 

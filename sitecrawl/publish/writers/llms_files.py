@@ -20,6 +20,7 @@ from sitecrawl.publish.writers.index import Index, Indexer
 from sitecrawl.publish.writers.large_apis import with_links_to_tags
 from sitecrawl.publish.writers.llms_full import write_full
 from sitecrawl.publish.writers.llms_small import small_text
+from sitecrawl.rules.cldr import name_of_language
 from sitecrawl.web.markdown import rewrite_links
 from sitecrawl.web.text import counted, escape_inline, estimate_tokens, markdown_link, markdown_url
 from sitecrawl.web.urls import site_of
@@ -62,7 +63,7 @@ class LlmsFiles:
             if variant != MAIN and (entries := indexed_pages(outline)):
                 label = ", ".join(filter(None, variant))
                 path, name = addresses.new_index(label, entries, addresses.root_index), f"{main.name} ({label})"
-                kinds = [f"in the language {variant.language}"] if variant.language else []
+                kinds = [f"in {name_of_language(variant.language)}"] if variant.language else []
                 kinds += [f"for version {variant.version}"] if variant.version else []
                 about = f"An index of {counted(len(entries), 'page')} {' '.join(kinds)}."
                 about += " Pages that are the same as in the main version are not repeated." if variant.version else ""
