@@ -36,7 +36,7 @@ from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
-from sitecrawl.web.preview import PreviewMap
+from sitecrawl.scope.preview import PreviewMap
 
 MODEL = Path(__file__).parents[1] / "sitecrawl" / "extract" / "content" / "classifier.json"
 FOLDS = set(range(5))

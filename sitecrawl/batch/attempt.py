@@ -8,7 +8,7 @@ from sitecrawl.batch.sites import Site
 from sitecrawl.errors import SitecrawlError
 from sitecrawl.events import DelaySet, Event, FirstRequest, Progress, Summary
 from sitecrawl.models import Outcome, Place, SiteResult
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 
 class HostBusyError(Exception):

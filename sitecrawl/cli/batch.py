@@ -12,7 +12,7 @@ from sitecrawl.options import BatchOptions
 from sitecrawl.storage.workspace import folder_at
 from sitecrawl.terminal.batch import follow, print_summary
 from sitecrawl.terminal.display import Display
-from sitecrawl.web.text import counted, one_line
+from sitecrawl.text.plain import counted, one_line
 
 _NO_WORKER = "No worker has begun a site of this batch yet; if none is running, start one with sitecrawl worker."
 

@@ -6,7 +6,7 @@ from sitecrawl.options import CheckOptions
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.exits import FOUND_SOMETHING
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.web.text import counted, one_line
+from sitecrawl.text.plain import counted, one_line
 
 
 @with_flags(CheckOptions, url="The address or path of a sitemap or an llms.txt.")

@@ -4,7 +4,7 @@ from sitecrawl.publish.views.explanation import dropped_text, explain
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 
 @with_flags(ExplainOptions, directory="The output folder of a crawl.", url="A page's address, or its path.")

@@ -2,7 +2,7 @@ from sitecrawl.api import open_snapshot
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.options import ReadOptions
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.web.text import visible
+from sitecrawl.text.plain import visible
 
 
 @with_flags(

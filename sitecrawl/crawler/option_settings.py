@@ -6,7 +6,7 @@ from typing import Any
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from sitecrawl.options import CrawlOptions, FetchOptions
-from sitecrawl.web.preview import PreviewMap
+from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.urls import site_of
 
 OPTIONS = "SITECRAWL_OPTIONS"

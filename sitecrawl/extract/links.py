@@ -11,8 +11,8 @@ from sitecrawl.extract.dom import closest, text_of
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
 from sitecrawl.rules.actions import harm_in_label
+from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.headers import refresh_reference
-from sitecrawl.web.preview import PreviewMap
 from sitecrawl.web.urls import absolute, resolve, route_in, site_of, without_session
 
 _LINKS = (

@@ -33,7 +33,7 @@ from sitecrawl.extract.teasers import teaser_links
 from sitecrawl.extract.tree import Tree
 from sitecrawl.extract.unfinished import mark_gaps, reason_to_expect_more
 from sitecrawl.models import Extraction, Layouts, Page, PageKind
-from sitecrawl.web.preview import PreviewMap
+from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from sitecrawl.models import Suspect, SuspectsOfAPage
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 
 # A smaller site can prove nothing, so there the guesses stand.
 _PAGES_FOR_PROOF = 4

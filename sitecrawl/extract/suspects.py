@@ -31,7 +31,7 @@ from sitecrawl.rules import words
 from sitecrawl.rules.dates import is_a_date, stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.switches import is_on
-from sitecrawl.web.text import is_a_sentence, letters_of
+from sitecrawl.text.plain import is_a_sentence, letters_of
 from sitecrawl.web.urls import site_of
 
 NOTES = "[role=doc-endnotes], [role=doc-footnote]"

@@ -15,7 +15,7 @@ from sitecrawl.fleet.app import START_BATCH, broker_errors, celery_app, connect
 from sitecrawl.fleet.messages import as_message, send_tasks
 from sitecrawl.fleet.results import BatchResults
 from sitecrawl.fleet.schedules import schedule_of
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 _POLL_SECONDS = 0.5
 _MAX_WAIT_SECONDS = 120

@@ -16,7 +16,7 @@ from sitecrawl.errors import CrashError, SitecrawlError, StoppedError, StorageEr
 from sitecrawl.fleet.lease import Lease
 from sitecrawl.fleet.results import BatchResults, Tries
 from sitecrawl.models import SiteResult
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 RENEWALS_IN_A_LEASE = 4
 

@@ -21,7 +21,7 @@ from sitecrawl.fleet.results import BatchResults
 from sitecrawl.fleet.task import RENEWALS_IN_A_LEASE, SiteMessage, SiteTask, log
 from sitecrawl.fleet.visibility import keep_tasks_invisible
 from sitecrawl.options import WorkerOptions
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 
 def serve(options: WorkerOptions) -> None:

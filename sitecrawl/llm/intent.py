@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from sitecrawl.errors import ModelError
 from sitecrawl.events import Listener, Notice
 from sitecrawl.llm.model import Model
-from sitecrawl.web.text import counted, one_line
+from sitecrawl.text.plain import counted, one_line
 
 BATCH = 100
 

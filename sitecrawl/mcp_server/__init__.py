@@ -7,13 +7,13 @@ from mcp.server import MCPServer
 from mcp.types import ToolAnnotations
 
 from sitecrawl.mcp_server.calls import Calls, Tool
-from sitecrawl.mcp_server.crawls import CrawlTools
-from sitecrawl.mcp_server.date_changes import DateTools
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.pages import PageTools
-from sitecrawl.mcp_server.reading import ReadingTools
-from sitecrawl.mcp_server.sitemaps import SitemapTools
 from sitecrawl.mcp_server.sites import StoredSites
+from sitecrawl.mcp_server.tools.crawls import CrawlTools
+from sitecrawl.mcp_server.tools.date_changes import DateTools
+from sitecrawl.mcp_server.tools.pages import PageTools
+from sitecrawl.mcp_server.tools.reading import ReadingTools
+from sitecrawl.mcp_server.tools.sitemaps import SitemapTools
 from sitecrawl.version import __version__
 
 _INSTRUCTIONS = (

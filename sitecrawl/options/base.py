@@ -15,8 +15,8 @@ from sitecrawl.errors import UsageError
 from sitecrawl.options.access import Certificates, CookieFile, Headers, Login, Proxy
 from sitecrawl.options.values import Hosts, Patterns, Routes, Seconds, UserAgent, WebAddress
 from sitecrawl.rules.url_secrets import tokens_in, without_pairs
+from sitecrawl.scope import Filters, Scope
 from sitecrawl.version import __version__
-from sitecrawl.web.scope import Filters, Scope
 from sitecrawl.web.urls import without_login
 
 

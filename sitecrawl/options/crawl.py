@@ -18,7 +18,7 @@ from sitecrawl.options.content import ContentOptions
 from sitecrawl.options.publish import PublishOptions
 from sitecrawl.options.schedule import ScheduleOptions
 from sitecrawl.options.values import AddressOrFolder, BaseUrl, DocumentKinds, ListedUrls, OutputFolder, RunName
-from sitecrawl.web.preview import PreviewMap
+from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
 
 FOLDER_ADDRESS = "http://localhost/"

@@ -12,11 +12,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from sitecrawl.models import DocumentKind, Place, at_home, is_written_as_path, place_of
+from sitecrawl.scope.groups import PRESETS
+from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.groups import PRESETS
 from sitecrawl.web.robots import product_token
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
-from sitecrawl.web.text import one_line
 from sitecrawl.web.urls import absolute, origin_of, path_of, resolve, site_of, without_tracking
 
 _FILE_NAME = re.compile(r"[^/]*\.(?:xml|gz|txt|rss|atom|csv)", re.IGNORECASE)

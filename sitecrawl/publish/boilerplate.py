@@ -12,8 +12,8 @@ from sitecrawl.extract.cuts import Cut
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.switches import is_on
-from sitecrawl.web.markdown import heading_level, split_blocks
-from sitecrawl.web.text import is_a_sentence
+from sitecrawl.text.markdown import heading_level, split_blocks
+from sitecrawl.text.plain import is_a_sentence
 
 _MIN_PAGES = 4
 # A few pages of one layout may be one text, written out for several systems or products.

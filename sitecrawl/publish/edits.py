@@ -17,8 +17,8 @@ from sitecrawl.publish.outline import OPTIONAL, Entry, Outline, Section
 from sitecrawl.publish.redaction import Redaction
 from sitecrawl.snapshot.edits import edit_of, save_drop, save_edit
 from sitecrawl.snapshot.run import Run
+from sitecrawl.text.plain import estimate_tokens, one_line, shorten
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.text import estimate_tokens, one_line, shorten
 
 _TEXT_FIELDS = ("title", "description", "section", "markdown")
 _URL_STAYS = "An item pipeline changed a page's url, which only feeds follow; use --base-url, or add a field"

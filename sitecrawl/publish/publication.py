@@ -22,7 +22,7 @@ from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, PreviousRun
 from sitecrawl.snapshot.requests import requests_of
 from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.storage.workspace import Workspace
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 _FEW_PAGES = 5
 _STALE_DATE = "Changed, though its date in the sitemap did not; if the site is yours, correct the date"

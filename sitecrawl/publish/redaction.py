@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sitecrawl.models import Extraction, Page
 from sitecrawl.publish.outline.notes import NoteWriter
-from sitecrawl.web.markdown import without_markup
+from sitecrawl.text.markdown import without_markup
 from sitecrawl.web.urls import segments_of, site_of
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.

@@ -6,7 +6,7 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.models import ChangeKind
 from sitecrawl.snapshot.history import losses_since, recorded_changes
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 # An owner may well shorten or remove a page or two, however much of the site they were.
 _FEWEST_PAGES = 3

@@ -25,9 +25,9 @@ from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.edits import edit_of, has_edits
 from sitecrawl.snapshot.own_index import own_index_of
 from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.text.plain import estimate_tokens
 from sitecrawl.web.ai_signals import declines_snippets, tags_decline_snippets
 from sitecrawl.web.llms_txt import LlmsTxt
-from sitecrawl.web.text import estimate_tokens
 from sitecrawl.web.urls import origin_of, site_of
 
 MAIN = Variant()

@@ -9,8 +9,8 @@ from sitecrawl.llm.model import Model
 from sitecrawl.llm.replies import RefusalError
 from sitecrawl.publish.outline import Entry, Outline
 from sitecrawl.snapshot.answer_cache import AnswerCache
-from sitecrawl.web.markdown import without_markup
-from sitecrawl.web.text import counted, one_line, shorten
+from sitecrawl.text.markdown import without_markup
+from sitecrawl.text.plain import counted, one_line, shorten
 
 _INSTRUCTIONS = (
     "Say in one plain sentence of at most 25 words, in the language of the text, what a reader finds in it. "

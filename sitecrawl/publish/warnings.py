@@ -12,8 +12,8 @@ from sitecrawl.rules.skips import is_a_skip
 from sitecrawl.snapshot.losses import serious_losses
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.storage.folder import Folder
+from sitecrawl.text.plain import counted
 from sitecrawl.web.ai_signals import asks_for_reference_only
-from sitecrawl.web.text import counted
 from sitecrawl.web.urls import site_of
 
 _LOSSES = {

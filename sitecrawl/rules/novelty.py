@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from sitecrawl.rules.dates import without_dates
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import origin_of, split_origin
 
 _A_SHARE_OF_ITS_OWN = 0.25

@@ -2,7 +2,7 @@
 
 import re
 
-from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET
 
 _SHINGLE_WORDS = 4
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sitecrawl.rules import words
 from sitecrawl.rules.dates import beside_an_age, stamp_of
-from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET
 
 _PAGES_WITH_A_SPOT = 4
 _LONGEST_COUNTER = 40

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from sitecrawl.models import ListedUrl, SitemapEntry, UrlList
 from sitecrawl.options import CrawlOptions, ListingOptions
+from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.snapshot.store import open_for_reading
-from sitecrawl.web.groups import Grouping
-from sitecrawl.web.selection import Selection
 from sitecrawl.web.urls import origin_of, url_key
 
 _SCHEMA = """

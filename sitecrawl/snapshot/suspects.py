@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from sitecrawl.models import Suspect, SuspectsOfAPage
 from sitecrawl.snapshot.layouts import UNPUBLISHED_MARK
 from sitecrawl.snapshot.run import SAMPLE_SIZE, Run
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import url_key
 
 _BATCH = 200

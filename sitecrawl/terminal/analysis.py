@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sitecrawl.publish.views.analysis import Analysis
-from sitecrawl.web.text import counted, one_line
+from sitecrawl.text.plain import counted, one_line
 
 _BAR_WIDTH = 30
 _MAX_ROWS = 24

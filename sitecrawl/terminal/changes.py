@@ -6,7 +6,7 @@ from rich.text import Text
 from sitecrawl.models import Change, ChangeKind
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.text import one_line, visible
+from sitecrawl.text.plain import one_line, visible
 
 _KIND_STYLES = {ChangeKind.ADDED: "bold green", ChangeKind.REMOVED: "bold red", ChangeKind.UNCHECKED: "bold yellow"}
 _LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}

@@ -16,8 +16,8 @@ from rich.text import Text
 from sitecrawl.events import Event, Notice, Phase, Progress, Summary
 from sitecrawl.models import Outcome, Place
 from sitecrawl.options import Options
+from sitecrawl.text.plain import counted, one_line, visible
 from sitecrawl.web.dates import format_duration
-from sitecrawl.web.text import counted, one_line, visible
 
 _PLAIN_LINE_SECONDS = 5
 _EXAMPLES = 3

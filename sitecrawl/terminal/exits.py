@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sitecrawl.errors import SitecrawlError, StoppedError
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 FOUND_SOMETHING = 3
 

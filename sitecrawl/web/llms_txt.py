@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 from sitecrawl.web.urls import resolve
 
 if TYPE_CHECKING:

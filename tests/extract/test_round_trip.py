@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import sitecrawl
-from sitecrawl.web.markdown import split_blocks
+from sitecrawl.text.markdown import split_blocks
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 BITS = [*'ab1 *_`~[]()<>!#-+=|\\&.:$"é', "```", "1. ", "&amp;", "<b>", "](0)", "---", "http://a.b", "[^1]", "\ufdd0"]

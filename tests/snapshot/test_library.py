@@ -8,10 +8,10 @@ import pytest
 from support.command import ROOT
 
 from sitecrawl.errors import StorageError
+from sitecrawl.scope.groups import Grouping
 from sitecrawl.snapshot.database import connect
 from sitecrawl.snapshot.listing import Listing
 from sitecrawl.snapshot.search import SearchIndex
-from sitecrawl.web.groups import Grouping
 
 # Each pattern for what came after SQLite 3.34, with an example.
 NEWER_SQL = {

@@ -1,6 +1,6 @@
 import pytest
 
-from sitecrawl.web.scope import Filters, Scope
+from sitecrawl.scope import Filters, Scope
 
 SITE = "https://docs.example.com"
 

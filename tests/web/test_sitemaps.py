@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support.pages import sitemap_xml
 
 from sitecrawl.models import SitemapEntry
+from sitecrawl.scope.groups import Grouping
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.groups import Grouping
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 
 A, B = "https://a.example/one", "https://a.example/two"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from sitecrawl.web.text import escape_inline, markdown_line, markdown_link, one_line, shorten
+from sitecrawl.text.plain import escape_inline, markdown_line, markdown_link, one_line, shorten
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 markup = st.lists(st.sampled_from([*"\\`*_[]()<>&#!-+~=|:;1. aé", "amp;", "http://x", "@b"]), min_size=1).map("".join)

@@ -27,10 +27,10 @@ from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
 from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.rules.skips import Skip
+from sitecrawl.scope import matches
 from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
 from sitecrawl.switches import is_on
-from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000

@@ -8,11 +8,11 @@ from sitecrawl.crawler.other_files import fetch_to_publish
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Staleness
+from sitecrawl.scope import Scope
 from sitecrawl.snapshot.own_index import OwnIndex, save_own_index, stored_own_index
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.encodings import decode_text
 from sitecrawl.web.llms_txt import is_ours
-from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import origin_of
 
 _MAX_BYTES = 2_000_000

@@ -11,7 +11,7 @@ from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.documents import load_document
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
 from sitecrawl.snapshot.suspects import letters_at
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import path_of, url_key
 
 _NO_PAGE = (

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from sitecrawl.models import FrontierUrl, Page, PageItem, Verdict
 from sitecrawl.rules.skips import Skip
 from sitecrawl.rules.traps import without_tokens
+from sitecrawl.scope import matches
 from sitecrawl.snapshot.frontier import Frontier
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.scope import matches
+from sitecrawl.text.markdown import LINK_TARGET
 
 _COPIES = 3
 _MAX_PATTERNS = 100_000

@@ -16,7 +16,7 @@ from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Sitemap
-from sitecrawl.web.scope import Scope, is_within
+from sitecrawl.scope import Scope, is_within
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.sitemaps.repairs import CUT_SHORT
 from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, url_key

@@ -3,7 +3,7 @@
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, PageItem, Sitemap
-from sitecrawl.web.scope import Scope, is_within
+from sitecrawl.scope import Scope, is_within
 from sitecrawl.web.urls import is_loopback, origin_of, path_of, site_of
 
 

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sitecrawl.models import FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.options import CrawlOptions
+from sitecrawl.scope import Scope
 from sitecrawl.snapshot.frontier import Frontier
-from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import loose_key, resolve, url_key
 
 _UNLINKED = Verdict(Outcome.UNLINKED, "in the build folder, but no link or sitemap leads to it")

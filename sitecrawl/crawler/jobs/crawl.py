@@ -31,8 +31,8 @@ from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.snapshot.site_files import SiteFiles
 from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.workspace import Workspace, open_workspace
+from sitecrawl.text.plain import counted
 from sitecrawl.web.dates import format_duration
-from sitecrawl.web.text import counted
 from sitecrawl.web.urls import site_of
 
 SEND_ITEMS = "SITECRAWL_SEND_ITEMS"

@@ -21,11 +21,11 @@ from sitecrawl.llm.model import Model
 from sitecrawl.models import Outcome, Sitemap, SitemapEntry
 from sitecrawl.options import ListingOptions, UrlsOptions
 from sitecrawl.publish.warnings import missing_page_notices, skip_notices, why_nothing_to_publish
+from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.listing import Listing, list_snapshot
 from sitecrawl.snapshot.store import open_temporary
-from sitecrawl.web.groups import Grouping
-from sitecrawl.web.selection import Selection
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, path_of
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from sitecrawl.crawler.jobs.list_urls import ListJob
 from sitecrawl.events import UrlsListed
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 _SHORTEST_PAUSE = 0.2
 # A long list is reported less often.

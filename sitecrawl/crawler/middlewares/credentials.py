@@ -13,8 +13,8 @@ from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.options import FetchOptions
 from sitecrawl.options.cookie_file import Cookie, read_cookies
+from sitecrawl.scope import is_within
 from sitecrawl.web.headers import cookie_pairs
-from sitecrawl.web.scope import is_within
 from sitecrawl.web.urls import host_of, is_loopback, origin_of
 
 

@@ -13,7 +13,7 @@ from sitecrawl.crawler.errors import FetchError, ProxyError, RobotsUnreachableEr
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, PageItem
-from sitecrawl.web.scope import Scope
+from sitecrawl.scope import Scope
 from sitecrawl.web.urls import site_of
 
 _FAILING_URLS = 4

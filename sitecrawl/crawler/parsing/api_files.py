@@ -19,8 +19,8 @@ from sitecrawl.extract.formats.openapi.leads import (
     leads_of_viewer,
 )
 from sitecrawl.models import Outcome, Staleness, Verdict
+from sitecrawl.scope import Filters, Scope
 from sitecrawl.web.encodings import decode_text
-from sitecrawl.web.scope import Filters, Scope
 from sitecrawl.web.urls import path_of, site_of
 
 MAX_LEADS = 20

@@ -13,12 +13,23 @@ from pkgutil import resolve_name
 from sitecrawl.models import Extraction, Page
 from sitecrawl.switches import RULES_OFF
 
+_EXTRACTOR = (
+    "extract",
+    "rules",
+    "scope",
+    "text",
+    "web",
+    "models/pages.py",
+    "models/layouts.py",
+    "models/style_sheets.py",
+)
+
 
 @cache
 def extractor_digest(how: Extraction) -> str:
     """From the options and the extractor's own files: a version number is too easily left as it was."""
     digest = hashlib.sha256(f"{how!r} {sorted(RULES_OFF)}".encode())
-    for name in ("extract", "rules", "web", "models/pages.py", "models/layouts.py", "models/style_sheets.py"):
+    for name in _EXTRACTOR:
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
     for source in _converter_sources(how.converter) if how.has_own_converter else ():

@@ -5,8 +5,8 @@ from sitecrawl.models import Outcome, PageItem, Verdict
 from sitecrawl.rules.actions import harm_in_address, refusal_of
 from sitecrawl.rules.files import NO_DOCUMENT, is_no_document
 from sitecrawl.rules.skips import Skip
+from sitecrawl.scope import matches
 from sitecrawl.web.llms_txt import page_of_markdown_copy
-from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import loose_key, url_key
 
 

@@ -18,7 +18,7 @@ from sitecrawl.events import Notice
 from sitecrawl.extract.decode import HTML_TYPES, MAX_PAGE_BYTES, media_type
 from sitecrawl.models import Document, Outcome, PageItem, PageKind, Wave
 from sitecrawl.options import CrawlOptions
-from sitecrawl.web.text import words_of
+from sitecrawl.text.plain import words_of
 from sitecrawl.web.urls import path_of
 
 Spelling = Callable[[str], str]

@@ -12,8 +12,8 @@ from sitecrawl.crawler.middlewares.js_fallback import JsFallbackMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
 from sitecrawl.models.pages import text_part
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.scope import Scope
+from sitecrawl.scope import Scope
+from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
 
 _MADE_UP = "sitecrawl-asks-for-a-missing-page"

@@ -16,9 +16,9 @@ from sitecrawl.crawler.parsing.tasks import read_sheet
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.extract.decode import media_type
 from sitecrawl.models import Outcome, PageItem, StyleSheet
+from sitecrawl.scope import matches
 from sitecrawl.snapshot.style_sheets import save_sheets, stored_sheets, styled_pages
 from sitecrawl.web.headers import conditions
-from sitecrawl.web.scope import matches
 from sitecrawl.web.urls import site_of
 
 MAX_SHEETS = 40

@@ -4,8 +4,8 @@ from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem, Verdict
 from sitecrawl.rules.skips import Skip
 from sitecrawl.rules.traps import repetition_in
+from sitecrawl.scope import matches
 from sitecrawl.switches import is_on
-from sitecrawl.web.scope import matches
 
 
 class TrapsPipeline(PagePipeline):

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import HEADINGS, SIGNATURE, closest, link_share, names_of, select, size_of, text_of
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import resolve, route_in
 
 _TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article|page|guide)|jump to:?", re.IGNORECASE)

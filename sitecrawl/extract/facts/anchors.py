@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, closest, first_text, link_share, select
 from sitecrawl.models import Anchor
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 
 LETTERS_KEPT = 30
 

@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, make, select
 from sitecrawl.extract.facts.linked_data import LinkedData
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 
 _MAY_ASK = "h2, h3, h4, h5, h6, dt, summary, p, div, li"
 _MOST_QUESTIONS = 200

@@ -11,8 +11,8 @@ from sitecrawl.extract.facts.linked_data import ARTICLES, LinkedData
 from sitecrawl.extract.teasers import teaser_links, title_link
 from sitecrawl.models import Page, PageKind
 from sitecrawl.rules.dates import date_in_path
+from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.text import one_line
 from sitecrawl.web.urls import resolve, site_of
 
 _TIMES = (

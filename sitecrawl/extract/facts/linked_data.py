@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sitecrawl.extract.tree import Tree
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 Thing = dict[str, Any]
 

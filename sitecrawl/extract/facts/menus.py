@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import BLOCKS, HEADINGS, names_of, select_first
 from sitecrawl.extract.links import Base
 from sitecrawl.models import Menu
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 LONGEST_LABEL = 80
 LONGEST_MENU = 5000

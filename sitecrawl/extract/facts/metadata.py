@@ -5,8 +5,8 @@ import re
 from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
+from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import normalize_date
-from sitecrawl.web.text import one_line
 
 _ROBOTS_WORDS = re.compile(r"noindex|nofollow|none|unavailable_after|noai|nosnippet|max-snippet\s*:\s*0", re.IGNORECASE)
 _MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")

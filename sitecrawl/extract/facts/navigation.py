@@ -11,7 +11,7 @@ from sitecrawl.extract.facts.menus import LONGEST_LABEL, label_of, read_menu
 from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Menu, Page
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 from sitecrawl.web.urls import loose_key
 
 _NEXT = (

@@ -8,7 +8,7 @@ from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
-from sitecrawl.web.text import sentences_of, shorten, words_of
+from sitecrawl.text.plain import sentences_of, shorten, words_of
 
 _SENTENCE_END = re.compile(r"(?!(?<=\b[A-Z])\. )[.!?][\"'”’)]?(?: |$)|[。！？]")
 _INTRODUCTION = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, ancestors, closest, is_main, names_of, select, words_in
-from sitecrawl.web.text import letters_of
+from sitecrawl.text.plain import letters_of
 
 _MAX_CANDIDATES = 25
 _SHORTEST_PARAGRAPH = 80

@@ -23,7 +23,7 @@ from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
-from sitecrawl.web.text import is_a_sentence
+from sitecrawl.text.plain import is_a_sentence
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}

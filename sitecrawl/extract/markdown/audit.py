@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import CODE, select
 from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table, walk
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.text import counted
+from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.plain import counted
 
 # A pattern that opens with a newline is found many times sooner than one that opens with ^.
 _INSIDE = r"\n(?: *+(?:>|-|\d++\.) )*+ *+"

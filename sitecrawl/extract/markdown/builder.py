@@ -2,7 +2,7 @@
 
 from sitecrawl.extract.markdown.blocks import Block, ListBlock, Paragraph
 from sitecrawl.extract.markdown.inline import Kind, Marks, Span
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 
 class BlockBuilder:

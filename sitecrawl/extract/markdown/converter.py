@@ -6,7 +6,7 @@ import markdownify
 from bs4.element import NavigableString, PageElement, Tag
 
 from sitecrawl.extract.markdown import syntax
-from sitecrawl.web.text import markdown_url
+from sitecrawl.text.plain import markdown_url
 
 # markdownify's type stubs leave out the methods that a subclass overrides.
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from sitecrawl.extract.markdown.blocks import (
     is_compact,
 )
 from sitecrawl.extract.markdown.inline import Span, tagged
-from sitecrawl.web.text import markdown_url
+from sitecrawl.text.plain import markdown_url
 
 _DELIMITERS = {"em": "*", "strong": "**", "del": "~~"}
 

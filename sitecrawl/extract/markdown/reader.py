@@ -14,7 +14,7 @@ from sitecrawl.extract.markdown.lists import definitions, list_blocks
 from sitecrawl.extract.markdown.syntax import without_tex_comments
 from sitecrawl.extract.markdown.tables import is_layout, table_blocks
 from sitecrawl.models import Extraction
-from sitecrawl.web.text import one_line
+from sitecrawl.text.plain import one_line
 
 _MARK_OF = {"em": "em", "i": "em", "var": "em", "strong": "strong", "b": "strong", "del": "del", "s": "del"}
 _INLINE_CODE = ("code", "kbd", "samp", "tt")

@@ -14,7 +14,7 @@ from sitecrawl.extract.markdown.audit import lost_blocks, lost_words
 from sitecrawl.extract.markdown.blocks import Block, Heading, Rule, walk
 from sitecrawl.extract.markdown.reader import BlockReader
 from sitecrawl.models import Extraction
-from sitecrawl.web.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET
 
 _DEFAULT_CONVERTER = "sitecrawl.extract.markdown.converter:MarkdownConverter"
 

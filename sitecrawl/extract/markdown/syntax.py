@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from sitecrawl.web.text import escape_inline, escape_line_start, markdown_url, one_line, visible
+from sitecrawl.text.plain import escape_inline, escape_line_start, markdown_url, one_line, visible
 
 Place = Literal["paragraph", "heading", "cell"]
 

@@ -14,7 +14,7 @@ from sitecrawl.publish.changes.comparison import Comparison
 from sitecrawl.snapshot.history import change_counts, recorded_changes, state_of
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store
-from sitecrawl.web.text import escape_inline, markdown_link, one_line
+from sitecrawl.text.plain import escape_inline, markdown_link, one_line
 from sitecrawl.web.urls import url_key
 
 

@@ -16,14 +16,14 @@ from sitecrawl.publish.changes.diffs import unified_diff
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 from sitecrawl.rules.volatile import reads_the_same, self_changing_spots
+from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import load_document, load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.scope import Scope
+from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.web.urls import folder_of, origin_of, url_key
 
 _PAGES_TO_FIND_SPOTS = 200

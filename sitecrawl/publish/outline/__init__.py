@@ -16,7 +16,7 @@ from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
 from sitecrawl.publish.outline.source import Source
 from sitecrawl.publish.outline.structure import arrange_pages
 from sitecrawl.snapshot.run import StoredPage
-from sitecrawl.web.text import shorten
+from sitecrawl.text.plain import shorten
 
 __all__ = ["OPTIONAL", "Entry", "Outline", "Section", "Source", "build_outline"]
 

@@ -8,7 +8,7 @@ from sitecrawl.options import PublishOptions
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.sections import OPTIONAL, Section
-from sitecrawl.web.scope import matches
+from sitecrawl.scope import matches
 from sitecrawl.web.urls import loose_key, resolve
 
 _BY_THE_OWNER = "config-file"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.notes import Words, after_heading, defines, descriptions_of, to_the_point
 from sitecrawl.rules.titles import parts_of
-from sitecrawl.web.markdown import split_blocks, without_markup
-from sitecrawl.web.text import letters_of, one_line, sentences_of, shorten, words_of
+from sitecrawl.text.markdown import split_blocks, without_markup
+from sitecrawl.text.plain import letters_of, one_line, sentences_of, shorten, words_of
 
 LONGEST_SUMMARY = 300
 

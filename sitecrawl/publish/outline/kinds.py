@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sitecrawl.models import PageKind
 from sitecrawl.publish.outline.own_text import OwnText
 from sitecrawl.publish.outline.without_content import WITHOUT_CONTENT, has_a_generators_path, rule_against
+from sitecrawl.scope import Scope
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import segments_of
 
 

@@ -11,8 +11,8 @@ from sitecrawl.publish.outline.compact import repeated
 from sitecrawl.publish.outline.labels import as_name
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.switches import is_on
-from sitecrawl.web.markdown import without_markup
-from sitecrawl.web.text import sentences_of, shorten, words_of
+from sitecrawl.text.markdown import without_markup
+from sitecrawl.text.plain import sentences_of, shorten, words_of
 
 LONGEST_NOTE = 180
 NOTE_RULES = (

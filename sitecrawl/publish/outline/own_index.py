@@ -7,8 +7,8 @@ from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.notes import LONGEST_NOTE
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, OPTIONAL, OVERVIEW, Section
+from sitecrawl.text.plain import shorten, words_of
 from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
-from sitecrawl.web.text import shorten, words_of
 from sitecrawl.web.urls import site_of
 
 OWN_INDEX = "sites-own-index"

@@ -11,8 +11,8 @@ from sitecrawl.rules.dates import is_a_date
 from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.snapshot.suspects import headings, letters_at
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.text import is_a_sentence, letters_of
+from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.plain import is_a_sentence, letters_of
 from sitecrawl.web.urls import origin_of
 
 MUCH_IN_LINKS = 0.25

@@ -12,13 +12,13 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.outline import Section
 from sitecrawl.publish.site import PublishedSite, stored_site
+from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.history import change_of
 from sitecrawl.snapshot.layouts import layouts_of
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.snapshot.store import Store
-from sitecrawl.web.scope import Scope
 from sitecrawl.web.urls import resolve, route_in, url_key, without_login
 
 _LONGEST_PATH = 1000

@@ -20,8 +20,8 @@ from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.search import FORMAT, IndexedPage, IndexedPlace, SearchIndex
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.local import move_unless_in_use
+from sitecrawl.text.markdown import without_markup
 from sitecrawl.version import __version__
-from sitecrawl.web.markdown import without_markup
 from sitecrawl.web.urls import resolve
 
 _LINK = re.compile(r"\[((?:\\.|`[^`]*`|[^\[\]\\`]){1,200})\]\((http[^\s)#]*)#?([^\s)]*)\)")

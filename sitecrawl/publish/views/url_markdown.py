@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from sitecrawl.models import ListedUrl
 from sitecrawl.options import UrlsOptions
 from sitecrawl.snapshot.listing import Listing
-from sitecrawl.web.text import counted, markdown_line, markdown_link
+from sitecrawl.text.plain import counted, markdown_line, markdown_link
 from sitecrawl.web.urls import origin_of, path_of, split_origin
 
 _MARK = re.compile(r"[!-/:-@\[-`{-~]")

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.places import Place, Places
-from sitecrawl.web.markdown import heading_level, without_link_targets
-from sitecrawl.web.text import escape_inline, estimate_tokens
+from sitecrawl.text.markdown import heading_level, without_link_targets
+from sitecrawl.text.plain import escape_inline, estimate_tokens
 
 # Ever finer places to cut what is too long: after a blank line, a line, a sentence, a word.
 _CUTS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?。] )|(?<=。)", r"(?<= )")

@@ -10,7 +10,7 @@ from sitecrawl.publish.outline.labels import unnumbered
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, is_minor, sections_of
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
-from sitecrawl.web.text import counted, escape_inline, markdown_line, shorten
+from sitecrawl.text.plain import counted, escape_inline, markdown_line, shorten
 
 _LONGEST_NAME = 60
 _BRIEF_NOTE = 90

@@ -9,8 +9,8 @@ from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import Entry, Section
 from sitecrawl.publish.places import Place, Places
 from sitecrawl.publish.site import PublishedSite
-from sitecrawl.web.markdown import without_link_targets
-from sitecrawl.web.text import counted, escape_inline, estimate_tokens
+from sitecrawl.text.markdown import without_link_targets
+from sitecrawl.text.plain import counted, escape_inline, estimate_tokens
 
 LARGE_API_TOKENS = 50_000
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from sitecrawl.models import PageKind, PublishedPage
-from sitecrawl.web.markdown import LINK_TARGET
-from sitecrawl.web.text import escape_inline, letters_of, markdown_line, markdown_link, one_line
+from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.plain import escape_inline, letters_of, markdown_line, markdown_link, one_line
 
 
 def heading(name: str, summary: str) -> str:

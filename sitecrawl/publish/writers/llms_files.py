@@ -21,8 +21,8 @@ from sitecrawl.publish.writers.large_apis import with_links_to_tags
 from sitecrawl.publish.writers.llms_full import write_full
 from sitecrawl.publish.writers.llms_small import small_text
 from sitecrawl.rules.cldr import name_of_language
-from sitecrawl.web.markdown import rewrite_links
-from sitecrawl.web.text import counted, escape_inline, estimate_tokens, markdown_link, markdown_url
+from sitecrawl.text.markdown import rewrite_links
+from sitecrawl.text.plain import counted, escape_inline, estimate_tokens, markdown_link, markdown_url
 from sitecrawl.web.urls import site_of
 
 _SMALL = "llms-small.txt"

@@ -6,7 +6,7 @@ from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import llms
-from sitecrawl.web.text import BYTES_PER_TOKEN, estimate_tokens
+from sitecrawl.text.plain import BYTES_PER_TOKEN, estimate_tokens
 
 
 def write_full(

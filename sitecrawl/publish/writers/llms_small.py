@@ -10,8 +10,8 @@ from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.large_apis import with_tags_that_fit
-from sitecrawl.web.markdown import LINK_TARGET, without_link_targets
-from sitecrawl.web.text import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
+from sitecrawl.text.markdown import LINK_TARGET, without_link_targets
+from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
 
 # One long page must not crowd out many others, so it waits until they have had their turn.
 _LONG_PAGE_SHARE = 0.2

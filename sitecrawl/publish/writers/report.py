@@ -12,7 +12,7 @@ from sitecrawl.snapshot.findings import Finding, findings
 from sitecrawl.snapshot.losses import kept_in_all, losses
 from sitecrawl.snapshot.requests import requests_of
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.text import visible
+from sitecrawl.text.plain import visible
 
 MAX_URLS = 100_000
 

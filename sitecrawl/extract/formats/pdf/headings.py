@@ -7,7 +7,7 @@ from statistics import median_high, mode
 
 from sitecrawl.extract.formats.pdf.blocks import BULLET, Block, is_row
 from sitecrawl.extract.formats.pdf.lines import Line
-from sitecrawl.web.text import words_of
+from sitecrawl.text.plain import words_of
 
 _JUNK_TITLE = re.compile(
     r"^microsoft \w+ - |^[(\[]?(?:untitled|unknown|unnamed|no title|title|anonymous|about:blank|document|slide"

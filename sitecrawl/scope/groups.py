@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sitecrawl.web.scope import matches
+from sitecrawl.scope import matches
 
 
 def _words(alternatives: str) -> str:

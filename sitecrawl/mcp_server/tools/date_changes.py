@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.listings import list_urls
-from sitecrawl.mcp_server.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.replies import MaybeUnfinished, described, page_of
+from sitecrawl.mcp_server.tools.listings import list_urls
+from sitecrawl.mcp_server.tools.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.work import Pages, current_work
 from sitecrawl.snapshot.lastmod_history import DateChanges, compared
 

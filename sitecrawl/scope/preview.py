@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from sitecrawl.web.scope import is_within
+from sitecrawl.scope import is_within
 from sitecrawl.web.urls import origin_of, path_of, site_of, split_origin
 
 

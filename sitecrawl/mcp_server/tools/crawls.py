@@ -10,13 +10,13 @@ from pydantic import BaseModel
 from sitecrawl.errors import SitecrawlError, UsageError
 from sitecrawl.events import Event, Phase, Progress
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.parameters import Exclude, Include, Js
 from sitecrawl.mcp_server.replies import described, few, for_an_agent
 from sitecrawl.mcp_server.sites import StoredSites, site_name
+from sitecrawl.mcp_server.tools.parameters import Exclude, Include, Js
 from sitecrawl.mcp_server.work import current_work, in_thread
 from sitecrawl.models import DocumentKind
 from sitecrawl.options import CrawlOptions
-from sitecrawl.web.text import counted
+from sitecrawl.text.plain import counted
 
 _MAX_AT_ONCE = 4
 _MAX_PAGES = 1000

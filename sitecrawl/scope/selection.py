@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from sitecrawl.events import Notice
 from sitecrawl.models import SitemapEntry
+from sitecrawl.scope import Filters, is_within
+from sitecrawl.text.plain import counted
 from sitecrawl.web.dates import is_on_or_after
-from sitecrawl.web.scope import Filters, is_within
-from sitecrawl.web.text import counted
 
 
 class Selection:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.page_text import PageText, page_text
-from sitecrawl.mcp_server.parameters import Js, Section, SiteOfUrl
 from sitecrawl.mcp_server.replies import Cursor, MaybeUnfinished, Quoting, described, few, page_of
 from sitecrawl.mcp_server.sites import StoredSites
+from sitecrawl.mcp_server.tools.page_text import PageText, page_text
+from sitecrawl.mcp_server.tools.parameters import Js, Section, SiteOfUrl
 from sitecrawl.mcp_server.work import Pages, current_work
 from sitecrawl.models import DocumentKind, Page
 from sitecrawl.options import PageOptions
@@ -17,7 +17,7 @@ from sitecrawl.publish.site import lone_page
 from sitecrawl.publish.views.explanation import dropped_text, explain
 from sitecrawl.publish.views.reading import place_named_in
 from sitecrawl.snapshot.store import open_for_reading
-from sitecrawl.web.text import shorten
+from sitecrawl.text.plain import shorten
 from sitecrawl.web.urls import route_in
 
 _LONGEST_LINE = 2000

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from sitecrawl.api import Snapshot
 from sitecrawl.errors import StorageError, UsageError
-from sitecrawl.mcp_server import parameters
 from sitecrawl.mcp_server.replies import Cursor, Paged, Quoting, described, page_of
 from sitecrawl.mcp_server.sites import StoredSites
+from sitecrawl.mcp_server.tools import parameters
 from sitecrawl.models import ChangeKind, Hit, Outcome, PageKind
 from sitecrawl.snapshot.search import Filter, IndexedPage
 from sitecrawl.snapshot.store import open_for_reading

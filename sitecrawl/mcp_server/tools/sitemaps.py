@@ -10,14 +10,14 @@ from pydantic import BaseModel
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.listings import list_urls
-from sitecrawl.mcp_server.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.replies import MAX_BYTES, MaybeUnfinished, described, few, page_of
+from sitecrawl.mcp_server.tools.listings import list_urls
+from sitecrawl.mcp_server.tools.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.work import Pages, current_work, in_thread
 from sitecrawl.models import UrlList
 from sitecrawl.publish.views.analysis import PriorityStats, analyze
+from sitecrawl.scope.groups import Grouping
 from sitecrawl.snapshot.listing import Listing
-from sitecrawl.web.groups import Grouping
 
 _LEVELS = Grouping(["degree-level"])
 _LEVEL_NAMES = {"ug": "undergraduate", "pg": "postgraduate"}

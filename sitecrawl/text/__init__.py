@@ -1,0 +1,1 @@
+"""Plain text and our own Markdown, as pure functions."""
