@@ -1,6 +1,7 @@
-"""Stamps, and the blocks that nearly every page of a layout ends with, are the theme's though they are in the content.
+"""Removes theme text that sits inside the content: stamps, and the blocks that nearly every page ends with.
 
-What pages repeat above or among their own text is a warning, a notice or a label, and stays.
+A stamp is a line like "Last updated on ...". Other blocks that pages repeat above or within their own text are
+warnings, notices or labels, and stay.
 """
 
 import re
@@ -21,10 +22,12 @@ _MIN_PAGES_OF_A_LAYOUT = 8
 _NEARLY_ALL = 0.9
 # A line that says when the page was changed is evidence by itself, so fewer pages need have it.
 _SHARE_WITH_A_STAMP = 0.3
-_MARGIN = 3
+_SHARE_WITH_A_COMMON_BLOCK = 1 - _NEARLY_ALL
+# A stamp is looked for in this many blocks at each end of a page.
+_MARGIN_BLOCKS = 3
 _WHOLE_SITE = "*"
 _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
-_AUTHORS_BLOCK = re.compile(r"\d+\. |> \[!(?:WARNING|CAUTION|IMPORTANT)|\|")
+_WARNINGS = ("> [!WARNING", "> [!CAUTION", "> [!IMPORTANT")
 
 
 class _Key(NamedTuple):
@@ -38,27 +41,32 @@ class Boilerplate:
     """The blocks of Markdown that a site repeats, which `strip` takes out of a page."""
 
     def __init__(self, pages: Iterable[PageText]) -> None:
+        """Pages are counted in groups: the whole site, and each layout."""
         counts: dict[str, Counter[int]] = defaultdict(Counter)
-        totals, stamps = Counter[str](), set[int]()
+        totals = Counter[str]()
+        stamps = set[int]()
         for page in pages:
             blocks = split_blocks(page.markdown)
             keys = _keys(blocks, page.url)
-            stamps.update(key for key, is_stamp in keys if is_stamp)
-            found = {key for (key, _), block in zip(keys, blocks, strict=True) if "```" not in block}
+            stamps.update(key.digest for key in keys if key.is_a_stamp)
+            digests = _digests_outside_code(keys, blocks)
             for group in (_WHOLE_SITE, page.content_path):
-                counts[group].update(found)
+                counts[group].update(digests)
                 totals[group] += 1
+
         self._repeated: dict[str, set[int]] = {}
+        self._common: set[int] = set()
         for group, total in totals.items():
-            if total >= (_MIN_PAGES if group == _WHOLE_SITE else _MIN_PAGES_OF_A_LAYOUT):
-                least = {False: _NEARLY_ALL * total, True: max(_SHARE_WITH_A_STAMP * total, _MIN_PAGES)}
-                self._repeated[group] = {key for key, count in counts[group].items() if count >= least[key in stamps]}
-        self._common = {
-            key for group in self._repeated for key, n in counts[group].items() if n > (1 - _NEARLY_ALL) * totals[group]
-        }
+            fewest_pages = _MIN_PAGES if group == _WHOLE_SITE else _MIN_PAGES_OF_A_LAYOUT
+            if total >= fewest_pages:
+                self._repeated[group] = _repeated_blocks(counts[group], total, stamps)
+                self._common |= _common_blocks(counts[group], total)
 
     def across(self, other: "Boilerplate") -> "Boilerplate":
-        """For comparing two runs. A block that only spread to more pages, as a status does, is no boilerplate."""
+        """The boilerplate to ignore when two runs are compared.
+
+        A block that is repeated in one run and merely common in the other, such as "Sold out", is a real change.
+        """
         both = Boilerplate(())
         for group in self._repeated.keys() | other._repeated.keys():
             mine, theirs = self._repeated.get(group, set()), other._repeated.get(group, set())
@@ -80,37 +88,74 @@ class Boilerplate:
         return self._repeated.get(_WHOLE_SITE, set()) | self._repeated.get(page.content_path, set())
 
     def _cuts(self, blocks: list[str], page: PageText) -> dict[int, Cut]:
-        """By the number of each block that goes."""
-        keys, repeated = _keys(blocks, page.url), self._repeated_in(page)
-        own = [n for n, key in enumerate(keys) if key.digest not in repeated and not heading_level(blocks[n])]
-        if not own:
+        """The rule that removes each block, by the block's number."""
+        keys = _keys(blocks, page.url)
+        repeated = self._repeated_in(page)
+        is_repeated = [key.digest in repeated for key in keys]
+        end = _end_of_own_text(blocks, is_repeated)
+        if end is None:
             return {}
-        end = own[-1] + 1
-        if _is_a_value_and_its_unit(blocks[end - 1 : end + 1]):
-            end += 1
-        ending = [n for n in range(end, len(blocks)) if keys[n].digest in repeated]
+        ending = [n for n in range(end, len(blocks)) if is_repeated[n]]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
-        cuts |= {n: Cut.STAMP for n, key in enumerate(keys) if key.is_a_stamp and key.digest in repeated}
+        for n, key in enumerate(keys):
+            if key.is_a_stamp and is_repeated[n]:
+                cuts[n] = Cut.STAMP
         return {n: cut for n, cut in cuts.items() if is_on(cut.rule)}
 
 
+def _digests_outside_code(keys: list[_Key], blocks: list[str]) -> set[int]:
+    return {key.digest for key, block in zip(keys, blocks, strict=True) if "```" not in block}
+
+
+def _repeated_blocks(counts: Counter[int], pages: int, stamps: set[int]) -> set[int]:
+    """The digests of the blocks that enough pages have for them to be the theme's."""
+    for_a_stamp = max(_SHARE_WITH_A_STAMP * pages, _MIN_PAGES)
+    for_any_other = _NEARLY_ALL * pages
+    return {digest for digest, count in counts.items() if count >= (for_a_stamp if digest in stamps else for_any_other)}
+
+
+def _common_blocks(counts: Counter[int], pages: int) -> set[int]:
+    return {digest for digest, count in counts.items() if count > _SHARE_WITH_A_COMMON_BLOCK * pages}
+
+
+def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
+    """The number of the first block after the page's own text. None if it has only headings and repeated blocks."""
+    own = [n for n, block in enumerate(blocks) if not is_repeated[n] and not heading_level(block)]
+    if not own:
+        return None
+    end = own[-1] + 1
+    if _is_a_value_and_its_unit(blocks[end - 1 : end + 1]):
+        return end + 1
+    return end
+
+
 def _is_a_value_and_its_unit(blocks: list[str]) -> bool:
-    """As "20" and "minutes" are. A link makes a block longer than a label."""
+    """Such as "20" and "minutes": the unit is on every page, but belongs to the value before it."""
     return not any(is_a_sentence(block) or heading_level(block) for block in blocks)
 
 
 def _removable(blocks: list[str], ending: list[int]) -> set[int]:
-    """Steps, warnings and tables stay, and so does the heading or label of anything that stays."""
-    levels, going = list(map(heading_level, blocks)), set[int]()
+    """The blocks of a repeated ending that may go. A heading or a label stays if anything under it does."""
+    levels = list(map(heading_level, blocks))
+    removable = set[int]()
     for n in reversed(ending):
-        if levels[n] == 1 or _AUTHORS_BLOCK.match(blocks[n]):
+        if levels[n] == 1 or _is_always_content(blocks[n]):
             continue
-        if going.issuperset(_introduced_by(n, blocks, levels)):
-            going.add(n)
-    return going
+        if removable.issuperset(_introduced_by(n, blocks, levels)):
+            removable.add(n)
+    return removable
+
+
+def _is_always_content(block: str) -> bool:
+    """Numbered steps, warnings and tables are the author's, however many pages have them."""
+    number, dot, _ = block.partition(". ")
+    is_a_numbered_list = bool(dot) and number.isdecimal()
+    is_a_table = block.startswith("|")
+    return is_a_numbered_list or is_a_table or block.startswith(_WARNINGS)
 
 
 def _introduced_by(start: int, blocks: list[str], levels: list[int]) -> range:
+    """The blocks under a heading, or the one after a label."""
     if levels[start]:
         later_sections = (n for n in range(start + 1, len(levels)) if 0 < levels[n] <= levels[start])
         return range(start + 1, next(later_sections, len(levels)))
@@ -122,10 +167,11 @@ def _introduced_by(start: int, blocks: list[str], levels: list[int]) -> range:
 def _keys(blocks: list[str], url: str) -> list[_Key]:
     keys = []
     for number, block in enumerate(blocks):
-        is_in_a_margin = number < _MARGIN or number >= len(blocks) - _MARGIN
-        if is_in_a_margin and block[:1] not in "#|`" and (stamp := stamp_of(block)):
+        is_in_a_margin = number < _MARGIN_BLOCKS or number >= len(blocks) - _MARGIN_BLOCKS
+        is_prose = block[:1] not in "#|`"
+        if is_in_a_margin and is_prose and (stamp := stamp_of(block)):
             keys.append(_Key(hash(("stamp", stamp)), is_a_stamp=True))
         else:
-            # Each page's links to itself are alike.
+            # Without the page's own URL, a link like "Back to top" is the same on every page.
             keys.append(_Key(hash(block.replace(f"]({url}", "](")), is_a_stamp=False))
     return keys

@@ -1,4 +1,4 @@
-"""How the files follow what a user's pipelines did to the published pages."""
+"""Stores what a user's item pipelines did to the published pages, and applies it to the outline."""
 
 import hashlib
 from collections.abc import Callable
@@ -21,6 +21,7 @@ from sitecrawl.text.plain import estimate_tokens, one_line, shorten
 from sitecrawl.web.dates import normalize_date
 
 _TEXT_FIELDS = ("title", "description", "section", "markdown")
+_LONGEST_VALUE_IN_AN_ERROR = 80
 _URL_STAYS = "An item pipeline changed a page's url, which only feeds follow; use --base-url, or add a field"
 
 
@@ -39,8 +40,9 @@ class PageEditor:
         self._before = deepcopy(vars(page))
 
     def edit(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """Store the fields that differ; a missing one stays as it was. Returns those that had to follow the text.
+        """Store the fields that differ; a missing one stays as it was.
 
+        If the Markdown was edited, returns the page's new fields, with those that are derived from the text.
         Raises CrawlError for a value that the files cannot hold.
         """
         before = self._before
@@ -56,7 +58,7 @@ class PageEditor:
         redaction = Redaction(before["markdown"], changed["markdown"], self.url)
         stored = self._derived(redaction) | changed
         save_edit(self._run, self.url, stored)
-        # These belong to the outline, which makes them anew for each export.
+        # The note and the section are not stored, since each export builds the outline again.
         note = redaction.note(before["description"])
         section = redaction.name(before["section"], before["title"], stored.get("title"))
         if section != before["section"]:
@@ -79,8 +81,9 @@ class PageEditor:
         return changed | {name: page[name] for name in changed if name in page}
 
     def _unusable(self, name: str, changed: dict[str, Any]) -> CrawlError:
+        value = shorten(repr(changed[name]), _LONGEST_VALUE_IN_AN_ERROR)
         return CrawlError(
-            f"An item pipeline set {name} of {self.url} to {shorten(repr(changed[name]), 80)}, so the old files stay; "
+            f"An item pipeline set {name} of {self.url} to {value}, so the old files stay; "
             "keep the type that pages.jsonl has there, or add a field of your own."
         )
 
@@ -102,62 +105,94 @@ def edited_outline(
 
     `markdown_of` gives a page's text from before the edits.
     """
-    edited = replace(outline)
-    names: dict[str, str] = {}
-    placed: list[tuple[str, Entry]] = []
-    for section in [*outline.sections, Section("", outline.left_out)]:
+    editor = _OutlineEditor(outline, run, markdown_of, has_model_notes=options.summarize)
+    for section in with_left_out(outline):
         for entry in section.entries:
-            is_dropped = bool(entry.document) and _was_dropped(run, entry.url)
-            edit = edit_of(run, entry.url) if entry.document else {}
-            if is_dropped and entry.url in (outline.home, outline.summary_source):
-                edited.summary = ""
-            if is_dropped:
-                continue
-            if "markdown" in edit:
-                redaction = Redaction(markdown_of(entry), edit["markdown"], entry.url)
-                _follow_in_names(redaction, entry, edit.get("title"), edited)
-                if (name := redaction.name(section.name, entry.title, edit.get("title"))) != section.name:
-                    names[section.name] = name
-                if not entry.has_own_note and entry.note:
-                    # A language model may have put the removed text in other words.
-                    entry.reword(
-                        "pipeline", note=redaction.fresh_note() if options.summarize else redaction.note(entry.note)
-                    )
-            if "description" in edit and entry.url == outline.home:
-                edited.summary = edit["description"]
-            if edit.keys() & {"title", "description"}:
-                entry.reword("pipeline", title=edit.get("title"), note=edit.get("description"))
-                entry.has_own_note |= "description" in edit
-            placed.append((edit.get("section", section.name), entry))
-    edited.name = options.name if is_main and options.name else edited.name
-    edited.summary = options.summary if is_main and options.summary else edited.summary
-    edited.summary = edited.summary or f"The pages of {edited.name}."
-    return _with_sections(edited, placed, names)
+            editor.add(entry, section.name)
+    edited = editor.finish()
+    if is_main:
+        edited.name = options.name or edited.name
+        edited.summary = options.summary or edited.summary
+    if not edited.summary:
+        edited.summary = f"The pages of {edited.name}."
+    return edited
 
 
-def _follow_in_names(redaction: Redaction, entry: Entry, title: str | None, outline: Outline) -> None:
-    """The site's name and summary, and the name of a group, may have been taken from this page."""
-    if entry.url == outline.home:
-        outline.name = redaction.name(outline.name, entry.title, title)
-    if entry.url in (outline.home, outline.summary_source) and redaction.affects(outline.summary):
-        outline.summary = redaction.fresh_note()
-    for group in entry.group.lineage() if entry.group else ():
-        group.name = redaction.name(group.name, entry.title, title)
+def with_left_out(outline: Outline) -> list[Section]:
+    """Its sections, then one without a name for the pages that are in no index."""
+    return [*outline.sections, Section("", outline.left_out)]
 
 
-def _with_sections(outline: Outline, placed: list[tuple[str, Entry]], names: dict[str, str]) -> Outline:
-    """`placed` has each entry with the name of its section, which `names` may change."""
-    sections: dict[str, list[Entry]] = {names.get(each.name, each.name): [] for each in outline.sections}
-    for name, entry in placed:
-        sections.setdefault(names.get(name, name), []).append(entry)
-    left_out = sections.pop("", [])
-    rules = {names.get(each.name, each.name): each.rule for each in outline.sections}
-    kept = [
-        Section(name, sections[name], rules.get(name, "pipeline"))
-        for name in sorted(sections, key=OPTIONAL.__eq__)
-        if sections[name]
-    ]
-    return replace(outline, sections=kept, left_out=left_out)
+class _OutlineEditor:
+    """Builds an outline again, entry by entry, with the stored edits."""
+
+    def __init__(
+        self, outline: Outline, run: Run, markdown_of: Callable[[Entry], str], *, has_model_notes: bool
+    ) -> None:
+        self._outline = replace(outline)
+        self._run = run
+        self._markdown_of = markdown_of
+        self._has_model_notes = has_model_notes
+        self._renamed_sections: dict[str, str] = {}
+        self._placed: list[tuple[str, Entry]] = []
+
+    def add(self, entry: Entry, section: str) -> None:
+        if not entry.document:
+            self._placed.append((section, entry))
+            return
+        if _was_dropped(self._run, entry.url):
+            if self._may_have_given_the_summary(entry):
+                self._outline.summary = ""
+            return
+        edit = edit_of(self._run, entry.url)
+        if "markdown" in edit:
+            redaction = Redaction(self._markdown_of(entry), edit["markdown"], entry.url)
+            self._redact_names(redaction, entry, section, edit.get("title"))
+            self._redact_notes(redaction, entry)
+        if "title" in edit or "description" in edit:
+            entry.reword("pipeline", title=edit.get("title"), note=edit.get("description"))
+        if "description" in edit:
+            entry.has_own_note = True
+            if entry.url == self._outline.home:
+                self._outline.summary = edit["description"]
+        self._placed.append((edit.get("section", section), entry))
+
+    def finish(self) -> Outline:
+        rules = {self._new_name(section.name): section.rule for section in self._outline.sections}
+        entries: dict[str, list[Entry]] = {name: [] for name in rules}
+        for name, entry in self._placed:
+            entries.setdefault(self._new_name(name), []).append(entry)
+        left_out = entries.pop("", [])
+        sections = [Section(name, entries[name], rules.get(name, "pipeline")) for name in entries if entries[name]]
+        sections.sort(key=lambda section: section.name == OPTIONAL)
+        return replace(self._outline, sections=sections, left_out=left_out)
+
+    def _redact_names(self, redaction: Redaction, entry: Entry, section: str, new_title: str | None) -> None:
+        """The site, the page's section and its groups may be named after the page."""
+        if entry.url == self._outline.home:
+            self._outline.name = redaction.name(self._outline.name, entry.title, new_title)
+        if entry.group:
+            for group in entry.group.lineage():
+                group.name = redaction.name(group.name, entry.title, new_title)
+        new_name = redaction.name(section, entry.title, new_title)
+        if new_name != section:
+            self._renamed_sections[section] = new_name
+
+    def _redact_notes(self, redaction: Redaction, entry: Entry) -> None:
+        """The site's summary and the page's note may quote the removed text."""
+        if self._may_have_given_the_summary(entry) and redaction.affects(self._outline.summary):
+            self._outline.summary = redaction.fresh_note()
+        if entry.has_own_note or not entry.note:
+            return
+        # A language model may have put the removed text in other words, so its note is never kept.
+        note = redaction.fresh_note() if self._has_model_notes else redaction.note(entry.note)
+        entry.reword("pipeline", note=note)
+
+    def _may_have_given_the_summary(self, entry: Entry) -> bool:
+        return entry.url in (self._outline.home, self._outline.summary_source)
+
+    def _new_name(self, section: str) -> str:
+        return self._renamed_sections.get(section, section)
 
 
 def _was_dropped(run: Run, url: str) -> bool:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from sitecrawl.errors import StorageError
@@ -19,27 +19,21 @@ from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.history import date_pages, record_changes
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store, open_for_reading
-from sitecrawl.storage.folder import cache_for
+from sitecrawl.storage.folder import Folder, cache_for
 from sitecrawl.storage.reading import is_read_only, local_copy
-from sitecrawl.storage.workspace import folder_at, open_workspace
+from sitecrawl.storage.workspace import Workspace, folder_at, open_workspace
 
 
 def export(options: ExportOptions) -> Summary:
-    began, home = time.monotonic(), folder_at(options.directory)
+    began = time.monotonic()
+    home = folder_at(options.directory)
     copy = folder_at(options.to) if options.to else None
-    copy = None if copy and copy.identity() == home.identity() else copy
-    with ExitStack() as held:
-        if copy:
-            store = held.enter_context(open_for_reading(local_copy(options.directory)))
-            # The list of the files written is kept in the user's cache, if the snapshot is remote or may only be read.
-            is_elsewhere = isinstance(options.directory, Path) and is_read_only(options.directory)
-            workspace = held.enter_context(open_workspace(cache_for(home.identity()) if is_elsewhere else home.scratch))
-        elif home.has(SNAPSHOT):
-            workspace = held.enter_context(open_workspace(options.directory))
-            store = workspace.store
-        else:
-            raise no_snapshot_in(home.address())
-        run = held.enter_context(_chosen_run(store, options))
+    if copy and copy.identity() == home.identity():
+        copy = None
+    with (
+        _opened(options, home, only_to_read=copy is not None) as (store, workspace),
+        _chosen_run(store, options) as run,
+    ):
         site = PublishedSite(run, options.applied_to(CrawlOptions.restore(run.options)))
         with storage_errors((copy or home).scratch):
             files = publish_run(site, workspace, copy)
@@ -49,6 +43,22 @@ def export(options: ExportOptions) -> Summary:
     next_step = f"deploy {copy.address()} with your site" if copy else f"read {home.address('llms.txt')}"
     seconds = time.monotonic() - began
     return Summary(site.scope.home, outcomes, site.notices, files, seconds, next_step=next_step, run=written)
+
+
+@contextmanager
+def _opened(options: ExportOptions, home: Folder, *, only_to_read: bool) -> Iterator[tuple[Store, Workspace]]:
+    """The store that holds the run, and the workspace that records which files were written."""
+    if only_to_read:
+        # The record goes to the user's cache if the snapshot is read-only. A remote folder's scratch is there already.
+        is_unwritable = isinstance(options.directory, Path) and is_read_only(options.directory)
+        record = cache_for(home.identity()) if is_unwritable else home.scratch
+        with open_for_reading(local_copy(options.directory)) as store, open_workspace(record) as workspace:
+            yield store, workspace
+    elif home.has(SNAPSHOT):
+        with open_workspace(options.directory) as workspace:
+            yield workspace.store, workspace
+    else:
+        raise no_snapshot_in(home.address())
 
 
 @contextmanager

@@ -24,7 +24,7 @@ def render_html(template: str, *, script: str | None = None, **values: Any) -> I
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, FunctionLoader, StrictUndefined  # Only a command that writes a page pays for it.
+    from jinja2 import Environment, FunctionLoader, StrictUndefined  # Slow to import, and few commands need it.
 
     environment = Environment(
         loader=FunctionLoader(_asset),

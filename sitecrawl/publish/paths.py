@@ -10,18 +10,23 @@ from urllib.parse import unquote
 from sitecrawl.web.urls import origin_of, path_of, site_of
 
 _UNSAFE = re.compile(r"""[^\w.,+=@~ -]|^[. ]|[. ]$""")
-_RESERVED = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\..*)?", re.IGNORECASE)
-# A folder may not be named like one of our files.
-_NAMED_LIKE_A_FILE = re.compile(r".*\.(?:md|txt|xml|jsonl?|html)", re.IGNORECASE)
-_LONGEST_NAME = 100
-_LONGEST_PATH = 200
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul", *(port + digit for port in ("com", "lpt") for digit in "0123456789¹²³")}
+_ENDINGS_OF_OUR_FILES = (".md", ".txt", ".xml", ".json", ".jsonl", ".html")
+_MAX_NAME_BYTES = 100
+_MAX_FOLDER_BYTES = 200
+_CHARS_KEPT_OF_A_LONG_NAME = 20
+_MAX_SLUG_CHARS = 40
 
 
 def safe_folder(segments: list[str]) -> str:
     """Empty, or with a final slash."""
-    names = [_safe(segment) for segment in segments]
-    folder = "".join(f"{name}_/" if _NAMED_LIKE_A_FILE.fullmatch(name) else f"{name}/" for name in names)
-    return folder if len(folder.encode()) <= _LONGEST_PATH else f"_{_digest(folder)}/"
+    folder = ""
+    for name in map(_safe, segments):
+        could_be_one_of_our_files = name.casefold().endswith(_ENDINGS_OF_OUR_FILES)
+        folder += f"{name}_/" if could_be_one_of_our_files else f"{name}/"
+    if len(folder.encode()) > _MAX_FOLDER_BYTES:
+        return f"_{_digest(folder)}/"
+    return folder
 
 
 def host_folder(origin: str) -> list[str]:
@@ -34,9 +39,10 @@ def segments_under(url: str, base: str) -> list[str]:
     if site_of(url) != site_of(base):
         return [*host_folder(origin_of(url)), *map(unquote, path[1:].split("/"))]
     folder = base.removeprefix(origin_of(base))
-    return [
-        unquote(part) for part in f"{path}{'/' * (f'{path}/' == folder)}".removeprefix(folder).lstrip("/").split("/")
-    ]
+    if f"{path}/" == folder:
+        path = folder
+    below = path.removeprefix(folder).lstrip("/")
+    return [unquote(segment) for segment in below.split("/")]
 
 
 def shared_start(paths: Iterable[list[str]]) -> list[str]:
@@ -64,7 +70,9 @@ class Paths:
     def markdown_copy(self, url: str, base: str) -> str:
         stem = self._path(url, base)
         is_plain = "?" not in url and "#" not in url
-        return f"{stem}.md" if is_plain and self._claim(f"{stem}.md") else f"{stem}-{_digest(url)}.md"
+        if is_plain and self._claim(f"{stem}.md"):
+            return f"{stem}.md"
+        return f"{stem}-{_digest(url)}.md"
 
     def index(self, *folders: str) -> str:
         """The first of `folders` that has no llms.txt yet, or the last with a number."""
@@ -91,14 +99,15 @@ class Paths:
 
 
 def slug(name: str) -> str:
-    return _safe(re.sub(r"\W+", "-", name.lower()).strip("-")[:40] or "section")
+    return _safe(re.sub(r"\W+", "-", name.lower()).strip("-")[:_MAX_SLUG_CHARS] or "section")
 
 
 def _safe(segment: str) -> str:
     name = _UNSAFE.sub("_", unicodedata.normalize("NFC", segment))
-    if len(name.encode()) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME // 5]}-{_digest(segment)}"
-    return f"_{name}" if _RESERVED.fullmatch(name) else name
+    if len(name.encode()) > _MAX_NAME_BYTES:
+        name = f"{name[:_CHARS_KEPT_OF_A_LONG_NAME]}-{_digest(segment)}"
+    stem = name.partition(".")[0].rstrip(" ")
+    return f"_{name}" if stem.lower() in _WINDOWS_DEVICES else name
 
 
 def folded(name: str) -> str:

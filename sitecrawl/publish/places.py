@@ -8,14 +8,18 @@ from urllib.parse import unquote
 
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Anchor
-from sitecrawl.text.markdown import lines_outside_code, without_markup
+from sitecrawl.text.markdown import LINK_TARGET, lines_outside_code, without_markup
 from sitecrawl.text.plain import letters_of, shorten
 
 _HEADING = re.compile(r"(?P<indent>[ >]*(?:- |\d+\. )?)(?P<marks>#{1,6}) (?P<name>.*)")
 _TERM = re.compile(r"(?P<indent> *)- (?P<name>\*\*(?:\\.|`[^`]*`|[^\\`])+?\*\*|`[^`]+`)(?=:|$|[ ,])")
 _QUALIFIED_NAME = re.compile(r"[^\W\d][\w.:$-]*")
+_SECTION_NUMBER = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s")
+_AFTER_A_DECLARED_NAME = re.compile(r"[(=\[<→]|: ")
+_MAX_WORDS_IN_A_DECLARATION = 3
 _TERMS_SKIPPED_AT_MOST = 8
 _NAMES_IN_AN_ERROR = 60
+_LONGEST_NAME_IN_AN_ERROR = 80
 
 
 @dataclass(eq=False)
@@ -28,17 +32,19 @@ class Place:
     end: int
     parent: "Place | None" = None
     level: int = 0
-    """A heading's. 0 for a term."""
+    """The level of its heading. 0 for a term."""
     indent: int = 0
     ids: list[str] = field(default_factory=list)
+    """The HTML ids that lead to it. The first is its own, and is empty if it has none."""
     own_lines: list[str] = field(default_factory=list)
-    """Those that are in no place under it."""
+    """Its lines, less those of the places under it."""
 
     @property
     def anchor(self) -> str | None:
         """Its own id, or else that of the nearest place above it that has one."""
-        own = "".join(self.ids[:1])
-        return own or (self.parent.anchor if self.parent else None)
+        if self.ids and self.ids[0]:
+            return self.ids[0]
+        return self.parent.anchor if self.parent else None
 
     @property
     def is_a_term(self) -> bool:
@@ -48,9 +54,15 @@ class Place:
     def path(self) -> list[str]:
         return [*self.parent.path, self.name] if self.parent else []
 
+    def ends_at_indent(self, indent: int) -> bool:
+        """Whether a line with this indent is outside it. A section at the margin is only ended by a heading."""
+        if self.is_a_term:
+            return indent <= self.indent
+        return indent < self.indent
+
 
 class Places:
-    """One page's. A list item counts as a term only if the page had it as one."""
+    """The places of one page. A list item counts as a term only if the page's anchors say that it is one."""
 
     def __init__(self, markdown: str, anchors: Sequence[Anchor] = ()) -> None:
         self.lines = markdown.split("\n")
@@ -84,16 +96,16 @@ class Places:
         )
 
     def anchors(self) -> list[Anchor]:
-        """Those that give these same places again."""
+        """The anchors from which `Places` would build these same places again."""
         top = self.all[0]
         title = letters_of(without_markup(self.lines[0])) if self.lines[0].startswith("# ") else None
         first: list[Anchor] = [] if title is None else [(title, False, top.ids)]
         return first + [(letters_of(place.name), place.is_a_term, place.ids) for place in self.all[1:]]
 
     def names(self) -> list[str]:
-        """Those of its top level, shortened."""
+        """The names of the top-level places, shortened."""
         names = dict.fromkeys(place.name for place in self.all if place.parent is self.all[0])
-        return [shorten(name, 80) for name in names][:_NAMES_IN_AN_ERROR]
+        return [shorten(name, _LONGEST_NAME_IN_AN_ERROR) for name in names][:_NAMES_IN_AN_ERROR]
 
     def _with_id(self, wanted: str) -> list[Place]:
         spellings = {wanted, unquote(wanted)}
@@ -109,19 +121,19 @@ class Places:
         )
 
     def _enter(self, number: int, line: str, current: Place) -> Place:
-        """The place that the line is in."""
+        """Ends the places that the line is outside of, starts the one that it opens, and returns the one it is in."""
         indent = len(line) - len(line.lstrip(" >"))
-        while (
-            current.parent and (current.is_a_term or current.indent) and indent <= current.indent - bool(current.level)
-        ):
-            current.end, current = number, current.parent
+        while current.parent and current.ends_at_indent(indent):
+            current.end = number
+            current = current.parent
         if heading := _HEADING.match(line):
             return self._enter_section(number, heading, current)
-        term = _TERM.match(line)
-        ids = self._take_ids(without_markup(term["name"]), is_a_term=True) if term else None
-        if term is None or ids is None:
-            return current
-        return self._add(Place(without_markup(term["name"]), number, len(self.lines), current, indent=indent, ids=ids))
+        if term := _TERM.match(line):
+            name = without_markup(term["name"])
+            ids = self._take_ids(name, is_a_term=True)
+            if ids is not None:
+                return self._add(Place(name, number, len(self.lines), current, indent=indent, ids=ids))
+        return current
 
     def _enter_section(self, number: int, heading: re.Match[str], current: Place) -> Place:
         level, name, indent = len(heading["marks"]), without_markup(heading["name"]), len(heading["indent"])
@@ -130,7 +142,8 @@ class Places:
             self.all[0].ids = [*ids, *filter(None, self.all[0].ids)]
             return current
         while current.parent and current.level >= level and current.indent == indent:
-            current.end, current = number, current.parent
+            current.end = number
+            current = current.parent
         return self._add(Place(name, number, len(self.lines), current, level, indent, ids))
 
     def _add(self, place: Place) -> Place:
@@ -138,34 +151,71 @@ class Places:
         return place
 
     def _take_ids(self, name: str, *, is_a_term: bool) -> list[str] | None:
-        """Of the next anchor that has that name. Those before it, such as a further term, go to the last place."""
-        letters, first = letters_of(name), self._next_anchor
-        last = min(first + _TERMS_SKIPPED_AT_MOST, len(self._anchors)) if is_a_term else len(self._anchors)
-        for number in range(first, last):
-            theirs, was_a_term, ids = self._anchors[number]
-            is_alike = letters.startswith(theirs) or theirs.startswith(letters)
-            if is_alike and bool(letters) == bool(theirs) and (was_a_term or not is_a_term):
-                previous = self.all[-1]
-                previous.ids = [
-                    *(previous.ids or [""]),
-                    *(each for _, _, more in self._anchors[first:number] for each in more if each),
-                ]
-                self._next_anchor = number + 1
-                return list(ids)
+        """The ids of the next anchor with that name, or None.
+
+        The ids of anchors that are skipped on the way, such as a second term of one definition, go to the last place.
+        """
+        number = self._find_anchor(name, is_a_term=is_a_term)
+        if number is None:
+            return None
+        previous = self.all[-1]
+        previous.ids = previous.ids or [""]
+        for _, _, skipped_ids in self._anchors[self._next_anchor : number]:
+            previous.ids += filter(None, skipped_ids)
+        self._next_anchor = number + 1
+        _, _, ids = self._anchors[number]
+        return list(ids)
+
+    def _find_anchor(self, name: str, *, is_a_term: bool) -> int | None:
+        letters = letters_of(name)
+        end = len(self._anchors)
+        if is_a_term:
+            end = min(end, self._next_anchor + _TERMS_SKIPPED_AT_MOST)
+        for number in range(self._next_anchor, end):
+            anchor_letters, anchor_is_a_term, _ = self._anchors[number]
+            if is_a_term and not anchor_is_a_term:
+                continue
+            if _is_the_same_name(letters, anchor_letters):
+                return number
         return None
+
+
+def link_targets(markdown: str) -> list[str]:
+    return [found.removeprefix("](").removesuffix(")") for found in LINK_TARGET.findall(markdown)]
 
 
 def names_defined_by(heading: str) -> list[str]:
     """`class db.Field(name)` defines `db.Field` and `Field`, and `-f, --force` both of those."""
-    text = re.sub(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s", "", heading)
+    text = _SECTION_NUMBER.sub("", heading)
     names = [text]
-    for part in re.split(r"[(=\[<→]|: ", text)[0].split(", "):
+    for part in _AFTER_A_DECLARED_NAME.split(text)[0].split(", "):
         words = part.split()
-        is_a_declaration = len(words) == 1 or (len(words) <= 3 and "".join(words[:-1]).islower())
-        if words and is_a_declaration:
-            steps = re.split(r"\.|::", words[-1]) if _QUALIFIED_NAME.fullmatch(words[-1]) else words[-1:]
-            names += [words[-1], *(".".join(steps[start:]) for start in range(1, len(steps)))]
+        if _is_a_declaration(words):
+            names += [words[-1], *_shorter_forms(words[-1])]
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _is_a_declaration(words: list[str]) -> bool:
+    """A name alone, or after keywords in lower case, as in `static int count`."""
+    if len(words) == 1:
+        return True
+    keywords = "".join(words[:-1])
+    return len(words) <= _MAX_WORDS_IN_A_DECLARATION and keywords.islower()
+
+
+def _shorter_forms(name: str) -> list[str]:
+    """`b.c` and `c`, for `a.b.c` or `a::b::c`."""
+    if not _QUALIFIED_NAME.fullmatch(name):
+        return []
+    steps = name.replace("::", ".").split(".")
+    return [".".join(steps[start:]) for start in range(1, len(steps))]
+
+
+def _is_the_same_name(one: str, other: str) -> bool:
+    """Either may be cut short. An empty name matches only an empty one."""
+    if not one or not other:
+        return one == other
+    return one.startswith(other) or other.startswith(one)
 
 
 def _is_inside(place: Place, other: Place) -> bool:

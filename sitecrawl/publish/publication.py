@@ -24,15 +24,15 @@ from sitecrawl.snapshot.run import Run, RunState
 from sitecrawl.storage.workspace import Workspace
 from sitecrawl.text.plain import counted
 
-_FEW_PAGES = 5
+_MIN_PAGES_FOR_ADVICE = 5
 _STALE_DATE = "Changed, though its date in the sitemap did not; if the site is yours, correct the date"
 
 
 class Publication:
-    """Three steps: making it checks the run and builds `site`; then come `write_files` and `complete`.
+    """Publishes a run in three steps: the constructor checks it and builds `site`, then `write_files`, then `complete`.
 
-    The user's pipelines get the site's pages between the first two. Either of those raises CrawlError, and discards
-    the run, if it is not fit to publish.
+    The user's pipelines get the site's pages between the first two steps. If the run is not fit to publish, either of
+    those two discards it and raises CrawlError.
     """
 
     def __init__(
@@ -66,13 +66,17 @@ class Publication:
         notices += [Notice(_STALE_DATE, url) for url in self._stale_dates]
         notices += skip_notices(run)
         if options.webhook and changes.has_changes and not changes.first_crawl:
-            notices += filter(None, [post_changes(options.webhook, home, run.id, changes, options)])
+            failure = post_changes(options.webhook, home, run.id, changes, options)
+            if failure:
+                notices.append(failure)
         advice = self._advice()
         run.advance(RunState.PUBLISHED)
         store.discard(store.published_runs()[: -options.runs_to_keep])
         self._workspace.checkpoint()
         in_words = "" if changes.first_crawl else str(changes)
-        outcomes, seconds, next_step = run.outcome_counts(), time.monotonic() - began, self._next_step(changes)
+        outcomes = run.outcome_counts()
+        seconds = time.monotonic() - began
+        next_step = self._next_step(changes)
         return Summary(home, outcomes, notices, self._files, seconds, in_words, requests_of(run), advice, next_step)
 
     def _summarize(self) -> None:
@@ -93,12 +97,10 @@ class Publication:
         if not run.previous or options.trust_lastmod or options.source_folder or self._stale_dates:
             return ""
         pages = len(PreviousRun(run, run.previous).with_same_date())
+        if pages < _MIN_PAGES_FOR_ADVICE:
+            return ""
         saved = counted(pages - pages // SPOT_CHECK_TURNS, "request")
-        return (
-            f"The sitemap's dates were right, so --trust-lastmod would have saved {saved}"
-            if pages >= _FEW_PAGES
-            else ""
-        )
+        return f"The sitemap's dates were right, so --trust-lastmod would have saved {saved}"
 
     def _compare_and_check(self, *, with_edits: bool) -> None:
         run = self._run

@@ -27,11 +27,13 @@ class Redaction:
         return bool((phrases & self._phrases_before) - self._phrases_after)
 
     def title(self, title: str) -> str:
-        """In place of a title that it affects."""
+        """A replacement for a title that quotes the removed text."""
         kept = " ".join(word for word in title.split() if not self.affects(word))
         if self.affects(kept):
             kept = ""
-        return self._page.heading or kept or [site_of(self._url), *segments_of(self._url)][-1]
+        segments = segments_of(self._url)
+        from_the_url = segments[-1] if segments else site_of(self._url)
+        return self._page.heading or kept or from_the_url
 
     def note(self, note: str) -> str:
         return self.fresh_note() if self.affects(note) else note
@@ -42,7 +44,9 @@ class Redaction:
     def name(self, name: str, old_title: str, new_title: str | None) -> str:
         """A section or a site that is named after this page follows its title."""
         is_named_after_it = name and (name in old_title or self._before.startswith(f"# {name}\n"))
-        return new_title or self.title(name) if is_named_after_it and self.affects(name) else name
+        if is_named_after_it and self.affects(name):
+            return new_title or self.title(name)
+        return name
 
     @cached_property
     def _phrases_before(self) -> set[tuple[str, ...]]:

@@ -1,7 +1,6 @@
 """A run as it is published: an outline for each language and version, and its pages."""
 
 import gc
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,12 +11,12 @@ from sitecrawl.events import Notice
 from sitecrawl.models import Page, PageKind, PublishedPage
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
-from sitecrawl.publish.edits import content_hash, edited_outline
+from sitecrawl.publish.edits import content_hash, edited_outline, with_left_out
 from sitecrawl.publish.outline import Entry, Outline, Section, Source, build_outline
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.outline.variants import Variant, Variants
-from sitecrawl.publish.places import Places
+from sitecrawl.publish.places import Places, link_targets
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
 from sitecrawl.rules.titles import own_title
@@ -32,9 +31,8 @@ from sitecrawl.web.urls import origin_of, site_of
 
 MAIN = Variant()
 
-_LINK_TARGET = re.compile(r"\]\((http[^\s)#]*)")
-_BYTES_KEPT = 40 * 2**20
-_BYTES_BESIDE_THE_TEXT = 1500
+_MAX_CACHE_BYTES = 40 * 2**20
+_CACHE_OVERHEAD_OF_A_PAGE = 1500
 
 
 class PublishedSite:
@@ -46,19 +44,16 @@ class PublishedSite:
         self.scope = options.scope(run.home)
         self.base = options.base_url or f"{origin_of(self.scope.home)}{self.scope.top}/"
         """The address that the output folder stands for."""
-        self._kept: dict[str, dict[str, Any]] = {}
-        self._room = _BYTES_KEPT
+        self._cache: dict[str, dict[str, Any]] = {}
+        self._room_in_cache = _MAX_CACHE_BYTES
         self.kinds = kinds or PageKinds(run, self.scope)
         self.boilerplate = Boilerplate(run.sample())
-        variants = self._variants = Variants(run, self.scope.home, options)
-        self._urls_of: dict[Variant, list[str]] = {MAIN: []}
-        for page in run.pages() if variants.may_differ else ():
-            if (variant := variants.of(page)) != MAIN:
-                self._urls_of.setdefault(variant, []).append(page.url)
+        self._variants = Variants(run, self.scope.home, options)
+        self._urls_of = _urls_of_other_variants(run, self._variants)
         editor = EditorialRules(options, self.scope.home)
         self.outlines = {
             variant: build_outline(self._source_of(variant), editor, is_main=variant == MAIN)
-            for variant in sorted(self._urls_of)
+            for variant in [MAIN, *sorted(self._urls_of)]
         }
         main = self.outlines[MAIN]
         gc.collect()  # Frees the outlines' trees, whose nodes refer to each other.
@@ -79,7 +74,7 @@ class PublishedSite:
         self.notices += notices
 
     def apply_edits(self) -> None:
-        """Follow what the user's pipelines have changed or dropped in the run."""
+        """Bring the outlines in line with what the user's pipelines changed or dropped."""
         if has_edits(self.run):
             self._is_edited = True
             for variant, outline in self.outlines.items():
@@ -98,26 +93,33 @@ class PublishedSite:
 
     def mentions(self) -> Counter[str]:
         """For each URL, how many of a sample of pages link to it in their text."""
-        return Counter(url for page in self.run.sample() for url in set(_LINK_TARGET.findall(page.markdown)))
+        mentions = Counter[str]()
+        for page in self.run.sample():
+            targets = link_targets(page.markdown)
+            mentions.update({target.partition("#")[0] for target in targets if target.startswith("http")})
+        return mentions
 
     def pages(self) -> Iterator[PublishedPage]:
         """All of them, in the order of the indexes."""
         return (page for outline in self.outlines.values() for page in self.pages_of(outline))
 
     def pages_of(self, outline: Outline) -> Iterator[PublishedPage]:
-        return self.pages_in([*outline.sections, Section("", outline.left_out)])
+        return self.pages_in(with_left_out(outline))
 
     def pages_in(self, sections: Iterable[Section]) -> Iterator[PublishedPage]:
         return (self.page(entry, section.name) for section in sections for entry in section.entries if entry.document)
 
     def page(self, entry: Entry, section: str) -> PublishedPage:
-        known = self._kept.get(entry.url) or self._read(entry)
+        known = self._cache.get(entry.url) or self._read(entry)
         page = PublishedPage(**known, title=entry.title, description=entry.note, section=section)
         # A user's pipeline may change a list in place.
         page.ai_signals, page.authors, page.tags = [*page.ai_signals], [*page.authors], [*page.tags]
-        for name, value in edit_of(self.run, entry.url).items() if self._is_edited else ():
+        for name, value in self._edit_of(entry.url).items():
             page[name] = value
         return page
+
+    def _edit_of(self, url: str) -> dict[str, Any]:
+        return edit_of(self.run, url) if self._is_edited else {}
 
     def _read(self, entry: Entry) -> dict[str, Any]:
         """The fields that the outline does not give. Several files need them, so they are kept while there is room."""
@@ -137,23 +139,23 @@ class PublishedSite:
             "authors": stored.facts.authors,
             "tags": stored.facts.tags,
         }
-        if self._room > 0:
-            self._kept[entry.url] = known
-            self._room -= sys.getsizeof(markdown) + _BYTES_BESIDE_THE_TEXT
+        if self._room_in_cache > 0:
+            self._cache[entry.url] = known
+            self._room_in_cache -= sys.getsizeof(markdown) + _CACHE_OVERHEAD_OF_A_PAGE
         return known
 
     def _markdown(self, entry: Entry) -> str:
         return self.boilerplate.strip(self.run.text(entry.url, entry.document))
 
     def _edited_markdown(self, entry: Entry) -> str:
-        edit = edit_of(self.run, entry.url) if self._is_edited else {}
+        edit = self._edit_of(entry.url)
         return str(edit["markdown"]) if "markdown" in edit else self._markdown(entry)
 
     def places_in(self, page: PublishedPage) -> Places:
-        """An id may repeat its heading's words, so a place that a pipeline has edited has none."""
+        """A heading that a pipeline edited loses its id, which could give away the removed words."""
         document = self.run.page(page.url).document
         places = Places(page.markdown, self.run.anchors(document))
-        if self._is_edited and "markdown" in edit_of(self.run, page.url):
+        if "markdown" in self._edit_of(page.url):
             unedited = set(self.run.markdown(document).split("\n"))
             for place in places.all:
                 place.ids = place.ids[:1] if places.lines[place.start] in unedited else []
@@ -180,32 +182,51 @@ class PublishedSite:
         )
 
     def _may_quote(self, page: StoredPage) -> bool:
-        """--no-ai-signals lifts a page's refusal."""
-        return not (declines_snippets(page.ai_signals) and self.run.options.get("ai_signals", True))
+        """A page may decline snippets, unless it was crawled with --no-ai-signals."""
+        return not (declines_snippets(page.ai_signals) and self.run.options["ai_signals"])
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
         if variant != MAIN:
             return map(self.run.page, self._urls_of[variant])
-        return (page for page in self.run.pages() if not self._variants.may_differ or self._variants.of(page) == MAIN)
+        if not self._variants.may_differ:
+            return self.run.pages()
+        return (page for page in self.run.pages() if self._variants.of(page) == MAIN)
+
+
+def _urls_of_other_variants(run: Run, variants: Variants) -> dict[Variant, list[str]]:
+    """The pages of each language and version but the main one."""
+    urls: dict[Variant, list[str]] = {}
+    if not variants.may_differ:
+        return urls
+    for page in run.pages():
+        variant = variants.of(page)
+        if variant != MAIN:
+            urls.setdefault(variant, []).append(page.url)
+    return urls
 
 
 def lone_page(page: Page) -> PublishedPage:
     """A page that belongs to no run, and so to no section."""
-    title = own_title(page.title, page.heading, {page.site_name})
-    description = page.description or ("" if tags_decline_snippets(page.robots_tags) else next(iter(page.openings), ""))
-    facts = page.language, 0, page.modified, False, content_hash(page.markdown), estimate_tokens(page.markdown)
+    description = page.description
+    if not description and page.openings and not tags_decline_snippets(page.robots_tags):
+        description = page.openings[0]
     return PublishedPage(
-        page.url,
-        title,
-        description,
-        "",
-        *facts,
-        [],
-        page.markdown,
-        page.kind or PageKind.PAGE.value,
-        page.published,
-        page.authors,
-        page.tags,
+        url=page.url,
+        title=own_title(page.title, page.heading, {page.site_name}),
+        description=description,
+        section="",
+        language=page.language,
+        depth=0,
+        lastmod=page.modified,
+        rendered=False,
+        content_hash=content_hash(page.markdown),
+        tokens=estimate_tokens(page.markdown),
+        ai_signals=[],
+        markdown=page.markdown,
+        kind=page.kind or PageKind.PAGE.value,
+        published=page.published,
+        authors=page.authors,
+        tags=page.tags,
     )
 
 

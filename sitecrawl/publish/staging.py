@@ -17,6 +17,7 @@ OwnFiles = set[tuple[str, str]]
 """The name and digest of files that we wrote."""
 
 _OUR_FRONT_MATTER = re.compile(rb'---\ntitle: ".*"\nurl: "http')
+_FRONT_MATTER_BYTES = 2000
 
 
 class StagedFolder:
@@ -28,7 +29,9 @@ class StagedFolder:
         self._folder = folder
         self._staging = folder.scratch / ".sitecrawl-staging"
         self._staged: dict[str, tuple[int, str]] = {}
+        """The number of each file in the staging folder and its digest, by its final name."""
         self._present: dict[str, str] = {}
+        """The digests of the files that are in the folder now, as far as they have been read."""
         self._count = 0
 
     def __enter__(self) -> Self:
@@ -46,7 +49,8 @@ class StagedFolder:
     @contextmanager
     def open(self, name: str) -> Iterator[TextIO]:
         self._count += 1
-        number, self._staged[name] = self._count, (0, "")
+        number = self._count
+        self._staged[name] = (0, "")  # Files are listed in the order in which they were opened.
         with (self._staging / str(number)).open("w", encoding="utf-8", newline="\n") as file:
             yield file
         self._staged[name] = number, digest_of(self._staging / str(number))
@@ -66,8 +70,7 @@ class StagedFolder:
         names = {name for name, _ in earlier}
         for name, (_, digest) in self._staged.items():
             is_new = name.endswith(".md") and name not in names and self._folder.digest(name) not in ("", digest)
-            # A snapshot that was started anew does not know our earlier copies.
-            if is_new and not _OUR_FRONT_MATTER.match(self._folder.start_of(name, 2000) or b""):
+            if is_new and not self._has_our_front_matter(name):
                 raise StorageError(
                     f"A Markdown copy would replace {self._folder.address(name)}, which sitecrawl did not write; "
                     "to keep the site's own copies, crawl with --prefer-markdown in place of --pages, "
@@ -81,28 +84,45 @@ class StagedFolder:
             present = self._present[name] = self._folder.digest(name)
             if present not in ("", digest) and (folded(name), present) not in ours:
                 home.scratch.mkdir(parents=True, exist_ok=True)
-                self._folder.get(name, aside := home.scratch / ".sitecrawl-replaced")
-                home.put({(kept := f"{PRIVATE_FOLDER}/replaced/{present[:8]}/{name}"): aside})
+                aside = home.scratch / ".sitecrawl-replaced"
+                kept = f"{PRIVATE_FOLDER}/replaced/{present[:8]}/{name}"
+                self._folder.get(name, aside)
+                home.put({kept: aside})
                 aside.unlink(missing_ok=True)
                 yield self._folder.address(name), home.address(kept)
 
     def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
         """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
         written = [WrittenFile(self._folder.address(name), self.size(name)) for name in self._staged]
-        obsolete = [(name, digest) for name, digest in earlier if name not in self._staged]
-        # Where a disk ignores case, deleting `Docs/a.md` afterwards would delete the new `docs/a.md`.
-        spellings = {folded(name): name for name in self._staged} if obsolete else {}
+        obsolete = {(name, digest) for name, digest in earlier if name not in self._staged}
+        respelled = self._delete_respelled(obsolete)
+        # An unchanged file keeps its modification time.
+        changed = (name for name, (_, digest) in self._staged.items() if self._digest_of_present(name) != digest)
+        self._folder.put({name: self._path(name) for name in changed})
+        for name, digest in obsolete - respelled:
+            self._delete_if_unchanged(name, digest)
+        return written
+
+    def _delete_respelled(self, obsolete: OwnFiles) -> OwnFiles:
+        """Deletes and returns the old files whose names differ from a new one's only in case.
+
+        They must go first: where a disk ignores case, deleting `Docs/a.md` later would delete the new `docs/a.md`.
+        """
+        respelled: OwnFiles = set()
+        if not obsolete:
+            return respelled
+        spellings = {folded(name): name for name in self._staged}
         for name, digest in obsolete:
             if new_name := spellings.get(folded(name)):
                 self._delete_if_unchanged(name, digest)
                 self._present.pop(new_name, None)
-        # An unchanged file keeps its modification time.
-        changed = (name for name, (_, digest) in self._staged.items() if self._digest_of_present(name) != digest)
-        self._folder.put({name: self._path(name) for name in changed})
-        for name, digest in obsolete:
-            if folded(name) not in spellings:
-                self._delete_if_unchanged(name, digest)
-        return written
+                respelled.add((name, digest))
+        return respelled
+
+    def _has_our_front_matter(self, name: str) -> bool:
+        """After a snapshot was lost or replaced, only this shows that a Markdown copy is ours."""
+        start = self._folder.start_of(name, _FRONT_MATTER_BYTES) or b""
+        return _OUR_FRONT_MATTER.match(start) is not None
 
     def _delete_if_unchanged(self, name: str, digest: str) -> None:
         if self._folder.digest(name) == digest:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from sitecrawl.errors import StorageError
 from sitecrawl.models import at_home
 from sitecrawl.options import InitOptions
-from sitecrawl.publish.outline import OPTIONAL, Outline
+from sitecrawl.publish.outline import OPTIONAL, Outline, Section
 from sitecrawl.publish.site import MAIN, PublishedSite, stored_site
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
@@ -59,20 +60,31 @@ def write_starter_config(options: InitOptions) -> Path:
 
 def _config_for(site: PublishedSite) -> str:
     main = site.outlines[MAIN]
-    tables, rules = [], {section.name: section.rule for section in main.sections}
-    for name, patterns in _patterns(main, list(site.outlines.values()), origin_of(site.scope.home)).items():
-        items = [_quoted(pattern) if "'" in pattern else f"'{pattern}'" for pattern in patterns]
-        listed = ", ".join(items)
-        listed = listed if len(listed) < _LONGEST_LINE else "".join(["\n", *(f"    {item},\n" for item in items)])
-        tables.append(f"\n[[sections]]\nname = {_quoted(name)}  # by {rules[name]}\nmatch = [{listed}]\n")
-    tables += [*_owners_words(main, origin_of(site.scope.home)), _ENDING]
-    name, summary = _quoted(main.name), _quoted(main.summary)
-    opening = _OPENING.format(name=name, summary=summary, name_rule=main.name_rule, summary_rule=main.summary_rule)
-    return opening + "".join(tables)
+    origin = origin_of(site.scope.home)
+    opening = _OPENING.format(
+        name=_quoted(main.name), summary=_quoted(main.summary), name_rule=main.name_rule, summary_rule=main.summary_rule
+    )
+    exclusive = _exclusive_patterns(site, origin)
+    tables = {}
+    for section in _sections_to_list(main):
+        tables[section.name] = _section_table(section, _widest_patterns(section, exclusive, origin))
+    return "".join([opening, *tables.values(), *_owners_words(main, origin), _ENDING])
+
+
+def _sections_to_list(outline: Outline) -> list[Section]:
+    return [section for section in outline.sections if section.name != OPTIONAL]
+
+
+def _section_table(section: Section, patterns: list[str]) -> str:
+    items = [_quoted(pattern) if "'" in pattern else f"'{pattern}'" for pattern in patterns]
+    listed = ", ".join(items)
+    if len(listed) >= _LONGEST_LINE:
+        listed = "\n" + "".join(f"    {item},\n" for item in items)
+    return f"\n[[sections]]\nname = {_quoted(section.name)}  # by {section.rule}\nmatch = [{listed}]\n"
 
 
 def _owners_words(main: Outline, origin: str) -> Iterator[str]:
-    """The notes and the links to other sites that the owner wrote, which an export may replace in their llms.txt."""
+    """The notes and outside links from the site's own llms.txt, which would be lost once an export replaces it."""
     notes = []
     for section in main.sections:
         for entry in section.entries:
@@ -84,29 +96,36 @@ def _owners_words(main: Outline, origin: str) -> Iterator[str]:
     yield "\n[notes]\n" + "".join(notes) if notes else _EXAMPLE_NOTES
 
 
-def _patterns(main: Outline, outlines: list[Outline], origin: str) -> dict[str, list[str]]:
-    """For each section, the widest patterns that fit no page of another, so that new pages find their place."""
+def _exclusive_patterns(site: PublishedSite, origin: str) -> set[str]:
+    """The patterns that fit several pages, all of one section. The other indexes count as one further section."""
     owners: dict[str, set[str | None]] = defaultdict(set)
-    sizes: dict[str, int] = defaultdict(int)
-    for outline in outlines:
-        for section in outline.sections:
-            for entry in section.entries if section.name != OPTIONAL else ():
+    pages = Counter[str]()
+    for variant, outline in site.outlines.items():
+        for section in _sections_to_list(outline):
+            owner = section.name if variant == MAIN else None
+            for entry in section.entries:
                 for pattern in _patterns_for(entry.url, origin):
-                    owners[pattern].add(section.name if outline is main else None)
-                    sizes[pattern] += 1
-    chosen: dict[str, list[str]] = {}
-    for section in (section for section in main.sections if section.name != OPTIONAL):
-        each_pages = (_patterns_for(entry.url, origin) for entry in section.entries if entry.document)
-        widest = (next((p for p in each if len(owners[p]) == 1 < sizes[p]), each[-1]) for each in each_pages)
-        chosen[section.name] = list(dict.fromkeys(widest))
-    return chosen
+                    owners[pattern].add(owner)
+                    pages[pattern] += 1
+    return {pattern for pattern, count in pages.items() if count > 1 and len(owners[pattern]) == 1}
+
+
+def _widest_patterns(section: Section, exclusive: set[str], origin: str) -> list[str]:
+    """For each page, the widest pattern that fits no other section, so that new pages find their place."""
+    widest = []
+    for entry in section.entries:
+        if entry.document:
+            *wider, own = _patterns_for(entry.url, origin)
+            widest.append(next((pattern for pattern in wider if pattern in exclusive), own))
+    return list(dict.fromkeys(widest))
 
 
 def _patterns_for(url: str, origin: str) -> list[str]:
     """From the widest to the page's own: each folder above it, then the pages right in its folder."""
     own_origin, target = split_origin(url)
     start = "^" if own_origin == origin else f"^{_escaped(own_origin)}"
-    folders = [_escaped(target[: slash.end()]) for slash in re.finditer("/", target.partition("?")[0])]
+    names = target.partition("?")[0].split("/")[:-1]
+    folders = list(accumulate(f"{_escaped(name)}/" for name in names))
     above = folders[-2] if target.endswith("/") and len(folders) > 1 else folders[-1]
     siblings = [f"{start}{above}[^/]*/?$"] if above != "/" else []
     return [*(start + folder for folder in folders[1:]), *siblings, f"{start}{_escaped(target)}$"]

@@ -18,7 +18,11 @@ _INSTRUCTIONS = (
 )
 _LONGEST_TEXT = 6000
 _LONGEST_ANSWER = 200
-_BATCH = 8
+_CALLS_AT_ONCE = 8
+_TITLES_FROM_A_SECTION = 5
+
+_Subject = tuple[Entry | None, str]
+"""What is summarized, and its text. None stands for the whole site."""
 
 
 class Summaries:
@@ -45,48 +49,63 @@ class Summaries:
 
     def write_missing(self, model: Model, most_calls: int, emit: Listener) -> Iterator[Notice]:
         missing = ((entry, text) for entry, text in self._subjects() if not self._answers.get(text))
-        asked, beyond = list(islice(missing, most_calls)), sum(1 for _ in missing)
+        asked = list(islice(missing, most_calls))
+        beyond = sum(1 for _ in missing)
         self.calls += len(asked)
         if asked:
             cost = f"--summarize takes {counted(len(asked), 'call')} to the language model"
             emit(Notice(f"{cost}; --llm-calls limits that", urgent=True))
         if beyond:
             yield Notice(f"--llm-calls left {counted(beyond, 'page')} with the extracted note; the next run goes on")
-        for start in range(0, len(asked), _BATCH):
-            batch = asked[start : start + _BATCH]
-            replies = model.ask_each(
-                _INSTRUCTIONS, [f"{text[:_LONGEST_TEXT]}\n\nIn one sentence:" for _, text in batch]
-            )
+        yield from self._ask(model, asked)
+        self.apply()
+
+    def _ask(self, model: Model, subjects: list[_Subject]) -> Iterator[Notice]:
+        """Asks in batches, and gives up once a whole batch has failed."""
+        for start in range(0, len(subjects), _CALLS_AT_ONCE):
+            batch = subjects[start : start + _CALLS_AT_ONCE]
+            questions = [f"{text[:_LONGEST_TEXT]}\n\nIn one sentence:" for _, text in batch]
+            replies = model.ask_each(_INSTRUCTIONS, questions)
             for (entry, text), reply in zip(batch, replies, strict=True):
                 if isinstance(reply, str) and (note := _cleaned(reply)):
                     self._answers.keep([(text, note)])
                 else:
-                    subject = f"{entry.url if entry else 'the site'} ({str(reply).strip() or 'an empty answer'})"
-                    yield Notice("No summary, so the extracted note stays; the next run asks again", subject)
-            if all(map(_is_a_failure, replies)) and (rest := len(asked) - start - len(batch)):
+                    yield _no_summary_notice(entry, reply)
+            rest = len(subjects) - start - len(batch)
+            if rest and all(map(_is_a_failure, replies)):
                 yield Notice(
                     f"The language model keeps failing, so {counted(rest, 'more page')} kept the extracted note; "
                     "check its key and quota, and run again"
                 )
-                break
-        self.apply()
+                return
 
-    def _subjects(self) -> Iterator[tuple[Entry | None, str]]:
-        """The site first, as None; then each indexed page that allows a note."""
-        sections = self._main.sections
+    def _subjects(self) -> Iterator[_Subject]:
+        """The site first, then each indexed page that allows a note."""
         if not self._has_summary:
-            parts = (
-                f"{section.name}: {'; '.join(entry.title for entry in section.entries[:5])}" for section in sections
-            )
-            yield None, "\n".join([f"The web site {self._main.name} has these sections.", *parts])
+            yield None, _table_of_contents(self._main)
         for outline in self._outlines:
-            for entry in (entry for section in outline.sections for entry in section.entries):
-                if entry.document and entry.may_be_quoted and not entry.has_own_note:
-                    yield entry, without_markup(self._markdown_of(entry))
+            for section in outline.sections:
+                for entry in section.entries:
+                    if entry.document and entry.may_be_quoted and not entry.has_own_note:
+                        yield entry, without_markup(self._markdown_of(entry))
+
+
+def _table_of_contents(outline: Outline) -> str:
+    lines = [f"The web site {outline.name} has these sections."]
+    for section in outline.sections:
+        titles = "; ".join(entry.title for entry in section.entries[:_TITLES_FROM_A_SECTION])
+        lines.append(f"{section.name}: {titles}")
+    return "\n".join(lines)
+
+
+def _no_summary_notice(entry: Entry | None, reply: str | ModelError) -> Notice:
+    subject = entry.url if entry else "the site"
+    reason = str(reply).strip() or "an empty answer"
+    return Notice("No summary, so the extracted note stays; the next run asks again", f"{subject} ({reason})")
 
 
 def _is_a_failure(reply: str | ModelError) -> bool:
-    """Pages that the model refuses come first in every later run, and must not keep it from the others."""
+    """A refusal does not count: refused pages are asked about first in every later run, and would stop each one."""
     return isinstance(reply, ModelError) and not isinstance(reply, RefusalError)
 
 

@@ -1,4 +1,4 @@
-"""Warnings about pages that a reader would expect in the files, and that are not there; and about text that is."""
+"""Warnings about pages that are missing from the files, and about text that the site asked to keep out of them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,7 +16,7 @@ from sitecrawl.text.plain import counted
 from sitecrawl.web.ai_signals import asks_for_reference_only
 from sitecrawl.web.urls import site_of
 
-_LOSSES = {
+_WHY_MISSING = {
     Outcome.FAILED: "Could not be fetched or read; run the same command again later",
     Outcome.HTTP_ERROR: "Linked or listed, but answered with an error; if the site is yours, mend the link",
     Outcome.TOO_LARGE: "Too large to read; the limit is fixed, so only a smaller page would help",
@@ -44,9 +44,9 @@ _TEXT_LEFT_OUT = (
 _FILE_NAMES = {each.kind: each.noun for each in FORMATS}
 _SKIPS = (Outcome.TRAP, Outcome.EXCLUDED, Outcome.NOT_HTML)
 _FEWEST_URLS_ELSEWHERE = 3
-_MUCH_OF_A_SITE = 0.25
+_LEAST_SHARE_ELSEWHERE = 0.25
 _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
-# The losses that the user of a first crawl can do most about, in that order.
+# The outcomes that the user of a first crawl can do most about, in that order.
 _FIRST_STEPS = {
     Outcome.NEEDS_JS: "follow the warning above about scripts, and crawl again",
     Outcome.BLOCKED: "ask the site's owner for access, or log in with --cookie-file, --auth or --header",
@@ -57,7 +57,7 @@ _FIRST_STEPS = {
 def missing_page_notices(run: Run) -> Iterator[Notice]:
     """Those that the user can act on come first."""
     counts = run.outcome_counts()
-    yield from _losses(run, _FIRST_STEPS)
+    yield from _missing_pages(run, _FIRST_STEPS)
     yield from _other_hosts(run, counts.get(Outcome.PUBLISHED, 0))
     for limit in _LIMITS:
         if limit in counts:
@@ -69,11 +69,11 @@ def missing_page_notices(run: Run) -> Iterator[Notice]:
     for url, message, detail in run.page_warnings():
         yield Notice(message, f"{url} ({detail})" if detail else url)
     yield from _passed_over(run)
-    yield from _losses(run, [outcome for outcome in _LOSSES if outcome not in _FIRST_STEPS])
+    yield from _missing_pages(run, [outcome for outcome in _WHY_MISSING if outcome not in _FIRST_STEPS])
 
 
 def skip_notices(run: Run) -> Iterator[Notice]:
-    """One line for all that a rule skipped. Files alone are no news."""
+    """One warning for all the URLs that rules skipped. There is none if they were only files, such as images."""
     count, example = 0, None
     for record in run.urls(*_SKIPS):
         if is_a_skip(record.detail):
@@ -87,10 +87,10 @@ def skip_notices(run: Run) -> Iterator[Notice]:
         )
 
 
-def _losses(run: Run, outcomes: Iterable[Outcome]) -> Iterator[Notice]:
+def _missing_pages(run: Run, outcomes: Iterable[Outcome]) -> Iterator[Notice]:
     for outcome in outcomes:
         for record in run.urls(outcome):
-            yield Notice(_LOSSES[outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
+            yield Notice(_WHY_MISSING[outcome], f"{record.url} ({record.detail})" if record.detail else record.url)
 
 
 def _other_hosts(run: Run, pages: int) -> Iterator[Notice]:
@@ -101,12 +101,12 @@ def _other_hosts(run: Run, pages: int) -> Iterator[Notice]:
         if host != site and (_is_of_the_domain(host, site) or _is_redirected_to(run, record)):
             hosts[host] += 1
     for host, count in hosts.most_common(1):
-        if count >= max(_FEWEST_URLS_ELSEWHERE, _MUCH_OF_A_SITE * pages):
+        if count >= max(_FEWEST_URLS_ELSEWHERE, _LEAST_SHARE_ELSEWHERE * pages):
             yield Notice(f"{counted(count, 'URL')} lead to {host}; to crawl them too, pass --allow-host {host}")
 
 
 def _is_of_the_domain(host: str, site: str) -> bool:
-    """As docs.example.com and example.com are to each other."""
+    """Whether one is a subdomain of the other, like docs.example.com and example.com."""
     parent = site.partition(".")[2]
     return host.endswith(f".{site}") or ("." in parent and host == parent)
 
@@ -126,10 +126,11 @@ def first_step(outcomes: Mapping[Outcome, int], folder: Folder) -> str:
 
 def full_text_notices(run: Run, options: CrawlOptions) -> Iterator[Notice]:
     """Only a warning: `use=reference` is Cloudflare's default, so many owners who crawl their own site have it."""
-    remedies = ["pass --no-full"] * options.full
+    remedies = ["pass --no-full"] if options.full else []
     remedies += [f"leave out --{name}" for name in ("pages", "chunks") if getattr(options, name)]
-    records = run.urls(Outcome.PUBLISHED) if remedies and options.ai_signals else ()
-    if pages := sum(asks_for_reference_only(record.ai_signals) for record in records):
+    if not remedies or not options.ai_signals:
+        return
+    if pages := sum(asks_for_reference_only(record.ai_signals) for record in run.urls(Outcome.PUBLISHED)):
         yield Notice(
             "The site asks for excerpts and links only (Content-Signal: use=reference), but the files hold the full "
             f"text of {counted(pages, 'such page')}; unless the site is yours, {' and '.join(remedies)}"
@@ -137,11 +138,19 @@ def full_text_notices(run: Run, options: CrawlOptions) -> Iterator[Notice]:
 
 
 def _passed_over(run: Run) -> Iterator[Notice]:
-    """`sitecrawl urls` has no --documents."""
+    """The documents, such as PDFs, that --documents would have taken."""
+    if not _can_take_documents(run):
+        return
     kinds = Counter(filter(None, map(_document_kind, run.urls(Outcome.NOT_HTML))))
-    if "documents" in run.options and (names := sorted(kinds.keys() - set(run.options["documents"]))):
+    if names := sorted(kinds.keys() - set(run.options["documents"])):
         files = " and ".join(counted(kinds[name], _FILE_NAMES[name]) for name in names)
-        yield Notice(f"Passed over {files}; to take such files, pass {' '.join(f'--documents {n}' for n in names)}")
+        flags = " ".join(f"--documents {name}" for name in names)
+        yield Notice(f"Passed over {files}; to take such files, pass {flags}")
+
+
+def _can_take_documents(run: Run) -> bool:
+    """`sitecrawl urls` has no --documents."""
+    return "documents" in run.options
 
 
 def _document_kind(record: UrlRecord) -> DocumentKind | None:
@@ -158,7 +167,11 @@ def why_nothing_to_publish(run: Run, start_url: str) -> str:
     if start.outcome is Outcome.NOT_HTML and run.has_listed_urls():
         return f"Found nothing to publish: {start.url} lists no HTML page in scope; start from the site's address."
     detail = f" ({start.detail})" if start.detail else ""
-    remedy = _REMEDIES.get(start.outcome, "check the address in a browser")
-    if start.outcome is Outcome.NOT_HTML and "documents" in run.options and (kind := _document_kind(start)):
-        remedy = f"pass --documents {kind}"
+    remedy = _remedy_for(run, start)
     return f"Found nothing to publish: {start.url} is {start.outcome}{detail} and no other page qualifies; {remedy}."
+
+
+def _remedy_for(run: Run, start: UrlRecord) -> str:
+    if start.outcome is Outcome.NOT_HTML and _can_take_documents(run) and (kind := _document_kind(start)):
+        return f"pass --documents {kind}"
+    return _REMEDIES.get(start.outcome, "check the address in a browser")

@@ -40,6 +40,7 @@ def connect(path: Path | str) -> sqlite3.Connection:
 
 def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     db.row_factory = sqlite3.Row
+    # ORDER BY scatter(key) is a shuffle that is the same in every run.
     db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
     db.create_function("real_date", 2, real_date, deterministic=True)
     version = format_of(db)

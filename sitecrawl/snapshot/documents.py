@@ -28,8 +28,7 @@ def save_document(db: sqlite3.Connection, document: Document) -> int:
     if known := db.execute("SELECT id FROM documents WHERE source = ? AND recipe = ?", identity).fetchone():
         return int(known["id"])
     page = document.page
-    origins = {"markdown": page.is_from_markdown, "api": page.has_other_files, "browser": page.rendered_because}
-    origin = next((name for name, applies in origins.items() if applies), "api" if page.shows_an_api else "html")
+    origin = _origin_of(page)
     facts = json.dumps({name: value for name in _FACT_FIELDS if (value := getattr(page, name))})
     links = json.dumps({name: getattr(page, name) for name in _LINK_FIELDS})
     menus = {hashlib.sha256(lines.encode()).hexdigest()[:16]: lines for lines in map(json.dumps, page.menus)}
@@ -44,6 +43,17 @@ def save_document(db: sqlite3.Connection, document: Document) -> int:
         (*identity, origin, facts, json.dumps(list(menus)), links, page.markdown, suspects, anchors),
     )
     return inserted.lastrowid or 0
+
+
+def _origin_of(page: Page) -> str:
+    """Where its text came from. `html` stands for the URL's own answer, in any format."""
+    if page.is_from_markdown:
+        return "markdown"
+    if page.has_other_files:
+        return "api"
+    if page.rendered_because:
+        return "browser"
+    return "api" if page.shows_an_api else "html"
 
 
 def load_document(db: sqlite3.Connection, document: int) -> Document:

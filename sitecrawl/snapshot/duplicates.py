@@ -25,7 +25,10 @@ def canonical_matches(run: Run, key: str, canonical_key: str | None) -> Iterator
 
 
 def cluster_again(run: Run, is_a_copy: Callable[[int, int], bool]) -> None:
-    """From the pages' present content. `is_a_copy` compares the documents of a page and of its canonical."""
+    """Groups the duplicates anew, after their text has changed.
+
+    `is_a_copy` compares the documents of a page and of its canonical.
+    """
     cluster = "SELECT cluster FROM urls WHERE run = :run AND key = :{}".format
     with run.db:
         run.db.execute("UPDATE urls SET cluster = fingerprint WHERE run = ? AND cluster != fingerprint", (run.id,))

@@ -42,7 +42,7 @@ def has_edits(run: Run) -> bool:
 
 
 def clear_edits(run: Run) -> None:
-    """A run that was stopped while its pages passed the pipelines sends all of them again."""
+    """Undoes all edits and drops, so that a run that was stopped midway can send every page to the pipelines again."""
     with run.db:
         run.db.execute("DELETE FROM edits WHERE run = ?", (run.id,))
         run.db.execute(

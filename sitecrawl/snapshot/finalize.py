@@ -6,8 +6,8 @@ from sitecrawl.rules.versions import preference, version_of
 from sitecrawl.snapshot.requests import sum_up_requests
 from sitecrawl.snapshot.run import Run, RunState
 
-# The survivor is in the main version. There it is the page most named as canonical, else one without a query, else the
-# shallowest, shortest and first by URL.
+# Of each cluster of duplicates, one survives: that of the preferred version, then the one most named as canonical, then
+# one without a query, then the shallowest, the shortest and the first by URL.
 _MERGE_DUPLICATES = """
     WITH merging AS (
         SELECT cluster FROM urls WHERE run = :run AND cluster NOT NULL GROUP BY cluster HAVING count(*) > 1
@@ -56,6 +56,7 @@ def finalize_run(run: Run, max_pages: int, docs_version: str | None = None) -> N
 
 
 def _version_rank(wanted: str | None, start: str | None, url: str) -> str:
+    """`preference` as one string that SQLite can sort by. The offset keeps negative numbers in order."""
     tier, newest_first = preference(version_of(url), wanted, start)
     return f"{tier:02}" + "".join(f"{10**9 + number:010}" for number in newest_first)
 
@@ -69,7 +70,8 @@ def _fail_redirect_loops(run: Run) -> None:
         while key in targets and key not in loops and key not in chain:
             chain.add(key)
             key = targets[key]
-        loops |= dict.fromkeys(chain, key in chain or loops.get(key, False))
+        ends_in_a_loop = key in chain or loops.get(key, False)
+        loops |= dict.fromkeys(chain, ends_in_a_loop)
     run.db.executemany(
         "UPDATE urls SET outcome = 'failed', detail = 'redirect loop' WHERE run = ? AND key = ?",
         ((run.id, key) for key, is_loop in loops.items() if is_loop),

@@ -12,6 +12,7 @@ Finding = tuple[str, str, list[str]]
 """A URL or title, what is wrong, and the pages concerned."""
 
 _PAGES_NAMED = 10
+_CACHED_URLS = 10_000
 
 
 def findings(run: Run) -> dict[str, Iterable[Finding]]:
@@ -46,7 +47,7 @@ def _follow_links(run: Run, broken: dict[str, Finding]) -> set[int]:
     )
     linked: set[int] = set()
 
-    @lru_cache(maxsize=10_000)
+    @lru_cache(maxsize=_CACHED_URLS)
     def end_of(url: str) -> str:
         key, seen = url_key(url), set()
         while key in targets and key not in seen:
@@ -60,8 +61,9 @@ def _follow_links(run: Run, broken: dict[str, Finding]) -> set[int]:
         keys = {end_of(url) for urls in json.loads(links).values() for url in urls} - {own_key}
         linked.update(map(hash, keys))
         for key in keys & broken.keys():
-            if len(broken[key][2]) < _PAGES_NAMED:
-                broken[key][2].append(page)
+            _, _, linking_pages = broken[key]
+            if len(linking_pages) < _PAGES_NAMED:
+                linking_pages.append(page)
     return linked
 
 

@@ -10,6 +10,9 @@ from sitecrawl.snapshot.run import Run
 
 _BATCH = 256
 _CACHED_URLS = 20_000
+# The values of `urls.in_sitemap`.
+_IN_A_SITEMAP = 1
+_IN_ANOTHER_LIST = 2
 
 # Of all the ways in which a URL is found, the same one wins in whatever order they come: admitted before
 # refused, then the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` agrees.
@@ -47,7 +50,7 @@ class Frontier:
 
     def add_listed(self, listed: list[tuple[FrontierUrl, str | None]], *, is_a_sitemap: bool = True) -> None:
         """Add the URLs of a sitemap, a feed or another list, each with its lastmod."""
-        mark = 1 if is_a_sitemap else 2
+        mark = _IN_A_SITEMAP if is_a_sitemap else _IN_ANOTHER_LIST
         with self._db:
             self._add(found for found, _ in listed)
             self._db.executemany(
@@ -160,7 +163,6 @@ class Frontier:
         return self._db.execute(query, (self._run, depth)).fetchone()[0] or ""
 
     def _keep(self, item: PageItem, document: Document) -> None:
-        fingerprint = item.fingerprint
         cluster = min(item.duplicates, default=item.frontier_url.key)
         self._db.executemany(
             "UPDATE urls INDEXED BY clusters SET cluster = ? WHERE run = ? AND cluster = ?",
@@ -168,21 +170,16 @@ class Frontier:
         )
         stored = save_document(self._db, document) if item.verdict.outcome is Outcome.PUBLISHED else None
         signals = json.dumps(item.ai_signals) if item.ai_signals else None
-        values = (
-            stored,
-            fingerprint,
-            cluster,
-            item.canonical_key if stored else None,
-            document.page.modified,
-            signals,
-        )
-        more = (document.page.published or item.served_lastmod, json.dumps(item.headers), item.unchecked)
+        canonical = item.canonical_key if stored else None
+        seen_lastmod = document.page.published or item.served_lastmod
+        content = stored, item.fingerprint, cluster, canonical, document.page.modified, signals
+        freshness = seen_lastmod, json.dumps(item.headers), item.unchecked, *item.staleness
         self._db.execute(
             """UPDATE urls SET (document, fingerprint, cluster, canonical, lastmod, ai_signals,
                                 seen_lastmod, headers, unchecked, unchecked_since, refusals)
                    = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                WHERE run = ? AND key = ?""",
-            (*values, *more, *item.staleness, self._run, item.frontier_url.key),
+            (*content, *freshness, self._run, item.frontier_url.key),
         )
 
     def _count(self, query: str) -> int:
@@ -197,5 +194,6 @@ class Frontier:
             if best is None or rank < best:
                 self._best[found.key] = rank
                 verdict = found.refusal or (None, "")
-                rows.append((self._run, found.key, rank[0], *found.wave, found.url, found.referrer, *verdict))
+                is_refused = found.refusal is not None
+                rows.append((self._run, found.key, is_refused, *found.wave, found.url, found.referrer, *verdict))
         self._db.executemany(_ADD, rows)

@@ -9,6 +9,10 @@ from sitecrawl.models import Change, ChangeKind, Outcome
 from sitecrawl.snapshot.run import Run
 
 _STATE = "url, outcome, detail, target, unchecked, document, fingerprint, sitemap_lastmod"
+SHRINK_FACTOR = 3
+"""A page counts as broken if its text is this many times shorter than in the last run."""
+
+# A page's Markdown below its first line, which is the heading.
 _BODY = "substr({0}.markdown, instr({0}.markdown || char(10), char(10)))"
 
 
@@ -31,6 +35,7 @@ class MissingPages(NamedTuple):
     lost: int
     """Gone, or not checked."""
     gutted: int
+    """Still there, but their source changed and their text shrank by SHRINK_FACTOR."""
     pages: int
     lost_text: int
     text: int
@@ -57,9 +62,9 @@ def record_changes(run: Run, changes: Iterable[Change]) -> None:
 
 
 def date_pages(run: Run) -> None:
-    """Set each lastmod from the recorded changes. A page that did not change keeps its date.
+    """Set each lastmod from the recorded changes.
 
-    So does one that a sitemap now lists without its date.
+    A page that did not change keeps its date, even if that came from a sitemap which no longer gives one.
     """
     if previous := run.previous:
         with run.db:
@@ -96,8 +101,8 @@ def change_of(run: Run, url: str) -> Change | None:
     return Change(ChangeKind(row[0]), *row[1:]) if row else None
 
 
-def losses_since(run: Run, previous: Run) -> MissingPages:
-    """A page is gutted if its source changed and its text fell to under a third. A move is no loss."""
+def missing_since(run: Run, previous: Run) -> MissingPages:
+    """A page that moved is not missing."""
     [[*counts]] = run.db.execute(
         f"""WITH pages AS (
                SELECT coalesce(length(was.markdown), 0) AS size,
@@ -105,7 +110,8 @@ def losses_since(run: Run, previous: Run) -> MissingPages:
                           coalesce(new.outcome, '') IN ('published', 'ai-opt-out') AND new.unchecked IS NULL
                       ) AS is_lost,
                       new.outcome IS 'published' AND new.unchecked NOT NULL AS has_a_copy,
-                      CASE WHEN now.source != was.source THEN 3 * length(now.markdown) < length(was.markdown) ELSE 0
+                      CASE WHEN now.source != was.source
+                           THEN {SHRINK_FACTOR} * length(now.markdown) < length(was.markdown) ELSE 0
                       END AS is_gutted, now.source != was.source AS is_changed, was.id AS was, now.id AS now
                FROM urls AS old LEFT JOIN urls AS new ON new.run = :run AND new.key = old.key
                LEFT JOIN documents AS was ON was.id = old.document LEFT JOIN documents AS now ON now.id = new.document

@@ -1,6 +1,7 @@
 """A history of sitemap dates under a key, to tell which URLs changed without fetching one."""
 
 import hashlib
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,8 @@ from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.web.dates import is_placeholder, parse_date
 from sitecrawl.web.urls import url_key
+
+_SECONDS_TO_WAIT_FOR_THE_LOCK = 60
 
 
 @dataclass
@@ -34,23 +37,15 @@ class DateChanges:
 @contextmanager
 def compared(listed: UrlList, options: ListingOptions, folder: Path, key: str) -> Iterator[DateChanges]:
     """Each URL's date against its own earlier one. The new dates are stored only if the block raises nothing."""
+    path = folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.db"
     with storage_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with closing(open_database(folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.db", timeout=60)) as db:
+        with closing(open_database(path, timeout=_SECONDS_TO_WAIT_FOR_THE_LOCK)) as db:
             db.execute("CREATE TABLE IF NOT EXISTS dates (key TEXT PRIMARY KEY, url, lastmod) WITHOUT ROWID")
             db.execute("BEGIN IMMEDIATE")
-            known = {row[0]: row[1:] for row in db.execute("SELECT * FROM dates")}
-            changes = DateChanges(is_first=not known)
-            for row in listed.urls:
-                _kind_of(row, known.pop(url_key(row.url), None), changes).append(row)
-            # What was cut off, filtered out or in a sitemap that is down is not gone.
-            if listed.is_whole and not (options.limit or options.since or options.intent):
-                changes.removed = [url for url, _ in known.values() if not options.filters.refuse(url)]
+            changes = _compare(db, listed, options)
             yield changes
-            db.executemany("DELETE FROM dates WHERE key = ?", ((url_key(url),) for url in changes.removed))
-            rows = ((url_key(row.url), row.url, row.lastmod) for row in (*changes.added, *changes.modified))
-            db.executemany("INSERT OR REPLACE INTO dates VALUES (?, ?, ?)", rows)
-            db.commit()
+            _save(db, changes)
 
 
 def only_changed(listed: UrlList, options: UrlsOptions) -> UrlList:
@@ -58,6 +53,25 @@ def only_changed(listed: UrlList, options: UrlsOptions) -> UrlList:
         return listed
     with compared(listed, options, options.history_folder, options.changed) as changes:
         return replace(listed, urls=[*changes.added, *changes.modified])
+
+
+def _compare(db: sqlite3.Connection, listed: UrlList, options: ListingOptions) -> DateChanges:
+    known = {key: (url, lastmod) for key, url, lastmod in db.execute("SELECT * FROM dates")}
+    changes = DateChanges(is_first=not known)
+    for row in listed.urls:
+        _kind_of(row, known.pop(url_key(row.url), None), changes).append(row)
+    # A URL is not gone if it was only cut off, filtered out or in a sitemap that is down.
+    is_narrowed = options.limit or options.since or options.intent
+    if listed.is_whole and not is_narrowed:
+        changes.removed = [url for url, _ in known.values() if not options.filters.refuse(url)]
+    return changes
+
+
+def _save(db: sqlite3.Connection, changes: DateChanges) -> None:
+    db.executemany("DELETE FROM dates WHERE key = ?", ((url_key(url),) for url in changes.removed))
+    rows = ((url_key(row.url), row.url, row.lastmod) for row in (*changes.added, *changes.modified))
+    db.executemany("INSERT OR REPLACE INTO dates VALUES (?, ?, ?)", rows)
+    db.commit()
 
 
 def _kind_of(row: ListedUrl, before: tuple[str, str | None] | None, changes: DateChanges) -> list[ListedUrl]:

@@ -9,7 +9,8 @@ from sitecrawl.snapshot.documents import load_document, load_packed_source, save
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.style_sheets import stored_sheets
 
-# As in PageItem.fingerprint: a page that is only listed is no copy of one that is published.
+# Ends the fingerprint of a page that is only in the sitemap, so that it never merges with a published one.
+# PageItem.fingerprint does the same.
 UNPUBLISHED_MARK = "CASE outcome WHEN 'published' THEN '' ELSE '-' END"
 
 _BATCH = 500

@@ -74,17 +74,17 @@ class Listing:
         return map(self._listed, self._db.execute(f"SELECT {_COLUMNS} FROM listed ORDER BY sort_key(url), url"))
 
     def add(self, entries: Iterable[SitemapEntry]) -> None:
-        # The sqlite3 module is slow to bind None.
+        # The sqlite3 module is slow to bind None, so an empty string stands for it.
         rows = (
             (
                 url_key(url),
                 url,
-                date or "",
-                often or "",
-                "" if rank is None else rank,
-                json.dumps(others) if others else "",
+                lastmod or "",
+                changefreq or "",
+                "" if priority is None else priority,
+                json.dumps(alternates) if alternates else "",
             )
-            for url, date, often, rank, others in entries
+            for url, lastmod, changefreq, priority, alternates in entries
         )
         self._db.executemany(_ADD, rows)
 

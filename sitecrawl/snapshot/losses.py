@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from sitecrawl.snapshot.run import Run
 
-_MUCH = 300
-_LARGE_SHARE = 0.1
-# With fewer pages, the theme's text may stand on just one of them.
+_SERIOUS_CHARS = 300
+_SERIOUS_SHARE = 0.1
+# On a site with fewer pages, some of the theme's text may be on just one of them, and so look like a loss.
 _PAGES_TO_COMPARE = 4
+_SERIOUS_SHARE_ON_A_TINY_SITE = 0.5
 
 
 class Loss(NamedTuple):
-    """In characters. Dropped text counts as lost only if no other page dropped it too, as it would the theme's."""
+    """In characters. Dropped text that another page dropped too is the theme's, and does not count as lost."""
 
     url: str
     kept: int
@@ -39,8 +40,8 @@ def losses(run: Run) -> Iterator[Loss]:
 
 
 def serious_losses(run: Run, pages: int) -> Iterator[Loss]:
-    least = _LARGE_SHARE if pages >= _PAGES_TO_COMPARE else 0.5
-    return (loss for loss in losses(run) if loss.lost >= _MUCH and 1 - loss.share_kept >= least)
+    least = _SERIOUS_SHARE if pages >= _PAGES_TO_COMPARE else _SERIOUS_SHARE_ON_A_TINY_SITE
+    return (loss for loss in losses(run) if loss.lost >= _SERIOUS_CHARS and 1 - loss.share_kept >= least)
 
 
 def kept_in_all(run: Run) -> int:

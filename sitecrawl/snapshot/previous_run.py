@@ -11,6 +11,7 @@ SPOT_CHECK_TURNS = 20
 """With --trust-lastmod, it takes this many runs to check every page once."""
 
 _HAS_SAME_DATE = "real_date(old.sitemap_lastmod, :now) = new.sitemap_lastmod AND old.unchecked IS NULL"
+# A URL that was first found in a sitemap or another list, and not through a link.
 _IS_AN_ORPHAN = "depth = 1 AND referrer != (SELECT coalesce(home, '') FROM runs WHERE id = :previous)"
 
 
@@ -58,11 +59,8 @@ class PreviousRun:
     def former_links(self, key: str) -> list[str]:
         """Where an unpublished URL led in the last run: a redirect's target, or the links of a noindex page."""
         old = self.db.execute("SELECT * FROM urls WHERE run = :previous AND key = :key", self._runs | {"key": key})
-        if (
-            (row := old.fetchone()) is None
-            or row["refused"]
-            or row["outcome"] in (Outcome.NOT_HTML, Outcome.HTTP_ERROR)
-        ):
+        row = old.fetchone()
+        if row is None or row["refused"] or row["outcome"] in (Outcome.NOT_HTML, Outcome.HTTP_ERROR):
             return []
         where = "key = :target" if row["target"] else "referrer = :url AND NOT refused"
         values = self._runs | {"target": row["target"], "url": row["url"]}
@@ -93,6 +91,6 @@ class PreviousRun:
         return {digest for [digest] in self.db.execute("SELECT digest FROM files WHERE path GLOB '*sitemap*.xml'")}
 
     def sitemaps(self) -> set[str]:
-        """Those through which pages were found."""
+        """The URLs of the sitemaps through which the last run found pages."""
         query = f"SELECT DISTINCT referrer FROM urls WHERE run = :previous AND in_sitemap AND {_IS_AN_ORPHAN}"
         return {url for (url,) in self.db.execute(query, self._runs)}

@@ -6,16 +6,17 @@ _REQUEUE = "UPDATE urls SET (outcome, detail, status, target) = (NULL, '', NULL,
 
 
 def assume_redirect(run: Run, key: str) -> bool:
-    """False if it was assumed before, and proved wrong."""
+    """Records that the URL is taken to redirect. Returns False if that was assumed before, and proved wrong."""
     run.db.execute("INSERT OR IGNORE INTO assumed_redirects (run, key) VALUES (?, ?)", (run.id, key))
     query = "SELECT is_wrong FROM assumed_redirects WHERE run = ? AND key = ?"
     return not run.db.execute(query, (run.id, key)).fetchone()[0]
 
 
 def requeue_wrong_assumptions(run: Run) -> bool:
-    """Whether there were any. A target that only the assumption gave us is forgotten.
+    """Queues each URL whose assumed target gave no page, and returns whether there were any.
 
-    A target that is noindex, or redirects again, is right only if it was so in the last run.
+    A target that is noindex, or redirects again, proves the assumption wrong unless it did the same in the last run.
+    A wrong target that nothing else led to is deleted.
     """
     # CROSS JOIN fixes the order. SQLite 3.34 would read every URL of the run.
     settled = run.db.execute(

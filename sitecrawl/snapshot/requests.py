@@ -18,7 +18,7 @@ def add_requests(run: Run, counts: Mapping[tuple[str, str], int]) -> None:
 
 
 def sum_up_requests(run: Run) -> None:
-    """A URL's first request goes to its outcome, which is final by now. Further ones are retries."""
+    """Replaces the counts by URL with totals. A URL's first request counts under its outcome, others as retries."""
     totals = run.db.execute(
         """WITH sent AS (
                SELECT outcome, count FROM requests LEFT JOIN urls USING (run, key) WHERE run = ? AND key != ''

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
+from sitecrawl.snapshot.history import SHRINK_FACTOR
 from sitecrawl.snapshot.run import Run
 
 _REQUEUE = """UPDATE urls SET (outcome, detail, transient, unchecked, target, document, fingerprint, cluster, canonical)
@@ -11,16 +12,17 @@ _SIZE_OF = "(SELECT length(markdown) FROM documents WHERE id = {}.document)".for
 # It failed, or the last run published it and it is now missing or much shorter.
 _LOOKS_BROKEN = f"""(transient OR unchecked NOT NULL OR outcome = 'robots' OR EXISTS (
     SELECT 1 FROM urls AS old WHERE run = :previous AND key = urls.key AND outcome = 'published'
-    AND urls.outcome != 'redirect' AND 3 * coalesce({_SIZE_OF("urls")}, 0) < {_SIZE_OF("old")}))"""
+    AND urls.outcome != 'redirect' AND {SHRINK_FACTOR} * coalesce({_SIZE_OF("urls")}, 0) < {_SIZE_OF("old")}))"""
 _SAMPLE_SIZE = 2
+_AGE_OF_AN_OLD_RUN = timedelta(days=1)
 
 
 def is_old(run: Run) -> bool:
-    return datetime.now(UTC) - datetime.fromisoformat(run.started) > timedelta(days=1)
+    return datetime.now(UTC) - datetime.fromisoformat(run.started) > _AGE_OF_AN_OLD_RUN
 
 
 def requeue_failures(run: Run) -> None:
-    """What was wrong then may be mended now."""
+    """Queues the URLs that failed or looked broken before the stop, since the site may have been mended."""
     with run.db:
         run.db.execute(f"{_REQUEUE} depth > 0 AND {_LOOKS_BROKEN}", _ids(run))
 
@@ -45,7 +47,7 @@ def requeue(run: Run, keys: Iterable[str]) -> None:
 
 
 def pages_read(run: Run) -> list[tuple[str, str]]:
-    """The key and URL of each, shallowest first."""
+    """The key and URL of each page that this run has read, shallowest first."""
     query = "SELECT key, url FROM urls WHERE run = ? AND document NOT NULL AND unchecked IS NULL ORDER BY depth, url"
     return list(map(tuple, run.db.execute(query, (run.id,))))
 
@@ -66,7 +68,7 @@ def plan_recheck(run: Run, key: str) -> None:
 
 
 def requeue_rechecks(run: Run) -> bool:
-    """Whether there were any."""
+    """Queues the planned rechecks, and returns whether there were any."""
     waiting = "rechecks WHERE run = :run AND NOT is_done"
     with run.db:
         run.db.execute(_REQUEUE + f"key IN (SELECT key FROM {waiting})", {"run": run.id})

@@ -83,7 +83,7 @@ class Run:
 
     @property
     def unique_id(self) -> str:
-        """Like `3-9f2c1a7e`. A new or restored snapshot gives the number again, but not this."""
+        """Like `3-9f2c1a7e`. Unlike the run's number, it is not used again after a snapshot is lost or restored."""
         return f"{self.id}-{self.column('nonce')}"
 
     @property
@@ -105,16 +105,12 @@ class Run:
         return str(self.column("started"))
 
     @property
-    def is_first(self) -> bool:
-        return self.column("previous") is None
-
-    @property
     def previous(self) -> "Run | None":
         row = self.db.execute("SELECT id FROM runs WHERE id = ?", (self.column("previous"),)).fetchone()
         return Run(self.db, row["id"]) if row else None
 
     def advance(self, state: RunState) -> None:
-        """A run's time is that at which its crawl ended, so that its files can name it."""
+        """`finished` is set when the crawl ends, before publishing, so that the files can state it."""
         finished = now() if state in (RunState.CRAWLED, RunState.PUBLISHED) else None
         query = "UPDATE runs SET state = ?, finished = coalesce(finished, ?) WHERE id = ? AND state != ?"
         with self.db:
@@ -142,7 +138,7 @@ class Run:
 
     @cached_property
     def _ended(self) -> str:
-        """Dates are judged as of then, so that an export gives the same files at any later time."""
+        """The time that dates are judged against, so that an export gives the same files however late it runs."""
         return str(self.column("finished") or now())
 
     @cached_property
@@ -193,7 +189,7 @@ class Run:
             key = row["target"]
 
     def menus(self, digests: list[str]) -> Iterator[tuple[str, Menu]]:
-        """The first few thousand, each with its digest."""
+        """The digest and the menu, for the first few thousand of `digests`."""
         for digest in digests[:SAMPLE_SIZE]:
             [[lines]] = self.db.execute("SELECT lines FROM menus WHERE digest = ?", (digest,))
             yield digest, json.loads(lines)

@@ -28,15 +28,26 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE whole_pages USING fts5(
         title, headings, labels, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2');
 """
+# The numbers are the weights of the tables' columns, in the order above.
 _RANK = "-bm25(words, 3, 3, 3, 0.5, 1)"
 _PAGE_RANK = "-bm25(whole_pages, 3, 2, 2, 1)"
-_OF_THE_WHOLE_PAGE = 2
+_WEIGHT_OF_THE_WHOLE_PAGE = 2
+_FACTOR_FOR_EXACT_IDENTIFIERS = 1.5
+_FACTOR_FOR_HISTORY = 0.5
+_FACTOR_FOR_A_FURTHER_HIT = 0.75
+# A place that no link leads to counts as having this many, so that the first few links do not weigh too much.
+_BASE_LINKS = 3
+_SCORE_STEPS = 100
+"""Scores are rounded to a hundredth."""
+
 _CANDIDATES = 400
-_AS_WRITTEN = 1.5
-_HISTORY = 0.5
-_FURTHER_HIT = 0.75
+_CANDIDATES_FOR_EACH_HIT = 20
+_MAX_HITS = 10**6
 _HITS_FROM_A_PAGE = 3
-_LETTERS_AROUND = 80
+_MAX_DEFINITIONS = 3
+_CHARS_OF_A_TYPICAL_PLACE = 500.0
+_WORDS_IN_A_SNIPPET = 32
+_CHARS_AROUND_A_MATCH = 80
 
 
 class IndexedPage(NamedTuple):
@@ -61,9 +72,9 @@ class IndexedPlace(NamedTuple):
     anchor: str | None
     text: str
     names: list[str]
-    """Those that it defines, its whole heading first."""
+    """The names that it defines, its whole heading first."""
     labels: list[str]
-    """Those of the site's links to it."""
+    """The texts of the site's links to it."""
 
 
 class Filter(NamedTuple):
@@ -83,6 +94,13 @@ class _Found(NamedTuple):
     page: int
     is_history: bool
     score: float
+
+
+class _Definition(NamedTuple):
+    place: int
+    has_same_case: bool
+    links: int
+    is_history: bool
 
 
 class SearchIndex:
@@ -108,15 +126,19 @@ class SearchIndex:
 
     def search(self, text: str, limit: int, only: Filter | None = None) -> list[Hit]:
         """The places that define the query come first."""
-        query, only = Query.parse(text), only or Filter()
+        query = Query.parse(text)
+        only = only or Filter()
         wants_history = query.asks_for_history or only.kind is not None
-        found = list(self._matching(query, only, max(_CANDIDATES, 20 * min(limit, 10**6))))
-        of_pages = self._page_scores(query)
-        found = [each._replace(score=each.score + _OF_THE_WHOLE_PAGE * of_pages.get(each.page, 0)) for each in found]
-        scores = _few_from_each_page(found if wants_history else map(_after_the_manual, found))
+        candidates = max(_CANDIDATES, _CANDIDATES_FOR_EACH_HIT * min(limit, _MAX_HITS))
+        found = self._with_page_scores(query, self._matching(query, only, candidates))
+        if not wants_history:
+            found = map(_with_history_lowered, found)
+        scores = _few_from_each_page(found)
+
         best = max(scores.values(), default=1)
-        for rank, place in enumerate(reversed(self._defining(query, only, scores, wants_history=wants_history)), 1):
-            scores[place] = best + rank / 100
+        definitions = self._defining(query, only, scores, wants_history=wants_history)
+        for steps, place in enumerate(reversed(definitions), 1):
+            scores[place] = best + steps / _SCORE_STEPS
         chosen = sorted(scores, key=scores.__getitem__, reverse=True)[: max(limit, 0)]
         return [self._hit(query, place, scores[place]) for place in chosen]
 
@@ -148,9 +170,13 @@ class SearchIndex:
         query = "INSERT INTO whole_pages (rowid, title, headings, labels, body) VALUES (?, ?, ?, ?, ?)"
         self._db.execute(query, (page, *map(spaced, columns)))
 
-    def _page_scores(self, query: Query) -> dict[int, float]:
+    def _with_page_scores(self, query: Query, found: Iterable[_Found]) -> Iterable[_Found]:
+        """Adds to each place's score how well its whole page matches."""
+        if not query.expression:
+            return found
         ranked = f"SELECT rowid, {_PAGE_RANK} AS score FROM whole_pages(?) ORDER BY score DESC LIMIT ?"
-        return dict(self._db.execute(ranked, (query.expression, _CANDIDATES)).fetchall()) if query.expression else {}
+        pages = dict(self._db.execute(ranked, (query.expression, _CANDIDATES)).fetchall())
+        return [each._replace(score=each.score + _WEIGHT_OF_THE_WHOLE_PAGE * pages.get(each.page, 0)) for each in found]
 
     def _matching(self, query: Query, only: Filter, most: int) -> Iterable[_Found]:
         if not (query.expression or query.required):
@@ -160,27 +186,26 @@ class SearchIndex:
         values += query.required
         if query.expression:
             tables, score, first = "words(?) CROSS JOIN places ON places.id = words.rowid", _RANK, query.expression
-        else:  # How densely it holds the operator.
+        else:  # A query with no words, such as `=>`, is scored by how densely a place holds it.
             tables, first = "places", query.required[0]
-            score = "(length(text) - length(replace(text, ?, ''))) / (1 + length(text) / 500.0)"
+            score = f"(length(text) - length(replace(text, ?, ''))) / (1 + length(text) / {_CHARS_OF_A_TYPICAL_PLACE})"
         rows = self._db.execute(
             f"""SELECT places.id, page, is_history, {score} AS score FROM {tables} CROSS JOIN pages ON pages.id = page
                 WHERE {" AND ".join(conditions)} ORDER BY score DESC, places.id LIMIT ?""",
             (first, *values, most),
         ).fetchall()
         for found in map(_Found._make, rows):
-            yield (
-                found._replace(score=found.score * _AS_WRITTEN)
-                if self._holds(found.place, query.identifiers)
-                else found
-            )
+            if self._holds(found.place, query.identifiers):
+                yield found._replace(score=found.score * _FACTOR_FOR_EXACT_IDENTIFIERS)
+            else:
+                yield found
 
     def _holds(self, place: int, identifiers: list[str]) -> bool:
         query = "SELECT instr(text, ?) FROM places WHERE id = ?"
         return bool(identifiers) and all(self._db.execute(query, (each, place)).fetchone()[0] for each in identifiers)
 
     def _defining(self, query: Query, only: Filter, scores: dict[int, float], *, wants_history: bool) -> list[int]:
-        """The best first: as it is written, then the one that the site links to most."""
+        """The places that define the query's name: those with the same case first, then by score and by links."""
         conditions, values = _conditions(only)
         rows = self._db.execute(
             f"""SELECT place, name = ? COLLATE BINARY, links, is_history FROM names
@@ -188,26 +213,30 @@ class SearchIndex:
                 WHERE name = ? AND {" AND ".join(conditions)} LIMIT ?""",
             (query.name, query.name, *values, _CANDIDATES),
         )
-        current = [row for row in rows if wants_history or not row[3]]
-        current.sort(key=lambda row: (row[1], scores.get(row[0], 0) * math.log(3 + row[2])), reverse=True)
-        return list(dict.fromkeys(row[0] for row in current))[:_HITS_FROM_A_PAGE]
+
+        def merit(definition: _Definition) -> tuple[bool, float]:
+            return definition.has_same_case, scores.get(definition.place, 0) * math.log(_BASE_LINKS + definition.links)
+
+        definitions = [each for each in map(_Definition._make, rows) if wants_history or not each.is_history]
+        definitions.sort(key=merit, reverse=True)
+        return list(dict.fromkeys(each.place for each in definitions))[:_MAX_DEFINITIONS]
 
     def _hit(self, query: Query, place: int, score: float) -> Hit:
         [[url, title, path, anchor]] = self._db.execute(
             "SELECT url, title, path, anchor FROM places JOIN pages ON pages.id = page WHERE places.id = ?", (place,)
         )
         snippet = " ".join(self._snippet(query, place).replace("\u200b", "").split())
-        return Hit(url, title, json.loads(path), snippet, math.ceil(score * 100) / 100, anchor)
+        return Hit(url, title, json.loads(path), snippet, math.ceil(score * _SCORE_STEPS) / _SCORE_STEPS, anchor)
 
     def _snippet(self, query: Query, place: int) -> str:
-        around_words = "SELECT snippet(words, 4, '**', '**', '…', 32) FROM words(?) WHERE rowid = ?"
+        around_words = f"SELECT snippet(words, 4, '**', '**', '…', {_WORDS_IN_A_SNIPPET}) FROM words(?) WHERE rowid = ?"
         if query.expression and (row := self._db.execute(around_words, (query.expression, place)).fetchone()):
             return str(row[0])
         [[body]] = self._db.execute("SELECT body FROM words WHERE rowid = ?", (place,))
         before, found, after = body.partition(query.name or " ")
-        return (
-            f"…{before[-_LETTERS_AROUND:]}**{found}**{after[:_LETTERS_AROUND]}…" if found else before[:_LETTERS_AROUND]
-        )
+        if not found:
+            return str(body[:_CHARS_AROUND_A_MATCH])
+        return f"…{before[-_CHARS_AROUND_A_MATCH:]}**{found}**{after[:_CHARS_AROUND_A_MATCH]}…"
 
 
 def _conditions(only: Filter) -> tuple[list[str], list[str]]:
@@ -216,8 +245,8 @@ def _conditions(only: Filter) -> tuple[list[str], list[str]]:
     return ["1", *chosen], list(chosen.values())
 
 
-def _after_the_manual(found: _Found) -> _Found:
-    return found._replace(score=found.score * _HISTORY) if found.is_history else found
+def _with_history_lowered(found: _Found) -> _Found:
+    return found._replace(score=found.score * _FACTOR_FOR_HISTORY) if found.is_history else found
 
 
 def _few_from_each_page(found: Iterable[_Found]) -> dict[int, float]:
@@ -226,6 +255,6 @@ def _few_from_each_page(found: Iterable[_Found]) -> dict[int, float]:
     scores = {}
     for each in sorted(found, key=lambda each: -each.score):
         if taken[each.page] < _HITS_FROM_A_PAGE:
-            scores[each.place] = each.score * _FURTHER_HIT ** taken[each.page]
+            scores[each.place] = each.score * _FACTOR_FOR_A_FURTHER_HIT ** taken[each.page]
             taken[each.page] += 1
     return scores

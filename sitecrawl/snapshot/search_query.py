@@ -1,18 +1,22 @@
-"""What a query asks for. Only quoted words reach FTS5, so no query is syntax."""
+"""Parsing a search query. Each term is quoted for FTS5, so nothing that a user types is read as its syntax."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
+
+from sitecrawl.text.plain import letters_of
 
 _MAX_TERMS = 32
 # Chinese and Japanese have no spaces, so each character is a token, and a query is its pairs.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]+")
+_WORD = re.compile(r"[^\W_]+")
+_COMPOUND_NAME = re.compile(r"[^\W_]+(?:[._-]+[^\W_]+)+")
 _STOP_WORDS = frozenset(
     """a an and are as at be by can do does for from how i in is it me my of on or that the they this to what when
     where which who why with you your""".split()  # noqa: SIM905
 )
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _IDENTIFIER = re.compile(r"[-@$\\]*[^\W_]+(?:(?:[._]+|::)[^\W_]+)+|(?:--?|[@$\\]|__?)[^\W\d][\w-]*")
-_OPERATOR = re.compile(r"[^\w\s]{2,}")
 _ASKS_FOR_HISTORY = re.compile(r"\b(?:release[ds]?|changelog|new in|version|deprecat\w+|removed|v?\d+\.\d+)\b")
 
 
@@ -32,25 +36,46 @@ class Query(NamedTuple):
     def parse(cls, text: str) -> "Query":
         text = " ".join(text.replace("\0", " ").split())
         lower = text.lower()
-        words = re.findall(r"[^\W_]+", _UNSPACED.sub(" ", lower))
-        terms = [word for word in words if word not in _STOP_WORDS] or words
-        terms += [re.sub(r"[\W_]+", " ", name) for name in re.findall(r"[^\W_]+(?:[._-]+[^\W_]+)+", lower)]
-        for run in re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]+", text):
-            terms += [" ".join(run[n : n + 2]) for n in range(max(1, len(run) - 1))]
-        expression = " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:_MAX_TERMS])
-        operators = (
-            [word for word in _QUOTED.sub(" ", lower).split() if _OPERATOR.fullmatch(word)] if terms else [lower]
+        terms = _terms_of(lower)
+        if terms:
+            operators = list(filter(_is_an_operator, _QUOTED.sub(" ", lower).split()))
+        else:
+            operators = [lower] if lower else []
+        return cls(
+            text=text,
+            expression=" OR ".join(f'"{term}"' for term in terms[:_MAX_TERMS]),
+            required=[*_QUOTED.findall(lower), *operators][:_MAX_TERMS],
+            identifiers=_IDENTIFIER.findall(lower)[:_MAX_TERMS],
+            asks_for_history=_ASKS_FOR_HISTORY.search(lower) is not None,
         )
-        required = [each for each in (*_QUOTED.findall(lower), *operators) if each][:_MAX_TERMS]
-        identifiers = _IDENTIFIER.findall(lower)[:_MAX_TERMS]
-        return cls(text, expression, required, identifiers, _ASKS_FOR_HISTORY.search(lower) is not None)
 
     @property
     def name(self) -> str:
-        """As a page would define it."""
+        """The query as a page's heading would have it: without quotes or a call's brackets."""
         return self.text.strip('"`').removesuffix("()")
 
 
 def spaced(text: str) -> str:
-    """As the index must hold it."""
-    return text if text.isascii() else _UNSPACED.sub("\u200b\\1\u200b", text)
+    """With zero-width spaces around each Chinese or Japanese character, so that FTS5 takes each for a token."""
+    if text.isascii():
+        return text
+    return _UNSPACED.sub(lambda found: "".join(f"\u200b{character}\u200b" for character in found[0]), text)
+
+
+def _terms_of(query: str) -> list[str]:
+    """Its words, each compound name as a phrase, and each pair of Chinese or Japanese characters as a phrase."""
+    words = _WORD.findall(_UNSPACED.sub(" ", query))
+    terms = [word for word in words if word not in _STOP_WORDS] or words
+    for name in _COMPOUND_NAME.findall(query):
+        terms.append(" ".join(_WORD.findall(name)))
+    for characters in _UNSPACED.findall(query):
+        if len(characters) == 1:
+            terms.append(characters)
+        else:
+            terms += map(" ".join, pairwise(characters))
+    return list(dict.fromkeys(terms))
+
+
+def _is_an_operator(word: str) -> bool:
+    """Several marks and nothing else, like `=>` or `!=`."""
+    return len(word) > 1 and "_" not in word and not letters_of(word)

@@ -1,4 +1,4 @@
-"""The URLs of a run by their families."""
+"""A run's URLs by family: those of one shape, which one rule may skip once a sample of them has given no page."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class UrlRow(NamedTuple):
     is_settled: bool | None
     """Its family has since led to a page, so it no longer counts against the family."""
     is_barren: bool | None
-    """It has been found to have given nothing."""
+    """It was requested, and gave nothing."""
 
     def found(self) -> FrontierUrl:
         return FrontierUrl(self.key, self.url, Wave(self.depth, self.hops), self.referrer)
@@ -81,7 +81,7 @@ class FamilyTable:
         return self._rows(_WAITING, family.shape, family.skip.name, *wave)
 
     def choose(self, family: Family, wave: Wave, count: int) -> list[UrlRow]:
-        """Its next sample: those that have waited longest, then a spread. One that a kill cut short comes first."""
+        """The family's next sample: the URLs that have waited longest, shuffled. An unfinished sample comes first."""
         names = family.shape, family.skip.name
         if unfinished := self._rows(f"{_WAITING} AND turn NOT NULL", *names, *wave):
             return unfinished
@@ -93,13 +93,13 @@ class FamilyTable:
         return rows
 
     def tried(self, family: Family, most: int = -1) -> list[UrlRow]:
-        """The last that were requested, the latest first."""
+        """The family's URLs that were requested, the latest first and the settled ones last."""
         order = "is_settled, depth DESC, hops DESC, turn DESC NULLS FIRST, key"
         query = f"{_MEMBERS} AND outcome NOT NULL AND NOT is_skipped ORDER BY {order} LIMIT ?"
         return self._rows(query, family.shape, family.skip.name, most)
 
     def families(self) -> dict[Family, bool]:
-        """Each, with whether any of its URLs is skipped."""
+        """Each family, with whether any of its URLs is skipped."""
         query = "SELECT skip, shape, max(is_skipped) FROM shapes WHERE run = ? AND skip != '' GROUP BY skip, shape"
         return {Family(Skip[skip], shape): bool(any_) for skip, shape, any_ in self._db.execute(query, (self._id,))}
 
@@ -120,7 +120,7 @@ class FamilyTable:
         return int(row[0]) if row else 0
 
     def skip(self, keys: list[str], verdict: Verdict) -> None:
-        """What a URL gave, if it was requested, is forgotten."""
+        """Gives the URLs that verdict, and forgets any page that was stored for them."""
         with self._db:
             for key in keys:
                 self._db.execute("UPDATE shapes SET is_skipped = 1 WHERE run = ? AND key = ?", (self._id, key))
@@ -142,7 +142,7 @@ class FamilyTable:
                 self._db.execute(change, {"run": self._id, "shape": family.shape, "skip": family.skip.name})
 
     def pages(self) -> Iterator[tuple[UrlRow, Family | None]]:
-        """Those that were not found to have given nothing, each with its family."""
+        """The run's pages that are not barren, each with its family."""
         rows = self._db.execute(
             f"""SELECT skip, shape, {_COLUMNS} FROM urls LEFT JOIN shapes USING (run, key)
                 WHERE run = ? AND outcome IN ('published', 'ai-opt-out') AND NOT coalesce(is_barren, 0)""",

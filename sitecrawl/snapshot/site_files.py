@@ -18,7 +18,8 @@ class SiteFiles:
         if body != self.last_good(url):
             with self._db:
                 self._db.execute("DELETE FROM site_files WHERE url = ?", (url,))
-                self._db.executemany("INSERT INTO site_files VALUES (?, ?)", [] if body is None else [(url, body)])
+                if body is not None:
+                    self._db.execute("INSERT INTO site_files VALUES (?, ?)", (url, body))
 
     def forget_all(self) -> None:
         with self._db:

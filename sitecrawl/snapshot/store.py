@@ -13,9 +13,21 @@ from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.run import Run, RunState, now
 
 _TABLES_OF_A_RUN = (
-    *("urls", "notices", "changes", "edits", "layouts", "own_indexes", "assumed_redirects", "shapes", "requests"),
-    *("rechecks", "former_pages", "published_lines", "style_sheets"),
+    "urls",
+    "notices",
+    "changes",
+    "edits",
+    "layouts",
+    "own_indexes",
+    "assumed_redirects",
+    "shapes",
+    "requests",
+    "rechecks",
+    "former_pages",
+    "published_lines",
+    "style_sheets",
 )
+_HYPHENS_IN_A_DATE = 2
 
 
 class Store:
@@ -44,6 +56,7 @@ class Store:
         return Run(self._db, inserted.lastrowid or 0)
 
     def reserve_number(self, run: Run) -> None:
+        """Once its files are written, others may know the run's number, so no later run may get it."""
         with self._db:
             self._db.execute("INSERT OR IGNORE INTO written_runs VALUES (?)", (run.id,))
 
@@ -69,8 +82,8 @@ class Store:
             )
         if name is None:
             return runs[-1]
-        if isinstance(name, str) and name.count("-") == 2:
-            return _last_by(name, runs)
+        if isinstance(name, str) and name.count("-") == _HYPHENS_IN_A_DATE:
+            return _last_ended_by(name, runs)
         for run in runs:
             if name in (run.id, run.unique_id):
                 return run
@@ -133,7 +146,7 @@ class Store:
 
 @contextmanager
 def open_for_writing(folder: Path, *, replace_damaged: bool = False) -> Iterator[Store]:
-    """For whoever holds the folder's lock."""
+    """The caller must hold the folder's lock."""
     if replace_damaged:
         set_aside_if_damaged(snapshot_path(folder))
     with closing(connect(snapshot_path(folder))) as db:
@@ -154,8 +167,8 @@ def open_temporary() -> Iterator[Store]:
         yield Store(db)
 
 
-def _last_by(date: str, runs: list[Run]) -> Run:
-    days = {run: (run.column("finished") or run.started)[: len(date)] for run in runs}
+def _last_ended_by(date: str, runs: list[Run]) -> Run:
+    days = {run: run.column("finished")[: len(date)] for run in runs}
     if earlier := [run for run in runs if days[run] <= date]:
         return earlier[-1]
     raise UnknownRunError(f"No kept run had ended by {date}; the first ended on {days[runs[0]]}.")

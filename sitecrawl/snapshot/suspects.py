@@ -21,7 +21,7 @@ _PAGES = """
 
 
 def sample_of_suspects(run: Run) -> Iterator[SuspectsOfAPage]:
-    """Of all pages, or of a few thousand that are chosen by their URLs alone."""
+    """The suspects of all pages, or of a few thousand that are chosen by their URLs alone."""
     query = """SELECT key FROM urls WHERE run = ? AND document NOT NULL ORDER BY scatter(key), key LIMIT ?"""
     for (key,) in run.db.execute(query, (run.id, SAMPLE_SIZE)).fetchall():
         yield from map(_page, run.db.execute(f"{_PAGES} AND key = ?", (run.id, key)))
@@ -46,9 +46,9 @@ def headings(run: Run) -> Iterator[tuple[str, str]]:
 
 
 def tell_apart(run: Run, page: SuspectsOfAPage, own_text: list[str]) -> None:
-    """A page's fingerprint is that of its first reading, and of restored text that hardly any other page has.
+    """Adds `own_text`, the restored text that hardly any other page has, to the page's fingerprint.
 
-    So copies are still merged if only the banner of their version differs.
+    Other restored text is left out of it, so that copies still merge if they differ only in a version's banner.
     """
     digest = hashlib.sha256("\n".join(own_text).encode(errors="replace")).hexdigest()[:8]
     with run.db:
@@ -60,7 +60,7 @@ def tell_apart(run: Run, page: SuspectsOfAPage, own_text: list[str]) -> None:
 
 
 def letters_at(run: Run, url: str) -> str:
-    """All the text of the page that `url` leads to. With its suspects, that is the same whatever was restored."""
+    """The letters of the page that `url` leads to. Its suspects count too, so restoring one changes nothing here."""
     keys = [row["key"] for row in run.chain_from(url_key(url))]
     row = run.db.execute(
         """SELECT json_extract(facts, '$.title'), json_extract(facts, '$.description'), markdown, suspects

@@ -6,7 +6,7 @@ from sitecrawl.snapshot.run import Run
 
 
 def token_urls(run: Run) -> set[str]:
-    """Their keys."""
+    """The keys of those URLs."""
     return {key for (key,) in run.db.execute("SELECT key FROM token_urls")}
 
 

@@ -6,7 +6,7 @@ from sitecrawl.models import IN_SITEMAP, Outcome
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.urls import url_key
 
-# The crawl did not look at these, so the site's word stands.
+# The crawl could not tell whether these are pages, so they are listed as the site declares them.
 _NOT_CHECKED = (Outcome.OUT_OF_SCOPE, Outcome.MAX_PAGES, Outcome.MAX_DEPTH, Outcome.FAILED)
 _DECLARED = """
     SELECT url, coalesce(json_extract(facts, '$.translations'), alternates) AS pairs
@@ -15,7 +15,7 @@ _DECLARED = """
 
 
 class Translations:
-    """A page's own link tags come before the site's sitemap."""
+    """Each page's alternates: those of its own link tags, or else those of the site's sitemap."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -23,12 +23,12 @@ class Translations:
 
     def of(self, url: str) -> list[tuple[str, str]]:
         """(hreflang, URL) of each, less those that turned out to be no page."""
-        row = (
-            self._run.db.execute(f"{_DECLARED} AND key = ?", (self._run.id, url_key(url))).fetchone()
-            if self.exist
-            else None
-        )
-        pairs = ((language, self._address_of(other)) for language, other in json.loads(row["pairs"] if row else "[]"))
+        if not self.exist:
+            return []
+        row = self._run.db.execute(f"{_DECLARED} AND key = ?", (self._run.id, url_key(url))).fetchone()
+        if row is None:
+            return []
+        pairs = ((language, self._address_of(other)) for language, other in json.loads(row["pairs"]))
         return list(dict.fromkeys((language, other) for language, other in pairs if other))
 
     def _address_of(self, url: str) -> str | None:

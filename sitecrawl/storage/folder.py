@@ -46,7 +46,7 @@ class Folder(ABC):
 
 
 def cache_for(identity: str) -> Path:
-    """A folder of the user's, for what belongs to a place that is remote or may only be read."""
+    """The folder in the user's cache that holds local files for a remote or read-only output folder."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sitecrawl")
     return cache / hashlib.sha256(identity.encode()).hexdigest()[:16]
 

@@ -21,8 +21,8 @@ class LocalFolder(Folder):
     """A Folder whose files are replaced by renaming."""
 
     def __init__(self, path: Path) -> None:
-        # A rename cannot cross file systems.
-        self._given = self.scratch = path
+        self._given = path
+        self.scratch = path  # Files are staged inside the folder, since a rename cannot cross file systems.
         self._path = _of_any_length(path)
 
     def address(self, name: str = "") -> str:
@@ -61,7 +61,7 @@ class LocalFolder(Folder):
 
 
 def once_closed(change: Callable[[], object], address: str) -> None:
-    """Windows neither replaces nor deletes a file while a web server or a virus scanner reads it."""
+    """Retries `change`: Windows will not replace or delete a file while a web server or a virus scanner reads it."""
     for pause in (*_PAUSES, 0):
         try:
             change()
@@ -87,7 +87,11 @@ def move_unless_in_use(source: Path, target: Path) -> None:
 
 
 def _of_any_length(folder: Path) -> Path:
-    """Without this prefix, Windows refuses a path of 260 characters."""
-    if sys.platform == "win32" and not (whole := str(folder.resolve())).startswith("\\\\?\\"):
-        return Path(rf"\\?\UNC{whole[1:]}" if whole.startswith("\\\\") else rf"\\?\{whole}")
+    """On Windows, the path with the prefix that lifts the limit of 260 characters."""
+    if sys.platform == "win32":
+        absolute = str(folder.resolve())
+        if absolute.startswith("\\\\?\\"):
+            return folder
+        is_a_share = absolute.startswith("\\\\")
+        return Path(rf"\\?\UNC{absolute[1:]}" if is_a_share else rf"\\?\{absolute}")
     return folder

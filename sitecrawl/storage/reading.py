@@ -15,7 +15,7 @@ from sitecrawl.storage.folder import cache_for
 from sitecrawl.storage.local import move_unless_in_use
 from sitecrawl.storage.remote import RemoteFolder
 
-_UNUSED_SECONDS = 3600
+_SECONDS_TO_KEEP_AN_UNUSED_COPY = 3600
 
 
 def local_copy(place: Place) -> Path:
@@ -33,7 +33,7 @@ def local_copy(place: Place) -> Path:
 
 
 def is_read_only(folder: Path) -> bool:
-    """Even a reader of SQLite writes beside the file, and search builds its index there."""
+    """Reading needs the right to write: SQLite puts its log beside the snapshot, and search its index."""
     file = snapshot_path(folder)
     return file.is_file() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
 
@@ -44,13 +44,14 @@ def _copy(cache: Path, version: str, fetch: Callable[[Path], None]) -> Path:
         if not (copy / SNAPSHOT).exists():
             (copy / SNAPSHOT).parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=copy) as aside:
-                fetch(fetched := Path(aside, "snapshot.db"))
+                fetched = Path(aside, "snapshot.db")
+                fetch(fetched)
                 # Another reader may have been quicker, and have it open.
                 if not (copy / SNAPSHOT).exists():
                     move_unless_in_use(fetched, copy / SNAPSHOT)
         copy.touch()
         for older in cache.glob("reading-*"):
             with suppress(OSError):  # It has gone, or on Windows is still open.
-                if time.time() - older.stat().st_mtime > _UNUSED_SECONDS:
+                if time.time() - older.stat().st_mtime > _SECONDS_TO_KEEP_AN_UNUSED_COPY:
                     shutil.rmtree(older)
     return copy

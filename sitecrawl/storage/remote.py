@@ -24,7 +24,7 @@ _CONTENT_TYPES = {
     ".jsonl": "application/jsonl",
 }
 _ENTRY_POINTS = ("sitemap.xml", "llms.txt")
-_AT_ONCE = 8
+_UPLOADS_AT_ONCE = 8
 
 
 class RemoteFolder(Folder):
@@ -77,10 +77,11 @@ class RemoteFolder(Folder):
 
     def put(self, files: Mapping[str, Path]) -> None:
         """sitemap.xml and llms.txt are uploaded last, so that the files they link to are there."""
-        with self._errors(), ThreadPoolExecutor(_AT_ONCE) as threads:
-            for is_last in (False, True):
-                names = [name for name in files if (name in _ENTRY_POINTS) == is_last]
-                list(threads.map(self._put, names, map(files.__getitem__, names)))
+        first = [name for name in files if name not in _ENTRY_POINTS]
+        last = [name for name in files if name in _ENTRY_POINTS]
+        with self._errors(), ThreadPoolExecutor(_UPLOADS_AT_ONCE) as threads:
+            for names in (first, last):
+                list(threads.map(lambda name: self._put(name, files[name]), names))
 
     def delete(self, name: str) -> None:
         with self._errors():

@@ -1,4 +1,4 @@
-"""An output folder that is open for writing. A remote one has its snapshot here, and gets checkpoints of it."""
+"""An output folder that is open for writing. A remote folder's snapshot is worked on locally, and uploaded."""
 
 import shutil
 import threading
@@ -60,7 +60,8 @@ class RemoteWorkspace(Workspace):
         with self._saving, storage_errors(self._local):
             if (revision := self.store.revision()) is not None and revision == self._saved_at:
                 return
-            copy_snapshot(self._local, copy := self._local / "checkpoint.db")
+            copy = self._local / "checkpoint.db"
+            copy_snapshot(self._local, copy)
             # An upload that seemed to fail may have arrived.
             if self.folder.version(SNAPSHOT) != self._version and self.folder.digest(SNAPSHOT) not in self._unconfirmed:
                 raise OvertakenError(

@@ -1,5 +1,7 @@
 """An analysis as tables with bars."""
 
+import math
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -41,6 +43,6 @@ def _table(title: str, counts: dict[str, int], total: int) -> Table:
     table.add_column("Share", justify="right")
     largest = max(count for _, count in rows)
     for name, count in rows:
-        bar = Text("█" * -(-count * _BAR_WIDTH // largest), "cyan")
+        bar = Text("█" * math.ceil(count * _BAR_WIDTH / largest), "cyan")
         table.add_row(Text(one_line(name)), f"{count:,}", f"{count / total:.0%}", bar)
     return table

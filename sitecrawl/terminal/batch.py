@@ -42,19 +42,26 @@ def follow(updates: Iterable[BatchProgress], total: int, display: Display, if_id
 
 def print_summary(results: list[SiteResult], index: str | None, *, as_json: bool) -> None:
     failed = sum(bool(result.error) for result in results)
+    published = len(results) - failed
     with result_stream() as out:
         if as_json:
             sites = [asdict(result) for result in failed_first(results)]
-            whole = {"published": len(results) - failed, "failed": failed, "index": index, "sites": sites}
+            whole = {"published": published, "failed": failed, "index": index, "sites": sites}
             print(json.dumps(whole, indent=2), file=out)
             return
-        numbers = (Column(name, justify="right", no_wrap=True) for name in ("Pages", "Warnings", "Time"))
-        table = Table(Column("Site", overflow="fold"), *numbers, Column("Result", overflow="fold"), box=None)
-        for result in failed_first(results):
-            remark = Text(one_line(f"Failed. {result.error}"), "red") if result.error else Text(result.remark)
-            figures = f"{result.pages:,}", f"{result.warnings:,}", format_duration(result.seconds)
-            table.add_row(Text(one_line(result.url)), *figures, remark)
-        with (console := Console(width=None if out.isatty() else _UNWRAPPED_WIDTH)).capture() as printed:
-            console.print(table)
+        console = Console(width=None if out.isatty() else _UNWRAPPED_WIDTH)
+        with console.capture() as printed:
+            console.print(_table(results))
         out.writelines(f"{line.rstrip()}\n" for line in printed.get().splitlines())
-        print(f"{len(results) - failed:,} published, {failed:,} failed.{f' See {index}' if index else ''}", file=out)
+        pointer = f" See {index}" if index else ""
+        print(f"{published:,} published, {failed:,} failed.{pointer}", file=out)
+
+
+def _table(results: list[SiteResult]) -> Table:
+    numbers = (Column(name, justify="right", no_wrap=True) for name in ("Pages", "Warnings", "Time"))
+    table = Table(Column("Site", overflow="fold"), *numbers, Column("Result", overflow="fold"), box=None)
+    for result in failed_first(results):
+        remark = Text(one_line(f"Failed. {result.error}"), "red") if result.error else Text(result.remark)
+        figures = f"{result.pages:,}", f"{result.warnings:,}", format_duration(result.seconds)
+        table.add_row(Text(one_line(result.url)), *figures, remark)
+    return table

@@ -10,6 +10,7 @@ from sitecrawl.text.plain import one_line, visible
 
 _KIND_STYLES = {ChangeKind.ADDED: "bold green", ChangeKind.REMOVED: "bold red", ChangeKind.UNCHECKED: "bold yellow"}
 _LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_HEADER_LINES = 2
 
 
 def print_changes(changes: ChangeSet) -> None:
@@ -32,5 +33,5 @@ def print_history(history: list[tuple[Run, Change]]) -> None:
 def _print_change(console: Console, change: Change) -> None:
     note = f"  ({one_line(change.note)})" if change.note else ""
     console.print(Text.assemble((f"{change.kind:10}", _KIND_STYLES.get(change.kind, "bold")), change.url, note))
-    for line in visible(change.diff).split("\n")[2:-1]:
+    for line in visible(change.diff).split("\n")[_DIFF_HEADER_LINES:-1]:
         console.print(Text(line, _LINE_STYLES.get(line[:1], "")))

@@ -1,9 +1,9 @@
 """Progress while the work runs, and its summary."""
 
+import math
 import os
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Self
 
@@ -16,12 +16,15 @@ from rich.text import Text
 from sitecrawl.events import Event, Notice, Phase, Progress, Summary
 from sitecrawl.models import Outcome, Place
 from sitecrawl.options import Options
-from sitecrawl.text.plain import counted, one_line, visible
+from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, one_line, visible
 from sitecrawl.web.dates import format_duration
 
 _PLAIN_LINE_SECONDS = 5
-_EXAMPLES = 3
+_EXAMPLES_OF_A_WARNING = 3
 _MAX_FILES_LISTED = 10
+_BAR_WIDTH = 20
+_VERBOSITY_WITH_EACH_URL = 2
+_VERBOSITY_WITH_THE_LOG = 3
 
 
 class Display:
@@ -33,10 +36,10 @@ class Display:
         columns = (
             SpinnerColumn(),
             TextColumn("{task.description}"),
-            BarColumn(20),
+            BarColumn(_BAR_WIDTH),
             TextColumn("{task.fields[counts]}"),
         )
-        self._is_live = self._console.is_interactive and not options.quiet and options.verbose < 3
+        self._is_live = self._console.is_interactive and not options.quiet and options.verbose < _VERBOSITY_WITH_THE_LOG
         self._bar = Bar(*columns, console=self._console, transient=True, redirect_stdout=False, refresh_per_second=5)
         self._task = self._bar.add_task("Starting", total=None, counts="")
         self._first: tuple[float, int] | None = None
@@ -111,8 +114,10 @@ class Display:
         self.say("Files", "bold")
         files = sorted(summary.files, key=lambda file: (file.path.endswith(".md"), file.path.count(os.sep)))
         for file in files[:_MAX_FILES_LISTED]:
-            tokens = f"  (about {-(-file.size // 4):,} tokens)" if file.path.endswith(".txt") else ""
-            self.say(f"{decimal(file.size):>10}  {file.path}{tokens}")
+            line = f"{decimal(file.size):>10}  {file.path}"
+            if file.path.endswith(".txt"):
+                line += f"  (about {math.ceil(file.size / BYTES_PER_TOKEN):,} tokens)"
+            self.say(line)
         if more := files[_MAX_FILES_LISTED:]:
             self.say(f"{decimal(sum(file.size for file in more)):>10}  in {counted(len(more), 'more file')}")
         if summary.next_step:
@@ -121,25 +126,32 @@ class Display:
     def _show_progress(self, progress: Progress) -> None:
         now = time.monotonic()
         self._first = self._first or (now, progress.done)
+        began, done_at_first = self._first
         counts = f"{progress.done:,} done, {progress.queued:,} queued"
-        if progress.done > self._first[1] and now > self._first[0]:
-            rate = (progress.done - self._first[1]) / (now - self._first[0])
+        if progress.done > done_at_first and now > began:
+            rate = (progress.done - done_at_first) / (now - began)
             counts += f", {rate:.1f}/s, {format_duration(progress.queued / rate)} left"
-        if self._verbosity >= 2:
+        if self._verbosity >= _VERBOSITY_WITH_EACH_URL:
             self.say(f"{progress.outcome:>12}  {progress.url}  {one_line(progress.detail)}".rstrip())
         self.advance(progress.done, progress.done + progress.queued + 1, counts)
 
     def _warn(self, notices: Iterable[Notice]) -> None:
-        groups: dict[str, list[str]] = defaultdict(list)
+        """Each message is printed once, above its subjects."""
+        subjects_of: dict[str, list[str]] = {}
         for notice in notices:
             if notice.even_if_quiet and self._console.quiet:
                 print(f"Warning: {visible(one_line(str(notice)))}.", file=sys.stderr)
-            groups[notice.message] += [notice.subject] if notice.subject else []
-        for message, subjects in groups.items():
-            count = f" ({len(subjects):,})" if len(subjects) > 1 else ""
-            self.say(f"Warning: {one_line(message)}{count}{':' if subjects else '.'}", "yellow")
-            shown = subjects if self._verbosity else subjects[:_EXAMPLES]
-            for subject in shown:
-                self.say(f"  {one_line(subject)}")
-            if len(shown) < len(subjects):
-                self.say(f"  and {len(subjects) - len(shown):,} more; -v lists them all", "dim")
+            subjects = subjects_of.setdefault(notice.message, [])
+            if notice.subject:
+                subjects.append(notice.subject)
+        for message, subjects in subjects_of.items():
+            self._print_warning(message, subjects)
+
+    def _print_warning(self, message: str, subjects: list[str]) -> None:
+        count = f" ({len(subjects):,})" if len(subjects) > 1 else ""
+        self.say(f"Warning: {one_line(message)}{count}{':' if subjects else '.'}", "yellow")
+        shown = subjects if self._verbosity else subjects[:_EXAMPLES_OF_A_WARNING]
+        for subject in shown:
+            self.say(f"  {one_line(subject)}")
+        if len(shown) < len(subjects):
+            self.say(f"  and {len(subjects) - len(shown):,} more; -v lists them all", "dim")

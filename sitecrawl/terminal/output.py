@@ -21,7 +21,8 @@ def result_stream(path: Path | None = None) -> Iterator[TextIO]:
             yield out
         return
     # A device or a named pipe must be written to, not replaced.
-    partial = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.{os.getpid()}.partial")
+    is_special = path.exists() and not path.is_file()
+    partial = path if is_special else path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("w", encoding="utf-8", newline="") as file:
@@ -43,7 +44,7 @@ def _standard_output() -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     except OSError as error:
-        # Or Python would complain when it flushes at exit.
+        # Python flushes standard output again at exit, and would print the same error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             sys.exit(0)

@@ -54,9 +54,9 @@ class ChangeSet:
         cls, run: Run, since: int | None, counts: Counter[ChangeKind], of_kind: Callable[[ChangeKind], Iterable[Change]]
     ) -> Self:
         states = (state_of(run, url_key(change.url)) for change in of_kind(ChangeKind.UNCHECKED))
-        kept = sum(state is not None and state.outcome is Outcome.PUBLISHED for state in states)
-        touched = kept + sum(counts[kind] for kind in (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED))
-        unchanged = run.outcome_counts().get(Outcome.PUBLISHED, 0) - touched
+        last_good_copies = sum(state is not None and state.outcome is Outcome.PUBLISHED for state in states)
+        changed = counts[ChangeKind.ADDED] + counts[ChangeKind.MODIFIED] + counts[ChangeKind.MOVED]
+        unchanged = run.outcome_counts().get(Outcome.PUBLISHED, 0) - changed - last_good_copies
         return cls(run.id, run.unique_id, since, run.column("finished"), since is None, unchanged, counts, of_kind)
 
     def for_people(self) -> Self:
@@ -67,9 +67,8 @@ class ChangeSet:
 
         if self.first_crawl:
             return self
-        return replace(
-            self, counts=+Counter({kind: sum(1 for _ in of_kind(kind)) for kind in ChangeKind}), of_kind=of_kind
-        )
+        counts = Counter(change.kind for kind in ChangeKind for change in of_kind(kind))
+        return replace(self, counts=counts, of_kind=of_kind)
 
     @property
     def has_changes(self) -> bool:
@@ -81,7 +80,7 @@ class ChangeSet:
         return ", ".join([*parts, f"{self.unchanged:,} unchanged"])
 
 
-def as_object(change: Change) -> dict[str, str]:
+def _json_fields(change: Change) -> dict[str, str]:
     fields = {"url": change.url, "from": change.origin, "reason": change.reason, "diff": change.diff}
     fields["page_kind"] = change.page_kind
     return {name: value for name, value in fields.items() if value}
@@ -93,16 +92,23 @@ def json_pieces(changes: ChangeSet) -> Iterator[str]:
     for kind in ChangeKind:
         yield f',\n  "{kind}": ['
         for number, change in enumerate(changes.of_kind(kind)):
-            yield f"{',' if number else ''}\n    {json.dumps(as_object(change))}"
+            yield f"{',' if number else ''}\n    {json.dumps(_json_fields(change))}"
         yield "\n  ]" if changes.counts[kind] else "]"
     yield "\n}\n"
 
 
 def markdown_pieces(changes: ChangeSet) -> Iterator[str]:
     yield f"# Changes\n\n{changes}.\n"
-    for kind in (kind for kind in ChangeKind if changes.counts[kind]):
+    for kind in ChangeKind:
+        if not changes.counts[kind]:
+            continue
         yield f"\n## {kind.capitalize()}\n"
         for number, change in enumerate(changes.of_kind(kind)):
             note = f": {escape_inline(one_line(change.note))}" if change.note else ""
             line = f"- {markdown_link(change.url, change.url)}{note}\n"
-            yield f"\n{line}\n{fenced(change.diff.rstrip(), 'diff')}\n" if change.diff else "\n" * (not number) + line
+            if change.diff:
+                yield f"\n{line}\n{fenced(change.diff.rstrip(), 'diff')}\n"
+            elif number == 0:
+                yield f"\n{line}"
+            else:
+                yield line

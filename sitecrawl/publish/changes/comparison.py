@@ -17,7 +17,7 @@ from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
 from sitecrawl.rules.volatile import reads_the_same, self_changing_spots
 from sitecrawl.scope import Scope
-from sitecrawl.snapshot.documents import load_document, load_source, load_version
+from sitecrawl.snapshot.documents import DocumentVersion, load_document, load_source, load_version
 from sitecrawl.snapshot.edits import edit_of
 from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
@@ -27,6 +27,7 @@ from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.web.urls import folder_of, origin_of, url_key
 
 _PAGES_TO_FIND_SPOTS = 200
+_MIN_TEASERS_ON_A_BLOGS_HOME = 3
 _PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹]|[A-Z]{3}\b|kr\b)")
 
 
@@ -69,21 +70,26 @@ class Comparison:
                 yield from self._of_a_kept_page(before, now)
             else:
                 added[key] = now
+        yield from self._moved_and_removed(self._old, added)
+        yield from (Change(ChangeKind.ADDED, state.url) for state in added.values())
+
+    def _moved_and_removed(self, old: Run, added: dict[str, UrlState]) -> Iterator[Change]:
+        """The changes of the pages that are gone from their URLs. Takes the targets of moves out of `added`."""
         by_content = {text_part(state.fingerprint): key for key, state in added.items()}
-        for key, before in published_states(self._old):
-            now_or_none = state_of(self._new, key)
-            if now_or_none and now_or_none.outcome is Outcome.PUBLISHED:
+        for key, before in published_states(old):
+            now = state_of(self._new, key)
+            if now and now.outcome is Outcome.PUBLISHED:
                 continue
-            end = self._end_of(key)
-            if self._is_a_login(end) and end != key:
-                yield Change(ChangeKind.REMOVED, before.url, f"redirect: to a login, {self._url_of(end)}")
+            redirected_to = self._end_of_redirects(key)
+            if redirected_to != key and self._is_a_login(redirected_to):
+                yield Change(ChangeKind.REMOVED, before.url, f"redirect: to a login, {self._url_of(redirected_to)}")
                 continue
-            places = end, by_content.get(text_part(before.fingerprint)), self._key_in_the_new_home(before.url)
-            if moved := next((added.pop(place) for place in places if place in added), None):
+            with_same_text = by_content.get(text_part(before.fingerprint))
+            candidates = redirected_to, with_same_text, self._key_in_the_new_home(before.url)
+            if moved := next((added.pop(candidate) for candidate in candidates if candidate in added), None):
                 yield Change(ChangeKind.MOVED, moved.url, origin=before.url, diff=self._diff(before, moved))
             else:
-                yield Change(ChangeKind.REMOVED, before.url, self._why_removed(key, before.url, now_or_none))
-        yield from (Change(ChangeKind.ADDED, state.url) for state in added.values())
+                yield Change(ChangeKind.REMOVED, before.url, self._why_removed(key, before.url, now))
 
     def _of_a_kept_page(self, before: UrlState, now: UrlState) -> Iterator[Change]:
         if origin_of(before.url) != origin_of(now.url):
@@ -95,9 +101,12 @@ class Comparison:
                 self.stale_dates.append(now.url)
             yield Change(ChangeKind.MODIFIED, now.url, diff=diff)
 
-    def _end_of(self, key: str) -> str:
-        key = former.target or key if (former := former_page(self._new, key)) else key
-        return str([key, *(row["key"] for row in self._new.chain_from(key))][-1])
+    def _end_of_redirects(self, key: str) -> str:
+        former = former_page(self._new, key)
+        if former and former.target:
+            key = former.target
+        chain = list(self._new.chain_from(key))
+        return str(chain[-1]["key"]) if chain else key
 
     def _is_a_login(self, key: str) -> bool:
         state = state_of(self._new, key)
@@ -114,7 +123,7 @@ class Comparison:
         return state.url
 
     def _key_in_the_new_home(self, url: str) -> str | None:
-        """The key of its place in the folder that the start URL now leads to, as after a new version."""
+        """The key that the page would have if it moved with the start page, as from /1.0/ to /1.1/."""
         old, new = self._home_folders
         return url_key(new + url.removeprefix(old)) if old != new and url.startswith(old) else None
 
@@ -128,16 +137,23 @@ class Comparison:
 
     def _is_a_shift(self, change: Change, page: StoredPage, kind: PageKind) -> bool:
         """Whether a list changed only in what it shows of other pages, as when a new post moves its entries along."""
-        is_a_blogs_home = page.depth == 0 and page.facts.teasers >= max(3, len(page.facts.topics))
-        if self._old is None or not (kind is PageKind.LISTING or is_a_blogs_home):
+        if self._old is None:
             return False
+        is_a_listing = kind is PageKind.LISTING
+        if change.kind in (ChangeKind.ADDED, ChangeKind.REMOVED):
+            return is_a_listing
         if change.kind is not ChangeKind.MODIFIED:
-            return change.kind in (ChangeKind.ADDED, ChangeKind.REMOVED) and kind is PageKind.LISTING
-        old, new = (run.markdown(run.page(change.url).document) for run in (self._old, self._new))
+            return False
+        is_a_blogs_home = _is_a_blogs_home(page)
+        if not is_a_listing and not is_a_blogs_home:
+            return False
+        old_page = self._old.page(change.url)
+        old, new = self._old.markdown(old_page.document), self._new.markdown(page.document)
         if is_a_blogs_home and LINK_TARGET.findall(old) == LINK_TARGET.findall(new):
             return False
-        was, now = (self._kinds[run.id].own_text.own_sentences(run.page(change.url)) for run in (self._old, self._new))
-        return _agree(was, now) and _agree(_prices(old), _prices(new))
+        old_sentences = self._kinds[self._old.id].own_text.own_sentences(old_page)
+        new_sentences = self._kinds[self._new.id].own_text.own_sentences(page)
+        return _agree(old_sentences, new_sentences) and _agree(_prices(old), _prices(new))
 
     def _diff(self, before: UrlState, now: UrlState) -> str:
         texts = self._texts(before, now)
@@ -155,27 +171,38 @@ class Comparison:
         """The page's old and new text, read in the same way. None if they cannot differ."""
         if before.document == now.document:
             return None
-        db = self._new.db
-        was, version = load_version(db, before.document), load_version(db, now.document)
-        is_restyled = self._old is not None and self._styled_by(self._old, before) != self._styled_by(self._new, now)
-        if (was.source == version.source and not is_restyled) or was.origin != version.origin:
+        old_version = load_version(self._new.db, before.document)
+        new_version = load_version(self._new.db, now.document)
+        if old_version.origin != new_version.origin:
             return None
-        old, page = self._new.markdown(before.document), self._new.text(now.url, now.document)
-        if was.extractor != version.extractor and was.origin != "markdown":
-            # Read the old HTML in the new way, so that a change of ours is not taken for one of the site's.
-            with suppress(UnreadableError):
-                old = self._read_as_now(before, now, is_rendered=was.origin == "browser")
-        if old == page.markdown or (is_restyled and _without_looks(old) == _without_looks(page.markdown)):
+        is_restyled = self._is_restyled(before, now)
+        if old_version.source == new_version.source and not is_restyled:
+            return None
+        old = self._old_text(before, now, old_version, new_version)
+        page = self._new.text(now.url, now.document)
+        if old == page.markdown:
+            return None
+        if is_restyled and _without_looks(old) == _without_looks(page.markdown):
             return None
         old = self._boilerplate.strip(page._replace(url=before.url, markdown=old))
         old_folder, new_folder = self._home_folders
         return old.replace(f"]({old_folder}", f"]({new_folder}"), self._boilerplate.strip(page)
 
-    def _styled_by(self, run: Run, state: UrlState) -> str:
-        return run.page(state.url).facts.styled_by
+    def _old_text(
+        self, before: UrlState, now: UrlState, old_version: DocumentVersion, new_version: DocumentVersion
+    ) -> str:
+        """If the extractor has changed, the old HTML is read again, so that our change is not taken for the site's."""
+        if old_version.extractor != new_version.extractor and old_version.origin != "markdown":
+            with suppress(UnreadableError):
+                return self._read_as_now(before, now, is_rendered=old_version.origin == "browser")
+        return self._new.markdown(before.document)
+
+    def _is_restyled(self, before: UrlState, now: UrlState) -> bool:
+        assert self._old
+        return self._old.page(before.url).facts.styled_by != self._new.page(now.url).facts.styled_by
 
     def _read_as_now(self, before: UrlState, now: UrlState, *, is_rendered: bool) -> str:
-        """Text that either run found to be the page's own is kept."""
+        """The old HTML through today's extractor. Text that either run restored to the page is restored here too."""
         db, how = self._new.db, self._options.extraction
         body, kind = load_source(db, before.document)
         read = partial(read_source, body, before.url, kind, how, self._layouts, is_rendered=is_rendered)
@@ -190,6 +217,7 @@ class Comparison:
 
     @cached_property
     def _spots(self) -> set[str]:
+        """The spots that change by themselves on many pages, such as a counter of visits."""
         pages = islice(self._with_another_document(), _PAGES_TO_FIND_SPOTS)
         return self_changing_spots(filter(None, (self._texts(before, now) for before, now in pages)))
 
@@ -220,23 +248,29 @@ class Comparison:
 
     @cached_property
     def _home_folders(self) -> tuple[str, str]:
-        """The old one and the new one. They are the same if the user has changed the start URL."""
+        """The start page's folder in the old run and in the new. Both are empty if the user changed the start URL."""
         assert self._old
-        old, new = (home and f"{origin_of(home)}{folder_of(home)}/" for home in (self._old.home, self._new.home))
-        return (old, new) if old and new and self._old.options["url"] == self._new.options["url"] else ("", "")
+        old, new = self._old.home, self._new.home
+        if not old or not new or self._old.options["url"] != self._new.options["url"]:
+            return "", ""
+        return f"{origin_of(old)}{folder_of(old)}/", f"{origin_of(new)}{folder_of(new)}/"
 
     @cached_property
     def _is_cut_short(self) -> bool:
         return Outcome.MAX_PAGES in self._new.outcome_counts()
 
 
+def _is_a_blogs_home(page: StoredPage) -> bool:
+    return page.depth == 0 and page.facts.teasers >= max(_MIN_TEASERS_ON_A_BLOGS_HOME, len(page.facts.topics))
+
+
 def _without_looks(markdown: str) -> str:
-    """A new style sheet may move white space and emphasis while the text stands."""
+    """Without white space and emphasis, which a new style sheet can change though the words stay the same."""
     return "".join(markdown.replace("*", "").split())
 
 
 def _agree(was: dict[str, list[str]], now: dict[str, list[str]]) -> bool:
-    """On the entries that both versions of a list have."""
+    """Whether two versions of a list say the same of each link that both have."""
     return all(was[link] == now[link] for link in was.keys() & now.keys())
 
 

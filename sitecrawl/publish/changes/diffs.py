@@ -8,6 +8,9 @@ from itertools import pairwise
 
 _MOST_PAIRS_OF_LINES = 250_000
 
+_Pair = tuple[int, int]
+"""A line's number in the old text and in the new."""
+
 
 def unified_diff(old: str, new: str, old_name: str, new_name: str) -> str:
     before, after = old.split("\n"), new.split("\n")
@@ -21,7 +24,7 @@ def unified_diff(old: str, new: str, old_name: str, new_name: str) -> str:
 
 
 class _Matcher(SequenceMatcher[str]):
-    """Lines that stand once on each side cut the page into parts, and difflib compares only the small ones."""
+    """Patience diff: lines that occur once in each text cut both into parts, and difflib compares the small parts."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         super().__init__()
@@ -30,40 +33,63 @@ class _Matcher(SequenceMatcher[str]):
     def get_matching_blocks(self) -> list[Match]:
         blocks: list[Match] = []
         for block in self._matches():
-            if blocks and (last := blocks[-1]).a + last.size == block.a and last.b + last.size == block.b:
-                blocks[-1] = Match(last.a, last.b, last.size + block.size)
+            if blocks and _is_continued_by(blocks[-1], block):
+                blocks[-1] = blocks[-1]._replace(size=blocks[-1].size + block.size)
             elif block.size:
                 blocks.append(block)
         return [*blocks, Match(len(self._old), len(self._new), 0)]
 
     def _matches(self) -> Iterator[Match]:
         old, new = self._old, self._new
-        for (a, b), (next_a, next_b) in pairwise([(-1, -1), *_anchors(old, new), (len(old), len(new))]):
-            left, right = old[a + 1 : next_a], new[b + 1 : next_b]
-            if len(left) * len(right) > _MOST_PAIRS_OF_LINES:
-                same = (n for n, (one, other) in enumerate(zip(left, right, strict=False)) if one == other)
-                yield from (Match(a + 1 + n, b + 1 + n, 1) for n in same)
-            elif left and right:
-                found = SequenceMatcher(None, left, right).get_matching_blocks()
-                yield from (Match(a + 1 + each.a, b + 1 + each.b, each.size) for each in found)
-            yield Match(next_a, next_b, int(next_a < len(old)))
+        cuts = [(-1, -1), *_unique_lines_in_order(old, new), (len(old), len(new))]
+        for (a, b), (next_a, next_b) in pairwise(cuts):
+            for match in _matches_in_a_part(old[a + 1 : next_a], new[b + 1 : next_b]):
+                yield Match(a + 1 + match.a, b + 1 + match.b, match.size)
+            if next_a < len(old):
+                yield Match(next_a, next_b, 1)
 
 
-def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """The longest run of such lines that is in the same order on both sides, as patience diff finds it."""
+def _is_continued_by(block: Match, following: Match) -> bool:
+    return block.a + block.size == following.a and block.b + block.size == following.b
+
+
+def _matches_in_a_part(old: list[str], new: list[str]) -> list[Match]:
+    """A part that is too large for difflib is compared line by line."""
+    if not old or not new:
+        return []
+    if len(old) * len(new) > _MOST_PAIRS_OF_LINES:
+        return [Match(n, n, 1) for n, (one, other) in enumerate(zip(old, new, strict=False)) if one == other]
+    return SequenceMatcher(None, old, new).get_matching_blocks()
+
+
+def _unique_lines_in_order(old: list[str], new: list[str]) -> list[_Pair]:
+    """As many as possible of the lines that occur once in each text, such that both have them in the same order."""
     in_old, in_new = Counter(old), Counter(new)
-    places = {line: number for number, line in enumerate(new) if in_old[line] == in_new[line] == 1}
-    ends: list[tuple[int, int]] = []
-    before: dict[tuple[int, int], tuple[int, int] | None] = {}
-    for pair in ((number, places[line]) for number, line in enumerate(old) if line in places):
+    new_numbers = {line: number for number, line in enumerate(new) if in_old[line] == in_new[line] == 1}
+    return _longest_increasing([(number, new_numbers[line]) for number, line in enumerate(old) if line in new_numbers])
+
+
+def _longest_increasing(pairs: list[_Pair]) -> list[_Pair]:
+    """The longest subsequence in which the second numbers increase."""
+    ends: list[_Pair] = []  # The lowest end of a subsequence of each length.
+    predecessor: dict[_Pair, _Pair | None] = {}
+    for pair in pairs:
         length = bisect_left(ends, pair[1], key=lambda end: end[1])
-        before[pair], ends[length : length + 1] = ends[length - 1] if length else None, [pair]
-    run, step = [], ends[-1] if ends else None
+        predecessor[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    longest = []
+    step = ends[-1] if ends else None
     while step:
-        run.append(step)
-        step = before[step]
-    return run[::-1]
+        longest.append(step)
+        step = predecessor[step]
+    return longest[::-1]
 
 
 def _span(start: int, end: int) -> str:
-    return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
+    """A range of lines as a hunk's header writes it."""
+    length = end - start
+    if length == 0:
+        return f"{start},0"
+    if length == 1:
+        return str(end)
+    return f"{start + 1},{length}"

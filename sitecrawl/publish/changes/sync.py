@@ -42,7 +42,7 @@ def _synced_run(store: Store, name: int | str, file: str) -> int:
 
 
 def _lacks_rows(run: Run, file: str) -> bool:
-    """A run may have pages and, with --chunks, still no chunk: none of its pages is in an index."""
+    """Whether the file's rows are unknown. With --chunks, no chunk is no proof of that: no page may be in an index."""
     if file == "chunks" and not run.options["chunks"]:
         return not has_lines(run, "chunks")
     return not has_lines(run, "pages")

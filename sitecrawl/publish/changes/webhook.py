@@ -2,6 +2,7 @@
 
 import json
 import time
+from http import HTTPStatus
 from http.client import HTTPException
 from itertools import islice
 from urllib.error import HTTPError
@@ -14,7 +15,7 @@ from sitecrawl.options import FetchOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.version import __version__
 
-_MAX_URLS = 100
+_MAX_URLS_OF_A_KIND = 100
 _PAUSES = (1, 2, 4)
 _LONGEST_PAUSE = 30
 
@@ -28,27 +29,38 @@ class _NoRedirects(HTTPRedirectHandler):
 
 def post_changes(address: str, site: str, run: int, changes: ChangeSet, options: FetchOptions) -> Notice | None:
     """A warning if it could not be delivered."""
-    counts = {kind.value: changes.counts[kind] for kind in ChangeKind} | {"unchanged": changes.unchanged}
-    # Slack shows `text`, and Discord `content`.
-    summary: dict[str, object] = dict.fromkeys(("text", "content"), f"{site}: {changes}")
-    summary |= {"site": site, "run": run, "counts": counts}
-    for kind in ChangeKind:
-        summary[kind] = [change.url for change in islice(changes.of_kind(kind), _MAX_URLS)]
+    body = json.dumps(_summary(site, run, changes)).encode()
     headers = {"Content-Type": "application/json", "User-Agent": f"sitecrawl/{__version__}"}
     opener = build_opener(
         _NoRedirects, ProxyHandler(environment_proxies()), HTTPSHandler(context=tls_context(options.ca_file))
     )
     for pause in (*_PAUSES, 0):
         try:
-            opener.open(Request(address, json.dumps(summary).encode(), headers), timeout=options.timeout).close()
+            opener.open(Request(address, body, headers), timeout=options.timeout).close()
         except HTTPError as error:
-            problem, asked = f"HTTP {error.code}", error.headers.get("Retry-After", "")
-            if error.code < 500 and error.code not in (408, 429):
+            problem = f"HTTP {error.code}"
+            if not pause or not _may_succeed_later(error.code):
                 break
-            time.sleep(pause and min(int(asked) if asked.isdecimal() else pause, _LONGEST_PAUSE))
+            asked = error.headers.get("Retry-After", "")
+            time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
         except (OSError, HTTPException):
             problem = "no answer"
             time.sleep(pause)
         else:
             return None
     return Notice(f"The webhook failed ({problem}); the changes are in changes.json", urgent=True, even_if_quiet=True)
+
+
+def _summary(site: str, run: int, changes: ChangeSet) -> dict[str, object]:
+    counts = {kind.value: changes.counts[kind] for kind in ChangeKind} | {"unchanged": changes.unchanged}
+    line = f"{site}: {changes}"
+    # Slack shows `text`, and Discord `content`.
+    summary: dict[str, object] = {"text": line, "content": line, "site": site, "run": run, "counts": counts}
+    for kind in ChangeKind:
+        summary[kind] = [change.url for change in islice(changes.of_kind(kind), _MAX_URLS_OF_A_KIND)]
+    return summary
+
+
+def _may_succeed_later(status: int) -> bool:
+    is_a_server_error = status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    return is_a_server_error or status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)

@@ -107,9 +107,12 @@ def _judge_dates(minutes: Counter[int]) -> LastmodVerdict:
     if minutes.total() < _MIN_DATES_TO_JUDGE:
         return "too-few"
     times = sorted(minutes)
-    before = [0, *accumulate(minutes[time] for time in times)]
-    most = max(before[bisect_right(times, time + _BUILD_MINUTES)] - before[n] for n, time in enumerate(times))
-    return "build-time" if most >= _BUILD_SHARE * minutes.total() else "real"
+    dates_before = [0, *accumulate(minutes[time] for time in times)]
+    most_in_an_hour = 0
+    for start, time in enumerate(times):
+        end = bisect_right(times, time + _BUILD_MINUTES)
+        most_in_an_hour = max(most_in_an_hour, dates_before[end] - dates_before[start])
+    return "build-time" if most_in_an_hour >= _BUILD_SHARE * minutes.total() else "real"
 
 
 def _priority_stats(priorities: Counter[float]) -> PriorityStats:

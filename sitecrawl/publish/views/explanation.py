@@ -10,7 +10,9 @@ from sitecrawl.extract.page import dropped_from
 from sitecrawl.models import Outcome, proven_among
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
-from sitecrawl.publish.outline import Section
+from sitecrawl.publish.edits import with_left_out
+from sitecrawl.publish.outline import Entry, Section
+from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.site import PublishedSite, stored_site
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import load_document, load_source
@@ -19,9 +21,9 @@ from sitecrawl.snapshot.history import change_of
 from sitecrawl.snapshot.layouts import layouts_of
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.snapshot.store import Store
-from sitecrawl.web.urls import resolve, route_in, url_key, without_login
+from sitecrawl.web.urls import origin_of, resolve, route_in, url_key, without_login
 
-_LONGEST_PATH = 1000
+_MAX_REFERRERS = 1000
 
 
 def explain(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
@@ -59,6 +61,7 @@ def dropped_text(store: Store, given: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def url_meant(given: str, run: Run) -> tuple[str, Scope]:
+    """The URL that the user means by `given`, which may be a path or lack its scheme; and the run's scope."""
     options = CrawlOptions.restore(run.options)
     scope = options.scope(run.home)
     is_host = "://" not in given and scope.holds_site_of(resolve(f"https://{given}") or "https://-/")
@@ -68,22 +71,21 @@ def url_meant(given: str, run: Run) -> tuple[str, Scope]:
             f"Cannot use {without_login(given)!r} as the URL; give a web address, or a path like /docs/intro."
         )
     url = options.preview_map.to_public(url) + route_in(given.partition("#")[2])
+    return _as_the_run_spells_it(url, run), scope
+
+
+def _as_the_run_spells_it(url: str, run: Run) -> str:
+    """With a final slash added or removed, if the run saw only that form."""
+    is_the_root = url == f"{origin_of(url)}/"
+    if is_the_root or run.record(url):
+        return url
     other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
-    return other if not run.record(url) and other.count("/") > 2 and run.record(other) else url, scope
+    return other if run.record(other) else url
 
 
 def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]]]:
     yield "Outcome", [f"{record.outcome}: {record.detail}" if record.detail else record.outcome]
-    yield (
-        "Status",
-        [
-            f"HTTP {record.status}"
-            if record.status
-            else "no answer"
-            if record.outcome is Outcome.FAILED
-            else "not requested"
-        ],
-    )
+    yield "Status", [_status_of(record)]
     yield "Depth", [str(record.depth)]
     yield "Found through", _path_to(run, record)
     yield "Leads to", list(_targets(run, record.url))
@@ -96,37 +98,55 @@ def _of_a_seen_url(run: Run, record: UrlRecord) -> Iterator[tuple[str, list[str]
         yield "Warnings", [f"{message}: {detail}".rstrip(": ") for message, detail in facts.warnings]
 
 
+def _status_of(record: UrlRecord) -> str:
+    if record.status:
+        return f"HTTP {record.status}"
+    return "no answer" if record.outcome is Outcome.FAILED else "not requested"
+
+
 def _in_the_outline(site: PublishedSite, url: str) -> Iterator[tuple[str, list[str]]]:
-    kind = site.kinds.of(site.run.page(url))
     for variant, outline in site.outlines.items():
-        for section in [*outline.sections, Section("", outline.left_out)]:
+        for section in with_left_out(outline):
             for entry in section.entries:
-                if entry.url != url or not entry.document:
-                    continue
-                yield "Title", _with_rule(entry.title, entry.title_rule)
-                yield "Note", _with_rule(entry.note, entry.note_rule)
-                yield "Kind", _with_rule(kind.kind, kind.rule)
-                yield "Section", _with_rule(section.name or "none", section.rule)
-                groups = reversed(list(entry.group.lineage())) if entry.group and section.name else ()
-                yield "Stands under", [f"{group.name} [{group.signal}]" for group in groups]
-                yield "Index", [", ".join(filter(None, variant))] if any(variant) else []
+                if entry.url == url and entry.document:
+                    yield from _of_an_entry(site, entry, section, variant)
         if outline.home == url:
             yield "Site's name", _with_rule(outline.name, outline.name_rule)
             yield "Summary", _with_rule(outline.summary, outline.summary_rule)
 
 
+def _of_an_entry(
+    site: PublishedSite, entry: Entry, section: Section, variant: Variant
+) -> Iterator[tuple[str, list[str]]]:
+    kind = site.kinds.of(site.run.page(entry.url))
+    groups = list(entry.group.lineage()) if entry.group and section.name else []
+    yield "Title", _with_rule(entry.title, entry.title_rule)
+    yield "Note", _with_rule(entry.note, entry.note_rule)
+    yield "Kind", _with_rule(kind.kind, kind.rule)
+    yield "Section", _with_rule(section.name, section.rule)
+    yield "Stands under", [f"{group.name} [{group.signal}]" for group in reversed(groups)]
+    yield "Index", [", ".join(filter(None, variant))] if any(variant) else []
+
+
 def _with_rule(text: str, rule: str) -> list[str]:
-    return [f"{text or 'none'} [{rule}]" if rule else text or "none"]
+    text = text or "none"
+    return [f"{text} [{rule}]" if rule else text]
 
 
 def _path_to(run: Run, record: UrlRecord) -> list[str]:
+    """The chain of referrers that led to a URL, from its start."""
     steps: list[str] = []
-    step: UrlRecord | None = record
-    while step and step.referrer and len(steps) < _LONGEST_PATH:
-        referrer, step = step.referrer, run.record(step.referrer)
-        kind = " (a sitemap)" if step is None else " (a redirect)" if step.outcome is Outcome.REDIRECT else ""
-        steps.append(referrer + kind)
-    return steps[::-1] or ["the start URL" if record.depth == 0 else "a list of URLs"]
+    referrer = record.referrer
+    while referrer and len(steps) < _MAX_REFERRERS:
+        source = run.record(referrer)
+        if source is None:
+            steps.append(f"{referrer} (a sitemap)")
+            break
+        steps.append(f"{referrer} (a redirect)" if source.outcome is Outcome.REDIRECT else referrer)
+        referrer = source.referrer
+    if steps:
+        return steps[::-1]
+    return ["the start URL" if record.depth == 0 else "a list of URLs"]
 
 
 def _targets(run: Run, url: str) -> Iterator[str]:
@@ -138,5 +158,7 @@ def _history(store: Store, url: str) -> Iterator[str]:
     for run in store.published_runs():
         record = run.record(url)
         change = change_of(run, record.url if record else url)
-        what = f", {change.kind} {f'({change.note})' if change.note else ''}".rstrip() if change else ""
-        yield f"run {run.id}, {run.started}: {record.outcome if record else 'not seen'}{what}"
+        line = f"run {run.id}, {run.started}: {record.outcome if record else 'not seen'}"
+        if change:
+            line += f", {change.kind} ({change.note})" if change.note else f", {change.kind}"
+        yield line

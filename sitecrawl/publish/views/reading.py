@@ -25,7 +25,10 @@ def read(directory: Path, given: str, run_name: int | str | None = None) -> str:
 
 def place_named_in(given: str, url: str) -> str:
     """The fragment of `given`, unless that is the route of the page at `url`."""
-    return given.split("#", url.count("#") + 1)[-1] if given.count("#") > url.count("#") else ""
+    marks_of_the_route = url.count("#")
+    if given.count("#") <= marks_of_the_route:
+        return ""
+    return given.split("#", marks_of_the_route + 1)[-1]
 
 
 def _places_in(directory: Path, run: Run, url: str, *, is_latest: bool) -> Places | None:

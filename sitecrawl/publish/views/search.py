@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from sitecrawl.models import PageKind, PublishedPage
-from sitecrawl.publish.places import names_defined_by
+from sitecrawl.publish.places import Place, names_defined_by
 from sitecrawl.publish.site import PublishedSite, stored_site
 from sitecrawl.snapshot.database import PRIVATE_FOLDER
 from sitecrawl.snapshot.run import Run
@@ -25,19 +25,18 @@ from sitecrawl.version import __version__
 from sitecrawl.web.urls import resolve
 
 _LINK = re.compile(r"\[((?:\\.|`[^`]*`|[^\[\]\\`]){1,200})\]\((http[^\s)#]*)#?([^\s)]*)\)")
-_AN_INDEX = 0.5
-_MOST_LABELS = 50
-_URLS_KEPT = 20_000
+_LINK_SHARE_OF_A_TABLE_OF_CONTENTS = 0.5
+_MAX_LABELS_OF_A_PLACE = 50
+_CACHED_URLS = 20_000
 
 
 @contextmanager
 def open_index(directory: Path) -> Iterator[SearchIndex]:
     with open_for_reading(directory) as store:
         run = store.kept()
-        stamp = hashlib.sha256(
-            json.dumps([__version__, FORMAT, run.id, run.started, run.options]).encode()
-        ).hexdigest()[:12]
-        path = directory / PRIVATE_FOLDER / f"search-{stamp}.db"
+        made_from = json.dumps([__version__, FORMAT, run.id, run.started, run.options])
+        digest = hashlib.sha256(made_from.encode()).hexdigest()[:12]
+        path = directory / PRIVATE_FOLDER / f"search-{digest}.db"
         if not path.exists():
             _build(run, path)
         with closing(SearchIndex(path)) as index:
@@ -65,30 +64,51 @@ def _labels_of_links(site: PublishedSite) -> dict[str, dict[str, list[str]]]:
     """By the URL and the fragment that they lead to. A table of contents only repeats headings, and is left out."""
     labels = defaultdict[str, dict[str, list[str]]](dict)
 
-    @lru_cache(_URLS_KEPT)
+    @lru_cache(_CACHED_URLS)
     def published_at(address: str) -> str | None:
-        url = resolve(address)  # One inside code is as its author typed it.
+        url = resolve(address)  # A link inside code was never resolved, and may be malformed.
         return site.run.published_url_for(url) if url else None
 
     for page in site.pages():
-        if not page.section or site.run.page(page.url).facts.link_share >= _AN_INDEX:
+        if not page.section or site.run.page(page.url).facts.link_share >= _LINK_SHARE_OF_A_TABLE_OF_CONTENTS:
             continue
         for label, address, fragment in set(_LINK.findall(page.markdown)):
             if url := published_at(address):
                 own = labels[url].setdefault(unquote(fragment), [])
-                own += [without_markup(label)] if len(own) < _MOST_LABELS else []
+                if len(own) < _MAX_LABELS_OF_A_PLACE:
+                    own.append(without_markup(label))
     return labels
 
 
 def _indexed(
     site: PublishedSite, page: PublishedPage, labels: dict[str, list[str]]
 ) -> tuple[IndexedPage, list[IndexedPlace]]:
-    is_history = page.kind == PageKind.RELEASE_NOTES or bool(site.version_of(page.url))
-    facts = page.url, page.title, page.description, page.section, page.tokens, page.kind, is_history, page.markdown
-    places, indexed = site.places_in(page), []
-    for place in places.all if page.section else ():
-        ids = {*filter(None, place.ids), *([] if place.parent else [""])}
-        own_labels = sorted(label for name in ids for label in labels.get(name, ()))
-        text, names = without_markup("\n".join(place.own_lines)), names_defined_by(place.name or page.title)
-        indexed.append(IndexedPlace(place.path, place.anchor, text, names, own_labels))
-    return IndexedPage(*facts, places.anchors()), indexed
+    """A page that is in no section gets no places, so it can be read but is never a hit."""
+    places = site.places_in(page)
+    indexed = IndexedPage(
+        url=page.url,
+        title=page.title,
+        description=page.description,
+        section=page.section,
+        tokens=page.tokens,
+        kind=page.kind,
+        is_history=page.kind == PageKind.RELEASE_NOTES or bool(site.version_of(page.url)),
+        markdown=page.markdown,
+        anchors=places.anchors(),
+    )
+    if not page.section:
+        return indexed, []
+    return indexed, [_indexed_place(place, page.title, labels) for place in places.all]
+
+
+def _indexed_place(place: Place, title: str, labels: dict[str, list[str]]) -> IndexedPlace:
+    fragments = set(filter(None, place.ids))
+    if place.parent is None:
+        fragments.add("")  # A link without a fragment leads to the page itself.
+    return IndexedPlace(
+        path=place.path,
+        anchor=place.anchor,
+        text=without_markup("\n".join(place.own_lines)),
+        names=names_defined_by(place.name or title),
+        labels=sorted(label for fragment in fragments for label in labels.get(fragment, ())),
+    )

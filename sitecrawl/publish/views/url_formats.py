@@ -15,11 +15,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_listing(listing: Listing, options: UrlsOptions, out: TextIO) -> None:
-    extras = [
-        *(["status", "detail"] if options.check else []),
-        *(["excerpt"] if options.excerpt else []),
-        *(["group"] if options.group else []),
-    ]
+    extras = _extra_columns(options)
     match options.format:
         case "text":
             out.writelines(_text(listing, [name for name in extras if name != "detail"]))
@@ -28,10 +24,7 @@ def write_listing(listing: Listing, options: UrlsOptions, out: TextIO) -> None:
         case "jsonl":
             out.writelines(f"{record}\n" for record in _json_records(listing, extras))
         case "csv":
-            columns = ["url", "lastmod", "changefreq", "priority", *extras]
-            writer = csv.writer(out, lineterminator="\n")
-            writer.writerow(columns)
-            writer.writerows([_inert(getattr(row, name)) for name in columns] for row in listing)
+            _write_csv(listing, extras, out)
         case "markdown":
             out.writelines(markdown_lines(listing, options))
 
@@ -39,6 +32,17 @@ def write_listing(listing: Listing, options: UrlsOptions, out: TextIO) -> None:
 def group_counts(listing: Listing) -> dict[str, int]:
     counts = Counter(row.group for row in listing) if listing.grouping.names else Counter()
     return {name: counts[name] for name in listing.grouping.names}
+
+
+def _extra_columns(options: UrlsOptions) -> list[str]:
+    extras = []
+    if options.check:
+        extras += ["status", "detail"]
+    if options.excerpt:
+        extras.append("excerpt")
+    if options.group:
+        extras.append("group")
+    return extras
 
 
 def _text(listing: Listing, extras: list[str]) -> Iterator[str]:
@@ -72,6 +76,14 @@ def _json_records(rows: Iterable[ListedUrl], extras: list[str]) -> Iterator[str]
         for name in extras:
             record[name] = getattr(row, name)
         yield json.dumps(record)
+
+
+def _write_csv(listing: Listing, extras: list[str], out: TextIO) -> None:
+    columns = ["url", "lastmod", "changefreq", "priority", *extras]
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(columns)
+    for row in listing:
+        writer.writerow(_inert(getattr(row, name)) for name in columns)
 
 
 def _inert(cell: object) -> object:

@@ -31,20 +31,26 @@ class Addresses:
             self._copies_by_key.setdefault(hash(loose_key(entry.url)), self.markdown_copies[entry])
 
     def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
-        """An llms.txt covers the path that it is at, so it goes in the folder that its pages share, if they do."""
+        """The path of a further llms.txt. One covers the folder that it is in, so it goes where its pages are.
+
+        If they share no folder, or that has an index already, it goes under `sections/`.
+        """
         shared = shared_start(segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document)
         # A version's index belongs in its folder, though only a few of its pages may differ from the main version's.
-        shared = shared[: shared.index(name) + 1] if name in shared else shared
-        own, above = safe_folder(list(filter(None, shared))), posixpath.dirname(parent)
-        made_up = f"{above if above.startswith('sections/') else posixpath.join('sections', above)}/{slug(name)}/"
-        return self._paths.index(*([own] if own else []), made_up.replace("//", "/"))
+        if name in shared:
+            shared = shared[: shared.index(name) + 1]
+        own = safe_folder(list(filter(None, shared)))
+        above = posixpath.dirname(parent)
+        if not above.startswith("sections/"):
+            above = posixpath.join("sections", above)
+        made_up = posixpath.join(above, slug(name), "")
+        return self._paths.index(own, made_up) if own else self._paths.index(made_up)
 
     def to_file(self, name: str, index: str) -> str:
-        return (
-            self.base + quote(name)
-            if self._is_public
-            else quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{index}")))
-        )
+        """The link from the file `index` to our file `name`."""
+        if self._is_public:
+            return self.base + quote(name)
+        return quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{index}")))
 
     def to_copy_of(self, url: str, source: str) -> str | None:
         """From the file `source` to the Markdown copy of the page at `url`, if it has one."""

@@ -11,11 +11,14 @@ from typing import NamedTuple
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.places import Place, Places
 from sitecrawl.text.markdown import heading_level, without_link_targets
-from sitecrawl.text.plain import escape_inline, estimate_tokens
+from sitecrawl.text.plain import BYTES_PER_TOKEN, escape_inline, estimate_tokens
 
 # Ever finer places to cut what is too long: after a blank line, a line, a sentence, a word.
 _CUTS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?。] )|(?<=。)", r"(?<= )")
-_TINY = 25
+_TINY_SECTION_TOKENS = 25
+_ID_LENGTH = 20
+_TABLE_HEADER_LINES = 2
+_MAX_BYTES_OF_A_CHARACTER = 4
 _FENCED = re.compile(r"^(?:[ >]|- |\d+\. )*(`{3,})[^`\n]*\n.*?^[ >]*\1$", re.MULTILINE | re.DOTALL)
 
 
@@ -51,18 +54,41 @@ class _Part(NamedTuple):
     headings: list[str]
 
 
+class _Piece(NamedTuple):
+    """A piece of a part that was too long, and where it stands."""
+
+    markdown: str
+    line: int
+    starts_a_line: bool
+    is_last: bool
+
+
 def chunks_of(page: PublishedPage, places: Places, limit: int) -> Iterator[Chunk]:
     """An id depends on the URL, the headings and the place under them, so an edit elsewhere leaves it alone."""
-    seen, of_page = Counter[str](), (page.section, page.kind, page.language, page.lastmod, page.published)
+    seen = Counter[str]()
     positions = count()
     for part in _with_tiny_ones_joined(places, list(_sections(places)), limit):
         name = "\n".join([page.url, *part.place.path])
-        for markdown, place in _standing_alone(places, part, limit):
+        heading_path = " > ".join([page.title, *part.headings])
+        for markdown, place in _split_to_fit(places, part, limit):
             seen[name] += 1
-            own = estimate_tokens(markdown), _digest(markdown), markdown
-            fields = (_digest(f"{name}\n{seen[name]}")[:20], page.url, page.title, part.headings, *own, *of_page)
-            text = f"{' > '.join([page.title, *part.headings])}\n\n{without_link_targets(markdown)}"
-            yield Chunk(*fields, position=next(positions), anchor=place.anchor, text=text)
+            yield Chunk(
+                id=_digest(f"{name}\n{seen[name]}")[:_ID_LENGTH],
+                url=page.url,
+                title=page.title,
+                headings=part.headings,
+                tokens=estimate_tokens(markdown),
+                content_hash=_digest(markdown),
+                markdown=markdown,
+                section=page.section,
+                kind=page.kind,
+                language=page.language,
+                lastmod=page.lastmod,
+                published=page.published,
+                position=next(positions),
+                anchor=place.anchor,
+                text=f"{heading_path}\n\n{without_link_targets(markdown)}",
+            )
 
 
 def _sections(places: Places) -> Iterator[_Part]:
@@ -79,11 +105,11 @@ def _sections(places: Places) -> Iterator[_Part]:
 
 
 def _with_tiny_ones_joined(places: Places, sections: list[_Part], limit: int) -> list[_Part]:
-    """Tiny neighbours under one parent have that parent's headings."""
+    """Joins tiny neighbours under one parent, up to half the limit. The joined part gets the parent's headings."""
     parts: list[_Part] = []
     follows_a_tiny_one = False
     for section in sections:
-        is_tiny = _tokens_in(places, section.start, section.end) < _TINY
+        is_tiny = _tokens_in(places, section.start, section.end) < _TINY_SECTION_TOKENS
         may_join = is_tiny and follows_a_tiny_one and parts[-1].place.parent is section.place.parent
         if may_join and _tokens_in(places, parts[-1].start, section.end) <= limit // 2:
             parts[-1] = parts[-1]._replace(end=section.end, headings=section.headings[:-1])
@@ -93,28 +119,47 @@ def _with_tiny_ones_joined(places: Places, sections: list[_Part], limit: int) ->
     return parts
 
 
-def _standing_alone(places: Places, part: _Part, limit: int) -> Iterator[tuple[str, Place]]:
-    """Its pieces, each with the place that it starts in. One inside a table or a definition repeats its head."""
+def _split_to_fit(places: Places, part: _Part, limit: int) -> Iterator[tuple[str, Place]]:
+    """The Markdown of each chunk of a part, with the place that it starts in.
+
+    So that it can be read alone, a chunk that starts inside a table or a definition repeats the header or the term.
+    """
     markdown = "\n".join(places.lines[part.start : part.end]).strip("\n")
     if estimate_tokens(markdown) <= limit:
         yield markdown, part.place
         return
     heads = _heads_by_line(places, part)
-    headings = "\n".join(places.lines[part.start : part.place.start + 1]) if places.lines[part.start][:1] == "#" else ""
-    reserved = max(estimate_tokens(f"{head}\n\n") for head in [headings, *heads.values()])
-    at, line, waiting = 0, part.start, ""
-    for piece in packed(markdown, max(limit - reserved, limit // 2)):
-        found = markdown.index(piece, at)
-        line += markdown.count("\n", at, found)
-        is_first, starts_a_line = not at or bool(waiting), markdown[found - 1 : found] in ("", "\n")
-        place = part.place if is_first else places.at_line(line)
-        head = "" if is_first or (starts_a_line and line == place.start) else heads.get(line, "")
-        if _is_bare(piece.split("\n")) and found + len(piece) < len(markdown):
-            waiting += f"{piece}\n\n"
+    room = max(limit - _tokens_to_reserve(places, part, heads), limit // 2)
+    bare_headings = ""
+    for number, piece in enumerate(_located_pieces(markdown, room, part.start)):
+        if not piece.is_last and _is_bare(piece.markdown.split("\n")):
+            bare_headings += f"{piece.markdown}\n\n"
+        elif number == 0 or bare_headings:
+            yield bare_headings + piece.markdown, part.place
+            bare_headings = ""
         else:
-            yield waiting + head + piece, place
-            waiting = ""
-        at, line = found + len(piece), line + piece.count("\n")
+            place = places.at_line(piece.line)
+            opens_the_place = piece.starts_a_line and piece.line == place.start
+            head = "" if opens_the_place else heads.get(piece.line, "")
+            yield head + piece.markdown, place
+
+
+def _tokens_to_reserve(places: Places, part: _Part, heads: dict[int, str]) -> int:
+    """The size of the longest text that may be put before a piece."""
+    headings = ""
+    if places.lines[part.start].startswith("#"):
+        headings = "\n".join(places.lines[part.start : part.place.start + 1])
+    return max(estimate_tokens(f"{head}\n\n") for head in [headings, *heads.values()])
+
+
+def _located_pieces(markdown: str, limit: int, first_line: int) -> Iterator[_Piece]:
+    end, line = 0, first_line
+    for text in packed(markdown, limit):
+        start = markdown.index(text, end)
+        line += markdown.count("\n", end, start)
+        end = start + len(text)
+        yield _Piece(text, line, starts_a_line=start == 0 or markdown[start - 1] == "\n", is_last=end == len(markdown))
+        line += text.count("\n")
 
 
 def _heads_by_line(places: Places, part: _Part) -> dict[int, str]:
@@ -127,11 +172,15 @@ def _heads_by_line(places: Places, part: _Part) -> dict[int, str]:
         is_a_row = line.lstrip(" >").startswith("|")
         if head := term + ("".join(header) if is_a_row else ""):
             heads[number] = head
-        header = [*header, f"{line}\n"][:2] if is_a_row else []
+        if not is_a_row:
+            header = []
+        elif len(header) < _TABLE_HEADER_LINES:
+            header.append(f"{line}\n")
     return heads
 
 
 def _is_bare(lines: list[str]) -> bool:
+    """Whether there is nothing but headings."""
     return all(heading_level(line) for line in lines if line.strip())
 
 
@@ -143,8 +192,9 @@ def packed(markdown: str, limit: int) -> Iterator[str]:
     """Parts of at most `limit` tokens, but for code blocks that are longer by themselves."""
     part: list[str] = []
     size = 0
-    for piece in _pieces(markdown, 4 * limit):
-        if size + len(piece.encode()) > 4 * limit and "".join(part).strip():
+    max_bytes = BYTES_PER_TOKEN * limit
+    for piece in _fragments(markdown, max_bytes):
+        if size + len(piece.encode()) > max_bytes and "".join(part).strip():
             yield "".join(part).strip("\n")
             part, size = [], 0
         part.append(piece)
@@ -153,21 +203,27 @@ def packed(markdown: str, limit: int) -> Iterator[str]:
         yield text
 
 
-def _pieces(markdown: str, size: int) -> Iterator[str]:
+def _fragments(markdown: str, max_bytes: int) -> Iterator[str]:
+    """Each code block whole, and the text between them cut to size."""
     at = 0
     for code in _FENCED.finditer(markdown):
-        yield from _cut(markdown[at : code.start()], size, 0)
+        yield from _cut(markdown[at : code.start()], max_bytes, 0)
         yield code[0]
         at = code.end()
-    yield from _cut(markdown[at:], size, 0)
+    yield from _cut(markdown[at:], max_bytes, 0)
 
 
-def _cut(text: str, size: int, level: int) -> Iterator[str]:
+def _cut(text: str, max_bytes: int, level: int) -> Iterator[str]:
+    """Cuts at `_CUTS[level]`, and what is still too long at the finer ones. The last resort is inside a word."""
     if level == len(_CUTS):
-        yield from (text[n : n + size // 4] for n in range(0, len(text), size // 4))
+        length = max_bytes // _MAX_BYTES_OF_A_CHARACTER
+        yield from (text[n : n + length] for n in range(0, len(text), length))
         return
-    for piece in re.split(_CUTS[level], text):
-        yield from [piece] if len(piece.encode()) <= size else _cut(piece, size, level + 1)
+    for fragment in re.split(_CUTS[level], text):
+        if len(fragment.encode()) <= max_bytes:
+            yield fragment
+        else:
+            yield from _cut(fragment, max_bytes, level + 1)
 
 
 def _digest(text: str) -> str:

@@ -1,9 +1,9 @@
 """Which files a run publishes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import PurePosixPath
 
 from sitecrawl.events import Notice, WrittenFile
 from sitecrawl.models import PublishedPage
@@ -23,29 +23,28 @@ from sitecrawl.storage.folder import Folder
 from sitecrawl.storage.workspace import Workspace
 from sitecrawl.web.urls import origin_of
 
-_PART_OF_A_FULL_FILE = re.compile(r"llms-full-\d+\.txt$")
-
 
 def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None = None) -> list[WrittenFile]:
-    """A `copy` gets the files in place of the workspace's own folder, and only those that belong on the site."""
-    store, place = workspace.store, copy.identity() if copy else ""
+    """With `copy`, the files go to that folder instead, and only those that are meant to be served."""
+    store = workspace.store
+    destination = copy.identity() if copy else ""
     with StagedFolder(copy or workspace.folder) as staged:
         _stage_sitemaps(site, staged)
         LlmsFiles(site, staged).write()
         if not copy:
             _stage_records(site, store, staged)
-        earlier = store.own_files(place)
+        earlier = store.own_files(destination)
         if not site.options.force:
             staged.refuse_to_replace_foreign_pages(earlier)
         for name, kept in staged.set_aside_foreign_files(earlier, workspace.folder):
             message = "A file that sitecrawl did not write was replaced; if you need it, take the copy"
             site.warn([Notice(message, f"{name} (kept as {kept})")])
         # Recorded as ours before they are moved in, so that after a kill no file of ours is taken for the user's.
-        store.set_own_files(place, earlier | staged.digests)
+        store.set_own_files(destination, earlier | staged.digests)
         workspace.checkpoint()
         with workspace.replacing_files:
             written = staged.commit(earlier)
-        store.set_own_files(place, staged.digests)
+        store.set_own_files(destination, staged.digests)
         site.warn(_removal_notices(staged.removed, site.options))
         return written
 
@@ -57,7 +56,7 @@ def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[No
             flag = "--pages"
         elif name == "chunks.jsonl":
             flag = "--chunks"
-        elif _PART_OF_A_FULL_FILE.search(name) and options.full and not options.split_tokens:
+        elif PurePosixPath(name).match("llms-full-*.txt") and options.full and not options.split_tokens:
             flag = "--split-tokens"
         else:
             continue
@@ -69,7 +68,9 @@ def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
     is_home, entries = site.scope.holds_site_of, site.run.sitemap_entries
     translations = Translations(site.run)
     write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), site.base, translations=translations)
-    others = (entry for entry in entries() if not is_home(entry[0])) if site.options.allow_host else ()
+    if not site.options.allow_host:
+        return
+    others = (entry for entry in entries() if not is_home(entry[0]))
     for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
         write_sitemap(folder, listed, f"{origin}/", safe_folder(host_folder(origin)), translations)
 
@@ -80,7 +81,8 @@ def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> N
     def counted_pages() -> Iterator[PublishedPage]:
         for variant, outline in site.outlines.items():
             for page in site.pages_of(outline):
-                tokens[page.section] += page.tokens if variant == MAIN and page.section else 0
+                if variant == MAIN and page.section:
+                    tokens[page.section] += page.tokens
                 yield page
 
     with folder.open("pages.jsonl") as file:

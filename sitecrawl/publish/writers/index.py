@@ -13,7 +13,15 @@ from sitecrawl.publish.writers.addresses import Addresses
 from sitecrawl.text.plain import counted, escape_inline, markdown_line, shorten
 
 _LONGEST_NAME = 60
-_BRIEF_NOTE = 90
+_LONGEST_BRIEF_NOTE = 90
+_SHORTEST_BRIEF_LINE = 45
+_TITLE_OF_AN_OVERLONG_LINE = 40
+# The site's name and its summary may each take a tenth of the budget, its details twice that, and one link a quarter.
+_HEADINGS_IN_A_BUDGET = 10
+_LONGEST_LINES_IN_A_BUDGET = 4
+_MIN_PARTS = 2
+# Numbered parts are filled only so far that each still fits once it has an opening of its own.
+_SPARE_PARTS_FACTOR = 1.2
 # Room for a section's heading and the link to its own index.
 _SECTION_CHARS = 400
 _MINOR_SECTION_CHARS = 1200
@@ -47,41 +55,56 @@ class Indexer:
 
     def files(self, index: Index) -> Iterator[tuple[str, str]]:
         """The path and text of `index`, and of each index below it."""
-        limit = self._budget // 10
-        opening = llms.heading(shorten(index.name, limit), shorten(index.summary, limit))
-        opening += f"\n{markdown_line(shorten(index.details, 2 * limit))}\n" if index.details else ""
-        opening += f"\n{index.about}\n"
-        room, sections = self._budget - len(opening), index.sections
-        sizes = [self._size(section, index.path) for section in sections]
-        if sum(sizes) > room and (brief := self._with_brief_notes(sections, room, index.path)):
-            yield index.path, opening + brief
-            return
+        opening = self._opening(index)
+        room = self._budget - len(opening)
+        sections = index.sections
+        sizes = self._sizes(sections, index.path)
+        is_numbered = False
         if sum(sizes) > room:
-            sections = self._at_most(max(2, room // _SECTION_CHARS), sections, math.ceil(sum(sizes) / room * 1.2))
-            sizes = [self._size(section, index.path) for section in sections]
+            if brief := self._with_brief_notes(sections, room, index.path):
+                yield index.path, opening + brief
+                return
+            if parts := _numbered_parts(sections, sum(sizes), room):
+                sections, sizes, is_numbered = parts, self._sizes(parts, index.path), True
         texts, below = [], []
         for section, size, share in zip(sections, sizes, _shares(sections, sizes, room), strict=True):
             if size <= share:
-                texts.append(llms.section(section.name, (self._line(entry, index.path) for entry in section.entries)))
+                texts.append(self._whole(section, index.path))
             else:
                 below.append(self._index_of(section, index))
                 texts.append(self._shortlist(section, below[-1], index.path, share))
         yield index.path, opening + "".join(texts)
         for inner in below:
-            # Numbered parts are no sections of the site, and their text would only be written once more.
-            yield from self.files(self._with_full_file(inner) if sections is index.sections else inner)
+            # A numbered part gets no full file: it is no section of the site, and would only repeat the text above.
+            yield from self.files(inner if is_numbered else self._with_full_file(inner))
+
+    def _opening(self, index: Index) -> str:
+        limit = self._budget // _HEADINGS_IN_A_BUDGET
+        opening = llms.heading(shorten(index.name, limit), shorten(index.summary, limit))
+        if index.details:
+            opening += f"\n{markdown_line(shorten(index.details, 2 * limit))}\n"
+        return f"{opening}\n{index.about}\n"
+
+    def _whole(self, section: Section, path: str, *, is_brief: bool = False) -> str:
+        return llms.section(section.name, (self._line(entry, path, is_brief=is_brief) for entry in section.entries))
 
     def _with_brief_notes(self, sections: list[Section], room: int, path: str) -> str | None:
         """The whole index with shorter notes, if that fits. It spares the reader a further file."""
-        if sum(len(section.entries) for section in sections) * _BRIEF_NOTE // 2 > room:
+        if sum(len(section.entries) for section in sections) * _SHORTEST_BRIEF_LINE > room:
             return None
-        lines = (llms.section(s.name, (self._line(e, path, is_brief=True) for e in s.entries)) for s in sections)
-        return text if len(text := "".join(lines)) <= room else None
+        text = "".join(self._whole(section, path, is_brief=True) for section in sections)
+        return text if len(text) <= room else None
 
     def _line(self, entry: Entry, path: str, *, is_brief: bool = False) -> str:
         url = self._addresses.to_page(entry, path)
-        line = llms.link_line(entry.title, url, shorten(entry.note, _BRIEF_NOTE) if is_brief else entry.note)
-        return line if len(line) < self._budget // 4 else llms.link_line(shorten(entry.title, 40), url, "")
+        note = shorten(entry.note, _LONGEST_BRIEF_NOTE) if is_brief else entry.note
+        line = llms.link_line(entry.title, url, note)
+        if len(line) < self._budget // _LONGEST_LINES_IN_A_BUDGET:
+            return line
+        return llms.link_line(shorten(entry.title, _TITLE_OF_AN_OVERLONG_LINE), url, "")
+
+    def _sizes(self, sections: list[Section], path: str) -> list[int]:
+        return [self._size(section, path) for section in sections]
 
     def _size(self, section: Section, path: str) -> int:
         return len(llms.section(section.name, ())) + sum(len(self._line(entry, path)) for entry in section.entries)
@@ -97,7 +120,8 @@ class Indexer:
         chosen: dict[Entry, str] = {}
         for entry in sorted(section.entries, key=lambda entry: entry.usefulness(self._mentions)):
             line = self._line(entry, path)
-            if (room := room - len(line)) < 0:
+            room -= len(line)
+            if room < 0:
                 break
             chosen[entry] = line
         return llms.section(section.name, [*(chosen[entry] for entry in section.entries if entry in chosen), link])
@@ -113,22 +137,32 @@ class Indexer:
             sections_of(section.entries),
         )
 
-    def _at_most(self, most: int, sections: list[Section], needed: int) -> list[Section]:
-        """One long section, or too many sections, become a few numbered parts of equal length."""
-        if 1 < len(sections) <= most or sum(len(section.entries) for section in sections) < 2:
-            return sections
-        entries = [entry for section in sections for entry in section.entries]
-        length = math.ceil(len(entries) / min(most, MAX_SECTIONS, max(2, needed)))
-        runs = [entries[n : n + length] for n in range(0, len(entries), length)]
-        return [Section(f"{n}. {_span(run)}", run) for n, run in enumerate(runs, 1)]
+
+def _numbered_parts(sections: list[Section], size: int, room: int) -> list[Section]:
+    """One long section, or too many sections, as a few parts of equal length. Empty if the sections can stay."""
+    most = max(_MIN_PARTS, room // _SECTION_CHARS)
+    if 1 < len(sections) <= most:
+        return []
+    entries = [entry for section in sections for entry in section.entries]
+    if len(entries) < _MIN_PARTS:
+        return []
+    needed = max(_MIN_PARTS, math.ceil(size / room * _SPARE_PARTS_FACTOR))
+    length = math.ceil(len(entries) / min(needed, most, MAX_SECTIONS))
+    parts = [entries[n : n + length] for n in range(0, len(entries), length)]
+    return [Section(f"{number}. {_first_and_last_title(part)}", part) for number, part in enumerate(parts, 1)]
 
 
 def _shares(sections: list[Section], sizes: list[int], room: int) -> list[int]:
-    """Release notes, posts and pages for contributors get a few lines each, and what the other sections leave."""
+    """The characters that each section may take.
+
+    Minor sections (release notes, posts, pages for contributors) get a few lines each, and what the others leave.
+    """
     minor = [n for n, section in enumerate(sections) if is_minor(section)]
     major = [n for n in range(len(sections)) if n not in minor]
-    least = min(sum(min(sizes[n], _MINOR_SECTION_CHARS) for n in minor), room * len(minor) // max(1, len(sections)))
-    for_minor = max(least, room - sum(sizes[n] for n in major))
+    a_few_lines_each = sum(min(sizes[n], _MINOR_SECTION_CHARS) for n in minor)
+    an_even_share = room * len(minor) // max(1, len(sections))
+    left_by_the_major = room - sum(sizes[n] for n in major)
+    for_minor = max(min(a_few_lines_each, an_even_share), left_by_the_major)
     shares = [0] * len(sections)
     for numbers, left in ((minor, for_minor), (major, room - for_minor)):
         # Small sections first: what they leave of their share goes to the large ones.
@@ -138,8 +172,9 @@ def _shares(sections: list[Section], sizes: list[int], room: int) -> list[int]:
     return shares
 
 
-def _span(run: list[Entry]) -> str:
-    return " … ".join(dict.fromkeys([_short(run[0]), _short(run[-1])]))
+def _first_and_last_title(entries: list[Entry]) -> str:
+    first, last = _short(entries[0]), _short(entries[-1])
+    return first if first == last else f"{first} … {last}"
 
 
 def _short(entry: Entry) -> str:

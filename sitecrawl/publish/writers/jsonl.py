@@ -15,22 +15,22 @@ _LINE_BREAKS = {"\u2028": "\\u2028", "\u2029": "\\u2029", "\x85": "\\u0085"}
 
 def json_line(record: Any) -> str:
     """One line for a dict, or for a flat dataclass with any fields that were added to it."""
-    declared = (
-        record if isinstance(record, dict) else {field.name: getattr(record, field.name) for field in fields(record)}
-    )
-    line = json.dumps(declared | getattr(record, "__dict__", {}), ensure_ascii=False)
+    if not isinstance(record, dict):
+        declared = {field.name: getattr(record, field.name) for field in fields(record)}
+        record = declared | getattr(record, "__dict__", {})
+    line = json.dumps(record, ensure_ascii=False)
     for character, escaped in _LINE_BREAKS.items():
         line = line.replace(character, escaped)
     return line + "\n"
 
 
 def page_lines(pages: Iterable[PublishedPage]) -> Iterator[tuple[str, str]]:
-    """Each with its URL."""
+    """The URL and the line of each page."""
     return ((page.url, json_line(page)) for page in pages)
 
 
 def chunk_lines(site: PublishedSite) -> Iterator[tuple[str, str]]:
-    """Each with its id. A page that is in no index has none."""
+    """The id and the line of each chunk. A page that is in no index has no chunks."""
     for page in site.pages():
         if page.section:
             chunks = chunks_of(page, site.places_in(page), site.options.chunk_tokens)

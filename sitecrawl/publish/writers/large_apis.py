@@ -12,7 +12,7 @@ from sitecrawl.publish.site import PublishedSite
 from sitecrawl.text.markdown import without_link_targets
 from sitecrawl.text.plain import counted, escape_inline, estimate_tokens
 
-LARGE_API_TOKENS = 50_000
+_LARGE_API_TOKENS = 50_000
 
 
 def with_links_to_tags(site: PublishedSite, section: Section) -> Section:
@@ -22,8 +22,10 @@ def with_links_to_tags(site: PublishedSite, section: Section) -> Section:
 
 
 def with_tags_that_fit(site: PublishedSite, page: PublishedPage, room: int) -> PublishedPage | None:
-    """Its introduction and some of its tags, in order. It names the rest. None if it is no large API."""
-    places = site.places_in(page) if page.tokens > LARGE_API_TOKENS else Places("")
+    """The page cut down to its introduction, the tags that fit and a list of the rest. None if it is no large API."""
+    if page.tokens <= _LARGE_API_TOKENS:
+        return None
+    places = site.places_in(page)
     tags = _tags_in(places)
     if not tags:
         return None
@@ -41,8 +43,10 @@ def with_tags_that_fit(site: PublishedSite, page: PublishedPage, room: int) -> P
 
 
 def _links(site: PublishedSite, entry: Entry) -> Iterator[Entry]:
-    page = site.page(entry, "") if entry.is_an_api else None
-    if page is None or page.tokens <= LARGE_API_TOKENS:
+    if not entry.is_an_api:
+        return
+    page = site.page(entry, "")
+    if page.tokens <= _LARGE_API_TOKENS:
         return
     places = site.places_in(page)
     for tag in _tags_in(places):

@@ -17,7 +17,8 @@ def section(name: str, lines: Iterable[str]) -> str:
 
 
 def link_line(title: str, url: str, note: str) -> str:
-    return f"- {markdown_link(title, url)}{f': {escape_inline(one_line(note))}' if note else ''}\n"
+    link = markdown_link(title, url)
+    return f"- {link}: {escape_inline(one_line(note))}\n" if note else f"- {link}\n"
 
 
 def full_text(page: PublishedPage, version: str = "") -> str:
@@ -27,9 +28,10 @@ def full_text(page: PublishedPage, version: str = "") -> str:
 
 
 def _byline(page: PublishedPage) -> str:
+    if page.kind != PageKind.ARTICLE:
+        return ""
     facts = {"Published": (page.published or "")[:10], "Authors": ", ".join(page.authors)}
-    lines = (f"{name}: {escape_inline(one_line(value))}\n" for name, value in facts.items() if value)
-    return "".join(lines) if page.kind == PageKind.ARTICLE else ""
+    return "".join(f"{name}: {escape_inline(one_line(value))}\n" for name, value in facts.items() if value)
 
 
 def markdown_copy(page: PublishedPage, index_url: str) -> str:

@@ -1,5 +1,6 @@
 """llms-full.txt, and the same in parts that are cut between pages."""
 
+import math
 from collections.abc import Iterable
 
 from sitecrawl.events import Notice
@@ -12,7 +13,7 @@ from sitecrawl.text.plain import BYTES_PER_TOKEN, estimate_tokens
 def write_full(
     folder: StagedFolder, name: str, heading: str, pages: Iterable[tuple[PublishedPage, str]], limit: int
 ) -> tuple[int, list[Notice]]:
-    """Each page comes with its version. Returns its size in tokens.
+    """Each page comes with its version. Returns the file's size in tokens, and any warnings.
 
     With a `limit` in tokens, also write `llms-full-1.txt` and so on.
     """
@@ -26,7 +27,8 @@ def write_full(
     with folder.open(name) as file:
         file.write(heading)
         for page, version in pages:
-            file.write(text := llms.full_text(page, version))
+            text = llms.full_text(page, version)
+            file.write(text)
             if not limit:
                 continue
             tokens = estimate_tokens(text)
@@ -40,4 +42,4 @@ def write_full(
             room -= tokens
     if part:
         write_part()
-    return -(-folder.size(name) // BYTES_PER_TOKEN), notices
+    return math.ceil(folder.size(name) / BYTES_PER_TOKEN), notices

@@ -1,6 +1,6 @@
 """llms-small.txt: the site's most useful pages, whole, within a number of tokens."""
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import replace
 from itertools import groupby
 
@@ -15,46 +15,69 @@ from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, estimate_tokens, mark
 
 # One long page must not crowd out many others, so it waits until they have had their turn.
 _LONG_PAGE_SHARE = 0.2
-_MISSES_IN_A_ROW = 200
+# After this many pages in a row that do not fit, the file counts as full.
+_MAX_MISSES_IN_A_ROW = 200
+_LONGEST_SECTION_NAME = 60
 
 
 def small_text(site: PublishedSite, mentions: Counter[str], where_the_rest_is: str) -> str | None:
     """The pages are chosen by their usefulness, and written in the outline's order. None if not one fits."""
-    outline, limit = site.outlines[MAIN], site.options.small_tokens
-    sections = [Section(each.name, [entry for entry in each.entries if entry.document]) for each in outline.sections]
+    outline = site.outlines[MAIN]
+    sections = [_without_outside_links(section) for section in outline.sections]
     opening = llms.heading(outline.name, outline.summary)
-    room = limit - estimate_tokens(opening + _ending(sections, {}, where_the_rest_is))
-    lasting = (entry for section in sections if section.name != OPTIONAL for entry in section.entries)
-    chosen = _choose(site, sorted(lasting, key=lambda entry: _priority(entry, mentions)), room)
-    pages = sorted((entry for section in sections for entry in section.entries if entry in chosen), key=_tier)
-    return (
-        opening + "".join(map(chosen.__getitem__, pages)) + _ending(sections, chosen, where_the_rest_is)
-        if pages
-        else None
-    )
+    longest_ending = _ending(sections, {}, where_the_rest_is)
+    room = site.options.small_tokens - estimate_tokens(opening + longest_ending)
+    candidates = [entry for section in sections if section.name != OPTIONAL for entry in section.entries]
+    chosen = _choose(site, sorted(candidates, key=lambda entry: _priority(entry, mentions)), room)
+    if not chosen:
+        return None
+    pages = "".join(chosen[entry] for entry in sorted(candidates, key=_tier) if entry in chosen)
+    return opening + pages + _ending(sections, chosen, where_the_rest_is)
+
+
+def _without_outside_links(section: Section) -> Section:
+    return Section(section.name, [entry for entry in section.entries if entry.document])
 
 
 def _choose(site: PublishedSite, entries: list[Entry], room: int) -> dict[Entry, str]:
+    """The text of each page that fits, taken tier by tier."""
     chosen: dict[Entry, str] = {}
-    longest, misses = room * _LONG_PAGE_SHARE, 0
+    long_page_tokens = room * _LONG_PAGE_SHARE
+    misses = 0
     for _, tier in groupby(entries, _tier):
-        waiting = [(entry, longest) for entry in tier]
-        for entry, most in waiting:
-            text = _without_links(site.page(entry, ""), room)
-            if entry.is_an_api and (text is None or estimate_tokens(text) > room):
-                text = _some_tags(site, entry, room)
-            if text is None or (tokens := estimate_tokens(text)) > room:
-                if (misses := misses + 1) == _MISSES_IN_A_ROW:
+        queue = deque((entry, not entry.is_pinned) for entry in tier)
+        while queue:
+            entry, may_wait = queue.popleft()
+            text = _text_that_fits(site, entry, room)
+            if text is None:
+                misses += 1
+                if misses == _MAX_MISSES_IN_A_ROW:
                     return chosen
-            elif tokens > most and not entry.is_pinned:
-                waiting.append((entry, room))
-            else:
-                chosen[entry], room, misses = text, room - tokens, 0
+                continue
+            tokens = estimate_tokens(text)
+            if may_wait and tokens > long_page_tokens:
+                queue.append((entry, False))
+                continue
+            chosen[entry] = text
+            room -= tokens
+            misses = 0
     return chosen
 
 
-def _without_links(page: PublishedPage, room: int) -> str | None:
-    """None if it plainly does not fit, which is much quicker to find out than its exact size."""
+def _text_that_fits(site: PublishedSite, entry: Entry, room: int) -> str | None:
+    """The whole page, or else some tags of a large API."""
+    text = _whole_text(site.page(entry, ""), room)
+    if entry.is_an_api and not _fits(text, room):
+        text = _some_tags(site, entry, room)
+    return text if _fits(text, room) else None
+
+
+def _fits(text: str | None, room: int) -> bool:
+    return text is not None and estimate_tokens(text) <= room
+
+
+def _whole_text(page: PublishedPage, room: int) -> str | None:
+    """The page without the targets of its links. None if a quick estimate shows that it cannot fit."""
     body = page.markdown.partition("\n")[2]
     text, links = LINK_TARGET.subn("", body)
     if len(text) - len("![") * links > room * BYTES_PER_TOKEN:
@@ -64,7 +87,8 @@ def _without_links(page: PublishedPage, room: int) -> str | None:
 
 def _some_tags(site: PublishedSite, entry: Entry, room: int) -> str | None:
     page = site.page(entry, "")
-    part = with_tags_that_fit(site, page, room - estimate_tokens(llms.full_text(replace(page, markdown=""))) - 1)
+    heading = llms.full_text(replace(page, markdown=""))
+    part = with_tags_that_fit(site, page, room - estimate_tokens(heading) - 1)
     return llms.full_text(part) if part else None
 
 
@@ -78,10 +102,9 @@ def _priority(entry: Entry, mentions: Counter[str]) -> tuple[int, ...]:
 
 
 def _ending(sections: list[Section], chosen: dict[Entry, str], where_the_rest_is: str) -> str:
-    missing = ((section, sum(entry not in chosen for entry in section.entries)) for section in sections)
-    lines = "".join(
-        f"- {markdown_line(shorten(section.name, 60))}: {count:,} of {counted(len(section.entries), 'page')}\n"
-        for section, count in missing
-        if count
-    )
+    lines = ""
+    for section in sections:
+        if missing := sum(entry not in chosen for entry in section.entries):
+            name = markdown_line(shorten(section.name, _LONGEST_SECTION_NAME))
+            lines += f"- {name}: {missing:,} of {counted(len(section.entries), 'page')}\n"
     return f"\n---\n\n# Left out of this file\n\n{lines}- The targets of links\n\n{where_the_rest_is}\n"

@@ -7,6 +7,7 @@ from itertools import islice
 from sitecrawl.models import ChangeKind, Outcome
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.html import render_html
+from sitecrawl.publish.outline import Outline
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.snapshot.findings import Finding, findings
 from sitecrawl.snapshot.losses import kept_in_all, losses
@@ -14,7 +15,7 @@ from sitecrawl.snapshot.requests import requests_of
 from sitecrawl.snapshot.run import Run
 from sitecrawl.text.plain import visible
 
-MAX_URLS = 100_000
+_MAX_URLS = 100_000
 
 _MAX_ROWS = 200
 _MAX_DIFF_LINES = 200
@@ -27,22 +28,21 @@ def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterat
     outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run).for_people()
     kinds = [kind for kind in ChangeKind if changes.counts[kind] and not changes.first_crawl]
     found = {title: _count_and_first(rows) for title, rows in findings(run).items()}
+    published = outcomes.get(Outcome.PUBLISHED, 0)
     headline = {
-        "pages published": _published(run),
+        "pages published": published,
         "tokens, estimated": tokens.total(),
-        "changes": sum(changes.counts[kind] for kind in kinds if kind is not ChangeKind.UNCHECKED),
+        "changes": 0 if changes.first_crawl else changes.counts.total() - changes.counts[ChangeKind.UNCHECKED],
         "things to mend": sum(count for count, _ in found.values()),
     }
     if requests := requests_of(run):
         headline["requests"] = sum(requests.values())
-    per_page = sum(requests.values()) / max(1, _published(run))
-    sizes = {f"{section.name} ({len(section.entries):,})": tokens[section.name] for section in outline.sections}
     charts = {
         "Outcomes": outcomes,
-        **({f"Requests: {per_page:.2f} for each published page": requests} if requests else {}),
+        **_chart_of_requests(requests, published),
         "Pages by depth": _by_depth(run.depth_counts()),
-        "Outline: tokens by section (pages)": sizes,
-        "Pages over the kept runs": {f"{each.started[:10]}, run {each.id}": _published(each) for each in runs},
+        "Outline: tokens by section (pages)": _by_section(outline, tokens),
+        "Pages over the kept runs": _by_run(runs),
     }
     return render_html(
         "report.html",
@@ -59,22 +59,38 @@ def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterat
         findings=found,
         text=_text_kept(run),
         outcomes=outcomes,
-        max_urls=MAX_URLS,
-        rows=([url.url, url.outcome, url.depth, visible(url.detail)] for url in islice(run.urls(), MAX_URLS)),
+        max_urls=_MAX_URLS,
+        rows=([url.url, url.outcome, url.depth, visible(url.detail)] for url in islice(run.urls(), _MAX_URLS)),
     )
 
 
 def _text_kept(run: Run) -> dict[str, object]:
-    kept, lost, pages, worst = kept_in_all(run), 0, 0, []
-    for pages, loss in enumerate(losses(run), 1):
+    """The share of the pages' own text that was kept, how many pages lost some, and the worst of them."""
+    pages = lost = 0
+    worst = []
+    for loss in losses(run):
+        pages += 1
         lost += loss.lost
         if pages <= _MAX_ROWS:
             worst.append(loss)
+    kept = kept_in_all(run)
     return {"share": kept / (kept + lost) if lost else 1, "pages": pages, "worst": worst}
 
 
-def _published(run: Run) -> int:
-    return run.outcome_counts().get(Outcome.PUBLISHED, 0)
+def _chart_of_requests(requests: dict[str, int], published: int) -> dict[str, dict[str, int]]:
+    """The chart under its title, or nothing if no request was sent."""
+    if not requests:
+        return {}
+    per_page = sum(requests.values()) / max(1, published)
+    return {f"Requests: {per_page:.2f} for each published page": requests}
+
+
+def _by_section(outline: Outline, tokens: Counter[str]) -> dict[str, int]:
+    return {f"{section.name} ({len(section.entries):,})": tokens[section.name] for section in outline.sections}
+
+
+def _by_run(runs: list[Run]) -> dict[str, int]:
+    return {f"{run.started[:10]}, run {run.id}": run.outcome_counts().get(Outcome.PUBLISHED, 0) for run in runs}
 
 
 def _by_depth(counts: Mapping[int, int]) -> Counter[str]:

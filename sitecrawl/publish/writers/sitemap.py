@@ -1,7 +1,7 @@
 """sitemap.xml, by sitemaps.org 0.9."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from xml.sax.saxutils import escape
 
@@ -27,23 +27,32 @@ def write_sitemap(
 ) -> None:
     """Write each (URL, lastmod). Past the protocol's limits, sitemap.xml is an index of parts served at `base`."""
     rows = (_row("url", url, lastmod, translations.of(url) if translations else ()) for url, lastmod in pages)
-    row, parts = next(rows, None), []
-    for number in count(1):
-        parts.append(f"{under}sitemap-{number}.xml")
-        with folder.open(parts[-1]) as file:
-            file.write(_OPENING.format("urlset", _XHTML if translations and translations.exist else ""))
-            size, written = _ROOM_FOR_ENVELOPE, 0
-            while row and written < MAX_URLS and size + len(row) <= MAX_FILE_BYTES:
-                size, written = size + file.write(row), written + 1
-                row = next(rows, None)
-            file.write("</urlset>\n")
-        if row is None:
-            break
+    opening = _OPENING.format("urlset", _XHTML if translations and translations.exist else "")
+    parts = _write_parts(folder, rows, opening, under)
     if len(parts) == 1:
         folder.rename(parts[0], f"{under}sitemap.xml")
     else:
         index = "".join(_row("sitemap", base + part.removeprefix(under), None) for part in parts)
         folder.write(f"{under}sitemap.xml", f"{_OPENING.format('sitemapindex', '')}{index}</sitemapindex>\n")
+
+
+def _write_parts(folder: StagedFolder, rows: Iterator[str], opening: str, under: str) -> list[str]:
+    """Fills one numbered file after another, and returns their names. There is at least one."""
+    parts = []
+    row = next(rows, None)
+    for number in count(1):
+        parts.append(f"{under}sitemap-{number}.xml")
+        with folder.open(parts[-1]) as file:
+            file.write(opening)
+            size, urls = _ROOM_FOR_ENVELOPE, 0
+            while row and urls < MAX_URLS and size + len(row) <= MAX_FILE_BYTES:
+                size += file.write(row)
+                urls += 1
+                row = next(rows, None)
+            file.write("</urlset>\n")
+        if row is None:
+            break
+    return parts
 
 
 def _row(tag: str, url: str, lastmod: str | None, alternates: Iterable[tuple[str, str]] = ()) -> str:
