@@ -76,7 +76,13 @@ def test_an_unknown_place_is_an_error_that_lists_the_headings():
 
 @pytest.mark.parametrize(
     ("heading", "name"),
-    [("class db.Field(name)", "Field"), ("-f, --force", "--force"), ("work_mem (integer)", "work_mem")],
+    [
+        ("class db.Field(name)", "Field"),
+        ("-f, --force", "--force"),
+        ("work_mem (integer)", "work_mem"),
+        ("std::vec::Vec<T>", "Vec"),
+        ("4.2. work_mem", "work_mem"),
+    ],
 )
 def test_a_signature_defines_its_name(heading, name):
     assert name in names_defined_by(heading)

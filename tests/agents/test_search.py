@@ -1,7 +1,10 @@
 """How places are ranked, on an index in memory."""
 
+import pytest
+
 from sitecrawl.publish.places import names_defined_by
 from sitecrawl.snapshot.search import Filter, IndexedPage, IndexedPlace, SearchIndex
+from sitecrawl.snapshot.search_query import Query
 
 FILLER = {f"/filler/{n}": {"Other": "Nothing to see."} for n in range(10)}
 
@@ -32,6 +35,20 @@ def test_the_definition_comes_before_a_page_that_says_the_name_more_often():
 
 def test_an_operator_is_found_as_written():
     assert found({"/json": {"As JSON": "a -> b", "As text": "a ->> b"}}, "->>") == ["As text"]
+
+
+@pytest.mark.parametrize(("word", "is_required"), [("!=", True), ("-", False), ("__", False), ("c++", False)])
+def test_only_a_word_of_several_marks_is_an_operator(word, is_required):
+    assert (word in Query.parse(f"the {word} rule").required) == is_required
+
+
+def test_stop_words_are_left_out_unless_they_are_the_whole_query():
+    assert Query.parse("how do I vacuum").expression == '"vacuum"'
+    assert Query.parse("WITH").expression == '"with"'
+
+
+def test_a_compound_name_counts_by_its_parts_and_as_a_phrase():
+    assert Query.parse("os.path").expression == '"os" OR "path" OR "os path"'
 
 
 def test_a_quoted_phrase_must_stand_in_that_order():

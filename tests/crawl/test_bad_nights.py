@@ -94,7 +94,8 @@ def test_an_error_in_the_place_of_a_governing_file_leaves_its_last_copy_in_force
     before = crawl().three_files
     server.serve({path: broken})
     result = crawl()
-    assert (result.three_files, "could not be read" in result.stderr) == (before, True)
+    assert result.three_files == before
+    assert "could not be read" in result.stderr
 
 
 def test_a_resumed_run_heeds_todays_robots_txt(server, crawl, stopped):

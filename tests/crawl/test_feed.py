@@ -120,7 +120,9 @@ def test_a_list_that_only_shifted_is_in_the_json_but_not_shown_to_people(server,
         server.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=teasers), **pages(*posts)})
         result = crawl()
     report = json.loads(result.text("changes.json"))
-    assert (report["run"], report["since"], report["modified"][0]["page_kind"]) == (2, 1, "listing")
+    assert report["run"] == 2
+    assert report["since"] == 1
+    assert report["modified"][0]["page_kind"] == "listing"
     assert "Since the last run: 1 added, 4 unchanged" in result.stderr
     assert "/tags/x" not in sitecrawl("changes", "out").stdout
 

@@ -24,7 +24,9 @@ from sitecrawl.storage.local import LocalFolder
 def test_the_summary_goes_to_standard_error_without_log_noise(server, sitecrawl, tmp_path):
     server.serve({"/": html("Home", ["/a", "/gone"]), **pages("/a")})
     result = sitecrawl(server.origin, folder=f"output/127.0.0.1_{server.server_port}", cwd=tmp_path)
-    assert (result.status, result.stdout, result.sitemap) == (0, "", ["/", "/a"])
+    assert result.status == 0
+    assert result.stdout == ""
+    assert result.sitemap == ["/", "/a"]
     for expected in ("Published 2 pages", "1  http-error", "/gone (HTTP 404 Not Found)", "llms-full.txt"):
         assert expected in result.stderr
     assert "2 for pages; 1 for http-error" in result.stderr
@@ -91,10 +93,12 @@ def test_wrong_usage_exits_2(sitecrawl):
     assert sitecrawl("crawll").status == 2
 
 
-def test_explicit_http_warns_only_on_a_public_host():
+@pytest.mark.parametrize(
+    ("url", "warnings"), [("https://example.com/", 0), ("http://example.com/", 1), ("http://localhost/", 0)]
+)
+def test_explicit_http_warns_only_on_a_public_host(url, warnings):
     options = CrawlOptions.parse({"url": "example.com"})
-    urls = (options.url, "http://example.com/", "http://localhost/")
-    assert [len(list(opening_notices(url, options))) for url in urls] == [0, 1, 0]
+    assert len(list(opening_notices(url, options))) == warnings
 
 
 def test_an_unwritable_folder_is_found_before_any_request(server, crawl, tmp_path):

@@ -46,8 +46,42 @@ def test_what_all_pages_of_a_layout_repeat_goes_unless_they_are_few(count, stays
     assert (PROMO in Boilerplate([*posts, *pages(20, lambda n: [])]).strip(posts[0])) == stays
 
 
-def test_steps_and_warnings_stay_though_every_page_has_them():
-    site = pages(10, lambda n: ["> [!WARNING]\n> This erases the disk.", "1. Open the port.\n2. Log in."])
+@pytest.mark.parametrize(
+    "block",
+    [
+        "> [!WARNING]\n> This erases the disk.",
+        "> [!CAUTION]\n> This erases the disk.",
+        "> [!IMPORTANT]\n> This erases the disk.",
+        "1. Open the port.\n2. Log in.",
+        "| Port | Use |\n| --- | --- |\n| 22 | Logging in |",
+    ],
+)
+def test_steps_warnings_and_tables_stay_though_every_page_has_them(block):
+    site = pages(10, lambda n: [block])
+    assert Boilerplate(site).strip(site[0]) == site[0].markdown
+
+
+@pytest.mark.parametrize("block", [f"> [!TIP]\n> {PROMO}", f"- {PROMO}", f"2026 is here. {PROMO}"])
+def test_a_tip_or_a_plain_list_that_every_page_ends_with_goes(block):
+    site = pages(10, lambda n: [block])
+    assert Boilerplate(site).strip(site[0]) == page(0)
+
+
+@pytest.mark.parametrize("label", ["**Before you start**", "Before you start:", "## Before you start"])
+def test_a_label_stays_or_goes_with_what_it_introduces(label):
+    above_steps = pages(10, lambda n: [label, "1. Open the port.\n2. Log in."])
+    assert Boilerplate(above_steps).strip(above_steps[0]) == above_steps[0].markdown
+    above_a_promotion = pages(10, lambda n: [label, PROMO])
+    assert Boilerplate(above_a_promotion).strip(above_a_promotion[0]) == page(0)
+
+
+def test_the_unit_of_a_pages_last_value_stays():
+    site = pages(10, lambda n: [str(20 + n), "minutes", PROMO])
+    assert Boilerplate(site).strip(site[0]) == page(0, "20", "minutes")
+
+
+def test_code_that_every_page_ends_with_stays():
+    site = pages(10, lambda n: ["```sh\ntide --help\n```"])
     assert Boilerplate(site).strip(site[0]) == site[0].markdown
 
 
@@ -90,7 +124,8 @@ def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_descripti
     result = crawl()
     assert PROMO not in result.text("llms-full.txt")
     record = result.records("pages.jsonl")["/a"]
-    assert (record["title"], record["description"]) == ("A", prose("/a", 9))
+    assert record["title"] == "A"
+    assert record["description"] == prose("/a", 9)
     assert result.text("llms.txt").startswith("# Pilot\n\n> Charts for every coast.\n")
 
 

@@ -20,7 +20,8 @@ def test_no_index_is_over_the_budget_and_every_page_is_a_few_hops_away(server, c
         links = [(index, url) for index, text in texts.items() for url in re.findall(r"\n- .*?\]\((\S+?)\)", text)]
         found |= {target(url) for _, url in links if "://" in url}
         indexes = [index.parent / url for index, url in links if "://" not in url]
-    assert (found, indexes) == ({"/", *paths}, [])
+    assert found == {"/", *paths}
+    assert not indexes, "some indexes are more than four hops away"
     parts = [result.text(f"llms-full-{n + 1}.txt") for n in range(len([*result.folder.glob("llms-full-*")]))]
     assert all(len(part.encode()) <= 4 * 3000 for part in parts)
     assert "".join(part[part.index("\n---") :] for part in parts) in result.text("llms-full.txt")

@@ -31,7 +31,8 @@ def test_editorial_choices(server, crawl, sitecrawl, tmp_path):
     ]
     assert result.text("llms.txt").startswith("# Pilot\n\n> Maps.\n\nRead the tides first.\n")
     assert f"- [Bravo]({server.origin}/b): The second.\n" in result.text("llms.txt")
-    assert (result.outcomes["/deep"], "/d" in result.sitemap) == ("max-depth", True)
+    assert result.outcomes["/deep"] == "max-depth"
+    assert "/d" in result.sitemap
     assert "correct it, or remove it:\n  ^/nothing" in result.stderr
     (tmp_path / "sitecrawl.toml").write_text('name = "Edited"')
     assert sitecrawl("export", "out").text("llms.txt").startswith("# Edited\n\n> Maps.\n")
@@ -47,11 +48,18 @@ def test_editorial_choices(server, crawl, sitecrawl, tmp_path):
         ("max_pages = -1", "--max-pages"),
     ],
 )
-def test_a_wrong_config_is_explained(crawl, tmp_path, text, words):
+def test_a_wrong_config_is_explained(tmp_path, monkeypatch, text, words):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "sitecrawl.toml").write_text(text)
-    error = crawl().error(2)
-    assert words in error
-    assert "sitecrawl.toml" in error
+    with pytest.raises(UsageError) as raised:
+        CrawlOptions.parse({"url": "example.com"})
+    assert words in str(raised.value)
+    assert "sitecrawl.toml" in str(raised.value)
+
+
+def test_a_wrong_config_is_a_usage_error(crawl, tmp_path):
+    (tmp_path / "sitecrawl.toml").write_text('sumary = "x"')
+    assert "sitecrawl.toml" in crawl().error(2)
 
 
 @pytest.fixture

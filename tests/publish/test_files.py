@@ -7,6 +7,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 from support.pages import html, meta, pages
 
+from sitecrawl.errors import StorageError
 from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import sitemap
 from sitecrawl.storage.local import LocalFolder
@@ -23,7 +24,8 @@ def test_the_reference_parser_reads_llms_txt(server, crawl):
     server.serve({"/": html("Kite", others, head=meta("description", "Kite flies.")), **others})
     server.serve({"/guide/a": html("Lists [beta]", head=meta("description", "How lists work."))})
     parsed = parse_llms_file(crawl().text("llms.txt"))
-    assert (parsed.title, parsed.summary) == ("Kite", "Kite flies.")
+    assert parsed.title == "Kite"
+    assert parsed.summary == "Kite flies."
     assert {name: len(links) for name, links in parsed.sections.items()} == {
         "Overview": 2,
         "API": 2,
@@ -49,7 +51,8 @@ def test_page_text_adds_no_markup_and_no_control_character(server, crawl):
     )
     result = crawl("-vv")
     tree = etree.HTML(MarkdownIt().render(result.text("llms.txt")))
-    assert [tree.xpath(f"count(//{tag})") for tag in ("h1", "h2", "a", "b")] == [1, 1, 3, 0]
+    expected = {"h1": 1, "h2": 1, "a": 3, "b": 0}
+    assert {tag: tree.xpath(f"count(//{tag})") for tag in expected} == expected
     assert result.sitemap == ["/", "/a?b&c=%27"]
     assert not re.search("[\x1b\u202e]", "".join(result.three_files) + result.stderr)
 
@@ -63,6 +66,25 @@ def test_past_a_limit_the_sitemap_is_an_index_of_parts(staged, tmp_path, monkeyp
     parts = [loc.text.rpartition("/")[2] for loc in etree.parse(tmp_path / "sitemap.xml").iter("{*}loc")]
     assert parts == ["sitemap-1.xml", "sitemap-2.xml", "sitemap-3.xml"]
     assert [loc.text for part in parts for loc in etree.parse(tmp_path / part).iter("{*}loc")] == urls
+
+
+@pytest.mark.parametrize(
+    ("target", "written"),
+    [("/a[1]|b", "/a%5B1%5D%7Cb"), ("/100%", "/100%25"), ("/caf%C3%A9?a=1&b=(2)", "/caf%C3%A9?a=1&b=(2)")],
+)
+def test_the_sitemap_escapes_only_what_a_uri_may_not_hold(staged, tmp_path, target, written):
+    sitemap.write_sitemap(staged, [(f"https://example.com{target}", None)], "https://example.com/")
+    staged.commit(set())
+    assert etree.parse(tmp_path / "sitemap.xml").findtext(".//{*}loc") == f"https://example.com{written}"
+
+
+def test_a_copy_that_is_not_on_record_is_known_as_ours_by_its_front_matter(staged, tmp_path):
+    staged.write("a.md", "New.")
+    (tmp_path / "a.md").write_text('---\ntitle: "A"\nurl: "https://example.com/a"\n---\n')
+    staged.refuse_to_replace_foreign_pages(set())
+    (tmp_path / "a.md").write_text('---\ntitle: "A"\nlayout: "page"\n---\n')
+    with pytest.raises(StorageError, match="did not write"):
+        staged.refuse_to_replace_foreign_pages(set())
 
 
 def test_files_change_only_at_commit_and_only_our_own_are_deleted(staged, tmp_path):

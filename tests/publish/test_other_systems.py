@@ -73,6 +73,16 @@ def test_no_file_is_named_like_a_device(name):
     assert Paths().markdown_copy(f"https://a.example/{name}", "https://a.example/") == f"_{name}.md"
 
 
+@pytest.mark.parametrize("name", ["config", "com10", "lpt", "my.con"])
+def test_a_name_that_only_resembles_a_device_stays(name):
+    assert Paths().markdown_copy(f"https://a.example/{name}", "https://a.example/") == f"{name}.md"
+
+
+@pytest.mark.parametrize(("folder", "written"), [("llms.txt", "llms.txt_"), ("A.MD", "A.MD_"), ("node.js", "node.js")])
+def test_no_folder_is_named_like_one_of_our_files(folder, written):
+    assert Paths().markdown_copy(f"https://a.example/{folder}/b", "https://a.example/") == f"{written}/b.md"
+
+
 @pytest.mark.parametrize("path", [r"C:\no\site", "c:/no/site", r"\no\site"])
 def test_a_missing_folder_is_not_taken_for_a_host(path):
     with pytest.raises(UsageError, match="no such folder"):

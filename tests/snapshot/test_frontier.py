@@ -65,7 +65,8 @@ def test_a_page_and_its_links_are_lost_together_unless_committed(frontier):
     frontier.add([found("/a")])
     frontier.store(published(found("/a"), links=[found("/b", 2)]))
     frontier.run.db.rollback()
-    assert (list(frontier.queued(Wave(1))), frontier.next_wave(Wave(1))) == ([found("/a")], None)
+    assert list(frontier.queued(Wave(1))) == [found("/a")]
+    assert frontier.next_wave(Wave(1)) is None
 
 
 def test_the_shallowest_then_shortest_duplicate_survives(frontier):

@@ -7,7 +7,7 @@ from sitecrawl.errors import StorageError, UnknownRunError, UsageError
 from sitecrawl.snapshot.database import locked
 from sitecrawl.snapshot.edits import edit_of, save_edit
 from sitecrawl.snapshot.frontier import Frontier
-from sitecrawl.snapshot.run import RunState
+from sitecrawl.snapshot.run import PageText, RunState
 from sitecrawl.snapshot.store import open_temporary
 
 
@@ -46,8 +46,10 @@ def test_discarding_a_run_frees_only_what_no_other_uses(store):
     for run in (first, second, third):
         save_edit(run, found("/a").url, {"title": "old" if run is first else "new"})
     store.discard([first, second])
-    assert [rows_in(third, table) for table in ("documents", "sources", "edited_fields")] == [1] * 3
-    assert (list(third.sample()), edit_of(third, found("/a").url)) == ([(found("/a").url, "new", "")], {"title": "new"})
+    for table in ("documents", "sources", "edited_fields"):
+        assert rows_in(third, table) == 1, table
+    assert list(third.sample()) == [PageText(found("/a").url, "new")]
+    assert edit_of(third, found("/a").url) == {"title": "new"}
 
 
 def test_a_run_that_is_not_kept_is_a_clear_error(store):
