@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 
 LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
+SHORTEST_FENCE = "```"
+DEEPEST_HEADING = 6
 
-_FENCE = re.compile(r" ?(`{3,})[^`]*")
-_ANY_FENCE = re.compile(r"[ >\-\d.]*(`{3,})[^`]*")
+_LIST_AND_QUOTE_MARKS = " >-.0123456789"
 _CODE_OR_LINK = re.compile(
     r"\\.|(`+).+?\1|(?P<image>!?)\[(?P<text>(?:\\.|`[^`]*`|\[[^\[\]]*\]|[^\[\]\\])*+)\]\((?P<target>[^\s)]*)\)"
 )
-_HEADING = re.compile(r"(#{1,6}) ")
 _MARKUP = re.compile(
     r"""  \\(?P<escaped>[!-/:-@\[-`{-~])
         | (?P<fence>`{3,})[^`\n]*\n(?P<block>(?s:.*?))(?P=fence)
@@ -25,20 +25,41 @@ def split_blocks(markdown: str) -> list[str]:
     blocks: list[list[str]] = []
     fence = ""
     for chunk in markdown.split("\n\n"):
-        if blocks and (fence or (chunk[:1] in (" ", "\n", "") and not chunk.startswith(" `"))):
+        if blocks and (fence or _is_indented(chunk)):
             blocks[-1].append(chunk)
         else:
             blocks.append([chunk])
-        if not fence and "```" in chunk[:4] and (opening := _FENCE.fullmatch(chunk.partition("\n")[0])):
-            fence, chunk = opening[1], chunk.partition("\n")[2]
-        if fence and chunk.rpartition("\n")[2].removeprefix(" ") == fence:
-            fence = ""
+        if fence or SHORTEST_FENCE in chunk:
+            fence = _fence_open_after(chunk, fence)
     return ["\n\n".join(chunks) for chunks in blocks]
+
+
+def _is_indented(chunk: str) -> bool:
+    """A code block may be indented by one space and still be at the top level: see `syntax.fenced`."""
+    return chunk[:1] in (" ", "\n", "") and not chunk.startswith(" `")
+
+
+def _fence_open_after(chunk: str, fence: str) -> str:
+    """`fence` is the one that was open before the chunk. Empty means none."""
+    if not fence:
+        first_line, _, chunk = chunk.partition("\n")
+        fence = _fence_in(first_line.removeprefix(" "))
+    last_line = chunk.rpartition("\n")[2]
+    return "" if last_line.removeprefix(" ") == fence else fence
+
+
+def _fence_in(line: str) -> str:
+    """The backticks of a line that opens or closes a code block. Empty for any other line."""
+    language = line.lstrip("`")
+    if not line.startswith(SHORTEST_FENCE) or "`" in language:
+        return ""
+    return line.removesuffix(language)
 
 
 def heading_level(block: str) -> int:
     """0 for a block that is no heading."""
-    return len(found[1]) if (found := _HEADING.match(block)) else 0
+    level = len(block) - len(block.lstrip("#"))
+    return level if level <= DEEPEST_HEADING and block.startswith(" ", level) else 0
 
 
 def without_markup(markdown: str) -> str:
@@ -47,14 +68,15 @@ def without_markup(markdown: str) -> str:
 
 
 def lines_outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Each with its number."""
-    fence = ""
+    """Each line with its index. A code block's opening fence counts as outside it."""
+    open_fence = ""
     for number, line in enumerate(lines):
-        marks = _ANY_FENCE.fullmatch(line) if "```" in line else None
-        if not fence:
+        fence = _fence_in(line.lstrip(_LIST_AND_QUOTE_MARKS)) if SHORTEST_FENCE in line else ""
+        if not open_fence:
             yield number, line
-        if marks and (not fence or marks[1] == fence):
-            fence = "" if fence else marks[1]
+            open_fence = fence
+        elif fence == open_fence:
+            open_fence = ""
 
 
 def without_link_targets(markdown: str) -> str:

@@ -1,9 +1,13 @@
 """Escaping and trimming a site's text, so that it cannot act as markup on a terminal, in XML or in Markdown."""
 
+import math
 import re
 from itertools import pairwise
+from urllib.parse import quote
 
 BYTES_PER_TOKEN = 4
+SHORTEST_SENTENCE = 25
+WORD = re.compile(r"[^\W_]+")
 
 # Controls but tab and newline, zero-width space, bidi overrides and isolates, and what XML cannot hold.
 # ZWJ and ZWNJ stay: Persian, Indic scripts and emoji need them.
@@ -16,11 +20,11 @@ _INLINE_MARKUP = re.compile(
     r"""(?:
         \\(?=[!-/:-@\[-`{-~]|$)
       | `
-      | (?<![ ])\*+ | \*+(?![ ])
-      | (?<!\w)(?!(?<=[ ])_+[ ])_+ | (?<=[^\W_])_++(?!\w)
-      | \](?=\() | \[(?=\^)
-      | <(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)
-      | &(?=\#?\w{1,32};)
+      | (?<![ ])\*+ | \*+(?![ ])                           # asterisks that touch text
+      | (?<!\w)(?!(?<=[ ])_+[ ])_+ | (?<=[^\W_])_++(?!\w)  # underscores at either end of a word
+      | \](?=\() | \[(?=\^)                                # a link or a footnote
+      | <(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)                   # a tag or an autolink
+      | &(?=\#?\w{1,32};)                                  # an entity
       | ~~+ )""",
     re.VERBOSE,
 )
@@ -32,8 +36,11 @@ _SENTENCE_END = re.compile(
 )
 _BRACKET = re.compile(r"([\[\]])")
 _URL_MARKUP = re.compile(r"[() <>\\`|]")
-SHORTEST_SENTENCE = 25
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_START_OF_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
+_LOOKAHEAD = 2
+"""How many characters after a full stop tell whether it ends a sentence."""
+_LEAST_SHARE_KEPT = 0.25
+"""A cut after a sentence must keep this much of the limit."""
 
 
 def visible(text: str) -> str:
@@ -50,7 +57,8 @@ def shorten(text: str, limit: int) -> str:
     """At most `limit` characters of a line, cut after a sentence if there is one, and never inside a word."""
     if len(text) <= limit:
         return text
-    ends = [end.end() for end in _SENTENCE_END.finditer(text[: limit + 2]) if limit // 4 <= end.end() <= limit]
+    shortest = int(limit * _LEAST_SHARE_KEPT)
+    ends = [end.end() for end in _SENTENCE_END.finditer(text[: limit + _LOOKAHEAD]) if shortest <= end.end() <= limit]
     if ends:
         return text[: ends[-1]]
     # Chinese and Japanese have no spaces to cut at.
@@ -63,17 +71,25 @@ def sentences_of(text: str) -> list[str]:
 
 
 def is_a_sentence(line: str) -> bool:
-    """Anything else is a label."""
+    """Whether a line is long enough, or ends as a sentence does, to be more than a label."""
     return len(line) >= SHORTEST_SENTENCE or line.endswith((".", "!", "。", "！"))
 
 
 def letters_of(text: str) -> str:
     """Only its letters and digits, in lower case, so that spacing and markup do not count."""
-    return _NOT_LETTERS.sub("", text.lower())
+    return "".join(WORD.findall(text.lower()))
 
 
 def words_of(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.lower()))
+    return set(WORD.findall(text.lower()))
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def has_letters_or_digits(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def escape_inline(text: str) -> str:
@@ -92,6 +108,12 @@ def escape_line_start(text: str) -> str:
     return f"\\{text}" if _BLOCK_MARKUP.match(text) else text
 
 
+def escape_closing_hashes(text: str) -> str:
+    """Escape a last word made of `#`, which a heading would drop."""
+    before, space, last = text.rpartition(" ")
+    return f"{before}{space}\\{last}" if set(last) == {"#"} else text
+
+
 def markdown_line(text: str) -> str:
     """Any text as one line of Markdown that reads as that text and no more."""
     return re.sub(r"(?<= )(#+)$", r"\\\1", escape_line_start(escape_inline(one_line(text))))
@@ -99,8 +121,8 @@ def markdown_line(text: str) -> str:
 
 def markdown_url(url: str) -> str:
     if _URL_MARKUP.search(url):
-        url = _URL_MARKUP.sub(lambda found: f"%{ord(found[0]):02X}", url)
-    return re.sub(r"&(?=#?\w+;)", "&amp;", url) if "&" in url else url
+        url = _URL_MARKUP.sub(lambda found: quote(found[0]), url)
+    return _START_OF_AN_ENTITY.sub("&amp;", url) if "&" in url else url
 
 
 def markdown_link(title: str, url: str) -> str:
@@ -111,7 +133,7 @@ def markdown_link(title: str, url: str) -> str:
 
 
 def estimate_tokens(text: str) -> int:
-    return -(-len(text.encode()) // BYTES_PER_TOKEN)
+    return math.ceil(len(text.encode()) / BYTES_PER_TOKEN)
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from sitecrawl.text.markdown import heading_level, lines_outside_code, split_blocks, without_link_targets
 from sitecrawl.text.plain import escape_inline, markdown_line, markdown_link, one_line, shorten
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -37,3 +38,29 @@ def test_controls_go_and_joiners_stay():
 def test_shortening_prefers_a_sentence_and_never_cuts_a_word():
     assert shorten("Use it, e.g. Here. Then go on for long.", 30) == "Use it, e.g. Here."
     assert shorten("alpha beta, gamma delta", 15) == "alpha beta…"
+
+
+@pytest.mark.parametrize("text", ["Issue #", "C#", "#"])
+def test_a_heading_keeps_the_hashes_that_its_text_ends_with(text):
+    assert READER.render(f"## {markdown_line(text)}") == f"<h2>{text}</h2>\n"
+
+
+@pytest.mark.parametrize(("block", "level"), [("## Kiln", 2), ("#kiln", 0), ("####### Kiln", 0), (" Kiln", 0)])
+def test_the_level_of_a_heading(block, level):
+    assert heading_level(block) == level
+
+
+@pytest.mark.parametrize(
+    "first", ["````md\n```\n\n```\n````", " ```\n a\n\n b\n ```", "- a\n\n  b", "``` a`b ``` is inline code"]
+)
+def test_a_block_ends_only_at_a_blank_line_outside_code_and_lists(first):
+    assert split_blocks(f"{first}\n\nAfter") == [first, "After"]
+
+
+def test_code_in_a_list_is_skipped_up_to_its_own_fence():
+    lines = ["1. ````", "   ```", "   ````", "After"]
+    assert [line for _, line in lines_outside_code(lines)] == ["1. ````", "After"]
+
+
+def test_link_targets_go_except_in_code():
+    assert without_link_targets("[Kiln](/k) `[a](b)`") == "Kiln `[a](b)`"
