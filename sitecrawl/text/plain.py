@@ -116,7 +116,7 @@ def escape_closing_hashes(text: str) -> str:
 
 def markdown_line(text: str) -> str:
     """Any text as one line of Markdown that reads as that text and no more."""
-    return re.sub(r"(?<= )(#+)$", r"\\\1", escape_line_start(escape_inline(one_line(text))))
+    return escape_closing_hashes(escape_line_start(escape_inline(one_line(text))))
 
 
 def markdown_url(url: str) -> str:

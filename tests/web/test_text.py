@@ -40,7 +40,7 @@ def test_shortening_prefers_a_sentence_and_never_cuts_a_word():
     assert shorten("alpha beta, gamma delta", 15) == "alpha beta…"
 
 
-@pytest.mark.parametrize("text", ["Issue #", "C#", "#"])
+@pytest.mark.parametrize("text", ["Issue #", "C#", "#", "#######"])
 def test_a_heading_keeps_the_hashes_that_its_text_ends_with(text):
     assert READER.render(f"## {markdown_line(text)}") == f"<h2>{text}</h2>\n"
 
