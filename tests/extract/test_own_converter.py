@@ -40,7 +40,8 @@ def test_it_sees_real_links_and_code():
 
 def test_the_options_of_markdownify_apply_and_cause_no_warning():
     page = convert("<h1>Tides</h1><ul><li>high</li></ul>", Underlining)
-    assert (page.markdown, page.warnings) == ("Tides\n=====\n\n+ high", [])
+    assert page.markdown == "Tides\n=====\n\n+ high"
+    assert page.warnings == []
 
 
 @pytest.mark.parametrize(
@@ -67,4 +68,5 @@ def test_its_snapshot_opens_without_it(server, crawl, sitecrawl, tmp_path):
     crawl("--converter", "mine:Shouting")
     (tmp_path / "mine.py").write_text("raise SystemExit('it was imported')")
     exported = sitecrawl("export", "out")
-    assert (exported.status, "SLACK WATER" in exported.text("llms-full.txt")) == (0, True)
+    assert exported.status == 0
+    assert "SLACK WATER" in exported.text("llms-full.txt")

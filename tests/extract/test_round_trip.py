@@ -84,4 +84,5 @@ def test_both_converters_give_the_same_text(html):
         sitecrawl.convert(f"<main>{html}</main>", url="https://a.example/", converter=name, content_selector="main")
         for name in ("markdownify", "native")
     )
-    assert (default.markdown, default.fingerprint) == (native.markdown, native.fingerprint)
+    assert default.markdown == native.markdown
+    assert default.fingerprint == native.fingerprint

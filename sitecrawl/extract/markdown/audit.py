@@ -10,13 +10,15 @@ from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table, 
 from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.text.plain import counted
 
-# A pattern that opens with a newline is found many times sooner than one that opens with ^.
-_INSIDE = r"\n(?: *+(?:>|-|\d++\.) )*+ *+"
-_HEADING = re.compile(_INSIDE + r"#{1,6} ")
-_TABLE = re.compile(_INSIDE + r"\| --- ")
-_FENCE = re.compile(_INSIDE + r"`{3,}+[^`\n]*+$", re.MULTILINE)
+# The start of a line, with any marks of lists and quotes. Searching for a newline is much quicker than for ^.
+_LINE_START = r"\n(?: *+(?:>|-|\d++\.) )*+ *+"
+_HEADING = re.compile(_LINE_START + r"#{1,6} ")
+_TABLE = re.compile(_LINE_START + r"\| --- ")
+_FENCE = re.compile(_LINE_START + r"`{3,}+[^`\n]*+$", re.MULTILINE)
 _NOT_LETTERS = string.punctuation.encode() + bytes([*range(0x21), 0x7F])
-_TOLERANCE = 0.02
+_SHARE_THAT_MAY_BE_LOST = 0.02
+_WORDS_THAT_MAY_BE_LOST = 4
+_FENCES_IN_A_BLOCK = 2
 _LETTERS_IN_A_WORD = 5
 
 
@@ -27,7 +29,7 @@ def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
     # Lines of code that look like a heading or a table are counted on both sides.
     code = "\n".join([block.code for block in every if isinstance(block, CodeBlock)])
     missing = {
-        "code block": len(select(root, CODE)) - _count(_FENCE, "```", markdown) // 2,
+        "code block": len(select(root, CODE)) - _count(_FENCE, "```", markdown) // _FENCES_IN_A_BLOCK,
         "table": kinds.count(Table) + _count(_TABLE, "| --- ", code) - _count(_TABLE, "| --- ", markdown),
         "heading": kinds.count(Heading) + _count(_HEADING, "# ", code) - _count(_HEADING, "# ", markdown),
     }
@@ -38,11 +40,12 @@ def lost_words(text: str, markdown: str) -> list[str]:
     """Says how much of the content's `text` is missing from `markdown`, if that is more than a little."""
     before = _letters(LINK_TARGET.sub("", text))
     lost = before - _letters(LINK_TARGET.sub("", markdown))
-    is_much = lost > max(before * _TOLERANCE, 4 * _LETTERS_IN_A_WORD)
+    is_much = lost > max(before * _SHARE_THAT_MAY_BE_LOST, _WORDS_THAT_MAY_BE_LOST * _LETTERS_IN_A_WORD)
     return [f"about {counted(lost // _LETTERS_IN_A_WORD, 'word')}"] if is_much else []
 
 
 def _count(line: re.Pattern[str], sign: str, markdown: str) -> int:
+    """`sign` is text that every match holds. Looking for it first saves most searches."""
     return len(line.findall(f"\n{markdown}")) if sign in markdown else 0
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from sitecrawl.extract.markdown.inline import Span
+from sitecrawl.extract.markdown.inline import Span, without
 
 
 @dataclass(slots=True)
@@ -17,8 +17,7 @@ class Paragraph:
         return "".join(words).strip()
 
     def in_bold(self) -> "Paragraph":
-        plain = [(span, tuple(mark for mark in span.marks if mark not in ("em", "strong"))) for span in self.spans]
-        return Paragraph([replace(span, marks=("strong", *marks)) for span, marks in plain])
+        return Paragraph([replace(span, marks=("strong", *without(span.marks, "em", "strong"))) for span in self.spans])
 
 
 @dataclass(slots=True)
@@ -87,10 +86,14 @@ Block = Paragraph | Heading | CodeBlock | Formula | Rule | Quote | ListBlock | T
 
 def is_compact(item: list[Block]) -> bool:
     """Whether a list item is one line of text, perhaps with a list right below it."""
-    if not 0 < len(item) <= 2 or not isinstance(item[0], Paragraph):
-        return False
-    # Only a list that starts at 1 may follow a line with no blank one between.
-    return len(item) == 1 or (isinstance(item[1], ListBlock) and item[1].start in (None, 1))
+    match item:
+        case [Paragraph()]:
+            return True
+        case [Paragraph(), ListBlock(start=start)]:
+            # In CommonMark, a numbered list may interrupt a paragraph only if it starts at 1.
+            return start in (None, 1)
+        case _:
+            return False
 
 
 def _holds_a_gap(blocks: list[Block]) -> bool:

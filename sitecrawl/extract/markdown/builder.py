@@ -27,12 +27,14 @@ class BlockBuilder:
 
     def start_link(self) -> None:
         """Two links that touch get a space between them, as a style sheet would have given them."""
-        self._spaced |= self._after_link and bool(self._spans) and bool(self._spans[-1].marks)
+        if self._after_link and self._spans and self._spans[-1].marks:
+            self._spaced = True
 
     def end_link(self) -> None:
         self._after_link = True
 
     def line_break(self) -> None:
+        """Two in a row end the paragraph."""
         if self._spans and self._spans[-1].kind == "break":
             self.end_paragraph()
         elif self._spans:
@@ -47,7 +49,7 @@ class BlockBuilder:
         self.end_paragraph()
         for block in blocks:
             last = self._blocks[-1] if self._blocks else None
-            # Markdown would join two such lists anyway.
+            # Two bulleted lists in a row are joined, since Markdown would read them as one anyway.
             if isinstance(last, ListBlock) and isinstance(block, ListBlock) and last.start is block.start is None:
                 last.items += block.items
             else:

@@ -70,9 +70,9 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return syntax.image(str(el.get("alt", "")), str(el["src"]), _place(parent_tags))
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return (
-            syntax.LINE_BREAKS["cell"] if _place(parent_tags) == "cell" else super().convert_br(el, text, parent_tags)
-        )
+        if _place(parent_tags) == "cell":
+            return syntax.LINE_BREAKS["cell"]
+        return str(super().convert_br(el, text, parent_tags))
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return text if "pre" in parent_tags else syntax.fitted(syntax.code_span(text), _place(parent_tags))
@@ -96,7 +96,7 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return f"\n\n{syntax.fenced(text, language or self.options['code_language'])}\n\n"
 
     def convert_hr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """`---` parts the pages of llms-full.txt."""
+        """The stock `---` would look like the separator between pages in llms-full.txt."""
         return f"\n\n{syntax.RULE}\n\n"
 
     def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
@@ -118,7 +118,9 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return syntax.list_item(marker, text.strip("\n")) + ("\n\n" if is_loose else "\n")
 
     def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"|{text}\n" + (f"|{' --- |' * len(el.contents)}\n" if el.previous_sibling is None else "")
+        if el.previous_sibling is None:
+            return f"|{text}\n|{' --- |' * len(el.contents)}\n"
+        return f"|{text}\n"
 
 
 def _name(node: PageElement | None) -> str | None:
@@ -132,4 +134,6 @@ def _is_inline(node: PageElement | None) -> bool:
 
 
 def _place(parent_tags: set[str]) -> syntax.Place:
-    return "paragraph" if "_inline" not in parent_tags else "cell" if "table" in parent_tags else "heading"
+    if "_inline" not in parent_tags:
+        return "paragraph"
+    return "cell" if "table" in parent_tags else "heading"

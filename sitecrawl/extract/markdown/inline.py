@@ -1,7 +1,7 @@
 """The content of a paragraph, heading or cell: text, code and images, with their links and emphasis."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(slots=True, eq=False)
@@ -30,11 +30,24 @@ class Span:
     @property
     def shown(self) -> str:
         """As plain text."""
-        return "" if self.kind == "image" else f"${self.text}$" if self.kind == "math" else self.text
+        if self.kind == "image":
+            return ""
+        return f"${self.text}$" if self.kind == "math" else self.text
+
+
+class _Run(NamedTuple):
+    """Neighbouring spans that have the same mark at some depth."""
+
+    mark: str | Link | None
+    spans: list[Span]
 
 
 def has_link(marks: Marks) -> bool:
     return Link in map(type, marks)
+
+
+def without(marks: Marks, *unwanted: str) -> Marks:
+    return tuple([mark for mark in marks if mark not in unwanted])
 
 
 def tagged(spans: list[Span]) -> list[Span]:
@@ -44,46 +57,70 @@ def tagged(spans: list[Span]) -> list[Span]:
     return _merged(_nested(spans, 0, " ", " "))
 
 
-def _nested(spans: list[Span], level: int, before: str, after: str) -> list[Span]:
-    """`before` and `after` are the characters on either side of `spans`."""
-    groups: list[tuple[Marks, list[Span]]] = []
-    last = None
-    for span in spans:
-        if (mark := span.marks[level : level + 1]) != last:
-            groups.append((last := mark, []))
-        groups[-1][1].append(span)
-    if len(groups) == 1 and not last:
+def _nested(spans: list[Span], depth: int, before: str, after: str) -> list[Span]:
+    """Turn the marks from `depth` on into tags. `before` and `after` are the characters on either side of `spans`."""
+    if len(spans) == 1 and len(spans[0].marks) == depth:
         return spans
+    runs = _runs(spans, depth)
     result: list[Span] = []
-    for number, (mark, group) in enumerate(groups):
-        if not mark:
-            result += group
-            continue
-        tag, url = ("a", mark[0].url) if isinstance(mark[0], Link) else (mark[0], "")
-        is_leaf = len(group) == 1 and len(group[0].marks) == level + 1
-        inner = group if is_leaf else _nested(group, level + 1, *(("[", "]") if url else ("*", "*")))
-        if not url:
-            next_mark, next_group = groups[number + 1] if number + 1 < len(groups) else ((), [])
-            left = " " if group[0].spaced else _edge(result[-1], -1) if result else before
-            right = after if not next_group else " " if next_group[0].spaced else _edge(next_group[0], 0)
-            if next_mark and not has_link(next_mark) and right != " ":
-                right = "*"
-            opens_a_fence = tag == "del" and _edge(inner[0], 0) == "~"
-            if opens_a_fence or not (_flanks(left, _edge(inner[0], 0)) and _flanks(right, _edge(inner[-1], -1))):
-                result += inner
-                continue
-        first = inner[0]
-        result.append(Span("open", tag, (), first.spaced, url))
-        result += [Span(first.kind, first.text, (), False, first.url), *inner[1:]] if first.spaced else inner
-        result.append(Span("close", tag, (), False, url))
+    for number, (mark, run) in enumerate(runs, 1):
+        if mark is None:
+            result += run
+        elif isinstance(mark, Link):
+            result += _enclosed(_nested(run, depth + 1, "[", "]"), "a", mark.url)
+        else:
+            left = _edge(result[-1], -1) if result else before
+            right = _first_character(runs[number]) if number < len(runs) else after
+            result += _emphasized(_nested(run, depth + 1, "*", "*"), mark, left, right)
     return result
 
 
+def _runs(spans: list[Span], depth: int) -> list[_Run]:
+    runs: list[_Run] = []
+    for span in spans:
+        mark = span.marks[depth] if depth < len(span.marks) else None
+        if runs and runs[-1].mark == mark:
+            runs[-1].spans.append(span)
+        else:
+            runs.append(_Run(mark, [span]))
+    return runs
+
+
+def _emphasized(spans: list[Span], tag: str, left: str, right: str) -> list[Span]:
+    """The spans stay plain if CommonMark would not read the delimiters as emphasis between `left` and `right`."""
+    if spans[0].spaced:
+        left = " "
+    first, last = _edge(spans[0], 0), _edge(spans[-1], -1)
+    opens_a_fence = tag == "del" and first == "~"
+    if opens_a_fence or not _flanks(left, first) or not _flanks(right, last):
+        return spans
+    return _enclosed(spans, tag)
+
+
+def _enclosed(spans: list[Span], tag: str, url: str = "") -> list[Span]:
+    """A space before the first span moves outside the tag."""
+    first = spans[0]
+    opening = Span("open", tag, (), first.spaced, url)
+    if first.spaced:
+        first = Span(first.kind, first.text, (), False, first.url)
+    return [opening, first, *spans[1:], Span("close", tag, (), False, url)]
+
+
+def _first_character(run: _Run) -> str:
+    first = run.spans[0]
+    character = " " if first.spaced else _edge(first, 0)
+    is_emphasis = isinstance(run.mark, str)
+    return "*" if is_emphasis and character != " " else character
+
+
 def _edge(span: Span, side: int) -> str:
-    """The first or last character of a span's Markdown, or one of the same class."""
+    """The first or last character of a span's Markdown, or one that CommonMark's rules for emphasis treat alike."""
     if span.kind == "text":
         return span.text[side].replace("*", "\\")
-    return " " if span.kind == "break" else "*" if span.kind in ("open", "close") and not span.url else "`"
+    if span.kind == "break":
+        return " "
+    is_a_delimiter = span.kind in ("open", "close") and not span.url
+    return "*" if is_a_delimiter else "`"
 
 
 def _flanks(outside: str, inside: str) -> bool:
@@ -92,7 +129,7 @@ def _flanks(outside: str, inside: str) -> bool:
 
 
 def _merged(spans: list[Span]) -> list[Span]:
-    """Neighbouring text is escaped as one, and two code spans that touch would read as one anyway."""
+    """Join neighbouring text, so that it is escaped as a whole, and code spans that touch, which would read as one."""
     result: list[Span] = []
     run: list[str] = []
     for span in spans:

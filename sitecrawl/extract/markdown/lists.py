@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.markdown.blocks import Block, Heading, ListBlock, Paragraph
 from sitecrawl.extract.markdown.inline import Span, has_link
-from sitecrawl.extract.markdown.tables import named
+from sitecrawl.extract.markdown.tables import named, whole_number
 
 Read = Callable[[Iterable[Node]], list[Block]]
 
@@ -22,9 +22,8 @@ def list_blocks(node: Node, read: Read) -> list[Block]:
             items += filter(None, (_joined(read(item.iter(include_text=True))) for item in nodes))
         else:
             (items[-1] if items else before).extend(read(nodes))
-    start = node.attrs.sget("start").strip()
-    first = int(start) if start.isdecimal() and len(start) < 9 else 1
-    return [*before, ListBlock(items, first if node.tag == "ol" else None)] if items else before
+    start = whole_number(node, "start") if node.tag == "ol" else None
+    return [*before, ListBlock(items, start)] if items else before
 
 
 def _joined(item: list[Block]) -> list[Block]:
@@ -39,28 +38,37 @@ def _joined(item: list[Block]) -> list[Block]:
 def definitions(node: Node, read: Read) -> list[Block]:
     """An item for each term, in bold, followed by its definition."""
     items: list[list[Block]] = []
-    waiting = 0
+    undefined_terms = 0
     for child in _entries(node, "dt", "dd"):
         blocks = read(child.iter(include_text=True) if child.tag in ("dt", "dd") else [child])
         if not blocks:
             # A term with an empty definition does not share the next one.
-            waiting *= child.tag != "dd"
-        elif child.tag == "dt" or not items:
+            if child.tag == "dd":
+                undefined_terms = 0
+        elif child.tag == "dt":
             items.append(blocks)
-            waiting += child.tag == "dt"
+            undefined_terms += 1
+        elif items:
+            _add_definition(items, blocks, undefined_terms)
+            undefined_terms = 0
         else:
-            if waiting > 1 and (shared := _shared_term(items[-waiting:])):
-                items[-waiting:] = [[shared]]
-            if waiting and isinstance(term := items[-1][-1], Paragraph):
-                items[-1][-1:] = _define(term, blocks)
-            else:
-                items[-1] += blocks
-            waiting = 0
+            items.append(blocks)
     return [ListBlock(items)] if items else []
 
 
+def _add_definition(items: list[list[Block]], definition: list[Block], terms: int) -> None:
+    """The last `terms` items are the terms that it defines. With none, it continues the last definition."""
+    if terms > 1 and (shared := _shared_term(items[-terms:])):
+        items[-terms:] = [[shared]]
+    item = items[-1]
+    if terms and isinstance(term := item[-1], Paragraph):
+        item[-1:] = _define(term, definition)
+    else:
+        item += definition
+
+
 def _shared_term(terms: list[list[Block]]) -> Paragraph | None:
-    """Several terms as one. Links in a row are the lines of an index instead."""
+    """The terms joined by commas. None if any is a link, since links in a row are the lines of an index."""
     spans: list[Span] = []
     for term, *more in terms:
         if more or not isinstance(term, Paragraph) or _is_a_link(term):
@@ -82,7 +90,7 @@ def _define(term: Paragraph, blocks: list[Block]) -> list[Block]:
 
 
 def _entries(node: Node, *tags: str) -> Iterator[Node]:
-    """The children, with wrappers around entries opened."""
+    """The children of a list. One that only wraps entries, as a `div` may, is replaced by its own children."""
     never_wrappers = (*tags, "-text", "ul", "ol", "dl")
     for child in node.iter(include_text=True):
         if child.tag not in never_wrappers and any(inner.tag in tags for inner in child.iter()):

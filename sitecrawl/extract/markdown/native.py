@@ -24,7 +24,7 @@ def write(blocks: list[Block]) -> str:
 
 
 def _block(block: Block) -> str:
-    if isinstance(block, Paragraph):  # Most blocks are, and a pattern takes several times as long to match.
+    if isinstance(block, Paragraph):  # The commonest block is tested first, since `match` is several times slower.
         return _line(block.spans, "paragraph")
     match block:
         case Heading(level, content):
@@ -40,8 +40,12 @@ def _block(block: Block) -> str:
         case ListBlock():
             return _list(block)
         case Table(rows):
-            lines = [f"| {' | '.join([_line(cell.spans, 'cell') for cell in row])} |" for row in rows]
-            return "\n".join([lines[0], "|" + " --- |" * len(rows[0]), *lines[1:]])
+            return _table(rows)
+
+
+def _table(rows: list[list[Paragraph]]) -> str:
+    header, *body = [f"| {' | '.join([_line(cell.spans, 'cell') for cell in row])} |" for row in rows]
+    return "\n".join([header, "|" + " --- |" * len(rows[0]), *body])
 
 
 def _list(block: ListBlock) -> str:
@@ -61,7 +65,8 @@ def _line(spans: list[Span], place: syntax.Place) -> str:
             parts.append(" ")
         if span.kind != "text":
             parts.append(_markup(span, place))
-            in_link = span.kind == "open" if span.url and span.kind != "image" else in_link
+            if span.url and span.kind != "image":
+                in_link = span.kind == "open"
         elif syntax.may_need_escaping(span.text):
             is_touched = following is not None and not following.spaced
             parts.append(

@@ -9,11 +9,12 @@ from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, HEADINGS, LISTS, LITERA
 from sitecrawl.extract.links import Base
 from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Formula, Heading, ListBlock, Paragraph, Quote, Rule
 from sitecrawl.extract.markdown.builder import BlockBuilder
-from sitecrawl.extract.markdown.inline import Link, Marks, Span, has_link
+from sitecrawl.extract.markdown.inline import Link, Marks, Span, has_link, without
 from sitecrawl.extract.markdown.lists import definitions, list_blocks
 from sitecrawl.extract.markdown.syntax import without_tex_comments
 from sitecrawl.extract.markdown.tables import is_layout, table_blocks
 from sitecrawl.models import Extraction
+from sitecrawl.text.markdown import DEEPEST_HEADING
 from sitecrawl.text.plain import one_line
 
 _MARK_OF = {"em": "em", "i": "em", "var": "em", "strong": "strong", "b": "strong", "del": "del", "s": "del"}
@@ -91,13 +92,14 @@ class BlockReader:
         if "\n" in text and node.css_first(CODE):
             self._children(node, builder, marks)
         else:
-            builder.inline("code", text, tuple([mark for mark in marks if mark != "em"]) if "em" in marks else marks)
+            builder.inline("code", text, without(marks, "em") if "em" in marks else marks)
 
     def _superscript(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         """2<sup>32</sup> must not read as 232."""
         text = text_of(node)
         if _EXPONENT.fullmatch(text) and not node.css_first("a"):
-            builder.inline("text", f"^{text}" if re.fullmatch(r"\W?[\w.]+", text) else f"^({text})", marks)
+            is_a_sum = any(sign in text[1:] for sign in "-+−")
+            builder.inline("text", f"^({text})" if is_a_sum else f"^{text}", marks)
         else:
             self._children(node, builder, marks)
 
@@ -113,8 +115,10 @@ class BlockReader:
     def _link(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         reference = (node.attributes.get("href") or "").strip()
         url = self._target(reference, self._how.links == "keep") if reference not in ("", "#") else None
+        if url and not has_link(marks):
+            marks = (*marks, Link(url))
         builder.start_link()
-        self._children(node, builder, (*marks, Link(url)) if url and not (marks and has_link(marks)) else marks)
+        self._children(node, builder, marks)
         builder.end_link()
 
     def _image(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
@@ -144,7 +148,7 @@ class BlockReader:
 
     def _signature(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if text := one_line(node.text()):
-            builder.add([Heading(min(self._level + 1, 6), Paragraph([Span("code", text)]))])
+            builder.add([Heading(min(self._level + 1, DEEPEST_HEADING), Paragraph([Span("code", text)]))])
 
     def _label(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         builder.add([block.in_bold() if isinstance(block, Paragraph) else block for block in self.inside(node, marks)])
@@ -185,7 +189,6 @@ def _heading_spans(paragraph: Paragraph) -> list[Span]:
         if span.kind in ("image", "break"):
             spaced = True
         else:
-            marks = tuple(mark for mark in span.marks if mark != "strong")
-            spans.append(Span(span.kind, span.text, marks, spaced or span.spaced))
+            spans.append(Span(span.kind, span.text, without(span.marks, "strong"), spaced or span.spaced))
             spaced = False
     return spans

@@ -17,6 +17,9 @@ from sitecrawl.models import Extraction
 from sitecrawl.text.markdown import LINK_TARGET
 
 _DEFAULT_CONVERTER = "sitecrawl.extract.markdown.converter:MarkdownConverter"
+_MOST_BLOCKS_ABOVE_THE_TITLE = 2
+_DIGEST_LENGTH = 32
+_TARGETS_DIGEST_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -37,14 +40,15 @@ def render(root: Node, base: Base, title: str, how: Extraction) -> Rendering:
     _trim_rules(blocks)
     markdown, text = _convert(blocks, how.converter), root.text()
     # A user's converter may spell headings, tables and code in ways that the audit does not know.
-    losses = [*([] if how.has_own_converter else lost_blocks(root, blocks, markdown)), *lost_words(text, markdown)]
+    losses = [] if how.has_own_converter else lost_blocks(root, blocks, markdown)
+    losses += lost_words(text, markdown)
     as_written = _digest([LINK_TARGET.sub("", markdown), "".join(text.split()), *reader.references])
     as_meant = _digest([heading or title, *(_meaning_of(reference, base) for reference in reader.references)])
-    return Rendering(markdown, heading, blocks, as_written + as_meant[:8], losses)
+    return Rendering(markdown, heading, blocks, as_written + as_meant[:_TARGETS_DIGEST_LENGTH], losses)
 
 
 def _digest(texts: list[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:32]
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _meaning_of(reference: str, base: Base) -> str:
@@ -67,19 +71,30 @@ def _markdownify(converter: str) -> Any:
 
 def _put_heading_first(blocks: list[Block], title: str) -> str:
     """Leave one h1 at most, at the top, so that no page reads as two in llms-full.txt. Returns its text."""
-    headings = [(n, block) for n, block in enumerate(blocks) if isinstance(block, Heading)]
-    first = next(((n, block) for n, block in headings if block.level == 1), None)
-    if first is None and headings and headings[0][0] < 3 and headings[0][1].content.text in title:
-        first = headings[0]
+    found = _main_heading(blocks, title)
     for block in walk(blocks):
-        if isinstance(block, Heading):
-            block.level = max(block.level, 2)
-    # One that comes after other headings, and is not the title, opens a later part of the page.
-    if first is None or (first[0] > headings[0][0] and first[1].content.text not in title):
+        if isinstance(block, Heading) and block.level == 1:
+            block.level = 2
+    if found is None:
         return ""
-    first[1].level = 1
-    blocks.insert(0, blocks.pop(first[0]))
-    return first[1].content.text
+    position, heading = found
+    heading.level = 1
+    blocks.insert(0, blocks.pop(position))
+    return heading.content.text
+
+
+def _main_heading(blocks: list[Block], title: str) -> tuple[int, Heading] | None:
+    """The heading of the whole page, with its position among the blocks."""
+    headings = [(position, block) for position, block in enumerate(blocks) if isinstance(block, Heading)]
+    if not headings:
+        return None
+    first_position, first = headings[0]
+    for position, heading in headings:
+        if heading.level == 1:
+            # An h1 that follows other headings, and is not the title, only opens a later part of the page.
+            return (position, heading) if heading is first or heading.content.text in title else None
+    is_the_title = first_position <= _MOST_BLOCKS_ABOVE_THE_TITLE and first.content.text in title
+    return headings[0] if is_the_title else None
 
 
 def _trim_rules(blocks: list[Block]) -> None:

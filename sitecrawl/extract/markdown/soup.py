@@ -28,7 +28,7 @@ def soup_of(blocks: list[Block]) -> BeautifulSoup:
 
 class _Tag(Tag):
     def find_parent(self, name: Any = None, *args: Any, **kwargs: Any) -> Any:
-        """The same answer, many times sooner for a bare name. markdownify asks every element for a `pre` above it."""
+        """A quicker search for a plain tag name, since markdownify looks for a `pre` above every element."""
         if args or kwargs or not isinstance(name, str):
             return super().find_parent(name, *args, **kwargs)
         parent = self.parent
@@ -54,18 +54,22 @@ class _SoupBuilder:
             case Heading(level, content):
                 self._line(self._tag(parent, f"h{level}"), content.spans)
             case CodeBlock(code, language):
-                attributes = {"class": [f"language-{language}"]} if language else {}
-                self._text(self._tag(self._tag(parent, "pre"), "code", **attributes), code)
+                self._code(self._tag(parent, "pre"), code, language)
             case Formula(tex):
                 self._text(self._tag(parent, "math", display="block"), tex)
             case Rule():
                 self._tag(parent, "hr")
             case Quote(blocks, kind):
-                self.add_blocks(self._tag(parent, "blockquote", **({"data-callout": kind} if kind else {})), blocks)
+                attributes = {"data-callout": kind} if kind else {}
+                self.add_blocks(self._tag(parent, "blockquote", **attributes), blocks)
             case ListBlock():
                 self._list(parent, block)
             case Table(rows):
                 self._rows(self._tag(parent, "table"), rows)
+
+    def _code(self, pre: Tag, code: str, language: str) -> None:
+        attributes = {"class": [f"language-{language}"]} if language else {}
+        self._text(self._tag(pre, "code", **attributes), code)
 
     def _rows(self, table: Tag, rows: list[list[Paragraph]]) -> None:
         for number, cells in enumerate(rows):
@@ -97,22 +101,24 @@ class _SoupBuilder:
             if text:
                 self._text(parent, text)
                 text = ""
-            if kind == "open":
-                parent = self._tag(parent, "a", href=span.url) if span.url else self._tag(parent, span.text)
-            elif kind == "close":
-                parent = parent.parent or parent
-            else:
-                self._leaf(parent, span)
+            parent = self._markup(parent, span)
         if text:
             self._text(parent, text)
 
-    def _leaf(self, parent: Tag, span: Span) -> None:
-        if span.kind == "break":
-            self._tag(parent, "br")
-        elif span.kind == "image":
-            self._tag(parent, "img", src=span.url, alt=span.text)
-        else:
-            self._text(self._tag(parent, span.kind), span.text)
+    def _markup(self, parent: Tag, span: Span) -> Tag:
+        """Add a span that is not text. Returns the parent for the spans after it."""
+        match span.kind:
+            case "open":
+                return self._tag(parent, "a", href=span.url) if span.url else self._tag(parent, span.text)
+            case "close":
+                return parent.parent or parent
+            case "break":
+                self._tag(parent, "br")
+            case "image":
+                self._tag(parent, "img", src=span.url, alt=span.text)
+            case _:
+                self._text(self._tag(parent, span.kind), span.text)
+        return parent
 
     def _tag(self, parent: Tag, name: str, **attributes: Any) -> Tag:
         self._last = tag = _Tag(name=name, attrs=attributes or None, parent=parent, previous=self._last)

@@ -3,7 +3,15 @@
 import re
 from typing import Literal
 
-from sitecrawl.text.plain import escape_inline, escape_line_start, markdown_url, one_line, visible
+from sitecrawl.text.markdown import SHORTEST_FENCE
+from sitecrawl.text.plain import (
+    escape_closing_hashes,
+    escape_inline,
+    escape_line_start,
+    markdown_url,
+    one_line,
+    visible,
+)
 
 Place = Literal["paragraph", "heading", "cell"]
 
@@ -13,9 +21,9 @@ LINE_BREAKS: dict[Place, str] = {"paragraph": "  \n", "heading": " ", "cell": "<
 _BACKTICKS = re.compile(r"`+")
 _LOOKS_LIKE_A_PAGE = re.compile(r"^# .*\n\s*^Source: ", re.MULTILINE)
 _WOULD_OPEN_A_BLOCK = re.compile(r"(?:[-+*]|\d+[.)])(?: |$)|[#>=`~|]|--|__|\*\*")
-_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
 _BARE_BRACKET = re.compile(r"\\.|([\[\]])")
-_LINE_WITH_TEXT = re.compile(r"\n(?=[^\n])")
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
+_START_OF_A_TAG_OR_TARGET = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
 _MAY_NEED_ESCAPING = re.compile(r"[\\`*_\]\[<&~|#!]")
 
 
@@ -27,16 +35,22 @@ def may_need_escaping(text: str) -> bool:
 def escaped(text: str, place: Place, *, in_link: bool, starts_line: bool, ends_line: bool, is_touched: bool) -> str:
     """Prose as Markdown. `is_touched` means that more of the line follows with no space between."""
     markdown = escape_inline(text)
-    if in_link and ("[" in text or "]" in text):
-        markdown = _BARE_BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], markdown)
+    if in_link:
+        markdown = _escape_brackets(markdown)
     if starts_line and place == "paragraph":
         markdown = escape_line_start(markdown)
     if ends_line and place == "heading":
-        markdown = _CLOSING_HASHES.sub(r"\\", markdown)
+        markdown = escape_closing_hashes(markdown)
     # These would turn a link that follows into an image, or join a strikethrough's tildes.
     if is_touched and text[-1] in "!~" and not markdown.endswith("\\" + text[-1]):
         markdown = f"{markdown[:-1]}\\{text[-1]}"
     return fitted(markdown, place)
+
+
+def _escape_brackets(markdown: str) -> str:
+    if "[" not in markdown and "]" not in markdown:
+        return markdown
+    return _BARE_BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], markdown)
 
 
 def fitted(markdown: str, place: Place) -> str:
@@ -52,13 +66,21 @@ def image(alt: str, url: str, place: Place) -> str:
 def list_item(marker: str, markdown: str) -> str:
     if "\n" not in markdown:
         return marker + markdown
-    return marker + _LINE_WITH_TEXT.sub("\n" + " " * len(marker), markdown)
+    first_line, _, rest = markdown.partition("\n")
+    return f"{marker}{first_line}\n{_indented(rest, len(marker))}"
+
+
+def _indented(text: str, width: int) -> str:
+    """Unlike `textwrap.indent`, this splits only at newlines, and indents lines of spaces, which code may have."""
+    return "\n".join([" " * width + line if line else "" for line in text.split("\n")])
 
 
 def quoted(markdown: str, kind: str, has_gap: bool) -> str:
     """A block quote. With a `kind` it is a callout, as GitHub writes them."""
-    lines = [f"[!{kind}]", *[""] * has_gap] if kind else []
-    return "\n".join([f"> {line}" if line else ">" for line in [*lines, *markdown.split("\n")]])
+    if kind:
+        gap = "\n" if has_gap else ""
+        markdown = f"[!{kind}]\n{gap}{markdown}"
+    return "\n".join([f"> {line}" if line else ">" for line in markdown.split("\n")])
 
 
 def _longest_run(code: str) -> int:
@@ -67,10 +89,10 @@ def _longest_run(code: str) -> int:
 
 def fenced(code: str, language: str) -> str:
     code = visible(code.replace("\r\n", "\n").replace("\r", "\n"))
-    fence = "`" * max(3, _longest_run(code) + 1)
+    fence = "`" * max(len(SHORTEST_FENCE), _longest_run(code) + 1)
     block = f"{fence}{language}\n{code}\n{fence}"
     # Code that looks like the start of a page in llms-full.txt is indented by a space, which CommonMark takes off.
-    return re.sub(r"(?m)^(?=.)", " ", block) if "Source: " in code and _LOOKS_LIKE_A_PAGE.search(code) else block
+    return _indented(block, 1) if "Source: " in code and _LOOKS_LIKE_A_PAGE.search(code) else block
 
 
 def code_span(code: str) -> str:
@@ -81,16 +103,17 @@ def code_span(code: str) -> str:
 
 
 def without_tex_comments(tex: str) -> str:
-    return re.sub(r"(?<!\\)%.*", "", tex)
+    return _TEX_COMMENT.sub("", tex)
 
 
 def formula(tex: str, is_display: bool) -> str:
     """Spaces are added, which TeX ignores, so that a reader without math support finds no tag or link in it."""
-    tex = re.sub(r"<(?=[A-Za-z/!?])|\](?=\()", r"\g<0> ", without_tex_comments(tex)).replace("`", "'")
+    tex = _START_OF_A_TAG_OR_TARGET.sub(r"\g<0> ", without_tex_comments(tex)).replace("`", "'")
     if not is_display:
         return f"${one_line(tex)}$"
     lines: list[str] = []
     for line in filter(None, map(one_line, tex.splitlines())):
+        # Such a line is joined to the one before it, or to an empty TeX group if it is the first.
         if _WOULD_OPEN_A_BLOCK.match(line):
             line = f"{lines.pop() if lines else '{}'} {line}"
         lines.append(line)

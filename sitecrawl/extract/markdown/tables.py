@@ -12,43 +12,80 @@ Cell = list[Block]
 
 _WIDEST_SPAN = 100
 _LONGEST_REPEATED_CELL = 100
+_MOST_DIGITS = 8
+_ROWS_SEARCHED_FOR_A_HEADER = 2
+_ORDER_OF_GROUPS: dict[str | None, int] = {"thead": -1, "tfoot": 1}
 
 
 def rows_of(table: Node) -> list[list[Node]]:
-    groups = sorted(table.iter(), key=lambda group: {"thead": 0, "tfoot": 2}.get(group.tag or "", 1))
-    rows = [row for group in groups for row in ([group] if group.tag == "tr" else group.iter()) if row.tag == "tr"]
+    """The cells of each row that has any, in the order in which a browser shows the rows."""
+    rows: list[Node] = []
+    for group in sorted(table.iter(), key=lambda group: _ORDER_OF_GROUPS.get(group.tag, 0)):
+        rows += [group] if group.tag == "tr" else [row for row in group.iter() if row.tag == "tr"]
     return [cells for row in rows if (cells := [cell for cell in row.iter() if cell.tag in ("td", "th")])]
 
 
 def is_layout(table: Node) -> bool:
     rows = rows_of(table)
-    if table.attrs.sget("role") in ("presentation", "none") or len(rows) < 2:
+    if table.attrs.sget("role") in ("presentation", "none") or len(rows) <= 1:
         return True
-    has_headers = any(cell.tag == "th" for row in rows[:2] for cell in row)
+    if any(cell.tag == "th" for row in rows[:_ROWS_SEARCHED_FOR_A_HEADER] for cell in row):
+        return False
     cells = [cell for row in rows for cell in row]
-    return not has_headers and (len(cells) == len(rows) or any(cell.css_first("table, h1, h2, form") for cell in cells))
+    has_one_column = len(cells) == len(rows)
+    return has_one_column or any(cell.css_first("table, h1, h2, form") for cell in cells)
 
 
 def table_blocks(table: Node, read: Callable[[Node], Cell]) -> list[Block]:
     rows = rows_of(table)
     caption = [block for node in table.iter() if node.tag == "caption" for block in read(node)]
-    grid = _grid(rows, read)
-    header_rows = next((n for n, row in enumerate(rows) if not _is_header(row)), 1)
-    if not header_rows and all(map(_is_bold, grid[0])):
-        header_rows = 1
-    header = [_line([block for row in grid[:header_rows] for block in row[n]]) for n in range(len(grid[0]))]
-    body = [row for row in grid[header_rows:] if any(row)]
-    if not all(_is_text(cell) for row in grid for cell in row):
-        is_plain_header = all(_is_text(cell) for row in grid[:header_rows] for cell in row)
-        return [*caption, _records(header, body) if is_plain_header and body else _records([], grid)]
+    grid = _without_empty_columns(_grid(rows, read))
+    header_height = _header_height(rows, grid)
+    if _are_all_text(grid):
+        return [*caption, *_as_a_table(grid, header_height)]
+    return [*caption, _as_records(grid, header_height)]
+
+
+def _header_height(rows: list[list[Node]], grid: list[list[Cell]]) -> int:
+    """The number of header rows. If all rows look like headers only the first is one, as is a first row in bold."""
+    height = next((number for number, row in enumerate(rows) if not _is_header(row)), 1)
+    return 1 if height == 0 and all(map(_is_bold, grid[0])) else height
+
+
+def _column_names(grid: list[list[Cell]], header_height: int) -> list[Paragraph]:
+    header = grid[:header_height]
+    return [_line([block for row in header for block in row[column]]) for column in range(len(grid[0]))]
+
+
+def _as_a_table(grid: list[list[Cell]], header_height: int) -> list[Block]:
+    """A header with no rows below it gives only its text."""
+    names = _column_names(grid, header_height)
+    body = [list(map(_line, row)) for row in grid[header_height:] if any(row)]
     if not body:
-        return [*caption, *(cell for cell in header if cell.spans)]
-    return [*caption, Table([header, *([_line(cell) for cell in row] for row in body)])]
+        return [name for name in names if name.spans]
+    return [Table([names, *body])]
+
+
+def _as_records(grid: list[list[Cell]], header_height: int) -> ListBlock:
+    """An item for each row, with each cell under its column's name."""
+    if not _are_all_text(grid[:header_height]):
+        header_height = 0
+    names = _column_names(grid, header_height)
+    return ListBlock([_record(names, row) for row in grid[header_height:] if any(row)])
+
+
+def _record(names: list[Paragraph], row: list[Cell]) -> list[Block]:
+    blocks: list[Block] = []
+    for name, cell in zip(names, row, strict=True):
+        blocks += named(name.in_bold(), cell) if name.spans and cell else cell
+    return blocks
 
 
 def _is_header(row: list[Node]) -> bool:
     group = row[0].parent.parent if row[0].parent else None
-    return (group is not None and group.tag == "thead") or all(c.tag == "th" or not c.text().strip() for c in row)
+    if group is not None and group.tag == "thead":
+        return True
+    return all(cell.tag == "th" or not cell.text().strip() for cell in row)
 
 
 def _is_bold(cell: Cell) -> bool:
@@ -59,27 +96,58 @@ def _is_text(cell: Cell) -> bool:
     return all(isinstance(block, Paragraph | Heading) for block in cell)
 
 
-def _grid(rows: list[list[Node]], read: Callable[[Node], Cell]) -> list[list[Cell]]:
-    """A short cell that spans rows is repeated in each, so that every row reads by itself."""
+def _are_all_text(rows: list[list[Cell]]) -> bool:
+    return all(_is_text(cell) for row in rows for cell in row)
+
+
+def _grid(rows: list[list[Node]], read: Callable[[Node], Cell]) -> list[dict[int, Cell]]:
+    """Each row's cells by their column, with `colspan` and `rowspan` worked out."""
     grid: list[dict[int, Cell]] = [{} for _ in rows]
     for number, row in enumerate(rows):
         column = 0
         for node in row:
             while column in grid[number]:
                 column += 1
-            cell, width, height = read(node), _span(node, "colspan"), _span(node, "rowspan")
-            repeats = height > 1 and node.tag == "td" and _is_text(cell) and len(node.text()) <= _LONGEST_REPEATED_CELL
-            for spanned in grid[number : number + height]:
-                spanned |= {column + n: cell if repeats and not n else [] for n in range(width)}
-            is_group_name = width > 1 and number + 1 < len(rows) and _is_header(row) and _is_header(rows[number + 1])
-            grid[number] |= dict.fromkeys(range(column, column + (width if is_group_name else 1)), cell)
+            cell, columns = read(node), range(column, column + _span(node, "colspan"))
+            if later_rows := grid[number + 1 : number + _span(node, "rowspan")]:
+                _span_rows(later_rows, node, cell, columns)
+            if len(columns) > 1 and _is_header_above_a_header(rows, number):
+                grid[number] |= dict.fromkeys(columns, cell)
+            else:
+                grid[number] |= _spread(cell, columns)
+    return grid
+
+
+def _spread(cell: Cell, columns: range) -> dict[int, Cell]:
+    """The cell goes in its first column, and leaves the others empty."""
+    return {column: cell if column == columns.start else [] for column in columns}
+
+
+def _span_rows(later_rows: list[dict[int, Cell]], node: Node, cell: Cell, columns: range) -> None:
+    """A short cell that spans rows is repeated in each, so that every row reads by itself."""
+    is_repeated = node.tag == "td" and _is_text(cell) and len(node.text()) <= _LONGEST_REPEATED_CELL
+    for row in later_rows:
+        row |= _spread(cell if is_repeated else [], columns)
+
+
+def _is_header_above_a_header(rows: list[list[Node]], number: int) -> bool:
+    """A wide cell in such a row names a group of columns, so each of them gets that name."""
+    return number + 1 < len(rows) and _is_header(rows[number]) and _is_header(rows[number + 1])
+
+
+def _without_empty_columns(grid: list[dict[int, Cell]]) -> list[list[Cell]]:
     used = sorted({column for cells in grid for column, cell in cells.items() if cell}) or [0]
     return [[cells.get(column, []) for column in used] for cells in grid]
 
 
 def _span(cell: Node, name: str) -> int:
-    value = cell.attrs.sget(name).strip()
-    return min(max(int(value), 1), _WIDEST_SPAN) if value.isdecimal() and len(value) < 9 else 1
+    return min(max(whole_number(cell, name), 1), _WIDEST_SPAN)
+
+
+def whole_number(node: Node, attribute: str) -> int:
+    """1 if the attribute is missing or is no usable number."""
+    value = node.attrs.sget(attribute).strip()
+    return int(value) if value.isdecimal() and len(value) <= _MOST_DIGITS else 1
 
 
 def _line(cell: Cell) -> Paragraph:
@@ -87,27 +155,14 @@ def _line(cell: Cell) -> Paragraph:
     for block in cell:
         if isinstance(block, Paragraph | Heading):
             paragraph = block.content.in_bold() if isinstance(block, Heading) else block
-            spans += [*([Span("break", "")] if spans else []), *paragraph.spans]
+            if spans:
+                spans.append(Span("break", ""))
+            spans += paragraph.spans
     return Paragraph(spans)
 
 
-def _records(header: list[Paragraph], rows: list[list[Cell]]) -> ListBlock:
-    """An item for each row, with each cell under its column's name."""
-    return ListBlock(
-        [
-            [block for n, cell in enumerate(row) if cell for block in _field(header[n] if header else None, cell)]
-            for row in rows
-            if any(row)
-        ]
-    )
-
-
-def _field(name: Paragraph | None, cell: Cell) -> Cell:
-    return named(name.in_bold(), cell) if name and name.spans else cell
-
-
 def named(name: Paragraph, blocks: list[Block]) -> list[Block]:
-    """`name: ` runs into the first paragraph, or stands before whatever else comes first."""
+    """Put `name:` at the start of the first block if that is a paragraph, and otherwise on a line before it."""
     colon = [] if name.text.endswith((":", "?")) else [Span("text", ":")]
     if not isinstance(first := blocks[0], Paragraph):
         return [Paragraph([*name.spans, *colon]), *blocks]
