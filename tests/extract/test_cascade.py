@@ -54,6 +54,12 @@ def test_a_rule_that_hides_does_not_apply(css):
     assert is_shown(css)
 
 
+@pytest.mark.parametrize(("selector", "expected"), [(".highlight .k", "Fire"), (".highlight .key", "**Fire**")])
+def test_a_highlighters_rule_for_a_token_makes_no_emphasis(selector, expected):
+    html = f'<style>{selector} {{font-weight: bold}}</style><p class="highlight"><span class="k key">Fire</span></p>'
+    assert convert(html, url="https://a.example/", content_selector="body").markdown == expected
+
+
 def test_a_style_attribute_beats_a_sheet():
     assert is_shown("#m .state {display: none}", 'style="display: inline"')
 

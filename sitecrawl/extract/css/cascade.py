@@ -17,15 +17,17 @@ from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page, StyleSheets
 
 COMPUTED = "data-sitecrawl-style"
-"""The attribute in which the browser leaves an element's computed style. It is always on `html`."""
+"""The attribute in which the browser leaves an element's computed style. On a rendered page `html` always has it."""
 
 _SOURCES = "link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled]), style"
-_MOST_CHARACTERS_IN_A_PAGE = 2**20
+_MOST_INLINE_CSS = 2**20
 
 _Rank = tuple[bool, int, int, int, int]
-"""Whether it is important; its layer and specificity; and the order of its sheet, and in that."""
+"""Whether a rule is `!important`, its layer, its specificity, its sheet's position, and its position in that sheet."""
 _BUILDERS = -1
-_OF_AN_ATTRIBUTE: _Rank = (False, 2**30, 0, 0, 0)
+"""The layer and position of builders.css, which any rule of the site's own overrides."""
+_ABOVE_ALL_LAYERS = 2**30
+_OF_AN_ATTRIBUTE: _Rank = (False, _ABOVE_ALL_LAYERS, 0, 0, 0)
 
 
 def mark_looks(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> None:
@@ -50,7 +52,7 @@ def mark_looks(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> 
 
 
 def _sheets_of(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> Iterator[Sheet]:
-    room = _MOST_CHARACTERS_IN_A_PAGE
+    room = _MOST_INLINE_CSS
     for node in tree.css(_SOURCES):
         if not _applies(node):
             continue
@@ -65,7 +67,7 @@ def _sheets_of(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> 
 
 
 def _applies(source: Node) -> bool:
-    """A sheet for print that changes its own `media` once it has loaded is one that is loaded late."""
+    """`media="print" onload="this.media='all'"` is a way to load a sheet late, so such a sheet applies."""
     if closest(source, "noscript", "template", "svg"):
         return False
     queries = source.attrs.sget("media")
@@ -97,7 +99,8 @@ class _Looks:
             self._cascade(look, rules)
 
     def add_attributes(self, name: str) -> None:
-        if not any(any(said_by_attribute(style).values()) for style in self._tree.values_of(name)) and not self._nodes:
+        turns_a_look_on = any(any(said_by_attribute(style).values()) for style in self._tree.values_of(name))
+        if not turns_a_look_on and not self._nodes:
             return
         for node in self._tree.css(f"[{name}]:not(pre *)"):
             for look, value in said_by_attribute(node.attrs.sget(name)).items():
@@ -114,13 +117,15 @@ class _Looks:
             set_attribute(self._nodes[key], LOOKS, " ".join(own))
 
     def _cascade(self, look: Look, rules: list[tuple[_Rank, Rule]]) -> None:
-        """Matching costs a walk of the page, so a rule that turns a look off is tried only where it can matter."""
         for rank, rule in rules:
             if rule.value:
                 self._apply(rank, rule)
+        if self._winners[look]:
+            self._turn_off(look, rules)
+
+    def _turn_off(self, look: Look, rules: list[tuple[_Rank, Rule]]) -> None:
+        """Matching costs a walk of the page, so such a rule is tried only if it could beat one that has matched."""
         winners = self._winners[look]
-        if not winners:
-            return
         lowest = min(rank for rank, _ in winners.values())
         names = {name for key in winners for name in _names_of(self._nodes[key])}
         for rank, rule in rules:
@@ -148,7 +153,7 @@ class _Looks:
 
 
 def _names_of(node: Node) -> Iterator[str]:
-    """As in `Selector.needs`."""
+    """Its tag, id, attributes and classes, spelled as in `Selector.needs`."""
     attributes = node.attributes
     yield from (node.tag or "", f"#{(attributes.get('id') or '').lower()}")
     yield from (f"[{name}" for name in attributes)

@@ -1,4 +1,4 @@
-"""The few looks that bear on text, and what each CSS declaration says about them."""
+"""A look is an effect of CSS that matters to the text, such as hidden or bold. This maps declarations to looks."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _LIGHTEST_BOLD, _HEAVIEST_NORMAL = 600, 400
 
 
 class Look(StrEnum):
-    """Each is cascaded by itself."""
+    """The cascade is worked out separately for each."""
 
     HIDDEN = "hidden"
     INVISIBLE = "invisible"
@@ -69,7 +69,7 @@ TAGS: dict[Look, tuple[str, ...]] = {
     **dict.fromkeys((Look.KEEPS_SPACES, Look.KEEPS_LINES, Look.MONOSPACE), ("div", "p", "td", "table")),
     **dict.fromkeys((Look.TICK, Look.CROSS), ("li", "td", "div", "span", "i")),
 }
-"""Where a look matters on some elements only. The others are spared the cascade."""
+"""The tags on which a look matters, for looks that do not matter on all. Other elements are skipped."""
 
 
 def has(node: Node, look: Look) -> bool:
@@ -96,11 +96,9 @@ def _display(value: str) -> Said:
 
 
 def _font_weight(value: str) -> Said:
-    weight = int(value) if value.isdecimal() else _LIGHTEST_BOLD if "bold" in value else None
-    return {
-        Look.BOLD: weight is not None and weight >= _LIGHTEST_BOLD,
-        Look.NOT_BOLD: value == "normal" or (weight is not None and weight <= _HEAVIEST_NORMAL),
-    }
+    if value.isdecimal():
+        return {Look.BOLD: int(value) >= _LIGHTEST_BOLD, Look.NOT_BOLD: int(value) <= _HEAVIEST_NORMAL}
+    return {Look.BOLD: "bold" in value, Look.NOT_BOLD: value == "normal"}
 
 
 def _font_family(value: str) -> Said:
@@ -113,9 +111,11 @@ def _white_space(value: str) -> Said:
 
 
 def _margin(value: str) -> Said:
-    sides = _without_brackets(value).split() or ["0"]
-    right = sides[min(1, len(sides) - 1)]
-    left = sides[3] if len(sides) > 3 else right
+    match _without_brackets(value).split() or ["0"]:
+        case [_, right, _, left, *_]:
+            pass
+        case [right] | [_, right, *_]:
+            left = right
     return {Look.SPACE_BEFORE: _is_a_space(left), Look.SPACE_AFTER: _is_a_space(right)}
 
 
@@ -132,7 +132,7 @@ def _grid_columns(value: str) -> Said:
 
 
 def _is_a_space(length: str) -> bool:
-    """A length that is calculated is taken to be one."""
+    """Whether a margin is wide enough to read as a space. One given by `calc()` or `var()` is assumed to be."""
     return length.startswith(("calc", "var")) or _pixels(length) >= _NARROWEST_SPACE
 
 
@@ -179,4 +179,4 @@ PROPERTIES: dict[str, Callable[[str], Said]] = {
         Look.CROSS: value.strip("\"' ") in tuple(CROSSES),
     },
 }
-"""Each takes the value in lower case."""
+"""For each property, a function from its value in lower case to the looks that it sets."""

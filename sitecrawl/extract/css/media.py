@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import tinycss2
 from tinycss2.ast import Node as Token
 
+from sitecrawl.extract.css.selectors import split_list
+
 _SIZES = {"width": 1280, "height": 720, "device-width": 1280, "device-height": 720}
-"""Those of the browser's window, too."""
+"""In pixels. The browser that renders pages has a window of the same size."""
 _FEATURES = {
     "orientation": "landscape",
     "prefers-color-scheme": "light",
@@ -24,16 +26,9 @@ _PIXELS_IN_AN_EM = 16
 
 
 def holds(queries: str) -> bool:
-    """An empty list does, and so does any one of its queries. What is not understood does not."""
-    query: list[Token] = []
-    for token in tinycss2.parse_component_value_list(queries.lower(), skip_comments=True):
-        if token != ",":
-            query.append(token)
-        elif _holds(query):
-            return True
-        else:
-            query = []
-    return _holds(query)
+    """True if the list is empty or any of its queries holds. A query that is not understood does not hold."""
+    tokens = tinycss2.parse_component_value_list(queries.lower(), skip_comments=True)
+    return any(map(_holds, split_list(tokens)))
 
 
 def _holds(query: Sequence[Token]) -> bool:
@@ -51,14 +46,17 @@ def _condition_holds(tokens: Sequence[Token]) -> bool:
     name, colon, value = text.partition(":")
     if name in _FEATURES:
         return not colon or value == _FEATURES[name]
-    if colon:
-        sign = {"min-": ">=", "max-": "<="}.get(name[:4], "=")
-        text = f"{name.removeprefix('min-').removeprefix('max-')}{sign}{value}"
+    if name.startswith("min-") and colon:
+        text = f"{name.removeprefix('min-')}>={value}"
+    elif name.startswith("max-") and colon:
+        text = f"{name.removeprefix('max-')}<={value}"
+    elif colon:
+        text = f"{name}={value}"
     return _range_holds(re.split(r"([<>]=?|=)", text))
 
 
 def _range_holds(parts: list[str]) -> bool:
-    """Such as 40em, <=, width, <, 60em."""
+    """`parts` alternate between sizes and signs: 40em, <=, width, <, 60em."""
     sizes = [size for part in parts[::2] if (size := _pixels(part)) is not None]
     signs = parts[1::2]
     if not signs or len(sizes) != len(signs) + 1:

@@ -1,10 +1,11 @@
-"""From the text of a style sheet to its rules that bear on text."""
+"""Parses a style sheet, and keeps the rules that affect a page's text."""
 
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import tinycss2
@@ -19,10 +20,12 @@ _SHEETS_KEPT = 128
 _OUTSIDE_LAYERS = 10_000
 _MOST_SELECTORS = 1_000
 _DRAWN = (Look.TICK, Look.CROSS)
-# A highlighter's sheet has dozens of these, each of which would cost a walk of the page. Code has no emphasis.
+_PARENT = re.compile(r"(?<!\\)&")
+# Such as `.highlight .k`. A highlighter has dozens, each would cost a walk of the page, and code has no emphasis.
 _A_TOKEN_OF_CODE = re.compile(r"\.[\w-]+ \.[a-z][a-z1]?")
-# The parser knows only :hover of these, which it never matches.
+# These states are all rewritten to :hover, the only one that the HTML parser knows. It never matches.
 _STATE = re.compile(r"(?<!\\):(?:hover|focus(?:-within|-visible)?|active|target|visited)\b")
+# The states in which a control has been used to show something.
 _OPENED = re.compile(r"(?<!:not\()(?<!\\)(?::hover|:checked|\[open\]|\[aria-(?:expanded|selected)=\W?true\W?\])")
 
 
@@ -52,13 +55,13 @@ class Sheet:
             yield from (rule for rule in self._rules[name] if rule.selector.needs <= names)
 
     def _read(self, nodes: Iterable[Token], selectors: list[str], layer: int) -> None:
-        """`selectors` are those of the rule that the nodes stand in."""
+        """`selectors` are those of the enclosing rule, since CSS rules can nest."""
         nodes = list(nodes)
         if said := list(_said_by(nodes)):
             for text in selectors:
                 self._add(_STATE.sub(":hover", text), said, layer)
         for node in nodes:
-            if node.type == "qualified-rule" and _may_bear_on_text(node.content):
+            if node.type == "qualified-rule" and _may_affect_text(node.content):
                 self._read(_contents_of(node), _nested(node.prelude, selectors), layer)
             elif node.type == "at-rule":
                 self._read_at_rule(node, selectors, layer)
@@ -68,8 +71,7 @@ class Sheet:
         if keyword == "layer":
             for name in prelude.split(","):
                 layer = self._layers.setdefault(name.strip(), len(self._layers))
-        applies = {"layer": True, "supports": not prelude.startswith("not")}.get(keyword, False)
-        if node.content and (applies or (keyword == "media" and media.holds(prelude))):
+        if node.content and _at_rule_applies(keyword, prelude):
             self._read(_contents_of(node), selectors, layer)
 
     def _add(self, text: str, said: list[tuple[Look, int, bool]], layer: int) -> None:
@@ -85,13 +87,13 @@ class Sheet:
 
     def _file(self, rule: Rule) -> None:
         self._order += 1
-        # A class or an id is rarer than a tag.
+        # `min` prefers an id or a class to a tag. They are rarer, so fewer pages have to check the rule.
         self._rules[min(rule.selector.needs, default="")].append(rule)
 
 
 @lru_cache(maxsize=_SHEETS_KEPT)
 def compiled(text: str | bytes) -> Sheet:
-    """Bytes are a compressed sheet. Each process compiles one only once."""
+    """`text` is CSS, or CSS compressed with zlib."""
     try:
         return Sheet(text if isinstance(text, str) else zlib.decompress(text).decode())
     except RecursionError:
@@ -114,20 +116,34 @@ def imports_of(text: str, url: str) -> tuple[str, ...]:
 
 
 def _imported(rule: Token) -> str:
+    """The URL in an `@import`, as written. Empty if the import is for other media."""
     tokens = [token for token in rule.prelude if token.type not in ("whitespace", "comment")]
-    conditions = [token for token in tokens[1:] if token.type != "function" and token.serialize() != "layer"]
-    if not tokens or not media.holds(" ".join(token.serialize() for token in conditions)):
+    if not tokens or not media.holds(_media_queries_in(tokens[1:])):
         return ""
     parts = tokens[0].arguments if tokens[0].type == "function" else tokens[:1]
     return next((str(part.value) for part in parts if part.type in ("url", "string")), "")
+
+
+def _media_queries_in(conditions: list[Token]) -> str:
+    """An import's conditions without `layer`, `layer()` and `supports()`."""
+    words = (token.serialize() for token in conditions if token.type != "function")
+    return " ".join(word for word in words if word != "layer")
+
+
+def _at_rule_applies(keyword: str, prelude: str) -> bool:
+    if keyword == "media":
+        return media.holds(prelude)
+    if keyword == "supports":
+        return not prelude.startswith("not")
+    return keyword == "layer"
 
 
 def _contents_of(rule: Token) -> list[Token]:
     return list(tinycss2.parse_blocks_contents(rule.content, skip_comments=True, skip_whitespace=True))
 
 
-def _may_bear_on_text(content: list[Token]) -> bool:
-    """Most rules do not, and this is quicker than parsing them."""
+def _may_affect_text(content: list[Token]) -> bool:
+    """A quick test that saves parsing most rules."""
     return any(
         token.type == "{} block" or (token.type == "ident" and token.lower_value in PROPERTIES) for token in content
     )
@@ -139,9 +155,9 @@ def _nested(prelude: list[Token], outer: list[str]) -> list[str]:
     if not outer:
         return own
     joined = (text if "&" in text else f"& {text}" for text in own)
-    return [re.sub(r"(?<!\\)&", parent.replace("\\", "\\\\"), text) for text in joined for parent in outer][
-        :_MOST_SELECTORS
-    ]
+    parents = [parent.replace("\\", "\\\\") for parent in outer]  # `sub` reads backslashes in a replacement.
+    selectors = (_PARENT.sub(parent, text) for text in joined for parent in parents)
+    return list(islice(selectors, _MOST_SELECTORS))
 
 
 def _parsed(text: str) -> Selector:
@@ -158,9 +174,9 @@ def _said_by(nodes: Iterable[Token]) -> Iterator[tuple[Look, int, bool]]:
 
 
 def _is_about(selector: Selector, look: Look) -> bool:
-    if not selector.text or (selector.pseudo_element == "before") != (look in _DRAWN):
-        return False
-    if selector.pseudo_element not in ("", "before"):
+    """Whether the selector can give an element that look. Only ticks and crosses come from a `::before`."""
+    pseudo_element = "before" if look in _DRAWN else ""
+    if not selector.text or selector.pseudo_element != pseudo_element:
         return False
     if look in (Look.BOLD, Look.ITALIC) and _A_TOKEN_OF_CODE.fullmatch(selector.text):
         return False
