@@ -8,7 +8,6 @@ from sitecrawl.extract.standardize import (
     code_rows,
     controls,
     copies,
-    counters,
     footnotes,
     grids,
     hidden,
@@ -19,15 +18,16 @@ from sitecrawl.extract.standardize import (
     styles,
     tabs,
     ticks,
-    times,
+    values,
 )
 
-# Math is read before scripts go, and tabs before hidden panels do. Code is early, since that shrinks the tree.
+# The order matters. Math is read before scripts are removed, and tabs before hidden panels are.
+# Code blocks come early because replacing a highlighter's spans makes the tree much smaller.
 STEPS = (
     math.mark_math,
     media.load_lazy_images,
     ticks.write_ticks,
-    counters.finish_counters,
+    values.finish_counters,
     media.link_players,
     media.keep_drawn_labels,
     controls.show_fixed_fields,
@@ -44,7 +44,7 @@ STEPS = (
     hidden.remove_hidden,
     copies.drop_clones,
     grids.make_tables_of_grids,
-    times.write_ages_as_dates,
+    values.write_ages_as_dates,
     styles.mark_raised_figures,
     styles.join_split_words,
     styles.add_spaces,

@@ -30,7 +30,7 @@ _ANY_KIND = frozenset().union(*_KINDS.values())
 _BOXES = {"admonition", "admonitionblock", "callout", "alert", "notecard"}
 """A class that ends in one of these makes a callout, whatever its prefix."""
 _BOXES_WITH_A_KIND = {"aside", "block", "hint", "notice", "panel", "macro", "message", "box"}
-"""These do so only beside a word for a kind."""
+"""A class that ends in one of these makes a callout only if another class names a kind."""
 _KINDS_ALONE = {"note", "tip", "warning", "caution", "important"}
 _ROLES = {"note": "NOTE", "doc-notice": "WARNING", "doc-tip": "TIP"}
 _EMOJI = {"CAUTION": "🚫⛔🚨❌🛑", "WARNING": "⚠🚧", "IMPORTANT": "❗‼📌", "TIP": "💡✅", "NOTE": "ℹ📝📘"}
@@ -50,36 +50,49 @@ def mark_callouts(root: Node) -> None:
 
 
 def mark_callouts_with_icons(root: Node) -> None:
-    """A box of two parts, of which the first is only an emoji for a kind of callout."""
+    """A box with two children is a callout if the first is only an emoji such as 💡."""
     for box in select(root, _MAY_HAVE_AN_ICON):
         kind = _kind_of_emoji(text_of(elements_in(box)[0]))
-        is_one_of_many = (
-            box.parent is not None and len(box.parent.css(_MAY_HAVE_AN_ICON)) == len(elements_in(box.parent)) > 1
-        )
-        if kind and not is_one_of_many and not closest(box, CALLOUT, "li", "td", "a"):
+        if kind and not _is_one_of_a_list(box) and not closest(box, CALLOUT, "li", "td", "a"):
             _mark(box, kind)
+
+
+def _is_one_of_a_list(box: Node) -> bool:
+    """In a list of features, every box has an icon."""
+    if box.parent is None:
+        return False
+    siblings = elements_in(box.parent)
+    return len(siblings) > 1 and len(box.parent.css(_MAY_HAVE_AN_ICON)) == len(siblings)
 
 
 def _is_a_callout(box: Node) -> bool:
     if box.attrs.sget("role") in _ROLES:
         return True
+    # Utility classes such as `md:block` and `bg-[red]` name nothing.
     names = [name for name in classes_of(box) if ":" not in name and "[" not in name]
     return any(name in _KINDS_ALONE or _names_a_box(name) for name in names) or _has_a_kind_as_its_variant(names)
 
 
 def _names_a_box(name: str) -> bool:
-    """`xy-callout` and `xy-callout--tip` do. `xy-callout__title` and `callout-content` name its parts."""
-    words = re.split(r"[-_]+", name.lower())
+    """True for `xy-callout` and `xy-callout--tip`. `xy-callout__title` and `callout-content` name only its parts."""
     if "__" in name:
         return False
-    return words[-1] in _BOXES or (len(words) > 1 and words[-2] in _BOXES and words[-1] in _ANY_KIND)
+    words = _words_of_class(name)
+    if words[-1] in _ANY_KIND:
+        words.pop()
+    return bool(words) and words[-1] in _BOXES
 
 
 def _has_a_kind_as_its_variant(names: list[str]) -> bool:
-    """As in `hint hint-info`. `product product-info` has no word for a box."""
-    is_a_box = any(re.split(r"[-_]+", name.lower())[-1] in _BOXES_WITH_A_KIND for name in names if "__" not in name)
-    kinds = (name for name in names if re.split(r"[-_]+", name.lower())[-1] in _ANY_KIND)
-    return is_a_box and any(name in _ANY_KIND or name.startswith(("is-", *set(names) - {name})) for name in kinds)
+    """True for `hint hint-info` and `message is-warning`. `product product-info` has no word for a box."""
+    if not any(_words_of_class(name)[-1] in _BOXES_WITH_A_KIND for name in names if "__" not in name):
+        return False
+    kinds = (name for name in names if _words_of_class(name)[-1] in _ANY_KIND)
+    return any(name in _ANY_KIND or name.startswith(("is-", *set(names) - {name})) for name in kinds)
+
+
+def _words_of_class(name: str) -> list[str]:
+    return name.lower().replace("_", "-").replace("--", "-").split("-")
 
 
 def _kind_in_words(box: Node) -> str:
@@ -93,12 +106,21 @@ def _kind_of_emoji(text: str) -> str:
 
 
 def _mark(box: Node, kind: str) -> None:
-    icon = first_text(box)
-    if icon is not None and _ANY_EMOJI.fullmatch(icon.text().strip()) and text_of(box) != icon.text().strip():
-        kind = kind or _kind_of_emoji(icon.text().strip())
-        remove(icon)
-    _tidy_title(box, kind or "NOTE")
-    retag(box, CALLOUT, kind=kind or "NOTE")
+    if (emoji := _opening_emoji(box)) is not None:
+        kind = kind or _kind_of_emoji(emoji.text().strip())
+        remove(emoji)
+    kind = kind or "NOTE"
+    _tidy_title(box, kind)
+    retag(box, CALLOUT, kind=kind)
+
+
+def _opening_emoji(box: Node) -> Node | None:
+    """The box's first text node, if that is only an emoji and more text follows."""
+    first = first_text(box)
+    if first is None:
+        return None
+    text = first.text().strip()
+    return first if _ANY_EMOJI.fullmatch(text) and text != text_of(box) else None
 
 
 def _tidy_title(box: Node, kind: str) -> None:

@@ -1,13 +1,12 @@
 """Whatever a highlighter made of a code block, it becomes its exact text and its language."""
 
 import re
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import (
     CODE,
-    ancestors,
     beside,
     classes_of,
     closest,
@@ -20,43 +19,30 @@ from sitecrawl.extract.dom import (
     set_attribute,
 )
 from sitecrawl.extract.standardize.diffs import as_a_diff, mark_changed_lines, without_marks
+from sitecrawl.extract.standardize.languages import language_of
 
 _GUTTERS = {
     *("linenos", "lineno", "linenodiv", "ln", "lnt", "gutter", "rouge-gutter", "hljs-ln-numbers", "blob-num", "gl"),
     *("line-numbers-rows", "line-numbers-wrapper", "linenumber", "line-number", "gutter-cell", "CodeMirror-gutters"),
 }
-_EXTRAS = {"viewcode-back", "copybutton", "copy-button", "copy", "sr-only", "code-annotation-anchor"}
-_EXTRAS |= {"twoslash-popup-container", "twoslash-popup-code", "ttc"}
+_EXTRAS = {
+    *("viewcode-back", "copybutton", "copy-button", "copy", "sr-only", "code-annotation-anchor"),
+    *("twoslash-popup-container", "twoslash-popup-code", "ttc"),
+}
+"""Controls and tooltips inside a block."""
 _LINES = {"line", "token-line", "code-line", "ec-line", "highlight-line", "cm-line", "giallo-l"}
-_NEEDS_A_WALK = "br, div, p, li, tr, button, [data-line], [style*=user-select], " + ", ".join(
+_MORE_THAN_TOKENS = "br, div, p, li, tr, button, [data-line], [style*=user-select], " + ", ".join(
     f".{name}" for name in sorted(_GUTTERS | _EXTRAS | _LINES)
 )
 _WITHOUT_PRE = (
     "div.mermaid, div.fragment:has(> .line), div.syntaxhighlighter,code[class*=language-], code.hljs, code.block"
 )
-_LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)")
-_MAY_NAME_A_LANGUAGE = ("language", "syntax", "mode", "data-mode", "data-type", "data-code", "data-ext", "rel")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
-_NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "txt", "undefined", "rouge", "fallback", "wrapper"}
-_BARE_LANGUAGES = {
-    *("bash", "c", "cpp", "csharp", "css", "diff", "go", "html", "java", "javascript", "js", "json", "kotlin"),
-    *(
-        "mermaid",
-        "php",
-        "python",
-        "r",
-        "ruby",
-        "rust",
-        "sh",
-        "shell",
-        "sql",
-        "swift",
-        "toml",
-        "typescript",
-        "xml",
-        "yaml",
-    ),
-}
+_KEPT_ATTRIBUTES = ("hidden", "style", "id", "role", "aria-labelledby")
+"""The later steps need these to tell whether a block is hidden, or is a tab's panel."""
+_ELEMENTS_SEARCHED_FOR_A_GUTTER = 4
+_LEAST_SHARE_OF_NUMBERED_ROWS = 1 / 3
+_MOST_DIGITS = 9
 
 
 def mark_code_blocks(root: Node) -> None:
@@ -73,7 +59,7 @@ def mark_code_blocks(root: Node) -> None:
 
 
 def lift_links_from_code(root: Node) -> None:
-    """A link inside inline code is turned inside out, since Markdown can only write it so."""
+    """`<code><a>` becomes `<a><code>`, since Markdown has no links inside code."""
     for link in select(root, "code > a[href]:only-child"):
         if (code := link.parent) is not None and code.text().strip() == link.text().strip():
             outer = make(link, "a", href=link.attrs.sget("href"))
@@ -82,109 +68,124 @@ def lift_links_from_code(root: Node) -> None:
 
 
 def _is_number_column(cell: Node) -> bool:
-    cells = cell.parent.css("td") if cell.parent else []
-    if len(cells) != 2 or cells[0].mem_id != cell.mem_id or not re.fullmatch(r"[\d\s]+", cell.text()):
+    """Whether it is the first of a row's two cells, and holds the line numbers for the second."""
+    row = cell.parent
+    if row is None:
         return False
-    is_named = any(_GUTTERS.intersection(classes_of(node)) for node in cell.css("[class]")[:4])
-    if is_named or cell.css_first("[style*=user-select]"):
-        return True
-    is_the_only_row = cell.parent is not None and not (beside(cell.parent, "prev") or beside(cell.parent, "next"))
-    return is_the_only_row and cells[1].css_first("pre") is not None
+    match row.css("td"):
+        case [first, code] if first.mem_id == cell.mem_id and _has_only_numbers(cell):
+            return _is_marked_as_a_gutter(cell) or (_is_the_only_row(row) and code.css_first("pre") is not None)
+        case _:
+            return False
+
+
+def _has_only_numbers(cell: Node) -> bool:
+    text = cell.text()
+    return bool(text) and all(word.isdecimal() for word in text.split())
+
+
+def _is_marked_as_a_gutter(cell: Node) -> bool:
+    outermost = cell.css("[class]")[:_ELEMENTS_SEARCHED_FOR_A_GUTTER]
+    is_named = any(_GUTTERS.intersection(classes_of(node)) for node in outermost)
+    return is_named or cell.css_first("[style*=user-select]") is not None
+
+
+def _is_the_only_row(row: Node) -> bool:
+    return beside(row, "prev") is None and beside(row, "next") is None
 
 
 def _remove_row_numbers(block: Node) -> None:
-    """Rows that each open with an element holding the next number."""
+    """Line numbers with no known class are recognized by opening their rows and counting up."""
     rows = block.css("div:has(> :first-child + *)")
-    firsts = [row.first_child for row in rows]
-    numbers = [node for node in firsts if node and node.is_element_node and node.text().strip().isdecimal()]
-    # A highlighter marks the numbers of the code itself.
-    numbers = [node for node in numbers if {"number", "hljs-number"}.isdisjoint(classes_of(node)[-1:])]
-    values = [int(node.text().strip()[:9]) for node in numbers]
-    if len(values) > max(1, len(rows) / 3) and all(after == before + 1 for before, after in pairwise(values)):
+    numbers = [first for row in rows if (first := row.first_child) and _may_be_a_line_number(first)]
+    if len(numbers) <= max(1, len(rows) * _LEAST_SHARE_OF_NUMBERED_ROWS):
+        return
+    if counts_up([int(node.text().strip()[:_MOST_DIGITS]) for node in numbers]):
         for number in numbers:
             remove(number)
 
 
+def _may_be_a_line_number(node: Node) -> bool:
+    if not node.is_element_node or not node.text().strip().isdecimal():
+        return False
+    # A highlighter gives these classes to the numbers in the code itself.
+    return {"number", "hljs-number"}.isdisjoint(classes_of(node)[-1:])
+
+
+def counts_up(numbers: list[int]) -> bool:
+    return all(after == before + 1 for before, after in pairwise(numbers))
+
+
 def _mark(block: Node) -> None:
-    is_plain = next(block.iter(), None) is None or not select_first(block, _NEEDS_A_WALK)
-    if not is_plain:
-        _remove_row_numbers(block)
-    has_changes = next(block.iter(), None) is not None and mark_changed_lines(block)
-    text = block.text() if is_plain else _lines_of(block)
-    # Highlighters pad with no-break spaces, which no compiler takes.
-    text = text.replace("\xa0", " ").rstrip()
-    if blank := _BLANK_LINES.match(text):
-        text = text[blank.end() :]
+    text, is_a_diff = _read(block)
     if not text:
         remove(block)
         return
-    text, is_a_diff = as_a_diff(text) if has_changes else (text, False)
-    code = make(block, CODE, text, language="diff" if is_a_diff else _language_of(block))
+    code = make(block, CODE, text, language="diff" if is_a_diff else language_of(block))
     for name, value in block.attributes.items():
-        if name in ("hidden", "style", "id", "role", "aria-labelledby"):
+        if name in _KEPT_ATTRIBUTES:
             set_attribute(code, name, value or "")
     replace(block, code)
 
 
+def _read(block: Node) -> tuple[str, bool]:
+    """The block's code, and whether that has been written as a diff."""
+    if next(block.iter(), None) is None:
+        return _trimmed(block.text()), False
+    has_only_tokens = select_first(block, _MORE_THAN_TOKENS) is None
+    if not has_only_tokens:
+        _remove_row_numbers(block)
+    has_changes = mark_changed_lines(block)
+    text = _trimmed(block.text() if has_only_tokens else _lines_of(block))
+    return as_a_diff(text) if has_changes else (text, False)
+
+
+def _trimmed(code: str) -> str:
+    # Highlighters pad with no-break spaces, which no compiler takes.
+    code = code.replace("\xa0", " ").rstrip()
+    return code[blank.end() :] if (blank := _BLANK_LINES.match(code)) else code
+
+
 def _lines_of(element: Node) -> str:
     """An element that stands for a line ends with one newline, whether its markup has none, one or two."""
-    text, after_line = [], False
+    pieces, follows_a_line = [""], False
     for child in element.iter(include_text=True):
-        names = classes_of(child) if child.is_element_node else []
         if child.is_text_node or child.tag == "br":
-            piece = child.text_content or "" if child.is_text_node else "\n"
-            text.append(re.sub(r"\A[ \t]*\n", "", piece) if after_line else piece)
-            after_line = False
-        elif child.is_element_node and child.tag != "button" and not _is_extra(child, names):
-            piece = _lines_of(child)
-            if after_line := child.tag in ("div", "p", "li", "tr") or _is_line(child, names):
-                is_mid_line = child.tag != "span" and text and text[-1] and not text[-1].endswith("\n")
-                is_void = not piece and child.tag == "div" and not names and child.first_child is not None
-                piece = "" if is_void else ("\n" if is_mid_line else "") + _ended_once(piece)
-            text.append(piece)
-    return "".join(text)
+            text = "\n" if child.tag == "br" else child.text_content or ""
+            pieces.append(_without_a_blank_first_line(text) if follows_a_line else text)
+            follows_a_line = False
+        elif child.is_element_node:
+            classes = classes_of(child)
+            if _is_extra(child, classes):
+                continue
+            text, follows_a_line = _lines_of(child), _is_line(child, classes)
+            pieces.append(_as_a_line(child, text, before=pieces[-1]) if follows_a_line else text)
+    return "".join(pieces)
 
 
-def _is_line(node: Node, names: list[str]) -> bool:
-    return not _LINES.isdisjoint(names) or (node.tag == "span" and "data-line" in node.attrs)
+def _without_a_blank_first_line(text: str) -> str:
+    first_line, newline, rest = text.partition("\n")
+    return rest if newline and not first_line.strip(" \t") else text
 
 
-def _is_extra(node: Node, names: list[str]) -> bool:
-    if _EXTRAS.intersection(names):
+def _as_a_line(line: Node, text: str, *, before: str) -> str:
+    # A plain div whose children gave no text only wrapped a control or a gutter.
+    if not text and line.tag == "div" and not classes_of(line) and line.first_child is not None:
+        return ""
+    text = "\n" if text == "\n\n" else text.removesuffix("\n") + "\n"
+    interrupts_a_line = line.tag != "span" and bool(before) and not before.endswith("\n")
+    return f"\n{text}" if interrupts_a_line else text
+
+
+def _is_line(node: Node, classes: list[str]) -> bool:
+    if node.tag in ("div", "p", "li", "tr") or not _LINES.isdisjoint(classes):
         return True
-    is_gutter = _GUTTERS.intersection(names) or re.search(r"user-select:\s*none", node.attrs.sget("style"))
-    return bool(is_gutter) and not without_marks(node.text()).strip("0123456789 \n\xa0.:")
+    return node.tag == "span" and "data-line" in node.attrs
 
 
-def _ended_once(line: str) -> str:
-    return "\n" if line == "\n\n" else line.removesuffix("\n") + "\n"
-
-
-def _language_of(block: Node) -> str:
-    inner = block.css_first("code")
-    own = [inner, block] if inner else [block]
-    wrappers = [node for node in islice(ancestors(block), 7) if node.tag in ("div", "figure", "td")][:4]
-    for node in [*own, *wrappers]:
-        attributes = node.attributes
-        named = _LANGUAGE.search(
-            f"{attributes.get('class') or ''} {attributes.get('data-syntaxhighlighter-params') or ''}"
-        )
-        language = _language_in(attributes) or (named[1] if named else "")
-        if node.tag == "figure" and len(names := classes_of(node)) == 2 and names[0] == "highlight":
-            language = language or names[1]
-        if language and (language := re.sub(r"[^\w+#.-]", "", language.lower())):
-            # Sphinx tries Python by default, and marks no token if the code is something else.
-            if language == "default" and node.tag == "div" and block.css_first("span[class]"):
-                return "python"
-            return "" if language in _NO_LANGUAGE else re.sub(r"^python3$", "python", language)
-    bare = (name for node in own for name in [*classes_of(node), node.attrs.sget("lang")] if name in _BARE_LANGUAGES)
-    return next(bare, "")
-
-
-def _language_in(attributes: dict[str, str | None]) -> str:
-    """An attribute that is called a language may name any. Another must name one that we know."""
-    for name, value in attributes.items():
-        if value and name.startswith("data-") and name.endswith(("-lang", "-language", "-syntax", "-lexer")):
-            return value
-    named = (value for name, value in attributes.items() if name in _MAY_NAME_A_LANGUAGE and value in _BARE_LANGUAGES)
-    return next(named, None) or ""
+def _is_extra(node: Node, classes: list[str]) -> bool:
+    """Whether it is a control, a tooltip or a line number."""
+    if node.tag == "button" or not _EXTRAS.isdisjoint(classes):
+        return True
+    is_a_gutter = not _GUTTERS.isdisjoint(classes) or "user-select:none" in "".join(node.attrs.sget("style").split())
+    return is_a_gutter and not without_marks(node.text()).strip("0123456789 \n\xa0.:")

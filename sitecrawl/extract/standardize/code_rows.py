@@ -1,50 +1,68 @@
 """Code hosts and editor widgets set each line of code as a row or a div. Those become one `pre`."""
 
-from itertools import islice, pairwise
+from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.css.looks import Look, has
 from sitecrawl.extract.dom import ancestors, beside, closest, elements_in, make, move_children, remove, replace, select
+from sitecrawl.extract.standardize.code import counts_up
 
 _MAY_HOLD_LINES = (
     f"div:is([data-language], [data-lang], [role=textbox], {Look.MONOSPACE.selector}, {Look.KEEPS_SPACES.selector})"
 )
 _NOT_IN_CODE = "h1, h2, h3, h4, p, ul, ol, table, pre, img"
 _LONGEST_NUMBER = 7
-_ANCESTORS_ASKED = 3
+_ANCESTORS_SEARCHED = 3
 
 
 def join_numbered_rows(root: Node) -> None:
     for table in select(root, "table:not(:has(th, table))"):
         rows = [elements_in(row) for row in table.css("tr")]
-        if len(rows) < 2 or not all(2 <= len(row) <= 3 for row in rows) or closest(table, "pre"):
+        if len(rows) <= 1 or not all(map(_may_be_a_numbered_line, rows)) or closest(table, "pre"):
             continue
         numbers, lines = [row[0] for row in rows], [row[-1] for row in rows]
-        has_more = any(row[1].text().strip() for row in rows if len(row) == 3)
-        if not has_more and _are_line_numbers(numbers) and _are_lines_of_code(lines, numbers):
+        if _are_line_numbers(numbers) and _are_lines_of_code(lines, numbers):
             _replace_with_lines(table, lines)
 
 
 def join_line_boxes(root: Node) -> None:
     for box in select(root, _MAY_HOLD_LINES):
-        lines = elements_in(box)
-        if closest(box, "pre") or not box.text().strip() or box.css_first(_NOT_IN_CODE) or not _is_set_as_code(box):
+        if not _holds_code(box):
             continue
-        if len(lines) > 1 and all(line.tag == "div" for line in lines):
+        children = elements_in(box)
+        divs = [child for child in children if child.tag == "div"]
+        if len(divs) > 1 and len(divs) == len(children):
             _remove_gutter_beside(box)
-            _replace_with_lines(box, lines)
-        elif "\n" in box.text().strip() and not any(line.tag == "div" for line in lines):
+            _replace_with_lines(box, divs)
+        elif not divs and "\n" in box.text().strip():
             replace(box, move_children(box, _like(box, "pre")))
+
+
+def _holds_code(box: Node) -> bool:
+    if closest(box, "pre") or not box.text().strip() or box.css_first(_NOT_IN_CODE):
+        return False
+    return _is_set_as_code(box)
+
+
+def _may_be_a_numbered_line(cells: list[Node]) -> bool:
+    """It has a cell for the number and one for the code, with at most an empty one between them."""
+    match cells:
+        case [_, _]:
+            return True
+        case [_, between, _]:
+            return not between.text().strip()
+        case _:
+            return False
 
 
 def _are_line_numbers(cells: list[Node]) -> bool:
     numbers = [_number_in(cell) for cell in cells]
-    return 0 not in numbers and all(after == before + 1 for before, after in pairwise(numbers))
+    return 0 not in numbers and counts_up(numbers)
 
 
 def _number_in(cell: Node) -> int:
-    """It may be only in an attribute, which a style sheet draws."""
+    """0 if there is none. An empty cell may hold it in an attribute, for a style sheet to draw."""
     text = cell.text().strip()
     drawn = (value or "" for node in cell.css("*") for name, value in node.attributes.items() if "line" in name)
     candidates = [text] if text else drawn
@@ -52,7 +70,7 @@ def _number_in(cell: Node) -> int:
 
 
 def _are_lines_of_code(lines: list[Node], numbers: list[Node]) -> bool:
-    """A numbered table of commands has its numbers as text, and no indentation."""
+    """A table of numbered commands is not code: its numbers are text, and none of its rows is indented."""
     if any(line.css_first("p, ul, img") for line in lines):
         return False
     if not numbers[0].text().strip() or _is_set_as_code(lines[0]):
@@ -62,10 +80,10 @@ def _are_lines_of_code(lines: list[Node], numbers: list[Node]) -> bool:
 
 
 def _is_set_as_code(box: Node) -> bool:
-    """Both looks are inherited, and either may be given to each line."""
+    """An editor widget, or monospace text that keeps its spaces. Either style may be on an ancestor or on each line."""
     if box.attrs.sget("role") == "textbox" and ("data-language" in box.attrs or "data-lang" in box.attrs):
         return True
-    near = [box, *elements_in(box)[:1], *islice(ancestors(box), _ANCESTORS_ASKED)]
+    near = [box, *elements_in(box)[:1], *islice(ancestors(box), _ANCESTORS_SEARCHED)]
     return all(any(has(node, look) for node in near) for look in (Look.MONOSPACE, Look.KEEPS_SPACES))
 
 
@@ -76,7 +94,6 @@ def _remove_gutter_beside(box: Node) -> None:
 
 
 def _replace_with_lines(box: Node, lines: list[Node]) -> None:
-    """The attributes stay, since one may name the language, or mark a line as added."""
     block = _like(box, "pre")
     for line in lines:
         new = move_children(line, _like(line, "div"))
@@ -87,5 +104,6 @@ def _replace_with_lines(box: Node, lines: list[Node]) -> None:
 
 
 def _like(node: Node, tag: str) -> Node:
+    """A new element with those attributes of `node` that may name the language, or mark a line as added."""
     kept = {name: value or "" for name, value in node.attributes.items() if name == "class" or "lang" in name}
     return make(node, tag, **kept)

@@ -18,6 +18,7 @@ from sitecrawl.extract.dom import (
     select,
     text_of,
 )
+from sitecrawl.text.plain import has_letters, has_letters_or_digits
 
 _UNREADABLE = [
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio", "video"),
@@ -37,13 +38,16 @@ _ICON_NAME = re.compile(r"\s*[a-z0-9_]+\s*")
 _SIGNS = "#¶§◆🔗⚓∞\u200b\ufe0e\ufe0f\xa0 \n"
 _SOURCE = re.compile(r"\[?(?:(?:view|show) )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
 _LINE_OF_CODE = re.compile(r"#[Ll](?:ine)?[-.]?\d+")
-_WHERE = re.compile(r"(?:Defined (?:in|at)|Source|Definition at line of file)[ :.,]*")
+_SAYS_WHERE = ("Defined in", "Defined at", "Source", "Definition at line of file")
 _METHOD_OR_STATUS = re.compile(r"(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) ?/|[1-5](?:\d\d|XX)\b|default \w")
 _DISCLOSURE_WORDS = {"accordion", "faq", "question", "collapsible", "disclosure"}
+_LONGEST_LINK_LABEL = 20
+_MOST_WORDS_IN_A_COMMAND = 2
+_LEAST_SHARE_OF_A_HEADING = 0.5
 
 
 def show_fixed_fields(root: Node) -> None:
-    """A field that cannot be typed in holds something to copy."""
+    """A read-only field holds something to copy, such as a command, so it becomes code."""
     for field in select(root, "textarea[readonly]"):
         replace(field, make(field, "pre", field.text()))
     for field in select(root, "input[readonly][value]:is([type=text], [type=url], :not([type]))"):
@@ -69,19 +73,15 @@ def remove_permalinks(root: Node) -> None:
     for heading in select(root, ", ".join(HEADINGS)):
         _remove_anchors_of(heading)
     for link in select(root, "a[href]"):
-        text = link.text()
-        if _LINE_OF_CODE.search(link.attrs.sget("href")) and (line := link.parent) and _says_only_where(line):
-            drop(line, Cut.SOURCE_LINK)
-        if len(text) > 20 or not text.strip():
-            continue
-        if not text.strip(_SIGNS) and "#" in link.attrs.sget("href") and not _stands_in_text(link):
+        _remove_source_line_around(link)
+        if _is_a_permalink_sign(link, text := link.text()):
             remove(link)
-        elif _SOURCE.fullmatch(text.strip()) and _is_a_source_control(link):
+        elif _is_a_source_control(link, text):
             drop(link, Cut.SOURCE_LINK)
 
 
 def _remove_permalink(link: Node) -> None:
-    """Most hold only a sign, which is no text to account for."""
+    """Only one with words is recorded as a cut. Most hold just a sign such as ¶."""
     if link.text().strip(_SIGNS):
         drop(link, Cut.PERMALINK)
     else:
@@ -89,52 +89,77 @@ def _remove_permalink(link: Node) -> None:
 
 
 def _remove_anchors_of(heading: Node) -> None:
+    """A permalink beside the heading's text is removed. Any other link to an anchor leaves its text."""
     for link in heading.css("a"):
         target, text = link.attrs.sget("href"), text_of(link)
         if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
-            if "#" in target or (text and not text.strip(_SIGNS)):
+            if "#" in target or _is_only_signs(text):
                 _remove_permalink(link)
         elif target.startswith("#") and not _BARE_ACTION.fullmatch(text) and not closest(link, "sup"):
             link.unwrap()
 
 
+def _is_only_signs(text: str) -> bool:
+    return bool(text.strip()) and not text.strip(_SIGNS)
+
+
+def _is_a_permalink_sign(link: Node, text: str) -> bool:
+    if len(text) > _LONGEST_LINK_LABEL or not _is_only_signs(text):
+        return False
+    return "#" in link.attrs.sget("href") and not _stands_in_text(link)
+
+
 def _stands_in_text(link: Node) -> bool:
-    """An index of symbols may link "#", and a law "§"."""
-    holder = link.parent
-    is_in_text = holder is not None and holder.tag == "p" and _has_text_on_both_sides(link)
-    return is_in_text or (holder is not None and (holder.tag in ("td", "li", "code") or bool(link.css_first("code"))))
+    """A sign can be a real link's text: "#" in an index of symbols, or "§" in a sentence about a law."""
+    parent = link.parent
+    if parent is None:
+        return False
+    if parent.tag in ("td", "li", "code") or link.css_first("code"):
+        return True
+    return parent.tag == "p" and _has_text_on_both_sides(link)
+
+
+def _texts_beside(node: Node) -> list[str]:
+    """The text right before it and right after it. Empty where an element stands there."""
+    return ["" if side is None else side.text_content or "" for side in (node.prev, node.next)]
 
 
 def _has_text_on_both_sides(node: Node) -> bool:
-    return all(side is not None and re.search(r"\w", side.text_content or "") for side in (node.prev, node.next))
+    return all(map(has_letters_or_digits, _texts_beside(node)))
 
 
-def _says_only_where(line: Node) -> bool:
-    return line.tag in ("li", "p", "div", "small") and bool(_WHERE.fullmatch(" ".join(line.text(deep=False).split())))
+def _remove_source_line_around(link: Node) -> None:
+    """Such as "Defined in kiln.ts:12", where the link leads to that line of code."""
+    if not _LINE_OF_CODE.search(link.attrs.sget("href")):
+        return
+    line = link.parent
+    if line is None or line.tag not in ("li", "p", "div", "small"):
+        return
+    if " ".join(line.text(deep=False).split()).rstrip(" :.,") in _SAYS_WHERE:
+        drop(line, Cut.SOURCE_LINK)
 
 
-def _is_a_source_control(link: Node) -> bool:
-    """Not the word in a sentence, nor an author's link to a download."""
-    target = link.attrs.sget("href")
-    is_marked = link.text().strip().startswith("[") or bool(names_of(link) & {"src", "source", "srclink"})
-    return not _stands_in_a_sentence(link) and (is_marked or bool(_LINE_OF_CODE.search(target)))
+def _is_a_source_control(link: Node, text: str) -> bool:
+    """A generator's "[source]" link. The word in a sentence, or an author's link to a download, is not one."""
+    if len(text) > _LONGEST_LINK_LABEL or not _SOURCE.fullmatch(text.strip()) or _stands_in_a_sentence(link):
+        return False
+    is_marked = text.strip().startswith("[") or bool(names_of(link) & {"src", "source", "srclink"})
+    return is_marked or bool(_LINE_OF_CODE.search(link.attrs.sget("href")))
 
 
 def _stands_in_a_sentence(node: Node) -> bool:
-    return any(side is not None and re.search(r"[^\W\d]", side.text_content or "") for side in (node.prev, node.next))
+    return any(map(has_letters, _texts_beside(node)))
 
 
 def remove_controls(root: Node) -> None:
     for control in select(root, _SCRIPTED):
-        if _BARE_ACTION.fullmatch(text_of(control)) and (
-            closest(control, *HEADINGS) or not _stands_in_a_sentence(control)
-        ):
+        if _is_a_bare_action(control):
             drop(control, Cut.SCRIPTED_CONTROL)
     for control in select(root, "button, input, clipboard-copy"):
         if control.tag == "button" and _labels_content(control):
             control.unwrap()
         elif control.tag == "button":
-            # The empty button stays, since a cookie notice or a prompt is recognized by it.
+            # Only the text is cut. Later rules recognize a cookie notice or a prompt by the empty button.
             drop(move_children(control, make(control, "span")), Cut.BUTTON)
         elif control.tag == "input" and control.attrs.sget("type") in ("", "email"):
             replace(control, make(control, "button"))
@@ -142,28 +167,55 @@ def remove_controls(root: Node) -> None:
             remove(control)
 
 
+def _is_a_bare_action(control: Node) -> bool:
+    """It says only "Copy", "Expand" or the like, and is not a word in a sentence."""
+    if not _BARE_ACTION.fullmatch(text_of(control)):
+        return False
+    return closest(control, *HEADINGS) is not None or not _stands_in_a_sentence(control)
+
+
 def _labels_content(button: Node) -> bool:
     """Whether the button's text is content, as an accordion's question or a word in a sentence is."""
     text = text_of(button)
-    heading = closest(button, *HEADINGS, "dt", "summary", "th")
-    if heading and (text == text_of(heading) or (len(text) > len(text_of(heading)) / 2 and not ACTION.match(text))):
+    if _fills_a_heading(button, text):
         return True
     if not text or (ACTION.match(text) and not _has_text_on_both_sides(button)):
         return False
     if _METHOD_OR_STATUS.match(text):
         return True
+    return _is_in_a_cell_or_a_statement(button) or _is_a_disclosure_title(button, text)
+
+
+def _fills_a_heading(button: Node, text: str) -> bool:
+    heading = closest(button, *HEADINGS, "dt", "summary", "th")
+    if heading is None:
+        return False
+    whole = text_of(heading)
+    return text == whole or (len(text) > len(whole) * _LEAST_SHARE_OF_A_HEADING and not ACTION.match(text))
+
+
+def _is_in_a_cell_or_a_statement(button: Node) -> bool:
+    """A button after a question, such as "Was this helpful?", is an answer to click."""
     parent = button.parent
-    around = parent.text(deep=False).strip() if parent is not None and parent.tag in ("p", "li") else ""
-    if (parent is not None and parent.tag == "td") or (around and not around.endswith("?")):
+    if parent is None or parent.tag not in ("td", "p", "li"):
+        return False
+    if parent.tag == "td":
         return True
-    discloses = "aria-expanded" in button.attrs or "aria-controls" in button.attrs
-    is_named = bool(names_of(button) & _DISCLOSURE_WORDS)
-    is_phrase = text.endswith("?") or len(text.split()) > 2 or _opens_what_follows(button)
-    return is_named or (discloses and is_phrase) or button.css_first("h2, h3, h4, h5, h6") is not None
+    around = parent.text(deep=False).strip()
+    return bool(around) and not around.endswith("?")
+
+
+def _is_a_disclosure_title(button: Node, text: str) -> bool:
+    """Whether it is the title of a part that it unfolds, as in an accordion."""
+    if names_of(button) & _DISCLOSURE_WORDS or button.css_first("h2, h3, h4, h5, h6"):
+        return True
+    if "aria-expanded" not in button.attrs and "aria-controls" not in button.attrs:
+        return False
+    return text.endswith("?") or len(text.split()) > _MOST_WORDS_IN_A_COMMAND or _opens_what_follows(button)
 
 
 def _opens_what_follows(button: Node) -> bool:
     following = beside(button, "next")
-    return (
-        following is not None and following.is_element_node and following.id == button.attrs.get("aria-controls", " ")
-    )
+    if following is None or not following.is_element_node or "aria-controls" not in button.attrs:
+        return False
+    return following.id == button.attrs.get("aria-controls")

@@ -9,9 +9,9 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import CODE, ancestors, elements_in, names_of, select
+from sitecrawl.text.plain import WORD
 
 _CLONES = ":is(div, li, ul, figure, article):is([class*=clone], [class*=duplicate], [aria-hidden=true], [inert])"
-_WORD = re.compile(r"[^\W_]+")
 # Raw Markdown also holds the addresses of its links, and the languages of its code.
 _NOT_SHOWN = re.compile(r"\]\([^\s)]*\)|^```.*", re.MULTILINE)
 _FEWEST_WORDS = 2
@@ -19,7 +19,7 @@ _SHARE_IN_THE_SAME_ORDER = 0.9
 
 
 class ShownText:
-    """The text under a root, less some hidden elements."""
+    """The text under a root that is outside the given hidden elements."""
 
     def __init__(self, root: Node, hidden: list[Node]) -> None:
         self._root = root
@@ -27,10 +27,10 @@ class ShownText:
         self._above_hidden = {above.mem_id for node in hidden for above in ancestors(node)}
 
     def holds(self, node: Node) -> bool:
-        """Whether it has each word of that element, and nearly all of them in the same order."""
+        """Whether the shown text has every word of `node`, nearly all of them in the same order."""
         if node.css_first(CODE):  # In code, the signs between the words count too.
             return False
-        words = _WORD.findall(_NOT_SHOWN.sub(" ", node.text(separator="\n")))
+        words = WORD.findall(_NOT_SHOWN.sub(" ", node.text(separator="\n")))
         if len(words) < _FEWEST_WORDS or not self._distinct_words.issuperset(words):
             return False
         found = sum(pair in self._pairs for pair in pairwise(words))
@@ -38,7 +38,7 @@ class ShownText:
 
     @cached_property
     def _words(self) -> list[str]:
-        return _WORD.findall(" ".join(self._texts_in(self._root)))
+        return WORD.findall(" ".join(self._texts_in(self._root)))
 
     @cached_property
     def _distinct_words(self) -> set[str]:
@@ -59,11 +59,12 @@ class ShownText:
 
 
 def drop_clones(root: Node) -> None:
-    """A slide that is marked as a clone or as out of sight goes if a sibling is the same."""
+    """Drop a slide that is marked as a clone or as hidden, if a sibling has the same text and images."""
     marked = {node.mem_id: node for node in select(root, _CLONES)}
     parents = {node.parent.mem_id: node.parent for node in marked.values() if node.parent is not None}
     for parent in parents.values():
         seen: set[tuple[str, ...]] = set()
+        # The originals come first, so that they are the ones to stay.
         for slide in sorted(elements_in(parent), key=lambda slide: (_is_named_a_clone(slide), slide.mem_id in marked)):
             content = _content_of(slide)
             if content in seen and any(content) and slide.mem_id in marked:

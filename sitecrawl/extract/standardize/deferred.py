@@ -21,7 +21,7 @@ from sitecrawl.extract.dom import (
 
 _STREAMED_ID = re.compile(r"(.*)S:([0-9a-f]+)")
 # A shorter noscript only asks the reader to switch scripts on.
-_READABLE_NOSCRIPT = 400
+_SHORTEST_NOSCRIPT = 400
 
 
 def place_deferred(body: Node) -> None:
@@ -32,29 +32,34 @@ def place_deferred(body: Node) -> None:
         replace(gap, make(gap, "span", **{"aria-busy": "true"}))
     _unmask_addresses(body)
     for fallback in select(body, "noscript"):
-        if size_of(fallback) >= _READABLE_NOSCRIPT and fallback.css_first("p, a"):
+        if size_of(fallback) >= _SHORTEST_NOSCRIPT and fallback.css_first("p, a"):
             fallback.unwrap()
 
 
 def _open_shadow_roots(body: Node) -> None:
-    while (template := select_first(body, "template[shadowrootmode], template[shadowroot]")) and (
-        host := template.parent
-    ):
+    while template := select_first(body, "template[shadowrootmode], template[shadowroot]"):
+        host = template.parent
+        if host is None:
+            return
         shadow = make(host, "span")
         shadow.inner_html = (template.html or "").partition(">")[2].removesuffix("</template>")
         tree_of(body).note_all(shadow)
         remove(template)
-        slots = {slot.attrs.sget("name"): slot for slot in reversed(shadow.css("slot"))}
-        filled: dict[int, Node] = {}
-        for child in list(host.iter(include_text=True, skip_empty=True)):
-            slot = slots.get(child.attrs.sget("slot") if child.is_element_node else "")
-            if slot and not child.is_comment_node:
-                slot.insert_before(child, move=True)
-                filled[slot.mem_id] = slot
-        # What a slot holds is only its default.
-        for slot in filled.values():
-            remove(slot)
+        _fill_slots(shadow, host)
         host.insert_child(shadow, move=True)
+
+
+def _fill_slots(shadow: Node, host: Node) -> None:
+    """Move each child of the host to the slot that it names. A slot that gets none keeps its default content."""
+    slots = {slot.attrs.sget("name"): slot for slot in reversed(shadow.css("slot"))}
+    filled: dict[int, Node] = {}
+    for child in list(host.iter(include_text=True, skip_empty=True)):
+        slot = slots.get(child.attrs.sget("slot") if child.is_element_node else "")
+        if slot and not child.is_comment_node:
+            slot.insert_before(child, move=True)
+            filled[slot.mem_id] = slot
+    for slot in filled.values():
+        remove(slot)
 
 
 def _place_streamed(body: Node) -> None:
@@ -67,12 +72,13 @@ def _place_streamed(body: Node) -> None:
         boundary, placeholder = (nodes.get(f"{found[1]}{kind}:{found[2]}") for kind in "BP")
         if boundary:
             _remove_fallback(boundary)
-        # Its place may have gone with an outer fallback.
+        # If its place was removed along with an outer fallback, the chunk stays where it is.
         place = next((node for node in (boundary, placeholder) if node and closest(node, "body")), chunk)
         replace(place, move_children(chunk, make(chunk, "div")))
 
 
 def _remove_fallback(boundary: Node) -> None:
+    """A fallback runs to the comment `/$`, and may hold others that open with `$`."""
     depth = 1
     while depth and (node := boundary.next):
         if (comment := node.comment_content) and "$" in comment:

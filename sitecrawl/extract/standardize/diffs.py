@@ -9,14 +9,15 @@ _WORDS = {
     "+": {"add", "added", "ins", "inserted", "addition"},
 }
 _CANDIDATES = "ins, del, [data-diff], [class*=remove], [class*=del], [class*=add], [class*=ins]"
-# Unicode keeps these for a program's own use. They enclose a marked element's text until the lines are known.
+# Unicode reserves these characters for a program's own use.
+# They enclose the text of each added or removed element, so that it can still be found once the tags are gone.
 _OPENS = {"-": "\ufdd0", "+": "\ufdd1"}
 _CLOSES = "\ufdd2"
 _WITHOUT_MARKS = dict.fromkeys(map(ord, [*_OPENS.values(), _CLOSES]))
 
 
 def mark_changed_lines(block: Node) -> bool:
-    """Whether it marked anything. If so, give the block's text to `as_a_diff`."""
+    """Enclose added and removed text in marks. If this returns True, pass the block's text to `as_a_diff`."""
     has_any = False
     for node in select(block, _CANDIDATES):
         sign = _sign_of(node)
@@ -32,9 +33,10 @@ def mark_changed_lines(block: Node) -> bool:
 def as_a_diff(text: str) -> tuple[str, bool]:
     """The text without the marks, and whether it has become a diff. A mark on a part of a line does not count."""
     signs = [_sign_of_line(line) for line in text.split("\n")]
-    lines = text.translate(_WITHOUT_MARKS).split("\n")
+    lines = without_marks(text).split("\n")
     pairs = list(zip(signs, lines, strict=True))
-    if all(line.startswith(sign) for sign, line in pairs):
+    has_its_signs_already = all(line.startswith(sign) for sign, line in pairs)
+    if has_its_signs_already:
         return "\n".join(lines), False
     return "\n".join(f"{sign or ' '}{line}".rstrip() for sign, line in pairs), True
 
@@ -49,7 +51,7 @@ def _sign_of(node: Node) -> str:
 
 
 def _sign_of_line(line: str) -> str:
-    """Empty unless all its text is marked."""
+    """`+` or `-` if all the line's text is marked so, and otherwise empty."""
     outside = (piece.partition(_OPENS["-"])[0].partition(_OPENS["+"])[0] for piece in line.split(_CLOSES))
     if "".join(outside).strip():
         return ""

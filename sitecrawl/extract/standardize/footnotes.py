@@ -26,9 +26,13 @@ def mark_footnotes(root: Node) -> None:
                 continue
             numbers[target] = len(numbers) + 1
             _mark_note(note, numbers[target])
-        marker = closest(reference, "sup")
-        is_alone = marker is not None and marker.text().strip() == reference.text().strip()
-        replace(marker if marker and is_alone else reference, make(root, LITERAL, f"[^{numbers[target]}]"))
+        replace(_marker_of(reference), make(root, LITERAL, f"[^{numbers[target]}]"))
+
+
+def _marker_of(reference: Node) -> Node:
+    """The `sup` around the link, if it holds nothing else. Otherwise the link."""
+    sup = closest(reference, "sup")
+    return sup if sup is not None and sup.text().strip() == reference.text().strip() else reference
 
 
 def _mark_note(note: Node, number: int) -> None:

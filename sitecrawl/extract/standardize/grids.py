@@ -39,7 +39,7 @@ def make_tables_of_grids(root: Node) -> None:
 
 
 def _rows_from(first: Node) -> list[Node]:
-    """It and the like boxes after it. The later rows may stand together in a box of their own."""
+    """`first` and the boxes after it that have as many cells. Those may share a wrapper, as rows share a `tbody`."""
     width, rows = _width_of(first), [first]
     following = _next_element(first) if width >= _FEWEST_COLUMNS else None
     if following is not None and _width_of(following) != width:
@@ -51,7 +51,7 @@ def _rows_from(first: Node) -> list[Node]:
 
 
 def _rows_in(grid: Node) -> list[Row]:
-    """One grid may hold all the cells."""
+    """The rows of a grid whose children are the cells, if its first row has classes of its own."""
     cells, width = elements_in(grid), columns_of(grid)
     if width < _FEWEST_COLUMNS or len(cells) % width or grid.text(deep=False).strip():
         return []
@@ -79,17 +79,27 @@ def _styles_of(row: Row) -> list[str]:
 
 
 def _is_a_table(rows: list[Row]) -> bool:
-    """Rows of cards or of teasers are none: their cells are long, or their first row is like the others."""
-    if len(rows) < _FEWEST_ROWS:
-        return False
-    cells = [cell for row in rows for cell in row]
-    if any(size_of(cell) > _LONGEST_CELL or cell.css_first(_MORE_THAN_A_CELL) for cell in cells):
+    """Rows of cards or teasers are not a table: their cells are long, or their first row is like the others."""
+    if len(rows) < _FEWEST_ROWS or not all(_fits_in_a_cell(cell) for row in rows for cell in row):
         return False
     header, *body = rows
+    # Only the corner of a header may be empty.
     if not all(map(size_of, header[1:])):
         return False
-    if _styles_of(header) != _styles_of(body[0]) == _styles_of(body[-1]) or _is_styled_apart(header, body):
-        return True
+    return _has_cells_styled_apart(header, body) or _is_styled_apart(header, body) or _heads_a_column_of_values(rows)
+
+
+def _fits_in_a_cell(box: Node) -> bool:
+    return size_of(box) <= _LONGEST_CELL and box.css_first(_MORE_THAN_A_CELL) is None
+
+
+def _has_cells_styled_apart(header: Row, body: list[Row]) -> bool:
+    usual = _styles_of(body[0])
+    return _styles_of(header) != usual and _styles_of(body[-1]) == usual
+
+
+def _heads_a_column_of_values(rows: list[Row]) -> bool:
+    """Some column has a name in its first row, and only figures, ticks or blanks below."""
     columns = zip(*rows, strict=True)
     return any(not _is_a_value(top) and all(map(_is_a_value, below)) for top, *below in columns)
 

@@ -23,6 +23,8 @@ from sitecrawl.extract.dom import (
 )
 from sitecrawl.extract.standardize.controls import ACTION
 from sitecrawl.extract.standardize.copies import ShownText
+from sitecrawl.extract.standardize.values import FIGURE
+from sitecrawl.text.plain import has_letters_or_digits
 
 _UNSEEN = (Look.HIDDEN, Look.INVISIBLE)
 _FOR_SCREEN_READERS = (Look.CLIPPED, Look.OFF_SCREEN)
@@ -34,17 +36,8 @@ _HIDING_STYLE = re.compile(
 )
 _TINY_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
 _FOLDED = {
-    "accordion",
-    "collapse",
-    "collapsible",
-    "answer",
-    "faq",
-    "tab",
-    "tabs",
-    "tabcontent",
-    "spoiler",
-    "expandable",
-    "more",
+    *("accordion", "collapse", "collapsible", "answer", "faq", "tab", "tabs", "tabcontent", "spoiler"),
+    *("expandable", "more"),
 }
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "onclick")
 _CONTROLS = "button, summary, label[for], a[href='#'], a[href^=javascript], [role=button], [aria-expanded], [onclick]"
@@ -56,30 +49,49 @@ _LONGEST_STATE = 100
 _MORE_THAN_A_STATE = f"h1, h2, h3, h4, li, table, img, {CODE}"
 _SIBLINGS_COMPARED = 50
 _ID = re.compile(r"[^\s#,;()'\"]+")
-_FIGURE = re.compile(r"\d[\d.,]*")
-_WORDS = re.compile(r"[^\W_]")
+_LONGEST_ICON = 2
+_LEAST_SHARE_OF_A_LABEL = 0.5
+_LINK_SHARE_OF_A_MENU = 0.6
+# What a hidden element must have to be taken for the page itself.
+_LEAST_SHARE_WITH_THE_TITLE = 0.3
+_LEAST_SHARE_WITH_SECTIONS = 0.5
+_FEWEST_SECTIONS = 3
 
 
 def remove_hidden(root: Node) -> None:
     hidden = [node for node in select(root, _CANDIDATES) if _is_hidden(node)]
     if not hidden:
         return
-    # In the whole page, since a row of tabs may have been cut as a menu.
-    toggles = root.parser.css(", ".join(f"[{name}]" for name in _TOGGLES))
-    toggled = {target for node in toggles for name in _TOGGLES for target in _ID.findall(node.attrs.sget(name))}
-    toggled |= {link.attrs.sget("href")[1:] for link in root.parser.css("a[href^='#']") if link.text().strip()}
-    size, shown = size_of(root), ShownText(root, hidden)
+    targets, size, shown = _ids_that_controls_name(root), size_of(root), ShownText(root, hidden)
     for node in hidden:
-        if (node.id and node.id in toggled) or _is_folded(node) or _is_the_page(node, size):
-            continue
-        if _is_a_second_copy(node, shown):
-            drop(node, Cut.SECOND_COPY)
-        elif opener := _opener_of(node):
-            _keep_the_label(opener)
-        elif _is_hidden_by_its_markup(node) or _is_for_screen_readers(node) or not _is_hidden_by_a_sheet(node):
-            drop(node, Cut.HIDDEN)
-        elif cut := _proof_against(node):
-            drop(node, cut)
+        is_revealed = node.id in targets or _is_folded(node) or _is_the_page(node, size)
+        if not is_revealed:
+            _drop_unless_readable(node, shown)
+
+
+def _ids_that_controls_name(root: Node) -> set[str]:
+    """The whole page is searched, since a row of tabs may have been cut from the content as a menu."""
+    page = root.parser
+    ids = {link.attrs.sget("href")[1:] for link in page.css("a[href^='#']") if link.text().strip()}
+    for control in page.css(", ".join(f"[{name}]" for name in _TOGGLES)):
+        for name in _TOGGLES:
+            ids.update(_ID.findall(control.attrs.sget(name)))
+    return ids - {""}
+
+
+def _drop_unless_readable(node: Node, shown: ShownText) -> None:
+    if _is_a_second_copy(node, shown):
+        drop(node, Cut.SECOND_COPY)
+    elif opener := _opener_of(node):
+        _keep_the_label(opener)
+    elif not _is_hidden_only_by_a_sheet(node):
+        drop(node, Cut.HIDDEN)
+    elif cut := _proof_against(node):
+        drop(node, cut)
+
+
+def _is_hidden_only_by_a_sheet(node: Node) -> bool:
+    return _is_hidden_by_a_sheet(node) and not _is_hidden_by_its_markup(node) and not _is_for_screen_readers(node)
 
 
 def _is_a_second_copy(node: Node, shown: ShownText) -> bool:
@@ -87,12 +99,12 @@ def _is_a_second_copy(node: Node, shown: ShownText) -> bool:
 
 
 def _proof_against(node: Node) -> Cut | None:
-    """Scripts show much of what a sheet hides, so that alone is not enough."""
+    """Scripts show much of what a style sheet hides, so it is cut only if it is a dialog or a short state."""
     if _is_one_of_several_panels(node):
         return None
     if has(node, Look.FIXED) or names_of(node) & _DIALOGS:
         return Cut.HIDDEN_DIALOG
-    # What is only invisible keeps its place, as text that is about to fade in does.
+    # Text with `visibility: hidden` still takes up room, and is usually about to fade in.
     if has(node, Look.SHOWN_BY_A_CONTROL) or not has(node, Look.HIDDEN):
         return None
     is_a_state = 0 < size_of(node) <= _LONGEST_STATE and not node.css_first(_MORE_THAN_A_STATE)
@@ -100,7 +112,7 @@ def _proof_against(node: Node) -> Cut | None:
 
 
 def _is_one_of_several_panels(node: Node) -> bool:
-    """A like sibling is shown in its place, as one slide or one billing period is."""
+    """Whether a similar sibling is shown instead of it, as with slides, or monthly and yearly prices."""
     if node.parent is None:
         return False
     siblings = (each for each in islice(node.parent.iter(), _SIBLINGS_COMPARED) if each.tag == node.tag)
@@ -109,14 +121,14 @@ def _is_one_of_several_panels(node: Node) -> bool:
 
 
 def _is_shown_by_a_class(shown: Node, hidden: Node) -> bool:
-    """It has the same classes, and perhaps one more, such as `active`. `md:block` is for a screen, not a state."""
+    """`shown` has all the classes of `hidden`, and perhaps one such as `active`. `md:block` names a screen size."""
     classes, theirs = set(classes_of(hidden)), set(classes_of(shown))
     return hidden.tag in BLOCKS and bool(classes) and classes <= theirs and ":" not in "".join(theirs - classes)
 
 
 def _has_other_figures(shown: Node, hidden: Node) -> bool:
-    """As the price for a year has beside the one for a month. A shop theme's unused price is the same, or 0."""
-    theirs, own = (set(_FIGURE.findall(node.text())) for node in (shown, hidden))
+    """True for a yearly price beside a monthly one. A shop theme's unused price repeats the shown one, or is 0."""
+    theirs, own = (set(FIGURE.findall(node.text())) for node in (shown, hidden))
     return bool(theirs) and any(figure.strip("0.,") for figure in own - theirs)
 
 
@@ -124,14 +136,16 @@ def _is_hidden(node: Node) -> bool:
     if _is_hidden_by_its_markup(node) or _is_hidden_by_a_sheet(node):
         return True
     if _is_for_screen_readers(node):
-        return not (_is_alone_in_a_cell(node) or any(map(_is_drawn_text, _neighbours(node))))
+        return not (_is_alone_in_a_cell(node) or any(map(_is_text_for_the_eye_only, _neighbours(node))))
     return node.attrs.sget("aria-hidden") == "true" and _is_ornament(node)
 
 
 def _is_hidden_by_its_markup(node: Node) -> bool:
     attributes = node.attrs
     style = attributes.sget("style")
-    if ("hidden" in attributes and attributes.sget("hidden") != "until-found") or _HIDING_STYLE.search(style):
+    if "hidden" in attributes and attributes.sget("hidden") != "until-found":
+        return True
+    if _HIDING_STYLE.search(style):
         return True
     is_about_to_fade_in = "transform" in style or next(node.iter(), None) is not None
     return bool(_TINY_STYLE.search(style)) and not is_about_to_fade_in
@@ -142,7 +156,7 @@ def _is_hidden_by_a_sheet(node: Node) -> bool:
 
 
 def _is_for_screen_readers(node: Node) -> bool:
-    """A slide or a drawer may wait outside the screen too, but it is no short label."""
+    """Of what is placed off the screen only a `span` counts, since slides and drawers wait there too."""
     return has(node, Look.CLIPPED) or (has(node, Look.OFF_SCREEN) and node.tag == "span")
 
 
@@ -151,7 +165,8 @@ def _is_ornament(node: Node) -> bool:
     if node.css_first(f"img, {CODE}") or _is_alone_in_a_cell(node):
         return False
     has_spoken_copy = any(map(_is_for_screen_readers, _neighbours(node)))
-    return has_spoken_copy or not _WORDS.search(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
+    is_an_icon = not has_letters_or_digits(node.text()) or bool(names_of(node) & {"icon", "icons", "symbols"})
+    return has_spoken_copy or is_an_icon
 
 
 def _neighbours(node: Node) -> list[Node]:
@@ -159,11 +174,11 @@ def _neighbours(node: Node) -> list[Node]:
     return [side for side in sides if side is not None and side.is_element_node]
 
 
-def _is_drawn_text(node: Node) -> bool:
-    """Words or a row of stars, which a screen reader gets in other words."""
+def _is_text_for_the_eye_only(node: Node) -> bool:
+    """Words or a row of stars that are `aria-hidden`, because a label beside them speaks for them."""
     if node.attrs.sget("aria-hidden") != "true" or "icons" in names_of(node):
         return False
-    return _WORDS.search(node.text()) is not None or size_of(node) > 2
+    return has_letters_or_digits(node.text()) or size_of(node) > _LONGEST_ICON
 
 
 def _is_alone_in_a_cell(node: Node) -> bool:
@@ -203,14 +218,15 @@ def _label_beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
 
 def _control_in(label: Node) -> Node | None:
     control = label.css_first(_CONTROLS)
-    if control is None or _acts(control):
+    if control is None or _copies_or_submits(control):
         return None
-    return control if size_of(control) > size_of(label) / 2 or "aria-expanded" in control.attrs else None
+    fills_the_label = size_of(control) > size_of(label) * _LEAST_SHARE_OF_A_LABEL
+    return control if fills_the_label or "aria-expanded" in control.attrs else None
 
 
 def _is_all_under_its_heading(node: Node, before: Node) -> bool:
     heading = before.css_first(_SUBHEADINGS)
-    if heading is None or size_of(heading) < size_of(before) / 2:
+    if heading is None or size_of(heading) < size_of(before) * _LEAST_SHARE_OF_A_LABEL:
         return False
     after = beside(node, "next")
     return after is None or (after.is_element_node and after.css_first(_SUBHEADINGS) is not None)
@@ -220,17 +236,18 @@ def _is_text_to_read(node: Node) -> bool:
     """Not a menu or a form."""
     if _is_for_screen_readers(node) or node.css_first("form, input:not([type=checkbox])"):
         return False
-    return link_share(node) < 0.6
+    return link_share(node) < _LINK_SHARE_OF_A_MENU
 
 
-def _acts(control: Node) -> bool:
-    """What follows such a button only says that it has worked, as "Copied!" or "Thank you" does."""
+def _copies_or_submits(control: Node) -> bool:
+    """Hidden text after such a button is only its confirmation: "Copied!" or "Thank you"."""
     if text_of(control).lower().startswith("copy"):
         return True
     return control.tag == "button" and control.attrs.sget("type") != "button" and closest(control, "form") is not None
 
 
 def _keep_the_label(opener: Node) -> None:
+    """A later step removes buttons, but this one's text is the title of what it unfolds."""
     if opener.tag == "button" and not ACTION.match(text_of(opener)):
         retag(opener, "span")
 
@@ -238,4 +255,6 @@ def _keep_the_label(opener: Node) -> None:
 def _is_the_page(node: Node, page_size: int) -> bool:
     """Some pages hide all they have until their script has started."""
     share = size_of(node) / (page_size or 1)
-    return share > 0.3 and (node.css_first("h1, main") is not None or (share > 0.5 and len(node.css("h2, h3")) > 2))
+    if share > _LEAST_SHARE_WITH_THE_TITLE and node.css_first("h1, main"):
+        return True
+    return share > _LEAST_SHARE_WITH_SECTIONS and len(node.css("h2, h3")) >= _FEWEST_SECTIONS

@@ -1,4 +1,4 @@
-"""Lists that are only layout are opened, and the boxes of a task list become Markdown's."""
+"""A list that only lays out sections becomes plain blocks, and a task's checkbox becomes `[x]` or `[ ]`."""
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -29,12 +29,16 @@ def open_layout_lists(root: Node) -> None:
 
 
 def _are_sections(items: list[Node], *, is_named: bool) -> bool:
-    """Each opens with a heading or with code; or there is just one, and it holds only boxes."""
+    """Each item opens with a heading or with code; or the list has a class, and one item that is only a wrapper."""
     openings = [(item, text) for item in items if (text := first_text(item))]
     if all(_opens_with_a_title(item, text) for item, text in openings):
         return bool(openings)
     [(item, _), *others] = openings
-    return is_named and not others and not item.text(deep=False).strip() and not any(c.tag == "p" for c in item.iter())
+    return is_named and not others and not _has_prose_of_its_own(item)
+
+
+def _has_prose_of_its_own(item: Node) -> bool:
+    return bool(item.text(deep=False).strip()) or any(child.tag == "p" for child in item.iter())
 
 
 def _opens_with_a_title(item: Node, text: Node) -> bool:
@@ -47,13 +51,18 @@ def mark_tasks(root: Node) -> None:
         replace(box, _tick(box))
     for box in select(root, "li input[type=checkbox i]"):
         item = closest(box, "li")
-        # A box with a name is a form's field, or folds a menu.
-        if item is None or ("disabled" not in box.attrs and "name" in box.attrs) or not (text := first_text(item)):
+        is_a_form_field = "name" in box.attrs and "disabled" not in box.attrs
+        if item is None or is_a_form_field:
             continue
-        order = (node.mem_id for node in item.traverse(include_text=True))
-        if next(each for each in order if each in (box.mem_id, text.mem_id)) == box.mem_id:
+        text = first_text(item)
+        if text is not None and _comes_before(box, text, within=item):
             _outermost_inline(text).insert_before(_tick(box), move=True)
             remove(box)
+
+
+def _comes_before(node: Node, other: Node, *, within: Node) -> bool:
+    order = (each.mem_id for each in within.traverse(include_text=True))
+    return next(each for each in order if each in (node.mem_id, other.mem_id)) == node.mem_id
 
 
 def _tick(box: Node) -> Node:

@@ -1,6 +1,7 @@
 """A formula becomes its TeX, once, however many copies its renderer left."""
 
 import re
+import string
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -9,6 +10,7 @@ from sitecrawl.extract.dom import (
     ancestors,
     classes_of,
     closest,
+    elements_in,
     make,
     remove,
     remove_all,
@@ -21,6 +23,8 @@ from sitecrawl.extract.dom import (
 _WRAPPERS = {"katex", "katex-display", "mwe-math-element", "MathJax"}
 _MATHJAX_COPIES = ".MathJax_Preview, .MathJax_Display, [id^=MathJax-Element][id$=Frame]"
 _DELIMITED = re.compile(r"\\\((?P<inline>.+?)\\\)|\\\[(?P<display>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$", re.DOTALL)
+_DELIMITERS = ((r"\(", r"\)", False), (r"\[", r"\]", True), ("$$", "$$", True), ("$", "$", False))
+"""What opens a formula, what closes it, and whether it is then set on a line of its own."""
 _BINOMIAL = re.compile(r"\( \{([^{}]*) \\atop ([^{}]*)\} \)")
 _LONGEST_TEXT = 20_000
 _MATHML = {
@@ -33,7 +37,7 @@ _MATHML = {
     "msubsup": "{0}_{{{1}}}^{{{2}}}",
     "munderover": "{0}_{{{1}}}^{{{2}}}",
 }
-_ACCENTS = {
+_ACCENTS_OVER = {
     **dict.fromkeys("→⃗", "vec"),
     **dict.fromkeys("^ˆ̂", "hat"),
     **dict.fromkeys("~˜∼̃", "tilde"),
@@ -44,7 +48,7 @@ _ACCENTS = {
     "˘": "breve",
     "⏞": "overbrace",
 }
-_UNDER = {**dict.fromkeys("_¯‾―̲", "underline"), "⏟": "underbrace"}
+_ACCENTS_UNDER = {**dict.fromkeys("_¯‾―̲", "underline"), "⏟": "underbrace"}
 _ENCLOSURES = {"top": "overline", "bottom": "underline", "radical": "sqrt", "updiagonalstrike": "cancel"}
 
 
@@ -70,59 +74,95 @@ def _mark(node: Node, tex: str, is_display: bool) -> None:
 
 
 def _mark_mathml(math: Node) -> None:
-    annotation = math.css_first("annotation[encoding*=tex i]")
-    tex = (
-        annotation.text()
-        if annotation
-        else math.attrs.sget("alttext") or _BINOMIAL.sub(r"\\binom{\1}{\2}", _tex_of(math))
-    )
     wrappers = [node for node in ancestors(math) if node.tag == "mjx-container" or _WRAPPERS & set(classes_of(node))]
+    outermost = wrappers[-1] if wrappers else math
+    # MathJax 2 keeps the same formula in a script, which is marked instead.
+    if wrappers and outermost.attrs.sget("id").startswith("MathJax-Element"):
+        return
     is_display = math.attrs.sget("display") == "block" or any("katex-display" in classes_of(node) for node in wrappers)
-    if not (wrappers and (wrappers[-1].id or "").startswith("MathJax-Element")):
-        _mark(wrappers[-1] if wrappers else math, tex, is_display)
+    _mark(outermost, _tex_of_formula(math), is_display)
+
+
+def _tex_of_formula(math: Node) -> str:
+    """The author's own TeX if the renderer kept it, and otherwise a translation of the MathML."""
+    if annotation := math.css_first("annotation[encoding*=tex i]"):
+        return annotation.text()
+    return math.attrs.sget("alttext") or _BINOMIAL.sub(r"\\binom{\1}{\2}", _tex_of(math))
 
 
 def _tex_of(node: Node) -> str:
-    parts = [_tex_of(child) for child in node.iter() if child.is_element_node and child.tag != "annotation"]
-    if len(parts) == 2 and (accent := {"mover": _ACCENTS, "munder": _UNDER}.get(node.tag or "", {}).get(parts[1])):
-        return rf"\{accent}{{{parts[0]}}}"
-    if node.tag == "mfrac" and len(parts) == 2 and re.fullmatch(r"0(?:\.0+)?[a-z]*", node.attrs.sget("linethickness")):
-        return rf"{{{parts[0]} \atop {parts[1]}}}"
-    if node.tag == "menclose":
-        return rf"\{_ENCLOSURES.get(node.attrs.sget('notation'), 'boxed')}{{{' '.join(parts)}}}"
-    if node.tag == "mfenced":
-        return f"{node.attrs.get('open', '(') or ''} {', '.join(parts)} {node.attrs.get('close', ')') or ''}"
-    if node.tag in _MATHML:
-        return _MATHML[node.tag].format(*parts, "", "", "")
-    if node.tag == "msqrt":
-        return rf"\sqrt{{{' '.join(parts)}}}"
-    if node.tag == "mtable":
-        return r"\begin{matrix} " + r" \\ ".join(parts) + r" \end{matrix}"
-    return (" & " if node.tag == "mtr" else " ").join(parts) or text_of(node)
+    parts = [_tex_of(child) for child in elements_in(node) if child.tag != "annotation"]
+    return _composed(node, parts) or text_of(node)
+
+
+def _composed(node: Node, parts: list[str]) -> str:
+    """The TeX of a MathML element, given that of its children."""
+    match node.tag, parts:
+        case "mover", [base, sign] if sign in _ACCENTS_OVER:
+            return _command(_ACCENTS_OVER[sign], base)
+        case "munder", [base, sign] if sign in _ACCENTS_UNDER:
+            return _command(_ACCENTS_UNDER[sign], base)
+        case "mfrac", [top, bottom] if _is_zero(node.attrs.sget("linethickness")):
+            return rf"{{{top} \atop {bottom}}}"
+        case "menclose", _:
+            return _command(_ENCLOSURES.get(node.attrs.sget("notation"), "boxed"), " ".join(parts))
+        case "msqrt", _:
+            return _command("sqrt", " ".join(parts))
+        case "mfenced", _:
+            return _in_brackets(node, ", ".join(parts))
+        case "mtable", _:
+            return r"\begin{matrix} " + r" \\ ".join(parts) + r" \end{matrix}"
+        case "mtr", _:
+            return " & ".join(parts)
+        case str(tag), _ if tag in _MATHML:
+            # The empty strings stand in for children that are missing.
+            return _MATHML[tag].format(*parts, "", "", "")
+        case _:
+            return " ".join(parts)
+
+
+def _command(name: str, argument: str) -> str:
+    return rf"\{name}{{{argument}}}"
+
+
+def _in_brackets(fenced: Node, tex: str) -> str:
+    opening, closing = fenced.attrs.get("open", "("), fenced.attrs.get("close", ")")
+    return f"{opening or ''} {tex} {closing or ''}"
+
+
+def _is_zero(length: str) -> bool:
+    return length.startswith("0") and not length.rstrip(string.ascii_lowercase).strip("0.")
 
 
 def _mark_source(node: Node) -> None:
     """Sphinx, MkDocs and Pandoc leave the TeX for a script to typeset."""
     number = node.css_first(".eqno")
     source = node.text().replace(number.text() if number else "", "", 1).strip()
-    if source[:2] + source[-2:] in (r"\(\)", r"\[\]", "$$$$"):
-        _mark(node, source[2:-2], is_display=source[1] != "(")
-    elif source.startswith(r"\begin{"):
+    if source.startswith(r"\begin{"):
         _mark(node, source, is_display=True)
-    elif len(source) > 2 and source[0] == source[-1] == "$":
-        _mark(node, source[1:-1], is_display=False)
+        return
+    for opening, closing, is_display in _DELIMITERS:
+        if source.startswith(opening) and source.endswith(closing):
+            _mark(node, source[len(opening) : -len(closing)], is_display)
+            return
 
 
 def _mark_in_prose(root: Node) -> None:
+    """Find the formulas that the page's MathJax or KaTeX script would."""
     for node in [node for node in root.traverse(include_text=True) if node.is_text_node]:
-        text, at = node.text_content or "", 0
-        found = list(_DELIMITED.finditer(text)) if len(text) < _LONGEST_TEXT else []
-        if not found or closest(node, "pre", "code", "script", "style", "textarea", MATH):
+        text = node.text_content or ""
+        if len(text) >= _LONGEST_TEXT or not _DELIMITED.search(text):
             continue
-        for formula in found:
-            node.insert_before(text[at : formula.start()])
-            tex = formula["inline"] or formula["display"] or formula["dollars"]
-            node.insert_before(make(root, MATH, tex, mode="inline" if formula["inline"] else "display"), move=True)
-            at = formula.end()
-        node.insert_before(text[at:])
-        remove(node)
+        if not closest(node, "pre", "code", "script", "style", "textarea", MATH):
+            _split_at_formulas(node, text)
+
+
+def _split_at_formulas(node: Node, text: str) -> None:
+    at = 0
+    for formula in _DELIMITED.finditer(text):
+        node.insert_before(text[at : formula.start()])
+        tex = formula["inline"] or formula["display"] or formula["dollars"]
+        node.insert_before(make(node, MATH, tex, mode="inline" if formula["inline"] else "display"), move=True)
+        at = formula.end()
+    node.insert_before(text[at:])
+    remove(node)

@@ -1,21 +1,21 @@
 """Images get their real address. Video and audio leave a link, and a drawing its labels."""
 
-import re
-
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import beside, classes_of, closest, make, remove, remove_all, replace, select, set_attribute
+from sitecrawl.text.plain import has_letters
 
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_PLAYER = re.compile(r"embed|player|video|youtu|vimeo|wistia|soundcloud|podcast|asciinema", re.IGNORECASE)
-_HAS_A_WORD = re.compile(r"[^\W\d_]")
+_PLAYER_WORDS = ("embed", "player", "video", "youtu", "vimeo", "wistia", "soundcloud", "podcast", "asciinema")
+_DEFAULT_TITLES: dict[str | None, str] = {"audio": "Audio", "iframe": "Embedded content"}
+_SIZES_OF_A_TRACKING_PIXEL = {"0", "1"}
 
 
 def load_lazy_images(root: Node) -> None:
     for image in select(root, "img"):
         attributes = image.attrs
-        if {attributes.sget("width"), attributes.sget("height")} & {"0", "1"}:
+        if {attributes.sget("width"), attributes.sget("height")} & _SIZES_OF_A_TRACKING_PIXEL:
             remove(image)
         elif {"emoji", "twemoji", "emojione", "wp-smiley"} & set(classes_of(image)):
             image.replace_with(attributes.sget("alt"))
@@ -38,18 +38,28 @@ def _source_of(image: Node) -> str:
 
 def link_players(root: Node) -> None:
     for player in select(root, "video, audio, iframe, lite-youtube[videoid]"):
-        attributes = player.attrs
-        sources = [node.attrs.sget(name).strip() for node in [player, *player.css("source")] for name in _LAZY_SOURCES]
-        if player.tag == "lite-youtube":
-            sources = [f"https://www.youtube.com/watch?v={attributes.sget('videoid')}"]
-        source = next((each for each in sources if each and not each.startswith(("data:", "blob:", "about:"))), "")
-        # Other frames hold advertisements, trackers and forms.
-        if source and (player.tag != "iframe" or "allowfullscreen" in attributes or _PLAYER.search(source)):
-            kind = "Audio" if player.tag == "audio" else "Video" if player.tag != "iframe" else "Embedded content"
-            title = attributes.sget("title").strip() or attributes.sget("aria-label").strip() or kind
+        url = _url_of(player)
+        if url and (player.tag != "iframe" or _frames_a_player(player, url)):
             paragraph = make(player, "p")
-            paragraph.insert_child(make(player, "a", title, href=source), move=True)
+            paragraph.insert_child(make(player, "a", _title_of(player), href=url), move=True)
             replace(player, paragraph)
+
+
+def _url_of(player: Node) -> str:
+    if player.tag == "lite-youtube":
+        return f"https://www.youtube.com/watch?v={player.attrs.sget('videoid')}"
+    urls = (node.attrs.sget(name).strip() for node in [player, *player.css("source")] for name in _LAZY_SOURCES)
+    return next((url for url in urls if url and not url.startswith(("data:", "blob:", "about:"))), "")
+
+
+def _frames_a_player(frame: Node, url: str) -> bool:
+    """Other frames hold advertisements, trackers and forms."""
+    return "allowfullscreen" in frame.attrs or any(word in url.lower() for word in _PLAYER_WORDS)
+
+
+def _title_of(player: Node) -> str:
+    title = player.attrs.sget("title").strip() or player.attrs.sget("aria-label").strip()
+    return title or _DEFAULT_TITLES.get(player.tag, "Video")
 
 
 def keep_drawn_labels(root: Node) -> None:
@@ -60,6 +70,6 @@ def keep_drawn_labels(root: Node) -> None:
         # A switch draws its first child; the others are for older viewers.
         remove_all(drawing, "switch > :not(:first-child)")
         texts = (" ".join(node.text(separator=" ").split()) for node in drawing.css("text, foreignObject"))
-        labels = [text for text in dict.fromkeys(texts) if _HAS_A_WORD.search(text)]
+        labels = [text for text in dict.fromkeys(texts) if has_letters(text)]
         if len(labels) > 1 and not closest(drawing, "a", "button", "svg"):
             replace(drawing, make(drawing, "p", f"Diagram: {'; '.join(labels)}"))

@@ -1,4 +1,4 @@
-"""Unclosed tags can nest a page thousands deep. Past a limit, wrappers are opened and their text stays."""
+"""Unclosed tags can nest a page thousands deep. Past a limit, wrappers are removed and their text stays."""
 
 import re
 
@@ -17,13 +17,21 @@ _KEPT = {"p", "pre", "a", "br", "img", "script", "style", "template", *HEADINGS}
 
 def refuse_endless_nesting(html: str) -> None:
     """The parser's time grows with the square of the depth. Raises UnreadableError."""
-    depth, may_open = 0, html.count("<")
-    if may_open > MAX_NESTING:
-        may_open -= html.count("</") + html.count("<span") + html.count("<a ")
-    for closing in _NESTS.findall(html) if may_open > MAX_NESTING else ():
+    if not _may_nest_too_deep(html):
+        return
+    depth = 0
+    for closing in _NESTS.findall(html):
         depth = max(depth - 1, 0) if closing else depth + 1
         if depth > MAX_NESTING:
             raise UnreadableError(Outcome.TOO_LARGE, f"elements are nested over {MAX_NESTING:,} deep")
+
+
+def _may_nest_too_deep(html: str) -> bool:
+    """A quick count of opening tags, which spares most pages the search."""
+    tags = html.count("<")
+    if tags <= MAX_NESTING:
+        return False
+    return tags - html.count("</") - html.count("<span") - html.count("<a ") > MAX_NESTING
 
 
 def limit_depth(body: Node) -> None:

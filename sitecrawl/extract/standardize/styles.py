@@ -32,9 +32,9 @@ def mark_raised_figures(root: Node) -> None:
         if _RAISED_TEXT.fullmatch(text_of(node)) and _text_beside(node.prev)[-1:].isalnum():
             retag(node, "sup")
     for node in select(root, "sup"):
-        is_written_with_a_caret = text_of(node).isdecimal() and not node.css_first("a")
         touches_a_figure = _text_beside(node.prev)[-1:].isdecimal() and node.text()[:1].isdecimal()
-        if touches_a_figure and not is_written_with_a_caret and not re.fullmatch(r"[\d.]+", text_of(node)):
+        # A plain number gets its caret later, from `BlockReader`. This is for the likes of "1,2".
+        if touches_a_figure and not text_of(node).replace(".", "").isdecimal():
             node.insert_before("^")
 
 
@@ -60,16 +60,14 @@ def mark_blocks(root: Node) -> None:
 
 
 def add_spaces(root: Node) -> None:
-    """Where boxes stand apart though no space is written."""
-    # Plain code may have a margin too, and an ending after it.
+    """Write a space where the layout sets two elements apart but the HTML has none between them."""
+    # Plain `code` is exempt: it often has a margin, and a suffix such as a plural "s" must stay attached.
     for node in select(root, f"{Look.SPACE_BEFORE.selector}:not(code:not([class]))"):
         _separate(node.prev, node)
     for node in select(root, f"{Look.SPACE_AFTER.selector}:not(code:not([class]))"):
         _separate(node, node.next)
     for box in select(root, f"button, {Look.LAYS_OUT.selector}"):
-        children = [child for child in box.iter(include_text=True) if child.tag in BLOCKS or child.text()]
-        for first, second in pairwise(children):
-            _separate(first, second)
+        _separate_children(box)
     for span in select(root, _TWO_SPANS):
         if (before := span.prev) is not None and before.tag == "span" and _are_two_labels(before, span):
             span.insert_before(" ")
@@ -107,20 +105,37 @@ def _set_apart(node: Node) -> None:
     _separate(node, node.next)
 
 
+def _separate_children(box: Node) -> None:
+    children = [child for child in box.iter(include_text=True) if child.tag in BLOCKS or child.text()]
+    for first, second in pairwise(children):
+        _separate(first, second)
+
+
 def _separate(first: Node | None, second: Node | None) -> None:
-    """No space goes between the letters of one word, or beside a bracket, a stop or a currency's sign."""
     if first is None or second is None or first.tag in BLOCKS or second.tag in (*BLOCKS, "sup", "sub"):
         return
-    left, right = _text_beside(first), _text_beside(second)
-    if len(left) == 1 and len(right) == 1 and (left + right).isalpha():
-        return
-    ends_a_word = left[-1:].isalnum() or left.endswith((".", ",", ":", ";", "!", "?", ")", "%"))
-    starts_a_word = (
-        right[:1].isalnum() or right.startswith(("$", "€", "£", "¥")) or (left.isalpha() and right[:1] == "/")
-    )
-    is_in_a_number = left[-1:] in (".", ",", ":") and left[-2:-1] in "0123456789" and right[:1].isdecimal()
-    if ends_a_word and starts_a_word and not is_in_a_number:
+    if _needs_a_space(_text_beside(first), _text_beside(second)):
         second.insert_before(" ")
+
+
+def _needs_a_space(left: str, right: str) -> bool:
+    """No space goes inside a word or a number, after an opening bracket or a currency sign, or before punctuation."""
+    if _are_single_letters(left, right) or _are_parts_of_a_number(left, right):
+        return False
+    if left.isalpha() and right.startswith("/"):
+        return True
+    ends_a_word = left[-1:].isalnum() or left.endswith((".", ",", ":", ";", "!", "?", ")", "%"))
+    starts_a_word = right[:1].isalnum() or right.startswith(("$", "€", "£", "¥"))
+    return ends_a_word and starts_a_word
+
+
+def _are_single_letters(left: str, right: str) -> bool:
+    return len(left) == len(right) == 1 and (left + right).isalpha()
+
+
+def _are_parts_of_a_number(left: str, right: str) -> bool:
+    """As "19." and "99" are. The separator may be an element by itself."""
+    return left.endswith((".", ",", ":")) and left[-2:-1] in "0123456789" and right[:1].isdecimal()
 
 
 def _text_beside(node: Node | None) -> str:
@@ -128,9 +143,9 @@ def _text_beside(node: Node | None) -> str:
 
 
 def _are_two_labels(first: Node, second: Node) -> bool:
-    """With no sheet to ask, two spans of different classes that fill their parent are."""
+    """A guess for when no style sheet says so: the spans have different classes, and their parent has no other text."""
     parent, left, right = second.parent, first.text(), second.text()
-    if parent is None or len(left) < 2 or len(right) < 2 or parent.text(deep=False).strip():
+    if parent is None or len(left) <= 1 or len(right) <= 1 or parent.text(deep=False).strip():
         return False
     classes = first.attrs.sget("class"), second.attrs.sget("class")
     return all(classes) and classes[0] != classes[1] and left[-1].isalnum() and right[0].isalnum()

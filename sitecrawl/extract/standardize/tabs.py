@@ -1,6 +1,5 @@
 """Each tab's panel is shown, under its label."""
 
-import re
 from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode as Node
@@ -8,6 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import (
     ancestors,
     by_id,
+    elements_in,
     label,
     make,
     names_of,
@@ -35,8 +35,14 @@ _PANEL_TITLES = ("aria-label", "data-title", "data-label", "data-tab-title", "da
 _LONGEST_LABEL = 60
 _SHOWN = "tab-panel"
 _MISSING = "data-missing-tabs"
-_STAYS = re.compile(r"$|#(?!!?/)|javascript:")
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
+_PANEL_WORDS = {"panel", "pane", "content", "tabpanel", "tabcontent"}
+_LINKS_AWAY = "a[href]:not([href^='#'], [href^=javascript])"
+_MOST_WRAPPERS_OF_A_STRIP = 2
+_ANCESTORS_SEARCHED_FOR_PANELS = 4
+
+Pairs = list[tuple[str, Node]]
+"""Each tab's label, with its panel."""
 
 
 def label_panels(root: Node) -> None:
@@ -44,12 +50,7 @@ def label_panels(root: Node) -> None:
         return
     nodes = by_id(root)
     for strips, tab, panel in _WIDGETS:
-        # Inner widgets first, so that an outer one finds only its own panels.
-        for strip in reversed(select(root, strips)):
-            tabs = strip.css(tab)
-            pairs = _pair(strip, tabs, panel, nodes)
-            _note_missing(tabs, pairs)
-            _show_all(strip, pairs)
+        _label_widgets(root, strips, tab, panel, nodes)
     for tag in select(root, ":is(.tabbed-set, .sd-tab-set) > label"):
         replace(tag, label(tag, text_of(tag)))
     for strip in reversed(select(root, "div > ul:first-child")):
@@ -57,6 +58,21 @@ def label_panels(root: Node) -> None:
             _show_all(strip, _pair_by_anchors(strip, nodes))
     for strip in reversed(select(root, f":is(ul, div, nav):is({_NAMED}), {_NAMED} > ul")):
         _show_all(strip, _pair_by_shape(strip))
+    _show_remaining_panels(root)
+
+
+def _label_widgets(root: Node, strips: str, tab: str, panel: str, nodes: dict[str, Node]) -> None:
+    """`strips`, `tab` and `panel` are the selectors of one kind of widget."""
+    # Inner widgets first, so that an outer one finds only its own panels.
+    for strip in reversed(select(root, strips)):
+        tabs = strip.css(tab)
+        pairs = _pair_by_pointers(tabs, nodes) or _pair_by_order(strip, tabs, panel)
+        _note_missing(tabs, pairs)
+        _show_all(strip, pairs)
+
+
+def _show_remaining_panels(root: Node) -> None:
+    """A panel that no tab was found for may have its label in an attribute."""
     for content in select(root, f"[role=tabpanel], :is(div, section):is({_NAMED})"):
         title = next(filter(None, map(content.attrs.sget, _PANEL_TITLES)), "")
         if content.attrs.sget("role") == "tabpanel" or (title and _is_a_panel(content)):
@@ -68,39 +84,64 @@ def missing_tabs(root: Node) -> str:
     return ", ".join(dict.fromkeys(panel.attrs.sget(_MISSING) for panel in select(root, f"[{_MISSING}]")))
 
 
-def _note_missing(tabs: list[Node], pairs: list[tuple[str, Node]]) -> None:
-    """On a panel that is there, which may yet turn out to be the theme's. A tab that is a link has its own page."""
-    filled = {name: panel for name, panel in pairs if size_of(panel) or panel.css_first("img")}
-    names = (text_of(tab) for tab in tabs if _STAYS.match(tab.attrs.sget("href")) and "disabled" not in tab.attrs)
-    if filled and (missing := [name for name in names if name and name not in filled]):
+def _note_missing(tabs: list[Node], pairs: Pairs) -> None:
+    """The note goes on one of the widget's panels, so that it is lost if the widget is cut as part of the theme."""
+    filled = {name: panel for name, panel in pairs if _has_content(panel)}
+    if not filled:
+        return
+    names = (text_of(tab) for tab in tabs if _opens_a_panel(tab))
+    if missing := [name for name in names if name and name not in filled]:
         set_attribute(next(iter(filled.values())), _MISSING, ", ".join(missing))
 
 
-def _pair_by_anchors(strip: Node, nodes: dict[str, Node]) -> list[tuple[str, Node]]:
+def _opens_a_panel(tab: Node) -> bool:
+    """False for a tab that is disabled, or that links to a page or an app's route of its own."""
+    target = tab.attrs.sget("href")
+    if "disabled" in tab.attrs or target.startswith(("#/", "#!/")):
+        return False
+    return not target or target.startswith(("#", "javascript:"))
+
+
+def _has_content(panel: Node) -> bool:
+    return size_of(panel) > 0 or panel.css_first("img") is not None
+
+
+def _pair_by_anchors(strip: Node, nodes: dict[str, Node]) -> Pairs:
     """A list whose links each lead to a box that follows it."""
     tabs, boxes = strip.css("a"), {node.mem_id for node in siblings_after(strip) if node.tag == "div"}
     pairs = [(text_of(tab), box) for tab in tabs if (box := _target_of(tab, nodes)) and box.mem_id in boxes]
     return pairs if len(pairs) == len(tabs) else []
 
 
-def _pair_by_shape(strip: Node) -> list[tuple[str, Node]]:
-    """In any other dialect: a row of short labels, and after it as many panels."""
-    tabs = [tab for tab in strip.iter() if tab.is_element_node and tab.tag != "input"]
+def _pair_by_shape(strip: Node) -> Pairs:
+    """For a widget of no known kind: a row of short labels, followed by as many panels."""
+    tabs = [tab for tab in elements_in(strip) if tab.tag != "input"]
     names = list(map(text_of, tabs))
-    if len(tabs) < 2 or not all(0 < len(name) <= _LONGEST_LABEL for name in names) or any(map(_is_a_panel, tabs)):
+    if len(tabs) <= 1 or not all(0 < len(name) <= _LONGEST_LABEL for name in names):
         return []
-    if not any(_is_named(node) for node in (strip, strip.parent)) or strip.css_first(
-        "a[href]:not([href^='#'], [href^=javascript])"
-    ):
+    if any(map(_is_a_panel, tabs)) or not _may_be_a_strip(strip):
         return []
-    for holder in (strip, *islice(ancestors(strip), 2)):
-        following = list(islice((node for node in siblings_after(holder) if node.is_element_node), len(tabs) + 1))
-        inner = [child for child in following[0].iter() if child.is_element_node] if following else []
+    return list(zip(names, _panels_after(strip, len(tabs)), strict=False))
+
+
+def _may_be_a_strip(node: Node) -> bool:
+    return (_is_named(node) or _is_named(node.parent)) and node.css_first(_LINKS_AWAY) is None
+
+
+def _panels_after(strip: Node, count: int) -> list[Node]:
+    """Exactly `count` panels, or none. The strip may be in a wrapper, and so may the panels."""
+    for holder in (strip, *islice(ancestors(strip), _MOST_WRAPPERS_OF_A_STRIP)):
+        following = list(islice((node for node in siblings_after(holder) if node.is_element_node), count + 1))
+        inner = elements_in(following[0]) if following else []
         for group in (following, inner):
-            panels = list(takewhile(lambda node: _is_named(node) and node.attrs.sget("class") != _SHOWN, group))
-            if len(panels) == len(tabs):
-                return list(zip(names, panels, strict=True))
+            panels = list(takewhile(_is_named_and_not_shown, group))
+            if len(panels) == count:
+                return panels
     return []
+
+
+def _is_named_and_not_shown(node: Node) -> bool:
+    return _is_named(node) and node.attrs.sget("class") != _SHOWN
 
 
 def _is_named(node: Node | None) -> bool:
@@ -108,26 +149,31 @@ def _is_named(node: Node | None) -> bool:
 
 
 def _is_a_panel(node: Node) -> bool:
-    is_plain = not node.css_first(f"[class={_SHOWN}], [role=tab]") and node.attrs.sget("class") != _SHOWN
-    return (
-        is_plain and _is_named(node) and bool(names_of(node) & {"panel", "pane", "content", "tabpanel", "tabcontent"})
-    )
+    """It is named like a tab's panel, and is not the wrapper of a whole widget."""
+    if not _is_named_and_not_shown(node) or _PANEL_WORDS.isdisjoint(names_of(node)):
+        return False
+    return node.css_first(f"[class={_SHOWN}], [role=tab]") is None
 
 
-def _show_all(strip: Node, pairs: list[tuple[str, Node]]) -> None:
+def _show_all(strip: Node, pairs: Pairs) -> None:
     for name, content in pairs:
         _show(content, name)
-    if pairs and not any(strip.mem_id == node.mem_id for _, content in pairs for node in ancestors(content)):
+    holds_a_panel = any(strip.mem_id == node.mem_id for _, content in pairs for node in ancestors(content))
+    if pairs and not holds_a_panel:
         remove(strip)
 
 
-def _pair(strip: Node, tabs: list[Node], panel: str, nodes: dict[str, Node]) -> list[tuple[str, Node]]:
-    pointed = [(text_of(tab), target) for tab in tabs if (target := _target_of(tab, nodes))]
-    # A widget that swaps the content of one panel has only the chosen tab's in its HTML.
-    if len({target.mem_id for _, target in pointed}) == len(pointed) > 0:
-        return pointed
-    panels = next(filter(None, (node.css(panel) for node in islice(ancestors(strip), 4))), [])
+def _pair_by_pointers(tabs: list[Node], nodes: dict[str, Node]) -> Pairs:
+    """Each tab with the element whose id it names. Empty if two tabs name the same one."""
+    pairs = [(text_of(tab), target) for tab in tabs if (target := _target_of(tab, nodes))]
+    return pairs if len({target.mem_id for _, target in pairs}) == len(pairs) else []
+
+
+def _pair_by_order(strip: Node, tabs: list[Node], panel: str) -> Pairs:
+    near = islice(ancestors(strip), _ANCESTORS_SEARCHED_FOR_PANELS)
+    panels = next(filter(None, (node.css(panel) for node in near)), [])
     if len(panels) != len(tabs):
+        # A widget that swaps the content of one panel has only the selected tab's content in its HTML.
         tabs = [tab for tab in tabs if tab.attrs.sget("aria-selected") == "true"]
         panels = [node for node in panels if size_of(node) and "hidden" not in node.attrs][:1]
     return list(zip(map(text_of, tabs), panels, strict=True)) if len(tabs) == len(panels) else []
@@ -140,7 +186,7 @@ def _target_of(tab: Node, nodes: dict[str, Node]) -> Node | None:
 
 def _show(panel: Node, name: str) -> None:
     shown = make(panel, "section")
-    if name and (size_of(panel) or panel.css_first("img")):
+    if name and _has_content(panel):
         shown.insert_child(label(panel, name), move=True)
     if panel.parent is None:
         return

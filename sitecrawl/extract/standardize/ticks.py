@@ -1,7 +1,8 @@
-"""A tick or a cross that is only drawn is written, where it is what tells one item from another."""
+"""An icon of a tick or a cross becomes ✓ or ✗, where it is a cell's value or tells the items of a list apart."""
 
 import re
 from collections import defaultdict
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -21,10 +22,17 @@ _TWO_STROKES = re.compile(rf"(?:[Mm]{_POINT}[Ll]?{_POINT}){{2}}")
 _LONGEST_PATH = 60
 _LONGEST_ITEM = 200
 _STEPS_TO_AN_ITEM = 4
+_FEWEST_CELLS_IN_A_ROW = 3
+
+
+class _MarkedItem(NamedTuple):
+    icon: Node
+    item: Node
+    mark: str
 
 
 def write_ticks(root: Node) -> None:
-    by_list = defaultdict[int, list[tuple[Node, Node, str]]](list)
+    by_list = defaultdict[int, list[_MarkedItem]](list)
     for icon in select(root, _ICONS):
         mark = _mark_drawn_by(icon)
         if not mark or closest(icon, "a", "button", "svg", "pre", "summary"):
@@ -33,22 +41,26 @@ def write_ticks(root: Node) -> None:
         if cell is not None:
             _write(icon, cell, mark)
         elif (item := _item_opened_by(icon)) is not None and item.parent is not None:
-            by_list[item.parent.mem_id].append((icon, item, mark))
-    is_a_comparison = any(mark == CROSS for marked in by_list.values() for *_, mark in marked)
-    for marked in by_list.values():
+            by_list[item.parent.mem_id].append(_MarkedItem(icon, item, mark))
+    _write_in_lists(list(by_list.values()))
+
+
+def _write_in_lists(lists: list[list[_MarkedItem]]) -> None:
+    is_a_comparison = any(each.mark == CROSS for marked in lists for each in marked)
+    for marked in lists:
         if _tell_items_apart(marked, is_a_comparison=is_a_comparison):
             for icon, item, mark in marked:
                 _write(icon, item, mark)
 
 
-def _tell_items_apart(marked: list[tuple[Node, Node, str]], *, is_a_comparison: bool) -> bool:
+def _tell_items_apart(marked: list[_MarkedItem], *, is_a_comparison: bool) -> bool:
     """Ticks before all items are only bullets, unless another list on the page has crosses."""
-    first = marked[0][1]
+    first = marked[0].item
     assert first.parent is not None
     items = [each for each in first.parent.iter() if each.tag == first.tag and size_of(each)]
     if len(marked) == 1 and first.tag != "li":
         has_like_siblings = sum(each.css_first(_ICONS) is not None for each in items) > 1
-        return has_like_siblings and marked[0][2] == CROSS
+        return has_like_siblings and marked[0].mark == CROSS
     return is_a_comparison or len(marked) < len(items)
 
 
@@ -63,40 +75,55 @@ def _mark_drawn_by(icon: Node) -> str:
 
 
 def _words_about(icon: Node) -> frozenset[str]:
-    """From its names, its file's name, or the name that an icon font draws. A picture with a long `alt` is no icon."""
+    """From an image's description, from the name that an icon font draws, or from the element's attributes."""
     if icon.tag == "img":
-        file_name = icon.attrs.sget("src").partition("?")[0].rpartition("/")[2].rpartition(".")[0]
-        # A builder puts an id before the name.
-        words = words_in(icon.attrs.sget("alt") or file_name.rpartition("_")[2])
-        return words if len(words - {"icon", "circle", "mark"}) == 1 else frozenset()
+        return _words_about_an_image(icon)
     if icon.tag != "svg" and size_of(icon):
         return words_in(icon.text()) if "material-" in icon.attrs.sget("class") else frozenset()
-    names = [node.attrs.sget(name) for node in [icon, *icon.css("use")] for name in _NAMING]
-    # A utility class may hold such a word too, as `translate-x-2` and `no-underline` do.
-    plain = (name for name in " ".join(names).split() if not re.search(r"\d|^no[nt]?-", name))
-    return words_in(" ".join(plain))
+    values = " ".join(node.attrs.sget(name) for node in [icon, *icon.css("use")] for name in _NAMING)
+    return words_in(" ".join(name for name in values.split() if not _is_a_utility_class(name)))
+
+
+def _words_about_an_image(image: Node) -> frozenset[str]:
+    """From its `alt` or its file name. An image that takes several words to describe is no icon."""
+    file_name = image.attrs.sget("src").partition("?")[0].rpartition("/")[2].rpartition(".")[0]
+    # Site builders put an id before the name: `6a1_check.svg`.
+    words = words_in(image.attrs.sget("alt") or file_name.rpartition("_")[2])
+    return words if len(words - {"icon", "circle", "mark"}) == 1 else frozenset()
+
+
+def _is_a_utility_class(name: str) -> bool:
+    """`translate-x-2` and `no-underline` hold a word for a cross, but draw none."""
+    return name.startswith(("no-", "non-", "not-")) or any(map(str.isdecimal, name))
 
 
 def _is_two_strokes(icon: Node) -> bool:
-    """A cross with no name. A plus and an equals sign have level strokes, which a path writes with H and V."""
+    """An unnamed SVG of two lines is a cross. A plus or an equals sign is drawn with H and V, so does not match."""
     path = "".join(each.attrs.sget("d") for each in icon.css("path")) if icon.tag == "svg" else ""
     return len(path) < _LONGEST_PATH and _TWO_STROKES.fullmatch(path) is not None
 
 
 def _empty_cell_of(icon: Node) -> Node | None:
-    """A table's cell, or a box in a row of boxes, that holds only this icon."""
+    """The cell that holds only this icon. None if the icon has a label or text, which a later step keeps instead."""
+    if icon.attrs.sget("aria-label") or (icon.tag != "svg" and size_of(icon)):
+        return None
     for node in [icon, *ancestors(icon)][:_STEPS_TO_AN_ITEM]:
-        parent = node.parent
-        if parent is None or size_of(node) > size_of(icon):
+        if node.parent is None or size_of(node) > size_of(icon):
             return None
-        is_in_a_row = has(parent, Look.LAYS_OUT) and node.tag == "div" and len(elements_in(parent)) > 2
-        if node.tag == "td" or node.attrs.sget("role") == "cell" or is_in_a_row:
-            return None if icon.attrs.sget("aria-label") or (size_of(icon) and icon.tag != "svg") else node
+        if _is_a_cell(node, row=node.parent):
+            return node
     return None
 
 
+def _is_a_cell(node: Node, *, row: Node) -> bool:
+    """A table's cell, or one of a row of boxes."""
+    if node.tag == "td" or node.attrs.sget("role") == "cell":
+        return True
+    return node.tag == "div" and has(row, Look.LAYS_OUT) and len(elements_in(row)) >= _FEWEST_CELLS_IN_A_ROW
+
+
 def _item_opened_by(icon: Node) -> Node | None:
-    """The nearest element around it that has text, or the list item that this fills."""
+    """The nearest element around the icon that has text, with any wrappers that add none, up to a list item."""
     own = 0 if icon.tag in ("li", "div") else size_of(icon)
     item = next((node for node in [icon, *ancestors(icon)][:_STEPS_TO_AN_ITEM] if size_of(node) > own), None)
     if item is None or size_of(item) > _LONGEST_ITEM:
