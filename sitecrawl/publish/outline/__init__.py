@@ -1,9 +1,10 @@
 """The site as sections of pages, from its own menus, links and folders. It is a pure function of a Source."""
 
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from sitecrawl.models import Menu, Page, PageKind
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
@@ -13,16 +14,41 @@ from sitecrawl.publish.outline.naming import PageNamer, make_distinct, settle_na
 from sitecrawl.publish.outline.notes import Words, descriptions_of
 from sitecrawl.publish.outline.own_index import OWN_INDEX, follow_own_index
 from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
-from sitecrawl.publish.outline.source import Source
 from sitecrawl.publish.outline.structure import arrange_pages
+from sitecrawl.publish.outline.without_content import TEASERS_IN_A_LIST
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.text.plain import shorten
+from sitecrawl.web.llms_txt import LlmsTxt
 
 __all__ = ["OPTIONAL", "Entry", "Outline", "Section", "Source", "build_outline"]
 
-_FIRST_PAGES = 30
+_PAGES_READ_FOR_NAME_AND_SUMMARY = 30
+_LONGEST_SUMMARY_FROM_OWN_INDEX = 2 * LONGEST_SUMMARY
 
 _ApiDescriptions = dict[Entry, list[str]]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One language and version of a site. A large one does not fit in memory, so its pages come from functions."""
+
+    host: str
+    folder_depth: int
+    """How many segments at the start of each path are the folder that was crawled."""
+    pages: Callable[[], Iterable[StoredPage]]
+    """Each call gives all pages, shallowest first."""
+    facts_of: Callable[[str], Page]
+    kind_of: Callable[[StoredPage], PageKind]
+    menus: Callable[[list[str]], Iterable[tuple[str, Menu]]]
+    """Loads menus by the digests in `StoredPage.menus`."""
+    may_quote: Callable[[StoredPage], bool] = lambda page: True
+    """Whether a note or a summary may be made from a page."""
+    published_url_for: Callable[[str], str | None] = lambda url: None
+    """Where a URL that redirected or was merged is published."""
+    home_links: list[str] = field(default_factory=list)
+    home_markdown: str = ""
+    own_index: LlmsTxt = field(default_factory=LlmsTxt)
+    """The llms.txt that the site publishes itself."""
 
 
 @dataclass
@@ -61,7 +87,7 @@ def build_outline(source: Source, editor: EditorialRules, *, is_main: bool) -> O
     make_distinct(entry for section in sections for entry in section.entries)
     _add_api_descriptions(sections, api_descriptions)
     left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
-    text = shorten(summary.text, 2 * LONGEST_SUMMARY)
+    text = shorten(summary.text, _LONGEST_SUMMARY_FROM_OWN_INDEX)
     return Outline(name.text, text, sections, left_out, home.url, summary.source, name.rule, summary.rule)
 
 
@@ -87,7 +113,9 @@ def _find_sections(source: Source, hints: StructureHints, site_names: Container[
     ordered = settle_namesakes(arrange_pages(hints, source.menus(most_shown), source.home_links, site_names))
     optional = [entry for entry in hints.entries if entry.role is Role.OPTIONAL]
     sections = [*sections_of(ordered), Section(OPTIONAL, optional, "legal-old-or-generated")]
-    return follow_own_index(sections, source.own_index, hints) if source.own_index.links else sections
+    if source.own_index.links:
+        return follow_own_index(sections, source.own_index, hints)
+    return sections
 
 
 def _is_a_feed(home: StoredPage, namer: PageNamer) -> bool:
@@ -99,7 +127,7 @@ def _find_name(source: Source, home: StoredPage, hints: StructureHints, namer: P
     if source.own_index.name:
         return Words(source.own_index.name, OWN_INDEX)
     indexed = (entry for entry in hints.entries if entry.role is Role.CONTENT)
-    titles = [source.facts_of(entry.url).title for entry in islice(indexed, _FIRST_PAGES)]
+    titles = [source.facts_of(entry.url).title for entry in islice(indexed, _PAGES_READ_FOR_NAME_AND_SUMMARY)]
     name = site_name(home.facts, namer.site_parts, titles)
     return name if name.text else Words(source.host, "host")
 
@@ -107,7 +135,9 @@ def _find_name(source: Source, home: StoredPage, hints: StructureHints, namer: P
 def _find_summary(source: Source, home: StoredPage, name: str, sections: list[Section], *, is_a_feed: bool) -> Summary:
     if source.own_index.summary:
         return Summary(source.own_index.summary, OWN_INDEX, "")
-    firsts = islice((entry for section in sections for entry in section.entries if entry.document), _FIRST_PAGES)
+    firsts = islice(
+        (entry for section in sections for entry in section.entries if entry.document), _PAGES_READ_FOR_NAME_AND_SUMMARY
+    )
     others = (source.facts_of(entry.url) for entry in firsts if entry.rank is not Rank.POST and entry.may_be_quoted)
     if not source.may_quote(home):
         return site_summary(name, replace(home.facts, description="", social_description="", tagline=""), "", others)
@@ -117,12 +147,13 @@ def _find_summary(source: Source, home: StoredPage, name: str, sections: list[Se
 def _reword_the_start_page(entry: Entry, home: StoredPage, name: Words, *, is_a_feed: bool) -> None:
     if name.rule != "host" and (is_a_feed or is_only_home(entry.title, name.text)):
         entry.reword("sites-name", title=name.text)
-    is_only_teasers = home.facts.teasers > 2 and not home.facts.openings
+    is_only_teasers = home.facts.teasers >= TEASERS_IN_A_LIST and not home.facts.openings
     if (is_a_feed or is_only_teasers) and not descriptions_of(home.facts):
         entry.reword("only-teasers", note="")
 
 
 def _add_api_descriptions(sections: list[Section], descriptions: _ApiDescriptions) -> None:
+    """Follows each page that shows an API with links to its OpenAPI files."""
     if not descriptions:
         return
     for section in sections:

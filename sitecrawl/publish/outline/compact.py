@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T", bound=tuple[Any, ...])
 
-_KEPT_IN_MEMORY = 4 * 2**20
+_BYTES_KEPT_IN_MEMORY = 4 * 2**20
 _BUCKETS = 256
 
 
@@ -18,16 +18,17 @@ class Spool(Generic[T]):
     """A list of plain tuples that moves to a temporary file as it grows."""
 
     def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(_BYTES_KEPT_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._starts = array("q", [0])
         self._last: tuple[int, T] | None = None
 
     def add(self, value: T) -> int:
-        """Returns its index."""
-        self._file.seek(self._starts[-1])
-        self._starts.append(self._starts[-1] + self._file.write(marshal.dumps(value)))
-        return len(self._starts) - 2
+        """Appends a value, and returns its index."""
+        index, end = len(self._starts) - 1, self._starts[-1]
+        self._file.seek(end)
+        self._starts.append(end + self._file.write(marshal.dumps(value)))
+        return index
 
     def __getitem__(self, index: int) -> T:
         if self._last is None or self._last[0] != index:
@@ -40,7 +41,7 @@ class Spool(Generic[T]):
 
 
 def repeated(hashes: Iterable[int]) -> dict[int, int]:
-    """Those that come more than once, and how often. One Counter of them all would take ten times the memory."""
+    """Counts the hashes that occur more than once. One Counter of them all would take ten times the memory."""
     buckets = [array("q") for _ in range(_BUCKETS)]
     for value in hashes:
         buckets[value % _BUCKETS].append(value)

@@ -19,7 +19,7 @@ class Group:
     parent: "Group | None" = None
     head: "Entry | None" = None
     may_be_small: bool = False
-    """The site names it beside larger groups, so it stands even with one page."""
+    """It is kept even with one page, because the site shows it beside larger groups."""
     signal: str = ""
     """The name of the signal that made it."""
 
@@ -32,12 +32,26 @@ class Group:
         """A group of one page is no group, unless it is one of a blog's years or may be small."""
         return 1 if self.is_a_year or self.may_be_small else 2
 
+    @property
+    def depth(self) -> int:
+        """1 for a group at the top level."""
+        return sum(1 for _ in self.lineage())
+
+    @property
+    def outermost(self) -> "Group":
+        """The top-level group that it is in, or itself."""
+        return list(self.lineage())[-1]
+
     def lineage(self) -> Iterator["Group"]:
         """This group, then each one above it."""
-        group: Group | None = self
-        while group:
-            yield group
-            group = group.parent
+        return lineage_of(self)
+
+
+def lineage_of(group: Group | None) -> Iterator[Group]:
+    """The group, then each one above it. Nothing for None, which is the top level."""
+    while group:
+        yield group
+        group = group.parent
 
 
 class Entry:
@@ -66,7 +80,7 @@ class Entry:
         """`document` is 0 for a link that is no page of the crawl."""
         self._texts, self._index = texts, texts.add((url, title, note, document, markdown_url))
         self.title_rule = self.note_rule = ""
-        """The names of the rules that gave them."""
+        """The names of the rules that gave the title and the note."""
         self.role = Role.CONTENT
         self.rank = Rank.GUIDE
         self.group: Group | None = None
@@ -85,7 +99,9 @@ class Entry:
     @property
     def level(self) -> int:
         """How many groups it stands in. A group's head counts as standing beside the group."""
-        return sum(1 for _ in self.group.lineage()) - (self.group.head is self) if self.group else 0
+        if self.group is None:
+            return 0
+        return self.group.depth - 1 if self.group.head is self else self.group.depth
 
     @property
     def url(self) -> str:
@@ -114,7 +130,13 @@ class Entry:
         return not self.is_pinned, max(self.rank, Rank.REFERENCE), self.level, -mentions[self.url]
 
     def reword(self, rule: str, *, title: str | None = None, note: str | None = None) -> None:
-        self.title_rule = self.title_rule if title is None else rule
-        self.note_rule = self.note_rule if note is None else rule
-        title, note = self.title if title is None else title, self.note if note is None else note
+        """Replaces the title, the note or both, and records `rule` as their source."""
+        if title is None:
+            title = self.title
+        else:
+            self.title_rule = rule
+        if note is None:
+            note = self.note
+        else:
+            self.note_rule = rule
         self._index = self._texts.add((self.url, title, note, self.document, self.markdown_url))

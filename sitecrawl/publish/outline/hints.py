@@ -39,13 +39,11 @@ class StructureHints:
         return self.entries[0]
 
     def add(self, entry: Entry, page: StoredPage, kind: PageKind) -> None:
-        """Shallowest pages first."""
+        """Call it for the shallowest pages first."""
         facts, number = page.facts, len(self.entries)
         self.entries.append(entry)
         self._by_key.setdefault(hash(loose_key(entry.url)), entry)
-        for digest in page.menus:
-            if digest in self.shown_on or len(self.shown_on) < _MAX_MENUS:
-                self.shown_on.setdefault(digest, []).append(entry)
+        self._add_menus(entry, page.menus)
         if facts.next:
             self.nexts.add((number, facts.next))
         if facts.up:
@@ -56,19 +54,29 @@ class StructureHints:
             self.categories.add((number, facts.categories))
         if facts.published:
             self.dates.add((number, facts.published, facts.kind == PageKind.ARTICLE))
-        is_an_index = entry.role is Role.CONTENT and kind not in (PageKind.ARTICLE, PageKind.PRODUCT)
-        if (
-            facts.contents
-            and (is_an_index or not number or is_a_site_map(page))
-            and self._contents_lines < _MAX_CONTENTS_LINES
-        ):
-            self.contents[entry] = facts.contents
-            self._contents_lines += len(facts.contents)
+        if facts.contents and self._may_be_an_index(entry, page, kind):
+            self._add_contents(entry, facts.contents)
 
     def find(self, url: str | None) -> Entry | None:
+        """The entry that a link to `url` leads to."""
         if not url:
             return None
         if entry := self._by_key.get(hash(loose_key(url))):
             return entry
         target = self._published_url_for(url)
         return self._by_key.get(hash(loose_key(target))) if target else None
+
+    def _add_menus(self, entry: Entry, digests: list[str]) -> None:
+        for digest in digests:
+            if digest in self.shown_on or len(self.shown_on) < _MAX_MENUS:
+                self.shown_on.setdefault(digest, []).append(entry)
+
+    def _add_contents(self, entry: Entry, contents: Menu) -> None:
+        if self._contents_lines < _MAX_CONTENTS_LINES:
+            self.contents[entry] = contents
+            self._contents_lines += len(contents)
+
+    def _may_be_an_index(self, entry: Entry, page: StoredPage, kind: PageKind) -> bool:
+        if entry is self.home or is_a_site_map(page):
+            return True
+        return entry.role is Role.CONTENT and kind not in (PageKind.ARTICLE, PageKind.PRODUCT)

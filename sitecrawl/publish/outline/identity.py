@@ -13,13 +13,12 @@ from sitecrawl.text.plain import letters_of, one_line, sentences_of, shorten, wo
 
 LONGEST_SUMMARY = 300
 
-_NO_NAME = re.compile(
-    r"home(?: ?page)?|top|index|overview|welcome|main page|start(?:seite)?|introduction|about|contents|blog|"
-    r"doc(?:s|umentation)|table of contents|",
-    re.IGNORECASE,
-)
+_GENERIC_TITLES = {
+    "", "home", "homepage", "home page", "top", "index", "overview", "welcome", "main page", "start", "startseite",
+    "introduction", "about", "contents", "table of contents", "blog", "docs", "documentation",
+}  # fmt: skip
 _GREETING = re.compile(r"^\W*(?i:welcome to (?:the )?)(.+?)(?:[’']s documentation)?[!.]?$")
-_NO_SUMMARY = re.compile(
+_FINE_PRINT = re.compile(
     r"copyright|©|licen[cs]e|warranty|redistribut|you may copy|trademark|cookies|javascript (?:is|must)|lorem ipsum"
     r"|^\W*(?:release|version|v\d|\d+ results?|last (?:updated|published)|download|posted|just another|skip to)"
     r"|\b(?:released|is (?:now )?(?:out|available))\b|(?:built|generated|powered|made) (?:with|by)",
@@ -33,7 +32,20 @@ _KINDS_OF_THING = words_of("library framework package crate module tool plugin a
 _TAGLINE = re.compile(r"(?:an?|the) |.* (?:for|that|to) ", re.IGNORECASE)
 _OF_A_MANUAL = re.compile(r"\d\.\d|documentation|manual", re.IGNORECASE)
 _OF_THE_WHOLE_BOOK = re.compile(r"(?:The (?:purpose|goal|aim) of t|T)his (?:document|manual|book|guide) ")
-_TOP_BLOCKS = 25
+_IS_A_THING = re.compile(r" is an? (?!.*trademark)")
+_IN_BRACKETS = re.compile(r" \(.*?\)")
+
+_FEWEST_TITLES_WITH_A_NAME = 3
+_FEWEST_PAGES_IN_A_PART = 5
+_SHORTEST_PIECE_OF_A_NAME = 4
+_LONGEST_THEME_PREFIX = 20
+_FEWEST_WORDS = 3
+_MOST_WORDS_IN_A_FIRST_LINE = 24
+_BLOCKS_READ_FOR_A_DEFINITION = 25
+_BLOCKS_READ_FOR_A_FIRST_LINE = 4
+_SENTENCES_READ_FOR_A_DEFINITION = 3
+_CHARACTERS_READ_FOR_A_DEFINITION = 60
+_SAYS_ENOUGH, _SAYS_LITTLE, _SAYS_NEXT_TO_NOTHING = 1, 0.6, 0.05
 _WEIGHTS = {
     "defining-description": 5,
     "description": 4,
@@ -48,55 +60,78 @@ _WEIGHTS = {
     "first-line": 1.2,
     "doubtful-description": 0.5,
 }
-"""The rules that find a summary."""
+"""How far each rule that finds a summary is trusted."""
 
 
 def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> Words:
-    """`site_parts` are those that most titles have. `titles` are those of some pages. Empty if it has no name."""
-    for rule, names in _names(home, site_parts, titles):
+    """Empty if the site has none. `site_parts` are the parts that most titles share; `titles` is a sample."""
+    for rule, names in _NameFinder(home, site_parts, titles).candidates():
         parts = (part for name in names for part in parts_of(_GREETING.sub(r"\1", name)))
-        if name := next((part for part in parts if not _NO_NAME.fullmatch(part)), ""):
+        if name := next((part for part in parts if not _is_generic(part)), ""):
             return Words(name, rule)
     return Words("", "")
 
 
-def _names(home: Page, site_parts: Counter[str], titles: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """The name of each rule, with the names that it finds. What the start page says of itself comes first."""
-    shared = [part for part, _ in site_parts.most_common()]
-    own = [part for part in parts_of(home.title) if not _NO_NAME.fullmatch(part)]
-    echoed = [part for part in own if part in shared or sum(part in parts_of(title) for title in titles) > 2]
-    yield "declared-name", [home.site_name]
-    if shared and _is_the_slug_of(shared[0], home.heading):
+class _NameFinder:
+    """Compares what the start page calls itself with the titles of the other pages."""
+
+    def __init__(self, home: Page, site_parts: Counter[str], titles: list[str]) -> None:
+        self._home, self._site_parts, self._titles = home, site_parts, titles
+        self._shared = [part for part, _ in site_parts.most_common()]
+        self._in_title = [part for part in parts_of(home.title) if not _is_generic(part)]
+        self._in_title_and_heading = [part for part in self._in_title if part == home.heading]
+        self._in_other_titles_too = [part for part in self._in_title if self._is_in_other_titles(part)]
+
+    def candidates(self) -> Iterator[tuple[str, list[str]]]:
+        """The name of each rule, with the names that it finds. The most trusted comes first."""
+        home = self._home
+        yield "declared-name", [home.site_name]
+        if self._shared and _is_the_slug_of(self._shared[0], home.heading):
+            yield "start-pages-heading", [home.heading]
+        if home.logo in home.heading:
+            yield "logo", [home.logo]
+        if self._in_title and self._names_a_part_of_the_site(self._in_title[0]):
+            yield "part-of-a-larger-site", self._in_title[:1]
+        yield "start-pages-title", sorted(self._in_other_titles_too, key=lambda part: -self._site_parts[part])
+        if self._title_is_unlike_the_others():
+            yield "start-pages-heading", self._in_title_and_heading
+        if home.logo in home.title:
+            yield "logo", [home.logo]
+        yield "shared-by-titles", self._shared
+        yield "start-pages-title", [*self._in_title_and_heading, *self._in_title]
         yield "start-pages-heading", [home.heading]
-    if home.logo and home.logo in home.heading:
-        yield "logo", [home.logo]
-    # A crawl of one part of a larger site is named for that part, which most of its titles mention too.
-    narrower = [part for part in own[:1] if part not in shared and 2 * sum(part in t for t in titles) > len(titles) > 4]
-    if narrower and not any(name in narrower[0] or narrower[0] in name for name in shared):
-        yield "part-of-a-larger-site", narrower
-    yield "start-pages-title", sorted(echoed, key=lambda part: -site_parts[part])
-    if own and not echoed and not any(part in home.title for part in shared):
-        yield "start-pages-heading", [part for part in own if part == home.heading]
-    yield "logo", [home.logo] if home.logo and home.logo in home.title else []
-    yield "shared-by-titles", shared
-    yield "start-pages-title", [*(part for part in own if part == home.heading), *own]
-    yield "start-pages-heading", [home.heading]
+
+    def _is_in_other_titles(self, part: str) -> bool:
+        if part in self._shared:
+            return True
+        return sum(part in parts_of(title) for title in self._titles) >= _FEWEST_TITLES_WITH_A_NAME
+
+    def _title_is_unlike_the_others(self) -> bool:
+        return not self._in_other_titles_too and not any(part in self._home.title for part in self._shared)
+
+    def _names_a_part_of_the_site(self, name: str) -> bool:
+        """A crawl of one part of a larger site is named for that part, which most of its titles mention too."""
+        if len(self._titles) < _FEWEST_PAGES_IN_A_PART:
+            return False
+        if any(shared in name or name in shared for shared in self._shared):
+            return False
+        return sum(name in title for title in self._titles) > len(self._titles) / 2
 
 
 def _is_the_slug_of(name: str, heading: str) -> bool:
-    """A manual's titles may end in its package's name, where its first page has the real one."""
+    """A manual's titles may end in "tide-tables 1.0", where its start page is headed "Tide Tables"."""
     slug = name.partition(" ")[0]
-    return (
-        "-" in slug
-        and slug.islower()
-        and slug not in heading
-        and slug.replace("-", "") in re.sub(r"\W", "", heading.lower())
-    )
+    is_a_slug = "-" in slug and slug.islower()
+    return is_a_slug and slug not in heading and slug.replace("-", "") in letters_of(heading)
+
+
+def _is_generic(title: str) -> bool:
+    return title.lower() in _GENERIC_TITLES
 
 
 def is_only_home(title: str, name: str) -> bool:
     """Whether the start page's title says no more than the site's name and summary do."""
-    return bool(_NO_NAME.fullmatch(title)) or name in parts_of(title)
+    return _is_generic(title) or name in parts_of(title)
 
 
 class Summary(NamedTuple):
@@ -114,20 +149,34 @@ def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -
         text = " ".join(_until_fine_print(to_the_point(candidate.text)))
         score = _WEIGHTS[candidate.rule] * _how_much_it_says(text, name)
         if score > best_score:
-            best, best_score = candidate._replace(text=re.sub(r":$", ".", text)), score
-    text = re.sub(r"^(?:an?|the) ", lambda article: article[0].capitalize(), best.text)
-    return best._replace(text=shorten(text, LONGEST_SUMMARY))
+            best, best_score = candidate._replace(text=text), score
+    return best._replace(text=shorten(_as_a_sentence(best.text), LONGEST_SUMMARY))
+
+
+def _as_a_sentence(text: str) -> str:
+    """Only an article gets a capital, since any other first word may be a name such as "npm"."""
+    if text.startswith(("a ", "an ", "the ")):
+        text = text[0].upper() + text[1:]
+    return f"{text[:-1]}." if text.endswith(":") else text
 
 
 def _how_much_it_says(text: str, name: str) -> float:
     """From 0 to 1, by its words besides the site's name."""
-    own_words = sum(word not in letters_of(name) or len(word) < 4 for word in words_of(text) - words_of(name) - _FILLER)
-    is_unspaced = not text.isascii() and " " not in text
-    if own_words > 2 or is_unspaced or (own_words == 2 and _TAGLINE.match(text)):
-        return 1
-    if own_words == 2 or (own_words and text.endswith(".")):
-        return 0.6
-    return 0.05 if own_words else 0
+    words = _count_telling_words(text, name)
+    is_written_without_spaces = not text.isascii() and " " not in text
+    if words >= _FEWEST_WORDS or is_written_without_spaces:
+        return _SAYS_ENOUGH
+    if words > 1:
+        return _SAYS_ENOUGH if _TAGLINE.match(text) else _SAYS_LITTLE
+    if words == 1:
+        return _SAYS_LITTLE if text.endswith(".") else _SAYS_NEXT_TO_NOTHING
+    return 0
+
+
+def _count_telling_words(text: str, name: str) -> int:
+    """Filler does not count, nor the name, nor a piece of it such as "Borg" of "BorgBackup"."""
+    words, letters = words_of(text) - words_of(name) - _FILLER, letters_of(name)
+    return sum(word not in letters or len(word) < _SHORTEST_PIECE_OF_A_NAME for word in words)
 
 
 def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[Summary]:
@@ -140,30 +189,53 @@ def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) ->
 
 
 def _in_the_metadata(name: str, home: Page) -> Iterator[tuple[str, str]]:
-    for whole in descriptions_of(home):
-        text = after_heading(whole, home) or whole
-        # A theme's default description begins with the theme's name, and a list of keywords is no sentence.
-        is_of_another = ": " in text[:20] and not words_of(text.partition(": ")[0]) & words_of(name)
-        is_keywords = text.count(", ") > 1 and 2 * text.count(", ") >= text.count(" ")
-        if is_of_another or is_keywords:
+    for description in descriptions_of(home):
+        text = after_heading(description, home) or description
+        if _describes_the_theme(text, name) or _is_a_list_of_keywords(text):
             yield "doubtful-description", text
+        elif _says_what_it_is(text, name):
+            yield "defining-description", text
         else:
-            yield "defining-description" if _says_what_it_is(text, name) else "description", text
+            yield "description", text
     yield "tagline", home.tagline
-    for part in (part for whole in (home.site_name, home.title) for each in parts_of(whole) for part in parts_of(each)):
-        is_a_title = _OF_A_MANUAL.search(part) or (part == home.heading and not _TAGLINE.match(part))
-        if len(part.split()) > 2 and not is_a_title:
-            yield "tagline-in-the-title", part
+    for part in [*parts_of(home.site_name), *parts_of(home.title)]:
+        # A part in brackets may have parts of its own.
+        for text in parts_of(part):
+            if _may_be_a_tagline(text, home):
+                yield "tagline-in-the-title", text
+
+
+def _describes_the_theme(description: str, name: str) -> bool:
+    """A theme's default description begins with the theme's name and a colon."""
+    prefix, colon, _ = description[:_LONGEST_THEME_PREFIX].partition(": ")
+    return bool(colon) and words_of(prefix).isdisjoint(words_of(name))
+
+
+def _is_a_list_of_keywords(text: str) -> bool:
+    commas = text.count(", ")
+    return commas > 1 and commas >= text.count(" ") / 2
+
+
+def _may_be_a_tagline(part_of_title: str, home: Page) -> bool:
+    if len(part_of_title.split()) < _FEWEST_WORDS or _OF_A_MANUAL.search(part_of_title):
+        return False
+    return part_of_title != home.heading or _TAGLINE.match(part_of_title) is not None
 
 
 def _on_the_start_page(name: str, markdown: str) -> Iterator[tuple[str, str]]:
-    blocks = [block for block in split_blocks(markdown)[:_TOP_BLOCKS] if not block.startswith(("```", "|", "- ", "!"))]
-    for number, block in enumerate(blocks):
+    blocks = split_blocks(markdown)[:_BLOCKS_READ_FOR_A_DEFINITION]
+    prose = [block for block in blocks if not block.startswith(("```", "|", "- ", "!"))]
+    for number, block in enumerate(prose):
         text = one_line(without_markup(block)).strip("*_> ")
+        has_a_link = "](" in block
         if definition := _definition_in(text, name):
             yield "definition", definition
-        elif number < 4 and "](" not in block and 2 < len(text.split()) < 25 and not text.endswith(":"):
+        elif number < _BLOCKS_READ_FOR_A_FIRST_LINE and not has_a_link and _is_a_short_statement(text):
             yield "tagline-in-the-text" if _TAGLINE.match(text) else "first-line", text
+
+
+def _is_a_short_statement(text: str) -> bool:
+    return _FEWEST_WORDS <= len(text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE and not text.endswith(":")
 
 
 def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, str]]:
@@ -177,22 +249,31 @@ def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, s
 
 
 def _definition_in(text: str, name: str) -> str:
+    """The text from the sentence that says what the site is. Empty if none of its first sentences does."""
     sentences = sentences_of(text)
-    start = next((n for n, sentence in enumerate(sentences[:3]) if _says_what_it_is(sentence, name)), None)
-    return "" if start is None else " ".join(sentences[start:])
+    for number, sentence in enumerate(sentences[:_SENTENCES_READ_FOR_A_DEFINITION]):
+        if _says_what_it_is(sentence, name):
+            return " ".join(sentences[number:])
+    return ""
 
 
 def _says_what_it_is(sentence: str, name: str) -> bool:
-    subject, verb, rest = re.sub(r" \(.*?\)", "", sentence).partition(" is ")
-    names = words_of(name) - _FILLER
+    """As "The Pilot library is a..." does, but not "A Pilot chart is a..."."""
+    sentence = _IN_BRACKETS.sub("", sentence)
+    subject, verb, _ = sentence.partition(" is ")
+    if not verb:
+        return False
     words = words_of(subject) - _FILLER
-    # "BorgBackup" is "Borg" too.
-    own = {word for word in words if word.startswith(tuple(names))}
-    return bool(verb and own) and words - own <= _KINDS_OF_THING and defines(f"{subject}{verb}{rest}", subject)
+    # A site called "Borg" may call itself "BorgBackup".
+    names = tuple(words_of(name) - _FILLER)
+    naming = {word for word in words if word.startswith(names)}
+    return bool(naming) and words - naming <= _KINDS_OF_THING and defines(sentence, subject)
 
 
 def _until_fine_print(text: str) -> Iterator[str]:
+    """Its sentences, up to one about a licence, a release or the like. A definition may mention those."""
     for sentence in sentences_of(text):
-        if _NO_SUMMARY.search(sentence) and not re.search(r" is an? (?!.*trademark)", sentence[:60]):
+        is_a_definition = _IS_A_THING.search(sentence[:_CHARACTERS_READ_FOR_A_DEFINITION])
+        if _FINE_PRINT.search(sentence) and not is_a_definition:
             return
         yield sentence

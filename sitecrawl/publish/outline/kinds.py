@@ -23,7 +23,7 @@ class Role(Enum):
 
 
 class Rank(IntEnum):
-    """What comes first when there is no room for all pages."""
+    """Which pages come first when there is not room for all."""
 
     GUIDE = auto()
     REFERENCE = auto()
@@ -32,14 +32,14 @@ class Rank(IntEnum):
     RELEASE_NOTES = auto()
 
 
-BLOG_FOLDER = re.compile(r"blogs?|news|posts?|journal|announcements", re.IGNORECASE)
-
-_OUTDATED = re.compile(r"archives?|archived|legacy|deprecated")
+_OUTDATED_FOLDERS = {"archive", "archives", "archived", "legacy", "deprecated"}
 _LEGAL = re.compile(
     r"privacy(?:[-_]?(?:policy|notice|statement))?|terms[-_](?:of|and)[-_]\w+|tos|legal(?:[-_]?notices?)?|imprint"
     r"|impressum|datenschutz|cookies?[-_](?:policy|notice)|licen[cs]es?|copyright|disclaimer|eula"
 )
-_ABOUT_THE_SITE = re.compile(r"about|info|meta|pages|polic\w+|docs?|company|stable|latest|v?[\d.]+|\w\w(?:-\w\w)?")
+_FOLDER_OF_LEGAL_PAGES = re.compile(
+    r"about|info|meta|pages|polic\w+|docs?|company|stable|latest|v?[\d.]+|\w\w(?:-\w\w)?"
+)
 _RELEASES = re.compile(
     r"releases?(?:[-_]?notes?)?|rel[-_]?notes|change[-_]?logs?|changes|whats[-_]?new|release-[\d.-]+"
 )
@@ -77,7 +77,7 @@ class PageKinds:
 
 
 def labelled_kind(page: StoredPage, folder_depth: int) -> Kind:
-    """By its markup and its path alone. The first `folder_depth` segments of the path are the crawl's own folder."""
+    """The kind by markup and path alone. The first `folder_depth` segments of the path are the crawl's own folder."""
     marked = Kind(PageKind(page.facts.kind), _BY_MARKUP) if page.facts.kind else Kind(PageKind.PAGE, _BY_DEFAULT)
     if page.depth == 0:
         return Kind(PageKind.PAGE, "start-page") if marked.kind in WITHOUT_CONTENT else marked
@@ -89,23 +89,27 @@ def labelled_kind(page: StoredPage, folder_depth: int) -> Kind:
 
 @cache
 def _shared(kind: Kind) -> Kind:
-    """One object for all the pages of a kind."""
+    """Returns one object for all equal kinds, to save memory."""
     return kind
 
 
 def is_a_site_map(page: StoredPage) -> bool:
-    """It is in no index itself, but it may say best how the site is divided."""
+    """Such a page is left out of llms.txt, but its list may show best how the site is divided."""
     return segments_of(page.url)[-1:] in (["sitemap"], ["contents"], ["toc"])
 
 
 def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
     if kind in WITHOUT_CONTENT:
         return Role.LISTING
-    if page.depth > 0 and has_a_generators_path(page.url):
+    if kind is PageKind.LEGAL:
         return Role.OPTIONAL
-    is_outdated = page.depth > 0 and any(map(_OUTDATED.fullmatch, _segments(page, folder_depth)))
-    is_a_post = kind is PageKind.ARTICLE
-    return Role.OPTIONAL if kind is PageKind.LEGAL or (is_outdated and not is_a_post) else Role.CONTENT
+    if page.depth == 0:
+        return Role.CONTENT
+    if has_a_generators_path(page.url):
+        return Role.OPTIONAL
+    # A blog may keep all its posts under /archives/.
+    is_outdated = kind is not PageKind.ARTICLE and not _OUTDATED_FOLDERS.isdisjoint(_segments(page, folder_depth))
+    return Role.OPTIONAL if is_outdated else Role.CONTENT
 
 
 def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
@@ -118,7 +122,7 @@ def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
 
 
 def _kind_by_path(page: StoredPage, segments: list[str]) -> PageKind | None:
-    """These only label a page or move it to "Optional"."""
+    """A path is only a guess, so these kinds label a page or move it to "Optional", and never leave it out."""
     if _is_legal(page, segments):
         return PageKind.LEGAL
     if any(map(_RELEASES.fullmatch, segments)):
@@ -133,10 +137,11 @@ def _is_legal(page: StoredPage, segments: list[str]) -> bool:
     if segments[:1] == ["legal"]:
         return True
     if name == "terms":
-        return re.search(r"service|use|conditions", page.facts.title, re.IGNORECASE) is not None
-    # Deep in a site, /privacy may be an essay on the subject.
-    is_the_sites = not name.isalpha() or all(map(_ABOUT_THE_SITE.fullmatch, segments[:-1]))
-    return is_the_sites and _LEGAL.fullmatch(name) is not None
+        return any(word in page.facts.title.lower() for word in ("service", "use", "conditions"))
+    if not _LEGAL.fullmatch(name):
+        return False
+    # Deep in a site, a one-word name such as /privacy may be an essay on the subject.
+    return not name.isalpha() or all(map(_FOLDER_OF_LEGAL_PAGES.fullmatch, segments[:-1]))
 
 
 def _segments(page: StoredPage, folder_depth: int) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 
+from sitecrawl.text.plain import words_of
+
 _CAPTION = re.compile(
     r"(?:\w+ )?(?:navigation|menu|nav|sidebar|links)(?: \w+)?|(?:table of |page |site )?contents|on this page|toc|index"
     r"|(?:show|hide|open|close|toggle|expand|collapse|skip to|back to|go to|jump to)\b.*|more|home|top|main"
@@ -26,20 +28,26 @@ _NUMBERING = re.compile(
 _YEAR_OR_VERSION = re.compile(r"(?:19|20)\d\d|\d+(?:\.\d+)+")
 _DECORATION = re.compile(r"^[^\w(\"'“.@]+|[^\w)\"'”?+#™®.]+$")
 _ACRONYMS = {"api", "apis", "cli", "faq", "sdk", "sql", "ui", "http", "css", "html", "js", "ai"}
+_MOST_DIGITS_IN_A_SORT_PREFIX = 2
+_LETTERS_COMPARED = 3
 
 
 def as_name(label: str, *, is_among_names: bool = False) -> str:
-    """Empty for a control, a menu's own caption, a month or a number. "Views" is a name beside "Models"."""
+    """The label as a section's name. Empty for a control, a menu's own caption, a month or a number.
+
+    "Views" is a wiki's caption, but a name beside "Models". `is_among_names` says that it stands beside such names.
+    """
     name = _DECORATION.sub("", unnumbered(_DECORATION.sub("", label)))
     if name.lower() in _MAY_BE_A_CAPTION:
         return name if is_among_names else ""
+    if _CAPTION.fullmatch(name) or _MONTH.fullmatch(name):
+        return ""
     has_words = len(name) > 1 and any(map(str.isalpha, name))
-    is_a_name = (has_words or _YEAR_OR_VERSION.fullmatch(name)) and not _CAPTION.fullmatch(name)
-    return name if is_a_name and not _MONTH.fullmatch(name) else ""
+    return name if has_words or _YEAR_OR_VERSION.fullmatch(name) else ""
 
 
 def is_a_widget(caption: str) -> bool:
-    """What stands under such a caption is a choice of pages, and says nothing of their place."""
+    """As "Recent posts" is. The links under such a caption say nothing of where their pages belong."""
     return bool(_WIDGET.fullmatch(caption.rstrip(":")))
 
 
@@ -48,13 +56,18 @@ def unnumbered(title: str) -> str:
 
 
 def readable(segment: str) -> str:
-    """A folder's name as a heading."""
-    words = [word.upper() if word in _ACRONYMS else word for word in re.sub(r"[-_\s]+", " ", segment).split()]
-    name = " ".join(words[1:] if len(words) > 1 and re.fullmatch(r"\d\d?", words[0]) else words)
+    """A folder's name as a heading: "02-api_keys" gives "API keys"."""
+    words = segment.replace("-", " ").replace("_", " ").split()
+    if len(words) > 1 and words[0].isdecimal() and len(words[0]) <= _MOST_DIGITS_IN_A_SORT_PREFIX:
+        del words[0]
+    name = " ".join(word.upper() if word in _ACRONYMS else word for word in words)
     return name[:1].upper() + name[1:] or segment
 
 
 def resemble(one: str, other: str) -> bool:
     """Whether a word of one begins like a word of the other, as with "docs" and "Documentation"."""
-    starts = [{word[:3] for word in re.findall(r"[^\W_]+", text.lower().replace(".", ""))} for text in (one, other)]
-    return bool(starts[0] & starts[1] - {"the", "and"})
+    return not _word_starts(one).isdisjoint(_word_starts(other))
+
+
+def _word_starts(text: str) -> set[str]:
+    return {word[:_LETTERS_COMPARED] for word in words_of(text.replace(".", ""))} - {"the", "and"}

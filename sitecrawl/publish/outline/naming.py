@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
 from sitecrawl.publish.outline.compact import repeated
-from sitecrawl.publish.outline.entry import Entry, Texts
+from sitecrawl.publish.outline.entry import Entry, Texts, lineage_of
 from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter, Words
@@ -20,7 +20,8 @@ _LONGEST_TITLE = 150
 _SAYS_NOTHING = ("", "index", "untitled", "readme", "top", "na", "none", "undefined")
 _SAYS_LITTLE = ("introduction", "overview", "description", "summary")
 _VERSION = re.compile(r"v?\d+(?:\.\d+)+\S*")
-_PAGES_OF_A_FOLDER = 4
+_FEWEST_TITLES_WITH_AN_ENDING = 4
+_SHARE_OF_TITLES_WITH_AN_ENDING = 0.8
 _MANY_NAMESAKES = 8
 
 
@@ -58,11 +59,17 @@ class PageNamer:
         if _is_a_number(title.text):
             whole = next((text for text in (facts.heading, facts.title) if text and not _is_a_number(text)), title.text)
             return Words(whole, "whole-title")
-        is_the_sites = title.text in self.site_parts and not facts.heading
-        name = "".join(segments_of(page.url)[-1:]) if page.depth else ""
-        if (is_the_sites or title.text.lower() in _SAYS_NOTHING) and name and name.lower() != title.text.lower():
+        if name := self._telling_file_name(page, title.text):
             return Words(readable(name), "file-name")
         return title
+
+    def _telling_file_name(self, page: StoredPage, title: str) -> str:
+        """The page's file name, if its title is only the site's name or a placeholder such as "Untitled"."""
+        is_the_sites_name = title in self.site_parts and not page.facts.heading
+        if page.depth == 0 or not (is_the_sites_name or title.lower() in _SAYS_NOTHING):
+            return ""
+        name = "".join(segments_of(page.url)[-1:])
+        return "" if name.lower() == title.lower() else name
 
     def _heading_says_more(self, page: StoredPage, title: str, shared: set[str]) -> bool:
         facts = page.facts
@@ -73,6 +80,7 @@ class PageNamer:
         return is_an_id or is_a_bare_version or title.lower() in _SAYS_NOTHING
 
     def _folder_of(self, page: StoredPage) -> str:
+        """The top-level folder that it is in, if any."""
         return "".join(segments_of(page.url)[self._folder_depth : -1][:1])
 
 
@@ -82,20 +90,33 @@ def _is_a_number(title: str) -> bool:
 
 def _shared_endings(titles: list[str]) -> set[str]:
     endings = Counter(parts[-1] for parts in map(parts_of, titles) if len(parts) > 1)
-    return {part for part, count in endings.items() if count >= max(_PAGES_OF_A_FOLDER, 0.8 * len(titles))}
+    fewest = max(_FEWEST_TITLES_WITH_AN_ENDING, _SHARE_OF_TITLES_WITH_AN_ENDING * len(titles))
+    return {part for part, count in endings.items() if count >= fewest}
 
 
 def settle_namesakes(entries: list[Entry]) -> list[Entry]:
-    """Many pages with one title take the names of their files. If those are serial numbers, they become optional."""
+    """Many pages with one title take the names of their files. If those are serial numbers, they become optional.
+
+    Returns the entries that did not become optional.
+    """
     times = repeated(hash(entry.title) for entry in entries)
-    for entry in entries[1:] if times else ():
+    if not times:
+        return entries
+    for entry in entries[1:]:
         count = times.get(hash(entry.title), 0)
-        if count >= _MANY_NAMESAKES and not entry.is_in_order and (path := segments_of(entry.url)):
-            if not any(map(str.isdigit, path[-1])):
-                entry.reword("file-name", title=readable(path[-1]))
-            elif count < len(entries) / 2 and entry.rank is Rank.GUIDE:
-                entry.role = Role.OPTIONAL
+        if count >= _MANY_NAMESAKES and not entry.is_in_order:
+            _settle_namesake(entry, are_most_pages=count >= len(entries) / 2)
     return [entry for entry in entries if entry.role is Role.CONTENT]
+
+
+def _settle_namesake(entry: Entry, *, are_most_pages: bool) -> None:
+    path = segments_of(entry.url)
+    if not path:
+        return
+    if not any(map(str.isdigit, path[-1])):
+        entry.reword("file-name", title=readable(path[-1]))
+    elif entry.rank is Rank.GUIDE and not are_most_pages:
+        entry.role = Role.OPTIONAL
 
 
 def make_distinct(entries: Iterable[Entry]) -> None:
@@ -120,9 +141,10 @@ def _with_one_title(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def _names_of_groups(namesakes: list[Entry]) -> list[str]:
+    """For each, the nearest group whose name is not its title."""
     labels = []
     for entry in namesakes:
-        names = (group.name for group in entry.group.lineage()) if entry.group else ()
+        names = (group.name for group in lineage_of(entry.group))
         labels.append(next((name for name in names if name.lower() != entry.title.lower()), ""))
     return labels
 

@@ -25,7 +25,7 @@ NOTE_RULES = (
     "copied-description",
 )
 
-_THROAT_CLEARING = re.compile(
+_PREAMBLE = re.compile(
     r"""\W*(?:
         let[’']?s | let\ us | welcome | hello | hi | hey | (?:special\ |many\ )?thanks? | congratulations | ok(?:ay)?
       | glad\ you | (?:\w+\ ){0,2}link(?=\.)
@@ -40,10 +40,19 @@ _THROAT_CLEARING = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LEANS_ON_WHAT_CAME_BEFORE = re.compile(
+_REFERS_BACK = re.compile(
     r"(?:They|These|It(?! is \w+ (?:that|to))|That|However|But|Also|Then|Otherwise|For example|To do (?:that|this))\b"
 )
-_POINTS_ELSEWHERE = re.compile(r"(?:Please s|S)ee |Refer to |For (?:more|further|details)|Read more|Click ")
+_POINTS_ELSEWHERE = (
+    "See ",
+    "Please see ",
+    "Refer to ",
+    "For more",
+    "For further",
+    "For details",
+    "Read more",
+    "Click ",
+)
 _LICENCE = re.compile(
     r"free software;|without any warranty|copy of the .{0,30}licen[cs]e|, released on ", re.IGNORECASE
 )
@@ -51,15 +60,17 @@ _DEFINES = re.compile(
     r"(?P<subject>.{2,80}?),? (?:(?:is|are) (?:an?|the|used|how|one)|provides?|lets?|allows?|represents?|enables?"
     r"|implements?|describes?|explains?|covers?|shows?|defines?|offers?|helps?)\b"
 )
-_SOURCE = re.compile(r"^(?:!\[|<|\{)|¶|\[\[")
+_LABEL = re.compile(r"[A-Za-z]+(?: \w+)?|\w+: \w+: .*")
 _THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "article", "module", "post"}
 _SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
-_ONLY_LINKS = 0.5
-_FEWEST_PARTS = 3
-_FEW_PAGES = 5
+_LINK_SHARE_OF_AN_INDEX = 0.5
+_FEWEST_HEADINGS_IN_A_NOTE = 3
+_PAGES_OF_A_SMALL_SITE = 5
 _PAGES_WITH_ONE_PURPOSE = 2
 _PAGES_WITH_A_STOCK_HEADING = 4
 _PAGES_READ_FOR_HEADINGS = 2000
+_MOST_WORDS_IN_A_SUBJECT = 8
+_CHARACTERS_COMPARED = 30
 _DESCRIBED, _OPENS_WITH_A_HEADING = hash(("page", "described")), hash(("page", "opens with a heading"))
 
 
@@ -71,13 +82,13 @@ class Words(NamedTuple):
 
 
 class NoteWriter:
-    """A text that several pages have is the theme's. A page keeps its first sentence though others quote it."""
+    """Chooses each page's note. It first counts the texts of all pages, since one that many have describes none."""
 
     def __init__(self, pages: Iterable[StoredPage], site_parts: Iterable[str]) -> None:
         self._site_words = words_of(" ".join(site_parts))
         self._times = repeated(key for number, page in enumerate(pages) for key in _keys_of(page.facts, number))
         # Some generators describe every page by its first characters: headings, code and all.
-        self._describes_by_copying = 2 * self._times.get(_OPENS_WITH_A_HEADING, 0) > self._times.get(_DESCRIBED, 0)
+        self._describes_by_copying = self._times.get(_OPENS_WITH_A_HEADING, 0) > self._times.get(_DESCRIBED, 0) / 2
 
     def is_shared_title(self, title: str) -> bool:
         return hash(("title", title)) in self._times
@@ -86,7 +97,7 @@ class NoteWriter:
         return hash(text) in self._times
 
     def note(self, facts: Page, title: str) -> Words:
-        """The first that says more than the title does."""
+        """The first candidate that says more than the title and the site's name do."""
         known = self._site_words | words_of(title)
         for rule, texts in self._candidates(facts, title):
             note = next((text for text in texts if words_of(text) - known), "")
@@ -98,17 +109,17 @@ class NoteWriter:
         """The name of each rule, with its texts."""
         openings, descriptions = self._own_openings(facts, title), self._own_descriptions(facts)
         stated, copied = ([], descriptions) if self._describes_by_copying else (descriptions, [])
-        # Some generators take the page's first heading, or its first words, for its description.
-        derived = [text for text in stated if _is_a_label(text, facts) or _is_cut_from(text, facts)]
+        derived = [text for text in stated if _is_derived(text, facts)]
         yield "description", (to_the_point(text) for text in stated if text not in derived)
         yield "first-sentences", _most_telling_first(openings, title)
         yield "shared-description", self._shared_descriptions(facts)
         yield "derived-description", derived
-        yield "any-first-sentence", (text for text in openings if len(facts.topics) < 2 or to_the_point(text))
-        yield "headings", [self._list_of_parts(facts)]
+        yield "any-first-sentence", filter(to_the_point, openings) if len(facts.topics) > 1 else openings
+        yield "headings", [self._list_of_headings(facts)]
         yield "copied-description", (after_heading(text, facts) or text for text in copied)
 
     def _own_openings(self, facts: Page, title: str) -> list[str]:
+        """Its first paragraphs, less those that other pages have. It keeps the very first though teasers quote it."""
         own = []
         for number, text in enumerate(facts.openings):
             opens_few_pages = number == 0 and self._times.get(hash(("first", text)), 1) <= _PAGES_WITH_ONE_PURPOSE
@@ -121,65 +132,85 @@ class NoteWriter:
         return [text for text in descriptions_of(facts) if hash(text) not in self._times]
 
     def _shared_descriptions(self, facts: Page) -> list[str]:
-        """Two pages may have one purpose. On a small site, that is more likely the site's description."""
-        if self._times.get(_DESCRIBED, 0) <= _FEW_PAGES:
+        """Those that it shares with just one other page. On a small site, such a one more likely describes the site."""
+        if self._times.get(_DESCRIBED, 0) <= _PAGES_OF_A_SMALL_SITE:
             return []
         return [text for text in descriptions_of(facts) if self._times.get(hash(text)) == _PAGES_WITH_ONE_PURPOSE]
 
-    def _list_of_parts(self, facts: Page) -> str:
-        """Without the headings that many pages have, like "Downloads". An index's entries would only say the same."""
-        if facts.link_share >= _ONLY_LINKS:
+    def _list_of_headings(self, facts: Page) -> str:
+        """Less those that many pages have, like "Downloads". Empty for an index, whose pages are listed anyway."""
+        if facts.link_share >= _LINK_SHARE_OF_AN_INDEX:
             return ""
         own = (each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING)
         names = dict.fromkeys(name for part in own if (name := part if part.endswith(("?", "…")) else as_name(part)))
-        return "; ".join(names).replace("?; ", "? ") if len(names) >= _FEWEST_PARTS else ""
+        return "; ".join(names).replace("?; ", "? ") if len(names) >= _FEWEST_HEADINGS_IN_A_NOTE else ""
 
 
 def _most_telling_first(openings: list[str], title: str) -> list[str]:
-    pointed = [text for text in map(to_the_point, openings) if text and not _LEANS_ON_WHAT_CAME_BEFORE.match(text)]
+    """A paragraph that defines the title's subject comes first, unless the first already speaks of it."""
+    pointed = [text for text in map(to_the_point, openings) if text and not _REFERS_BACK.match(text)]
     is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
     return pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
 
 
 def descriptions_of(facts: Page) -> list[str]:
-    """Some generators copy the first line of the page's Markdown source."""
-    texts = (text for text in (facts.description, facts.social_description) if text != facts.title)
-    return [without_markup(html.unescape(text)) for text in texts if text and not _SOURCE.search(text)]
+    """The page's descriptions as plain text, less any that is only its title or is source code."""
+    texts = (text for text in (facts.description, facts.social_description) if text and text != facts.title)
+    return [without_markup(html.unescape(text)) for text in texts if not _is_source_code(text)]
+
+
+def _is_source_code(description: str) -> bool:
+    """Some generators describe a page by the first line of its Markdown source."""
+    return description.startswith(("![", "<", "{")) or "¶" in description or "[[" in description
 
 
 def to_the_point(text: str) -> str:
     """Less the sentences at its start that say nothing of the subject, and those at its end that lead elsewhere."""
-    sentences = list(dropwhile(_THROAT_CLEARING.match, sentences_of(text)))
+    sentences = list(dropwhile(_PREAMBLE.match, sentences_of(text)))
     return " ".join([*sentences[:1], *takewhile(_adds_to_the_point, sentences[1:])])
 
 
 def _adds_to_the_point(sentence: str) -> bool:
-    """One without a stop is a list that was run into the text."""
-    return not _POINTS_ELSEWHERE.match(sentence) and (": " not in sentence or sentence[-1] in ".!?")
+    """A sentence with a colon and no full stop is a list that was run into the text."""
+    return not sentence.startswith(_POINTS_ELSEWHERE) and (": " not in sentence or sentence[-1] in ".!?")
 
 
 def defines(text: str, subject: str) -> bool:
     """Whether it opens by saying what `subject`, or this page, is or does."""
-    if (found := _DEFINES.match(text)) is None or len(words := words_of(found["subject"])) > 8:
+    found = _DEFINES.match(text)
+    if found is None:
         return False
-    return bool(_stems(found["subject"]) & _stems(subject) or ("this" in words and words & _THIS_PAGE))
+    words = words_of(found["subject"])
+    if len(words) > _MOST_WORDS_IN_A_SUBJECT:
+        return False
+    is_about_this_page = "this" in words and not words.isdisjoint(_THIS_PAGE)
+    return is_about_this_page or not _stems(found["subject"]).isdisjoint(_stems(subject))
 
 
 def _stems(text: str) -> set[str]:
     return {word.removesuffix("s") for word in words_of(text) - _SMALL_WORDS}
 
 
+def _is_derived(description: str, facts: Page) -> bool:
+    """Some generators take the page's first heading, or its first words, for its description."""
+    return _is_a_label(description, facts) or _is_cut_from(description, facts)
+
+
 def _is_a_label(text: str, facts: Page) -> bool:
     if text in facts.topics or text.endswith(":"):
         return True
-    return bool(re.fullmatch(r"[A-Za-z]+(?: \w+)?|\w+: \w+: .*", text))
+    return _LABEL.fullmatch(text) is not None
 
 
 def _is_cut_from(text: str, facts: Page) -> bool:
-    """The page's text with a heading run in, or broken off."""
-    is_broken_off = not re.search(r"(?<!\.)[.!?]$", text) and any(text[:30] in each for each in facts.openings)
-    is_run_in = any(text.find(each[:30]) > 0 for each in facts.openings[:1])
-    return bool(facts.openings) and bool(after_heading(text, facts) or is_broken_off or is_run_in)
+    """Whether it is a piece of the page's text, with a heading run in or with its end broken off."""
+    if not facts.openings:
+        return False
+    has_a_heading_run_in = text.find(facts.openings[0][:_CHARACTERS_COMPARED]) > 0
+    if has_a_heading_run_in or after_heading(text, facts):
+        return True
+    ends_a_sentence = text.endswith((".", "!", "?")) and not text[:-1].endswith(".")
+    return not ends_a_sentence and any(text[:_CHARACTERS_COMPARED] in opening for opening in facts.openings)
 
 
 def after_heading(text: str, facts: Page) -> str:
@@ -187,19 +218,22 @@ def after_heading(text: str, facts: Page) -> str:
     for heading in filter(None, [facts.heading, *facts.topics[:1]]):
         rest = text[len(heading) :] if text.startswith(heading) else ""
         is_glued = heading[-1].isascii() and rest[:1].isalpha() and not rest[0].islower()
-        if is_glued or (rest[:1] == " " and rest[1:2].isupper()):
+        starts_a_sentence = rest.startswith(" ") and rest[1:2].isupper()
+        if is_glued or starts_a_sentence:
             return rest.lstrip()
     return ""
 
 
 def _keys_of(facts: Page, number: int) -> set[int]:
-    """What is counted over the site. `number` is the page's place among all."""
+    """The hashes that a page adds to the site-wide counts. `number` is its place among all pages."""
     descriptions = descriptions_of(facts)
     firsts = [] if facts.teasers else facts.openings[:1]
     keys = {hash(("title", facts.title)), *map(hash, descriptions), *map(hash, facts.openings)}
     keys.update(hash(("first", text)) for text in firsts)
     if number < _PAGES_READ_FOR_HEADINGS:
         keys.update(hash(("topic", topic)) for topic in facts.topics)
-        for text in descriptions[:1]:
-            keys.update([_DESCRIBED, _OPENS_WITH_A_HEADING] if after_heading(text, facts) else [_DESCRIBED])
+        if descriptions:
+            keys.add(_DESCRIBED)
+            if after_heading(descriptions[0], facts):
+                keys.add(_OPENS_WITH_A_HEADING)
     return keys

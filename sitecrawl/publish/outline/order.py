@@ -1,7 +1,7 @@
 """The order of pages in a group: the site's own, where it shows one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from sitecrawl.publish.outline.entry import Entry
@@ -11,60 +11,77 @@ from sitecrawl.publish.outline.tree import Node
 Ranks = dict[Entry, int]
 
 _UNRANKED = 2**62
+_SHARE_OF_THE_BEST_COVERAGE = 0.7
+_LONGEST_NUMBER = 12
 
 
 def ranks_of(pages: Iterable[Entry | None]) -> Ranks:
+    """Numbers the pages by where each first occurs."""
     return {page: rank for rank, page in enumerate(dict.fromkeys(filter(None, pages)))}
 
 
 def reading_order(hints: StructureHints, *others: Ranks) -> Ranks:
-    """Along the next links. Chains that the `others` lead to come first."""
+    """The pages along their next links. Separate chains of links are sorted by the `others`."""
     chains = list(_chains(hints))
     chains.sort(key=lambda chain: [min(ranks.get(page, _UNRANKED) for page in chain) for ranks in others])
     return ranks_of(page for chain in chains for page in chain)
 
 
 class Sorter:
-    """Sorts each group by the first order that knows about as many of its members as any does, then by the others."""
+    """Sorts the members of each group by the site's orders: those of its dates, menus, next links and index pages.
+
+    The first order that covers about as many of them as any does decides. The others break its ties.
+    """
 
     def __init__(self, newest_first: Ranks, orders: list[Ranks]) -> None:
         self._newest_first = newest_first
         self._orders = [order for order in [newest_first, *orders] if order]
         self._firsts: dict[Node, list[int]] = {}
+        """For each group, the rank of its first page in each order."""
 
     def pages_in(self, node: Node) -> list[Entry]:
-        """All pages below `node`, in order. Each is told its group."""
+        """All pages below `node`, in order. Sets the `group` of each."""
         inner = {child: self.pages_in(child) for child in node.children if isinstance(child, Node)}
-        head = [node.group.head] if node.group and node.group.head else []
-        columns = [partial(self._rank, number) for number in range(len(self._orders))]
-        self._firsts[node] = [min(map(column, [*head, *node.children]), default=_UNRANKED) for column in columns]
-        covered = [sum(column(child) < _UNRANKED for child in node.children) for column in columns]
-        best = [column for column, count in zip(columns, covered, strict=True) if count >= 0.7 * max(covered)]
-        # One stable sort for each key, the weakest first: tuples of them all would not fit for a large folder.
-        node.children.sort(key=_natural)
-        for column in [*reversed(columns), *best[:1]]:
-            node.children.sort(key=column)
+        keys = [partial(self._rank, number) for number in range(len(self._orders))]
+        _sort(node.children, keys)
+        head = node.group.head if node.group else None
+        members = [head, *node.children] if head else node.children
+        self._firsts[node] = [min(map(key, members), default=_UNRANKED) for key in keys]
         pages = []
-        for child in [*head, *node.children]:
-            if isinstance(child, Node):
-                pages += inner[child]
+        for member in members:
+            if isinstance(member, Node):
+                pages += inner[member]
             else:
-                child.group = node.group
-                pages.append(child)
+                member.group = node.group
+                pages.append(member)
         return pages
 
     def _rank(self, order: int, child: Node | Entry) -> int:
         if isinstance(child, Entry):
             return self._orders[order].get(child, _UNRANKED)
-        # A new post must not move its category.
-        is_timeless = self._orders[order] is self._newest_first and not (child.group and child.group.is_a_year)
-        return _UNRANKED if is_timeless else self._firsts[child][order]
+        # Of groups, only years go by date: a new post must not move its category.
+        is_a_year = child.group is not None and child.group.is_a_year
+        if self._orders[order] is self._newest_first and not is_a_year:
+            return _UNRANKED
+        return self._firsts[child][order]
+
+
+def _sort(children: list[Node | Entry], keys: Sequence[Callable[[Node | Entry], int]]) -> None:
+    coverage = {key: sum(key(child) < _UNRANKED for child in children) for key in keys}
+    enough = _SHARE_OF_THE_BEST_COVERAGE * max(coverage.values(), default=0)
+    deciding = [key for key in keys if coverage[key] >= enough][:1]
+    # One stable sort for each key, the weakest first: tuples of all keys take too much memory in a large folder.
+    children.sort(key=_natural)
+    for key in [*reversed(keys), *deciding]:
+        children.sort(key=key)
 
 
 def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
     """Each chain of next links, from its first page."""
     following = {hints.entries[number]: found for number, url in hints.nexts if (found := hints.find(url))}
-    starts = sorted(following, key=set(following.values()).__contains__)
+    led_to = set(following.values())
+    # Pages that no link leads to come first. The rest are for chains that form a ring.
+    starts = sorted(following, key=lambda page: page in led_to)
     seen = set()
     for entry in starts:
         chain = []
@@ -78,6 +95,6 @@ def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
 
 
 def _natural(child: Node | Entry) -> str:
-    """Page 9 before page 10."""
-    name = child.url if isinstance(child, Entry) else child.group.name if child.group else ""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+    """A sort key that puts page 9 before page 10."""
+    name = child.url if isinstance(child, Entry) else child.name
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(_LONGEST_NUMBER), name)

@@ -1,77 +1,127 @@
-"""What an llms.txt that the site publishes itself lends to ours."""
+"""Takes notes and sections from the llms.txt that a site publishes itself."""
 
 from collections import Counter, defaultdict
 
-from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.notes import LONGEST_NOTE
-from sitecrawl.publish.outline.sections import MAX_SECTIONS, OPTIONAL, OVERVIEW, Section
+from sitecrawl.publish.outline.sections import MAX_SECTIONS, OVERVIEW, Section, as_sections
 from sitecrawl.text.plain import shorten, words_of
 from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
 from sitecrawl.web.urls import site_of
 
 OWN_INDEX = "sites-own-index"
 
-_FEW_PAGES = 12
+_PAGES_OF_A_SMALL_SITE = 12
+_LONGEST_OWN_NOTE = 2 * LONGEST_NOTE
+_SHARE_IN_ONE_SECTION = 2 / 3
+
+_SectionNames = dict[Entry, str]
+"""The section in which the site's index lists each page."""
 
 
 def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHints) -> list[Section]:
     """The pages that it lists get its notes and sections. Those sections come first, in its order."""
-    listed: dict[Entry, str] = {}
-    site = site_of(hints.home.url)
-    # If most links lead elsewhere, they are to this same site at its public address.
-    keeps_other_sites = 2 * sum(site_of(link.url) == site for link in index.links) > len(index.links)
-    for link in index.links:
-        page = hints.find(link.url) or hints.find(page_of_markdown_copy(link.url))
-        if page is None and keeps_other_sites and link.title and site_of(link.url) != site:
-            page = Entry.link(link.url, link.title, "")
-        if page and page.role is not Role.LISTING and page not in listed:
-            listed[page] = link.section
-            if words_of(link.note) - words_of(page.title):
-                page.reword(OWN_INDEX, note=shorten(link.note, 2 * LONGEST_NOTE))
-                page.has_own_note = True
-    if _divides_less(listed, sections):
+    listed = _read_links(index, hints)
+    if _divides_worse(listed, sections):
         return sections
     moved = {page: name for page, name in listed.items() if name}
-    leaders = _leaders(moved)
-    followers: dict[Entry, list[Entry]] = {page: [] for page in moved}
-    rest: dict[str, list[Entry]] = {}
-    for section in sections:
-        for page in (page for page in section.entries if page not in moved):
-            groups = page.group.lineage() if page.group else ()
-            leader = next((leaders[group] for group in groups if group in leaders), None)
-            (followers[leader] if leader else rest.setdefault(section.name, [])).append(page)
+    rules = {section.name: section.rule for section in sections} | dict.fromkeys(moved.values(), OWN_INDEX)
+    return as_sections(_rearrange(sections, moved), rules, OWN_INDEX)
+
+
+def _read_links(index: LlmsTxt, hints: StructureHints) -> _SectionNames:
+    """Finds the page of each link and gives it the link's note. A link to another site becomes a new entry."""
+    listed: _SectionNames = {}
+    site = site_of(hints.home.url)
+    keeps_other_sites = _is_mostly_about(site, index)
+    for link in index.links:
+        page = _page_at(link.url, hints)
+        if page is None and keeps_other_sites and link.title and site_of(link.url) != site:
+            page = Entry.link(link.url, link.title, "")
+        if page is None or page.role is Role.LISTING or page in listed:
+            continue
+        listed[page] = link.section
+        _take_note(page, link.note)
+    return listed
+
+
+def _is_mostly_about(site: str, index: LlmsTxt) -> bool:
+    """If most links lead elsewhere, the crawl is of a preview, and they lead to the same site at its public address."""
+    return sum(site_of(link.url) == site for link in index.links) > len(index.links) / 2
+
+
+def _page_at(url: str, hints: StructureHints) -> Entry | None:
+    return hints.find(url) or hints.find(page_of_markdown_copy(url))
+
+
+def _take_note(page: Entry, note: str) -> None:
+    """Unless it only repeats the title."""
+    if words_of(note) - words_of(page.title):
+        page.reword(OWN_INDEX, note=shorten(note, _LONGEST_OWN_NOTE))
+        page.has_own_note = True
+
+
+def _divides_worse(listed: _SectionNames, sections: list[Section]) -> bool:
+    """A plugin may give each page a heading of its own, or write all pages under one."""
+    sizes = Counter(listed.values())
+    if len(sizes) > MAX_SECTIONS:
+        return True
+    pages = sum(len(section.entries) for section in sections)
+    has_most_in_one = max(sizes.values(), default=0) > max(pages, _PAGES_OF_A_SMALL_SITE) / 2
+    return has_most_in_one and len(sections) > len(sizes) + 1
+
+
+def _rearrange(sections: list[Section], moved: _SectionNames) -> dict[str, list[Entry]]:
+    """Each listed page goes to its new section, and takes the unlisted pages of its group along."""
+    followers, staying = _split_unlisted(sections, moved)
     arranged: dict[str, list[Entry]] = {OVERVIEW: []}
     for page, name in moved.items():
-        section_so_far = arranged.setdefault(name, [])
-        section_so_far[:0] = [each for each in followers[page] if each.title == name]
-        section_so_far += [page, *(each for each in followers[page] if each.title != name)]
-    for name, pages in rest.items():
+        entries = arranged.setdefault(name, [])
+        entries.append(page)
+        # A page with the section's name as its title opens the section.
+        entries[:0] = [each for each in followers[page] if each.title == name]
+        entries += [each for each in followers[page] if each.title != name]
+    for name, pages in staying.items():
         arranged.setdefault(name, []).extend(pages)
-    rules = {section.name: section.rule for section in sections} | dict.fromkeys(moved.values(), OWN_INDEX)
-    names = sorted(arranged, key=OPTIONAL.__eq__)
-    return [Section(name, arranged[name], rules.get(name, OWN_INDEX)) for name in names if arranged[name]]
+    return arranged
 
 
-def _divides_less(listed: dict[Entry, str], sections: list[Section]) -> bool:
-    """A plugin may write all pages under one heading, or give each a heading of its own."""
-    sizes, pages = Counter(listed.values()), sum(len(section.entries) for section in sections)
-    return len(sizes) > MAX_SECTIONS or (
-        2 * max(sizes.values(), default=0) > max(pages, _FEW_PAGES) and len(sections) > len(sizes) + 1
-    )
+def _split_unlisted(
+    sections: list[Section], moved: _SectionNames
+) -> tuple[dict[Entry, list[Entry]], dict[str, list[Entry]]]:
+    """The pages that follow each listed page, and the pages that stay in each of our sections."""
+    leaders = _leaders(moved)
+    followers: dict[Entry, list[Entry]] = defaultdict(list)
+    staying: dict[str, list[Entry]] = defaultdict(list)
+    for section in sections:
+        for page in section.entries:
+            if page in moved:
+                continue
+            leader = next((leaders[group] for group in lineage_of(page.group) if group in leaders), None)
+            if leader:
+                followers[leader].append(page)
+            else:
+                staying[section.name].append(page)
+    return followers, staying
 
 
-def _leaders(moved: dict[Entry, str]) -> dict[Group, Entry | None]:
-    """The listed page that a group's other pages follow: its head, or the last of several in one section."""
+def _leaders(moved: _SectionNames) -> dict[Group, Entry | None]:
+    """For each group with listed pages, the one that its unlisted pages follow."""
     inside: dict[Group, list[Entry]] = defaultdict(list)
     for page in moved:
-        for group in page.group.lineage() if page.group else ():
+        for group in lineage_of(page.group):
             inside[group].append(page)
-    leaders: dict[Group, Entry | None] = {}
-    for group, pages in inside.items():
-        [(name, count)] = Counter(map(moved.__getitem__, pages)).most_common(1)
-        is_agreed = count > 1 and 3 * count >= 2 * len(pages)
-        last = [page for page in pages if moved[page] == name][-1] if is_agreed else None
-        leaders[group] = group.head if group.head in moved else last
-    return leaders
+    return {
+        group: group.head if group.head in moved else _last_in_their_usual_section(pages, moved)
+        for group, pages in inside.items()
+    }
+
+
+def _last_in_their_usual_section(pages: list[Entry], moved: _SectionNames) -> Entry | None:
+    """None unless several of `pages`, and a clear majority, went to one section."""
+    [(name, count)] = Counter(moved[page] for page in pages).most_common(1)
+    if count == 1 or count < _SHARE_IN_ONE_SECTION * len(pages):
+        return None
+    return next(page for page in reversed(pages) if moved[page] == name)

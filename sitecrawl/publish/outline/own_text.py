@@ -1,4 +1,7 @@
-"""Which text of a page is its own, and which it only shows from the pages that it lists or is a view of."""
+"""Which text of a page is its own, and which it only shows from other pages.
+
+A *view* is a page that shows what others hold: a list of teasers, a filtered list, a page for printing.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,12 +21,15 @@ from sitecrawl.web.urls import origin_of
 MUCH_IN_LINKS = 0.25
 WORDS_ON_A_BLANK = 15
 
-_PAGES_KEPT = 256
-_LINKS_BEFORE = 4
-_OTHER_VIEWS = 8
-_FOLDERS_ABOVE = 2
+_PAGES_CACHED = 256
+_URLS_CACHED = 20 * _PAGES_CACHED
+_LINKS_BEFORE_A_BLOCK = 4
+_BLOCKS_BEFORE_A_LINK = 2
+_OTHER_VIEWS_COMPARED = 8
+_FOLDERS_ABOVE_COMPARED = 2
+_SLASHES_IN_AN_ORIGIN = 2
 _SHARE_OF_LINKS_IN_A_LIST = 0.15
-_CHAPTERS = 3
+_FEWEST_CHAPTERS = 3
 _LINKS_IN_A_LIST = 5
 
 
@@ -32,11 +38,12 @@ class _Listed(NamedTuple):
 
     urls: frozenset[str]
     generality: tuple[bool, int, int, int, str]
+    """Greater for a page that is more like a list. No two pages have the same."""
     may_be_a_view: bool
 
 
 def may_be_a_view(page: StoredPage) -> bool:
-    """Any other page is spared the comparison."""
+    """A cheap test, which spares most pages the comparison with others."""
     facts = page.facts
     return "?" in page.url or facts.teasers > 0 or facts.link_share >= MUCH_IN_LINKS or facts.words < WORDS_ON_A_BLANK
 
@@ -46,18 +53,18 @@ class OwnText:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._published = lru_cache(20 * _PAGES_KEPT)(run.published_url_for)
-        self._record = lru_cache(20 * _PAGES_KEPT)(run.record)
+        self._published = lru_cache(_URLS_CACHED)(run.published_url_for)
+        self._record = lru_cache(_URLS_CACHED)(run.record)
         self._home = run.home
-        self._letters = lru_cache(_PAGES_KEPT)(partial(letters_at, run))
-        self._listed = lru_cache(_PAGES_KEPT)(self._load_listed)
+        self._letters = lru_cache(_PAGES_CACHED)(partial(letters_at, run))
+        self._listed = lru_cache(_PAGES_CACHED)(self._load_listed)
 
     def novelty_of(self, page: StoredPage) -> Novelty:
         blocks = self._blocks(page)
         return novelty(blocks, _Comparison(self, page, blocks).is_elsewhere)
 
     def own_sentences(self, page: StoredPage) -> dict[str, list[str]]:
-        """By the target of the headline that they stand under, or by "" before the first."""
+        """Its own sentences, by the URL that the headline above them links to. The key is "" before the first."""
         blocks = self._blocks(page)
         comparison = _Comparison(self, page, blocks)
         sentences: dict[str, list[str]] = {"": []}
@@ -94,11 +101,12 @@ class OwnText:
         return self._run.page(url) if url and url != page.url else None
 
     def has_pages_as_chapters(self, page: StoredPage) -> bool:
-        """As a page for printing a whole manual has."""
-        return sum(letters_of(topic) in self.by_heading for topic in page.facts.topics) >= _CHAPTERS
+        """Whether several of its headings are the h1 of other pages, as on a page for printing a whole manual."""
+        return sum(letters_of(topic) in self.by_heading for topic in page.facts.topics) >= _FEWEST_CHAPTERS
 
     @cached_property
     def by_heading(self) -> dict[str, str]:
+        """Each page's URL, by the letters of its h1."""
         return {letters_of(heading): url for heading, url in headings(self._run)}
 
     def originals_of(self, page: StoredPage) -> Iterator[str]:
@@ -106,14 +114,10 @@ class OwnText:
         address, _, query = page.url.partition("?")
         if query:
             yield address
-            pairs = query.split("&")
-            for left_out in pairs if len(pairs) > 1 else ():
-                yield f"{address}?{'&'.join(pair for pair in pairs if pair != left_out)}"
-        if query and page.facts.link_share >= _SHARE_OF_LINKS_IN_A_LIST:
-            yield from islice(self._with_a_query[address], _OTHER_VIEWS)
-        for _ in range(_FOLDERS_ABOVE):
-            address = address.rstrip("/").rpartition("/")[0]
-            yield from (address, f"{address}/") if address.count("/") > 2 else ()
+            yield from _with_one_parameter_less(address, query)
+            if page.facts.link_share >= _SHARE_OF_LINKS_IN_A_LIST:
+                yield from islice(self._with_a_query[address], _OTHER_VIEWS_COMPARED)
+        yield from _folders_above(address)
 
     def first_lists_of(self, urls: Iterable[str]) -> list[str]:
         """The start page and the pages on which `urls` were found, which may have the same teasers."""
@@ -125,21 +129,26 @@ class OwnText:
         record = self._record(url)
         return record is None or record.outcome is not Outcome.NOT_HTML
 
-    def lends(self, url: str, letters: str, to: StoredPage) -> bool:
-        """Whether the page at `url` has those letters, and is where `to` has them from."""
+    def is_source_of(self, url: str, letters: str, page: StoredPage) -> bool:
+        """Whether the page at `url` has those letters, and `page` only repeats them."""
         source = self._published(url)
-        if source is None or source == to.url or letters not in self._letters(source):
+        if source is None or source == page.url or letters not in self._letters(source):
             return False
-        if "?" in to.url and source.partition("?")[0] == to.url.partition("?")[0]:
-            return (len(source), source) < (len(to.url), to.url)
+        return self._is_the_original(source, page)
+
+    def _is_the_original(self, source: str, page: StoredPage) -> bool:
+        """Of two pages with the same text, whether the one at `source` is the original and `page` the view."""
+        differs_only_in_query = "?" in page.url and source.partition("?")[0] == page.url.partition("?")[0]
+        if differs_only_in_query:
+            return (len(source), source) < (len(page.url), page.url)
         other = self._run.page(source)
-        if self._is_a_part_of(to, other) or self._is_a_part_of(other, to):
-            return len(source) < len(to.url)
+        if self._is_a_part_of(page, other) or self._is_a_part_of(other, page):
+            return len(source) < len(page.url)
         theirs = self._listed(source)
-        if not theirs.may_be_a_view and to.url not in theirs.urls:
+        if not theirs.may_be_a_view and page.url not in theirs.urls:
             return True
-        # Only the more specific of the two lends. Else each could be left out for the other.
-        return theirs.generality < self._listed(to.url).generality
+        # Either could be the view. Only the more general counts as one, or both would be left out.
+        return theirs.generality < self._listed(page.url).generality
 
     def _is_a_part_of(self, part: StoredPage, whole: StoredPage) -> bool:
         """It lies below that page and is headed by its name, as the reviews of a product are."""
@@ -149,14 +158,14 @@ class OwnText:
 
     @cached_property
     def _with_a_query(self) -> dict[str, list[str]]:
-        """By the address without it, shortest first."""
+        """The URLs that have a query, shortest first, by their address without it."""
         urls = defaultdict[str, list[str]](list)
         for url in sorted((url for _, url in self._run.copies() if "?" in url), key=lambda url: (len(url), url)):
             urls[url.partition("?")[0]].append(url)
         return urls
 
     def _blocks(self, page: StoredPage) -> list[Block]:
-        """Less its h1, which names even an empty page."""
+        """Its blocks but the h1, which even an empty page has."""
         markdown = self._run.markdown(page.document)
         return blocks_of(markdown.partition("\n")[2] if markdown.startswith("# ") else markdown, page.url)
 
@@ -169,6 +178,21 @@ class OwnText:
         return _Listed(urls, generality, may_be_a_view(page) or page.facts.has_form)
 
 
+def _with_one_parameter_less(address: str, query: str) -> Iterator[str]:
+    pairs = query.split("&")
+    if len(pairs) > 1:
+        for left_out in pairs:
+            yield f"{address}?{'&'.join(pair for pair in pairs if pair != left_out)}"
+
+
+def _folders_above(address: str) -> Iterator[str]:
+    """The nearest few, but not the site's root, each without and with a final slash."""
+    for _ in range(_FOLDERS_ABOVE_COMPARED):
+        address = address.rstrip("/").rpartition("/")[0]
+        if address.count("/") > _SLASHES_IN_AN_ORIGIN:
+            yield from (address, f"{address}/")
+
+
 class _Comparison:
     """One page's blocks, each beside the pages that it may come from."""
 
@@ -179,16 +203,18 @@ class _Comparison:
             len({block.target for block in blocks if block.target}) >= _LINKS_IN_A_LIST or page.facts.teasers > 0
         )
         self._near: list[list[str]] = []
+        """For each block, the pages named last before it: by a chapter's heading, and by the last few links."""
         links: list[str] = []
         chapter: list[str] = []
         for block in blocks:
             if block.target and block.target not in links:
-                links = [block.target, *links[: _LINKS_BEFORE - 1]]
+                links = [block.target, *links[: _LINKS_BEFORE_A_BLOCK - 1]]
             elif not block.target and (named := self._page_named_by(block)):
                 chapter = [named]
             self._near.append([*chapter, *links])
 
     def is_elsewhere(self, number: int) -> bool:
+        """Whether the block with that number only shows what another page holds."""
         block = self._blocks[number]
         if block.is_an_image:
             return self._is_a_list
@@ -197,25 +223,26 @@ class _Comparison:
         if self._page_named_by(block):
             return True
         # A teaser's date or summary may come before its link.
-        near = dict.fromkeys([*self._near[number], *self._near[min(number + 2, len(self._near) - 1)]])
+        ahead = min(number + _BLOCKS_BEFORE_A_LINK, len(self._near) - 1)
+        near = dict.fromkeys([*self._near[number], *self._near[ahead]])
         if near and is_a_date(block.text):
             return True
         letters = letters_of(block.text)
-        if any(self._site.lends(url, start_of(block), self._page) for url in near):
+        if any(self._site.is_source_of(url, start_of(block), self._page) for url in near):
             return True
         others = [*self._originals, *self._site.first_lists_of(near)]
-        return any(self._site.lends(url, letters, self._page) for url in others)
+        return any(self._site.is_source_of(url, letters, self._page) for url in others)
 
     def _only_names_its_target(self, link: Block) -> bool:
-        """A link to a file does not, nor a card that says what its page does not."""
+        """False for a link to a file, and for a card with a sentence that its page lacks."""
         if not self._site.may_be_a_page(link.target):
             return False
         letters = start_of(link)
         if not link.is_a_sentence:
             return True
-        return any(self._site.lends(url, letters, self._page) for url in [link.target, *self._originals])
+        return any(self._site.is_source_of(url, letters, self._page) for url in [link.target, *self._originals])
 
     def _page_named_by(self, block: Block) -> str | None:
-        """A chapter's heading names one. So does a link's label, if the links were left out."""
+        """The other page with this text as its h1. The block is a chapter's heading, or a label without its link."""
         url = self._site.by_heading.get(letters_of(block.text))
         return url if url != self._page.url else None

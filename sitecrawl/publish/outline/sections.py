@@ -1,13 +1,13 @@
-"""From groups to sections: neither one that swallows the site, nor many of one page."""
+"""Cuts the tree of groups into flat sections, so that none holds most of the site and few have only one page."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
-from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
 from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.outline.labels import as_name, unnumbered
 from sitecrawl.rules.titles import parts_of
@@ -15,10 +15,21 @@ from sitecrawl.rules.titles import parts_of
 OVERVIEW, OPTIONAL = "Overview", "Optional"
 MAX_SECTIONS = 36
 
-_LARGEST_FLAT_SECTION = 30
 _IN_NO_GROUP = "in-no-group"
+
+_LARGEST_FLAT_SECTION = 30
+_LARGEST_FLAT_SECTION_WITH_MOST_GUIDES = 20
 _FEW_PAGES = 12
-_FEW_LONE_PAGES = 4
+_FEW_LONE_CHAPTERS = 4
+_FEWEST_SECTIONS_FOR_A_SPLIT = 3
+_FEWEST_CATEGORIES = 3
+_FEWEST_TITLES_IN_A_SECTION = 3
+_SHARE_OF_OTHER_PAGES_ON_A_BLOG = 1 / 8
+_MOST_OF_THE_GUIDES = 2 / 3
+_SHARE_IN_SUBGROUPS = 2 / 3
+_SHARE_IN_SUBGROUPS_OF_A_LONG_GUIDE = 1 / 3
+
+_Groups = dict[Group, list[Entry]]
 
 
 @dataclass
@@ -31,7 +42,9 @@ class Section:
     """The name of the signal or rule that made it."""
 
 
-class _Cut(NamedTuple):
+class _Draft(NamedTuple):
+    """A section whose name may clash with another's. If so, the name of its `parent` group tells them apart."""
+
     name: str
     parent: str | None
     entries: list[Entry]
@@ -49,81 +62,134 @@ def sections_of(entries: list[Entry]) -> list[Section]:
     """`entries` are in order: those of a whole site, or of one section that gets an index of its own."""
     sections: dict[str, list[Entry]] = {}
     rules = {OVERVIEW: _IN_NO_GROUP}
-    for name, parent, members, rule in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
-        if members:
-            is_taken = name in sections and name != OVERVIEW and parent not in (None, name)
-            full_name = f"{parent}: {name}" if is_taken else name
-            sections.setdefault(full_name, []).extend(members)
-            rules.setdefault(full_name, rule)
+    for draft in _Cutter(entries).cut(None, entries, MAX_SECTIONS):
+        if draft.entries:
+            name = _free_name(draft, sections)
+            sections.setdefault(name, []).extend(draft.entries)
+            rules.setdefault(name, draft.rule)
     if len(sections) == 1 and len(entries) > _LARGEST_FLAT_SECTION:
         sections = _by_titles(entries) or sections
     # A blog comes after the pages that the site is about.
     names = sorted(sections, key=lambda name: name != OVERVIEW and _is_news(sections[name]))
+    # In llms.txt, "Optional" marks what a reader may skip, so no group of the site's may have that name.
     return [
         Section(f"{name} pages" if name == OPTIONAL else name, sections[name], rules.get(name, "title-beginnings"))
         for name in names
     ]
 
 
+def as_sections(entries: dict[str, list[Entry]], rules: dict[str, str], default_rule: str) -> list[Section]:
+    """A section for each name that has entries, with "Optional" last."""
+    names = sorted(entries, key=lambda name: name == OPTIONAL)
+    return [Section(name, entries[name], rules.get(name, default_rule)) for name in names if entries[name]]
+
+
+def _free_name(draft: _Draft, taken: Container[str]) -> str:
+    if draft.name in taken and draft.name != OVERVIEW and draft.parent not in (None, draft.name):
+        return f"{draft.parent}: {draft.name}"
+    return draft.name
+
+
 class _Cutter:
+    """Makes a section of each top-level group, or of its subgroups if it is too large."""
+
     def __init__(self, entries: list[Entry]) -> None:
-        lasting = sum(entry.rank < Rank.POST for entry in entries)
-        self._is_a_blog = lasting < max(_FEW_PAGES, len(entries) / 8) and lasting < len(entries) / 2
-        self._total = len(entries) if self._is_a_blog else lasting
+        others = sum(entry.rank < Rank.POST for entry in entries)
+        few = max(_FEW_PAGES, _SHARE_OF_OTHER_PAGES_ON_A_BLOG * len(entries))
+        self._is_a_blog = others < few and others < len(entries) / 2
+        self._total = len(entries) if self._is_a_blog else others
+        """The size of the site. Posts and release notes count only if the site is a blog."""
         self._guides = _guides_in(entries)
 
-    def cut(self, group: Group | None, entries: list[Entry], room: int) -> Iterator[_Cut]:
-        """At most `room` sections, each with its parent's name. The first has the group's own loose pages."""
+    def cut(self, group: Group | None, entries: list[Entry], room: int) -> Iterator[_Draft]:
+        """Cuts a group into at most `room` sections. The first has the pages that are in none of the others."""
         parts = _parts_below(group, entries)
-        groups = sorted((part for part in parts if part.group), key=lambda part: -len(part.entries))
-        standing = {
-            part.group for part in groups[: room - 1] if part.group and len(part.entries) >= part.group.fewest_pages
-        }
-        most_lone = min(max(_FEW_LONE_PAGES, len(groups)), room - 1 - len(groups))
-        lone = _lone_chapters(parts, 0 if group else most_lone)
-        name, above = group.name if group else OVERVIEW, group.parent.name if group and group.parent else None
-        loose = [entry for part in parts if part.group not in standing for entry in part.entries if entry not in lone]
-        yield _Cut(name, above, loose, group.signal if group else _IN_NO_GROUP)
-        room -= len(standing) + len(lone)
+        subgroups = _largest_groups(parts, room - 1)
+        lone = set() if group else _lone_chapters(parts, room - 1)
+        yield _loose_pages(group, (part for part in parts if part.group not in subgroups), lone)
+        room -= len(subgroups) + len(lone)
         for part in parts:
-            if part.group is None or part.group not in standing:
-                chapters = (entry for entry in part.entries if entry in lone)
-                yield from (_Cut(unnumbered(entry.title), name, [entry], "lone-chapter") for entry in chapters)
-            elif group and part.group.name == OVERVIEW:
-                yield _Cut(name, None, part.entries, group.signal)
-            elif room > 2 and self._swallows(part, [each for each in groups if each.group in standing]):
-                yield from self.cut(part.group, part.entries, room)
-            else:
-                yield _Cut(_full_name(part), name if group else None, part.entries, part.group.signal)
+            if part.group and part.group in subgroups:
+                yield from self._cut_subgroup(part.group, subgroups, room)
+                continue
+            for entry in part.entries:
+                if entry in lone:
+                    yield _Draft(unnumbered(entry.title), OVERVIEW, [entry], "lone-chapter")
 
-    def _swallows(self, part: _Part, siblings: list[_Part]) -> bool:
-        """It holds most of the site or of its guides, and the site divides it. It is one of `siblings`."""
-        # One category's years would stand beside the other categories, and hide its name.
-        if _is_news(part.entries) and (not self._is_a_blog or sum(_is_news(each.entries) for each in siblings) > 2):
+    def _cut_subgroup(self, group: Group, siblings: _Groups, room: int) -> Iterator[_Draft]:
+        """`siblings` includes `group`."""
+        entries = siblings[group]
+        if group.parent and group.name == OVERVIEW:
+            yield _Draft(group.parent.name, None, entries, group.parent.signal)
+        elif room >= _FEWEST_SECTIONS_FOR_A_SPLIT and self._should_split(group, siblings):
+            yield from self.cut(group, entries, room)
+        else:
+            yield _Draft(_full_name(group), _name_of_parent(group), entries, group.signal)
+
+    def _should_split(self, group: Group, siblings: _Groups) -> bool:
+        entries = siblings[group]
+        if _is_news(entries) and not self._may_split_news(siblings):
             return False
-        size, is_alone = len(part.entries), len(siblings) == 1
-        divided = sum(len(inner.entries) for inner in _parts_below(part.group, part.entries) if inner.group)
-        has_most_guides = size > _LARGEST_FLAT_SECTION * 2 / 3 and 3 * _guides_in(part.entries) > 2 * self._guides
-        if not (2 * size > self._total or has_most_guides) or not (is_alone or size > _FEW_PAGES):
+        if len(siblings) > 1 and len(entries) <= _FEW_PAGES:
             return False
-        # A few namespaces beside many loose classes do not divide a reference.
-        is_a_long_guide = size > _LARGEST_FLAT_SECTION and 2 * _guides_in(part.entries) > size
-        return divided >= size * (1 / 3 if is_a_long_guide else 2 / 3)
+        return self._is_most_of_the_site(entries) and _is_well_divided(group, entries)
+
+    def _may_split_news(self, siblings: _Groups) -> bool:
+        """Not on a blog with several categories: the years of one would stand beside the others, and hide its name."""
+        return self._is_a_blog and sum(map(_is_news, siblings.values())) < _FEWEST_CATEGORIES
+
+    def _is_most_of_the_site(self, entries: list[Entry]) -> bool:
+        """Or most of its guides, which a large reference would otherwise dwarf."""
+        if len(entries) > self._total / 2:
+            return True
+        has_most_guides = _guides_in(entries) > _MOST_OF_THE_GUIDES * self._guides
+        return has_most_guides and len(entries) > _LARGEST_FLAT_SECTION_WITH_MOST_GUIDES
 
 
-def _full_name(part: _Part) -> str:
-    """Beside a site's guides, "Classes" needs the "API" that it stands under, and a year its blog."""
-    assert part.group
-    if part.group.is_a_year and part.group.parent:
-        return f"{part.group.parent.name}: {part.group.name}"
-    top = [*part.group.lineage()][-1]
-    return f"{top.name}: {part.group.name}" if top is not part.group and "API" in top.name else part.group.name
+def _is_well_divided(group: Group, entries: list[Entry]) -> bool:
+    """Whether enough of its pages are in subgroups. A few namespaces beside many loose classes are not enough."""
+    in_subgroups = sum(len(part.entries) for part in _parts_below(group, entries) if part.group)
+    is_a_long_guide = len(entries) > _LARGEST_FLAT_SECTION and _guides_in(entries) > len(entries) / 2
+    share = _SHARE_IN_SUBGROUPS_OF_A_LONG_GUIDE if is_a_long_guide else _SHARE_IN_SUBGROUPS
+    return in_subgroups >= share * len(entries)
+
+
+def _largest_groups(parts: list[_Part], most: int) -> _Groups:
+    """At most so many, less those that have too few pages for a section."""
+    groups = [(part.group, part.entries) for part in parts if part.group]
+    groups.sort(key=lambda each: -len(each[1]))
+    return {group: entries for group, entries in groups[:most] if len(entries) >= group.fewest_pages}
+
+
+def _loose_pages(group: Group | None, parts: Iterable[_Part], lone_chapters: set[Entry]) -> _Draft:
+    """The section for the parts of `group` that get none of their own."""
+    entries = [entry for part in parts for entry in part.entries if entry not in lone_chapters]
+    if group is None:
+        return _Draft(OVERVIEW, None, entries, _IN_NO_GROUP)
+    return _Draft(group.name, _name_of_parent(group), entries, group.signal)
+
+
+def _name_of_parent(group: Group) -> str | None:
+    return group.parent.name if group.parent else None
+
+
+def _full_name(group: Group) -> str:
+    """Some names mean little alone, and so become "Blog: 2024" or "API: Classes"."""
+    if group.parent is None:
+        return group.name
+    if group.is_a_year:
+        return f"{group.parent.name}: {group.name}"
+    if "API" in group.outermost.name:
+        return f"{group.outermost.name}: {group.name}"
+    return group.name
 
 
 def _parts_below(group: Group | None, entries: list[Entry]) -> list[_Part]:
+    """Divides the entries of `group` by the subgroup that each is in."""
+
     @cache
     def top_of(inner: Group | None) -> Group | None:
-        return next((each for each in inner.lineage() if each.parent is group), None) if inner else None
+        return next((each for each in lineage_of(inner) if each.parent is group), None)
 
     parts: dict[Group | int, _Part] = {}
     for number, (top, run) in enumerate(groupby(entries, lambda entry: top_of(entry.group))):
@@ -131,17 +197,21 @@ def _parts_below(group: Group | None, entries: list[Entry]) -> list[_Part]:
     return list(parts.values())
 
 
-def _lone_chapters(parts: list[_Part], most: int) -> set[Entry]:
-    """The few pages that the site's own order puts after a group. Each keeps its place, as a section."""
-    first = next((number for number, part in enumerate(parts) if part.group), len(parts))
-    lone = {entry for part in parts[first:] if not part.group for entry in part.entries if entry.is_in_order}
-    return {entry for entry in lone if as_name(entry.title)} if len(lone) <= most else set()
+def _lone_chapters(parts: list[_Part], room: int) -> set[Entry]:
+    """The loose pages that the site's next links put after a group. If they are few, each becomes a section."""
+    groups = sum(part.group is not None for part in parts)
+    from_first_group = dropwhile(lambda part: part.group is None, parts)
+    loose = (entry for part in from_first_group if part.group is None for entry in part.entries)
+    chapters = [entry for entry in loose if entry.is_in_order]
+    if len(chapters) > min(max(_FEW_LONE_CHAPTERS, groups), room - groups):
+        return set()
+    return {entry for entry in chapters if as_name(entry.title)}
 
 
 def is_minor(section: Section) -> bool:
     """Most of it is release notes, posts or pages for contributors."""
     minor = sum(entry.rank >= Rank.CONTRIBUTING for entry in section.entries)
-    return section.name == OPTIONAL or 2 * minor > len(section.entries)
+    return section.name == OPTIONAL or minor > len(section.entries) / 2
 
 
 def _guides_in(entries: list[Entry]) -> int:
@@ -149,17 +219,23 @@ def _guides_in(entries: list[Entry]) -> int:
 
 
 def _is_news(entries: list[Entry]) -> bool:
-    return 2 * sum(entry.rank >= Rank.POST for entry in entries) > len(entries)
+    return sum(entry.rank >= Rank.POST for entry in entries) > len(entries) / 2
 
 
 def _by_titles(entries: list[Entry]) -> dict[str, list[Entry]]:
     """With no other structure, titles like "Billing: refunds" and "Billing: plans" still group."""
-    groups: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries[1:]:
-        if len(parts := parts_of(entry.title)) > 1:
-            groups[as_name(parts[0])].append(entry)
-    kept = {name: group for name, group in groups.items() if len(group) > 2 and name not in ("", OVERVIEW)}
-    grouped = {entry for group in kept.values() for entry in group}
-    if 1 < len(kept) < MAX_SECTIONS and len(grouped) > len(entries) / 2:
-        return {OVERVIEW: [entry for entry in entries if entry not in grouped], **kept}
+    groups = _by_title_beginning(entries[1:])
+    grouped = {entry for group in groups.values() for entry in group}
+    if 1 < len(groups) < MAX_SECTIONS and len(grouped) > len(entries) / 2:
+        return {OVERVIEW: [entry for entry in entries if entry not in grouped], **groups}
     return {}
+
+
+def _by_title_beginning(entries: list[Entry]) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        parts = parts_of(entry.title)
+        name = as_name(parts[0]) if len(parts) > 1 else ""
+        if name not in ("", OVERVIEW):
+            groups[name].append(entry)
+    return {name: group for name, group in groups.items() if len(group) >= _FEWEST_TITLES_IN_A_SECTION}

@@ -22,17 +22,23 @@ SIGNALS = ("sidebars", "up-links", "breadcrumbs", "categories", "index-pages", "
 def arrange_pages(
     hints: StructureHints, menus: Iterable[tuple[str, Menu]], home_links: list[str], site_names: Container[str]
 ) -> list[Entry]:
-    """The pages that belong in a section. The start page is first."""
-    folders, linked = Folders(hints), ranks_of(map(hints.find, home_links))
+    """The pages that belong in a section, in order and each with its group. The start page is first."""
+    folders = Folders(hints)
+    linked = ranks_of(map(hints.find, home_links))
     sidebars = Sidebars(hints, menus, folders)
     posts = find_posts(hints, folders, sidebars)
     index_pages = IndexPages(hints, folders, linked)
     group_by_year(posts, folders)
-    signals = [sidebars, up_links(hints), breadcrumbs(hints), categories(hints, folders), index_pages]
-    signals = [signal for signal in [*signals, title_endings(hints)] if is_on(signal.name)]
-    root = TreeBuilder(signals, folders, site_names).build(
-        [page for page in hints.entries[1:] if page.role is Role.CONTENT]
-    )
+    groupings = [
+        sidebars,
+        up_links(hints),
+        breadcrumbs(hints),
+        categories(hints, folders),
+        index_pages,
+        title_endings(hints),
+    ]
+    builder = TreeBuilder([grouping for grouping in groupings if is_on(grouping.signal)], folders, site_names)
+    root = builder.build([page for page in hints.entries[1:] if page.role is Role.CONTENT])
 
     in_sidebars, in_bars = ranks_of(sidebars.order), ranks_of(sidebars.bar_order)
     as_read = reading_order(hints, in_sidebars, linked)
@@ -40,4 +46,5 @@ def arrange_pages(
     for page in as_read:
         page.is_in_order = page not in posts
     orders = [in_sidebars, as_read, in_bars, ranks_of(index_pages.order), linked]
-    return [*(home for home in [hints.home] if home.role is Role.CONTENT), *Sorter(newest_first, orders).pages_in(root)]
+    pages = Sorter(newest_first, orders).pages_in(root)
+    return [hints.home, *pages] if hints.home.role is Role.CONTENT else pages

@@ -1,16 +1,24 @@
 """Which page stands in which group. At each level, the signal that says most about those pages divides them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
 from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.publish.outline.signals.grouping import Grouping
 
 _MANY_LOOSE_PAGES = 12
 _MAX_DEPTH = 12
+_NEARLY_ALL = 0.75
+_CLEAR_MAJORITY = 2 / 3
+_SHARE_THAT_SPEAKS_FOR_A_FOLDER = 1 / 4
+_WEIGHT_OF_A_GROUPED_PAGE = 2
+"""In a signal's score, on top of the 1 that each page counts which it knows."""
+
+_Tops = dict[Group | None, Group | None]
+"""For each innermost group, the group that it is part of at one level. None for loose pages."""
 
 
 @dataclass(slots=True, eq=False)
@@ -20,110 +28,161 @@ class Node:
     group: Group | None
     children: list["Node | Entry"] = field(default_factory=list)
 
+    @property
+    def name(self) -> str:
+        return self.group.name if self.group else ""
+
 
 class _Division(NamedTuple):
     """What one signal makes of a set of pages."""
 
     score: float
-    signal: Signal
-    tops: dict[Group | None, Group | None]
-    """For each innermost group, the one that it is part of at this level. None for loose pages."""
+    grouping: Grouping
+    tops: _Tops
 
 
 class TreeBuilder:
     """Divides pages from the top down. Those that the best signal does not know are left to the others."""
 
-    def __init__(self, signals: Sequence[Signal], folders: Folders, site_names: Container[str]) -> None:
+    def __init__(self, groupings: Sequence[Grouping], folders: Folders, site_names: Container[str]) -> None:
         self._site_names = site_names
-        self._signals = [signal for signal in [*signals, folders] if signal.places]
+        self._groupings = [grouping for grouping in [*groupings, folders] if grouping.places]
         self._folders = folders
         self._used: set[Group] = set()
+        """The signals' groups that are in the tree already, and may not divide pages again."""
 
     def build(self, pages: list[Entry], group: Group | None = None, depth: int = 0) -> Node:
-        node, parts = Node(group), dict[str, tuple[Group, list[Entry]]]()
-        signals = list(self._signals) if depth < _MAX_DEPTH else []
-        nearly_all = len(pages) * (0.75 if depth else 1)
-        # The folder that this group fills is the group under another name, and so no part of it.
-        sizes = self._folders.sizes(pages if depth else ())
-        own_folders = {folder for folder, size in sizes.items() if size >= nearly_all} - self._used
+        if depth >= _MAX_DEPTH:
+            return Node(group, list(pages))
+        nearly_all = _NEARLY_ALL * len(pages) if depth else len(pages)
+        # A folder that holds nearly all of this group is the group under another name, and so cannot divide it.
+        own_folders = self._unused_folders(pages, nearly_all) if depth else set()
         self._used |= own_folders
-        while len(pages) > 1 and (best := self._best(signals, pages, nearly_all)):
-            signals.remove(best.signal)
+        subgroups, loose = self._divide(pages, nearly_all)
+        self._used -= own_folders
+
+        node = Node(group, list(loose))
+        for source, members in subgroups.items():
+            inner = self._copy_of(source, members, group)
+            if group and inner.name == group.name:
+                node.children += members
+            else:
+                node.children.append(self.build([page for page in members if page is not inner.head], inner, depth + 1))
+        return node
+
+    def _unused_folders(self, pages: list[Entry], fewest: float) -> set[Group]:
+        """Those that hold at least so many of `pages`."""
+        return {folder for folder, size in self._folders.sizes(pages).items() if size >= fewest} - self._used
+
+    def _divide(self, pages: list[Entry], nearly_all: float) -> tuple[dict[Group, list[Entry]], list[Entry]]:
+        """Lets each signal, the best first, group what the others left. Returns the groups and the loose pages."""
+        groupings = list(self._groupings)
+        by_name: dict[str, Group] = {}
+        groups: dict[Group, list[Entry]] = defaultdict(list)
+        settled: list[Entry] = []
+        while len(pages) > 1 and (best := self._best(groupings, pages, nearly_all)):
+            groupings.remove(best.grouping)
             found, loose, pages = self._apply(best, pages)
             for source, members in found.items():
-                parts.setdefault(source.name.lower(), (source, []))[1].extend(members)
+                source.signal = best.grouping.signal
                 self._used.add(source)
-                source.signal = best.signal.name
+                # Groups with one name are joined, whichever signals made them.
+                groups[by_name.setdefault(source.name.lower(), source)] += members
             if len(loose) > _MANY_LOOSE_PAGES:
                 pages += loose
             else:
-                node.children += loose
-        node.children += pages
-        self._used -= own_folders
-        for source, members in parts.values():
-            head = source.head if source.head in members else None
-            inner = Group(self._name_of(source, members), group, head, source.may_be_small, source.signal)
-            if group and inner.name == group.name:
-                node.children += members
-                continue
-            node.children.append(self.build([page for page in members if page is not inner.head], inner, depth + 1))
-        return node
+                settled += loose
+        return groups, settled + pages
+
+    def _copy_of(self, source: Group, members: list[Entry], parent: Group | None) -> Group:
+        """The outline's group for one of a signal's."""
+        head = source.head if source.head in members else None
+        return Group(self._name_of(source, members), parent, head, source.may_be_small, source.signal)
 
     def _name_of(self, source: Group, members: list[Entry]) -> str:
-        """A part of a site that another generator made is often headed by the site's own name."""
-        folder = self._folders.holding(members, 0.8) if source.name in self._site_names else None
+        """A part of a site that another generator made is often headed by the site's name. Its folder says more."""
+        folder = self._folders.holding_most(members) if source.name in self._site_names else None
         return folder.name if folder and folder.name else source.name
 
-    def _best(self, signals: list[Signal], pages: list[Entry], nearly_all: float) -> _Division | None:
-        divisions = filter(None, (self._division(signal, pages, nearly_all) for signal in signals))
+    def _best(self, groupings: list[Grouping], pages: list[Entry], nearly_all: float) -> _Division | None:
+        divisions = filter(None, (self._division(grouping, pages, nearly_all) for grouping in groupings))
         return max(divisions, key=lambda division: division.score, default=None)
 
-    def _division(self, signal: Signal, pages: list[Entry], nearly_all: float) -> _Division | None:
-        """A group with `nearly_all` pages is the one that is being divided, under another name."""
-        counts = Counter(signal.places[page] for page in pages if page in signal.places)
-        chains = {inner: [group for group in inner.lineage() if group.name][::-1] if inner else [] for inner in counts}
+    def _division(self, grouping: Grouping, pages: list[Entry], nearly_all: float) -> _Division | None:
+        """None if the signal groups too few of `pages`."""
+        counts = Counter(grouping.places[page] for page in pages if page in grouping.places)
         known = counts.total()
-        for level in range(_MAX_DEPTH):
-            tops = {inner: chain[level] if len(chain) > level else None for inner, chain in chains.items()}
-            only = next(iter(tops.values())) if len(set(tops.values())) == 1 else None
-            if only is None or not (only in self._used or known >= nearly_all):
-                break
-        sizes = Counter[Group | None]()
-        for inner, count in counts.items():
-            sizes[tops[inner]] += count
-        usable = {top for top, size in sizes.items() if top and size >= top.fewest_pages and top not in self._used}
-        tops = {inner: top if top in usable else None for inner, top in tops.items()}
-        grouped = sum(count for inner, count in counts.items() if tops[inner])
-        if not grouped or grouped < signal.least_share * len(pages):
+        tops = self._first_dividing_level(counts, knows_nearly_all=known >= nearly_all)
+        usable = self._usable_groups(counts, tops)
+        grouped = sum(usable.values())
+        if not grouped or grouped < grouping.least_share * len(pages):
             return None
-        return _Division(signal.weight * (2 * grouped + known) / 3, signal, tops)
+        score = grouping.weight * (_WEIGHT_OF_A_GROUPED_PAGE * grouped + known) / (_WEIGHT_OF_A_GROUPED_PAGE + 1)
+        return _Division(score, grouping, {inner: top if top in usable else None for inner, top in tops.items()})
+
+    def _first_dividing_level(self, innermost: Iterable[Group | None], *, knows_nearly_all: bool) -> _Tops:
+        """Goes down from the top, past each level whose only group is the one that is being divided, or is above it."""
+        paths = {inner: _named_groups_down_to(inner) for inner in innermost}
+        for level in range(_MAX_DEPTH):
+            tops = {inner: path[level] if len(path) > level else None for inner, path in paths.items()}
+            distinct = set(tops.values())
+            only = distinct.pop() if len(distinct) == 1 else None
+            if only is None or not (only in self._used or knows_nearly_all):
+                break
+        return tops
+
+    def _usable_groups(self, counts: Counter[Group | None], tops: _Tops) -> dict[Group, int]:
+        """The size of each of `tops` that is large enough and not yet used. `counts` is by innermost group."""
+        sizes = Counter[Group]()
+        for inner, count in counts.items():
+            if top := tops[inner]:
+                sizes[top] += count
+        return {top: size for top, size in sizes.items() if size >= top.fewest_pages and top not in self._used}
 
     def _apply(
         self, division: _Division, pages: list[Entry]
     ) -> tuple[dict[Group, list[Entry]], list[Entry], list[Entry]]:
         """The groups, the pages that the signal leaves loose, and those that it does not know."""
-        places, groups = division.signal.places, defaultdict[Group | None, list[Entry]](list)
+        places = division.grouping.places
+        groups = defaultdict[Group | None, list[Entry]](list)
+        unknown = []
         for page in pages:
             if page in places:
                 groups[division.tops[places[page]]].append(page)
-        unknown = [page for page in pages if page not in places]
-        usual = self._usual_groups(groups, pages) if unknown else {}
-        rest: list[Entry] = []
-        for page in unknown:
-            folder = self._folders.places[page]
-            top = next((usual[each] for each in folder.lineage() if each in usual), None) if folder else None
-            (groups[top] if top else rest).append(page)
-        return {top: members for top, members in groups.items() if top}, groups[None], rest
+            else:
+                unknown.append(page)
+        if unknown:
+            unknown = self._place_by_folder(unknown, groups, self._usual_groups(groups, pages))
+        return {top: members for top, members in groups.items() if top}, groups[None], unknown
+
+    def _place_by_folder(
+        self, pages: list[Entry], groups: dict[Group | None, list[Entry]], usual: dict[Group, Group | None]
+    ) -> list[Entry]:
+        """Adds each page to the group that the rest of its folder went to. Returns the pages that have none."""
+        unplaced = []
+        for page in pages:
+            if top := next((usual[folder] for folder in self._folders.around(page) if folder in usual), None):
+                groups[top].append(page)
+            else:
+                unplaced.append(page)
+        return unplaced
 
     def _usual_groups(self, groups: dict[Group | None, list[Entry]], pages: list[Entry]) -> dict[Group, Group | None]:
         """For each folder, the group that its pages went to, if enough of them went to one."""
-        sizes, votes = self._folders.sizes(pages), defaultdict[Group, Counter[Group | None]](Counter)
+        sizes = self._folders.sizes(pages)
+        votes = defaultdict[Group, Counter[Group | None]](Counter)
         for top, members in groups.items():
             for folder, count in self._folders.sizes(members).items():
                 votes[folder][top] = count
         usual = {}
         for folder, counts in votes.items():
             [(top, count)] = counts.most_common(1)
-            is_clear = 3 * count >= 2 * counts.total() and 4 * count >= sizes[folder] and sizes[folder] < len(pages)
-            usual[folder] = top if is_clear else None
+            is_agreed = count >= _CLEAR_MAJORITY * counts.total()
+            speaks_for_the_folder = count >= _SHARE_THAT_SPEAKS_FOR_A_FOLDER * sizes[folder]
+            holds_all_pages = sizes[folder] == len(pages)
+            usual[folder] = top if is_agreed and speaks_for_the_folder and not holds_all_pages else None
         return usual
+
+
+def _named_groups_down_to(inner: Group | None) -> list[Group]:
+    return [group for group in lineage_of(inner) if group.name][::-1]

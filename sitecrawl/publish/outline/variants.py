@@ -9,12 +9,16 @@ from sitecrawl.options import PublishOptions
 from sitecrawl.rules.versions import Path, path_with_version, preference, version_in, version_of
 from sitecrawl.snapshot.run import Run, StoredPage
 
-_MIN_PAGES = 3
+_FEWEST_PAGES_IN_A_VERSION = 3
 _UNNAMED = "current"
+"""The name of the version that has no folder, when another is the main one."""
+
+_Folder = tuple[Path, str]
+"""A version's folder: the path above it, and its name."""
 
 
 class Variant(NamedTuple):
-    """Both are empty for the main one."""
+    """A language and a version. Each is empty if it is the main one."""
 
     language: str = ""
     version: str = ""
@@ -28,14 +32,13 @@ class Variants:
         for page in run.pages():
             claims.add(page)
             languages[_language_of(page)] += 1
-            start_language = _language_of(page) if page.depth == 0 else start_language
+            if page.depth == 0:
+                start_language = _language_of(page)
         self.language = _main_language(languages, start_language, options.language)
         self._languages = {name for name, count in languages.items() if count > 1 and name != self.language}
-        urls = (url for url, _ in run.copies())
-        self._versions = _other_versions(urls, version_of(home), options.docs_version, claims)
-        # A page that is the same in two versions is published once, and then counts for the main one.
-        merged = run.copies() if self._versions else ()
-        self._shared = {hash(kept) for url, kept in merged if url != kept and not self._version(url)}
+        folders = _VersionFolders((url for url, _ in run.copies()), claims)
+        self._versions = folders.other_versions(version_of(home), options.docs_version)
+        self._shared = self._shared_with_the_main_version(run)
 
     @property
     def may_differ(self) -> bool:
@@ -45,6 +48,12 @@ class Variants:
         language = _language_of(page)
         version = "" if hash(page.url) in self._shared else self._version(page.url)
         return Variant(language if language in self._languages else "", version)
+
+    def _shared_with_the_main_version(self, run: Run) -> set[int]:
+        """A page that is the same in two versions is published once, and then counts for the main one."""
+        if not self._versions:
+            return set()
+        return {hash(kept) for url, kept in run.copies() if url != kept and not self._version(url)}
 
     def _version(self, url: str) -> str:
         """Empty for the main one."""
@@ -60,21 +69,20 @@ class _Claims:
 
     def __init__(self) -> None:
         self._in_menus: dict[str, bool] = {}
-        self._with_canonicals_outside: set[tuple[Path, str]] = set()
+        """Each version that a menu names, and whether it is marked as the latest."""
+        self._with_canonicals_outside: set[_Folder] = set()
 
     def add(self, page: StoredPage) -> None:
         for number, is_latest in page.facts.versions:
-            # An old version's menu still calls that one the latest.
-            self._in_menus[number] = self._in_menus.get(number, is_latest)
-        path, canonical = path_with_version(page.url), page.facts.canonical
-        found = version_in(path)
-        if (
-            found
-            and canonical
-            and version_in(named := path_with_version(canonical)) != found
-            and named[-1:] == path[-1:]
-        ):
-            self._with_canonicals_outside.add(found)
+            # The shallowest page decides, since an old version's menu still calls that version the latest.
+            self._in_menus.setdefault(number, is_latest)
+        if not page.facts.canonical:
+            return
+        path = path_with_version(page.url)
+        if folder := version_in(path):
+            canonical = path_with_version(page.facts.canonical)
+            if version_in(canonical) != folder and canonical[-1:] == path[-1:]:
+                self._with_canonicals_outside.add(folder)
 
     def is_a_version(self, prefix: Path, name: str) -> bool:
         return name.removeprefix("v") in self._in_menus or (prefix, name) in self._with_canonicals_outside
@@ -83,31 +91,62 @@ class _Claims:
         return next((name for name in names if self._in_menus.get(name.removeprefix("v"))), "")
 
 
-def _other_versions(urls: Iterable[str], start: str, wanted: str | None, claims: _Claims) -> set[tuple[Path, str]]:
-    """The folder above each, and its name. Raises UsageError if there is no version called `wanted`."""
-    under: dict[tuple[Path, str], set[Path]] = defaultdict(set)
-    paths: set[int] = set()
-    for url in urls:
-        paths.add(hash(path := path_with_version(url)))
-        if found := version_in(path):
-            under[found].add(path[len(found[0]) + 1 :])
-    families: dict[Path, list[str]] = defaultdict(list)
-    for (prefix, name), pages in under.items():
-        families[prefix] += [name] if len(pages) >= _MIN_PAGES else []
-    if wanted and wanted not in (known := sorted({name for names in families.values() for name in names})):
-        remedy = f"give --docs-version one of {', '.join(known)}" if known else "leave out --docs-version"
-        raise UsageError(f"No pages are in a version called {wanted}; {remedy}.")
-    others = set()
-    for prefix, names in families.items():
-        first = start or claims.latest_of(names) or None
+class _VersionFolders:
+    """The folders that are named like versions. One is a version only if it mirrors another."""
+
+    def __init__(self, urls: Iterable[str], claims: _Claims) -> None:
+        self._claims = claims
+        self._paths: set[int] = set()
+        self._pages: dict[_Folder, set[Path]] = defaultdict(set)
+        """The paths below each folder."""
+        for url in urls:
+            path = path_with_version(url)
+            self._paths.add(hash(path))
+            if folder := version_in(path):
+                self._pages[folder].add(path[len(folder[0]) + 1 :])
+        self._names: dict[Path, list[str]] = defaultdict(list)
+        """The names of the folders that stand side by side below each path."""
+        for (prefix, name), pages in self._pages.items():
+            if len(pages) >= _FEWEST_PAGES_IN_A_VERSION:
+                self._names[prefix].append(name)
+
+    def other_versions(self, start: str, wanted: str | None) -> set[_Folder]:
+        """All but the main one. `start` is the start page's version, and `wanted` the user's choice."""
+        if wanted:
+            self._check_exists(wanted)
+        return {(prefix, name) for prefix in self._names for name in self._others_below(prefix, start, wanted)}
+
+    def _check_exists(self, wanted: str) -> None:
+        known = sorted({name for names in self._names.values() for name in names})
+        if wanted not in known:
+            remedy = f"give --docs-version one of {', '.join(known)}" if known else "leave out --docs-version"
+            raise UsageError(f"No pages are in a version called {wanted}; {remedy}.")
+
+    def _others_below(self, prefix: Path, start: str, wanted: str | None) -> list[str]:
+        """The main version is the most preferred one that others mirror. Returns those others; "" has no folder."""
+        names = self._names[prefix]
+        first = start or self._claims.latest_of(names) or None
         for main in sorted(["", *names], key=lambda name: preference(name, wanted, first)):
-            copies = [name for name in names if _mirrors(under, paths, prefix, name, main, claims)]
-            if main == wanted and _mirrors(under, paths, prefix, main, "", claims):
-                copies.append("")
-            if copies:
-                others |= {(prefix, name) for name in copies}
-                break
-    return others
+            others = [name for name in names if self._mirrors(prefix, name, main)]
+            if main == wanted and self._mirrors(prefix, main, ""):
+                others.append("")
+            if others:
+                return others
+        return []
+
+    def _mirrors(self, prefix: Path, name: str, main: str) -> bool:
+        """Whether half of the folder's pages stand at the same paths in the main one.
+
+        If a menu or a canonical calls it a version, a single page will do: the others may have been renamed since.
+        """
+        if name == main:
+            return False
+        main_folder = (*prefix, main) if main else prefix
+        pages = self._pages[prefix, name]
+        mirrored = sum(hash(main_folder + rest) in self._paths for rest in pages)
+        if mirrored == 0:
+            return False
+        return mirrored >= len(pages) / 2 or self._claims.is_a_version(prefix, name)
 
 
 def _language_of(page: StoredPage) -> str:
@@ -125,15 +164,3 @@ def _main_language(counts: Counter[str], start: str, wanted: str | None) -> str:
     if known and not near:
         raise UsageError(f"No page is in the language {wanted}; give --language one of {', '.join(sorted(known))}.")
     return wanted if wanted in near or not near else near[0]
-
-
-def _mirrors(
-    under: dict[tuple[Path, str], set[Path]], paths: set[int], prefix: Path, name: str, main: str, claims: _Claims
-) -> bool:
-    """A folder is a version if half of its pages stand at the same paths in the main one.
-
-    If a menu or a canonical says that it is one, a single page will do: the others may have been renamed since.
-    """
-    folder, pages = (*prefix, main) if main else prefix, under[prefix, name]
-    mirrored = sum(hash(folder + rest) in paths for rest in pages) if name != main else 0
-    return mirrored > 0 and (2 * mirrored >= len(pages) or claims.is_a_version(prefix, name))

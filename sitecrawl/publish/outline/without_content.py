@@ -1,4 +1,7 @@
-"""The pages in neither llms file: forms, and views of what other pages hold. A name only says where to look."""
+"""The pages in neither llms file: forms, and views of what other pages hold.
+
+A page's name never leaves it out. It only says which rule should look at the page's text.
+"""
 
 import re
 from collections.abc import Callable
@@ -34,12 +37,14 @@ _FORMS = re.compile(
     r"|(?:password|lost|forgot|reset)[-_]\w+"
 )
 _ARCHIVE = re.compile(r"[/?&]paged?[/=-]?\d+(?:/|\.html|/index\.html)?$|/\d{1,3}/$|/(?:tags?|authors?)/[^/?]")
-_TEASERS_IN_A_LIST = 3
+TEASERS_IN_A_LIST = 3
 _LETTERS_IN_A_TEASER = 300
 _WORDS_ON_A_FORM = 80
 _WORDS_IN_A_BOOK = 1000
 _LETTERS_IN_A_NOTE = 60
 _LETTERS_IN_A_LABEL = 30
+_LETTERS_IN_AN_EMPTY_RESULT = 120
+_MOSTLY_LINKS = 0.5
 _NEARLY_ALL = 0.9
 _NEXT_TO_NONE = 0.1
 _ENTRIES_CHECKED = 8
@@ -93,7 +98,7 @@ def all_in_one(it: Candidate) -> bool:
 
 def bare_form(it: Candidate) -> bool:
     """It is a form, with no text of its own besides."""
-    if not it.facts.has_form or it.facts.teasers or it.facts.link_share >= 0.5:
+    if not it.facts.has_form or it.facts.teasers or it.facts.link_share >= _MOSTLY_LINKS:
         return False
     if it.facts.words < _WORDS_ON_A_FORM and not it.facts.openings:
         return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
@@ -114,11 +119,11 @@ def empty_result(it: Candidate) -> bool:
     plain = it.own_text.plain_page_of(it.page) if "?" in it.page.url else None
     if plain is None:
         return False
-    if it.is_blank and plain.facts.teasers >= _TEASERS_IN_A_LIST:
+    if it.is_blank and plain.facts.teasers >= TEASERS_IN_A_LIST:
         return it.novelty.new < _LETTERS_IN_A_NOTE
     # With the list's own controls still around it, it is not blank.
     is_the_same_list = it.facts.has_form and it.facts.title == plain.facts.title and it.facts.words < plain.facts.words
-    return is_the_same_list and not turns_a_page(it.page.url) and it.novelty.new < 2 * _LETTERS_IN_A_NOTE
+    return is_the_same_list and not turns_a_page(it.page.url) and it.novelty.new < _LETTERS_IN_AN_EMPTY_RESULT
 
 
 def view_of_other_pages(it: Candidate) -> bool:
@@ -130,17 +135,17 @@ def view_of_other_pages(it: Candidate) -> bool:
 
 def archive_of_teasers(it: Candidate) -> bool:
     """It is named like a later page or a tag's, and has only headlines of published pages, with short summaries."""
-    if it.facts.teasers < _TEASERS_IN_A_LIST or not _ARCHIVE.search(it.page.url) or _has_an_introduction(it):
+    if it.facts.teasers < TEASERS_IN_A_LIST or not _ARCHIVE.search(it.page.url) or _has_an_introduction(it):
         return False
     headlines = len(it.own_text.headlines_of(it.page))
     return headlines >= it.facts.teasers and it.novelty.total <= headlines * _LETTERS_IN_A_TEASER
 
 
 def _has_text_of_its_own(it: Candidate) -> bool:
-    """Beside a few short teasers, even a count of the results is a large share."""
+    """A label such as "12 results" does not count, though beside a few short teasers it is a large share."""
     if _continues_a_text(it):
         return True
-    is_only_a_label = it.facts.teasers >= _TEASERS_IN_A_LIST and it.novelty.new < _LETTERS_IN_A_LABEL
+    is_only_a_label = it.facts.teasers >= TEASERS_IN_A_LIST and it.novelty.new < _LETTERS_IN_A_LABEL
     return it.novelty.is_new and not is_only_a_label
 
 
@@ -157,16 +162,21 @@ def _has_an_introduction(it: Candidate) -> bool:
 
 def _is_a_table_of_contents(it: Candidate, seen: set[str]) -> bool:
     """It is the parent of pages with content, and so a part of the site's structure. A feed of posts is not."""
-    if "?" in it.page.url or (it.name in ("contents", "toc") and len(it.facts.contents) > _LINES_IN_AN_INDEX):
+    is_the_whole_sites_index = it.name in ("contents", "toc") and len(it.facts.contents) > _LINES_IN_AN_INDEX
+    if "?" in it.page.url or is_the_whole_sites_index:
         return False
     for entry in islice(it.own_text.listed_by(it.page), _ENTRIES_CHECKED):
         if entry.url in seen or entry.facts.kind == PageKind.ARTICLE or not _is_the_parent(it.page, entry):
             continue
         seen.add(entry.url)
         child = Candidate(entry, it.run, it.own_text)
-        if (child.novelty.is_new and child.facts.teasers < _TEASERS_IN_A_LIST) or _is_a_table_of_contents(child, seen):
+        if _is_content(child) or _is_a_table_of_contents(child, seen):
             return True
     return False
+
+
+def _is_content(it: Candidate) -> bool:
+    return it.novelty.is_new and it.facts.teasers < TEASERS_IN_A_LIST
 
 
 def _is_the_parent(page: StoredPage, entry: StoredPage) -> bool:

@@ -1,1 +1,1 @@
-"""The ways in which a site shows its structure. Each is read into a Signal, and `tree` weighs them."""
+"""The signals by which a site shows its structure. Each is read into a Grouping, and `tree` weighs those."""

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from urllib.parse import parse_qs
 
-from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.labels import as_name, readable, resemble
-from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.publish.paths import shared_start
 from sitecrawl.rules.dates import date_in_path
 from sitecrawl.rules.versions import version_in
@@ -22,58 +22,91 @@ _WEIGHT = 0.45
 _INDEX_PAGES = ("readme", "package-summary")
 _DOMAINS = ("org", "com", "net", "io")
 _NAMESPACE = re.compile(r"\w+:\w")
+_FIRST_CHAPTERS = ("overview", "intro", "getting started", "about", "readme", "install", "quickstart", "quick start")
+_LONGEST_ABBREVIATION = 3
+_MOST_PAGES = 0.8
 
 
-class Folders(Signal):
+class Folders(Grouping):
     """Groups pages by folder. A wiki's namespace counts as one, and a date does not."""
 
     def __init__(self, hints: StructureHints) -> None:
         super().__init__("folders", _WEIGHT)
         self._site = site_of(hints.home.url)
-        self._top: Path = ()
-        paths = (self._segments(entry.url) for entry in hints.entries if site_of(entry.url) == self._site)
-        first, second = next(paths), next(paths, None)
-        self._top = tuple(first[:-1] if second is None else shared_start(chain([first, second], paths)))
+        self._top = self._shared_folder(hints.entries)
         self._groups: dict[Path, Group] = {}
         for entry in hints.entries:
             self.places[entry] = self._group(self.path_of(entry)[:-1])
-        self._hide_passages()
-        # A post with only its attachment pages below it heads no folder.
-        filled = self.sizes(entry for entry in hints.entries if entry.role is Role.CONTENT)
-        for entry in hints.entries[1:] if self._groups else ():
-            path = self.path_of(entry)
-            group = self._groups.get(path[:-1] if path and path[-1].lower() in _INDEX_PAGES else path)
-            if group and filled[group] and group.name and not group.head and "?" not in entry.url:
-                self.places[entry], group.head = group, entry
-                # The first page of a guide may stand at the guide's address, and does not name it.
-                is_telling = (entry in hints.contents or len(group.name) <= 3) and _is_specific(entry.title)
-                if resemble(entry.title, group.name) or (is_telling and not group.name.isupper()):
-                    group.name = as_name(entry.title) or group.name
+        if self._groups:
+            self._unname_passages()
+            self._find_heads(hints)
 
     def path_of(self, entry: Entry) -> Path:
-        """Below the folder that all pages share."""
+        """Its path below the folder that all pages share."""
         return tuple(self._segments(entry.url)[len(self._top) :])
 
-    def holding(self, pages: Collection[Entry], share: float = 1) -> Group | None:
-        """The deepest folder that holds that share of `pages`."""
-        counts = self.sizes(pages)
-        held = [folder for folder, count in counts.items() if count >= share * len(pages)]
-        return max(held, key=lambda folder: len(list(folder.lineage())), default=None)
+    def around(self, page: Entry) -> Iterator[Group]:
+        """The folders that hold the page, innermost first."""
+        return lineage_of(self.places[page])
+
+    def top_folder_of(self, page: Entry) -> Group | None:
+        folder = self.places[page]
+        return folder.outermost if folder else None
+
+    def folder_headed_by(self, page: Entry) -> Group | None:
+        """The folder that the page is the index page of, if any."""
+        folder = self.places[page]
+        return folder if folder and folder.head is page else None
+
+    def holding_most(self, pages: Collection[Entry]) -> Group | None:
+        """The deepest folder that holds most of `pages`."""
+        folders = [folder for folder, size in self.sizes(pages).items() if size >= _MOST_PAGES * len(pages)]
+        return max(folders, key=lambda folder: folder.depth, default=None)
 
     def sizes(self, pages: Iterable[Entry]) -> Counter[Group]:
         """How many of `pages` each folder holds, at any depth."""
-        counts = Counter[Group]()
+        sizes = Counter[Group]()
         for inner, count in Counter(map(self.places.get, pages)).items():
-            counts.update(dict.fromkeys(inner.lineage(), count) if inner else {})
-        return counts
+            for folder in lineage_of(inner):
+                sizes[folder] += count
+        return sizes
 
-    def _hide_passages(self) -> None:
-        """A version's folder names no group, and nor do those in org/acme/, which only lead to the next."""
-        with_pages, inner = set(self.places.values()), Counter(group.parent for group in self._groups.values())
+    def _shared_folder(self, entries: list[Entry]) -> Path:
+        paths = (self._segments(entry.url) for entry in entries if site_of(entry.url) == self._site)
+        first, second = next(paths), next(paths, None)
+        if second is None:
+            return tuple(first[:-1])
+        return tuple(shared_start(chain([first, second], paths)))
+
+    def _unname_passages(self) -> None:
+        """A folder that only leads to the next, as in org/acme/, makes no group. Nor does that of an only version."""
+        with_pages = set(self.places.values())
+        subfolders = Counter(group.parent for group in self._groups.values())
         for path, group in self._groups.items():
-            is_a_passage = group not in with_pages and inner[group] == 1 and (group.parent or path[0] in _DOMAINS)
-            if is_a_passage or (inner[group.parent] == 1 and version_in(path[-1:])):
+            only_leads_on = group not in with_pages and subfolders[group] == 1
+            is_a_passage = only_leads_on and (group.parent or path[0] in _DOMAINS)
+            is_the_only_version = subfolders[group.parent] == 1 and version_in(path[-1:])
+            if is_a_passage or is_the_only_version:
                 group.name = ""
+
+    def _find_heads(self, hints: StructureHints) -> None:
+        """The page at a folder's address becomes its head, and may give it a better name."""
+        # A post with only its attachment pages below it heads no folder.
+        with_content = self.sizes(entry for entry in hints.entries if entry.role is Role.CONTENT)
+        for entry in hints.entries[1:]:
+            folder = self._folder_at(entry)
+            if folder is None or folder.head or not folder.name or not with_content[folder]:
+                continue
+            self.places[entry], folder.head = folder, entry
+            if _title_names_the_folder(entry.title, folder.name, lists_pages=entry in hints.contents):
+                folder.name = as_name(entry.title) or folder.name
+
+    def _folder_at(self, entry: Entry) -> Group | None:
+        if "?" in entry.url:
+            return None
+        path = self.path_of(entry)
+        is_an_index_page = bool(path) and path[-1].lower() in _INDEX_PAGES
+        return self._groups.get(path[:-1] if is_an_index_page else path)
 
     def _segments(self, url: str) -> list[str]:
         """Another host counts as a top-level folder."""
@@ -94,5 +127,10 @@ class Folders(Signal):
         return self._groups.get(path)
 
 
-def _is_specific(title: str) -> bool:
-    return not re.match(r"(?i)overview|intro|getting started|about|readme|install|quick ?start", title)
+def _title_names_the_folder(title: str, folder: str, *, lists_pages: bool) -> bool:
+    """The page at a guide's address may be its first chapter, whose title does not name the guide."""
+    if resemble(title, folder):
+        return True
+    if folder.isupper() or title.lower().startswith(_FIRST_CHAPTERS):
+        return False
+    return lists_pages or len(folder) <= _LONGEST_ABBREVIATION

@@ -1,6 +1,7 @@
 """Pages that list other pages, perhaps under headings."""
 
-from collections.abc import Container
+from collections import deque
+from collections.abc import Container, Iterable
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry, Group
@@ -8,91 +9,124 @@ from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import is_a_widget
 from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.signal import Line, Signal, lines_of
+from sitecrawl.publish.outline.signals.grouping import Grouping
+from sitecrawl.publish.outline.signals.menus import Line, lines_of
 
-_SHARE_ON_AN_INDEX = 0.3
+_SHARE_OF_THE_SITE_ON_ITS_INDEX = 0.3
+_BONUS_FOR_HEADINGS = 1.5
+
+_Listed = dict[Entry, Line]
+"""The pages that an index lists, each with its line there."""
 
 
-class IndexPages(Signal):
+class IndexPages(Grouping):
     """A page belongs to the index that is nearest to it by folder, then nearest to the top, then the fullest.
 
-    Many pages list others. One counts as an index only if it stands for a folder, or if the start page, an index
-    or the first of some breadcrumbs leads to it.
+    Many pages list others. One counts as an index only if it heads a folder, if it is the first step of a page's
+    breadcrumbs, or if the start page or another index links to it.
     """
 
     def __init__(self, hints: StructureHints, folders: Folders, linked_from_home: Container[Entry]) -> None:
         super().__init__("index-pages", weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
-        listed = {owner: self._listed_by(owner, menu) for owner, menu in hints.contents.items()}
-        # A start page that lists only a few pages shows them off, and is not their index.
-        if len(listed.get(hints.home, ())) < _SHARE_ON_AN_INDEX * len(hints.entries):
+        listed = {index: self._listed_by(index, menu) for index, menu in hints.contents.items()}
+        # A start page that lists only a few pages features them, and is not their index.
+        if len(listed.get(hints.home, ())) < _SHARE_OF_THE_SITE_ON_ITS_INDEX * len(hints.entries):
             listed.pop(hints.home, None)
-        in_trails = set(map(hints.find, {url for _, trail in hints.trails for _, url in trail[:1]}))
-        steps = {
-            owner: int(owner is not hints.home)
-            for owner in listed
-            if owner is hints.home or owner in linked_from_home or owner in in_trails or self._is_a_head(owner)
-        }
-        for owner in (reached := list(steps)):
-            for page in (page for page in listed[owner] if page in listed and page not in steps):
-                steps[page] = steps[owner] + 1
-                reached.append(page)
-        placed_by: dict[Entry, list[Entry]] = {}
-        for owner in sorted(steps, key=lambda owner: self._strength(owner, steps[owner], listed[owner]), reverse=True):
-            unplaced = [page for page in listed[owner] if not self.has_placed(page)]
-            if owner is hints.home or self._is_a_head(owner) or len(unplaced) > max(1, len(listed[owner]) / 2):
-                self._place(owner, listed[owner])
-                placed_by[owner] = unplaced
-        self.order = [page for owner in steps for page in placed_by.get(owner, ())]
+        steps = _steps_from_home(self._first_indexes(listed, linked_from_home), listed, hints.home)
+        placed_by = self._place_all(listed, steps)
+        self.order = [page for index in steps for page in placed_by.get(index, ())]
 
-    def _listed_by(self, owner: Entry, menu: Menu) -> dict[Entry, Line]:
-        """Those in its own folder. api/modules.html may list all of api/, though there is an api/modules/ too."""
-        folder = self._folders.places[owner]
-        own = self._listed_in(folder, owner, menu)
-        is_beside_it = folder and folder.head is owner and folder.parent and not owner.url.endswith(("/", "index.html"))
-        wider = self._listed_in(folder.parent, owner, menu) if folder and is_beside_it else own
-        return wider if len(wider) > 2 * len(own) else own
+    def _listed_by(self, index: Entry, menu: Menu) -> _Listed:
+        """The pages of its own folder. But api/modules.html may list all of api/, though it heads api/modules/."""
+        own = self._listed_in(self._folders.places[index], index, menu)
+        folder = self._folders.folder_headed_by(index)
+        if folder is None or folder.parent is None or index.url.endswith(("/", "index.html")):
+            return own
+        wider = self._listed_in(folder.parent, index, menu)
+        return wider if len(own) < len(wider) / 2 else own
 
-    def _listed_in(self, folder: Group | None, owner: Entry, menu: Menu) -> dict[Entry, Line]:
-        """Posts count only under a heading, since any list may show the latest."""
-        pages: dict[Entry, Line] = {}
+    def _listed_in(self, folder: Group | None, index: Entry, menu: Menu) -> _Listed:
+        home = self._hints.home
+        pages: _Listed = {}
         for line in lines_of(menu):
             page = self._hints.find(line.url)
-            if page is None or page in (owner, self._hints.home) or any(is_a_widget(up.label) for up in line.above):
+            if page is None or page in (index, home) or not _gives_a_place(line, page):
                 continue
-            its_folder = self._folders.places[page]
-            is_inside = owner is self._hints.home or folder is None or (its_folder and folder in its_folder.lineage())
-            if is_inside and (page.rank is not Rank.POST or (line.above and not line.above[-1].url)):
+            if index is home or folder is None or folder in self._folders.around(page):
                 pages.setdefault(page, line)
         return pages
 
-    def _strength(self, owner: Entry, steps: int, pages: dict[Entry, Line]) -> tuple[int, int, float]:
-        folder = self._folders.places[owner]
+    def _first_indexes(self, candidates: Iterable[Entry], linked_from_home: Container[Entry]) -> list[Entry]:
+        """Those that count as indexes without a link from another index."""
+        hints = self._hints
+        first_crumbs = set(map(hints.find, {url for _, trail in hints.trails for _, url in trail[:1]}))
+        return [
+            page for page in candidates if page in linked_from_home or page in first_crumbs or self._is_a_head(page)
+        ]
+
+    def _is_a_head(self, page: Entry) -> bool:
+        """Whether it stands for the whole site or for a folder."""
+        return page is self._hints.home or self._folders.folder_headed_by(page) is not None
+
+    def _place_all(self, listed: dict[Entry, _Listed], steps: dict[Entry, int]) -> dict[Entry, list[Entry]]:
+        """Lets each index, the strongest first, place the pages that are left. Returns those that each placed."""
+        placed_by = {}
+        for index in sorted(steps, key=lambda index: self._strength(index, steps[index], listed[index]), reverse=True):
+            unplaced = [page for page in listed[index] if not self.has_placed(page)]
+            is_mostly_new = len(unplaced) > max(1, len(listed[index]) / 2)
+            if is_mostly_new or self._is_a_head(index):
+                self._place(index, listed[index])
+                placed_by[index] = unplaced
+        return placed_by
+
+    def _strength(self, index: Entry, steps: int, pages: _Listed) -> tuple[int, int, float]:
+        folder = self._folders.places[index]
         headings = {line.above[-1].position for line in pages.values() if line.above}
-        return len(list(folder.lineage())) if folder else 0, -steps, len(pages) * (1.5 if len(headings) > 1 else 1)
+        fullness = len(pages) * (_BONUS_FOR_HEADINGS if len(headings) > 1 else 1)
+        return folder.depth if folder else 0, -steps, fullness
 
-    def _is_a_head(self, owner: Entry) -> bool:
-        folder = self._folders.places[owner]
-        return folder is not None and folder.head is owner
-
-    def _place(self, owner: Entry, pages: dict[Entry, Line]) -> None:
-        folder = self._folders.places[owner]
-        label = folder.name if folder and folder.head is owner else ""
-        top = None if owner is self._hints.home or owner.role is Role.LISTING else self.headed_by(owner, label)
+    def _place(self, index: Entry, pages: _Listed) -> None:
+        top = None
+        if index is not self._hints.home and index.role is not Role.LISTING:
+            folder = self._folders.folder_headed_by(index)
+            top = self.headed_by(index, folder.name if folder else "")
         for page in pages:
             if not self.has_placed(page):
                 self.put(page, self._group_for(page, top, pages))
 
-    def _is_in_a_subfolder(self, head: Entry, page: Entry) -> bool:
-        """Such a page heads none in the folder above, though its link may come before their list."""
-        own, theirs = (self._folders.path_of(each)[:-1] for each in (head, page))
-        return len(own) > len(theirs) and own[: len(theirs)] == theirs and not self._is_a_head(head)
-
-    def _group_for(self, page: Entry, top: Group | None, pages: dict[Entry, Line]) -> Group | None:
+    def _group_for(self, page: Entry, top: Group | None, pages: _Listed) -> Group | None:
+        """The group that the lines above the page's own make, below `top`."""
         group = top
         for above in pages[page].above:
             head = self._hints.find(above.url)
             if head and self._is_in_a_subfolder(head, page):
                 continue
-            group = self.headed_by(head, above.label) if head and head in pages else self.named(above.label, group)
+            group = self.headed_by(head, above.label) if head and head in pages else self.for_label(above.label, group)
         return group
+
+    def _is_in_a_subfolder(self, head: Entry, page: Entry) -> bool:
+        """A page in a subfolder does not head those in the folder above, though its link may come before their list."""
+        own, theirs = self._folders.path_of(head)[:-1], self._folders.path_of(page)[:-1]
+        return len(own) > len(theirs) and own[: len(theirs)] == theirs and not self._folders.folder_headed_by(head)
+
+
+def _gives_a_place(line: Line, page: Entry) -> bool:
+    """Not in a widget. A post must stand under a heading too, since any list may show the latest posts."""
+    if any(is_a_widget(above.label) for above in line.above):
+        return False
+    is_under_a_heading = bool(line.above) and not line.above[-1].url
+    return page.rank is not Rank.POST or is_under_a_heading
+
+
+def _steps_from_home(first: list[Entry], listed: dict[Entry, _Listed], home: Entry) -> dict[Entry, int]:
+    """The `first` indexes and all that they lead to, breadth first, each with its distance from the start page."""
+    steps = {index: 0 if index is home else 1 for index in first}
+    queue = deque(first)
+    while queue:
+        index = queue.popleft()
+        for page in listed[index]:
+            if page in listed and page not in steps:
+                steps[page] = steps[index] + 1
+                queue.append(page)
+    return steps

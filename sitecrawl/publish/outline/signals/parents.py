@@ -2,20 +2,21 @@
 
 from sitecrawl.publish.outline.entry import Group
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.web.urls import is_above
 
 
-def up_links(hints: StructureHints) -> Signal:
-    signal = Signal("up-links", weight=1.05)
+def up_links(hints: StructureHints) -> Grouping:
+    grouping = Grouping("up-links", weight=1.05)
     for number, url in hints.ups:
-        if number and (parent := hints.find(url)):
-            signal.put(hints.entries[number], None if parent is hints.home else signal.headed_by(parent))
-    return signal
+        page, parent = hints.entries[number], hints.find(url)
+        if parent and page is not hints.home:
+            grouping.put(page, None if parent is hints.home else grouping.headed_by(parent))
+    return grouping
 
 
-def breadcrumbs(hints: StructureHints) -> Signal:
-    signal = Signal("breadcrumbs", weight=0.9, least_share=0.2)
+def breadcrumbs(hints: StructureHints) -> Grouping:
+    grouping = Grouping("breadcrumbs", weight=0.9, least_share=0.2)
     for number, trail in hints.trails:
         entry = hints.entries[number]
         group: Group | None = None
@@ -24,9 +25,9 @@ def breadcrumbs(hints: StructureHints) -> Signal:
             if page is hints.home or (url and is_above(url, hints.home.url)):
                 group = None
             elif page and page is not entry:
-                signal.put(page, group)
-                group = signal.headed_by(page, label)
+                grouping.put(page, group)
+                group = grouping.headed_by(page, label)
             elif page is None:
-                group = signal.named(label, group)
-        signal.put(entry, group)
-    return signal
+                group = grouping.for_label(label, group)
+        grouping.put(entry, group)
+    return grouping

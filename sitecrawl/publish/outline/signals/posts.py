@@ -1,71 +1,98 @@
 """A blog's posts and their years; and the categories of posts, products and a wiki's articles."""
 
-import re
 from collections import Counter
 
 from sitecrawl.publish.outline.entry import Entry, Group
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.kinds import BLOG_FOLDER, Rank
+from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.outline.labels import readable
-from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.signal import Signal
+from sitecrawl.publish.outline.signals.folders import Folders, Path
+from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.rules.dates import date_in_path
 
-_NO_CATEGORY = re.compile(r"uncategori[sz]ed|default|all|[\W\d]*", re.IGNORECASE)
+_BLOG_FOLDERS = {"blog", "blogs", "news", "post", "posts", "journal", "announcements"}
+_DEFAULT_CATEGORIES = {"uncategorized", "uncategorised", "default", "all"}
+_NEARLY_ALL = 0.9
 
 
-def find_posts(hints: StructureHints, folders: Folders, in_sidebars: Signal) -> dict[Entry, str]:
-    """Marks the posts, and returns the date of each, which may be empty.
-
-    Manuals mark their pages as articles too. Those that a sidebar lists, like most in their folder, are no posts.
-    """
+def find_posts(hints: StructureHints, folders: Folders, sidebars: Grouping) -> dict[Entry, str]:
+    """Sets the rank of the posts, and returns the date of each, which may be empty."""
     dates = {hints.entries[number]: date for number, date, _ in hints.dates}
-    articles = {hints.entries[number] for number, _, is_article in hints.dates if is_article}
-    in_all = Counter(_top_folder(page, folders) for page in articles)
-    listed = Counter(_top_folder(page, folders) for page in articles if page in in_sidebars.places)
+    articles = _articles_outside_manuals(hints, folders, sidebars)
     posts = {}
     for page in hints.entries[1:]:
-        date, folder = date_in_path(page.url), _top_folder(page, folders)
-        in_path = "-".join(filter(str.isdigit, date.parts)) if date and date.names_a_page else ""
-        is_in_a_blog = any(map(BLOG_FOLDER.fullmatch, folders.path_of(page)[:-1]))
-        if in_path or is_in_a_blog or (page in articles and 2 * listed[folder] < in_all[folder]):
+        in_path = _date_before_the_slug(page.url)
+        if in_path or page in articles or any(map(_names_a_blog, folders.path_of(page)[:-1])):
             page.rank = Rank.POST
             posts[page] = dates.get(page) or in_path
     return posts
+
+
+def _articles_outside_manuals(hints: StructureHints, folders: Folders, sidebars: Grouping) -> set[Entry]:
+    """Manuals mark their pages as articles too. A folder is a manual if sidebars list half of its articles."""
+    articles = {hints.entries[number] for number, _, is_an_article in hints.dates if is_an_article}
+    in_all = Counter(map(folders.top_folder_of, articles))
+    listed = Counter(folders.top_folder_of(page) for page in articles if page in sidebars.places)
+    manuals = {folder for folder, count in listed.items() if count >= in_all[folder] / 2}
+    return {page for page in articles if folders.top_folder_of(page) not in manuals}
+
+
+def _date_before_the_slug(url: str) -> str:
+    date = date_in_path(url)
+    return "-".join(filter(str.isdigit, date.parts)) if date and date.names_a_page else ""
+
+
+def _names_a_blog(folder: str) -> bool:
+    return folder.lower() in _BLOG_FOLDERS
 
 
 def group_by_year(posts: dict[Entry, str], folders: Folders) -> None:
     """Adds the years to `folders`, and a folder for posts that are in none."""
     for page, date in posts.items():
         folder = folders.places[page] or folders.named("Blog", None)
-        if folder and folder.head is not page:
-            for group in folder.lineage():
-                # Even a blog's only post is set apart from the other pages.
-                group.may_be_small |= BLOG_FOLDER.fullmatch(group.name) is not None
-            folders.places[page] = folders.named(date[:4], folder)
+        if folder.head is page:
+            continue
+        for group in folder.lineage():
+            # Even a blog's only post is set apart from the other pages.
+            group.may_be_small |= _names_a_blog(group.name)
+        folders.places[page] = folders.for_label(date[: len("YYYY")], folder)
 
 
-def categories(hints: StructureHints, folders: Folders) -> Signal:
-    """Of a page's categories the largest counts, unless nearly all pages have it."""
-    signal = Signal("categories", weight=0.95, least_share=0.5)
+def categories(hints: StructureHints, folders: Folders) -> Grouping:
+    """Puts each page in the largest of its categories."""
+    grouping = Grouping("categories", weight=0.95, least_share=0.5)
+    sizes = _sizes_of_telling_categories(hints)
+    for number, names in hints.categories:
+        page = hints.entries[number]
+        path = folders.path_of(page)
+        usable = [name for name in names if name in sizes and not _is_the_top_folder(name, path)]
+        if usable and page is not hints.home:
+            name = max(usable, key=sizes.__getitem__)
+            grouping.put(page, _category_for(page, name, grouping, folders))
+    for blog in {group.parent for group in grouping.places.values() if group}:
+        grouping.keep_small_groups(grouping.places, blog)
+    return grouping
+
+
+def _category_for(page: Entry, name: str, grouping: Grouping, folders: Folders) -> Group:
+    """A post's category stands under its blog's folder."""
+    blog = folders.top_folder_of(page) if page.rank is Rank.POST else None
+    return grouping.named(readable(name) if name.islower() else name, blog)
+
+
+def _sizes_of_telling_categories(hints: StructureHints) -> dict[str, int]:
+    """Less the placeholders, and those that nearly all pages have."""
     sizes, pages = Counter[str](), 0
     for _, names in hints.categories:
         sizes.update(names)
         pages += 1
-    for number, names in hints.categories:
-        page = hints.entries[number]
-        own_folders = {readable(segment).lower() for segment in folders.path_of(page)[:1]}
-        usable = [name for name in names if not _NO_CATEGORY.fullmatch(name) and sizes[name] < 0.9 * pages]
-        if number and (
-            usable := [name for name in usable if readable(name).lower() not in own_folders or not name.islower()]
-        ):
-            name = max(usable, key=sizes.__getitem__)
-            blog = _top_folder(page, folders) if page.rank is Rank.POST else None
-            signal.put(page, signal.called(readable(name) if name.islower() else name, blog))
-    for blog in {group.parent for group in signal.places.values() if group}:
-        signal.keep_small_groups(signal.places, blog)
-    return signal
+    return {name: size for name, size in sizes.items() if size < _NEARLY_ALL * pages and not _is_a_placeholder(name)}
 
 
-def _top_folder(page: Entry, folders: Folders) -> Group | None:
-    return [*inner.lineage()][-1] if (inner := folders.places[page]) else None
+def _is_a_placeholder(category: str) -> bool:
+    return category.lower() in _DEFAULT_CATEGORIES or not any(map(str.isalpha, category))
+
+
+def _is_the_top_folder(category: str, path: Path) -> bool:
+    """Some generators give a page's top folder, such as "posts", as its category."""
+    return bool(path) and category.islower() and readable(category).lower() == readable(path[0]).lower()
