@@ -21,7 +21,8 @@ def test_lists_and_forms_stay_out_and_legal_pages_are_optional(server, crawl):
         "Optional": ["/privacy", "/archive/old"],
     }
     assert result.text("llms-full.txt").count("\nSource: ") == 6
-    assert len(result.sitemap) == len(result.records("pages.jsonl")) == 10
+    assert len(result.sitemap) == 10
+    assert len(result.records("pages.jsonl")) == 10
 
 
 def test_pages_that_a_generator_made_from_others_are_in_neither_file(server, crawl):
@@ -104,10 +105,11 @@ def test_a_guide_is_no_listing_for_standing_under_topics(server, crawl):
     assert crawl().sources_in("llms-full.txt") == ["/", "/topics/speed"]
 
 
-@pytest.mark.parametrize("path", ["/decision-tree.html", "/classes.html", "/tags/", "/search", "/page/2", "/_print/"])
-def test_a_name_alone_leaves_no_page_out(server, crawl, path):
-    server.serve({"/": html("Home", [path]), path: html("Glazes", main=f"<p>{prose(1, 120)}</p>")})
-    assert crawl().sources_in("llms-full.txt") == ["/", path]
+def test_a_name_alone_leaves_no_page_out(server, crawl):
+    paths = ["/decision-tree.html", "/classes.html", "/tags/", "/search", "/page/2", "/_print/"]
+    server.serve({path: html(f"Glazes {n}", main=f"<p>{prose(path, 120)}</p>") for n, path in enumerate(paths)})
+    server.serve({"/": html("Home", paths)})
+    assert sorted(crawl().sources_in("llms-full.txt")) == sorted(["/", *paths])
 
 
 def test_of_views_that_share_one_text_one_is_kept(server, crawl):

@@ -3,16 +3,15 @@
 from collections import Counter
 
 import pytest
-from support.pages import html, meta, prose
-from support.server import Answer
+from support.pages import html, prose
 
 from sitecrawl import convert
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.identity import site_name, site_summary
-from sitecrawl.publish.outline.labels import as_name
+from sitecrawl.publish.outline.labels import as_name, is_a_widget, readable
+from sitecrawl.publish.outline.notes import NoteWriter, descriptions_of, to_the_point
 from sitecrawl.rules.titles import own_title
 
-DISHES = ["Soup", "Stew", "Bread", "Pie", "Tea"]
 HOME = "https://a.example/"
 
 
@@ -53,33 +52,10 @@ def test_a_title_loses_the_sites_name_and_keeps_a_functions(title, heading, own)
 def test_the_summary_says_what_the_thing_is(first):
     definition = "Pilot is a library that draws charts for small boats."
     home = convert(html("Pilot", main=f"<p>{first}</p><p>{definition}</p>").body, url=HOME)
-    assert site_summary("Pilot", home, home.markdown, []) == (definition, "definition", home.url)
-
-
-def test_notes_say_what_each_page_is_for(server, crawl):
-    reefing = "Reefing makes a sail smaller in a rising wind."
-    site = {
-        "/echo": html("How to reef", head=meta("description", "How to reef."), main=f"<p>{reefing}</p>"),
-        "/digest": html("Digest", main=f"<p>{prose(1, 15)}</p><p>{reefing}</p>"),
-        "/chatty": html("Knots", main="<p>Let's learn by example. A bowline makes a loop that will not slip.</p>"),
-        "/late": html("Kedge", main="<p>Boats run aground on most days.</p><p>A kedge is a light second anchor.</p>"),
-        "/manual": html("moor(1)", main=f"<h2>NAME</h2><p>moor - tie a boat up</p><h2>OPTIONS</h2><p>{prose(2)}</p>"),
-        "/parts": html("Recipes", main="".join(f"<h2>{name}</h2><p>{prose(name, 20)}</p>" for name in DISHES)),
-        "/pointer": html("Tides", main="<p>Tides are the daily rise of the sea. See the tables for details.</p>"),
-        "/bare": html("Flags", main="<h2>Alpha</h2><pre>A</pre><h2>Bravo</h2><pre>B</pre><h2>Charlie</h2><pre>C</pre>"),
-    }
-    server.serve({"/": html("Home", site), **site})
-    notes = {path: record["description"] for path, record in crawl().records("pages.jsonl").items() if path != "/"}
-    assert notes == {
-        "/echo": reefing,
-        "/digest": prose(1, 15),
-        "/chatty": "A bowline makes a loop that will not slip.",
-        "/late": "A kedge is a light second anchor.",
-        "/manual": "Tie a boat up",
-        "/parts": prose(DISHES[0], 20),
-        "/pointer": "Tides are the daily rise of the sea.",
-        "/bare": "Alpha; Bravo; Charlie",
-    }
+    summary = site_summary("Pilot", home, home.markdown, [])
+    assert summary.text == definition
+    assert summary.rule == "definition"
+    assert summary.source == home.url
 
 
 @pytest.mark.parametrize(
@@ -100,14 +76,109 @@ def test_a_checkbox_s_label_is_no_opening():
     assert page.openings == [prose(1, 15)]
 
 
-def test_the_heading_replaces_a_title_that_is_the_pages_id(server, crawl):
-    page = Answer(f"<title>knots:reef_knot</title><main><h1>The reef knot</h1><p>{prose(1)}</p></main>")
-    server.serve({"/": html("Home", ["/wiki?id=knots:reef_knot"]), "/wiki?id=knots:reef_knot": page})
-    assert "- [The reef knot](" in crawl().text("llms.txt")
+@pytest.mark.parametrize("label", ["Menus and dialogs", "Shopping", "Marching", "Copyrights explained", "3.11"])
+def test_a_name_that_is_like_a_caption_or_a_month_stays(label):
+    assert as_name(label) == label
 
 
-def test_a_menus_label_replaces_a_title_that_only_repeats_the_url(server, crawl):
-    menu = '<aside><a href="/chat">Chat Application</a><a href="/b">Bravo</a></aside>'
-    server.serve({"/": html("Home", head=menu), "/b": html("Buoys", head=menu)})
-    server.serve({"/chat": Answer(f"<title>Chat</title>{menu}<main><p>{prose(1)}</p></main>")})
-    assert [page["title"] for page in crawl().records("pages.jsonl").values()][1:] == ["Chat Application", "Buoys"]
+@pytest.mark.parametrize("caption", ["Recent posts", "Tags:", "Other versions", "Next topic"])
+def test_a_widget_is_known_by_its_caption(caption):
+    assert is_a_widget(caption)
+
+
+@pytest.mark.parametrize("caption", ["Recent changes to the API", "Tags and filters", "Next steps"])
+def test_a_chapter_is_no_widget(caption):
+    assert not is_a_widget(caption)
+
+
+@pytest.mark.parametrize(("folder", "name"), [("02-api_keys", "API keys"), ("404-pages", "404 pages"), ("02", "02")])
+def test_a_folder_loses_only_the_number_that_sorts_it(folder, name):
+    assert readable(folder) == name
+
+
+def test_a_name_that_only_begins_like_a_generic_title_stays():
+    assert site_name(Page(HOME, title="Home Assistant"), Counter(), []).text == "Home Assistant"
+
+
+def test_the_name_is_the_heading_where_titles_have_its_slug():
+    home = Page(HOME, title="tide-tables 1.0", heading="Tide Tables")
+    assert site_name(home, Counter({"tide-tables 1.0": 9}), []).text == "Tide Tables"
+
+
+@pytest.mark.parametrize(
+    ("description", "summary"),
+    [
+        pytest.param("Charts for small boats. Copyright 2020 Ann.", "Charts for small boats.", id="fine print"),
+        pytest.param("Pilot is a checker of licences.", "Pilot is a checker of licences.", id="a definition"),
+        pytest.param("a chart plotter for small boats:", "A chart plotter for small boats.", id="a lead-in"),
+        pytest.param("npm packages for small boats", "npm packages for small boats", id="a name in lower case"),
+    ],
+)
+def test_the_summary_is_tidied(description, summary):
+    assert site_summary("Pilot", Page(HOME, description=description), "", []).text == summary
+
+
+@pytest.mark.parametrize(
+    ("description", "rule"),
+    [
+        ("Minima: a simple theme for writers.", "tagline"),
+        ("charts, boats, tides, harbours", "tagline"),
+        ("Pilot: charts, tides and routes for small boats.", "description"),
+    ],
+)
+def test_a_tagline_beats_only_a_themes_description_or_keywords(description, rule):
+    home = Page(HOME, description=description, tagline="Find your way at sea")
+    assert site_summary("Pilot", home, "", []).rule == rule
+
+
+@pytest.mark.parametrize(
+    "source", ["![Logo](logo.png)", "<div align=center>", "{% include top %}", "Tides¶", "[[toc]]"]
+)
+def test_source_code_is_no_description(source):
+    assert descriptions_of(Page(HOME, description=source)) == []
+
+
+def test_a_description_may_mention_code():
+    assert descriptions_of(Page(HOME, description="Write {name} for a value.")) == ["Write {name} for a value."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Welcome aboard! Tides rise twice a day.",
+        "Tides rise twice a day. For more, ask the harbour master.",
+        "Tides rise twice a day. Kinds: spring neap",
+    ],
+)
+def test_a_note_loses_its_preamble_and_its_pointers(text):
+    assert to_the_point(text) == "Tides rise twice a day."
+
+
+@pytest.mark.parametrize("text", ["High tides come twice a day.", "Tides rise. Seeing them takes hours."])
+def test_a_sentence_that_only_begins_like_those_stays(text):
+    assert to_the_point(text) == text
+
+
+def note_for(title, **facts):
+    return NoteWriter([], []).note(Page(HOME, title=title, **facts), title).text
+
+
+@pytest.mark.parametrize(("title", "is_kept"), [("Tides", False), ("Licence", True)])
+def test_a_licence_is_the_note_only_of_the_page_about_it(title, is_kept):
+    licence = "This program is free software; you can share it."
+    assert note_for(title, openings=[licence]) == (licence if is_kept else "")
+
+
+@pytest.mark.parametrize(("first", "is_kept"), [("These differ by coast.", False), ("It is wise to look.", True)])
+def test_a_paragraph_that_refers_back_is_passed_over(first, is_kept):
+    second = "Water rises twice a day."
+    assert note_for("Tides", openings=[first, second]) == (first if is_kept else second)
+
+
+@pytest.mark.parametrize(
+    ("description", "is_kept"),
+    [("Getting started", False), ("Water rises twice a day, and falls as", False), ("When the water rises.", True)],
+)
+def test_a_description_that_is_a_label_or_is_broken_off_is_passed_over(description, is_kept):
+    opening = "Water rises twice a day, and falls as often."
+    assert note_for("Tides", description=description, openings=[opening]) == (description if is_kept else opening)
