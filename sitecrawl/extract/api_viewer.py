@@ -10,15 +10,21 @@ VIEWERS = (
 )
 NAMES_A_VIEWER = re.compile(r"swagger|redoc|api-?reference|apiDescription|loadSpec", re.IGNORECASE)
 
-_STARTS_A_VIEWER = re.compile(r"SwaggerUI(?:Bundle)?\(|Redoc\.init\(|createApiReference\(")
+_CALLS_THAT_START_A_VIEWER = ("SwaggerUI(", "SwaggerUIBundle(", "Redoc.init(", "createApiReference(")
 _STATES_A_VERSION = re.compile(r"""(?:openapi|swagger)\\?["']?\s*:\s*\\?["']?[23]""")
 
 
 def has_a_viewer(tree: Tree) -> bool:
+    if tree.css_first(VIEWERS):
+        return True
     scripts = tree.css("script:is(:not([type]), [type=module], [type*=javascript]):not([src])")
-    return bool(tree.css_first(VIEWERS)) or any(_STARTS_A_VIEWER.search(script.text()) for script in scripts)
+    return any(_starts_a_viewer(script.text()) for script in scripts)
+
+
+def _starts_a_viewer(code: str) -> bool:
+    return any(call in code for call in _CALLS_THAT_START_A_VIEWER)
 
 
 def may_be_a_description(text: str) -> bool:
-    """A quick test, before the text is parsed."""
+    """Whether it states an OpenAPI or Swagger version. That is much quicker to find out than to parse it."""
     return bool(_STATES_A_VERSION.search(text))

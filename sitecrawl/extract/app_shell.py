@@ -3,10 +3,13 @@
 import re
 from typing import NamedTuple, Self
 
+from selectolax.lexbor import LexborNode as Node
+
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
 
 _SCRIPTS = "script:not([type]), script:is([type=''], [type=module i], [type*=javascript i], [type*=babel i])"
+# The elements into which frameworks draw an app.
 _MOUNTS = (
     "app-root, redoc, [ng-app], div:is(#root, #__next, #__nuxt, #___gatsby, #svelte, #swagger-ui, #application, #app,"
     "[id$=-root], [id$=-app])"
@@ -34,24 +37,49 @@ class AppShell(NamedTuple):
     def of(cls, tree: Tree) -> Self:
         if not tree.css_first(_SCRIPTS):
             return cls(has_scripts=False, has_empty_mount=False, has_filled_landmark=False)
-        has_empty_mount = any(
-            (size := len(node.text().strip())) < _LONGEST_IN_A_MOUNT and not (size and node.css_first("h1, a, pre"))
-            for node in tree.css(_MOUNTS)
-        ) or any(not node.text().strip() for node in tree.css("main, [role=main]"))
         text = tree.css_first(":is(main, article, [role=main]) :is(p, li, pre, td)")
-        return cls(has_scripts=True, has_empty_mount=has_empty_mount, has_filled_landmark=text is not None)
+        return cls(has_scripts=True, has_empty_mount=_has_an_empty_mount(tree), has_filled_landmark=text is not None)
 
     def reason_to_render(self, page: Page) -> str:
+        """Empty if the page needs no browser."""
         if not self.has_scripts:
             return ""
         if not page.markdown:
             return "it has scripts and no main text"
-        if len(page.markdown) < _LONGEST_PLACEHOLDER:
-            text = _HEADINGS_AND_IMAGES.sub("", page.markdown).strip()
-            if _PLACEHOLDER.fullmatch(text or page.heading or "x") or (self.has_empty_mount and not text):
-                return "it has scripts, and its main text is a placeholder"
-        prose = page.words * (1 - page.link_share)
-        has_text = "```" in page.markdown or (page.openings and (page.heading or prose > _WORDS_IN_A_NOTICE))
-        if self.has_empty_mount and not (self.has_filled_landmark or has_text):
+        if self._shows_a_placeholder(page):
+            return "it has scripts, and its main text is a placeholder"
+        if self.has_empty_mount and not self.has_filled_landmark and not _has_code_or_prose(page):
             return "it has scripts, and only menus around an empty app"
         return ""
+
+    def _shows_a_placeholder(self, page: Page) -> bool:
+        if len(page.markdown) >= _LONGEST_PLACEHOLDER:
+            return False
+        text = _HEADINGS_AND_IMAGES.sub("", page.markdown).strip()
+        if self.has_empty_mount and not text:
+            return True
+        shown = text or page.heading
+        return bool(shown and _PLACEHOLDER.fullmatch(shown))
+
+
+def _has_an_empty_mount(tree: Tree) -> bool:
+    if any(map(_is_nearly_empty, tree.css(_MOUNTS))):
+        return True
+    return any(not main.text().strip() for main in tree.css("main, [role=main]"))
+
+
+def _is_nearly_empty(mount: Node) -> bool:
+    """It may hold a few words for the visitor who waits, but no heading, link or code."""
+    text = mount.text().strip()
+    if not text:
+        return True
+    return len(text) < _LONGEST_IN_A_MOUNT and not mount.css_first("h1, a, pre")
+
+
+def _has_code_or_prose(page: Page) -> bool:
+    if "```" in page.markdown:
+        return True
+    if not page.openings:
+        return False
+    unlinked_words = page.words * (1 - page.link_share)
+    return bool(page.heading) or unlinked_words > _WORDS_IN_A_NOTICE

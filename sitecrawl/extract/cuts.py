@@ -11,6 +11,7 @@ from sitecrawl.switches import is_on
 
 NO_TEXT = "script, style, template, noscript, svg, select, textarea"
 
+# Each dropped node is moved into an element with this tag, in the page's head.
 _BIN = "_dropped"
 _SHORTEST_PHRASE = 40
 _MAX_PHRASES = 60
@@ -19,7 +20,7 @@ _MAX_PHRASES = 60
 class Cut(Enum):
     """A rule that leaves text out, and what it takes that text for."""
 
-    # The user's word.
+    # The user's selectors.
     CONTENT_SELECTOR = "outside --content-selector"
     REMOVE_SELECTOR = "it matches --remove-selector"
 
@@ -86,7 +87,7 @@ def is_dropped(node: Node) -> bool:
 
 
 def rules_that_cut(head: Node) -> list[str]:
-    """The names of those that took any text."""
+    """The names of the rules that cut any text."""
     fired: set[Cut] = set()
     for cut, holder in _holders(head):
         if cut not in fired and holder.text(strip=True):
@@ -95,7 +96,7 @@ def rules_that_cut(head: Node) -> list[str]:
 
 
 def dropped_parts(head: Node) -> Iterator[tuple[Cut, list[str]]]:
-    """Each part that has text, as lines."""
+    """Each dropped part that has text: its rule and its lines."""
     for cut, holder in _holders(head):
         remove_all(holder, NO_TEXT)
         for block in holder.css(", ".join([*sorted(BLOCKS), "br"])):
@@ -122,6 +123,7 @@ def doubtful_phrases(head: Node) -> list[tuple[int, int]]:
         if cut in _DOUBTFUL:
             phrases += _long_runs(holder)
     longest = sorted(dict.fromkeys(phrases), key=len, reverse=True)
+    # The last phrase that is kept also counts the length of all those after it.
     sizes = [len(text) for text in longest[: _MAX_PHRASES - 1]]
     sizes.append(sum(map(len, longest[_MAX_PHRASES - 1 :])))
     return [(zlib.crc32(text.encode(errors="replace")), size) for text, size in zip(longest, sizes, strict=False)]

@@ -6,10 +6,12 @@ from sitecrawl.web.encodings import decode_markup
 
 MAX_PAGE_BYTES = 10 * 2**20
 MAX_FILE_BYTES = 50 * 2**20
-"""Of a PDF or an API description."""
+"""The limit for a PDF or an API description."""
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
-_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BYTES_SNIFFED = 1024
+_CONTROL_BYTES = frozenset(range(0x20)) - frozenset(b"\t\n\v\f\r\x1b")
+_MOST_CONTROLS_IN_TEXT = 2
 _STARTS_AS_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|title|meta|main|div|h1|p)\b",
     re.IGNORECASE,
@@ -25,14 +27,17 @@ def media_type(content_type: str) -> str:
 
 def is_html(body: bytes, content_type: str) -> bool:
     """The header decides if there is one, but never for a binary body."""
-    if _STARTS_AS_HTML.match(body[:1024]):
+    if _STARTS_AS_HTML.match(body[:_BYTES_SNIFFED]):
         return media_type(content_type) in (*HTML_TYPES, "")
     return media_type(content_type) in HTML_TYPES and not is_binary(body, content_type)
 
 
 def is_binary(body: bytes, content_type: str) -> bool:
     is_utf16 = body.startswith((b"\xff\xfe", b"\xfe\xff")) or "utf-16" in content_type.lower()
-    return not is_utf16 and (len(_BINARY.findall(body[:1024])) > 2 or body.startswith(b"%PDF-"))
+    if is_utf16:
+        return False
+    controls = sum(map(body[:_BYTES_SNIFFED].count, _CONTROL_BYTES))
+    return controls > _MOST_CONTROLS_IN_TEXT or body.startswith(b"%PDF-")
 
 
 def decode_html(body: bytes, content_type: str) -> str:
@@ -41,5 +46,5 @@ def decode_html(body: bytes, content_type: str) -> str:
 
 
 def expand_xhtml(html: str, *, is_xhtml: bool = False) -> str:
-    """An HTML parser would leave <script/> or <a id="x"/> open."""
+    """Gives <script/> or <a id="x"/> an end tag, since an HTML parser would leave it open."""
     return _SELF_CLOSED.sub(r"<\1\2></\1>", html) if is_xhtml or html.startswith("<?xml") else html

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.tree import Tree
 
-# The steps mark their results with tags that start with an underscore. No HTML can spell one, so no page can forge one.
+# Our own tags, which mark what a step has recognized. A tag in HTML cannot start with `_`, so no page can forge one.
 CONTENT, CODE, MATH, LITERAL, CALLOUT, SIGNATURE = "_content", "_code", "_math", "_literal", "_callout", "_signature"
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -28,7 +28,7 @@ Run = list[Node]
 
 _ANY_BLOCK = ", ".join(sorted(BLOCKS))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# A class with a value, a condition or a property in it, as `h-[var(--navbar)]`, `md:menu` and `bg-sidebar` have.
+# A utility class, as in Tailwind: `h-[var(--navbar)]`, `md:menu`, `bg-sidebar`.
 _UTILITY = re.compile(
     r".*[\[(:/]|-?(?:bg|text|border|ring|fill|shadow|z|w|h|min-[wh]|max-[wh]|[mp][trblxy]|gap|inset|scroll|has|with|no)-"
 )
@@ -45,7 +45,7 @@ def tree_of(node: Node) -> Tree:
 
 
 def select(root: Node, selector: str) -> list[Node]:
-    """As `root.css`, and much quicker for a long selector or a large `root`. It is not for a user's selector."""
+    """As `root.css`, and much quicker for a long selector or a large `root`. Only for our own selectors."""
     return root.css(selector) if (selector := tree_of(root).narrow(selector)) else []
 
 
@@ -75,7 +75,7 @@ def names_of(node: Node) -> frozenset[str]:
 
 
 def theme_names_of(node: Node) -> frozenset[str]:
-    """As `names_of`, less an id that was made from its heading and so is the author's word."""
+    """As `names_of`, but without an id that was made from a heading: the author chose those words, not the theme."""
     attributes = node.attributes
     classes, name = attributes.get("class") or "", attributes.get("id") or ""
     if name and (heading := node.css_first("h1, h2, h3, h4, h5, h6")):
@@ -89,6 +89,25 @@ def is_main(node: Node) -> bool:
     return node.tag in ("main", "article") or node.attrs.sget("role") == "main"
 
 
+def heading_level(node: Node) -> int | None:
+    """2 for an h2. None if it is no heading."""
+    return HEADINGS.index(node.tag) + 1 if node.tag in HEADINGS else None
+
+
+def is_link(node: Node) -> bool:
+    return node.tag == "a" and "href" in node.attrs
+
+
+def is_or_holds_a_block(node: Node) -> bool:
+    if node.tag in BLOCKS:
+        return True
+    return node.is_element_node and node.first_child is not None and select_first(node, _ANY_BLOCK) is not None
+
+
+def has_a_block_child(node: Node) -> bool:
+    return any(child.tag in BLOCKS for child in node.iter())
+
+
 def text_of(node: Node) -> str:
     return " ".join(node.text().split())
 
@@ -99,7 +118,7 @@ def size_of(node: Node) -> int:
 
 
 def link_share(node: Node, size: int | None = None) -> float:
-    """How much of an element's text is in links or buttons. With no text, all of it."""
+    """How much of an element's text is in links or buttons. 1 if it has no text."""
     size = size_of(node) if size is None else size
     linked = "".join([link.text() for link in node.css("a[href], button")])
     return len("".join(linked.split())) / size if size else 1
@@ -112,6 +131,12 @@ def ancestors(node: Node) -> Iterator[Node]:
         parent = parent.parent
 
 
+def outermost(nodes: list[Node]) -> list[Node]:
+    """Those that are not inside another of them."""
+    ids = {node.mem_id for node in nodes}
+    return [node for node in nodes if not any(above.mem_id in ids for above in ancestors(node))]
+
+
 def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
     """The nearest sibling on that side that is an element or has text."""
     sibling: Node | None = getattr(node, side)
@@ -121,7 +146,7 @@ def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
 
 
 def elements_in(parent: Node) -> list[Node]:
-    """Its children, less text and comments."""
+    """Its children, without text and comments."""
     return [child for child in parent.iter() if child.is_element_node]
 
 
@@ -133,20 +158,22 @@ def siblings_after(node: Node) -> Iterator[Node]:
 
 
 def runs_of(parent: Node, *, apart: Node | None = None) -> list[Run]:
-    """Its children, less comments and the white space between blocks. `apart` is a run of its own."""
+    """Its children as runs, without comments and the white space between blocks. `apart` is a run of its own."""
     runs: list[Run] = [[]]
     for child in parent.iter(include_text=True):
-        if _is_a_box(child) or (apart is not None and child.mem_id == apart.mem_id):
+        if _stands_alone(child) or (apart is not None and child.mem_id == apart.mem_id):
             runs += [[child], []]
         elif not child.is_comment_node:
             runs[-1].append(child)
     return [run for run in runs if any(node.is_element_node or node.text().strip() for node in run)]
 
 
-def _is_a_box(node: Node) -> bool:
-    if not node.is_element_node:
-        return False
-    return node.tag in BLOCKS or node.tag in ("script", "style") or select_first(node, _ANY_BLOCK) is not None
+def _stands_alone(node: Node) -> bool:
+    return node.tag in ("script", "style") or is_or_holds_a_block(node)
+
+
+def links_in(run: Run) -> list[Node]:
+    return [link for node in run if node.is_element_node for link in node.css("a[href]")]
 
 
 def first_text(node: Node) -> Node | None:

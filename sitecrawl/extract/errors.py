@@ -5,7 +5,7 @@ from sitecrawl.models import Outcome
 
 
 class UnreadableError(SitecrawlError):
-    """It is raised in a process of the pool, so all that it holds is in its `args`."""
+    """It is pickled on its way out of a worker process, and only its `args` survive that."""
 
     def __init__(self, outcome: Outcome, detail: str) -> None:
         super().__init__(outcome, detail)

@@ -1,6 +1,7 @@
 """Where a page leads."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Self
@@ -19,6 +20,7 @@ _LINKS = (
     "a[href], area[href], frame[src], iframe[src], link[rel~=next i][href], link[rel~=prev i][href],"
     "link[rel~=alternate i][hreflang][href]:not([type*=xml i])"
 )
+# An `onclick` that does nothing but open one address.
 _GOES_TO = re.compile(
     r"""(?:javascript:\s*)?(?:(?:window|document|top|self|parent)\.)?
         (?: location(?:\.href)?\s*= | (?:location\.(?:assign|replace)|open)\( ) \s*
@@ -28,19 +30,21 @@ _GOES_TO = re.compile(
 )
 _PLAIN_ADDRESS = re.compile(r"(?:https?://|\.{0,2}/)\S+|[\w./-]+\.html?(?:[?#]\S*)?")
 _FEEDS = "link[rel~=alternate i][href]:is([type*=rss i], [type*=atom i])"
-_HAS_A_PATH = re.compile(r"https?://\w|[\w./][^:]*$")
-_PLAIN_FRAGMENT = re.compile(r"[\w.:/-]*", re.ASCII)
+_NEVER_ESCAPED = frozenset(string.ascii_letters + string.digits + "_.:/-")
 _MAY_BE_A_FILE = re.compile(r"\.(?:md|markdown|te?xt)\b|pdf|download|file|attach|document|\bdl\b|id=\d", re.IGNORECASE)
+# A label such as "Download here (PDF, 2 MB)", which does not say what the file is about.
 _NAMES_NO_FILE = re.compile(
     r"(?:\W|\b(?:click|here|this|the|a|as|in|link|download|view|read|open|more|pdf|te?xt|markdown|file|version|format"
     r"|[\d.,]+ ?[kmg]i?b)\b)*+|https?://.*",
     re.IGNORECASE,
 )
 _TYPE_AND_SIZE = re.compile(r" ?[(\[](?:[ ,;|/–-]|pdf|te?xt|[\d.,]++ ?(?:[kmg]i?b|pages?))++[)\]]$", re.IGNORECASE)
-_WORTH_KEEPING = 500
+_LONGEST_CACHED_ADDRESS = 500
+_LONGEST_FILE_LABEL = 500
 _LONGEST_LABEL = 60
 
-_resolve, _absolute = lru_cache(maxsize=10_000)(resolve), lru_cache(maxsize=10_000)(absolute)
+_cached_resolve = lru_cache(maxsize=10_000)(resolve)
+_cached_absolute = lru_cache(maxsize=10_000)(absolute)
 
 
 class Base:
@@ -57,16 +61,17 @@ class Base:
 
     @classmethod
     def of(cls, tree: Tree, url: str, preview_map: PreviewMap, *, has_routes: bool) -> Self:
-        served, base = preview_map.to_preview(url), tree.css_first("base[href]")
-        return cls(
-            (resolve(base.attrs.sget("href"), served) if base else None) or served, preview_map, has_routes=has_routes
-        )
+        served = preview_map.to_preview(url)
+        tag = tree.css_first("base[href]")
+        declared = resolve(tag.attrs.sget("href"), served) if tag else None
+        return cls(declared or served, preview_map, has_routes=has_routes)
 
     def page(self, reference: str) -> str | None:
         """A web address, without its fragment unless that is a route."""
         address, _, fragment = reference.partition("#")
         if address not in self._known:
-            url = (_resolve if len(address) < _WORTH_KEEPING else resolve)(address, self._base_for(address))
+            resolver = _cached_resolve if len(address) < _LONGEST_CACHED_ADDRESS else resolve
+            url = resolver(address, self._base_for(address))
             self._known[address] = url and self._public(url)
         url = self._known[address]
         return url + route_in(fragment) if url and self.has_routes else url
@@ -75,46 +80,59 @@ class Base:
         return reference[:1] != "#" or (self.has_routes and reference.startswith(("#/", "#!/")))
 
     def target(self, reference: str) -> str | None:
-        """Any URL, whole."""
+        """A URL of any scheme, with its fragment."""
         address, mark, fragment = reference.partition("#")
-        if not _PLAIN_FRAGMENT.fullmatch(fragment) or (address and address[-1] <= " "):
+        # Links that differ only in their fragments are resolved once, unless splitting them would change the result.
+        ends_in_white_space = bool(address) and address[-1] <= " "
+        if ends_in_white_space or not _NEVER_ESCAPED.issuperset(fragment):
             address, mark, fragment = reference, "", ""
         if address not in self._targets:
-            url = (_absolute if len(address) < _WORTH_KEEPING else absolute)(address, self._base_for(address))
+            resolver = _cached_absolute if len(address) < _LONGEST_CACHED_ADDRESS else absolute
+            url = resolver(address, self._base_for(address))
             self._targets[address] = url and self._public(url)
         url = self._targets[address]
         return url and url + mark + fragment
 
     def _public(self, url: str) -> str:
-        """A session id in a link to this site is ours. On another site, the same name may pick a page."""
+        """A session id is removed only from links to this site. On another, that parameter may choose the page."""
         plain = without_session(url)
         is_ours = plain != url and site_of(url) == site_of(self._url)
         return self._preview_map.to_public(plain if is_ours else url)
 
     def _base_for(self, reference: str) -> str:
         """Most references mean the same on every page of a folder, so a site's menus are resolved once."""
-        return self._folder if _HAS_A_PATH.match(reference) else self._url
+        if reference.startswith(("http://", "https://")):
+            return self._folder
+        starts_as_a_path = reference[:1].isalnum() or reference.startswith((".", "/", "_"))
+        return self._folder if starts_as_a_path and ":" not in reference else self._url
 
 
 def read_links(tree: Tree, page: Page, base: Base) -> None:
-    """The distinct pages linked, in order: those to follow, those only ever marked nofollow, and those that act."""
-    urls: dict[str, bool] = {}
+    """Sorts the linked pages into those to follow, those always marked nofollow, and actions such as "Log out"."""
+    may_follow: dict[str, bool] = {}
     harms: dict[str, str] = {}
-    for node, reference in _references_in(tree):
-        url = base.page(reference) if base.leads_away(reference) else None
-        if url is None or (node.tag == "iframe" and site_of(url) != site_of(page.url)):
-            continue
+    for node, url in _linked_pages(tree, page.url, base):
         rel = node.attrs.sget("rel").lower().replace(",", " ").split()
-        urls[url] = urls.get(url) or "nofollow" not in rel
+        may_follow[url] = may_follow.get(url) or "nofollow" not in rel
         if harm := harm_in_label(_label_of(node)):
             harms[url] = harm
-    page.links = [url for url, follow in urls.items() if follow]
-    page.nofollow_links = [url for url, follow in urls.items() if not follow]
+    page.links = [url for url, follow in may_follow.items() if follow]
+    page.nofollow_links = [url for url, follow in may_follow.items() if not follow]
     page.actions = list(harms.items())
 
 
+def _linked_pages(tree: Tree, own_url: str, base: Base) -> Iterator[tuple[Node, str]]:
+    """An iframe counts only if it shows a page of the same site."""
+    for node, reference in _references_in(tree):
+        url = base.page(reference) if base.leads_away(reference) else None
+        if url is None:
+            continue
+        if node.tag != "iframe" or site_of(url) == site_of(own_url):
+            yield node, url
+
+
 def _references_in(tree: Tree) -> Iterator[tuple[Node, str]]:
-    """Also the plain addresses that a click or a choice from a list leads to."""
+    """Those of links and frames, and the addresses in an `onclick` or in the options of a `select`."""
     for node in tree.css(_LINKS):
         attributes = node.attributes
         yield node, attributes.get("href") or attributes.get("src") or "#"
@@ -143,12 +161,13 @@ def file_labels(tree: Tree, base: Base) -> list[tuple[str, str]]:
     """(URL, text) of the links that may lead to a document, and whose text could be its title."""
     labels: dict[str, str] = {}
     for link in tree.css("a[href]"):
-        reference, text = link.attrs.sget("href"), text_of(link) or link.attrs.sget("title")
-        is_a_title = _MAY_BE_A_FILE.search(f"{reference} {text}") and not _NAMES_NO_FILE.fullmatch(
-            text[:_WORTH_KEEPING]
-        )
-        if is_a_title and (url := base.page(reference)):
-            labels.setdefault(url, _TYPE_AND_SIZE.sub("", text[:_WORTH_KEEPING]))
+        reference = link.attrs.sget("href")
+        text = text_of(link) or link.attrs.sget("title")
+        if not _MAY_BE_A_FILE.search(f"{reference} {text}"):
+            continue
+        label = text[:_LONGEST_FILE_LABEL]
+        if not _NAMES_NO_FILE.fullmatch(label) and (url := base.page(reference)):
+            labels.setdefault(url, _TYPE_AND_SIZE.sub("", label))
     return list(labels.items())
 
 
@@ -161,12 +180,15 @@ def refresh_target(tree: Tree, base: Base) -> str | None:
     for meta in tree.css("meta[http-equiv=refresh i][content]"):
         reference = refresh_reference(meta.attrs.sget("content"))
         target = base.page(reference) if reference else None
-        # In `noscript` it may lead to a plea for scripts, unless the page itself is only a link to there.
-        if not closest(meta, "noscript") or [base.page(a.attrs.sget("href")) for a in tree.css("a[href]")] == [target]:
+        if not closest(meta, "noscript"):
+            return target
+        # In `noscript` it often leads to "Please enable JavaScript". It counts if the page's only link leads there too.
+        if [base.page(link.attrs.sget("href")) for link in tree.css("a[href]")] == [target]:
             return target
     return None
 
 
 def listings(tree: Tree, base: Base) -> list[str]:
+    """The sitemaps and feeds that the page names."""
     links = [*tree.css("link[rel~=sitemap i][href]"), *tree.css(_FEEDS)]
     return list(dict.fromkeys(filter(None, (base.page(link.attrs.sget("href")) for link in links))))

@@ -27,7 +27,6 @@ from sitecrawl.extract.markdown.blocks import Block
 from sitecrawl.extract.markdown.render import render
 from sitecrawl.extract.standardize.deferred import place_deferred
 from sitecrawl.extract.standardize.nesting import limit_depth, refuse_endless_nesting
-from sitecrawl.extract.standardize.tabs import missing_tabs
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.extract.teasers import teaser_links
 from sitecrawl.extract.tree import Tree
@@ -43,10 +42,13 @@ MAX_LINKS = 100_000
 _CANONICAL = "link[rel~=canonical i][href]"
 _MARKDOWN = "link[rel~=alternate i][type^='text/markdown' i][href]"
 _AROUND_CONTENT = ("header", "nav", "aside", "footer", "dialog")
-# The classes that WordPress and Ghost give to the body of such a page.
-_KINDS = {"attachment": PageKind.GENERATED} | dict.fromkeys(
-    ("archive", "tag-template", "author-template"), PageKind.LISTING
-)
+# WordPress and Ghost name the kind of a page in the classes of its body.
+_KINDS = {
+    "attachment": PageKind.GENERATED,
+    "archive": PageKind.LISTING,
+    "tag-template": PageKind.LISTING,
+    "author-template": PageKind.LISTING,
+}
 
 
 def extract_page(
@@ -71,7 +73,7 @@ def extract_page(
 
 
 def read_whole(html: str, url: str, how: Extraction) -> Page:
-    """HTML of our own making. It has no theme to remove, and no scripts that would run."""
+    """Reads HTML that we generated, which has no theme to remove and no scripts to run."""
     page = extract_page(html, url, replace(how, content_selector="body", remove_selector=()))
     return replace(page, needs_script="", unfinished="", shows_an_api=False, refresh=None, canonical=None)
 
@@ -126,42 +128,60 @@ def _read(
     page = Page(url, canonical=first_target(tree, _CANONICAL, base), refresh=refresh_target(tree, base))
     page.markdown_url = first_target(tree, _MARKDOWN, base)
     data = read_metadata(tree, page)
-    if tree.body is not None:
-        place_deferred(tree.body)
-    read_links(tree, page, base)
-    page.file_labels = file_labels(tree, base) if how.documents else []
+    body = tree.body
+    if body is not None:
+        place_deferred(body)
+    _read_urls_to_crawl(tree, page, base, how)
     page.shows_an_api = has_a_viewer(tree)
+    page.has_password_field = _has_a_password_field(tree)
+    if body is None:
+        return page
+
+    # These need the whole page. `main_content` takes it apart.
+    shell = AppShell.of(tree)
+    mark_looks(tree, page, base, layouts.sheets)
+    read_navigation(tree, page, base, data)
+    product = product_facts(tree, data)
+    kind = _kind_in_classes(body)
+    if shell.has_scripts and not is_rendered:
+        mark_gaps(body)
+    page.anchors = read_anchors(body)
+    suspects = Suspects(body, page, base, proven)
+
+    root = main_content(body, page, how, layouts, data, suspects)
+    page.suspects = suspects.found
+    if product is not None:
+        page.kind = PageKind.PRODUCT.value
+        add_facts(root, product)
+    elif kind is not None:
+        page.kind = kind.value
+    add_answers(root, data)
+    blocks = _read_content(root, page, base, how)
+
+    page.has_scripts = shell.has_scripts
+    page.needs_script = shell.reason_to_render(page)
+    if shell.has_scripts and not page.needs_script:
+        page.unfinished = reason_to_expect_more(root, blocks, page, is_rendered=is_rendered)
+    return page
+
+
+def _read_urls_to_crawl(tree: Tree, page: Page, base: Base, how: Extraction) -> None:
+    read_links(tree, page, base)
     if len(page.links) > MAX_LINKS:
         message = f"Only the first {MAX_LINKS:,} links of a page are followed; give any others with --urls"
         page.warnings.append((message, f"{len(page.links):,}"))
         del page.links[MAX_LINKS:]
+    page.file_labels = file_labels(tree, base) if how.documents else []
     page.listings = listings(tree, base)
-    page.has_password_field = any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
-    if tree.body is not None:
-        shell = AppShell.of(tree)
-        mark_looks(tree, page, base, layouts.sheets)
-        read_navigation(tree, page, base, data)
-        product, kinds = product_facts(tree, data), [_KINDS[name] for name in classes_of(tree.body) if name in _KINDS]
-        if shell.has_scripts and not is_rendered:
-            mark_gaps(tree.body)
-        page.anchors = read_anchors(tree.body)
-        suspects = Suspects(tree.body, page, base, proven)
-        root = main_content(tree.body, page, how, layouts, data, suspects)
-        page.suspects = suspects.found
-        if product is not None:
-            page.kind = PageKind.PRODUCT.value
-            add_facts(root, product)
-        elif kinds:
-            page.kind = kinds[0].value
-        add_answers(root, data)
-        blocks = _read_content(root, page, base, how)
-        page.has_scripts = shell.has_scripts
-        page.needs_script = shell.reason_to_render(page)
-        if shell.has_scripts and not page.needs_script:
-            page.unfinished = reason_to_expect_more(root, blocks, page)
-        if shell.has_scripts and not is_rendered and not page.needs_script and (tabs := missing_tabs(root)):
-            page.unfinished = page.unfinished or f"the panels of its tabs are not in the HTML: {tabs}"
-    return page
+
+
+def _has_a_password_field(tree: Tree) -> bool:
+    """One in a header or a dialog does not count: a site may offer to sign in there on every page."""
+    return any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
+
+
+def _kind_in_classes(body: Node) -> PageKind | None:
+    return next((_KINDS[name] for name in classes_of(body) if name in _KINDS), None)
 
 
 def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[Block]:

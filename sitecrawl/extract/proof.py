@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from sitecrawl.models import Suspect, SuspectsOfAPage
 from sitecrawl.text.plain import letters_of
 
-# A smaller site can prove nothing, so there the guesses stand.
+# A site with fewer pages gives no evidence either way, so whatever a guess cut there stays cut.
 _PAGES_FOR_PROOF = 4
-_FEWEST_PAGES = 3
+_FEWEST_PAGES_WITH_THEME_TEXT = 3
 
 
 class Proof:
@@ -41,7 +41,7 @@ class Proof:
         return [suspect.text for suspect in page.suspects if not self._is_proven(suspect, page.group)]
 
     def is_rare(self, text: str) -> bool:
-        return self._in_site[hash(text)] < _FEWEST_PAGES
+        return self._in_site[hash(text)] < _FEWEST_PAGES_WITH_THEME_TEXT
 
     def _is_proven(self, suspect: Suspect, group: str) -> bool:
         return self._is_repeated(suspect, group) or self._repeats_another_page(suspect)

@@ -4,7 +4,6 @@ A page is first read with every guess trusted. If `proof.py` cannot prove all of
 page is read again, and then a guess cuts only what was proven.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -17,6 +16,8 @@ from sitecrawl.extract.dom import (
     CODE,
     HEADINGS,
     Run,
+    has_a_block_child,
+    is_link,
     link_share,
     runs_of,
     select,
@@ -36,24 +37,27 @@ from sitecrawl.web.urls import site_of
 
 NOTES = "[role=doc-endnotes], [role=doc-footnote]"
 
-# The share of a layout's pages that must have the same text. A notice that half of them have is the author's.
+# The share of a layout's pages that must have a text to prove it the theme's, by where the text stands.
+# In the content it is high, since a notice that half of the pages have is still the author's.
 _IN_THE_CONTENT = 0.8
 _A_PASSAGE_IN_A_MARGIN = 0.2
 _IN_A_MENU = 0.0
-_A_NOTICE = 2.0
+_NEVER_PROVEN = 2.0
+
 _MOSTLY_LINKS = 0.6
 _LONGEST_LABEL = 60
 _SHORTEST_PASSAGE = 100
 _LONGEST_BOX_OF_FACTS = 150
+_MOST_LINKED_IN_A_BOX_OF_FACTS = 0.5
+_HEADINGS_TAKEN_FOR_TITLES = 3
 
-# Their own markup is proof enough.
+# This markup itself proves that the text in it is not content.
 _PROVEN_TAGS = {"script", "style", "template", "noscript", "svg", "select", "textarea", "nav", "dialog", "search"}
 _PROVEN_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
 _CONTAINERS = {"div", "section", "aside", "header", "footer", "article", "main", "form", "center"}
 _NOT_IN_A_LINE = {*BLOCKS, *_PROVEN_TAGS, "a", "br", "button", "img", "pre"}
-_DOWNLOAD = re.compile(r"\.(?:pdf|zip|gz|xz|docx?|xlsx?|csv|exe|dmg)$", re.IGNORECASE)
+_DOWNLOADS = (".pdf", ".zip", ".gz", ".xz", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".exe", ".dmg")
 _SEPARATORS = " ,;:|·•«»‹›"
-_WORDS = re.compile(r"[^\W_]")
 
 
 class Suspects:
@@ -62,7 +66,7 @@ class Suspects:
     def __init__(self, body: Node, page: Page, base: Base, proven: frozenset[str] | None) -> None:
         self._page, self._base, self._proven = page, base, proven
         self._site = site_of(page.url)
-        self._headings = [letters_of(node.text()) for node in select(body, "h1")[:3]]
+        self._headings = [letters_of(node.text()) for node in select(body, "h1")[:_HEADINGS_TAKEN_FOR_TITLES]]
         self._body_text = body.text()
         self._found: dict[str, Suspect] = {}
 
@@ -79,7 +83,8 @@ class Suspects:
     ) -> list[Run]:
         """Cuts what has no text of the page's own, and returns the rest. `runs` are siblings, in order.
 
-        A sentence in one of `notices` is never proven. `is_a_margin` says that they follow the page's main element.
+        A sentence in one of `notices` stays, however many pages have it.
+        `is_a_margin` says that the runs come after the page's main element.
         """
         if not is_on(cut.rule):
             return runs
@@ -93,7 +98,7 @@ class Suspects:
         is_among_links = sum(bool(phrase.target) for phrase in phrases) > 1
         for text, target, share, _ in phrases:
             if share == _IN_THE_CONTENT and may_be_a_notice and is_a_sentence(text):
-                share = _A_NOTICE
+                share = _NEVER_PROVEN
             elif share == _IN_THE_CONTENT and is_a_margin and len(text) >= _SHORTEST_PASSAGE:
                 share = _A_PASSAGE_IN_A_MARGIN
             self._add(Suspect(text, target, share, is_among_links))
@@ -127,15 +132,16 @@ class Suspects:
         return any(phrase.text not in self._proven and not self._repeats_the_page(phrase) for phrase in phrases)
 
     def _phrases(self, nodes: Iterable[Node], target: str, share: float) -> Iterator[Suspect]:
-        """A line without links is one phrase, and so is a stamp, a row of data or a block of code."""
-        for node in nodes:
+        """Splits text into the phrases that are proven one by one. `target` is the page that they link to, if any.
+
+        A line without links is one phrase, and so is a stamp, a row of data or a block of code.
+        """
+        for node in filter(_needs_proof, nodes):
             if node.is_text_node:
-                yield from _phrase(node.text_content or "", target, share)
-            elif not node.is_element_node or node.tag in _PROVEN_TAGS or node.attrs.sget("role") in _PROVEN_ROLES:
-                continue
+                yield from _phrase(node.text(), target, share)
             elif node.tag == "img":
                 yield from _phrase(node.attrs.sget("alt"), target, share)
-            elif node.tag == "a" and "href" in node.attrs:
+            elif is_link(node):
                 yield from self._phrases_of_a_link(node, share)
             elif node.tag in ("button", "summary"):
                 yield from _phrase(node.text(), target, _IN_A_MENU)
@@ -148,8 +154,8 @@ class Suspects:
 
     def _phrases_of_a_link(self, link: Node, share: float) -> Iterator[Suspect]:
         target = self._base.page(link.attrs.sget("href")) or ""
-        if _DOWNLOAD.search(target):
-            # Each page's "Download" leads to a file of its own.
+        if target.lower().endswith(_DOWNLOADS):
+            # Many pages may say "Download", each for a file of its own. The address tells them apart.
             yield from _phrase(f"{link.text()} {target}", "", share)
         elif target and site_of(target) == self._site:
             yield from self._phrases(link.iter(include_text=True), target, share)
@@ -157,9 +163,14 @@ class Suspects:
             yield from self._phrases(link.iter(include_text=True), "", _IN_A_MENU)
 
     def _teased_by(self, node: Node) -> str:
+        """The other page of this site that `node` is a teaser of. Empty if there is none."""
         link = teaser_link(node) if node.tag in (*_CONTAINERS, "li") else None
-        target = self._base.page(link.attrs.sget("href")) if link else None
-        return target if target and target != self._page.url and site_of(target) == self._site else ""
+        if link is None:
+            return ""
+        target = self._base.page(link.attrs.sget("href"))
+        if not target or target == self._page.url:
+            return ""
+        return target if site_of(target) == self._site else ""
 
     def _repeats_the_page(self, phrase: Suspect) -> bool:
         """A breadcrumb repeats the page's title, and a link to one of its sections that section's heading."""
@@ -177,9 +188,15 @@ class Suspects:
         return letters_of(self._body_text)
 
 
+def _needs_proof(node: Node) -> bool:
+    if not node.is_element_node:
+        return node.is_text_node
+    return node.tag not in _PROVEN_TAGS and node.attrs.sget("role") not in _PROVEN_ROLES
+
+
 def _phrase(text: str, target: str, share: float) -> Iterator[Suspect]:
     text = " ".join(text.split()).strip(_SEPARATORS)
-    if not _WORDS.search(text):
+    if not any(map(str.isalnum, text)):
         return
     if not target:
         yield Suspect(text, "", share)
@@ -203,7 +220,7 @@ def _is_one_phrase(node: Node) -> bool:
 def _stamp_in(node: Node) -> str | None:
     if node.tag not in BLOCKS and node.tag not in ("span", "small"):
         return None
-    if any(child.tag in BLOCKS for child in node.iter()):
+    if has_a_block_child(node):
         return None
     text = text_of(node)
     # An icon's title or a class may stand for the words "Last updated". A bare date may be that of an event.
@@ -217,9 +234,9 @@ def _is_divisible(run: Run) -> bool:
     node = run[0]
     if len(run) > 1 or node.tag not in _CONTAINERS or select_first(node, NOTES) == node:
         return False
-    if size_of(node) <= _LONGEST_BOX_OF_FACTS and link_share(node) < 0.5:
+    if size_of(node) <= _LONGEST_BOX_OF_FACTS and link_share(node) < _MOST_LINKED_IN_A_BOX_OF_FACTS:
         return False
-    return any(child.tag in BLOCKS for child in node.iter()) and teaser_link(node) is None
+    return has_a_block_child(node) and teaser_link(node) is None
 
 
 def _is_a_label(run: Run) -> bool:

@@ -8,8 +8,8 @@ from sitecrawl.extract.dom import closest, names_of, select, select_first, size_
 from sitecrawl.rules.dates import is_a_date
 
 _HEADINGS = "h1, h2, h3, h4, h5"
-_LONGEST = 600
-_LINKED_SHARE = 0.6
+_LONGEST_TEASER = 600
+_MOST_OF_A_HEADING = 0.6
 _PERSON_NAMES = {"author", "user", "username", "avatar"}
 _PROFILE = re.compile(r"/(?:u|users?|members?|profiles?|authors?)/[^/]+/?$|/[@~][^/]+/?$")
 
@@ -17,7 +17,7 @@ _PROFILE = re.compile(r"/(?:u|users?|members?|profiles?|authors?)/[^/]+/?$|/[@~]
 def teaser_link(box: Node) -> Node | None:
     """The link to the page that `box` is a teaser of. None if it is no teaser."""
     headings = select(box, _HEADINGS)
-    if len(headings) != 1 or size_of(box) > _LONGEST or select_first(box, "pre"):
+    if len(headings) != 1 or size_of(box) > _LONGEST_TEASER or select_first(box, "pre"):
         return None
     return title_link(headings[0])
 
@@ -28,7 +28,7 @@ def teaser_links(root: Node) -> list[Node]:
 
 
 def title_link(heading: Node) -> Node | None:
-    """The link by which a heading names another page. A reply's date or its writer's name names none."""
+    """The link by which a heading names another page. None for a reply's linked date or writer."""
     link = _link_of(heading)
     if link is None or "#" in link.attrs.sget("href").replace("#/", ""):
         return None
@@ -39,7 +39,7 @@ def title_link(heading: Node) -> Node | None:
 
 def _link_of(heading: Node) -> Node | None:
     if link := heading.css_first("a[href]"):
-        return link if size_of(link) >= _LINKED_SHARE * size_of(heading) else None
+        return link if size_of(link) >= _MOST_OF_A_HEADING * size_of(heading) else None
     if link := closest(heading, "a"):
         return link if "href" in link.attrs else None
     # Some themes lay an empty link over the whole card.
@@ -55,6 +55,6 @@ def _names_a_person(link: Node) -> bool:
 
 def _names_a_time(link: Node, heading: Node) -> bool:
     time = heading.css_first("time")
-    if time is not None and size_of(time) >= _LINKED_SHARE * size_of(heading):
+    if time is not None and size_of(time) >= _MOST_OF_A_HEADING * size_of(heading):
         return True
     return is_a_date(text_of(link))

@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 Need = tuple[str, str]
-"""An attribute's name, and text that one of its values must hold. The name `<` stands for the tag."""
+"""What a part of a selector needs: an attribute's name, and text in one of its values. `<` stands for the tag."""
 
 _TOKEN = re.compile(
     r"""  :(?P<function>[\w-]+)\(
@@ -112,18 +112,28 @@ def _narrowed(selector: str, met: tuple[Need, ...]) -> str:
 
 
 def _alternatives(tokens: Iterator[re.Match[str]], met: tuple[Need, ...] | None) -> str:
-    """Reads up to the closing bracket. With None for `met`, as inside `:not()`, all of them stay."""
-    kept, text, can_match = [], "", True
+    """Reads a list of selectors up to its closing bracket, and keeps those whose needs are all in `met`.
+
+    If `met` is None, as it is inside `:not()`, all are kept.
+    """
+    kept: list[str] = []
+    text, can_match = "", True
     for token in tokens:
         if token[0] in (",", ")"):
-            kept += [text.strip()] if can_match else []
-            text, can_match = "", True
+            if can_match:
+                kept.append(text.strip())
             if token[0] == ")":
                 break
+            text, can_match = "", True
         elif token["function"]:
             inner = _alternatives(tokens, met if token["function"] in ("is", "has") else None)
-            text, can_match = f"{text}{token[0]}{inner})", can_match and bool(inner)
+            text += f"{token[0]}{inner})"
+            can_match &= bool(inner)
         else:
-            need = _need_of(token)
-            text, can_match = text + token[0], can_match and (met is None or need is None or need in met)
+            text += token[0]
+            can_match &= _is_met(_need_of(token), met)
     return ", ".join(kept)
+
+
+def _is_met(need: Need | None, met: tuple[Need, ...] | None) -> bool:
+    return need is None or met is None or need in met

@@ -21,6 +21,7 @@ from sitecrawl.extract.dom import (
     tree_of,
 )
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
+from sitecrawl.extract.standardize.tabs import missing_tabs
 from sitecrawl.models import Page
 
 _PLACEHOLDER = re.compile(
@@ -36,30 +37,55 @@ _BUSY = (
 # Vue and Angular take these attributes away once they have filled in the template.
 _CLOAKED = "[v-cloak], [ng-cloak]"
 _GAP = "data-sitecrawl-gap"
-_CUSTOM_ELEMENT = re.compile(r"<[a-z][a-z0-9]*-[a-z0-9-]+>")
 _HOLD_ICONS = (*HEADINGS, "a", "button", "summary", "label", "pre", "svg", "math")
 _LONGEST_LABEL = 40
 _SPANS_IN_A_PLACEHOLDER = 8
 _SHORTEST_HIDDEN_TEXT = 200
+_MOST_LINKED_IN_AN_ARTICLE = 0.3
 _OVERLAYS = {"modal", "dialog", "popup", "overlay", "cookie", "cookies", "consent", "menu", "nav", "search", "tooltip"}
 
 
 def mark_gaps(body: Node) -> None:
     """Marks the places that a script must fill. Call this before controls and hidden elements are removed."""
+    tags = (tag.strip("<>") for tag in tree_of(body).values_of("<"))
+    custom_tags = sorted(filter(_is_a_custom_tag, tags))
+    _mark_empty_panels(body)
+    _mark_lists_with_a_button(body, custom_tags)
+    _mark_empty_custom_elements(body, custom_tags)
+
+
+def _is_a_custom_tag(tag: str) -> bool:
+    """As `price-table` is. A tag with other punctuation would not be safe in a selector."""
+    prefix, _, rest = tag.partition("-")
+    return tag.isascii() and prefix.isalnum() and rest.replace("-", "").isalnum()
+
+
+def _mark_empty_panels(body: Node) -> None:
     controls = select(body, "[aria-expanded=false]:not([aria-haspopup], [role=combobox], [role=tab], a[href])")
-    nodes = by_id(body) if controls else {}
+    if not controls:
+        return
+    nodes = by_id(body)
     for control in controls:
         if control.parent is not None and size_of(control) and _lacks_its_panel(control, nodes):
             holder = closest(control, *HEADINGS) or control.parent
             set_attribute(holder, _GAP, "a folded panel is empty")
-    custom = sorted(tag.strip("<>") for tag in tree_of(body).values_of("<") if _CUSTOM_ELEMENT.fullmatch(tag))
-    buttons = ", ".join(["button", *(tag for tag in custom if tag.endswith("button"))])
+
+
+def _mark_lists_with_a_button(body: Node, custom_tags: list[str]) -> None:
+    """The button may be "Load more", in any language."""
+    buttons = ", ".join(["button", *(tag for tag in custom_tags if tag.endswith("button"))])
     for button in select(body, f":is({buttons}):not(form *, nav *, pre *, [aria-haspopup], [aria-pressed], [role])"):
         if size_of(button) and (rows := _list_before(button)):
             set_attribute(rows, _GAP, "a button follows a list, and may extend it")
-    for node in body.css(", ".join(custom)) if custom else ():
+
+
+def _mark_empty_custom_elements(body: Node, custom_tags: list[str]) -> None:
+    tags = [tag for tag in custom_tags if "icon" not in tag]
+    if not tags:
+        return
+    for node in body.css(", ".join(tags)):
         is_empty = not size_of(node) and not elements_in(node)
-        if is_empty and not closest(node, *_HOLD_ICONS) and "icon" not in (node.tag or ""):
+        if is_empty and not closest(node, *_HOLD_ICONS):
             set_attribute(node, _GAP, f"<{node.tag}> is empty")
 
 
@@ -73,7 +99,7 @@ def _lacks_its_panel(control: Node, nodes: dict[str, Node]) -> bool:
 
 
 def _list_before(button: Node) -> Node | None:
-    """A list of links or of articles that ends right before it, or before the box that it fills."""
+    """The list of links or of articles that ends right before the button, or before the button's wrapper."""
     holder = button
     while holder.parent is not None and size_of(holder.parent) == size_of(button):
         holder = holder.parent
@@ -87,27 +113,37 @@ def _list_before(button: Node) -> Node | None:
 
 def _are_rows(nodes: list[Node]) -> bool:
     are_alike = len(nodes) > 1 and len({(node.tag, node.attrs.sget("class")) for node in nodes}) == 1
-    return (
-        are_alike and nodes[0].tag not in ("p", "section") and all(node.css_first("a[href], article") for node in nodes)
-    )
+    if not are_alike or nodes[0].tag in ("p", "section"):
+        return False
+    return all(node.css_first("a[href], article") for node in nodes)
 
 
-def reason_to_expect_more(root: Node, blocks: list[Block], page: Page) -> str:
+def reason_to_expect_more(root: Node, blocks: list[Block], page: Page, *, is_rendered: bool) -> str:
     """`root` is the main content. Empty if there is no sign."""
     if page.shows_an_api:
         return "it is a viewer of an API description"
-    says_so = any(map(_is_a_placeholder, _lines(blocks))) or any("{{" in node.text() for node in select(root, _CLOAKED))
-    if says_so or any(size_of(node) < _LONGEST_LABEL for node in select(root, _BUSY) if node.tag not in ("img", "a")):
+    if _holds_a_placeholder(root, blocks):
         return "its content holds a placeholder"
     if gap := select_first(root, f"[{_GAP}]"):
         return gap.attrs.sget(_GAP)
-    head, least = root.parser.head, max(_SHORTEST_HIDDEN_TEXT, page.size)
-    hidden = parts_dropped_as(head, Cut.HIDDEN) if head else ()
-    return "most of its text is hidden" if any(_is_an_article(part, least) for part in hidden) else ""
+    if _hides_an_article(root, page):
+        return "most of its text is hidden"
+    if not is_rendered and (tabs := missing_tabs(root)):
+        return f"the panels of its tabs are not in the HTML: {tabs}"
+    return ""
+
+
+def _holds_a_placeholder(root: Node, blocks: list[Block]) -> bool:
+    """A line such as "Loading…", a template that is not filled in, or a spinner."""
+    if any(map(_is_a_placeholder, _lines(blocks))):
+        return True
+    if any("{{" in node.text() for node in select(root, _CLOAKED)):
+        return True
+    return any(size_of(node) < _LONGEST_LABEL for node in select(root, _BUSY) if node.tag not in ("img", "a"))
 
 
 def _lines(blocks: list[Block]) -> Iterator[Paragraph]:
-    """A heading or a cell that says only "Loading" names a topic."""
+    """The lines that may be placeholders. A heading or a cell needs an ellipsis, since "Loading" may be its topic."""
     for block in walk(blocks):
         if isinstance(block, Paragraph):
             yield block
@@ -122,6 +158,16 @@ def _is_a_placeholder(line: Paragraph) -> bool:
     return is_short and all(span.kind != "code" for span in line.spans) and bool(_PLACEHOLDER.fullmatch(line.text))
 
 
+def _hides_an_article(root: Node, page: Page) -> bool:
+    head = root.parser.head
+    if head is None:
+        return False
+    least = max(_SHORTEST_HIDDEN_TEXT, page.size)
+    return any(_is_an_article(part, least) for part in parts_dropped_as(head, Cut.HIDDEN))
+
+
 def _is_an_article(part: Node, least: int) -> bool:
     is_an_overlay = part.attrs.sget("role") not in ("", "main", "article") or not _OVERLAYS.isdisjoint(names_of(part))
-    return not is_an_overlay and bool(part.css_first("p")) and size_of(part) > least and link_share(part) < 0.3
+    if is_an_overlay or not part.css_first("p"):
+        return False
+    return size_of(part) > least and link_share(part) < _MOST_LINKED_IN_AN_ARTICLE

@@ -37,7 +37,7 @@ def main_content(
 
 
 def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
-    """With no rule for the layout: what may be content, and whether all of it is."""
+    """For a page whose layout has no rule: the root of what may be content, and whether all of it surely is."""
     landmarks = generator_landmark(body, page.title)
     if not landmarks:
         drop_page_footers(body)

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, LISTS, words_in
+from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, LISTS, is_or_holds_a_block, links_in, words_in
 from sitecrawl.extract.markdown.tables import is_layout
 
 # Chinese and Japanese write no spaces, so each two characters count as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|\w+")
-_ANY_BLOCK = ", ".join(sorted(BLOCKS))
 
 
 @dataclass(eq=False, slots=True)
@@ -50,20 +49,29 @@ def split_blocks(root: Node) -> tuple[Box, list[TextBlock]]:
 
 
 def _split(node: Node, parent: Box | None, blocks: list[TextBlock], in_link: bool) -> Box:
-    attributes, tag = node.attrs, node.tag or ""
-    names = words_in(" ".join([attributes.sget(name) for name in ("class", "id", "role", "itemprop")])) | {f"<{tag}"}
-    box = Box(node, parent, tag, names, parent.depth + 1 if parent else 0, len(blocks))
+    """Returns the box of `node`, and appends the blocks in it to `blocks`."""
+    depth = parent.depth + 1 if parent else 0
+    box = Box(node, parent, node.tag or "", _names_of_a_box(node), depth, start=len(blocks))
     run: list[Node] = []
-    for child in [] if _is_indivisible(node) else node.iter(include_text=True):
-        if child.is_element_node and (child.tag in BLOCKS or (child.first_child and child.css_first(_ANY_BLOCK))):
-            _add(box, run, blocks, in_link)
-            run = []
-            box.children.append(_split(child, box, blocks, in_link or child.tag == "a"))
-        elif not child.is_comment_node:
-            run.append(child)
-    _add(box, run or ([] if box.children else [node]), blocks, in_link)
+    if not _is_indivisible(node):
+        for child in node.iter(include_text=True):
+            if is_or_holds_a_block(child):
+                _add(box, run, blocks, in_link)
+                run = []
+                box.children.append(_split(child, box, blocks, in_link or child.tag == "a"))
+            elif not child.is_comment_node:
+                run.append(child)
+    is_one_block = not (run or box.children)
+    _add(box, [node] if is_one_block else run, blocks, in_link)
     box.end = len(blocks)
     return box
+
+
+def _names_of_a_box(node: Node) -> frozenset[str]:
+    """The words in its naming attributes, and its tag as `<div`."""
+    attributes = node.attrs
+    names = " ".join([attributes.sget(name) for name in ("class", "id", "role", "itemprop")])
+    return words_in(names) | {f"<{node.tag}"}
 
 
 def _is_indivisible(node: Node) -> bool:
@@ -73,10 +81,12 @@ def _is_indivisible(node: Node) -> bool:
 
 
 def _add(box: Box, nodes: list[Node], blocks: list[TextBlock], in_link: bool) -> None:
+    """Appends `nodes` to `blocks` as one block, if they have any words."""
     text = " ".join(" ".join([node.text(separator=" ") for node in nodes]).split())
-    if words := words_of(text):
-        elements = [node for node in nodes if node.is_element_node]
-        links = [link for node in elements for link in node.css("a[href]")]
-        linked = len(words) if in_link else sum(len(words_of(link.text(separator=" "))) for link in links)
-        items = sum(len(node.css("li, tr, dt")) for node in elements if node.tag in BLOCKS)
-        blocks.append(TextBlock(box, nodes, text, words, linked, len(links), items))
+    words = words_of(text)
+    if not words:
+        return
+    links = links_in(nodes)
+    linked = len(words) if in_link else sum(len(words_of(link.text(separator=" "))) for link in links)
+    items = sum(len(node.css("li, tr, dt")) for node in nodes if node.tag in BLOCKS)
+    blocks.append(TextBlock(box, nodes, text, words, linked, len(links), items))

@@ -1,4 +1,4 @@
-"""Readers' comments below an article, and the form for writing one. With no article, the comments are the page."""
+"""Readers' comments below an article, and the form for writing one. With no article, they are the content."""
 
 import re
 
@@ -11,6 +11,7 @@ from sitecrawl.extract.dom import (
     closest,
     link_share,
     names_of,
+    outermost,
     select,
     select_first,
     set_attribute,
@@ -21,7 +22,7 @@ from sitecrawl.extract.dom import (
 from sitecrawl.extract.facts.linked_data import ARTICLES
 
 REPLIES = "data-replies"
-"""The attribute that marks comments which are the page, so that no landmark leaves them out."""
+"""Marks comments that are the page's content, as in a forum, so that they stay even outside its landmark."""
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"
@@ -30,7 +31,7 @@ _NAMED = (
 _PLURALS = {"comments", "commentlist", "kommentare", "commentaires"}
 _WORDS = {"comment", "kommentar", *_PLURALS}
 _THREAD_NAME = re.compile(r"comments?[-_]?(?:area|list|section|wrap|container|block|thread|template)", re.IGNORECASE)
-_SIGNS = "time, textarea, [class*=avatar], [class*=author], [class*=reply], [class*=date]"
+_PARTS_OF_A_COMMENT = "time, textarea, [class*=avatar], [class*=author], [class*=reply], [class*=date]"
 _FORMS = "#respond, .comment-respond, .comment-form, #commentform"
 _THREADS = {"DiscussionForumPosting", "QAPage"}
 _THREAD_MARKUP = "[itemtype*=DiscussionForumPosting], [itemtype*=QAPage]"
@@ -44,14 +45,12 @@ _SHORTEST_ARTICLE = 100
 
 def take_comments(body: Node, heading: Node | None, types: set[str]) -> list[Node]:
     """Drops the comments and their form, and returns the comments. `types` are the page's schema.org types."""
-    named = [node for node in select(body, _NAMED) if _is_named_so(node)]
+    named = [node for node in select(body, _NAMED) if _is_named_a_comment(node)]
     if not named or heading is None:
         return []
     around_heading = {node.mem_id for node in ancestors(heading)}
-    for form in select(body, _FORMS):
-        if form.mem_id not in around_heading and form.css_first("textarea"):
-            drop(form, Cut.COMMENT_FORM)
-    comments = _outermost_comments([node for node in named if node.mem_id not in around_heading])
+    _drop_forms(body, around_heading)
+    comments = _outermost_comments(named, around_heading)
     if comments and _follow_an_article(comments, body, heading, types):
         for node in comments:
             drop(node, Cut.COMMENTS)
@@ -61,21 +60,27 @@ def take_comments(body: Node, heading: Node | None, types: set[str]) -> list[Nod
     return []
 
 
+def _drop_forms(body: Node, around_heading: set[int]) -> None:
+    for form in select(body, _FORMS):
+        if form.mem_id not in around_heading and form.css_first("textarea"):
+            drop(form, Cut.COMMENT_FORM)
+
+
 def _follow_an_article(comments: list[Node], body: Node, heading: Node, types: set[str]) -> bool:
     return _says_it_is_an_article(heading, types) and _prose_between(body, heading, comments[0]) >= _SHORTEST_ARTICLE
 
 
-def _is_named_so(node: Node) -> bool:
+def _is_named_a_comment(node: Node) -> bool:
     if node.attrs.sget("itemprop") == "comment" or node.attrs.sget("itemtype").endswith("/Comment"):
         return True
     return bool(names_of(node) & _WORDS) and not closest(node, "pre", "code", "td")
 
 
-def _outermost_comments(named: list[Node]) -> list[Node]:
-    named = [node for node in named if closest(node, "body")]
+def _outermost_comments(named: list[Node], around_heading: set[int]) -> list[Node]:
+    # What was dropped with a form is no longer in the body.
+    named = [node for node in named if node.mem_id not in around_heading and closest(node, "body")]
     ids = {node.mem_id for node in named}
-    outermost = [node for node in named if not any(above.mem_id in ids for above in ancestors(node))]
-    return [node for node in outermost if _holds_comments(node, ids)]
+    return [node for node in outermost(named) if _holds_comments(node, ids)]
 
 
 def _holds_comments(node: Node, named: set[int]) -> bool:
@@ -86,7 +91,7 @@ def _holds_comments(node: Node, named: set[int]) -> bool:
         return False
     if _THREAD_NAME.search(" ".join([*classes_of(node), node.id or ""])):
         return True
-    if node.css_first("h1") or not node.css_first(_SIGNS):
+    if node.css_first("h1") or not node.css_first(_PARTS_OF_A_COMMENT):
         return False
     has_named_parts = any(inner.mem_id in named for inner in node.css("div, li, article, ol, ul")[1:])
     return has_named_parts or bool(names_of(node) & _PLURALS)
@@ -99,7 +104,7 @@ def _says_it_is_an_article(heading: Node, types: set[str]) -> bool:
         return False
     if types.intersection(ARTICLES) or tree.css_first(_ARTICLE_MARKUP):
         return True
-    # Forums use these two as well, so they count only with a byline or a body, and under no question.
+    # Forums use <article> and og:type too. So the page also needs an article's parts, and its heading must not ask.
     if closest(heading, "article") is None and not tree.css_first("meta[property='og:type'][content=article i]"):
         return False
     return tree.css_first(_PARTS_OF_AN_ARTICLE) is not None and not text_of(heading).endswith(("?", "？"))

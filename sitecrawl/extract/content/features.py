@@ -14,7 +14,19 @@ CLUES = ("near names", "all names", "text", "heading")
 _KINDS = (("p",), ("h1",), HEADINGS[1:3], HEADINGS[3:], (*LISTS, "dl"), ("li",), ("table",), (CODE, CALLOUT), ("a",))
 _REGIONS = ("<main", "main", "<article", "<aside", "<header", "<form", "<figure", "<blockquote", "<li", "<section")
 _SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？]")
+
+# The shipped model was fitted to these features. After changing one, or one of these numbers, train it again.
 _PROSE_WORDS = 15
+_WORDS_OF_A_HEADING = 8
+_WORDS_OF_A_TEXT = 40
+_NEAR_BOXES = 3
+_WIDER_BOXES = 3
+_NEAR_BLOCKS = 5
+_MEASURES_OF_NEIGHBOURS = 3
+_SIBLINGS_COMPARED = 30
+_TOPIC_WORDS = 30
+_SHORTEST_TOPIC_WORD = 6
+_EVEN_CHANCE = 0.5
 
 
 def chain_of(block: TextBlock) -> list[Box]:
@@ -35,9 +47,9 @@ def clues_of(blocks: list[TextBlock]) -> Iterator[tuple[frozenset[str], ...]]:
             if box not in inherited:
                 inherited[box] = inherited[box.parent] | box.names
         if block.box.tag in HEADINGS:
-            heading = frozenset(block.words[:8])
-        near = frozenset[str]().union(*(box.names for box in chain[:3]))
-        yield near, inherited[block.box], frozenset(block.words[:40]), heading
+            heading = frozenset(block.words[:_WORDS_OF_A_HEADING])
+        near = frozenset[str]().union(*(box.names for box in chain[:_NEAR_BOXES]))
+        yield near, inherited[block.box], frozenset(block.words[:_WORDS_OF_A_TEXT]), heading
 
 
 class Features:
@@ -46,26 +58,27 @@ class Features:
     def __init__(self, blocks: list[TextBlock], title: str, scores: Sequence[Sequence[float]]) -> None:
         """`scores` has, for each block, what each of CLUES says of it."""
         self._blocks, self._scores = blocks, scores
+        self._chances = list(map(_chance_of, scores))
         self._title = set(words_of(title))
-        sizes = [len(block.words) for block in blocks]
-        chances = [1 / (1 + math.exp(-sum(score) / 2)) for score in scores]
-        prose = [
-            size - block.linked_words if size >= _PROSE_WORDS else 0 for size, block in zip(sizes, blocks, strict=True)
-        ]
-        self._words, self._prose = _running(sizes), _running(prose)
-        self._linked = _running([block.linked_words for block in blocks])
-        self._likely = _running([size * chance for size, chance in zip(sizes, chances, strict=True)])
-        self._chances = chances
-        overlaps = [(block.box.tag == "h1") + self._title_overlap(block) for block in blocks]
-        self._title_at = max(range(len(blocks)), key=overlaps.__getitem__)
+        self._title_at = max(range(len(blocks)), key=self._likeness_to_the_title)
+        self._topic = _topic_of(blocks, self._chances)
         self._repeats = Counter(block.text for block in blocks)
         self._first_at = {block.text: n for n, block in reversed(list(enumerate(blocks)))}
-        self._topic = {word for word, _ in Counter(_long_words(blocks, chances)).most_common(30)}
+
+        # Running totals of words, from which any range of blocks is measured with one subtraction.
+        sizes = [len(block.words) for block in blocks]
+        prose = list(map(_prose_in, blocks))
+        self._words = _running(sizes)
+        self._prose = _running(prose)
+        self._linked = _running([block.linked_words for block in blocks])
+        self._likely = _running([size * chance for size, chance in zip(sizes, self._chances, strict=True)])
+
         self._prose_by_shape = Counter[tuple[frozenset[str], int]]()
         self._own_prose = Counter[Box | None]()
         for block, amount in zip(blocks, prose, strict=True):
             self._prose_by_shape[block.box.names, block.box.depth] += amount
             self._own_prose[block.box.parent] += amount
+        # The core is the box whose own children have the most prose.
         self._core = max(self._own_prose, key=self._own_prose.__getitem__) or blocks[0].box
         self._page = [*self._span(0, len(blocks)), self._own_prose[self._core] / (self._prose[-1] + 1)]
 
@@ -119,18 +132,19 @@ class Features:
 
     def _surroundings(self, n: int, chain: list[Box]) -> list[float]:
         row: list[float] = []
-        for start, end in ((n - 1, n), (n + 1, n + 2), (n - 5, n), (n + 1, n + 6)):
-            row += self._span(max(start, 0), min(end, len(self._blocks)))[:3]
+        for start, end in ((n - 1, n), (n + 1, n + 2), (n - _NEAR_BLOCKS, n), (n + 1, n + 1 + _NEAR_BLOCKS)):
+            row += self._span(max(start, 0), min(end, len(self._blocks)))[:_MEASURES_OF_NEIGHBOURS]
         wider = [outer for inner, outer in pairwise(chain) if outer.end - outer.start > inner.end - inner.start]
-        for box in [*wider, *[chain[-1]] * 3][:3]:
-            alike = sum(other.names == box.names for other in box.parent.children[:30]) if box.parent else 0
-            row += [*self._span(box.start, box.end), alike]
+        wider += [chain[-1]] * _WIDER_BOXES  # Every row has the same length, so the root fills any gap.
+        for box in wider[:_WIDER_BOXES]:
+            row += [*self._span(box.start, box.end), _siblings_like(box)]
         # The largest box that is only a part of the page: a section, a sidebar, a list of teasers.
         parts = [box for box in chain if self._likely[box.end] - self._likely[box.start] < self._likely[-1] / 2]
         part = parts[-1] if parts else chain[0]
         return [*row, *self._span(part.start, part.end)]
 
     def _span(self, start: int, end: int) -> list[float]:
+        """Measures of the blocks from `start` up to `end`."""
         start = min(start, end)
         words = self._words[end] - self._words[start]
         likely, prose = self._likely[end] - self._likely[start], self._prose[end] - self._prose[start]
@@ -144,6 +158,10 @@ class Features:
             prose / (words + 1),
         ]
 
+    def _likeness_to_the_title(self, n: int) -> float:
+        block = self._blocks[n]
+        return (block.box.tag == "h1") + self._title_overlap(block)
+
     def _title_overlap(self, block: TextBlock) -> float:
         return len(self._title.intersection(block.words)) / (len(self._title.union(block.words)))
 
@@ -152,7 +170,27 @@ def _running(values: Sequence[float]) -> list[float]:
     return [0, *accumulate(values)]
 
 
-def _long_words(blocks: list[TextBlock], chances: list[float]) -> Iterator[str]:
+def _chance_of(scores: Sequence[float]) -> float:
+    """The chance that a block is content, by its clues alone."""
+    return 1 / (1 + math.exp(-sum(scores) / 2))
+
+
+def _prose_in(block: TextBlock) -> int:
+    """Its unlinked words, if it is long enough to be prose."""
+    size = len(block.words)
+    return size - block.linked_words if size >= _PROSE_WORDS else 0
+
+
+def _siblings_like(box: Box) -> int:
+    if box.parent is None:
+        return 0
+    return sum(other.names == box.names for other in box.parent.children[:_SIBLINGS_COMPARED])
+
+
+def _topic_of(blocks: list[TextBlock], chances: list[float]) -> set[str]:
+    """The commonest long words of the likely blocks."""
+    counts = Counter[str]()
     for block, chance in zip(blocks, chances, strict=True):
-        if chance > 0.5:
-            yield from (word for word in block.words if len(word) > 5)
+        if chance > _EVEN_CHANCE:
+            counts.update(word for word in block.words if len(word) >= _SHORTEST_TOPIC_WORD)
+    return {word for word, _ in counts.most_common(_TOPIC_WORDS)}

@@ -8,10 +8,10 @@ from sitecrawl.extract.dom import (
     BLOCKS,
     CODE,
     CONTENT,
-    ancestors,
     link_share,
     make,
     move_children,
+    outermost,
     select,
     select_first,
     size_of,
@@ -39,33 +39,37 @@ _WHOLE_PAGE_GENERATORS = "meta[name=generator i]:is([content^=DocBook], [content
 _NAMED_FOOTNOTES = ":is(div, section, aside, ol):is([class*=footnotes], [id=footnotes])"
 _FEW_BOXES = 4
 _A_SCREENFUL = 1200
-# With much more text than this around it, a small landmark is misplaced.
-_A_FOOTER = 500
+_MOST_BOXES_MEASURED = 100
+# A `main` is misplaced if the text around it is longer than a footer, and also this many times its own length.
+_MOST_TIMES_AROUND_MAIN = 3
+_LONGEST_FOOTER = 500
 
 
 def generator_landmark(body: Node, title: str) -> list[Node]:
+    """The elements in which a known generator puts the content, and the page's h1 if that stands outside them."""
     if (head := body.parser.head) and head.css_first(_WHOLE_PAGE_GENERATORS):
         return [body]
-    found = select(body, _ANY_GENERATOR)
-    # One may be inside another.
-    ids = {node.mem_id for node in found}
-    found = [node for node in found if not any(above.mem_id in ids for above in ancestors(node))]
+    found = outermost(select(body, _ANY_GENERATOR))
     if not found or found[0].css_first("h1"):
         return found
-    return [*[heading for heading in select(body, "h1") if text_of(heading) in title][-1:], *found]
+    titles = [heading for heading in select(body, "h1") if text_of(heading) in title]
+    return [*titles[-1:], *found]
 
 
 def plain_landmark(root: Node) -> Node | None:
     """A `main`, a lone `article` or the whole page, if it is too plain to hold sidebars or widgets."""
     landmarks = select(root, "main, [role=main]") or select(root, "article")
-    if len(landmarks) != 1:
-        return root if not landmarks and _boxes_in(root) <= 1 else None
+    if not landmarks:
+        return root if _boxes_in(root) <= 1 else None
+    if len(landmarks) > 1:
+        return None
     [landmark] = landmarks
     outside = _unlinked(root) - _unlinked(landmark)
-    room = size_of(landmark) if landmark.tag == "article" else max(3 * size_of(landmark), _A_FOOTER)
+    size = size_of(landmark)
+    allowed_outside = size if landmark.tag == "article" else max(_MOST_TIMES_AROUND_MAIN * size, _LONGEST_FOOTER)
     # A short landmark is kept whole: losing a block of it is worse than keeping one of noise.
-    is_plain = size_of(landmark) < _A_SCREENFUL or _boxes_in(landmark) <= _FEW_BOXES
-    return landmark if outside < room and is_plain else None
+    is_plain = size < _A_SCREENFUL or _boxes_in(landmark) <= _FEW_BOXES
+    return landmark if outside < allowed_outside and is_plain else None
 
 
 def _unlinked(node: Node) -> float:
@@ -73,33 +77,38 @@ def _unlinked(node: Node) -> float:
 
 
 def _boxes_in(node: Node) -> int:
+    """How many of its boxes hold any text that is not code."""
     boxes = node.css("div, aside, form, table:not(:has(th))")
-    if len(boxes) > 100:
+    if len(boxes) > _MOST_BOXES_MEASURED:
         return len(boxes)
     return sum(size_of(box) > sum(map(size_of, box.css(CODE))) for box in boxes)
 
 
-def with_notes_and_replies(body: Node, content: list[Node]) -> list[Node]:
-    """A theme may set an article's footnotes, or a question's replies, after the element that holds it."""
-    has_references = any(select_first(node, "sup, [role=doc-noteref], a[href^='#fn']") for node in content)
-    marked = f"{NOTES}, [{REPLIES}]"
-    return [*content, *select(body, f"{marked}, {_NAMED_FOOTNOTES}" if has_references else marked)]
+def notes_and_replies(body: Node, content: list[Node]) -> list[Node]:
+    """A theme may put an article's footnotes, or a question's replies, outside the element that holds `content`."""
+    selector = f"{NOTES}, [{REPLIES}]"
+    if any(select_first(node, "sup, [role=doc-noteref], a[href^='#fn']") for node in content):
+        selector += f", {_NAMED_FOOTNOTES}"
+    return select(body, selector)
 
 
 def gather(parent: Node, nodes: list[Node], cut: Cut | None) -> Node:
-    """A new root that holds `nodes`, so that a step may replace any of them. The rest of `parent` goes by `cut`."""
-    root, chosen = make(parent, CONTENT), {node.mem_id: node for node in nodes}
-    outermost = [node for node in chosen.values() if not any(above.mem_id in chosen for above in ancestors(node))]
-    for node in outermost:
+    """Moves `nodes` into a new root, so that a step may replace any of them. `cut` drops the rest of `parent`."""
+    root = make(parent, CONTENT)
+    distinct = {node.mem_id: node for node in nodes}
+    parts = outermost(list(distinct.values()))
+    for node in parts:
         if node.mem_id == parent.mem_id:
             move_children(node, root)
+        elif len(parts) > 1 and node.tag in BLOCKS:
+            wrapper = make(parent, "div")
+            wrapper.insert_child(node, move=True)
+            root.insert_child(wrapper, move=True)
         else:
-            holder = make(parent, "div") if len(outermost) > 1 and node.tag in BLOCKS else root
-            holder.insert_child(node, move=True)
-            if holder is not root:
-                root.insert_child(holder, move=True)
+            root.insert_child(node, move=True)
     if cut and parent.first_child is not None:
-        parent.insert_child(rest := move_children(parent, make(parent, "div")), move=True)
+        rest = move_children(parent, make(parent, "div"))
+        parent.insert_child(rest, move=True)
         drop(rest, cut)
     parent.insert_child(root, move=True)
     return root

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.extract.dom import BLOCKS, CONTENT, HEADINGS, closest, link_share, select, size_of, text_of
 from sitecrawl.extract.suspects import Suspects
+from sitecrawl.text.plain import letters_of
 
 PAGER_LINKS = "a:is([rel=prev], [rel=next], [rel=up], [accesskey=p], [accesskey=n], [accesskey=u])"
 
@@ -14,8 +15,8 @@ _PAGER_TEXT = re.compile(
     r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
     re.IGNORECASE,
 )
-_BARE_PAGER = re.compile(r"\W*prev(?:ious)?\W*next\W*", re.IGNORECASE)
-_PAGER_LABEL = re.compile(r"(?:Next|Previous|Prev|Up):")
+_LETTERS_OF_A_BARE_PAGER = ("prevnext", "previousnext")
+_PAGER_LABELS = ("Next:", "Previous:", "Prev:", "Up:")
 _EDIT_TEXT = re.compile(
     r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
     r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
@@ -26,9 +27,14 @@ _ASKS_FOR_FEEDBACK = re.compile(
 )
 _LINKS_AT_THE_TOP = 3
 _LINKS_AT_THE_FOOT = 6
+_LISTS_AT_THE_FOOT = 2
+_BOXES_AT_THE_FOOT = 8
 _LONGEST_PAGER_TEXT = 80
 _LONGEST_QUESTION = 60
 _LABEL_PER_LINK = 12
+_MOST_LINKS_IN_A_LINE = 3
+_NEARLY_ALL_LINKS = 0.8
+_LONGEST_SEPARATOR = 3
 
 
 def cut_margin_links(root: Node, suspects: Suspects) -> None:
@@ -38,12 +44,18 @@ def cut_margin_links(root: Node, suspects: Suspects) -> None:
         cut = _rule_for(link)
         if cut and (part := _part_to_cut(link, root)):
             suspects.cut(part, cut)
-    for node in select(root, "ul")[-2:]:
-        if _BARE_PAGER.fullmatch(node.text()):
+    for node in select(root, "ul")[-_LISTS_AT_THE_FOOT:]:
+        if _is_a_bare_pager(node):
             suspects.cut(node, Cut.PAGER)
-    for node in select(root, "p, div, form")[-8:]:
+    for node in select(root, "p, div, form")[-_BOXES_AT_THE_FOOT:]:
         if _ASKS_FOR_FEEDBACK.match(node.text()) and size_of(node) < _LONGEST_QUESTION:
             suspects.cut(node, Cut.PROMPT)
+
+
+def _is_a_bare_pager(node: Node) -> bool:
+    """A list that says only "Prev" and "Next", with or without links."""
+    text = text_of(node)
+    return len(text) < _LONGEST_PAGER_TEXT and letters_of(text) in _LETTERS_OF_A_BARE_PAGER
 
 
 def _rule_for(link: Node) -> Cut | None:
@@ -57,7 +69,7 @@ def _rule_for(link: Node) -> Cut | None:
 
 def _follows_a_pager_label(link: Node) -> bool:
     before = link.prev.text_content if link.prev else None
-    return _PAGER_LABEL.match((before or "").strip(", \n")) is not None
+    return (before or "").strip(", \n").startswith(_PAGER_LABELS)
 
 
 def _part_to_cut(link: Node, root: Node) -> Node | None:
@@ -72,15 +84,17 @@ def _part_to_cut(link: Node, root: Node) -> Node | None:
 
 
 def _is_only_links(line: Node) -> bool:
-    """Or, if they say that they are a pager's, links with a word before each."""
+    """A pager may also have a short label before each link: "Next: Tides, Up: Contents"."""
     links, share = len(line.css("a[href]")), link_share(line)
-    if links <= 3 and share > 0.8:
+    if links <= _MOST_LINKS_IN_A_LINE and share > _NEARLY_ALL_LINKS:
         return True
-    if len(line.css(PAGER_LINKS)) < 2 and not _PAGER_LABEL.match(text_of(line)):
+    is_a_pager = len(line.css(PAGER_LINKS)) > 1 or text_of(line).startswith(_PAGER_LABELS)
+    if not is_a_pager or links > _LINKS_AT_THE_FOOT:
         return False
-    return links <= _LINKS_AT_THE_FOOT and size_of(line) * (1 - share) <= _LABEL_PER_LINK * links
+    unlinked = size_of(line) * (1 - share)
+    return unlinked <= _LABEL_PER_LINK * links
 
 
 def _stands_in_prose(link: Node) -> bool:
     sides = filter(None, (link.prev, link.next))
-    return any(len((side.text_content or "").strip()) > 3 for side in sides)
+    return any(len((side.text_content or "").strip()) > _LONGEST_SEPARATOR for side in sides)

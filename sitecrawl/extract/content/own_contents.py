@@ -1,7 +1,5 @@
 """A page's table of its own contents: a list of links that only repeat its headings."""
 
-import re
-
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, drop
@@ -9,9 +7,20 @@ from sitecrawl.extract.dom import HEADINGS, SIGNATURE, closest, link_share, name
 from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import resolve, route_in
 
-_TITLE = re.compile(r"(?:table of )?contents|on this page|in this (?:article|page|guide)|jump to:?", re.IGNORECASE)
+_TITLES = {
+    "contents",
+    "table of contents",
+    "on this page",
+    "in this article",
+    "in this page",
+    "in this guide",
+    "jump to",
+}
 _NAMES = {"toc", "contents", "tableofcontents"}
 _NUMBERING = "0123456789"
+_NEARLY_ALL_LINKS = 0.85
+_MOST_WORDS_IN_A_LABEL = 2
+_INNER_BOXES_READ = 3
 
 
 def drop_own_contents(root: Node, url: str) -> None:
@@ -29,7 +38,7 @@ def _only_leads_here(node: Node, url: str) -> bool:
     if first is None or not _leads_here(first, url) or closest(node, "li", "dd"):
         return False
     links = node.css("a[href]")
-    return len(links) > 1 and all(_leads_here(link, url) for link in links) and link_share(node) > 0.85
+    return len(links) > 1 and all(_leads_here(link, url) for link in links) and link_share(node) > _NEARLY_ALL_LINKS
 
 
 def _leads_here(link: Node, url: str) -> bool:
@@ -40,24 +49,38 @@ def _leads_here(link: Node, url: str) -> bool:
 
 
 def _repeats_headings(node: Node, headings: str) -> bool:
-    """Most labels must: a theme adds "Top" or "Overview", and numbers the rest."""
+    """Half of its labels are enough, since a theme may add "Top" or "Overview". Section numbers are ignored."""
     # A bare "#" leads nowhere: a script makes it a button.
     links = node.css("a[href]:not([href='#'])")
     labels = [letters_of(link.text()).lstrip(_NUMBERING) for link in links]
     return sum(label in headings for label in labels) >= len(labels) / 2
 
 
-def _drop_with_its_title(node: Node) -> None:
+def _drop_with_its_title(contents: Node) -> None:
+    """Leaves a list that the author introduces, unless its class or id calls it a table of contents."""
+    node = _with_its_wrappers(contents)
+    before = _text_before(node)
+    if before is not None:
+        if before.tag != "h1" and text_of(before).rstrip(":").lower() in _TITLES:
+            drop(before, Cut.OWN_CONTENTS)
+        elif _introduces_a_list(before) and not _is_named_contents(node):
+            return
+    drop(node, Cut.OWN_CONTENTS)
+
+
+def _with_its_wrappers(node: Node) -> Node:
+    """The outermost box that has no other text than `node` has."""
     while node.parent is not None and node.parent.tag in ("div", "details") and size_of(node.parent) == size_of(node):
         node = node.parent
-    title = node.prev
-    while title is not None and not title.text().strip():
-        title = title.prev
-    if title is not None and title.tag != "h1" and _TITLE.fullmatch(text_of(title).rstrip(":")):
-        drop(title, Cut.OWN_CONTENTS)
-    elif title is not None and _introduces_a_list(title) and not _is_named_contents(node):
-        return
-    drop(node, Cut.OWN_CONTENTS)
+    return node
+
+
+def _text_before(node: Node) -> Node | None:
+    """The nearest earlier sibling that has text."""
+    before = node.prev
+    while before is not None and not before.text().strip():
+        before = before.prev
+    return before
 
 
 def _introduces_a_list(before: Node) -> bool:
@@ -67,11 +90,11 @@ def _introduces_a_list(before: Node) -> bool:
     if before.css_first("h1"):
         return False
     text = text_of(before)
-    return len(text.split()) > 2 or not text.isascii()
+    return len(text.split()) > _MOST_WORDS_IN_A_LABEL or not text.isascii()
 
 
 def _is_named_contents(node: Node) -> bool:
-    boxes = [node, *node.css("ul, ol, dl, div")[:3]]
+    boxes = [node, *node.css("ul, ol, dl, div")[:_INNER_BOXES_READ]]
     if node.parent is not None and not node.parent.css_first("h1"):
         boxes.append(node.parent)
     return any(names_of(box) & _NAMES for box in boxes)

@@ -38,7 +38,12 @@ _MARKED = {
 _BOXES = "div, ul, ol, p, aside, section, header, form, table"
 _FINE_PRINT = re.compile(r"(?:©|\(c\)|copyright)\W*(?:19|20)\d\d|all rights reserved|trademarks? of", re.IGNORECASE)
 _OVERLAY_NAMES = {"banner", "notice", "bar", "popup", "modal"}
-_SHORT = 250
+_MOSTLY_LINKS = 0.6
+_NEARLY_ALL_LINKS = 0.9
+_MOST_LINKED_IN_AN_AUTHORS_FOOTER = 0.3
+_FEWEST_LINKS_IN_A_MENU = 3
+_HEADINGS_IN_A_BANNER = 2
+_LONGEST_LINE = 250
 _LONGEST_FINE_PRINT = 600
 _LONGEST_COOKIE_NOTICE = 1500
 
@@ -46,18 +51,18 @@ Shape = Callable[[Node], bool]
 
 
 def _is_mostly_links(node: Node) -> bool:
-    return link_share(node) >= 0.6
+    return link_share(node) >= _MOSTLY_LINKS
 
 
 def _is_a_menu(node: Node) -> bool:
-    if len(node.css("a[href]")) > 2:
+    if len(node.css("a[href]")) >= _FEWEST_LINKS_IN_A_MENU:
         return _is_mostly_links(node)
-    return link_share(node) >= 0.9
+    return link_share(node) >= _NEARLY_ALL_LINKS
 
 
 def _is_a_trail(node: Node) -> bool:
-    """A few labels in a row, with or without links. A sentence is none, nor is a band with a heading and a trail."""
-    if size_of(node) >= _SHORT or node.css_first("h2, h3, h4") or len(node.css("p, ul, ol")) > 1:
+    """Breadcrumbs: a few labels, with or without links. Not a sentence, nor a banner that also has a heading."""
+    if size_of(node) >= _LONGEST_LINE or node.css_first("h2, h3, h4") or len(node.css("p, ul, ol")) > 1:
         return False
     return node.css_first("a[href]") is not None or not text_of(node).endswith(".")
 
@@ -66,7 +71,7 @@ def _is_navigation(node: Node) -> bool:
     """A pager's links may be bare arrows, with the book's title between them."""
     if _is_mostly_links(node):
         return True
-    return size_of(node) < _SHORT and len(node.css(PAGER_LINKS)) > 1
+    return size_of(node) < _LONGEST_LINE and len(node.css(PAGER_LINKS)) > 1
 
 
 def _has_pager_links(node: Node) -> bool:
@@ -80,7 +85,7 @@ def _is_a_footer(node: Node) -> bool:
 
 
 def _is_a_prompt(node: Node) -> bool:
-    if size_of(node) >= _SHORT:
+    if size_of(node) >= _LONGEST_LINE:
         return False
     return node.css_first("button, form") is not None or _is_mostly_links(node)
 
@@ -137,8 +142,10 @@ def _drop_marked(root: Node) -> None:
 
 
 def _holds_the_page(node: Node, root: Node) -> bool:
-    """An element whose end tag is missing does."""
-    if select_first(node, "main") is None and (select_first(root, "main") or not select_first(node, "h1")):
+    """Whether most of the page is inside it, as happens when its end tag is missing."""
+    holds_main = select_first(node, "main") is not None
+    # Only on a page with no `main` does an h1 show where the content is.
+    if not holds_main and (select_first(root, "main") or not select_first(node, "h1")):
         return False
     return size_of(node) > size_of(root) / 2 and not _is_mostly_links(node)
 
@@ -152,24 +159,24 @@ def is_the_authors_footer(footer: Node) -> bool:
     part = closest(footer, "section", "article")
     if part is None or part.tag != "section" or part.css_first("h1"):
         return False
-    return closest(footer, "main", "article") is not None and link_share(footer) < 0.3
+    return closest(footer, "main", "article") is not None and link_share(footer) < _MOST_LINKED_IN_AN_AUTHORS_FOOTER
 
 
 def _named_parts(root: Node) -> Iterator[tuple[Node, Cut]]:
     for node in select(root, _BOXES):
         rules = ((Cut.MENU, _is_a_menu),) if node.tag == "aside" else _rules_for(theme_names_of(node))
         cut = next((cut for cut, has_the_shape in rules if has_the_shape(node)), None)
-        if cut and not _looks_written(node):
+        if cut and not _looks_like_content(node):
             yield node, cut
 
 
-def _looks_written(node: Node) -> bool:
+def _looks_like_content(node: Node) -> bool:
     """It has code, or rows of facts as an infobox has, or is a section's list that says more than its links."""
     if node.css_first(f"h1, main, {CODE}"):
         return True
     if node.tag in LISTS:
         before = beside(node, "prev")
-        return before is not None and before.tag in HEADINGS[1:] and link_share(node) < 0.9
+        return before is not None and before.tag in HEADINGS[1:] and link_share(node) < _NEARLY_ALL_LINKS
     return node.css_first("th + td") is not None and not _has_pager_links(node)
 
 
@@ -181,6 +188,6 @@ def _rules_for(names: frozenset[str]) -> tuple[tuple[Cut, Shape], ...]:
 def _banner_headings(root: Node) -> Iterator[Node]:
     """The site's motto, and its name above the page's own h1, would be taken for the page's heading."""
     headings = select(root, "h1")
-    yield from filter(is_a_tagline, headings[:2])
+    yield from filter(is_a_tagline, headings[:_HEADINGS_IN_A_BANNER])
     if len(headings) > 1 and is_a_link_home(headings[0]):
         yield headings[0]

@@ -2,15 +2,15 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.content.landmarks import gather, with_notes_and_replies
+from sitecrawl.extract.content.landmarks import gather, notes_and_replies
 from sitecrawl.extract.content.page_chrome import is_the_authors_footer
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
-    BLOCKS,
     HEADINGS,
     Run,
     ancestors,
     classes_of,
+    has_a_block_child,
     is_main,
     link_share,
     make,
@@ -28,6 +28,8 @@ from sitecrawl.models import LayoutRule
 
 _TEXT_TAGS = ("p", "pre", "dl", "ul", "ol", *HEADINGS)
 _SHORTEST_SPILL = 300
+_FEWEST_BLOCKS_IN_A_SPILL = 3
+_MOST_LINKED_IN_PROSE = 0.5
 _CALLOUTS = "[role=alert], [role=note], .admonition, .callout, .alert, .warning"
 
 
@@ -46,11 +48,11 @@ def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: st
 def content_around(top: Node, regions: list[Node], suspects: Suspects) -> Node:
     """A root with `regions` and the page's own text around the last of them. All the rest of `top` is dropped."""
     *others, region = regions
-    notes = with_notes_and_replies(top, regions)[len(regions) :]
+    notes = notes_and_replies(top, regions)
     path = [region]
     while path[0].mem_id != top.mem_id and path[0].parent is not None:
         path.insert(0, path[0].parent)
-    # Out of the way of the guesses.
+    # Detach these, so that no guess cuts them with the surroundings. `gather` puts them back.
     for node in (*others, *notes):
         if not _is_inside(node, region) and not _is_inside(region, node):
             remove(node)
@@ -62,9 +64,9 @@ def _is_inside(node: Node, box: Node) -> bool:
 
 
 def _with_its_surroundings(path: list[Node], suspects: Suspects) -> list[Node]:
-    """The last of `path`, and whatever else the page has of its own."""
+    """The region, which is the last of `path`, and the page's own text before and after it at each level."""
     main = next((depth for depth, node in enumerate(path) if is_main(node)), len(path))
-    # Wrappers may lie between the region and what is beside it.
+    # The deepest level at which any text stands beside the region. Below it are only wrappers.
     nearest = max((depth for depth, node in enumerate(path) if depth and _has_neighbours(node)), default=0)
     _drop_the_last_footer(path)
     content = [path[-1]]
@@ -84,7 +86,7 @@ def _with_its_surroundings(path: list[Node], suspects: Suspects) -> list[Node]:
 
 
 def _notices_among(before: list[Run]) -> list[Run]:
-    """A callout or a statement above the content is its opening however many pages have it."""
+    """The callouts and statements above the content. They may be warnings, so they stay even if all pages have them."""
     callouts = [run for run in before if run[0].is_element_node and run[0].css_matches(_CALLOUTS)]
     return callouts + list(filter(_is_a_statement, before))
 
@@ -93,14 +95,14 @@ def _is_a_statement(run: Run) -> bool:
     """One line with a full stop, which a site's motto seldom has."""
     node = run[0]
     if node.tag == "p":
-        return link_share(node) < 0.5
-    if node.is_element_node and any(child.tag in BLOCKS for child in node.iter()):
+        return link_share(node) < _MOST_LINKED_IN_PROSE
+    if node.is_element_node and has_a_block_child(node):
         return False
     return "".join(each.text() for each in run).strip().endswith((".", "!", "。"))
 
 
 def _drop_the_last_footer(path: list[Node]) -> None:
-    """It is the site's. Its timers and counters differ on every page, and would pass for the page's own text."""
+    """Drops the site's footer without proof: its timers and counters differ on each page, so no proof would come."""
     on_the_path = {node.mem_id for node in path}
     for footer in reversed(select(path[0], "footer, #footer, .footer")):
         above = list(ancestors(footer))
@@ -124,10 +126,10 @@ def _runs_around(parent: Node, node: Node, spilled: list[Node]) -> tuple[list[Ru
 
 
 def _has_neighbours(node: Node) -> bool:
-    siblings = node.parent.iter(include_text=True) if node.parent else ()
-    return any(
-        each.mem_id != node.mem_id and each.tag not in ("script", "style") and size_of(each) for each in siblings
-    )
+    if node.parent is None:
+        return False
+    others = (each for each in node.parent.iter(include_text=True) if each.mem_id != node.mem_id)
+    return any(each.tag not in ("script", "style") and size_of(each) for each in others)
 
 
 def _as_a_node(run: Run) -> Node:
@@ -141,9 +143,14 @@ def _as_a_node(run: Run) -> Node:
 
 
 def _spilled_after(node: Node) -> list[Node]:
-    """What a stray end tag has put after it: paragraphs and code that no box holds."""
+    """The content that a stray end tag has pushed out of `node`: bare paragraphs and code that follow it."""
     following = list(siblings_after(node))
-    bare = [number for number, each in enumerate(following) if each.tag in _TEXT_TAGS and link_share(each) < 0.5]
-    if len(bare) > 2 and sum(size_of(following[number]) for number in bare) > _SHORTEST_SPILL:
-        return following[: bare[-1] + 1]
-    return []
+    bare = [number for number, each in enumerate(following) if _is_bare_text(each)]
+    if len(bare) < _FEWEST_BLOCKS_IN_A_SPILL:
+        return []
+    size = sum(size_of(following[number]) for number in bare)
+    return following[: bare[-1] + 1] if size > _SHORTEST_SPILL else []
+
+
+def _is_bare_text(node: Node) -> bool:
+    return node.tag in _TEXT_TAGS and link_share(node) < _MOST_LINKED_IN_PROSE

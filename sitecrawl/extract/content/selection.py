@@ -16,6 +16,9 @@ from sitecrawl.extract.teasers import teaser_link
 
 _BLOCKS_ON_A_CARD = 6
 _WORDS_IN_AN_ARTICLE = 40
+_FEWEST_TEASERS_IN_A_BOX = 3
+_MOST_BLOCKS_BESIDE_TEASERS = 2
+_FIRST_BLOCKS_THAT_MAY_BE_THE_TITLE = 3
 _NEARLY_ALL = 0.9
 _DENSE = 0.7
 _A_LARGE_PART = 0.3
@@ -46,7 +49,7 @@ def choose(blocks: list[TextBlock], chances: list[float]) -> list[bool]:
 
 
 def _best_threshold(blocks: list[TextBlock], chances: list[float]) -> float:
-    """The cut with the best expected balance of content kept and noise let in. It always keeps something."""
+    """The least chance that a block needs to stay, chosen for the best expected F1 score. Some block always stays."""
     ranked = sorted(zip(chances, (len(block.words) for block in blocks), strict=True), reverse=True)
     expected = sum(chance * size for chance, size in ranked)
     hits = accumulate(chance * size for chance, size in ranked)
@@ -57,7 +60,7 @@ def _best_threshold(blocks: list[TextBlock], chances: list[float]) -> float:
 
 
 class _Regions:
-    """A region is a box that holds much of the likely text, and little else."""
+    """Fills the holes in each region: a box that holds much of the likely text, and little else."""
 
     def __init__(self, blocks: list[TextBlock], kept: list[bool]) -> None:
         self._blocks, self._kept = blocks, kept
@@ -81,7 +84,7 @@ class _Regions:
                 self._find(child)
 
     def _fill(self, box: Box) -> None:
-        """Only a box of its own, with nothing likely in it and no markup of an author's, is taken for a widget."""
+        """Keeps all in `box` but widgets: inner boxes with little likely text and no table, code or the like."""
         numbers = range(box.start, box.end)
         is_likely = self._density(box) >= _A_LARGE_PART
         is_a_paragraph = box.tag in _PROSE and not box.children
@@ -108,37 +111,54 @@ class _Regions:
 
 
 def _complete_cards(blocks: list[TextBlock], kept: list[bool]) -> None:
-    """Small boxes that are alike and side by side, such as plans or questions, stay whole if most of them stays."""
-    rows: dict[tuple[Box | None, frozenset[str]], list[Box]] = defaultdict(list)
-    for box in {box: None for block in blocks for box in chain_of(block)}:
-        if 1 < box.end - box.start <= _BLOCKS_ON_A_CARD:
-            rows[box.parent, box.names].append(box)
-    for cards in (cards for cards in rows.values() if len(cards) > 1):
-        members = [n for card in cards for n in range(card.start, card.end) if not blocks[n].linked_words]
-        kept_words = sum(len(blocks[n].words) for n in members if kept[n])
-        if kept_words > _DENSE * sum(len(blocks[n].words) for n in members):
-            for n in members:
+    """If most of the unlinked text in a row of cards stays, all of it does."""
+    for cards in _rows_of_cards(blocks):
+        numbers = (n for card in cards for n in range(card.start, card.end))
+        sizes = {n: len(blocks[n].words) for n in numbers if not blocks[n].linked_words}
+        kept_words = sum(size for n, size in sizes.items() if kept[n])
+        if kept_words > _DENSE * sum(sizes.values()):
+            for n in sizes:
                 kept[n] = True
 
 
+def _rows_of_cards(blocks: list[TextBlock]) -> list[list[Box]]:
+    """Small boxes that are alike and side by side, such as price plans or questions."""
+    rows: dict[tuple[Box | None, frozenset[str]], list[Box]] = defaultdict(list)
+    for box in dict.fromkeys(box for block in blocks for box in chain_of(block)):
+        if 1 < box.end - box.start <= _BLOCKS_ON_A_CARD:
+            rows[box.parent, box.names].append(box)
+    return [cards for cards in rows.values() if len(cards) > 1]
+
+
 def _end_with_the_article(blocks: list[TextBlock], kept: list[bool]) -> None:
-    """If the title's box holds an article, a box of teasers after it is outside the region."""
-    title = next((block for block in blocks if block.box.tag == "h1"), None)
-    for article in chain_of(title)[1:] if title else ():
-        prose = sum(len(block.words) - block.linked_words for block in blocks[article.start : article.end])
-        if prose < _WORDS_IN_AN_ARTICLE:
-            continue
-        for box in article.parent.children if article.parent else ():
-            if box.start >= article.end and _is_a_box_of_teasers(box) and any(kept[: box.start]):
-                kept[box.start : box.end] = [False] * (box.end - box.start)
+    """A box of teasers after the article is not content."""
+    article = _article_among(blocks)
+    if article is None or article.parent is None:
         return
+    for box in article.parent.children:
+        if box.start >= article.end and _is_a_box_of_teasers(box) and any(kept[: box.start]):
+            kept[box.start : box.end] = [False] * (box.end - box.start)
+
+
+def _article_among(blocks: list[TextBlock]) -> Box | None:
+    """The smallest box around the h1 that has enough unlinked words to be an article."""
+    title = next((block for block in blocks if block.box.tag == "h1"), None)
+    if title is None:
+        return None
+    for box in chain_of(title)[1:]:
+        prose = sum(len(block.words) - block.linked_words for block in blocks[box.start : box.end])
+        if prose >= _WORDS_IN_AN_ARTICLE:
+            return box
+    return None
 
 
 def _is_a_box_of_teasers(box: Box) -> bool:
-    """It has several, and only a heading and a link besides."""
+    """It has several teasers, and no more than a heading and a link besides."""
     teasers = list(_teasers_in(box))
     other_blocks = box.end - box.start - sum(teaser.end - teaser.start for teaser in teasers)
-    return len(teasers) > 2 and other_blocks <= 2 and not any(child.tag == "p" for child in box.children)
+    if len(teasers) < _FEWEST_TEASERS_IN_A_BOX or other_blocks > _MOST_BLOCKS_BESIDE_TEASERS:
+        return False
+    return not any(child.tag == "p" for child in box.children)
 
 
 def _teasers_in(box: Box) -> Iterator[Box]:
@@ -155,14 +175,14 @@ def _ends_of(kept: list[bool]) -> tuple[int, int]:
 
 
 def _box_around(blocks: list[TextBlock], kept: list[bool]) -> Box:
-    """The smallest that holds all that stays, and more than one block."""
+    """The smallest box that holds all that stays, and more than one block."""
     first, last = _ends_of(kept)
     chain = chain_of(blocks[first])
     return next((box for box in chain if box.end > last and box.end - box.start > 1), chain[-1])
 
 
 def _keep_marked_text(blocks: list[TextBlock], kept: list[bool], around: Box) -> None:
-    """Notes and code anywhere; and near the content, callouts and quotations with their sources."""
+    """Keeps footnotes and code anywhere. Inside `around`, also keeps callouts and quotations that name their source."""
     for n, block in enumerate(blocks):
         chain = chain_of(block)
         if block.box.tag == CODE or any(box.node.attrs.sget("role") in _NOTE_ROLES for box in chain):
@@ -196,7 +216,7 @@ def _keep_the_title(blocks: list[TextBlock], kept: list[bool]) -> None:
     if any(kept[n] for n in titles):
         return
     first = kept.index(True)
-    if above := [n for n in titles if n < first + 3]:
+    if above := [n for n in titles if n < first + _FIRST_BLOCKS_THAT_MAY_BE_THE_TITLE]:
         kept[above[-1]] = True
 
 
@@ -221,6 +241,7 @@ class _Cutter:
         return self._kept_before[end] - self._kept_before[start]
 
     def _is_a_picture_among_content(self, box: Box, parent: Box) -> bool:
+        """It has no text, and the blocks on both sides of it stay."""
         if box.end > box.start:
             return False
         start, end = max(box.start - 1, parent.start), min(box.start + 1, parent.end)

@@ -1,5 +1,7 @@
 """The ids by which links lead to a page's headings and definitions."""
 
+from dataclasses import dataclass, field
+
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, closest, first_text, link_share, select
@@ -14,33 +16,51 @@ _MOST_IDS = 20_000
 _STEPS_TO_THE_NEXT_TEXT = 12
 
 
+@dataclass(slots=True)
+class _Place:
+    """A heading or a term, with the ids that lead to it and those in the text below it."""
+
+    node: Node
+    own_ids: list[str] = field(default_factory=list)
+    later_ids: list[str] = field(default_factory=list)
+
+    def add_own_id(self, name: str, holder: Node) -> None:
+        """The best id comes first: the heading's, then those before it from the nearest, then those inside it."""
+        if holder.tag not in _PLACES and closest(holder, *_PLACES):
+            self.own_ids.append(name)
+        else:
+            self.own_ids.insert(0, name)
+
+    def as_anchor(self) -> Anchor:
+        is_a_term = self.node.tag not in HEADINGS
+        own_ids = self.own_ids or [""]
+        return letters_of(self.node.text())[:LETTERS_KEPT], is_a_term, [*own_ids, *self.later_ids]
+
+
 def read_anchors(body: Node) -> list[Anchor]:
     """An id belongs to the heading or term that its text starts with, or else to the last one before it."""
-    own: dict[int, list[str]] = {}
-    later: dict[int, list[str]] = {}
-    places: dict[int, Node] = {}
-    last: Node | None = None
+    places: dict[int, _Place] = {}
+    last: _Place | None = None
     for node in select(body, _CANDIDATES)[:_MOST_IDS]:
-        if node.tag in _PLACES and not _is_an_entry_of_contents(node):
-            last = places[node.mem_id] = node
-        name = node.id or (node.attrs.sget("name") if node.tag == "a" else "")
-        if not name:
-            continue
-        place = node if node.tag in _PLACES else _place_opened_by(node)
-        if place is not None:
-            last = places[place.mem_id] = place
-        if place is node:
-            own.setdefault(node.mem_id, []).insert(0, name)
-        elif place is not None:
-            # The nearest to the heading is most likely its own.
-            ids = own.setdefault(place.mem_id, [])
-            ids.insert(len(ids) if closest(node, *_PLACES) else 0, name)
-        elif last is not None:
-            later.setdefault(last.mem_id, []).append(name)
-    return [
-        (letters_of(node.text())[:LETTERS_KEPT], node.tag not in HEADINGS, [*own.get(key, [""]), *later.get(key, [])])
-        for key, node in places.items()
-    ]
+        name = _id_of(node)
+        if place := _place_for(node, has_an_id=bool(name)):
+            last = places.setdefault(place.mem_id, _Place(place))
+            if name:
+                last.add_own_id(name, node)
+        elif name and last is not None:
+            last.later_ids.append(name)
+    return [place.as_anchor() for place in places.values()]
+
+
+def _id_of(node: Node) -> str:
+    return node.id or (node.attrs.sget("name") if node.tag == "a" else "")
+
+
+def _place_for(node: Node, *, has_an_id: bool) -> Node | None:
+    """The heading or term that `node` is, or that its id leads to."""
+    if node.tag not in _PLACES:
+        return _place_opened_by(node) if has_an_id else None
+    return node if has_an_id or not _is_an_entry_of_contents(node) else None
 
 
 def _is_an_entry_of_contents(node: Node) -> bool:
@@ -49,18 +69,27 @@ def _is_an_entry_of_contents(node: Node) -> bool:
 
 
 def _place_opened_by(node: Node) -> Node | None:
-    """An empty element marks what follows it."""
+    """The heading or term that `node` is in, or that its text starts with."""
     if place := closest(node, *_PLACES):
         return place
-    step: Node | None = node
+    text = _first_text_from(node)
+    if text is None:
+        return None
+    return closest(text, *_PLACES) or _term_of_a_list_item(text)
+
+
+def _first_text_from(node: Node) -> Node | None:
+    """Its own first text. An empty element marks what follows it, so then the first text soon after it."""
     for _ in range(_STEPS_TO_THE_NEXT_TEXT):
-        if step is None:
+        if node.is_text_node and node.text().strip():
+            return node
+        if node.is_element_node and (text := first_text(node)):
+            return text
+        while node.next is None and node.parent is not None:
+            node = node.parent
+        if node.next is None:
             break
-        if text := step if step.is_text_node and step.text().strip() else step.is_element_node and first_text(step):
-            return closest(text, *_PLACES) or _term_of_a_list_item(text)
-        while step.next is None and step.parent is not None:
-            step = step.parent
-        step = step.next
+        node = node.next
     return None
 
 

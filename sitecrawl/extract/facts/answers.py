@@ -13,7 +13,7 @@ _START_OF_AN_ANSWER = 40
 
 
 def add_answers(root: Node, data: LinkedData) -> None:
-    """Only under a question that the content shows, since a theme may put the same data on every page."""
+    """Adds each missing answer below its question, if the content shows that: all pages may have the same data."""
     questions = [question for faq in data.of_type("FAQPage") for question in data.parts(faq, "mainEntity")]
     if not questions:
         return
@@ -21,10 +21,17 @@ def add_answers(root: Node, data: LinkedData) -> None:
     places = {letters_of(node.text()): node for node in select(root, _MAY_ASK)}
     for question in questions[:_MOST_QUESTIONS]:
         asked = letters_of(data.first([question], "name"))
-        lines = _lines_of(data.first(data.parts(question, "acceptedAnswer"), "text"))
-        if asked and asked in places and lines and letters_of("".join(lines))[:_START_OF_AN_ANSWER] not in shown:
-            for line in reversed(lines):
-                places[asked].insert_after(make(root, "p", line), move=True)
+        if asked and asked in places:
+            answer = data.first(data.parts(question, "acceptedAnswer"), "text")
+            _add_unless_shown(_lines_of(answer), places[asked], shown)
+
+
+def _add_unless_shown(lines: list[str], question: Node, shown: str) -> None:
+    """`shown` has the letters of the whole content."""
+    if letters_of("".join(lines))[:_START_OF_AN_ANSWER] in shown:
+        return
+    for line in reversed(lines):
+        question.insert_after(make(question, "p", line), move=True)
 
 
 def _lines_of(html: str) -> list[str]:

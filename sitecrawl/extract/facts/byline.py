@@ -6,7 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, ancestors, names_of, select, text_of
+from sitecrawl.extract.dom import ancestors, has_a_block_child, names_of, select, text_of
 from sitecrawl.extract.facts.linked_data import ARTICLES, LinkedData
 from sitecrawl.extract.teasers import teaser_links, title_link
 from sitecrawl.models import Page, PageKind
@@ -35,70 +35,107 @@ _CATEGORIES = (
 )
 _CATEGORY_LINKS = "a[href*='/categor']"
 _CATEGORY_PAGE = re.compile(r"/categor(?:y|ies)/(?!index\.)[^/?#]")
-_CHANGED = re.compile(r"updat|modif|edit|revis|chang|built|generat", re.IGNORECASE)
+_STEMS_OF_A_CHANGE = ("updat", "modif", "edit", "revis", "chang", "built", "generat")
+_NAMES_OF_A_SIDEBAR = {"sidebar", "widget", "related", "latest"}
 _BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
 _LONGEST_NAME = 80
 _MAX_NAMES = 30
 _MAX_TIMES = 3
 _MAX_CATEGORY_LINKS = 3
+_MAX_ELEMENTS_READ = 120
+_MAX_PARAGRAPHS_IN_A_TEASER = 3
+_FEWEST_POSTS_IN_A_LIST = 3
+_LONGEST_DATE_LINE = 120
+_LEVELS_IN_A_DATE_LINE = 2
+_PARTS_OF_A_FULL_DATE = 3
 
 
 def read_byline(body: Node, heading: Node | None, page: Page, data: LinkedData) -> None:
-    """Comments are out of `body` by now. What the head says comes before what the body shows."""
-    tree, articles = body.parser, data.of_type(*ARTICLES)
-    around = {node.mem_id for node in (heading, *ancestors(heading))} if heading else set()
-
-    def own(selector: str) -> list[Node]:
-        return [node for node in select(body, selector)[: 4 * _MAX_NAMES] if not _is_of_another_page(node, around)]
-
-    def metas(selector: str) -> list[str]:
-        return [node.attrs.sget("content") for node in tree.css(selector)]
-
-    dated = _day_in(page.url)
-    is_a_feed = heading is not None and _is_the_first_teaser(heading, body, page)
-    page.published = page.published or (None if is_a_feed else _date_among(own(_TIMES))) or dated
-    page.authors = (
-        _names(
-            name
-            for thing in [*articles, *data.of_type("WebPage", "TechArticle")]
-            for name in data.texts(thing, "author")
-        )
-        or next(filter(None, (_names(map(_name_in, own(selector))) for selector in _AUTHORS)), [])
-        or _names(metas(_AUTHOR_METAS))
-    )
-    page.categories = _names(
-        [
-            *(name for thing in articles for name in data.texts(thing, "articleSection")),
-            *metas("meta[property='article:section']"),
-        ]
-    ) or _names(map(text_of, own(_CATEGORIES)))
-    keywords = (word for thing in articles for text in data.texts(thing, "keywords") for word in text.split(","))
-    page.tags = _names([*keywords, *metas("meta[property='article:tag']")]) or _names(map(text_of, own(_TAGS)))
-    is_marked = "article" in metas("meta[property='og:type']") or tree.css_first(
-        "[itemtype$=Posting], .hentry, .h-entry, .post-date"
-    )
-    if page.published and (articles or is_marked or dated or page.authors or page.tags):
+    """Call this after the readers' comments are dropped, since they have dates and authors too."""
+    byline = _Byline(body, heading, data)
+    day_in_url = _day_in(page.url)
+    page.published = page.published or byline.date(page.title) or day_in_url
+    page.authors = byline.authors()
+    page.categories = byline.categories()
+    page.tags = byline.tags()
+    if not page.published:
+        return
+    if day_in_url or page.authors or page.tags or byline.is_marked_as_an_article():
         page.kind = PageKind.ARTICLE.value
-        page.categories = page.categories or _linked_categories(own(_CATEGORY_LINKS), page.url)
+        page.categories = page.categories or byline.linked_categories(page.url)
+
+
+class _Byline:
+    """Reads each fact from the first source that has it. JSON-LD comes before what the body shows."""
+
+    def __init__(self, body: Node, heading: Node | None, data: LinkedData) -> None:
+        self._body, self._heading, self._data = body, heading, data
+        self._articles = data.of_type(*ARTICLES)
+        self._around_heading = {node.mem_id for node in (heading, *ancestors(heading))} if heading else set()
+
+    def date(self, title: str) -> str | None:
+        if self._heading is not None and _is_the_first_teaser(self._heading, self._body, title):
+            return None
+        return _date_among(self._own(_TIMES))
+
+    def authors(self) -> list[str]:
+        things = [*self._articles, *self._data.of_type("WebPage", "TechArticle")]
+        if names := _names(name for thing in things for name in self._data.texts(thing, "author")):
+            return names
+        for selector in _AUTHORS:
+            if names := _names(map(_name_in, self._own(selector))):
+                return names
+        return _names(self._metas(_AUTHOR_METAS))
+
+    def categories(self) -> list[str]:
+        stated = [*self._stated("articleSection"), *self._metas("meta[property='article:section']")]
+        return _names(stated) or _names(map(text_of, self._own(_CATEGORIES)))
+
+    def tags(self) -> list[str]:
+        keywords = [word for text in self._stated("keywords") for word in text.split(",")]
+        stated = [*keywords, *self._metas("meta[property='article:tag']")]
+        return _names(stated) or _names(map(text_of, self._own(_TAGS)))
+
+    def linked_categories(self, url: str) -> list[str]:
+        """A post's few links to its site's category pages, whatever their classes. More than a few are a menu."""
+        names = _names(text_of(link) for link in self._own(_CATEGORY_LINKS) if _leads_to_a_category(link, url))
+        return names if len(names) <= _MAX_CATEGORY_LINKS else []
+
+    def is_marked_as_an_article(self) -> bool:
+        if self._articles or "article" in self._metas("meta[property='og:type']"):
+            return True
+        return self._body.parser.css_first("[itemtype$=Posting], .hentry, .h-entry, .post-date") is not None
+
+    def _stated(self, name: str) -> list[str]:
+        """The values that the page's articles have under `name` in JSON-LD."""
+        return [text for article in self._articles for text in self._data.texts(article, name)]
+
+    def _metas(self, selector: str) -> list[str]:
+        return [node.attrs.sget("content") for node in self._body.parser.css(selector)]
+
+    def _own(self, selector: str) -> list[Node]:
+        """The matches that are about this page, and not about another that it names."""
+        nodes = select(self._body, selector)[:_MAX_ELEMENTS_READ]
+        return [node for node in nodes if not _is_of_another_page(node, self._around_heading)]
 
 
 def _day_in(url: str) -> str | None:
     date = date_in_path(url)
-    return normalize_date("-".join(date.parts)) if date and date.names_a_page and len(date.parts) == 3 else None
+    if date is None or not date.names_a_page or len(date.parts) != _PARTS_OF_A_FULL_DATE:
+        return None
+    return normalize_date("-".join(date.parts))
 
 
-def _linked_categories(links: list[Node], url: str) -> list[str]:
-    """A post's few links to its site's category pages, whatever their classes. More than a few are a menu."""
-    targets = ((link, resolve(link.attrs.sget("href"), url) or "") for link in links)
-    names = _names(text_of(link) for link, to in targets if _CATEGORY_PAGE.search(to) and site_of(to) == site_of(url))
-    return names if len(names) <= _MAX_CATEGORY_LINKS else []
+def _leads_to_a_category(link: Node, url: str) -> bool:
+    target = resolve(link.attrs.sget("href"), url) or ""
+    return bool(_CATEGORY_PAGE.search(target)) and site_of(target) == site_of(url)
 
 
-def _is_the_first_teaser(heading: Node, body: Node, page: Page) -> bool:
+def _is_the_first_teaser(heading: Node, body: Node, title: str) -> bool:
     """A list of posts may have no heading of its own, so that its first post's is taken for it."""
-    if not title_link(heading) or text_of(heading) in page.title:
+    if not title_link(heading) or text_of(heading) in title:
         return False
-    return sum(title_link(each) is not None for each in select(body, heading.tag or "")) > 2
+    return sum(title_link(each) is not None for each in select(body, heading.tag or "")) >= _FEWEST_POSTS_IN_A_LIST
 
 
 def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
@@ -106,28 +143,41 @@ def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
     for above in ancestors(node):
         if above.mem_id in around_heading:
             return False
-        if above.tag in ("nav", "aside", "blockquote") or names_of(above) & {"sidebar", "widget", "related", "latest"}:
+        if above.tag in ("nav", "aside", "blockquote") or names_of(above) & _NAMES_OF_A_SIDEBAR:
             return True
-        if len(above.css("p")) < 4 and teaser_links(above):
+        if len(above.css("p")) <= _MAX_PARAGRAPHS_IN_A_TEASER and teaser_links(above):
             return True
     return False
 
 
 def _date_among(times: list[Node]) -> str | None:
-    """One that says that it is the date of publication; else the first of a few, unless it is that of a change."""
-    named = [node for node in times if "publish" in _marks_of(node).lower() or "pubdate" in node.attrs]
-    plain = [
-        node
-        for node in (times if len(times) <= _MAX_TIMES else [])
-        if len(line := _line_around(node)) < 120 and not _CHANGED.search(f"{_marks_of(node)} {line}")
-    ]
-    return next(filter(None, (normalize_date(text) for node in [*named, *plain] for text in _spellings(node))), None)
+    """A date that is marked as that of publication. Else, if the page has only a few, the first that may be it."""
+    candidates = list(filter(_is_marked_as_published, times))
+    if len(times) <= _MAX_TIMES:
+        candidates += filter(_may_be_the_publication, times)
+    dates = (normalize_date(text) for time in candidates for text in _spellings(time))
+    return next(filter(None, dates), None)
+
+
+def _is_marked_as_published(time: Node) -> bool:
+    return "publish" in _marks_of(time).lower() or "pubdate" in time.attrs
+
+
+def _may_be_the_publication(time: Node) -> bool:
+    """Not a date inside a long sentence, nor that of a change."""
+    line = _line_around(time)
+    if len(line) >= _LONGEST_DATE_LINE:
+        return False
+    words = f"{_marks_of(time)} {line}".lower()
+    return not any(stem in words for stem in _STEMS_OF_A_CHANGE)
 
 
 def _line_around(time: Node) -> str:
     own = text_of(time)
-    lines = (node for node in islice(ancestors(time), 2) if not any(child.tag in BLOCKS for child in node.iter()))
-    return next((text for node in lines if (text := text_of(node)) != own), own)
+    for above in islice(ancestors(time), _LEVELS_IN_A_DATE_LINE):
+        if not has_a_block_child(above) and (line := text_of(above)) != own:
+            return line
+    return own
 
 
 def _marks_of(node: Node) -> str:

@@ -24,10 +24,12 @@ class LinkedData:
 
     def parts(self, thing: Thing, name: str) -> list[Thing]:
         """The things under `name`. One that is only referred to is looked up."""
-        parts = [part for part in _as_list(thing.get(name)) if isinstance(part, dict)]
-        return [
-            next((t for t in self.things if "@id" in part and t.get("@id") == part["@id"]), {}) | part for part in parts
-        ]
+        return [self._referred_to_by(part) | part for part in _as_list(thing.get(name)) if isinstance(part, dict)]
+
+    def _referred_to_by(self, part: Thing) -> Thing:
+        if "@id" not in part:
+            return {}
+        return next((thing for thing in self.things if thing.get("@id") == part["@id"]), {})
 
     def texts(self, thing: Thing, name: str) -> list[str]:
         """The values under `name`, or the names of the things there."""
@@ -41,7 +43,7 @@ class LinkedData:
 def _things_in(tree: Tree) -> Iterator[Thing]:
     for script in tree.css("script[type='application/ld+json']"):
         try:
-            # A price keeps its zeros.
+            # Decimals are read as text, so that a price of 24.00 keeps its zeros.
             data = json.loads(script.text(), strict=False, parse_float=str)
         except (ValueError, RecursionError):
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import ancestors, link_share, names_of, select, select_first, text_of, words_in
-from sitecrawl.extract.facts.linked_data import LinkedData
+from sitecrawl.extract.facts.linked_data import LinkedData, Thing
 from sitecrawl.extract.facts.menus import LONGEST_LABEL, label_of, read_menu
 from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.tree import Tree
@@ -25,9 +25,8 @@ _MENUS = (
     ":is(div, ul, td, section):is([class*=sidebar i], [id*=sidebar i], [class*=navbar],"
     "[id*=nav i], [id*=menu i], [id*=leftcol i], .menu, .nav, .navigation, .sidenav, .side-nav, .book-summary)"
 )
-_MENU_NAME = re.compile("side|nav|menu|summary")
-# Some bars and sidebars only lead to the pages on either side.
-_PAGER = re.compile(r"(?:next|prev|previous)(?: topic| page| chapter)?:?", re.IGNORECASE)
+_MENU_STEMS = ("side", "nav", "menu", "summary")
+_MOST_LINKED_IN_PROSE = 0.5
 _LINKS_IN_A_PAGER = 15
 _MENUS_KEPT = 4
 _LONGEST_TRAIL = 10
@@ -68,57 +67,85 @@ def _is_named_a_menu(container: Node) -> bool:
     """The selector also finds a name inside a utility class, such as `top-[var(--navbar-height)]`."""
     if container.tag in ("nav", "aside", "header") or container.attrs.sget("role") == "navigation":
         return True
-    return bool(container.id) or any(map(_MENU_NAME.search, names_of(container)))
+    return bool(container.id) or any(stem in name for name in names_of(container) for stem in _MENU_STEMS)
 
 
 def _holds_prose(container: Node) -> bool:
     """A box named for its sidebar may hold the content too."""
-    return container.tag != "nav" and bool(container.css_first("h1, pre")) and link_share(container) < 0.5
+    if container.tag == "nav" or not container.css_first("h1, pre"):
+        return False
+    return link_share(container) < _MOST_LINKED_IN_PROSE
 
 
 def _is_a_pager(container: Node) -> bool:
-    """Most are known without reading their lines, which may be a long table of the page's own contents."""
+    """Whether a bar or a sidebar only leads to the next and previous pages.
+
+    `_may_show_structure` asks that too, but only after the slow reading of all its lines.
+    """
     links = container.css("a[href]:not([href^='#'])")
     is_short = len(links) < _LINKS_IN_A_PAGER - 1 and not select_first(container, "a[href^='#/'], a[href^='#!/']")
-    return is_short and any(_PAGER.fullmatch(text_of(label)) for label in [*links, *select(container, "h3, h4")])
+    return is_short and any(_is_a_pagers_label(text_of(label)) for label in [*links, *select(container, "h3, h4")])
+
+
+def _is_a_pagers_label(label: str) -> bool:
+    direction, _, unit = label.lower().removesuffix(":").partition(" ")
+    return direction in ("next", "prev", "previous") and unit in ("", "topic", "page", "chapter")
 
 
 def _may_show_structure(menu: Menu) -> bool:
     targets = {target for _, _, target in menu if target}
-    is_pager = len(targets) < _LINKS_IN_A_PAGER and any(_PAGER.fullmatch(label) for _, label, _ in menu)
+    is_pager = len(targets) < _LINKS_IN_A_PAGER and any(_is_a_pagers_label(label) for _, label, _ in menu)
     return len(targets) > 1 and not is_pager
 
 
 def _trail(container: Node, page: Page, base: Base) -> list[tuple[str, str | None]]:
-    """The steps above this page."""
+    """The breadcrumbs above this page, as (label, URL)."""
     steps = []
     for item in container.css("li") or container.css("a[href]"):
         link = item.css_first("a[href]")
         url = base.page(link.attrs.sget("href")) if link else None
-        label = re.sub(r"^[\s/>»›]+|[\s/>»›]+$", "", one_line(item.text()))
-        if "aria-current" in (link or item).attrs or url == page.url or (not url and label and label in page.title):
+        label = one_line(item.text()).strip(" />»›")
+        if _is_the_current_step(link or item, label, url, page):
             break
         if label or url:
             steps.append((label, url))
     return steps[:_LONGEST_TRAIL]
 
 
+def _is_the_current_step(step: Node, label: str, url: str | None, page: Page) -> bool:
+    if "aria-current" in step.attrs:
+        return True
+    if url:
+        return url == page.url
+    return bool(label) and label in page.title
+
+
 def _trail_in_data(data: LinkedData, page: Page, base: Base) -> list[tuple[str, str | None]]:
-    """Its last step is the page itself if it has no address."""
+    """As `_trail`, from JSON-LD. There the step for the page itself may have no address."""
     lists = data.of_type("BreadcrumbList")
+    if not lists:
+        return []
     steps: list[tuple[str, str | None]] = []
-    for step in data.parts(lists[0], "itemListElement") if lists else ():
-        items = data.parts(step, "item")
-        reference = data.first(items, "@id") or data.first(items, "url") if items else data.first([step], "item")
+    for step in data.parts(lists[0], "itemListElement"):
+        reference = _address_of(step, data)
         url = base.page(reference) if reference else None
-        label = data.first([step, *items], "name")
-        if (url and loose_key(url) == loose_key(page.url)) or (not url and label in page.title):
+        label = data.first([step, *data.parts(step, "item")], "name")
+        is_this_page = loose_key(url) == loose_key(page.url) if url else label in page.title
+        if is_this_page:
             break
         steps.append((label, url))
     return steps[:_LONGEST_TRAIL]
 
 
+def _address_of(step: Thing, data: LinkedData) -> str:
+    """A step's `item` is either a thing with an address, or the address itself."""
+    if items := data.parts(step, "item"):
+        return data.first(items, "@id") or data.first(items, "url")
+    return data.first([step], "item")
+
+
 def _logo(tree: Tree, page: Page, base: Base) -> str:
+    """The text of a logo that links to this very page, as it does on a site's home page."""
     for link in tree.css(_LOGO)[:_LINKS_BEFORE_A_LOGO]:
         url = base.page(link.attrs.sget("href"))
         if url and loose_key(url) == loose_key(page.url):
@@ -134,7 +161,7 @@ def _translations(tree: Tree, base: Base) -> list[tuple[str, str]]:
 
 
 def _versions(tree: Tree) -> list[tuple[str, bool]]:
-    """The lines of a menu of versions."""
+    """Each number in a menu of versions, and whether it is marked as the latest."""
     found: dict[str, bool] = {}
     for link in tree.css(_VERSION_LINKS)[:_MOST_VERSIONS]:
         label = text_of(link)

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from sitecrawl.extract.layout.sketch import Box, Kind, Sketch
+from sitecrawl.extract.layout.sketch import Element, PieceKind, Sketch
 
-# Text on more than this share of the pages is no page's own. It is the theme's if it stands on many more.
+# Text is a page's own if at most this share of the pages has it.
 _OWN_SHARE = 1 / 6
+# It is the theme's if at least this share, and this many, have it.
 _THEME_SHARE = 0.3
+_FEWEST_PAGES_WITH_THEME_TEXT = 3
 
 
 class Amounts(NamedTuple):
-    """How many characters of each sort a box holds."""
+    """How many characters of each sort an element holds."""
 
     prose: int
     """The page's own sentences, outside menus, footers and teasers."""
@@ -46,8 +48,8 @@ class Evidence:
         pages_with = Counter(digest for sketch in sketches for digest in {piece.digest for piece in sketch.pieces})
         return [cls(sketch, pages_with, len(sketches)) for sketch in sketches]
 
-    def within(self, box: Box) -> Amounts:
-        return self.between(box.start, box.end)
+    def within(self, element: Element) -> Amounts:
+        return self.between(element.start, element.end)
 
     def between(self, start: int, end: int) -> Amounts:
         return Amounts(*(sums[max(end, start)] - sums[start] for sums in self._sums))
@@ -55,10 +57,10 @@ class Evidence:
     def _judge(self, number: int, pages_with: Counter[int], pages: int) -> Amounts:
         sketch = self.sketch
         digest, size, kind, is_a_sentence, _ = sketch.pieces[number]
-        sorts = dict.fromkeys(Amounts._fields, 0) | {"total": size, "linked": size * (kind is not Kind.PROSE)}
-        if pages_with[digest] >= max(3, _THEME_SHARE * pages):
+        sorts = dict.fromkeys(Amounts._fields, 0) | {"total": size, "linked": size * (kind is not PieceKind.PROSE)}
+        if pages_with[digest] >= max(_FEWEST_PAGES_WITH_THEME_TEXT, _THEME_SHARE * pages):
             sorts["repeated"] = size
-        elif number in sketch.in_margin or kind is Kind.ANCHOR:
+        elif number in sketch.in_margin or kind is PieceKind.ANCHOR:
             sorts["navigation"] = size
         elif number in sketch.in_card:
             sorts["cards"] = size
@@ -66,6 +68,6 @@ class Evidence:
             sorts["other"] = size
         elif pages_with[digest] <= max(1, _OWN_SHARE * pages):
             sorts["prose"] = size
-        elif pages_with[digest] < 3:
+        elif pages_with[digest] < _FEWEST_PAGES_WITH_THEME_TEXT:
             sorts["other"] = size
         return Amounts(**sorts)

@@ -11,30 +11,37 @@ from sitecrawl.models import LayoutRule
 _TOLERATED_CHARS = 160
 _TOLERATED_SHARE = 0.03
 _LITTLE_PROSE = 200
+# The content element grows if this share of the pages would lose text, or if it adds no theme on this share.
+_LOSING_SHARE = 0.1
+_HARMLESS_SHARE = 0.5
+# How far those shares must be missed before an earlier rule is given up.
+_DOUBT = 0.15
+_PAGES_TO_IGNORE_AN_ODD_ONE = 6
 
 
 def learn_rule(sketches: Sequence[Sketch], earlier: LayoutRule | None = None) -> LayoutRule:
     """All sketches are of one layout. An `earlier` rule stays while the evidence is not clearly against it."""
     pages = Evidence.of_all(sketches)
     depth = _content_depth(pages, doubt=0)
-    if earlier and _content_depth(pages, doubt=-0.15) <= earlier.depth <= _content_depth(pages, doubt=0.15):
+    if earlier and _content_depth(pages, doubt=-_DOUBT) <= earlier.depth <= _content_depth(pages, doubt=_DOUBT):
         depth = earlier.depth
     known = earlier if earlier and earlier.depth == depth else None
     return LayoutRule(depth, theme_paths(pages, depth, known))
 
 
 def _content_depth(pages: list[Evidence], doubt: float) -> int:
-    """Up from the heading, while a larger element has more of the pages' own text, or nothing of the theme's.
+    """The depth of the content element on the path from `body` to the heading.
 
-    `doubt` is the further share of pages that it takes to go up.
+    It starts at the heading's parent, and goes up while that gains text of the pages' own or adds none of the theme's.
+    `doubt` is added to the share of pages that must agree to each step.
     """
+    fewest_losing = 2 if len(pages) >= _PAGES_TO_IGNORE_AN_ODD_ONE else 1
+    enough_losing = max(fewest_losing, (_LOSING_SHARE + doubt) * len(pages))
     depth = len(pages[0].sketch.path) - 1
     while depth > 0:
         losing = sum(_loses_own_text(page, depth) for page in pages)
         harmless = sum(_parent_adds_no_theme(page, depth) for page in pages)
-        # One page alone never decides, unless the sample is very small.
-        enough = max(1 if len(pages) < 6 else 2, (0.1 + doubt) * len(pages))
-        if losing < enough and harmless <= (0.5 + doubt) * len(pages):
+        if losing < enough_losing and harmless <= (_HARMLESS_SHARE + doubt) * len(pages):
             break
         depth -= 1
     return depth
@@ -53,9 +60,9 @@ def _loses_own_text(page: Evidence, depth: int) -> bool:
 
 
 def _is_a_heading_over_teasers(sketch: Sketch, depth: int) -> bool:
-    """A shop's lists show the same products on many pages, and those are still all that the pages hold."""
-    box, parent = sketch.path[depth], sketch.path[depth - 1]
-    return box.end - box.start <= 1 and not sketch.in_card.isdisjoint(range(box.end, parent.end))
+    """Then the teasers are the content, even if many pages repeat them, as a shop's lists repeat its products."""
+    element, parent = sketch.path[depth], sketch.path[depth - 1]
+    return element.end - element.start <= 1 and not sketch.in_card.isdisjoint(range(element.end, parent.end))
 
 
 def _parent_adds_no_theme(page: Evidence, depth: int) -> bool:

@@ -6,14 +6,24 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, ancestors, closest, is_main, names_of, select, words_in
+from sitecrawl.extract.dom import HEADINGS, ancestors, classes_of, closest, is_main, names_of, select, words_in
 from sitecrawl.text.plain import letters_of
 
 _MAX_CANDIDATES = 25
 _SHORTEST_PARAGRAPH = 80
+_SHORTEST_PART_OF_A_TITLE = 4
+_LETTERS_ADDED_TO_A_TITLE = 10
+
+# What makes up a candidate's score as the page's heading.
+_SCORE_OF_A_TAG = {"h1": 2, "h2": 0.5, "h3": 0.3, "h4": 0.2}
+_SCORE_FOR_THE_TITLE = 2
+_SCORE_IN_MAIN = 2
+_PENALTY_FOR_A_LOGO = 3
+_PENALTY_PER_PLACE = 0.1
 _LEAST_SCORE = 0.1
+
 _ROOT = re.compile(r"(?:(?:https?:)?//[^/]+/?|/)(?:index\.html)?")
-_VARYING = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d+")
 _NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
 _SEPARATOR = re.compile(r" [-|–—·•»(]+ ?|: ")
 _LAYOUT_WORDS = {"main", "content", "contents", "page", "body", "container", "wrap", "wrapper", "header", "top"}
@@ -28,8 +38,13 @@ def find_heading(body: Node, title: str) -> Node | None:
     named = select(body, "h1, h2, h3, h4, :is(div, p, span, td):is([class*=title i], [id*=title i])")[:_MAX_CANDIDATES]
     if best := _best_heading(named, title) or best:
         return best
-    outside_margins = (node for node in [*headings, *select(body, "p")] if not closest(node, *_MARGINS))
-    return next((node for node in outside_margins if node.tag != "p" or len(node.text()) > _SHORTEST_PARAGRAPH), None)
+    return next(filter(_may_open_the_content, [*headings, *select(body, "p")]), None)
+
+
+def _may_open_the_content(node: Node) -> bool:
+    if closest(node, *_MARGINS):
+        return False
+    return node.tag != "p" or len(node.text()) > _SHORTEST_PARAGRAPH
 
 
 def is_a_tagline(heading: Node) -> bool:
@@ -41,46 +56,79 @@ def is_a_tagline(heading: Node) -> bool:
 def is_a_link_home(heading: Node) -> bool:
     """All its text is a link to the root of a site, as the name in a banner is."""
     link = heading.css_first("a[href]") or closest(heading, "a")
-    return bool(
-        link and _ROOT.fullmatch(link.attrs.sget("href")) and letters_of(link.text()) == letters_of(heading.text())
-    )
+    if link is None or not _ROOT.fullmatch(link.attrs.sget("href")):
+        return False
+    return letters_of(link.text()) == letters_of(heading.text())
 
 
 def _best_heading(candidates: list[Node], title: str) -> Node | None:
-    parts = [letters for part in _SEPARATOR.split(title) if len(letters := letters_of(part)) > 3]
-    scored, letters = [], letters_of(title)
+    letters = letters_of(title)
+    parts = [part for part in map(letters_of, _SEPARATOR.split(title)) if len(part) >= _SHORTEST_PART_OF_A_TITLE]
+    scored = []
     for number, node in enumerate(candidates):
         if (score := _score(node, letters, parts)) > 0:
-            # Of the first two the later wins, since a banner comes first. A late one is a section.
-            scored.append((score - 0.1 * max(number - 1, 0), number))
-    return candidates[max(scored)[1]] if scored else None
+            # A tie between the first two goes to the second, since a banner comes first. Later ones head sections.
+            scored.append((score - _PENALTY_PER_PLACE * max(number - 1, 0), number))
+    if not scored:
+        return None
+    _, best = max(scored)
+    return candidates[best]
 
 
 def _score(node: Node, title: str, parts: list[str]) -> float:
-    text = letters_of(node.text())
-    if button := node.css_first("button"):
-        text = text.removesuffix(letters_of(button.text())) or text
+    """How likely `node` is the page's heading, or 0 if it cannot be. `title` and its `parts` are letters only."""
+    text = _letters_without_a_button(node)
     if not text or closest(node, *_MARGINS) or is_a_tagline(node):
         return 0
-    # A heading may add a word to the title, as in "Class Tide".
-    shared = (
-        text
-        if text in title
-        else max((p for p in parts if p in text and len(text) < 2 * len(p) + 10), key=len, default="")
-    )
+    shared = _shared_with_the_title(text, title, parts)
     if not shared and node.tag != "h1":
         return 0
-    link = node.css_first("a[href]") or closest(node, "a")
-    is_a_logo = link is not None and link.attrs.sget("href")[:1] not in ("#", "") and letters_of(link.text()) == text
-    if is_a_logo and node.tag not in HEADINGS:
+    score = _SCORE_OF_A_TAG.get(node.tag or "", 0) + _fit(shared, title)
+    if any(map(is_main, ancestors(node))):
+        score += _SCORE_IN_MAIN
+    if _may_be_a_logo(node, text):
+        return _score_of_a_logo(node, score)
+    return max(score, _LEAST_SCORE)
+
+
+def _letters_without_a_button(node: Node) -> str:
+    """A heading may end in a button such as "Copy link"."""
+    text = letters_of(node.text())
+    if button := node.css_first("button"):
+        return text.removesuffix(letters_of(button.text())) or text
+    return text
+
+
+def _shared_with_the_title(text: str, title: str, parts: list[str]) -> str:
+    """All of `text` if the title has it. Else the longest part that it only adds a word to, as "Class Tide" does."""
+    if text in title:
+        return text
+    extended = (part for part in parts if part in text and len(text) < 2 * len(part) + _LETTERS_ADDED_TO_A_TITLE)
+    return max(extended, key=len, default="")
+
+
+def _fit(shared: str, title: str) -> float:
+    """The start of a title counts for more, since a site's name is more often at its end."""
+    if not shared:
         return 0
-    if is_a_logo and is_a_link_home(node):
+    return _SCORE_FOR_THE_TITLE + title.startswith(shared) + len(shared) / len(title)
+
+
+def _may_be_a_logo(node: Node, text: str) -> bool:
+    """All its text is a link to another page."""
+    link = node.css_first("a[href]") or closest(node, "a")
+    if link is None or link.attrs.sget("href")[:1] in ("#", ""):
+        return False
+    return letters_of(link.text()) == text
+
+
+def _score_of_a_logo(node: Node, score: float) -> float:
+    """A linked heading is only marked down, since a post's heading may link to the post."""
+    if node.tag not in HEADINGS:
+        return 0
+    if is_a_link_home(node):
         return _LEAST_SCORE
-    is_in_main = any(map(is_main, ancestors(node)))
-    rank = {"h1": 2, "h2": 0.5, "h3": 0.3, "h4": 0.2}.get(node.tag or "", 0)
-    # A site's name is more often at the end of a title than at its start.
-    fit = 2 + title.startswith(shared) + len(shared) / len(title) if shared else 0
-    return max(rank + fit + 2 * is_in_main - 3 * is_a_logo, _LEAST_SCORE)
+    return max(score - _PENALTY_FOR_A_LOGO, _LEAST_SCORE)
 
 
 def path_to(heading: Node) -> list[Node]:
@@ -107,7 +155,12 @@ def full_name(node: Node) -> str:
     """All its classes, or else its id. The last step of a path to the theme must match this too."""
     attributes = node.attrs
     names = ".".join(attributes.sget("class").split()) or f"#{attributes.sget('id')}".rstrip("#")
-    return _NOT_IN_A_STEP.sub("", _VARYING.sub("", names))
+    return _NOT_IN_A_STEP.sub("", without_digits(names))
+
+
+def without_digits(text: str) -> str:
+    """Numbers vary among the pages of one layout, as in `post-123` or "Page 2"."""
+    return _DIGITS.sub("", text)
 
 
 def find_path(root: Node, path: str) -> Node | None:
@@ -126,7 +179,14 @@ def find_path(root: Node, path: str) -> Node | None:
 
 def _short_name(node: Node) -> str:
     """The tag and the first class. Further classes, and most ids, may name the page itself."""
-    first = node.attrs.sget("class").split()[:1]
-    if not first and node.tag == "div" and (words := words_in(name := node.id or "")) and words <= _LAYOUT_WORDS:
-        return _NOT_IN_A_STEP.sub("", f"div.{_VARYING.sub('', name)}")
-    return _NOT_IN_A_STEP.sub("", ".".join([node.tag or "", *(_VARYING.sub("", name) for name in first)]))
+    name = node.tag or ""
+    if classes := classes_of(node):
+        name += f".{without_digits(classes[0])}"
+    elif name == "div" and _names_a_part_of_a_layout(node.id or ""):
+        name += f".{without_digits(node.id or '')}"
+    return _NOT_IN_A_STEP.sub("", name)
+
+
+def _names_a_part_of_a_layout(name: str) -> bool:
+    words = words_in(name)
+    return bool(words) and words <= _LAYOUT_WORDS

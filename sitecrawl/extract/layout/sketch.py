@@ -1,4 +1,4 @@
-"""A page reduced to its boxes and to digests of its text, so that pages can be compared."""
+"""A page reduced to its block elements and to digests of its text, so that pages can be compared."""
 
 import re
 import zlib
@@ -9,16 +9,17 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import (
-    BLOCKS,
     HEADINGS,
     beside,
+    is_or_holds_a_block,
+    links_in,
     names_of,
     remove,
     remove_all,
     select_first,
     text_of,
 )
-from sitecrawl.extract.layout.paths import full_name, steps_to
+from sitecrawl.extract.layout.paths import full_name, steps_to, without_digits
 from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.dates import stamp_of
@@ -27,15 +28,13 @@ from sitecrawl.text.plain import is_a_sentence
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}
-_BOXES = ", ".join(sorted(BLOCKS))
 _MARGIN_TAGS = {"nav", "aside", "footer"}
 _MARGIN_ROLES = {"navigation", "complementary", "contentinfo", "banner", "search", "dialog"}
 _AUTHORS_MARKUP = "pre, dl, th, math, .admonition, .callout, .alert, .note, .warning"
 _A_FILE_OR_ELSEWHERE = re.compile(r"^(?:\w+:)?//|^\w+:|\.(?!html?\b|php\b|aspx?\b|xhtml\b)[a-z]\w{1,3}(?:[?#]|$)")
-_NUMBERS = re.compile(r"\d+")
 
 
-class Kind(Enum):
+class PieceKind(Enum):
     """What a piece of text is."""
 
     PROSE = auto()
@@ -51,21 +50,21 @@ class Piece(NamedTuple):
 
     digest: int
     size: int
-    kind: Kind
+    kind: PieceKind
     is_a_sentence: bool
     names_the_site: bool
 
 
 @dataclass(slots=True, eq=False)
-class Box:
-    """An element. Its text is `pieces[start:end]` of its page."""
+class Element:
+    """What a sketch keeps of an element. Its text is `pieces[start:end]` of its page."""
 
     tag: str
     name: str
     steps: tuple[str, ...]
     start: int
     end: int = 0
-    children: list["Box"] = field(default_factory=list)
+    children: list["Element"] = field(default_factory=list)
     has_heading: bool = False
     follows_a_subheading: bool = False
     has_authors_markup: bool = False
@@ -73,87 +72,108 @@ class Box:
 
 
 class Sketch:
-    """One page. `path` has the boxes from `body` to the heading's parent."""
+    """One page. `path` has the elements from `body` to the heading's parent."""
 
     def __init__(self, path: list[Node], heading: Node, origin: str, title: str) -> None:
-        """It takes the page's tree apart."""
+        """Modifies the page's tree, which is of no use afterwards."""
         self.pieces: list[Piece] = []
         self.in_margin: set[int] = set()
         """The pieces in menus, side notes and footers."""
         self.in_card: set[int] = set()
         """The pieces in teasers of other pages."""
-        self.path: list[Box] = []
+        self.path: list[Element] = []
         self.heading_at = 0
         self._on_path = {node.mem_id for node in path}
         self._heading, self._origin = heading.mem_id, origin
         self._site_names = tuple(part for part in parts_of(title) if part and text_of(heading) not in part)
         remove_all(path[0], _NO_TEXT)
-        self._box(path[0], ())
+        self._element(path[0], ())
 
-    def _box(self, node: Node, steps: tuple[str, ...]) -> Box:
-        box = Box(node.tag or "", full_name(node), steps, len(self.pieces))
-        box.has_heading = select_first(node, "h1, h2, h3, h4, h5, h6") is not None
-        box.has_authors_markup = select_first(node, _AUTHORS_MARKUP) is not None
-        box.follows_a_subheading = (before := beside(node, "prev")) is not None and before.tag in HEADINGS[1:]
+    def _element(self, node: Node, steps: tuple[str, ...]) -> Element:
+        element = _described(node, steps, start=len(self.pieces))
         is_on_path = node.mem_id in self._on_path
-        is_card = not is_on_path and box.has_heading and node.tag not in HEADINGS and teaser_link(node) is not None
+        # Ask this first: adding the text removes the links.
+        is_a_card = not is_on_path and _is_a_card(node, element)
         if is_on_path:
-            self.path.append(box)
+            self.path.append(element)
         if node.mem_id == self._heading:
-            self.heading_at = box.start
+            self.heading_at = element.start
         if is_on_path or not _is_leaf(node):
-            self._add_children(node, box)
+            self._add_children(node, element)
         else:
             self._add_text([node])
-        box.end = len(self.pieces)
-        if not is_on_path and (box.tag in _MARGIN_TAGS or node.attrs.sget("role") in _MARGIN_ROLES):
-            self.in_margin.update(() if "footnote" in names_of(node) else range(box.start, box.end))
-        if is_card:
-            self.in_card.update(range(box.start, box.end))
-        return box
+        element.end = len(self.pieces)
+        if not is_on_path and _is_a_margin(node):
+            self.in_margin.update(range(element.start, element.end))
+        if is_a_card:
+            self.in_card.update(range(element.start, element.end))
+        return element
 
-    def _add_children(self, node: Node, box: Box) -> None:
+    def _add_children(self, node: Node, element: Element) -> None:
         children = list(node.iter(include_text=True))
         steps = {child.mem_id: its_steps for child, its_steps in steps_to(children)}
         run: list[Node] = []
         for child in children:
-            is_box = child.is_element_node and (child.tag in BLOCKS or select_first(child, _BOXES) is not None)
-            if is_box or child.mem_id == self._heading or child.mem_id in self._on_path:
+            if is_or_holds_a_block(child) or child.mem_id == self._heading or child.mem_id in self._on_path:
                 self._add_text(run)
                 run = []
-                box.children.append(self._box(child, steps[child.mem_id]))
+                element.children.append(self._element(child, steps[child.mem_id]))
             elif not child.is_comment_node:
                 run.append(child)
         self._add_text(run)
 
     def _add_text(self, nodes: list[Node]) -> None:
-        links = [link for node in nodes if node.is_element_node for link in node.css("a[href]")]
+        links = links_in(nodes)
         pieces = [self._piece(link.text(), self._kind_of(link)) for link in links]
         linked = {link.mem_id for link in links}
         for link in links:
             remove(link)
-        pieces.append(self._piece("".join([node.text() for node in nodes if node.mem_id not in linked]), Kind.PROSE))
+        unlinked_text = "".join([node.text() for node in nodes if node.mem_id not in linked])
+        pieces.append(self._piece(unlinked_text, PieceKind.PROSE))
         self.pieces += [piece for piece in pieces if piece.size]
 
-    def _piece(self, text: str, kind: Kind) -> Piece:
-        """A date of change does not make a line the page's own. A price does."""
+    def _piece(self, text: str, kind: PieceKind) -> Piece:
+        """The digest ignores the date in "Last updated ..." and numbers in links, but not others, such as a price."""
         line = " ".join(text.split())
         size, stamp = len(line) - line.count(" "), stamp_of(line)
-        same = stamp or (line if kind is Kind.PROSE else _NUMBERS.sub("", line))
-        is_prose = kind is Kind.PROSE and not stamp
+        digested = stamp or (line if kind is PieceKind.PROSE else without_digits(line))
+        is_prose = kind is PieceKind.PROSE and not stamp
         return Piece(
-            zlib.crc32(same.encode(errors="replace")),
+            zlib.crc32(digested.encode(errors="replace")),
             size,
             kind,
             is_a_sentence=is_prose and is_a_sentence(line),
             names_the_site=is_prose and not is_a_sentence(line) and line.startswith(self._site_names),
         )
 
-    def _kind_of(self, link: Node) -> Kind:
+    def _kind_of(self, link: Node) -> PieceKind:
         target = link.attrs.sget("href").removeprefix(self._origin)
         if target.startswith("#"):
-            return Kind.ANCHOR
-        return Kind.OTHER_LINK if _A_FILE_OR_ELSEWHERE.search(target) else Kind.PAGE_LINK
+            return PieceKind.ANCHOR
+        return PieceKind.OTHER_LINK if _A_FILE_OR_ELSEWHERE.search(target) else PieceKind.PAGE_LINK
+
+
+def _described(node: Node, steps: tuple[str, ...], start: int) -> Element:
+    before = beside(node, "prev")
+    return Element(
+        node.tag or "",
+        full_name(node),
+        steps,
+        start,
+        has_heading=select_first(node, "h1, h2, h3, h4, h5, h6") is not None,
+        follows_a_subheading=before is not None and before.tag in HEADINGS[1:],
+        has_authors_markup=select_first(node, _AUTHORS_MARKUP) is not None,
+    )
+
+
+def _is_a_card(node: Node, element: Element) -> bool:
+    return element.has_heading and node.tag not in HEADINGS and teaser_link(node) is not None
+
+
+def _is_a_margin(node: Node) -> bool:
+    """A menu, a side note or a footer, but not a footnote."""
+    is_marked = node.tag in _MARGIN_TAGS or node.attrs.sget("role") in _MARGIN_ROLES
+    return is_marked and "footnote" not in names_of(node)
 
 
 def _is_leaf(node: Node) -> bool:

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.layout.evidence import Amounts, Evidence
-from sitecrawl.extract.layout.sketch import Box, Kind, Piece
+from sitecrawl.extract.layout.sketch import Element, Piece, PieceKind
 from sitecrawl.models import LayoutRule
 from sitecrawl.text.plain import SHORTEST_SENTENCE
 
 _NEARLY_ALL = 0.85
 _OFTEN = 0.5
+_MOSTLY_REPEATED = 0.7
+_MOSTLY_LINKS = 0.6
 _SLACK_FOR_A_KNOWN_PART = 0.15
 _FEWEST_PAGES = 3
 _PAGES_TO_JUDGE_LABELS = 8
@@ -27,59 +29,59 @@ _AUTHORS_TAGS = ("p", "ul", "ol", "blockquote")
 
 
 class Part(NamedTuple):
-    """A box on one page. `content` is that page's content element."""
+    """An element on one page. `content` is that page's content element."""
 
     page: Evidence
-    content: Box
-    box: Box
+    content: Element
+    element: Element
 
     @property
     def amounts(self) -> Amounts:
-        return self.page.within(self.box)
+        return self.page.within(self.element)
 
     @property
     def pieces(self) -> list[Piece]:
-        return self.page.sketch.pieces[self.box.start : self.box.end]
+        return self.page.sketch.pieces[self.element.start : self.element.end]
 
     @property
-    def links(self) -> list[Kind]:
-        return [piece.kind for piece in self.pieces if piece.kind is not Kind.PROSE]
+    def links(self) -> list[PieceKind]:
+        return [piece.kind for piece in self.pieces if piece.kind is not PieceKind.PROSE]
 
     @property
     def is_above_the_heading(self) -> bool:
-        if self.box.end > self.page.sketch.heading_at:
+        if self.element.end > self.page.sketch.heading_at:
             return False
-        return not self.page.between(self.content.start, self.box.start).prose
+        return not self.page.between(self.content.start, self.element.start).prose
 
     @property
     def is_at_the_end(self) -> bool:
-        after = self.page.between(self.box.end, self.content.end)
+        after = self.page.between(self.element.end, self.content.end)
         return after.prose + after.other < _MOST_UNLINKED_CHARS
 
     @property
     def is_repeated(self) -> bool:
-        return self.amounts.repeated + self.amounts.navigation >= 0.7 * self.amounts.total
+        return self.amounts.repeated + self.amounts.navigation >= _MOSTLY_REPEATED * self.amounts.total
 
     @property
     def is_mostly_links(self) -> bool:
-        return self.amounts.linked >= 0.6 * self.amounts.total
+        return self.amounts.linked >= _MOSTLY_LINKS * self.amounts.total
 
     @property
     def may_be_a_notice(self) -> bool:
-        """A sentence may be one, however many pages have it. If it ends every page, it is cut as boilerplate."""
+        """A sentence may be a warning, however many pages have it. If it ends every page, publishing cuts it."""
         return any(piece.is_a_sentence for piece in self.pieces) and not self.is_mostly_links
 
     @property
-    def looks_written(self) -> bool:
+    def looks_like_content(self) -> bool:
         """Code, a table, a callout, the start of a section, or a paragraph with no class."""
-        if self.box.has_authors_markup or self.box.follows_a_subheading:
+        if self.element.has_authors_markup or self.element.follows_a_subheading:
             return True
-        return self.box.tag in _AUTHORS_TAGS and not self.box.name
+        return self.element.tag in _AUTHORS_TAGS and not self.element.name
 
 
 def site_banner(part: Part) -> bool:
     """The site's name and its motto, on a page that has no element for its content."""
-    if part.content.tag != "body" or not part.is_above_the_heading or part.looks_written:
+    if part.content.tag != "body" or not part.is_above_the_heading or part.looks_like_content:
         return False
     return part.is_repeated and any(piece.names_the_site for piece in part.pieces)
 
@@ -92,26 +94,28 @@ def labels_above_the_heading(part: Part) -> bool:
 
 
 def named_box_of_links(part: Part) -> bool:
-    if part.looks_written or part.box.has_heading:
+    if part.looks_like_content or part.element.has_heading:
         return False
-    return bool(part.box.name) and part.is_repeated and part.is_mostly_links
+    return bool(part.element.name) and part.is_repeated and part.is_mostly_links
 
 
 def repeated_closing_box(part: Part) -> bool:
-    if part.looks_written or part.may_be_a_notice or not part.is_at_the_end:
+    if part.looks_like_content or part.may_be_a_notice or not part.is_at_the_end:
         return False
-    return part.is_repeated and (bool(part.box.name) or part.is_mostly_links)
+    return part.is_repeated and (bool(part.element.name) or part.is_mostly_links)
 
 
 def closing_pager(part: Part) -> bool:
-    if part.looks_written or part.may_be_a_notice or part.box.has_heading or not part.is_at_the_end:
+    if part.looks_like_content or part.may_be_a_notice or part.element.has_heading or not part.is_at_the_end:
         return False
-    if not 0 < len(part.links) <= _LINKS_IN_A_PAGER or Kind.OTHER_LINK in part.links:
+    if not 0 < len(part.links) <= _LINKS_IN_A_PAGER or PieceKind.OTHER_LINK in part.links:
         return False
-    page, box = part.page, part.box
-    if page.between(box.start, part.content.end).prose or not page.between(page.sketch.heading_at, box.start).total:
+    page, element = part.page, part.element
+    prose_from_here = page.between(element.start, part.content.end).prose
+    text_above = page.between(page.sketch.heading_at, element.start).total
+    if prose_from_here or not text_above:
         return False
-    return bool(box.name) or part.amounts.repeated > 0
+    return bool(element.name) or part.amounts.repeated > 0
 
 
 THEME_PARTS = (site_banner, labels_above_the_heading, named_box_of_links, repeated_closing_box, closing_pager)
@@ -125,29 +129,29 @@ def theme_paths(pages: list[Evidence], depth: int, earlier: LayoutRule | None) -
 
 
 class _ThemeFinder:
-    """Each list of parts that it handles is one element on each page that has it."""
+    """Walks down all pages at once. Each list of parts holds the same element as found on different pages."""
 
     def __init__(self, pages: int, known: set[str]) -> None:
         self._pages = pages
         self._known = known
 
     def paths_in(self, parents: list[Part], above: list[str]) -> Iterator[str]:
-        settled: set[Box] = set()
+        settled: set[Element] = set()
         for step, parts in _children_by_step(parents):
-            boxes = {part.box for part in parts}
-            if boxes <= settled:
+            elements = {part.element for part in parts}
+            if elements <= settled:
                 continue
             if paths := list(self._paths_among(parts, [*above, step])):
-                settled |= boxes
+                settled |= elements
                 yield from paths
             elif len(parts) >= _OFTEN * self._pages and len(above) < _MAX_DEPTH:
-                settled |= boxes
+                settled |= elements
                 yield from self.paths_in(parts, [*above, step])
 
     def _paths_among(self, parts: list[Part], steps: list[str]) -> Iterator[str]:
         by_name: dict[str, list[Part]] = defaultdict(list)
         for part in parts:
-            by_name[part.box.name].append(part)
+            by_name[part.element.name].append(part)
         for name, alike in by_name.items():
             path = f"{'/'.join(steps)}={name}"
             if self._is_the_themes(alike, slack=_SLACK_FOR_A_KNOWN_PART if path in self._known else 0):
@@ -164,24 +168,24 @@ class _ThemeFinder:
         return matching >= (share - slack) * self._pages
 
     def _may_be_cut(self, part: Part) -> bool:
-        sketch, box, amounts = part.page.sketch, part.box, part.amounts
-        if box.tag in HEADINGS or box in sketch.path or box.start <= sketch.heading_at < box.end:
+        sketch, element, amounts = part.page.sketch, part.element, part.amounts
+        if element.tag in HEADINGS or element in sketch.path or element.start <= sketch.heading_at < element.end:
             return False
-        # A few pages may be one text, written out for several systems or products.
+        # In a small sample, repeated text proves little: the pages may be one guide, copied for several products.
         if not amounts.linked and self._pages < _PAGES_TO_JUDGE_LABELS:
             return False
         return amounts.total - amounts.linked <= _MOST_UNLINKED_CHARS
 
 
 def _children_by_step(parents: list[Part]) -> list[tuple[str, list[Part]]]:
-    """An element that is alone of its name has two steps. The one that counts from the first comes first."""
+    """Each child is listed under two steps, such as `div[0]` and `div[-1]`. Steps counted from the start sort first."""
     by_step: dict[str, list[Part]] = defaultdict(list)
     for parent in parents:
-        for child in parent.box.children:
+        for child in parent.element.children:
             if child.end == child.start:
                 continue
             for step in filter(_is_near_an_end, child.steps):
-                by_step[step].append(parent._replace(box=child))
+                by_step[step].append(parent._replace(element=child))
     return sorted(by_step.items(), key=lambda each: ("[-" in each[0], each[0]))
 
 
@@ -191,6 +195,6 @@ def _is_near_an_end(step: str) -> bool:
 
 
 def _may_be_a_trail(part: Part) -> bool:
-    if not part.box.name or part.box.end > part.page.sketch.heading_at:
+    if not part.element.name or part.element.end > part.page.sketch.heading_at:
         return False
     return part.amounts.repeated < SHORTEST_SENTENCE
