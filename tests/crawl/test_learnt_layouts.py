@@ -38,7 +38,8 @@ def test_learning_a_rule_is_no_change_of_the_site(site, server, crawl):
     crawl()
     server.serve({path: sheet(path) for path in PATHS})
     changes = json.loads(crawl().text("changes.json"))
-    assert (len(changes["added"]), changes["modified"]) == (10, [])
+    assert len(changes["added"]) == 10
+    assert changes["modified"] == []
 
 
 def test_a_page_with_text_of_its_own_in_the_sites_footer_is_named_and_explained(site, server, crawl, sitecrawl):

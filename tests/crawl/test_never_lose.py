@@ -67,7 +67,9 @@ def test_a_full_disk_leaves_the_files_whole(server, site, crawl, start, tmp_path
     server.serve({"/1": html("Long", main="".join(f"<p>{prose(n)}</p>" for n in range(3000)))})
     with start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))) as process:
         complaint = process.stderr.read()
-    assert (process.returncode, "is full" in complaint, "Traceback" in complaint) == (1, True, False)
+    assert process.returncode == 1
+    assert "is full" in complaint
+    assert "Traceback" not in complaint
     assert [(tmp_path / "out" / name).read_text() for name in THREE_FILES] == before
     assert "# Long" in crawl().text("llms-full.txt")
 

@@ -74,8 +74,11 @@ def test_metadata():
         <meta property="article:published_time" content="1 March 2026"><main><h1>Arriving</h1><p>By A. Skipper</p>
         <p>{" ".join(STORY)}</p><a href="b#x">b</a></main>"""
     )
-    assert (page.title, page.language, page.links) == ("Westport - by day", "en-GB", ["https://a.example/docs/b"])
-    assert (page.published, page.modified) == ("2026-03-01", "2026-03-02T10:00:00+00:00")
+    assert page.title == "Westport - by day"
+    assert page.language == "en-GB"
+    assert page.links == ["https://a.example/docs/b"]
+    assert page.published == "2026-03-01"
+    assert page.modified == "2026-03-02T10:00:00+00:00"
     assert page.description == " ".join(STORY[:2])
 
 

@@ -41,12 +41,26 @@ POST = {"@type": ["BlogPosting"], "datePublished": "2025-04-02", "author": {"@id
 )
 def test_an_articles_date_authors_and_tags(markup):
     page = read(**markup)
-    assert (page.kind, page.published) == ("article", "2025-04-02")
-    assert (page.authors, page.tags) == (["Ann Reed"], ["hull", "paint"])
+    assert page.kind == "article"
+    assert page.published == "2025-04-02"
+    assert page.authors == ["Ann Reed"]
+    assert page.tags == ["hull", "paint"]
 
 
-def test_a_date_of_change_is_no_date_of_publication():
-    assert read('<p>Last updated <time datetime="2025-04-02">in April</time></p>').published is None
+@pytest.mark.parametrize(
+    "line",
+    [
+        'Last updated <time datetime="2025-04-02">in April</time>',
+        'Last updated on <b><time datetime="2025-04-02">2 April</time></b>',
+        '<time itemprop="dateModified" datetime="2025-04-02">2 April</time>',
+    ],
+)
+def test_a_date_of_change_is_no_date_of_publication(line):
+    assert read(f"<p>{line}</p>").published is None
+
+
+def test_a_plain_date_is_that_of_publication():
+    assert read('<p>Posted on <time datetime="2025-04-02">2 April</time></p>').published == "2025-04-02"
 
 
 @pytest.mark.parametrize("junk", [None, 7, [[]], {"name": {"name": []}}, {"@id": []}])
@@ -104,13 +118,10 @@ def test_comments_that_follow_no_article_are_the_page(page):
     assert sitecrawl.convert(page, url="https://a.example/refit").markdown.count("Remark") == 3
 
 
-def test_the_date_of_a_change_is_not_that_of_publication():
-    assert read('<p>Last updated on <b><time datetime="2025-04-02">2 April</time></b></p>').published is None
-
-
 def test_a_day_in_the_path_dates_an_article():
     page = read(url="https://a.example/blog/2025/04/02/refit/")
-    assert (page.kind, page.published) == ("article", "2025-04-02")
+    assert page.kind == "article"
+    assert page.published == "2025-04-02"
 
 
 def test_a_products_variants_give_a_range_of_prices():
@@ -161,3 +172,8 @@ def test_a_releases_own_summary_opens_its_page():
     parts = ["Downloads", "Release notes", "Fixes", "Changes", "Thanks"]
     html = "".join(f"<h2>{part}</h2><p>{prose(part, 15)}</p>" for part in parts)
     assert read(html).openings[1:] == [prose("Release notes", 15)]
+
+
+def test_a_price_that_is_no_number_is_not_part_of_the_range():
+    offers = [{"price": price} for price in ("9.50", "on request", "1.2.3", "29")]
+    assert read(head=linked({"@type": "Product", "name": "Refit", "offers": offers})).markdown.endswith("9.50 to 29")

@@ -150,6 +150,7 @@ def test_an_empty_panel_or_custom_element_is_a_sign(markup):
         '<button aria-expanded="false" aria-controls="a">Is there parking?</button><div id="a" hidden>Yes.</div>',
         '<button aria-expanded="false" aria-haspopup="menu" aria-controls="a">Copy as</button><div id="a"></div>',
         '<ion-icon name="star"></ion-icon>',
+        "<svg:fee-table></svg:fee-table>",
         "<h2>Fees <copy-link></copy-link></h2>",
         "<ul><li>Clay<li>Slip</ul><button>Print</button>",
     ],
