@@ -1,7 +1,9 @@
 from support.pages import prose
 
 from sitecrawl.extract.layout.learning import learn_rule
+from sitecrawl.extract.layout.paths import find_heading
 from sitecrawl.extract.page import dropped_from, extract_page, sketch_page
+from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Extraction, Layouts
 
 URL = "https://a.example/p"
@@ -73,3 +75,8 @@ def test_lists_that_all_show_the_same_products_keep_them():
     cards = [f'<article><h3><a href="/{name}">{name}</a></h3><p>In stock</p></article>' for name in WARES]
     shop = [themed(n, f"<section>{''.join(cards[n % 3 :])}</section>") for n in range(10)]
     assert "Winch" in markdown(shop[0], learnt(shop))
+
+
+def test_the_words_after_a_bracket_in_the_title_do_not_make_a_section_the_heading():
+    body = Tree("<h1>Entering a harbour</h1><h2>Types of VHF calls</h2>").body
+    assert find_heading(body, "Harbour radio (VHF) calls: a guide | Pilot").tag == "h1"

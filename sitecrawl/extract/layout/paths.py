@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import HEADINGS, ancestors, classes_of, closest, is_main, names_of, select, words_in
+from sitecrawl.rules.titles import parts_of
 from sitecrawl.text.plain import letters_of
 
 _MAX_CANDIDATES = 25
@@ -25,7 +26,6 @@ _LEAST_SCORE = 0.1
 _ROOT = re.compile(r"(?:(?:https?:)?//[^/]+/?|/)(?:index\.html)?")
 _DIGITS = re.compile(r"\d+")
 _NOT_IN_A_STEP = re.compile(r"[^\w:#.-]+")
-_SEPARATOR = re.compile(r" [-|–—·•»(]+ ?|: ")
 _LAYOUT_WORDS = {"main", "content", "contents", "page", "body", "container", "wrap", "wrapper", "header", "top"}
 _MARGINS = ("nav", "aside", "footer", "dialog", "noscript")
 
@@ -63,7 +63,7 @@ def is_a_link_home(heading: Node) -> bool:
 
 def _best_heading(candidates: list[Node], title: str) -> Node | None:
     letters = letters_of(title)
-    parts = [part for part in map(letters_of, _SEPARATOR.split(title)) if len(part) >= _SHORTEST_PART_OF_A_TITLE]
+    parts = [part for part in map(letters_of, parts_of(title)) if len(part) >= _SHORTEST_PART_OF_A_TITLE]
     scored = []
     for number, node in enumerate(candidates):
         if (score := _score(node, letters, parts)) > 0:
