@@ -36,8 +36,9 @@ def read_source(
         return Page(url, shows_an_api=True)
     html = resolve_name(found.reader)(body, content_type)
     page = read_whole(html, url, how)
-    page.kind, page.title = PageKind.DOCUMENT.value, page.title or page.heading
-    if scanned := _WITHOUT_TEXT.search(html) if found is PDF else None:
+    page.kind = PageKind.DOCUMENT.value
+    page.title = page.title or page.heading
+    if found is PDF and (scanned := _WITHOUT_TEXT.search(html)):
         message = "Some pages of a PDF are only pictures, and were not read; they need an OCR tool"
         page.warnings.append((message, scanned[1]))
     return page

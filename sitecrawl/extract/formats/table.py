@@ -1,6 +1,5 @@
 """The formats besides HTML that can give a page. Each is declared here, and nowhere else."""
 
-import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -62,17 +61,23 @@ DATA = FileFormat(
 
 FORMATS = (PDF, MARKDOWN, TEXT, DATA)
 
-_SAYS_NOTHING = re.compile(r"|text/plain|\w+/(?:octet-stream|(?:x-|force-)?download)")
+_GENERIC_SUBTYPES = ("octet-stream", "download", "x-download", "force-download")
 
 
 def format_of(url: str, media_type: str = "") -> FileFormat | None:
-    """By its media type; where the server gives none in particular, by its extension."""
+    """By its media type, or by its extension if the media type is a generic one."""
     name, dot, extension = path_of(url).rpartition("/")[2].lower().rpartition(".")
-    if not (_SAYS_NOTHING.fullmatch(media_type) and dot and extension.isalpha()):
+    has_an_extension = bool(dot) and extension.isalpha()
+    if not has_an_extension or not _is_generic(media_type):
         return next((each for each in FORMATS if _has_type(each, media_type)), None)
     if name.startswith("llms") and extension == "txt":
         return MARKDOWN
     return next((each for each in FORMATS if extension in each.extensions), None)
+
+
+def _is_generic(media_type: str) -> bool:
+    """Whether servers send it for any file that they do not know."""
+    return media_type in ("", "text/plain") or media_type.partition("/")[2] in _GENERIC_SUBTYPES
 
 
 def file_format(body: bytes, url: str, content_type: str) -> FileFormat | None:
@@ -80,10 +85,13 @@ def file_format(body: bytes, url: str, content_type: str) -> FileFormat | None:
     for each in FORMATS:
         if each.signature and body.startswith(each.signature):
             return each
-    found = None if is_html(body, content_type) else format_of(url, media_type(content_type))
+    if is_html(body, content_type):
+        return None
+    found = format_of(url, media_type(content_type))
     # Some servers call every file that they do not know text/plain.
-    is_no_text = found is not None and not found.signature and is_binary(body, content_type)
-    return None if is_no_text else found
+    if found and not found.signature and is_binary(body, content_type):
+        return None
+    return found
 
 
 def _has_type(file_format: FileFormat, media_type: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from html import escape
+from itertools import groupby, pairwise
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
@@ -13,55 +14,73 @@ _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)\r?\n(?=\s*(?:[\w\"'-]+ *[:=]|#|\1)).*?^\1[ \t]*\r?$", re.DOTALL | re.MULTILINE
 )
 _TITLE = re.compile(r"""^title *[:=] *["']?(.+?)["']?\s*$""", re.MULTILINE)
-_ALERT = re.compile(r"<blockquote>\n<p>\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
+_GITHUB_ALERTS = ("NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION")
+
+# The start of a comment or of an element. A self-closing tag is matched whole.
 _OPENING = re.compile(r"<(?:!--|([a-z][\w-]*+)(?:[^<>]*/>)?)", re.IGNORECASE)
-_NEEDS_NO_END = re.compile(r"br|hr|img|input|source|wbr|col|p|li|d[dt]|t[dhr]|a|div", re.IGNORECASE)
-_OF_A_HEAD = re.compile(r"base|meta|link|title|plaintext|frameset", re.IGNORECASE)
-_HOLDS_RAW_TEXT = re.compile(r"script|style|textarea|xmp|iframe|no(?:embed|frames|script)|template", re.IGNORECASE)
-_UNDERLINED = re.compile(r"(?:[=*#~-]{3,}\n)?(?P<title> *\w.*)\n *([=*#~^-])\2{2,}(?:\n|$)")
+_CLOSING = re.compile(r"-->|</[\w-]+")
+_NEED_NO_END = {"br", "hr", "img", "input", "source", "wbr", "col", "p", "li", "dd", "dt", "td", "th", "tr", "a", "div"}
+_AFFECT_THE_WHOLE_PAGE = {"base", "meta", "link", "title", "plaintext", "frameset"}
+_HOLD_RAW_TEXT = {"script", "style", "textarea", "xmp", "iframe", "noembed", "noframes", "noscript", "template"}
+
+_UNDERLINED_HEADING = re.compile(r"(?:[=*#~-]{3,}\n)?(?P<title> *\w.*)\n *([=*#~^-])\2{2,}(?:\n|$)")
+# Columns, a drawn line, or a line of code.
 _LAID_OUT = re.compile(r"\S(?: {3,}|\t)\S|[-=_+|]{5}|[{};]$", re.MULTILINE)
-_ITEM = re.compile(r"(?:[-*+•]|\w{1,2}[.)]) ")
+_LIST_ITEM = re.compile(r"(?:[-*+•]|\w{1,2}[.)]) ")
 # A shorter line was ended by its author, not by the margin.
-_FULL_LINE = 50
+_SHORTEST_WRAPPED_LINE = 50
 
 
 @cache
-def _reader(*, reads_html: bool = True) -> MarkdownIt:
+def _parser(*, reads_html: bool = True) -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": reads_html}).enable(["table", "strikethrough"])
 
 
 def markdown_html(markdown: str) -> str:
-    return _with_callouts(_reader().render(markdown))
+    return _with_callouts(_parser().render(markdown))
 
 
 def _with_callouts(html: str) -> str:
-    return _ALERT.sub(lambda kind: f'<blockquote class="callout {kind[1].lower()}"><p>', html)
+    for alert in _GITHUB_ALERTS:
+        html = html.replace(f"<blockquote>\n<p>[!{alert}]", f'<blockquote class="callout {alert.lower()}"><p>')
+    return html
 
 
 def _body_html(markdown: str) -> str:
-    tokens, ends = _reader().parse(markdown), set(re.findall(r"</([\w-]+)", markdown.lower()))
-    for token in (each for block in tokens for each in (block, *(block.children or ()))):
-        if token.type in ("html_block", "html_inline"):
-            html = _without_stray_tags(token.content, ends)
-            is_no_html = token.block and html.lstrip().startswith("&lt;")
-            token.content = _reader(reads_html=False).render(token.content) if is_no_html else html
-    return _with_callouts(_reader().renderer.render(tokens, _reader().options, {}))
+    tokens = _parser().parse(markdown)
+    closed_in_the_file = set(_CLOSING.findall(markdown.lower()))
+    for block in tokens:
+        if block.type == "html_block":
+            block.content = _html_block(block.content, closed_in_the_file)
+        for inline in block.children or ():
+            if inline.type == "html_inline":
+                inline.content = _with_stray_tags_escaped(inline.content, closed_in_the_file)
+    return _with_callouts(_parser().renderer.render(tokens, _parser().options, {}))
 
 
-def _without_stray_tags(html: str, ends: set[str]) -> str:
-    """`List<T>` is text, and so is a tag that would swallow what follows it. `ends` names the file's end tags."""
-    last_ends = {found[1]: found.start() for found in re.finditer(r"(-->|</[\w-]+)", html.lower())}
+def _html_block(source: str, closed_in_the_file: set[str]) -> str:
+    """A block that starts with a stray tag is really Markdown, and is read again as such."""
+    html = _with_stray_tags_escaped(source, closed_in_the_file)
+    if html.lstrip().startswith("&lt;"):
+        markdown_as_html: str = _parser(reads_html=False).render(source)
+        return markdown_as_html
+    return html
 
-    def written(tag: re.Match[str]) -> str:
+
+def _with_stray_tags_escaped(html: str, closed_in_the_file: set[str]) -> str:
+    """`List<T>` is text, and so is a tag that would swallow what follows it, such as a `<script>` with no end."""
+    last_closings = {closing[0]: closing.start() for closing in _CLOSING.finditer(html.lower())}
+
+    def is_markup(tag: re.Match[str]) -> bool:
         name = (tag[1] or "").lower()
-        if not name or _HOLDS_RAW_TEXT.fullmatch(name):
-            is_markup = last_ends.get(f"</{name}" if name else "-->", -1) > tag.start()
-        else:
-            is_closed = name in ends or tag[0].endswith("/>") or bool(_NEEDS_NO_END.fullmatch(name))
-            is_markup = is_closed and not _OF_A_HEAD.fullmatch(name)
-        return tag[0] if is_markup else f"&lt;{tag[0][1:]}"
+        closing = f"</{name}" if name else "-->"
+        if not name or name in _HOLD_RAW_TEXT:
+            return last_closings.get(closing, -1) > tag.start()
+        if name in _AFFECT_THE_WHOLE_PAGE:
+            return False
+        return closing in closed_in_the_file or tag[0].endswith("/>") or name in _NEED_NO_END
 
-    return _OPENING.sub(written, html)
+    return _OPENING.sub(lambda tag: tag[0] if is_markup(tag) else f"&lt;{tag[0][1:]}", html)
 
 
 def read_markdown(body: bytes, content_type: str) -> str:
@@ -69,29 +88,37 @@ def read_markdown(body: bytes, content_type: str) -> str:
 
 
 def markdown_file_html(markdown: str) -> str:
-    front = found[0] if (found := _FRONT_MATTER.match(markdown)) else ""
-    title = _TITLE.search(front)
-    return f"<title>{escape(title[1]) if title else ''}</title><body>{_body_html(markdown[len(front) :])}"
+    """Of the front matter, only the title is kept."""
+    front_matter = found[0] if (found := _FRONT_MATTER.match(markdown)) else ""
+    title = found[1] if (found := _TITLE.search(front_matter)) else ""
+    return f"<title>{escape(title)}</title><body>{_body_html(markdown.removeprefix(front_matter))}"
 
 
 def plain_text_html(body: bytes, content_type: str) -> str:
-    """Blank lines divide it. What was wrapped is joined, and what was laid out with spaces stays as it is."""
-    lines = (line.rstrip() for line in decode_text(body, content_type).expandtabs().splitlines())
-    parts = ["<body>"]
-    for block in filter(None, re.split(r"\n{2,}", "\n".join(lines).strip("\n"))):
-        heading = _UNDERLINED.match(block)
-        if heading:
-            tag = "h2" if len(parts) > 1 else "h1"
+    """Wrapped lines are joined, and what was laid out with spaces stays as it is."""
+    parts: list[str] = []
+    for block in _blocks(decode_text(body, content_type)):
+        rest = block
+        if heading := _UNDERLINED_HEADING.match(block):
+            tag = "h2" if parts else "h1"
             parts.append(f"<{tag}>{escape(heading['title'])}</{tag}>")
-        if rest := block[heading.end() :] if heading else block:
-            parts.append(f"<pre>{escape(rest)}</pre>" if _LAID_OUT.search(rest) else _paragraph(dedent(rest)))
-    return "".join(parts).replace("</pre><pre>", "\n\n")
+            rest = block[heading.end() :]
+        if _LAID_OUT.search(rest):
+            parts.append(f"<pre>{escape(rest)}</pre>")
+        elif rest:
+            parts.append(_paragraph(dedent(rest)))
+    return "<body>" + "".join(parts).replace("</pre><pre>", "\n\n")
+
+
+def _blocks(text: str) -> list[str]:
+    """Split at blank lines."""
+    lines = (line.rstrip() for line in text.expandtabs().splitlines())
+    return ["\n".join(group) for has_text, group in groupby(lines, bool) if has_text]
 
 
 def _paragraph(block: str) -> str:
-    lines = block.split("\n")
-    joints = (
-        " " if len(line) >= _FULL_LINE and not _ITEM.match(following.lstrip()) else "<br>"
-        for line, following in zip(lines, [*lines[1:], ""], strict=True)
-    )
-    return "<p>" + "".join(escape(line) + joint for line, joint in zip(lines, joints, strict=True)) + "</p>"
+    parts = []
+    for line, following in pairwise([*block.split("\n"), ""]):
+        is_wrapped = len(line) >= _SHORTEST_WRAPPED_LINE and not _LIST_ITEM.match(following.lstrip())
+        parts += [escape(line), " " if is_wrapped else "<br>"]
+    return f"<p>{''.join(parts)}</p>"

@@ -16,16 +16,17 @@ class Bundle:
     viewer: str = ""
     """Its HTML. Empty where the page is the description itself."""
     descriptions: list[str] = field(default_factory=list)
-    """Their URLs. One that a page or a script holds has a fragment."""
+    """Their URLs. A description that is embedded in a page or script has that file's URL and a fragment."""
     files: dict[str, str] = field(default_factory=dict)
+    """The text of each file, by URL."""
     redirects: dict[str, str] = field(default_factory=dict)
     """From the URL that a file was asked for by, to the one that it has in `files`."""
     headers: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Each file's directives and validators."""
     unchecked_since: dict[str, str] = field(default_factory=dict)
-    """For each file whose last good copy stands in, when that began."""
+    """Since when each file has failed for which an earlier run's copy is used."""
     failures: dict[str, str] = field(default_factory=dict)
-    """Why each of the others could not be read."""
+    """Why each missing file could not be read."""
 
     @classmethod
     def unpacked(cls, body: bytes) -> Self:

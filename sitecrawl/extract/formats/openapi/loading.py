@@ -14,18 +14,19 @@ from sitecrawl.web.urls import path_of
 
 Object = dict[str, Any]
 
-_VERSION = re.compile(r"[23](?:\.\d.*)?")
+_MAJOR_VERSIONS = ("2", "3")
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,19}")
 _FRACTION = re.compile(r"-?(?:0|[1-9]\d{0,19})\.\d{1,15}")
-_WORDS = {
+_KEYWORDS = {
     spelling: value
     for word, value in {"true": True, "false": False, "null": None, "~": None, "": None}.items()
     for spelling in (word, word.title(), word.upper())
 }
 # YAML forbids them, but text that was pasted into a description has them.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-# Aliases may add this many characters to a file, and this many for each that is written.
-_ROOM_FOR_ALIASES, _MOST_GROWTH = 20_000_000, 500
+# Aliases may add this many characters for each one that is written, up to a total.
+_MOST_GROWTH, _MOST_ADDED_BY_ALIASES = 500, 20_000_000
+# What a value counts for besides its text, in characters.
 _SIZE_OF_A_VALUE = 10
 
 
@@ -42,7 +43,8 @@ class WrittenFloat(float):
 def load_file(text: str, url: str) -> Any:
     """A file that a `$ref` names may also be prose or a code sample, which stays text. Raises UnreadableError."""
     found = format_of(url)
-    if found is DATA or "." not in path_of(url).rpartition("/")[2]:
+    has_an_extension = "." in path_of(url).rpartition("/")[2]
+    if found is DATA or not has_an_extension:
         if text.lstrip().startswith("<"):
             raise UnreadableError(Outcome.FAILED, "it is not JSON or YAML, but HTML or XML")
         return load(text)
@@ -59,7 +61,7 @@ def load(text: str) -> Any:
         return json.loads(text)
     try:
         root = yaml.compose(_CONTROL_CHARACTERS.sub("", text), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        room = len(text) * _SIZE_OF_A_VALUE + min(len(text) * _MOST_GROWTH, _ROOM_FOR_ALIASES)
+        room = len(text) * _SIZE_OF_A_VALUE + min(len(text) * _MOST_GROWTH, _MOST_ADDED_BY_ALIASES)
         return root and _YamlValues(room).of(root)
     except yaml.YAMLError as error:
         raise UnreadableError(Outcome.FAILED, f"it is not JSON or YAML: {' '.join(str(error).split())}") from None
@@ -68,7 +70,7 @@ def load(text: str) -> Any:
 
 
 class _YamlValues:
-    """By YAML 1.2, as OpenAPI asks: `NO` and `2024-01-31` are strings. Tags build nothing."""
+    """Builds values by YAML 1.2, as OpenAPI asks: `NO` and `2024-01-31` are strings. Tags are ignored."""
 
     def __init__(self, room: int) -> None:
         self._room = room
@@ -81,21 +83,28 @@ class _YamlValues:
             return node.value if node.style else _plain_scalar(node.value)
         if isinstance(node, yaml.SequenceNode):
             return [self.of(each) for each in node.value]
-        own = {key.value: self.of(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
-        merged = own.pop("<<", [])
-        for other in merged if isinstance(merged, list) else [merged]:
-            own |= {key: value for key, value in as_object(other).items() if key not in own}
-        return own
+        return _with_merges(
+            {key.value: self.of(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+        )
+
+
+def _with_merges(mapping: Object) -> Object:
+    """The merge key, `<<`, names mappings whose entries are defaults."""
+    merged = mapping.pop("<<", [])
+    for defaults in as_list(merged) or [merged]:
+        for key, value in as_object(defaults).items():
+            mapping.setdefault(key, value)
+    return mapping
 
 
 def _plain_scalar(text: str) -> object:
     if _INTEGER.fullmatch(text):
         return int(text)
-    return WrittenFloat(text) if _FRACTION.fullmatch(text) else _WORDS.get(text, text)
+    return WrittenFloat(text) if _FRACTION.fullmatch(text) else _KEYWORDS.get(text, text)
 
 
 def as_object(value: object) -> Object:
-    """Real descriptions have values of the wrong type, which must cost only themselves."""
+    """Real descriptions have values of the wrong type, which are ignored so that the rest can be read."""
     return value if isinstance(value, dict) else {}
 
 
@@ -105,4 +114,5 @@ def as_list(value: object) -> list[Any]:
 
 def is_a_description(value: object) -> bool:
     root = as_object(value)
-    return bool(_VERSION.fullmatch(str(root.get("openapi") or root.get("swagger")))) and "info" in root
+    major = str(root.get("openapi") or root.get("swagger")).partition(".")[0]
+    return major in _MAJOR_VERSIONS and "info" in root

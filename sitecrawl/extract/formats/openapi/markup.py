@@ -7,8 +7,11 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
+from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.formats.openapi.loading import WrittenFloat
 from sitecrawl.extract.formats.text import markdown_html
+
+DEEPEST_HEADING = len(HEADINGS)
 
 _HEADING = re.compile(r"(</?h)([1-6])\b")
 _TAG = re.compile(r"<(?!!--)(?:/?(?P<name>\w+)(?=[\s/>]))?")
@@ -42,7 +45,7 @@ def _spelled(value: object, indent: int | None = None) -> str:
 
 
 def heading(level: int, html: str, anchor: object = None) -> str:
-    tag = f"h{min(level, 6)}"
+    tag = f"h{min(level, DEEPEST_HEADING)}"
     return f'<{tag} id="{text(_as_an_id(anchor))}">{html}</{tag}>' if anchor else f"<{tag}>{html}</{tag}>"
 
 
@@ -65,18 +68,23 @@ def bullets(items: Iterable[str]) -> str:
 
 def led_by(lead: str, blocks: str) -> str:
     """`lead` opens the first paragraph of `blocks`, or stands above them."""
-    return f"<p>{lead}: {blocks[3:]}" if blocks.startswith("<p>") else f"<p>{lead}</p>{blocks}"
+    return f"<p>{lead}: {blocks.removeprefix('<p>')}" if blocks.startswith("<p>") else f"<p>{lead}</p>{blocks}"
 
 
-def prose(markdown: object, below: int = 5) -> str:
+def prose(markdown: object, below: int = DEEPEST_HEADING - 1) -> str:
     """A description, with its headings below that level. Whatever HTML it opens is closed."""
     if not isinstance(markdown, str) or not _MAY_BE_MARKUP.search(markdown):
         return paragraph(text(markdown))
-    html = _with_placeholders_escaped(markdown_html(markdown))
-    top = min((int(level) for _, level in _HEADING.findall(html)), default=1)
-    html = _HEADING.sub(lambda tag: f"{tag[1]}{min(int(tag[2]) - top + below + 1, 6)}", html)
-    body = LexborHTMLParser(html).body if "<" in markdown else None
-    return (body.inner_html or "" if body else html).strip()
+    html = _with_headings_below(below, _with_placeholders_escaped(markdown_html(markdown)))
+    if "<" in markdown and (body := LexborHTMLParser(html).body):
+        html = body.inner_html or ""
+    return html.strip()
+
+
+def _with_headings_below(level: int, html: str) -> str:
+    highest = min((int(own) for _, own in _HEADING.findall(html)), default=1)
+    step = level + 1 - highest
+    return _HEADING.sub(lambda tag: f"{tag[1]}{min(int(tag[2]) + step, DEEPEST_HEADING)}", html)
 
 
 def _with_placeholders_escaped(html: str) -> str:

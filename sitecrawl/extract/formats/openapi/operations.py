@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
 from sitecrawl.extract.formats.openapi.markup import (
+    DEEPEST_HEADING,
     bullets,
     code,
     code_block,
@@ -21,13 +22,13 @@ from sitecrawl.extract.formats.openapi.schemas import Schemas
 from sitecrawl.extract.formats.openapi.styles import how_it_is_sent
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
-_WORTH_REPEATING = 200
-_LEVEL_OF_A_CALLBACK = 6
+_SHORTEST_WRITTEN_ONCE = 200  # characters of HTML
+_LEVEL_OF_A_CALLBACK = DEEPEST_HEADING
 _HOLD_AN_EXAMPLE = ("value", "dataValue", "serializedValue")
 
 
 class Operation(NamedTuple):
-    """`shared` is its path item, whose parameters it has too."""
+    """`own` is the Operation Object. `shared` is its Path Item, whose parameters it inherits."""
 
     method: str
     path: str
@@ -41,7 +42,9 @@ class Operation(NamedTuple):
 
 def operations_in(paths: object, files: Files) -> Iterator[Operation]:
     for path, item in files.entries(paths).items():
-        shared = {} if path.startswith("x-") else files.followed(item)
+        if path.startswith("x-"):
+            continue
+        shared = files.followed(item)
         standard = {key.upper(): each for key, each in shared.items() if key in _METHODS}
         for method, own in (standard | as_object(shared.get("additionalOperations"))).items():
             yield Operation(method, path, files.followed(own), shared)
@@ -80,15 +83,15 @@ class OperationWriter:
 
     def _form_encoding(self, own: Object, parameters: list[Object]) -> str:
         """Swagger 2 has a form's fields among the parameters, and its media type elsewhere."""
-        media_types = as_list(own.get("consumes") or self._root.get("consumes"))
+        media_types = self._swagger_media_types(own, "consumes")
         is_a_form = any(each.get("in") == "formData" for each in parameters)
         return f"The form is sent as {codes(media_types)}." if is_a_form and media_types else ""
 
     def _parameters(self, operation: Operation) -> list[Object]:
+        """Its own replace those of its path that have the same place and name."""
         listed = (*as_list(operation.shared.get("parameters")), *as_list(operation.own.get("parameters")))
-        return list(
-            {f"{each.get('in')} {each.get('name')}": each for each in map(self._files.followed, listed)}.values()
-        )
+        by_place_and_name = {f"{each.get('in')} {each.get('name')}": each for each in map(self._files.followed, listed)}
+        return list(by_place_and_name.values())
 
     def _parameter(self, parameter: Object) -> str:
         """In Swagger 2, a parameter is its own schema."""
@@ -97,18 +100,22 @@ class OperationWriter:
         stated = {key: parameter[key] for key in ("example", "deprecated") if key in parameter}
         notes = [
             f"in {text(parameter['in'])}" if "in" in parameter else "",
-            "required" * bool(parameter.get("required")),
+            "required" if parameter.get("required") else "",
         ]
-        named = map(self._files.followed, as_object(parameter.get("examples")).values())
-        examples = [value for each in named for value in _values_of(each)]
-        sent = how_it_is_sent(parameter, self._files.followed(schema) if schema else parameter)
         return self._schemas.field(
             code(parameter.get("name", "")),
             schema | stated if schema else parameter,
             *notes,
             description=parameter.get("description"),
-            more=f"{sent} Examples: {codes(examples)}.".lstrip() if examples else sent,
+            more=self._usage(parameter, schema),
         )
+
+    def _usage(self, parameter: Object, schema: Object) -> str:
+        """How the parameter is sent, and its named examples."""
+        sent = how_it_is_sent(parameter, self._files.followed(schema) if schema else parameter)
+        named = map(self._files.followed, as_object(parameter.get("examples")).values())
+        examples = [value for each in named for value in _values_of(each)]
+        return f"{sent} Examples: {codes(examples)}.".lstrip() if examples else sent
 
     def _body(self, own: Object, parameters: list[Object]) -> str:
         in_swagger = next((each for each in parameters if each.get("in") == "body"), None)
@@ -129,8 +136,8 @@ class OperationWriter:
             yield self._parameter(self._files.followed(header) | {"name": name, "in": "header"})
 
     def _once(self, shared: object, html: str) -> str:
-        """What is long, and several operations refer to, is written with the first."""
-        if (ref := ref_of(shared)) is None or len(html) < _WORTH_REPEATING:
+        """A long part that several operations refer to is written under the first. The others point there."""
+        if (ref := ref_of(shared)) is None or len(html) < _SHORTEST_WRITTEN_ONCE:
             return html
         if ref in self._first_uses:
             return paragraph(f"As under {code(self._first_uses[ref])}.")
@@ -139,20 +146,25 @@ class OperationWriter:
 
     def _contents(self, message: Object, own: Object, swagger_key: str) -> Iterator[str]:
         """Media types that carry the same thing share a line."""
-        if "schema" in message or "examples" in message:
-            examples = {name: {"value": value} for name, value in as_object(message.get("examples")).items()}
-            media = {"schema": message.get("schema"), "examples": examples}
-            message = {
-                "content": dict.fromkeys(
-                    map(str, as_list(own.get(swagger_key) or self._root.get(swagger_key)) or ["*/*"]), media
-                )
-            }
-        content = as_object(message.get("content"))
-        for first, each in content.items():
-            if (names := [name for name, other in content.items() if other == each])[0] == first:
+        content = self._by_media_type(message, own, swagger_key)
+        for name, each in content.items():
+            alike = [other for other in content if content[other] == each]
+            if name == alike[0]:
                 media = self._files.followed(each)
-                field = self._schemas.field(codes(names), media.get("schema"))
+                field = self._schemas.field(codes(alike), media.get("schema"))
                 yield field + bullets(self._parts_of(media)) + "".join(self._examples_of(media))
+
+    def _by_media_type(self, message: Object, own: Object, swagger_key: str) -> Object:
+        """The `content` of a body or response. Swagger 2 has none, so one is made."""
+        if "schema" not in message and "examples" not in message:
+            return as_object(message.get("content"))
+        examples = {name: {"value": value} for name, value in as_object(message.get("examples")).items()}
+        media = {"schema": message.get("schema"), "examples": examples}
+        return {str(name): media for name in self._swagger_media_types(own, swagger_key) or ["*/*"]}
+
+    def _swagger_media_types(self, own: Object, key: str) -> list[object]:
+        """`key` is "consumes" or "produces"."""
+        return as_list(own.get(key) or self._root.get(key))
 
     def _parts_of(self, media: Object) -> Iterator[str]:
         """The items of a stream, and the media types of a form's fields."""
@@ -197,16 +209,18 @@ def further_reading(holder: Object) -> str:
 
 
 def _security(requirements: object) -> str:
+    """Any one of the requirements is enough. An empty one, or an empty list, means that none is needed."""
     if not isinstance(requirements, list):
         return ""
-    ways = (
-        " and ".join(
-            code(name) + (f" (scopes: {codes(as_list(scopes))})" if scopes else "")
-            for name, scopes in as_object(way).items()
-        )
-        for way in requirements
-    )
-    return f"Authentication: {' or '.join(way or 'none' for way in ways) or 'none'}"
+    return f"Authentication: {' or '.join(map(_requirement, requirements)) or 'none'}"
+
+
+def _requirement(requirement: object) -> str:
+    schemes = [
+        f"{code(name)} (scopes: {codes(as_list(scopes))})" if scopes else code(name)
+        for name, scopes in as_object(requirement).items()
+    ]
+    return " and ".join(schemes) or "none"
 
 
 def _code_sample(value: object) -> str:

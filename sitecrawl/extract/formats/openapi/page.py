@@ -16,7 +16,17 @@ from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Extraction, Outcome, Page, PageKind
 
 _OPERATION = re.compile(r"^#+ `([A-Z]+ .+)`$", re.MULTILINE)
-_TOPICS = 8
+_MOST_TOPICS = 8
+_FACTS_OF_THE_VIEWER = (
+    "language",
+    "robots_tags",
+    "nofollow_links",
+    "actions",
+    "menus",
+    "trail",
+    "site_name",
+    "listings",
+)
 _NOT_WHOLE = (
     f"An API description has over {MAX_FILES:,} files or {MAX_FILE_BYTES >> 20} MB, so parts are missing; "
     "start from a copy that is bundled into one file, or split it into several APIs"
@@ -26,27 +36,47 @@ _NOT_WHOLE = (
 def read_bundle(body: bytes, url: str, how: Extraction) -> Page:
     """Raises UnreadableError."""
     bundle = Bundle.unpacked(body)
-    own = _around_the_viewer(bundle.viewer, url, how)
-    has_own_text = not own.needs_script and bool(own.openings or "```" in own.markdown)
+    viewer = _around_the_viewer(bundle.viewer, url, how)
+    has_own_text = not viewer.needs_script and bool(viewer.openings or "```" in viewer.markdown)
     is_alone = len(bundle.descriptions) == 1 and not has_own_text
-    # It gives the same text as the default converter, and a large API has megabytes of it.
-    how = how if how.has_own_converter else replace(how, converter="native")
-    page = read_whole(_html(bundle, level=1 if is_alone else 2), url, how)
-    page.title = page.heading or own.title
-    page.topics = [found[1] for found in islice(_OPERATION.finditer(page.markdown), _TOPICS)]
+    page = _reference_page(bundle, url, how, level=1 if is_alone else 2)
+    _take_facts(page, viewer)
     if has_own_text:
-        page.markdown, page.fingerprint = f"{own.markdown}\n\n{page.markdown}", own.fingerprint + page.fingerprint
-        page.heading, page.openings, page.description = own.heading, own.openings, own.description
-        page.anchors = own.anchors + page.anchors
-    for name in ("language", "robots_tags", "nofollow_links", "actions", "menus", "trail", "site_name", "listings"):
-        setattr(page, name, getattr(own, name))
-    page.links, page.contents = list(dict.fromkeys([*own.links, *page.links])), []
-    # Of a viewer and the description that it shows, which merge, readers are sent to the viewer.
-    page.canonical = own.canonical or (url if bundle.viewer else None)
-    page.kind, page.warnings = PageKind.REFERENCE.value, page.warnings + _warnings(bundle)
+        _put_text_first(page, viewer)
+    # A viewer and its description are merged as duplicates. This makes the viewer the one that is kept.
+    page.canonical = viewer.canonical or (url if bundle.viewer else None)
+    return page
+
+
+def _reference_page(bundle: Bundle, url: str, how: Extraction, level: int) -> Page:
+    """`level` is that of each description's title."""
+    if not how.has_own_converter:
+        # It gives the same text as the default converter, faster, and a large API has megabytes of it.
+        how = replace(how, converter="native")
+    page = read_whole(_html(bundle, level), url, how)
+    page.kind = PageKind.REFERENCE.value
+    page.topics = [found[1] for found in islice(_OPERATION.finditer(page.markdown), _MOST_TOPICS)]
+    page.contents = []
+    page.warnings = page.warnings + _warnings(bundle)
     page.api_descriptions = bundle.descriptions
     page.has_other_files = any(each.partition("#")[0] != url for each in (*bundle.files, *bundle.failures))
     return page
+
+
+def _take_facts(page: Page, viewer: Page) -> None:
+    page.title = page.heading or viewer.title
+    page.links = list(dict.fromkeys([*viewer.links, *page.links]))
+    for name in _FACTS_OF_THE_VIEWER:
+        setattr(page, name, getattr(viewer, name))
+
+
+def _put_text_first(page: Page, viewer: Page) -> None:
+    page.markdown = f"{viewer.markdown}\n\n{page.markdown}"
+    page.fingerprint = viewer.fingerprint + page.fingerprint
+    page.anchors = viewer.anchors + page.anchors
+    page.heading = viewer.heading
+    page.openings = viewer.openings
+    page.description = viewer.description
 
 
 def _around_the_viewer(html: str, url: str, how: Extraction) -> Page:
@@ -57,11 +87,13 @@ def _around_the_viewer(html: str, url: str, how: Extraction) -> Page:
 
 
 def _html(bundle: Bundle, level: int) -> str:
-    files, parts, size = Files(bundle.files, bundle.redirects), ["<body>"], 0
+    files = Files(bundle.files, bundle.redirects)
+    parts, size = ["<body>"], 0
     for url in bundle.descriptions:
         for part in reference_html(url, files, level):
             parts.append(part)
-            if (size := size + len(part)) > MAX_FILE_BYTES:
+            size += len(part)
+            if size > MAX_FILE_BYTES:
                 raise UnreadableError(Outcome.TOO_LARGE, "its reference is over the size limit")
     return "".join(parts)
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object, load_file
 from sitecrawl.web.urls import resolve
 
+# Keys whose value is a map from the author's own names, plain data, or text.
 _HOLD_NAMES = ("properties", "schemas", "definitions", "$defs", "parameters", "headers", "examples")
 _HOLD_DATA = ("example", "value", "dataValue", "enum", "const")
 _HOLD_TEXT = ("description", "summary", "source")
@@ -20,6 +21,10 @@ class Ref(NamedTuple):
     file: str
     pointer: str
 
+    def to_member(self, name: str) -> "Ref":
+        step = name.replace("~", "~0").replace("/", "~1")
+        return Ref(self.file, f"{self.pointer}/{step}")
+
 
 def link_refs(root: Any, url: str, redirects: Mapping[str, str]) -> list[str]:
     """Turn each `$ref` of a file into a Ref. Returns the other files that they name."""
@@ -27,14 +32,14 @@ def link_refs(root: Any, url: str, redirects: Mapping[str, str]) -> list[str]:
     for value, _ in _objects_in(root):
         if isinstance(reference := value.get("$ref"), str):
             address, _, pointer = reference.partition("#")
-            file = resolve(address, url) or address if address else url
+            file = (resolve(address, url) or address) if address else url
             value["$ref"] = Ref(redirects.get(file, file), unquote(pointer))
             files.add(file)
     return sorted(files - {url})
 
 
 def _objects_in(root: Any) -> Iterator[tuple[Object, bool]]:
-    """Each, and whether its keys are the author's names. Examples are data, so a `$ref` in one leads nowhere."""
+    """Each object outside examples, and whether its keys are the author's names rather than keywords."""
     waiting = [(root, False)]
     while waiting:
         value, has_names = waiting.pop()
@@ -42,11 +47,15 @@ def _objects_in(root: Any) -> Iterator[tuple[Object, bool]]:
             waiting += [(each, False) for each in value]
         elif isinstance(value, dict):
             yield value, has_names
-            waiting += [
-                (each, not has_names and key in _HOLD_NAMES)
-                for key, each in value.items()
-                if has_names or not (key in _HOLD_DATA or (key == "examples" and isinstance(each, list)))
-            ]
+            if has_names:
+                waiting += [(each, False) for each in value.values()]
+            else:
+                waiting += [(each, key in _HOLD_NAMES) for key, each in value.items() if not _is_data(key, each)]
+
+
+def _is_data(keyword: str, value: object) -> bool:
+    """A `$ref` in an example is part of the example, and leads nowhere."""
+    return keyword in _HOLD_DATA or (keyword == "examples" and isinstance(value, list))
 
 
 class Files:
@@ -57,13 +66,20 @@ class Files:
         for url, root in self.roots.items():
             link_refs(root, url, redirects)
         for value, has_names in _objects_in(list(self.roots.values())):
-            for key in () if has_names else _HOLD_TEXT:
-                if (ref := ref_of(value.get(key))) and not isinstance(found := self.at(ref), dict):
-                    value[key] = missing(ref) if found is None else found
+            if not has_names:
+                self._fill_in_texts(value)
+
+    def _fill_in_texts(self, holder: Object) -> None:
+        """Replaces a description that is a `$ref` with the text that it names."""
+        for key in _HOLD_TEXT:
+            if (ref := ref_of(holder.get(key))) and not isinstance(found := self.at(ref), dict):
+                holder[key] = missing(ref) if found is None else found
 
     def at(self, ref: Ref) -> Any:
         """None if the file or the place is missing. The way there may lead through other references."""
-        value, steps, hops = self.roots.get(ref.file), deque(steps_of(ref)), 0
+        value = self.roots.get(ref.file)
+        steps = deque(steps_of(ref))
+        hops = 0
         while steps:
             if (inner := ref_of(value)) and steps[0] not in as_object(value) and hops < _MAX_HOPS:
                 steps.extendleft(reversed(steps_of(inner)))
@@ -75,7 +91,7 @@ class Files:
         return value
 
     def definition(self, ref: Ref) -> Any:
-        """As `at`, but it goes on from an entry that only says which file has the definition."""
+        """As `at`, but an entry that is only a `$ref` to another file is followed."""
         value = self.at(ref)
         for _ in range(_MAX_HOPS):
             if not (inner := ref_of(value)) or len(value) > 1 or inner.file == ref.file:
@@ -96,7 +112,7 @@ class Files:
         return found
 
     def entries(self, value: object) -> Object:
-        """Of a map from names to objects, which may be in another file."""
+        """The entries of a map from names to objects. The map may be a `$ref`."""
         return {name: each for name, each in self.followed(value).items() if isinstance(each, dict | bool)}
 
 
@@ -110,7 +126,10 @@ def steps_of(ref: Ref) -> list[str]:
 
 
 def name_of(ref: Ref) -> str:
-    return (steps_of(ref) or [ref.file.rpartition("/")[2].partition(".")[0]])[-1]
+    """The last step of its pointer, or else its file's name without the extension."""
+    if steps := steps_of(ref):
+        return steps[-1]
+    return ref.file.rpartition("/")[2].partition(".")[0]
 
 
 def missing(ref: Ref) -> str:

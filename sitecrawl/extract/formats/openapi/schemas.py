@@ -1,7 +1,7 @@
 """Schemas as nested lists. One that has a name is written once, so cycles end."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
@@ -19,12 +19,30 @@ from sitecrawl.extract.formats.openapi.markup import (
 from sitecrawl.extract.formats.openapi.refs import Files, Ref, missing, name_of, ref_of
 
 _CHOICES = ("oneOf", "anyOf")
-_FLAGS = {"deprecated": "deprecated", "readOnly": "read-only", "writeOnly": "write-only", "uniqueItems": "unique items"}
-_FLAGS |= {"nullable": "nullable", "x-nullable": "nullable"}
-_LIMITS = (
-    *("const", "default", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf", "minLength"),
-    *("maxLength", "pattern", "minItems", "maxItems", "minProperties", "maxProperties"),
-)
+_FLAGS = {
+    "deprecated": "deprecated",
+    "readOnly": "read-only",
+    "writeOnly": "write-only",
+    "uniqueItems": "unique items",
+    "nullable": "nullable",
+    "x-nullable": "nullable",
+}
+_LIMITS = {
+    "const": "Const",
+    "default": "Default",
+    "minimum": "Minimum",
+    "exclusiveMinimum": "Exclusive minimum",
+    "maximum": "Maximum",
+    "exclusiveMaximum": "Exclusive maximum",
+    "multipleOf": "Multiple of",
+    "minLength": "Min length",
+    "maxLength": "Max length",
+    "pattern": "Pattern",
+    "minItems": "Min items",
+    "maxItems": "Max items",
+    "minProperties": "Min properties",
+    "maxProperties": "Max properties",
+}
 _ENDS_A_SENTENCE = re.compile(r"[.!?:](?:</\w+>|\))*$")
 _CONDITIONS = ("not", "if", "then", "else")
 _NESTING = ("properties", "patternProperties", "additionalProperties", "allOf", *_CHOICES, *_CONDITIONS)
@@ -40,7 +58,7 @@ class Schemas:
         self._first_refs: dict[int, Ref] = {}
 
     def name(self, ref: Ref) -> str:
-        """Several references may lead to one schema. The first gives its name."""
+        """Also notes the schema for `sections`. Of several references to one schema, the first gives its name."""
         if isinstance(schema := self._files.definition(ref), dict):
             ref = self._first_refs.setdefault(id(schema), ref)
         if ref not in self._names:
@@ -50,7 +68,7 @@ class Schemas:
         return self._names[ref]
 
     def sections(self, level: int) -> Iterator[str]:
-        """Those named so far, and then those that they name."""
+        """A section for each schema named so far. Writing one may name more, which follow."""
         done = 0
         while refs := list(self._names)[done:]:
             done += len(refs)
@@ -62,7 +80,7 @@ class Schemas:
         schema = as_object(value)
         facts = ", ".join(filter(None, [self._type(schema), *notes, *_flags(schema)]))
         about = prose(description or schema.get("description") or schema.get("title"))
-        about = _followed_by(about, " ".join(filter(None, [self._limits(schema), _samples(schema), more])))
+        about = _followed_by(about, " ".join(filter(None, [_limits(schema), _example_sentence(schema), more])))
         return led_by(f"{name} ({facts})" if facts else name, about) + bullets(self._members(schema))
 
     def _whole(self, ref: Ref, level: int) -> str:
@@ -70,41 +88,33 @@ class Schemas:
             return prose(missing(ref))
         schema = as_object(found)
         facts = ", ".join([self._type(schema) or "any", *_flags(schema)])
-        parts = [prose(schema.get("description"), level), paragraph(f"Type: {facts}. {self._limits(schema)}")]
+        parts = [prose(schema.get("description"), level), paragraph(f"Type: {facts}. {_limits(schema)}")]
         examples = (paragraph("Example:") + code_block(each) for each in _examples(schema))
         return "".join([*parts, bullets(self._members(schema)), *examples])
 
     def _type(self, schema: Object) -> str:
+        """In words, such as "array of string". Empty if the schema does not say."""
         if ref := ref_of(schema):
             return code(self.name(ref))
-        choices = " or ".join(dict.fromkeys(filter(None, map(self._type, _parts(schema, *_CHOICES)))))
-        if types := dict.fromkeys(filter(None, [*map(self._type, _parts(schema, "allOf")), choices])):
-            return " and ".join(f"({each})" if " or " in each and len(types) > 1 else each for each in types)
-        stated = schema.get("type") or ("array" if "items" in schema else "object" if "properties" in schema else "")
-        names = [
-            self._container("null" if name is None else text(name), schema) for name in as_list(stated) or [stated]
-        ]
-        return " or ".join(names) + (f", {text(schema['format'])}" if schema.get("format") else "")
+        return self._combined_type(schema) or self._own_type(schema)
+
+    def _combined_type(self, schema: Object) -> str:
+        """The types of its `allOf`, `oneOf` and `anyOf`."""
+        choices = " or ".join(_distinct(map(self._type, _parts(schema, *_CHOICES))))
+        types = _distinct([*map(self._type, _parts(schema, "allOf")), choices])
+        return " and ".join(map(_bracketed, types)) if len(types) > 1 else "".join(types)
+
+    def _own_type(self, schema: Object) -> str:
+        stated = schema.get("type") or _implied_type(schema)
+        names = ["null" if name is None else text(name) for name in as_list(stated) or [stated]]
+        written = " or ".join(self._container(name, schema) for name in names)
+        return f"{written}, {text(schema['format'])}" if schema.get("format") else written
 
     def _container(self, name: str, schema: Object) -> str:
         if name == "array" and (inner := self._type(as_object(schema.get("items")))):
-            return f"array of ({inner})" if " or " in inner else f"array of {inner}"
+            return f"array of {_bracketed(inner)}"
         values = self._type(as_object(schema.get("additionalProperties"))) if name == "object" else ""
         return f"map of {values}" if values and "properties" not in schema else name
-
-    def _limits(self, schema: Object) -> str:
-        items = {} if _items_need_a_line(schema) else as_object(schema.get("items"))
-        choices = {"Each one of": items.get("enum"), "One of": schema.get("enum")}
-        found = [f"{label}: {codes(values)}." for label, values in choices.items() if isinstance(values, list)]
-        found += [f"{_in_words(key)}: {code(schema[key])}." for key in _LIMITS if key in schema]
-        if discriminator := schema.get("discriminator"):
-            found.append(_told_apart(discriminator))
-        own_names = _property_names(schema)
-        if elsewhere := [name for name in _required(schema) if name not in own_names]:
-            found.append(f"Required: {codes(elsewhere)}.")
-        if schema.get("additionalProperties") is False or schema.get("unevaluatedProperties") is False:
-            found.append("No other properties are allowed.")
-        return " ".join(found)
 
     def _members(self, schema: Object) -> Iterator[str]:
         yield from self._properties(schema)
@@ -115,12 +125,12 @@ class Schemas:
                     yield self.field(f"Option {number}", choice)
         yield from (self.field(key.capitalize(), schema[key]) for key in _CONDITIONS if key in schema)
         for part in _merged(schema)[1:]:
-            if note := _followed_by(prose(part.get("description")), self._limits(part | {"required": []})):
+            if note := _followed_by(prose(part.get("description")), _limits(part | {"required": []})):
                 yield note
             yield from self._items(part)
 
     def _properties(self, schema: Object) -> Iterator[str]:
-        """One that several parts of an `allOf` declare has what each of them says."""
+        """A property that several parts of an `allOf` declare is written once, with what all of them say."""
         required, parts = _required(schema), self._with_referred_parts(schema)
         for name in _property_names(schema):
             declared = (as_object(part.get("properties")).get(name) for part in parts)
@@ -142,7 +152,7 @@ class Schemas:
             yield self.field(f"Item {number}", item)
 
     def _with_referred_parts(self, schema: Object) -> list[Object]:
-        """As `_merged`, and then the schemas that those refer to, less what nests in their properties."""
+        """The schema, the parts of its `allOf`, and flat copies of the schemas that those refer to."""
         own = _merged(schema)
         referred: list[Object] = []
         waiting, seen = list(own), set[Ref]()
@@ -155,12 +165,52 @@ class Schemas:
         return own + referred
 
 
+def _distinct(types: Iterable[str]) -> list[str]:
+    return [each for each in dict.fromkeys(types) if each]
+
+
+def _bracketed(written_type: str) -> str:
+    return f"({written_type})" if " or " in written_type else written_type
+
+
+def _implied_type(schema: Object) -> str:
+    if "items" in schema:
+        return "array"
+    return "object" if "properties" in schema else ""
+
+
+def _limits(schema: Object) -> str:
+    """What it allows, in sentences."""
+    return " ".join([*_limits_on_values(schema), *_limits_on_properties(schema)])
+
+
+def _limits_on_values(schema: Object) -> Iterator[str]:
+    items = {} if _items_need_a_line(schema) else as_object(schema.get("items"))
+    if isinstance(items.get("enum"), list):
+        yield f"Each one of: {codes(items['enum'])}."
+    if isinstance(schema.get("enum"), list):
+        yield f"One of: {codes(schema['enum'])}."
+    for key, label in _LIMITS.items():
+        if key in schema:
+            yield f"{label}: {code(schema[key])}."
+
+
+def _limits_on_properties(schema: Object) -> Iterator[str]:
+    if discriminator := schema.get("discriminator"):
+        yield _told_apart(discriminator)
+    own_names = _property_names(schema)
+    if declared_elsewhere := [name for name in _required(schema) if name not in own_names]:
+        yield f"Required: {codes(declared_elsewhere)}."
+    if schema.get("additionalProperties") is False or schema.get("unevaluatedProperties") is False:
+        yield "No other properties are allowed."
+
+
 def _parts(schema: Object, *keys: str) -> list[Object]:
     return [as_object(part) for key in keys for part in as_list(schema.get(key))]
 
 
 def _merged(schema: Object) -> list[Object]:
-    """It, and the parts of its `allOf`."""
+    """The schema, and the parts of its `allOf` at any depth."""
     return [schema, *(inner for part in _parts(schema, "allOf") for inner in _merged(part))]
 
 
@@ -169,7 +219,7 @@ def _property_names(schema: Object) -> list[str]:
 
 
 def _with_flat_properties(schema: Object) -> Object:
-    """What nests in them is written with that schema, and may lead back here."""
+    """Only its properties, without nested schemas: those are written in its own section, and may form a cycle."""
     properties = as_object(schema.get("properties"))
     return {
         "properties": {
@@ -180,19 +230,20 @@ def _with_flat_properties(schema: Object) -> Object:
 
 
 def _refined(first: Object, second: Object) -> Object:
-    """Both hold. Where they differ, the second is a further part."""
+    """One schema that says what both do. Where they differ, the second's keywords become a part of its `allOf`."""
     differing = {key: value for key, value in second.items() if key in first and first[key] != value}
     further = {"allOf": [*as_list(first.get("allOf")), differing]} if differing else {}
     return second | first | further
 
 
 def _told_apart(discriminator: object) -> str:
-    """In Swagger 2, it is only the property's name."""
+    """In Swagger 2, a discriminator is only a property's name."""
     name = code(as_object(discriminator).get("propertyName", discriminator))
     cases = []
     for value, target in as_object(as_object(discriminator).get("mapping")).items():
         file, _, pointer = str(target).partition("#")
-        cases.append(f"{code(value)} for {code(name_of(Ref(file, pointer)) if '/' in str(target) else target)}")
+        schema_name = name_of(Ref(file, pointer)) if "/" in str(target) else target
+        cases.append(f"{code(value)} for {code(schema_name)}")
     return f"Told apart by {name}: {', '.join(cases)}." if cases else f"Told apart by {name}."
 
 
@@ -215,18 +266,16 @@ def _flags(schema: Object) -> list[str]:
 
 
 def _examples(schema: Object) -> list[object]:
-    return [*([schema["example"]] if "example" in schema else []), *as_list(schema.get("examples"))]
+    single = [schema["example"]] if "example" in schema else []
+    return single + as_list(schema.get("examples"))
 
 
-def _samples(schema: Object) -> str:
+def _example_sentence(schema: Object) -> str:
     return f"Example: {codes(examples)}." if (examples := _examples(schema)) else ""
 
 
-def _in_words(key: str) -> str:
-    return re.sub(r"[A-Z]", r" \g<0>", key).capitalize()
-
-
 def _followed_by(blocks: str, sentences: str) -> str:
+    """The sentences join a single paragraph. After anything longer, they are a paragraph of their own."""
     if sentences and blocks.endswith("</p>") and blocks.count("<p>") == 1:
         start = blocks.removesuffix("</p>").rstrip()
         return f"{start}{'' if _ENDS_A_SENTENCE.search(start) else '.'} {sentences}</p>"

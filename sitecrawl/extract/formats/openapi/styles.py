@@ -17,7 +17,7 @@ def how_it_is_sent(parameter: Object, schema: Object) -> str:
     name, style = str(parameter.get("name", "")), str(parameter.get("style", default))
     explodes = bool(parameter.get("explode", style in ("form", "cookie")))
     if "schema" not in parameter:
-        # Swagger 2 has its own words for this, and another default.
+        # Swagger 2 has its own words for this, and its default is a list with commas.
         collection = str(parameter.get("collectionFormat", "csv"))
         separator, explodes = _SEPARATORS.get(collection, ","), collection == "multi"
     else:

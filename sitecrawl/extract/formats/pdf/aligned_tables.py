@@ -5,8 +5,9 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from sitecrawl.extract.formats.pdf.lines import Cell, Line, Table, is_a_figure, is_an_entry_of_contents
+from sitecrawl.extract.formats.pdf.lines import Cell, Line, Table, is_a_contents_entry, is_numeric
 from sitecrawl.extract.formats.pdf.words import Word
 
 # These are times the type size.
@@ -16,11 +17,21 @@ _NEXT_LINE = 1.6
 _SAME_LINE = 0.5
 
 _FEWEST_ROWS = 3
+_COLUMNS_OF_A_LIST = 2
 _NEARLY_EVERY_ROW = 0.8
-_LINES_BETWEEN_ROWS = 6
-_MAY_CROSS = 0.15  # of the rows: a header spans several columns
-_AS_WIDE_AS_PROSE = 0.7  # of the table
+_SAME_LEFT_EDGE = 1  # points
+_MOST_LINES_BETWEEN_ROWS = 6
+_SHARE_THAT_MAY_CROSS = 0.15  # of the rows, across a gutter: a header may span several columns
+_AS_WIDE_AS_PROSE = 0.7  # of the table's width
 _LIST_MARK = re.compile(r"\W|[(\[]?\w{1,2}[.)\]]")
+
+
+class _Strip(NamedTuple):
+    """A vertical slice of a table, in which no phrase starts or ends."""
+
+    left: float
+    right: float
+    rows_across: int
 
 
 def mark_aligned_tables(lines: list[Line]) -> None:
@@ -37,12 +48,15 @@ def mark_aligned_tables(lines: list[Line]) -> None:
 
 
 def _labels_beside(run: list[Line], rows: list[Line], lines: list[Line]) -> list[Line]:
-    """A column that is drawn apart from the others has a short line level with nearly every row."""
+    """A column that is drawn before or after the others: it has a short line beside nearly every row."""
     baselines, taken = {round(row.y) for row in rows}, set(run)
-    level = [line for line in lines if round(line.y) in baselines and line not in taken and not line.table]
-    is_a_column = len({round(line.y) for line in level}) >= _NEARLY_EVERY_ROW * len(baselines)
-    is_prose = any(line.is_like_prose or line.has_cells for line in level)
-    return level if is_a_column and not is_prose else []
+    beside = [line for line in lines if round(line.y) in baselines and line not in taken and not line.table]
+    is_a_column = len({round(line.y) for line in beside}) >= _NEARLY_EVERY_ROW * len(baselines)
+    return beside if is_a_column and all(map(_may_be_a_label, beside)) else []
+
+
+def _may_be_a_label(line: Line) -> bool:
+    return not (line.is_like_prose or line.has_cells)
 
 
 def _runs(lines: list[Line]) -> Iterator[list[Line]]:
@@ -50,11 +64,11 @@ def _runs(lines: list[Line]) -> Iterator[list[Line]]:
     run: list[Line] = []
     between: list[Line] = []
     for line in lines:
-        may_be_in_one = not (line.table or line.is_code or is_an_entry_of_contents(line))
-        if run and not (may_be_in_one and _goes_on(run, between, line)):
+        may_be_a_row = not (line.table or line.is_code or is_a_contents_entry(line))
+        if run and not (may_be_a_row and _goes_on(run, between, line)):
             yield run + _rest_of_the_last_cell(run, between)
             run, between = [], []
-        if may_be_in_one and line.has_cells:
+        if may_be_a_row and line.has_cells:
             run, between = [*run, *between, line], []
         elif run:
             between.append(line)
@@ -68,13 +82,13 @@ def _goes_on(run: list[Line], between: list[Line], line: Line) -> bool:
     if line.has_cells:
         return True
     width = max(row.right for row in run) - min(row.left for row in run)
-    return len(between) < _LINES_BETWEEN_ROWS and line.right - line.left < _AS_WIDE_AS_PROSE * width
+    return len(between) < _MOST_LINES_BETWEEN_ROWS and line.right - line.left < _AS_WIDE_AS_PROSE * width
 
 
 def _rest_of_the_last_cell(run: list[Line], following: list[Line]) -> list[Line]:
     rest: list[Line] = []
     for above, line in pairwise([*run[-1:], *following]):
-        starts_under_a_word = any(abs(word.left - line.left) < 1 for word in run[-1].words[1:])
+        starts_under_a_word = any(abs(word.left - line.left) < _SAME_LEFT_EDGE for word in run[-1].words[1:])
         if not starts_under_a_word or abs(line.y - above.y) > _NEXT_LINE * line.size:
             break
         rest.append(line)
@@ -93,31 +107,54 @@ def _phrases(line: Line) -> list[list[Word]]:
     return phrases
 
 
+def _strips(rows: list[Line]) -> Iterator[_Strip]:
+    """From the left."""
+    changes = Counter[float]()
+    for row in rows:
+        for phrase in _phrases(row):
+            changes[phrase[0].left] += 1
+            changes[phrase[-1].right] -= 1
+    rows_across = 0
+    for left, right in pairwise(sorted(changes)):
+        rows_across += changes[left]
+        yield _Strip(left, right, rows_across)
+
+
 def _gutters(rows: list[Line]) -> list[float]:
-    """The middle of each strip between two columns."""
-    cover = Counter[float]()
-    for phrase in (phrase for row in rows for phrase in _phrases(row)):
-        cover[phrase[0].left] += 1
-        cover[phrase[-1].right] -= 1
-    may_cross = int(_MAY_CROSS * len(rows))
+    """The middle of the white space between each two columns."""
+    may_cross = int(_SHARE_THAT_MAY_CROSS * len(rows))
     gutters: list[float] = []
-    # Between two columns, the place with the fewest rows across it, and of those the widest.
-    best: tuple[int, float, float] | None = None
-    depth, peak = 0, 0
-    for left, right in pairwise(sorted(cover)):
-        depth += cover[left]
-        if best and depth > (may_cross if best[0] else 0):
-            gutters.append(best[2])
-            best, peak = None, 0
-        peak = max(peak, depth)
-        if depth <= may_cross and depth < peak and (not depth or peak > may_cross):
-            strip = depth, left - right, (left + right) / 2
-            best = min(best or strip, strip)
+    # The best strip since the last column, and the number of rows that have text in that column.
+    best: _Strip | None = None
+    filled = 0
+    for strip in _strips(rows):
+        if best and _starts_a_column(strip, best, may_cross):
+            gutters.append((best.left + best.right) / 2)
+            best, filled = None, 0
+        filled = max(filled, strip.rows_across)
+        if _may_be_a_gutter(strip, filled, may_cross):
+            best = min(best or strip, strip, key=_emptiest_then_widest)
     return gutters
 
 
+def _starts_a_column(strip: _Strip, gutter: _Strip, may_cross: int) -> bool:
+    """After an empty gutter, any text does. After one that a few rows cross, it takes more than a few."""
+    return strip.rows_across > (may_cross if gutter.rows_across else 0)
+
+
+def _may_be_a_gutter(strip: _Strip, filled: int, may_cross: int) -> bool:
+    """`filled` rows have text in the column to its left. A few rows may cross it, if that column has more."""
+    if strip.rows_across > may_cross or strip.rows_across >= filled:
+        return False
+    return strip.rows_across == 0 or filled > may_cross
+
+
+def _emptiest_then_widest(strip: _Strip) -> tuple[int, float]:
+    return strip.rows_across, strip.left - strip.right
+
+
 def _parts(line: Line, gutters: list[float]) -> dict[int, Line]:
-    """By their column. A phrase that spans columns is in the first of them."""
+    """The line's text by column. A phrase that spans columns is in the first of them."""
     columns: dict[int, list[Word]] = {}
     for phrase in _phrases(line):
         columns.setdefault(bisect(gutters, phrase[0].left + line.size / 2), []).extend(phrase)
@@ -137,12 +174,16 @@ def _rows_of(run: list[Line], gutters: list[float]) -> list[list[Cell]]:
                 rows.append([[] for _ in range(len(gutters) + 1)])
             rows[-1][column].append(part)
             last_column = column
-    filled = [column for column in range(len(gutters) + 1) if any(row[column] for row in rows)]
+    return _without_empty_columns(rows)
+
+
+def _without_empty_columns(rows: list[list[Cell]]) -> list[list[Cell]]:
+    filled = [column for column, cells in enumerate(zip(*rows, strict=True)) if any(cells)]
     return [[row[column] for column in filled] for row in rows]
 
 
 def _earlier_row_at(part: Line, rows: list[list[Cell]]) -> list[Cell] | None:
-    """Some text is drawn out of turn."""
+    """The row that `part` stands in, if it is drawn after a lower row."""
     if not rows or part.y >= min(line.y for cell in rows[-1] for line in cell):
         return None
     for row in reversed(rows[:-1]):
@@ -155,17 +196,21 @@ def _starts_a_row(row: list[Cell], last_column: int, column: int, part: Line, li
     above = max(each.y for cell in row for each in cell)
     if part.y - above < _SAME_LINE * part.size:
         return False
-    if part.y - above > _NEXT_LINE * part.size or is_a_figure(part):
+    if part.y - above > _NEXT_LINE * part.size or is_numeric(part):
         return True
     if column == 0:
-        return last_column > 0 or (line.has_cells and not part.text[:1].islower())
-    return column < last_column and not part.text[:1].islower()
+        return last_column > 0 or (line.has_cells and not part.starts_in_lower_case)
+    return column < last_column and not part.starts_in_lower_case
 
 
 def _is_a_table(table: Table) -> bool:
-    """A list also has a gutter, after its numbers."""
-    full = [row for row in table.rows if sum(map(bool, row)) > 1]
-    if len(full) < _FEWEST_ROWS or 2 * len(full) < len(table.rows):
+    with_several_cells = [row for row in table.rows if sum(map(bool, row)) > 1]
+    if len(with_several_cells) < max(_FEWEST_ROWS, len(table.rows) / 2):
         return False
-    marks = (line.text for row in full for line in row[0])
-    return len(full[0]) > 2 or not all(map(_LIST_MARK.fullmatch, marks))
+    return not _is_a_list(with_several_cells)
+
+
+def _is_a_list(rows: list[list[Cell]]) -> bool:
+    """A list also has a gutter, after its bullets or numbers."""
+    first_column = (line.text for row in rows for line in row[0])
+    return len(rows[0]) == _COLUMNS_OF_A_LIST and all(map(_LIST_MARK.fullmatch, first_column))

@@ -11,9 +11,9 @@ import pypdfium2 as pdfium
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.pdf.aligned_tables import mark_aligned_tables
 from sitecrawl.extract.formats.pdf.annotations import annotate
+from sitecrawl.extract.formats.pdf.grids import read_grids
 from sitecrawl.extract.formats.pdf.lines import Line, read_lines
 from sitecrawl.extract.formats.pdf.ruled_tables import mark_ruled_table
-from sitecrawl.extract.formats.pdf.rules import read_grids
 from sitecrawl.extract.formats.pdf.spelling import clean
 from sitecrawl.extract.formats.pdf.words import PageText
 from sitecrawl.models import Outcome
@@ -27,7 +27,7 @@ _PDFIUM = Lock()
 
 @dataclass
 class Document:
-    """`outline` holds the page, depth and text of each bookmark."""
+    """What was read from a PDF. `outline` holds the page, depth and text of each bookmark."""
 
     title: str = ""
     outline: list[tuple[int, int, str]] = field(default_factory=list)
@@ -57,7 +57,8 @@ def _read(pdf: pdfium.PdfDocument) -> Document:
         document.title = clean(pdf.get_metadata_value("Title"))
     for number in range(len(pdf)):
         with closing(pdf[number]) as page:
-            document.pages.append(lines := _lines_of(page, number))
+            lines = _lines_of(page, number)
+            document.pages.append(lines)
             if not lines and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                 document.scanned_pages += 1
     return document

@@ -1,9 +1,12 @@
-"""Places on a page, measured along its text: from the left, and down from the top."""
+"""Coordinates that turn with the text: from the start of a line to the right, and from the top of the page down."""
 
 from typing import NamedTuple
 
 Rect = tuple[float, float, float, float]
 """Left, bottom, right and top, as a PDF gives them."""
+
+MIDDLE_OF_A_LETTER = 0.3
+"""Its height above the baseline, times the type size."""
 
 
 class Area(NamedTuple):
@@ -18,21 +21,21 @@ class Area(NamedTuple):
 class Direction(NamedTuple):
     """Which way the text runs. A wide table is often set sideways."""
 
-    is_upright: bool = True
+    is_horizontal: bool = True
     is_forward: bool = True
 
     def along(self, x: float, y: float) -> float:
-        distance = x if self.is_upright else y
+        distance = x if self.is_horizontal else y
         return distance if self.is_forward else -distance
 
     def down(self, x: float, y: float, page: Rect) -> float:
         left, _, _, top = page
-        distance = top - y if self.is_upright else x - left
+        distance = top - y if self.is_horizontal else x - left
         return distance if self.is_forward else self.height_of(page) - distance
 
     def height_of(self, page: Rect) -> float:
         left, bottom, right, top = page
-        return top - bottom if self.is_upright else right - left
+        return top - bottom if self.is_horizontal else right - left
 
     def area_of(self, rect: Rect, page: Rect) -> Area:
         corners = rect[:2], rect[2:]

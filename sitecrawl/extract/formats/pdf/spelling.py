@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from enum import Enum, auto
 
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¸": "\u0327"}
 _LOOSE_ACCENT = re.compile(f"(?<=\\w)([{''.join(_ACCENTS)}])([aceinorsuzı])")
@@ -19,14 +20,31 @@ _SUBSCRIPTS = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈�
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ème")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HYPHENATED = re.compile(r"\w[-‐\xad]$")
-_UNSPACED_SCRIPT = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}")
+_DIVIDED_WORD = re.compile(r"\b\w+-\n\w+")
+_COMPOUND = re.compile(r"\w[-./]\w")
 _OPEN_URL = re.compile(r"https?:(?:\S*[/_=?.])?$")
 _REST_OF_URL = re.compile(r"(?!\S*https?:)\S*(?:/|\w\.\w\w)")
+# Letters. A shorter word may be a syllable by chance, as in "car-pet".
+_SHORTEST_PART_OF_A_COMPOUND = 4
+
+Vocabulary = Counter[str]
+"""How often a document has each word, in lower case."""
+
+
+class Shift(Enum):
+    """Where text stands against the baseline."""
+
+    NONE = auto()
+    SUPERSCRIPT = auto()
+    SUBSCRIPT = auto()
 
 
 def clean(text: str) -> str:
+    """With plain letters for ligatures and loose accents, single spaces, and no control characters."""
     if not (text.isascii() and text.isprintable()):
-        text = text.translate(_REPLACEMENTS).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        text = text.translate(_REPLACEMENTS)
+        # Joins each pair of surrogates, and drops a lone one.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         text = _LOOSE_ACCENT.sub(_accented, text)
     return " ".join(text.split())
 
@@ -36,51 +54,61 @@ def _accented(found: re.Match[str]) -> str:
     return letter if len(letter) == 1 else found[0]
 
 
-def shifted(text: str, shift: int) -> str:
-    """As a superscript if `shift` is 1, and as a subscript if it is -1."""
-    if not shift or not any(map(str.isalnum, text)) or text in _ORDINAL_ENDINGS:
+def shifted(text: str, shift: Shift) -> str:
+    """In Unicode's raised or lowered characters if it has them all, and else as `^n` or `_(ij)`."""
+    if shift is Shift.NONE or not any(map(str.isalnum, text)) or text in _ORDINAL_ENDINGS:
         return text
-    written = text.translate(_SUPERSCRIPTS if shift > 0 else _SUBSCRIPTS)
+    characters, mark = (_SUPERSCRIPTS, "^") if shift is Shift.SUPERSCRIPT else (_SUBSCRIPTS, "_")
+    written = text.translate(characters)
     if not any(letter.isalnum() and letter in text for letter in written):
         return written
-    mark = "^" if shift > 0 else "_"
     return f"{mark}{text}" if len(text) == 1 else f"{mark}({text})"
 
 
-def count_words(lines: list[str]) -> Counter[str]:
-    """The words of a document, less the halves of those that a line break divides."""
-    whole = re.sub(r"\b\w+-\n\w+", " ", "\n".join(lines))
+def count_words(lines: list[str]) -> Vocabulary:
+    """The halves of a word that a line break divides are not counted."""
+    whole = _DIVIDED_WORD.sub(" ", "\n".join(lines))
     return Counter(_WORD.findall(whole.lower()))
 
 
-def join_lines(lines: list[str], words: Counter[str]) -> str:
+def join_lines(lines: list[str], vocabulary: Vocabulary) -> str:
     parts = lines[:1]
     for line in lines[1:]:
         end, start = parts[-1].rpartition(" ")[2], line.partition(" ")[0]
         if _HYPHENATED.search(end):
-            if not _keeps_hyphen(end, start, words):
+            if not _keeps_hyphen(end, start, vocabulary):
                 parts[-1] = parts[-1][:-1]
-        elif not (_UNSPACED_SCRIPT.match(end[-1] + start) or divides_url(end, start)):
+        elif _needs_a_space(end, start):
             parts.append(" ")
         parts.append(line)
-    return "".join(parts).replace("\xad", "")
+    return "".join(parts).replace("\N{SOFT HYPHEN}", "")
+
+
+def _needs_a_space(end: str, start: str) -> bool:
+    if _is_chinese_or_japanese(end[-1]) and _is_chinese_or_japanese(start[:1]):
+        return False
+    return not divides_url(end, start)
+
+
+def _is_chinese_or_japanese(letter: str) -> bool:
+    return "\u3000" <= letter <= "\u9fff" or "\uff00" <= letter <= "\uffef"
 
 
 def divides_url(line: str, following: str) -> bool:
     return bool(_OPEN_URL.search(line) and _REST_OF_URL.match(following))
 
 
-def _keeps_hyphen(end: str, start: str, words: Counter[str]) -> bool:
+def _keeps_hyphen(end: str, start: str, vocabulary: Vocabulary) -> bool:
     """The spelling elsewhere in the document decides; failing that, whether both halves are words."""
-    head, tail = _WORD.findall(end)[-1].lower(), "".join(_WORD.findall(start)[:1]).lower()
-    solid, hyphenated = words[head + tail], words[f"{head}-{tail}"]
+    head = _WORD.findall(end)[-1].lower()
+    tail = found[0].lower() if (found := _WORD.search(start)) else ""
+    solid, hyphenated = vocabulary[head + tail], vocabulary[f"{head}-{tail}"]
     if solid or hyphenated:
         return hyphenated > solid
     # A compound, a path or a file name is broken at a hyphen that it has anyway.
-    if (
-        re.search(r"\w[-./]\w", end + " " + start)
-        or not (head + tail).isalpha()
-        or start[0].isupper() != end[-2].isupper()
-    ):
+    if _COMPOUND.search(f"{end} {start}") or not (head + tail).isalpha():
         return True
-    return len(head) > 3 and len(tail) > 3 and head in words and tail in words
+    changes_case = start[0].isupper() != end[-2].isupper()
+    return changes_case or all(
+        len(half) >= _SHORTEST_PART_OF_A_COMPOUND and half in vocabulary for half in (head, tail)
+    )

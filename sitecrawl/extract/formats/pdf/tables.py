@@ -1,7 +1,7 @@
 """A table's header, and its parts on several pages."""
 
 from sitecrawl.extract.formats.pdf.blocks import Block
-from sitecrawl.extract.formats.pdf.lines import Cell, Table, is_a_figure
+from sitecrawl.extract.formats.pdf.lines import Cell, Table, is_numeric
 
 _DIGITS_OF_A_YEAR = 4
 
@@ -11,7 +11,8 @@ def with_tables_joined(blocks: list[Block]) -> list[Block]:
     joined: list[Block] = []
     page = 0
     for block in blocks:
-        table, rest = joined[-1].table if joined else None, block.table
+        table = joined[-1].table if joined else None
+        rest = block.table
         if table and rest and block.lines[0].page > page and _goes_on(table, rest):
             table.rows += rest.rows[1:] if _repeats_the_header(table, rest) else rest.rows
         else:
@@ -21,11 +22,11 @@ def with_tables_joined(blocks: list[Block]) -> list[Block]:
 
 
 def starts_with_data(table: Table) -> bool:
-    """A header is bold, or holds no figure but a year."""
+    """A header is bold, or holds no number but a year."""
     lines = [line for cell in table.rows[0] for line in cell]
     if all(line.is_bold for line in lines):
         return False
-    return any(is_a_figure(line) and not _is_a_year(line.text) for line in lines)
+    return any(is_numeric(line) and not _is_a_year(line.text) for line in lines)
 
 
 def _is_a_year(text: str) -> bool:
@@ -37,8 +38,12 @@ def _goes_on(table: Table, rest: Table) -> bool:
         return False
     if _repeats_the_header(table, rest):
         return True
-    pairs = zip(_columns(table), _columns(rest), strict=True)
-    return starts_with_data(rest) and all(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)
+    return starts_with_data(rest) and _columns_line_up(table, rest)
+
+
+def _columns_line_up(table: Table, other: Table) -> bool:
+    pairs = zip(_column_edges(table), _column_edges(other), strict=True)
+    return all(left < other_right and other_left < right for (left, right), (other_left, other_right) in pairs)
 
 
 def _repeats_the_header(table: Table, rest: Table) -> bool:
@@ -49,7 +54,7 @@ def _texts(row: list[Cell]) -> list[list[str]]:
     return [[line.text for line in cell] for cell in row]
 
 
-def _columns(table: Table) -> list[tuple[float, float]]:
-    """The left and the right edge of each one's text."""
+def _column_edges(table: Table) -> list[tuple[float, float]]:
+    """The left and the right edge of each column's text."""
     columns = ([line for cell in column for line in cell] for column in zip(*table.rows, strict=True))
     return [(min(line.left for line in lines), max(line.right for line in lines)) for lines in columns]

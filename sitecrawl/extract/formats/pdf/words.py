@@ -15,23 +15,26 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from sitecrawl.extract.formats.pdf.geometry import Direction
-from sitecrawl.extract.formats.pdf.spelling import shifted
+from sitecrawl.extract.formats.pdf.spelling import Shift, shifted
 
-# By name: few fonts set the fixed-pitch flag, and those for Chinese or Japanese set it for prose.
+# Known by the font's name: few fonts set the fixed-pitch flag, and those for Chinese or Japanese set it for prose.
 MONOSPACED = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|monaco|monl|typewriter|code(?:pro|-)|tt\d+$")
-SPACE = 0.17  # the narrowest, times the type size
 # PDFium writes U+FFFE or U+0002 in place of a hyphen and the line break after it.
 _PIECE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 # The dots that lead to a page's number or a price are a word of their own.
 _WORD = re.compile(r"\.{5,}|(?:(?!\.{5})[^ \t\xa0])+")
 _LONGEST_FONT_NAME = 128
-_RAISED, _LOWERED = 0.2, 0.1  # times the type size
-_STEP_BACK = 1.5  # times the type size; an accent or a ligature steps back less
-_SMALLER = 0.9
+_FEWEST_GAPS_FOR_A_MEDIAN = 3
+
+# These are times the type size.
+NARROWEST_SPACE = 0.17
+_LEAST_RISE, _LEAST_DROP = 0.2, 0.1  # of a superscript, and of a subscript
+_LARGEST_SHIFTED_TYPE = 0.9
+_LONGEST_STEP_BACK = 1.5  # within a word, for an accent or a ligature
 
 
 class Word(NamedTuple):
-    """Places are in points, along the direction of writing."""
+    """`left` and `right` are in points, along the direction of writing."""
 
     text: str
     left: float
@@ -41,6 +44,7 @@ class Word(NamedTuple):
 
     @property
     def is_a_leader(self) -> bool:
+        """Whether it is only dots."""
         return not self.text.strip(".")
 
 
@@ -51,6 +55,14 @@ class Piece(NamedTuple):
     y: float
     size: float
     direction: Direction
+
+
+class _Span(NamedTuple):
+    """Where a word is among the page's characters."""
+
+    start: int
+    end: int
+    font: bytes
 
 
 class PageText:
@@ -70,26 +82,25 @@ class PageText:
 
     def pieces(self) -> Iterator[Piece]:
         for start, end in self._spans_of_lines():
-            spans = [word.span() for word in _WORD.finditer(self._text, start, end)]
-            found = [(start, end, self._font((start + end - 1) // 2)) for start, end in spans]
-            if not found:
+            spans = [self._span(*word.span()) for word in _WORD.finditer(self._text, start, end)]
+            if not spans:
                 continue
-            typical = _typical(found)
+            typical = _typical(spans).start
             self._turn_to(typical)
             y, size = self._baseline(typical), self._size(typical)
-            words = [word for span in found for word in self._words(*span, y, size)]
+            words = [word for span in spans for word in self._words(span, y, size)]
             yield Piece(words, y, size, self._direction)
 
     def _spans_of_lines(self) -> Iterator[tuple[int, int]]:
-        """PDFium takes short cells under each other for one line that runs downwards, as Chinese can."""
+        """PDFium mistakes a column of short cells for one vertical line. That is split, unless it is East Asian."""
         for piece in _PIECE.finditer(self._text):
             letters = [index for index in range(*piece.span()) if not self._text[index].isspace()]
             if not letters:
                 continue
             self._turn_to(letters[0])
             size = max(self._size(letters[0]), self._size(letters[-1]))
-            is_level = abs(self._baseline(letters[-1]) - self._baseline(letters[0])) < size
-            if is_level or any(unicodedata.east_asian_width(letter) == "W" for letter in piece[0]):
+            is_straight = abs(self._baseline(letters[-1]) - self._baseline(letters[0])) < size
+            if is_straight or any(unicodedata.east_asian_width(letter) == "W" for letter in piece[0]):
                 yield piece.span()
                 continue
             steps = (after for before, after in pairwise(letters) if self._step(before, after) >= size)
@@ -98,15 +109,16 @@ class PageText:
     def _step(self, before: int, after: int) -> float:
         return abs(self._baseline(after) - self._baseline(before))
 
-    def _font(self, index: int) -> bytes:
-        raw.FPDFText_GetFontInfo(self._raw, index, self._name, _LONGEST_FONT_NAME, None)
-        return self._name.value
+    def _span(self, start: int, end: int) -> _Span:
+        """A word's font is that of its middle character."""
+        raw.FPDFText_GetFontInfo(self._raw, (start + end - 1) // 2, self._name, _LONGEST_FONT_NAME, None)
+        return _Span(start, end, self._name.value)
 
     def _turn_to(self, index: int) -> None:
         """Take the direction of writing from a character."""
         raw.FPDFText_GetMatrix(self._raw, index, matrix := self._matrix)
-        is_upright = abs(matrix.a) >= abs(matrix.b)
-        self._direction = Direction(is_upright, is_forward=(matrix.a if is_upright else matrix.b) > 0)
+        is_horizontal = abs(matrix.a) >= abs(matrix.b)
+        self._direction = Direction(is_horizontal, is_forward=(matrix.a if is_horizontal else matrix.b) > 0)
 
     def _baseline(self, index: int) -> float:
         raw.FPDFText_GetCharOrigin(self._raw, index, self._x, self._y)
@@ -119,18 +131,20 @@ class PageText:
 
     def _edges(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetLooseCharBox(self._raw, index, box := self._box)
-        low, high = (box.left, box.right) if self._direction.is_upright else (box.bottom, box.top)
+        low, high = (box.left, box.right) if self._direction.is_horizontal else (box.bottom, box.top)
         return (low, high) if self._direction.is_forward else (-high, -low)
 
-    def _words(self, start: int, end: int, font: bytes, y: float, size: float) -> list[Word]:
+    def _words(self, span: _Span, y: float, size: float) -> list[Word]:
         """Ghostscript makes spaces by letter spacing, which PDFium misses: the word is then wider than its letters."""
+        start, end, font = span
         text, widths = self._text[start:end], self._widths[font, size]
         for letter in set(text).difference(widths):
             left, right = self._edges(start + text.index(letter))
             widths[letter] = right - left
         edges = *self._edges(start), *self._edges(end - 1)
         left, right = min(edges), max(edges)
-        if abs(right - left - sum(map(widths.__getitem__, text))) < SPACE * size / 2 or not text.isascii():
+        spare_width = right - left - sum(map(widths.__getitem__, text))
+        if abs(spare_width) < NARROWEST_SPACE * size / 2 or not text.isascii():
             return [Word(self._spelled(start, end, y, size), left, right, font)]
         boxes = [self._edges(index) for index in range(start, end)]
         return [
@@ -141,35 +155,41 @@ class PageText:
     def _spelled(self, start: int, end: int, y: float, size: float) -> str:
         """With its superscripts and subscripts, so that a footnote's mark does not become a digit of a number."""
         text = self._text[start:end]
-        if text.isalpha() and abs(self._baseline(end - 1) - y) < _LOWERED * size:
+        if text.isalpha() and abs(self._baseline(end - 1) - y) < _LEAST_DROP * size:
             return text
 
-        def shift_at(index: int) -> int:
+        def shift_at(index: int) -> Shift:
             rise = y - self._baseline(index)
-            return shift_of(rise, self._size(index), size) if abs(rise) > _LOWERED * size else 0
+            return shift_of(rise, self._size(index), size) if abs(rise) > _LEAST_DROP * size else Shift.NONE
 
         runs = groupby(range(start, end), shift_at)
         return "".join(shifted("".join(self._text[index] for index in run), shift) for shift, run in runs)
 
 
-def shift_of(rise: float, size: float, size_of_the_line: float) -> int:
-    """1 for a superscript, -1 for a subscript, or else 0."""
-    if size > _SMALLER * size_of_the_line:
-        return 0
-    if rise > _RAISED * size_of_the_line:
-        return 1
-    return -1 if -rise > _LOWERED * size_of_the_line else 0
+def shift_of(rise: float, size: float, size_of_the_line: float) -> Shift:
+    """For text of that size whose baseline is `rise` points above the line's."""
+    if size > _LARGEST_SHIFTED_TYPE * size_of_the_line:
+        return Shift.NONE
+    if rise > _LEAST_RISE * size_of_the_line:
+        return Shift.SUPERSCRIPT
+    if -rise > _LEAST_DROP * size_of_the_line:
+        return Shift.SUBSCRIPT
+    return Shift.NONE
 
 
 def _breaks(boxes: list[tuple[float, float]], size: float) -> list[int]:
-    """Before which letters there is a gap, or a step back, as when one cell's text runs over the next cell."""
-    gaps = [after[0] - before[1] for before, after in pairwise(boxes)]
-    spacing = max(median_low(gaps), 0) if len(gaps) > 2 else 0
-    return [at for at, gap in enumerate(gaps, start=1) if gap - spacing > SPACE * size or gap < -_STEP_BACK * size]
+    """The indexes of the letters that start a new word: after a gap, or a step back from a cell that overflows."""
+    gaps = [left - right for (_, right), (left, _) in pairwise(boxes)]
+    spacing = max(median_low(gaps), 0) if len(gaps) >= _FEWEST_GAPS_FOR_A_MEDIAN else 0
+    return [
+        index
+        for index, gap in enumerate(gaps, start=1)
+        if gap - spacing > NARROWEST_SPACE * size or gap < -_LONGEST_STEP_BACK * size
+    ]
 
 
-def _typical(words: list[tuple[int, int, bytes]]) -> int:
-    """The start of the longest word in the main font: seldom a footnote mark, a bullet or code, whose sizes differ."""
-    counts = Counter(font for _, _, font in words)
+def _typical(spans: list[_Span]) -> _Span:
+    """The longest word in the main font. It is seldom a footnote mark, a bullet or code, whose sizes differ."""
+    counts = Counter(span.font for span in spans)
     main = max(counts, key=lambda font: (not MONOSPACED.search(font), counts[font]))
-    return max((word for word in words if word[2] == main), key=lambda word: word[1] - word[0])[0]
+    return max((span for span in spans if span.font == main), key=lambda span: span.end - span.start)
