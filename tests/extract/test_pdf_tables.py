@@ -5,6 +5,10 @@ from selectolax.lexbor import LexborHTMLParser
 from support.pdfs import MONO, Text, cells, grid, pdf
 
 from sitecrawl.extract.formats.pdf import pdf_html
+from sitecrawl.extract.formats.pdf.blocks import read_blocks
+from sitecrawl.extract.formats.pdf.geometry import Direction
+from sitecrawl.extract.formats.pdf.lines import Line, Table
+from sitecrawl.extract.formats.pdf.words import Word
 
 FEES = [["Item", "Members", "Guests"], ["Wheel", "12", "18"], ["Kiln", "", "40"], ["Glaze", "7", ""]]
 
@@ -27,6 +31,15 @@ def test_a_cell_of_several_lines_is_one_cell():
     rows = [["Item", "Use"], ["Kiln", "For firing"]]
     page = [grid(2, xs=(72, 220, 460), step=30, top=190), *cells(rows), Text("large pots", x=224, y=231)]
     assert tables(page) == [[["Item", "Use"], ["Kiln", "For firing large pots"]]]
+
+
+def test_a_cell_that_holds_only_an_unreadable_symbol_does_not_cost_the_table():
+    row = [Word("Kiln", 76, 96, b"Helvetica"), Word("\x94", 224, 229, b"Wingdings3")]
+    lines = [Line([word], page=0, page_height=792, y=200, size=10, direction=Direction()) for word in row]
+    table = Table([[[line] for line in lines]])
+    for line in lines:
+        line.table = table
+    assert [block.table for block in read_blocks(lines)] == [table]
 
 
 def test_rules_between_groups_of_rows_do_not_join_those_rows():

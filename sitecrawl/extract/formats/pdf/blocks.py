@@ -84,7 +84,8 @@ def _leadings(lines: list[Line]) -> dict[float, float]:
 
 
 def _is_wrapped_mid_sentence(above: Line, below: Line) -> bool:
-    if below.is_code or below.text[0].isupper() or below.text[0].isdigit() or BULLET.match(below.text):
+    initial = below.text[:1]
+    if below.is_code or initial.isupper() or initial.isdigit() or BULLET.match(below.text):
         return False
     return _is_below(above, below) and _is_long(above) and not _ends_a_sentence(above)
 
@@ -193,7 +194,7 @@ def _starts_a_list_item(last: Line, line: Line) -> bool:
     """A number that follows a word may belong to its sentence, as in "see chapter" and "2. Then"."""
     if BULLET.match(line.text):
         return True
-    return bool(_NUMBERED.match(line.text)) and not last.text[-1].isalpha()
+    return bool(_NUMBERED.match(line.text)) and not last.text[-1:].isalpha()
 
 
 def _interrupted(blocks: list[Block], line: Line, full: set[Line]) -> Block | None:
