@@ -96,9 +96,8 @@ def test_documents_are_in_the_full_text(result):
 
 
 def test_documents_are_in_the_chunks(result):
-    assert {url for url, chunk in result.records("chunks.jsonl").items() if chunk["kind"] == "document"} == set(
-        DOCUMENTS
-    )
+    chunks = result.records("chunks.jsonl")
+    assert {url for url, chunk in chunks.items() if chunk["kind"] == "document"} == set(DOCUMENTS)
 
 
 def test_a_search_finds_a_document(result, sitecrawl):

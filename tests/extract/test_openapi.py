@@ -225,6 +225,27 @@ def test_swagger_2_is_read(fact):
     assert fact in reference(SWAGGER_2)
 
 
+def test_an_extension_is_no_path_and_no_response():
+    paths = "paths: {x-draft: {get: {}}, /x-rays: {get: {responses: {x-note: {description: Ours}, 200: {}}}}}"
+    markdown = reference(HEAD + paths)
+    assert headings(markdown)[2:] == ["### `GET /x-rays`"]
+    assert "`200`" in markdown
+    assert "x-note" not in markdown
+
+
+def test_a_tag_without_operations_is_written_only_if_it_is_described():
+    tags = "tags: [{name: Unused}, {name: Limits, description: Ten calls a minute.}]"
+    assert headings(reference(HEAD + tags)) == ["# Harbour", "## Limits"]
+
+
+@pytest.mark.parametrize(
+    ("server", "written"),
+    [("basePath: /v1", "`/v1`"), ("host: a.example\nschemes: [http, ws]", "`http://a.example`, `ws://a.example`")],
+)
+def test_a_swagger_2_server_may_lack_a_part(server, written):
+    assert f"- {written}" in reference(f"swagger: '2.0'\ninfo: {{title: Harbour}}\n{server}")
+
+
 def test_the_webhooks_of_3_1_are_operations():
     assert headings(reference(HEAD + "webhooks: {moored: {post: {}}}"))[1:] == ["## Webhooks", "### `POST moored`"]
 
@@ -341,6 +362,10 @@ def test_yaml_aliases_and_merges_are_expanded():
     assert load("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}")["b"] == {"x": 1, "y": 3}
 
 
+def test_of_several_yaml_merges_the_first_counts():
+    assert load("a: &a {x: 1}\nb: &b {x: 2, y: 2}\nc: {<<: [*a, *b]}")["c"] == {"x": 1, "y": 2}
+
+
 def test_a_stray_control_character_does_not_cost_a_yaml_file():
     assert load("title: Har\x9dbour") == {"title": "Harbour"}
 
@@ -398,6 +423,22 @@ def test_a_viewer_that_names_nothing_leads_to_its_set_up_script_and_not_its_libr
     assert leads_of_viewer(viewer, f"{SITE}/").urls == [f"{SITE}/swagger-initializer.js"]
 
 
+@pytest.mark.parametrize(
+    ("script", "is_a_lead"),
+    [
+        ("/index.js?v=2", True),
+        ("/js/Config.js", True),
+        ("/setup.js", True),
+        ("/config/library.js", False),
+        ("/reindex.js", False),
+        ("https://cdn.example/init.js", False),
+    ],
+)
+def test_a_set_up_script_is_known_by_its_own_name_and_site(script, is_a_lead):
+    viewer = f'<div id="swagger-ui"></div><script src="{script}"></script>'
+    assert bool(leads_of_viewer(viewer, URL).urls) is is_a_lead
+
+
 @pytest.mark.parametrize("start", ["window.onload = () =>", "export default () =>", "async function start()"])
 def test_a_set_up_script_leads_to_the_description(start):
     script = f"{start} {{\n// swagger: 2\nSwaggerUIBundle({{url: '/spec', deepLinking: true}}) }}"
@@ -422,7 +463,8 @@ def test_a_script_that_only_mentions_a_version_hides_no_lead():
 )
 def test_a_description_inside_the_viewer_needs_no_request(viewer):
     leads = leads_of_viewer(viewer, URL)
-    assert (leads.urls, [*map(load, leads.descriptions)]) == ([], [TINY])
+    assert leads.urls == []
+    assert [*map(load, leads.descriptions)] == [TINY]
 
 
 def test_the_text_around_a_viewer_stays_above_the_reference():

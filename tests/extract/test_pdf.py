@@ -6,7 +6,7 @@ from support.pdfs import BOLD, MONO, SCAN, Text, pdf
 import sitecrawl
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.pdf import MAX_PDF_PAGES, pdf_html
-from sitecrawl.extract.formats.pdf.spelling import clean
+from sitecrawl.extract.formats.pdf.spelling import clean, count_words, join_lines
 from sitecrawl.models import Outcome
 
 FULL = "The crawler reads the pages of a site one after another and"
@@ -68,6 +68,21 @@ def test_a_word_divided_by_a_line_break_is_made_whole(end, start, elsewhere, joi
     assert texts(pdf([f"{FULL} {end}", f"{start} too.", "", elsewhere]))[0] == f"{FULL} {joined} too."
 
 
+@pytest.mark.parametrize(
+    ("lines", "joined"),
+    [
+        (["日本", "語"], "日本語"),
+        (["日本", "Japan"], "日本 Japan"),
+        (["See https://a.example/", "Then go on."], "See https://a.example/ Then go on."),
+        (["A dash -", "stays."], "A dash - stays."),
+        (["A car is no pet, nor a car-", "pet."], "A car is no pet, nor a carpet."),
+    ],
+    ids=["Japanese", "Japanese and Latin", "a whole URL", "a dash", "short halves"],
+)
+def test_what_stands_at_a_line_break(lines, joined):
+    assert join_lines(lines, count_words(lines)) == joined
+
+
 def test_ligatures_and_loose_accents_become_letters():
     assert clean("o\ufb03ce caf´e") == "office café"
 
@@ -89,6 +104,19 @@ def test_rows_of_a_table_stay_apart():
 
 def test_lines_of_a_table_of_contents_stay_apart():
     assert texts(pdf([f"Install {'. ' * 40}3", f"Upgrade {'. ' * 40}7"])) == ["Install … 3", "Upgrade … 7"]
+
+
+def test_an_ellipsis_is_no_row_of_leaders():
+    assert texts(pdf(["Count 1, 2 . . . 9"])) == ["Count 1, 2 . . . 9"]
+
+
+def test_a_minus_sign_is_no_bullet():
+    assert texts(pdf(["-5 degrees"]), "p") == ["-5 degrees"]
+
+
+@pytest.mark.parametrize(("end", "blocks"), [(":", 2), (" chapter", 1)], ids=["after a colon", "within a sentence"])
+def test_a_number_starts_an_item_only_between_sentences(end, blocks):
+    assert len(texts(pdf([f"{FULL}{end}", "2. Wet the clay."]))) == blocks
 
 
 def test_bullets_become_a_list():
@@ -120,7 +148,22 @@ def test_a_running_head_that_changes_is_known_by_its_page_number():
 
 def test_lines_that_only_begin_alike_are_no_running_heads():
     pages = [[Text(f"Stainless steel bolt, {size}", y=40), Text("Text.", y=100)] for size in ("small", "long", "wide")]
-    assert len(texts(pdf(*pages))) == 6
+    assert texts(pdf(*pages)) == [line.text for page in pages for line in page]
+
+
+@pytest.mark.parametrize("number", ["1", "- 1 -", "Page 1", "1 / 9", "iv"])
+def test_the_number_of_a_lone_page_is_dropped(number):
+    assert texts(pdf([*PROSE, Text(number, y=760)])) == [SENTENCE]
+
+
+@pytest.mark.parametrize("word", ["civil", "CLI"])
+def test_a_word_like_a_roman_numeral_at_the_foot_is_kept(word):
+    assert texts(pdf([*PROSE, Text(word, y=760)])) == [SENTENCE, word]
+
+
+def test_a_large_heading_that_opens_every_page_is_kept():
+    pages = [[Text("Fruit", 16, y=40), Text(text, y=100)] for text in BODIES]
+    assert texts(pdf(*pages), "h1, h2") == ["Fruit"] * len(BODIES)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +222,8 @@ def test_a_chapter_label_joins_its_heading():
 
 def test_the_stated_title_is_not_repeated_in_the_body():
     body = pdf([Text("Fruit guide", 20), *PROSE], title="Fruit Guide")
-    assert texts(body, "title, body > *") == ["Fruit Guide", "Fruit Guide", SENTENCE]
+    assert texts(body, "title") == ["Fruit Guide"]
+    assert texts(body) == ["Fruit Guide", SENTENCE]
 
 
 @pytest.mark.parametrize(
@@ -197,6 +241,31 @@ def test_the_stated_title_is_not_repeated_in_the_body():
 )
 def test_a_junk_title_gives_way_to_the_largest_line(junk):
     assert texts(pdf([Text("Fruit guide", 20), *PROSE], title=junk), "title") == ["Fruit guide"]
+
+
+@pytest.mark.parametrize(
+    "junk", ["Microsoft Word - x", "Slide 1", "fruit_guide", "https://a.example/x", "2024-01", "guide.dvi", "10811.exe"]
+)
+def test_a_junk_title_is_dropped_even_with_no_other(junk):
+    assert texts(pdf(PROSE, title=junk), "title") == []
+
+
+@pytest.mark.parametrize("title", ["Microsoft Word for potters", "Document storage", "Using snake_case", "Node.js"])
+def test_a_title_that_only_resembles_junk_is_kept(title):
+    assert texts(pdf(PROSE, title=title), "title") == [title]
+
+
+@pytest.mark.parametrize(
+    ("line", "tag"), [("1 Install", "h2"), ("1. Install", "h2"), ("Chapter 1 Install", "h2"), ("10 Recipes", "h1")]
+)
+def test_the_first_chapter_is_no_title(line, tag):
+    assert headings(pdf([Text(line, 20), *PROSE])) == [(tag, line)]
+
+
+def test_large_type_that_only_the_cover_has_is_no_heading():
+    cover = [Text("Guide", 24), Text("Ada Lovelace", 14), *PROSE]
+    chapters = [[Text(name, 18), *PROSE] for name in ("Install", "Upgrade")]
+    assert headings(pdf(cover, *chapters)) == [("h1", "Guide"), ("h2", "Install"), ("h2", "Upgrade")]
 
 
 def test_there_is_no_title_if_no_line_stands_out():

@@ -64,8 +64,21 @@ def test_another_table_on_the_next_page_stays_apart():
     assert tables(cells(FEES), cells(hours)) == [FEES, hours]
 
 
-def test_a_row_of_figures_is_no_header():
+def test_a_row_of_numbers_is_no_header():
     assert tables(cells([*FEES[1:], FEES[1]]))[0][0] == ["", "", ""]
+
+
+def test_a_row_of_years_is_a_header():
+    rows = [["Item", "2023", "2024"], *FEES[1:]]
+    assert tables(cells(rows)) == [rows]
+
+
+def test_two_columns_are_a_table_unless_the_first_only_numbers_the_rows():
+    steps = ["Wet the clay", "Turn the wheel", "Fire the pot"]
+    named = [list(row) for row in zip(["First", "Next", "Last"], steps, strict=True)]
+    numbered = [["a)", step] for step in steps]
+    assert tables(cells(named)) == [named]
+    assert tables(cells(numbered)) == []
 
 
 @pytest.mark.parametrize(

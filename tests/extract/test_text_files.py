@@ -1,7 +1,8 @@
 import pytest
 
 from sitecrawl.extract.formats.sources import read_source
-from sitecrawl.extract.formats.table import file_format
+from sitecrawl.extract.formats.table import DATA, MARKDOWN, PDF, TEXT, file_format, format_of
+from sitecrawl.extract.formats.text import markdown_html, plain_text_html
 from sitecrawl.models import Extraction, Layouts
 
 
@@ -28,7 +29,14 @@ def test_a_base_tag_does_not_move_a_markdown_file_s_links():
 
 def test_front_matter_gives_the_title_and_no_text():
     page = read("---\ntitle: Tides\n---\n\nThey turn.")
-    assert (page.title, page.markdown) == ("Tides", "They turn.")
+    assert page.title == "Tides"
+    assert page.markdown == "They turn."
+
+
+def test_toml_front_matter_is_read_too():
+    page = read('+++\ntitle = "Tides"\n+++\n\nThey turn.')
+    assert page.title == "Tides"
+    assert page.markdown == "They turn."
 
 
 def test_text_between_two_rules_is_not_front_matter():
@@ -42,3 +50,46 @@ def test_markup_in_plain_text_is_only_quoted():
 
 def test_a_binary_file_that_is_served_as_text_is_not_read():
     assert file_format(b"\x7fELF\x02\x01\x01\x00\x00", "https://a.example/tool", "text/plain") is None
+
+
+def test_a_github_alert_is_a_callout():
+    assert markdown_html("> [!TIP]\n> Reef early.").startswith('<blockquote class="callout tip"><p>\nReef early.')
+
+
+def test_another_mark_in_a_quote_stays():
+    assert "[!SIC]" in markdown_html("> [!SIC]\n> Reef early.")
+
+
+WRAPPED = "The tide turns twice a day, and the harbour dries out at"
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        (f"{WRAPPED}\nlow water.", f"<p>{WRAPPED} low water.<br></p>"),
+        (f"{WRAPPED}\n- springs", f"<p>{WRAPPED}<br>- springs<br></p>"),
+        ("Ada\nLondon", "<p>Ada<br>London<br></p>"),
+        ("Tides\n=====\n\n\n\nNeaps\n-----", "<h1>Tides</h1><h2>Neaps</h2>"),
+        ("High    5.49\n\nLow    12.02", "<pre>High    5.49\n\nLow    12.02</pre>"),
+    ],
+    ids=["wrapped", "list item", "short lines", "underlined", "columns"],
+)
+def test_plain_text_keeps_the_shape_that_its_author_gave_it(text, html):
+    assert plain_text_html(text.encode(), "text/plain") == f"<body>{html}"
+
+
+@pytest.mark.parametrize(
+    ("name", "media_type", "expected"),
+    [
+        ("a.pdf", "", PDF),
+        ("a.pdf", "binary/octet-stream", PDF),
+        ("a.pdf", "application/force-download", PDF),
+        ("a.pdf", "image/png", None),
+        ("a.yaml", "text/plain", DATA),
+        ("a.py", "text/plain", None),
+        ("notes-1.2", "text/plain", TEXT),
+        ("llms-full.txt", "text/plain", MARKDOWN),
+    ],
+)
+def test_the_extension_counts_only_where_the_media_type_is_generic(name, media_type, expected):
+    assert format_of(f"https://a.example/{name}", media_type) is expected
