@@ -20,11 +20,10 @@ _PURPOSES = {
 }
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _PREFERENCE = re.compile(r"([a-z-]+)\s*=\s*([^\s,;]*)")
-# As `page_signals` writes it, without the other directives of its tag or header.
-_NO_SNIPPET = re.compile(r"(?:X-Robots-Tag|meta [\w-]+): (?:nosnippet|max-snippet:0)")
+_PREFERENCE_FIELDS = ("Content-Signal", "Content-Usage")
 
 EVERY_PURPOSE = frozenset(("search", *_AI))
-HEADERS = ("Content-Signal", "Content-Usage", "tdm-reservation")
+HEADERS = (*_PREFERENCE_FIELDS, "tdm-reservation")
 TDM_FILE = "/.well-known/tdmrep.json"
 
 
@@ -36,22 +35,32 @@ class Signal(NamedTuple):
 
 
 def robots_signals(robots: Robots, url: str) -> Iterator[Signal]:
-    """Of each field's lines, those with the longest matching path count."""
-    for field in HEADERS[:2]:
+    for field in _PREFERENCE_FIELDS:
         values = [value for name, value in robots.group if name == field.lower()]
-        paths = {value: value.split()[0] if value.startswith("/") else "" for value in values}
-        matching = {value: len(path) for value, path in paths.items() if not path or path_matches(path, url)}
-        for value, length in matching.items():
-            if length == max(matching.values()):
-                yield Signal(f"robots.txt {field}: {value}", _declined(field, value[length:]))
-    yield from (Signal(f"robots.txt License: {address}", frozenset()) for address in robots.licenses)
+        for value in _most_specific(values, url):
+            yield Signal(f"robots.txt {field}: {value}", _declined(field, value.removeprefix(_path_in(value))))
+    for address in robots.licenses:
+        yield Signal(f"robots.txt License: {address}", frozenset())
+
+
+def _most_specific(values: list[str], url: str) -> list[str]:
+    """The values whose path is the longest that matches `url`. A value without a path matches every URL."""
+    paths = {value: _path_in(value) for value in values}
+    lengths = {value: len(path) for value, path in paths.items() if not path or path_matches(path, url)}
+    longest = max(lengths.values(), default=0)
+    return [value for value, length in lengths.items() if length == longest]
+
+
+def _path_in(value: str) -> str:
+    """`/blog/` of `/blog/ ai-train=no`."""
+    return value.split()[0] if value.startswith("/") else ""
 
 
 def page_signals(headers: Iterable[tuple[str, str]], tags: Iterable[tuple[str, str]], agent: str) -> Iterator[Signal]:
     """From response headers and meta tags, as (name, value)."""
     token = product_token(agent)
     for name, value, where in [*((*pair, "") for pair in headers), *((*pair, "meta ") for pair in tags)]:
-        if name in HEADERS[:2]:
+        if name in _PREFERENCE_FIELDS:
             yield Signal(f"{name}: {value}", _declined(name, value))
         elif name in ("X-Robots-Tag", "robots", token):
             directives = set(addressed_to(token, value))
@@ -63,7 +72,13 @@ def page_signals(headers: Iterable[tuple[str, str]], tags: Iterable[tuple[str, s
 
 def declines_snippets(sources: Iterable[str]) -> bool:
     """Whether a page's recorded signals forbid a note or an excerpt."""
-    return any(map(_NO_SNIPPET.fullmatch, sources))
+    return any(map(_is_a_snippet_rule, sources))
+
+
+def _is_a_snippet_rule(source: str) -> bool:
+    """`page_signals` records such a rule alone, without the other directives of its tag or header."""
+    where, _, rule = source.partition(": ")
+    return rule in ("nosnippet", "max-snippet:0") and where.startswith(("X-Robots-Tag", "meta "))
 
 
 def tags_decline_snippets(tags: Iterable[tuple[str, str]]) -> bool:
@@ -108,8 +123,9 @@ def _declined(field: str, preferences: str) -> frozenset[str]:
     stated = _stated(preferences)
     if field == "Content-Signal" and stated.get("use") == "immediate":
         return EVERY_PURPOSE  # It allows no copy of the text, whatever the copy is for.
+    answers = {name: _ANSWERS[value] for name, value in stated.items() if name in _PURPOSES and value in _ANSWERS}
     allowed: dict[str, bool] = {}
-    for name in sorted(stated, key=lambda name: (-len(_PURPOSES.get(name, ())), _ANSWERS.get(stated[name]) is False)):
-        if stated[name] in _ANSWERS:
-            allowed |= dict.fromkeys(_PURPOSES.get(name, ()), _ANSWERS[stated[name]])
+    # Later ones override earlier ones: broad names come first, and among equals a yes comes before a no.
+    for name in sorted(answers, key=lambda name: (-len(_PURPOSES[name]), not answers[name])):
+        allowed |= dict.fromkeys(_PURPOSES[name], answers[name])
     return frozenset(purpose for purpose, is_allowed in allowed.items() if not is_allowed)

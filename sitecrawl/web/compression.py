@@ -14,6 +14,9 @@ else:
 
 CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 GZIP_MAGIC = b"\x1f\x8b"
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+# zlib's `wbits` also says which header to expect.
+_ZLIB_HEADER, _NO_HEADER, _GZIP_HEADER = zlib.MAX_WBITS, -zlib.MAX_WBITS, zlib.MAX_WBITS + 16
 _PIECE = 2**16
 
 
@@ -26,25 +29,29 @@ class DamagedError(Exception):
 
 
 def unpack(body: bytes, coding: str, limit: int) -> bytes:
-    """It stops soon after `limit` bytes, so a longer result is not whole. Raises DamagedError."""
+    """Stops soon after `limit` bytes, so a result longer than that is incomplete. Raises DamagedError."""
     try:
         match coding:
             case "br":
                 return _unbrotli(body, limit)
             case "zstd":
-                return _members(body, zstd.ZstdDecompressor, limit, b"\x28\xb5\x2f\xfd")
+                return _members(body, zstd.ZstdDecompressor, limit, _ZSTD_MAGIC)
             case "deflate":
-                # Some servers leave out the zlib header, which is a multiple of 31.
-                has_header = body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
-                return _members(body, lambda: zlib.decompressobj(15 if has_header else -15), limit, b"")
+                wbits = _ZLIB_HEADER if _has_zlib_header(body) else _NO_HEADER
+                return _members(body, lambda: zlib.decompressobj(wbits), limit, b"")
             case _:
-                return _members(body, lambda: zlib.decompressobj(31), limit, GZIP_MAGIC)
+                return _members(body, lambda: zlib.decompressobj(_GZIP_HEADER), limit, GZIP_MAGIC)
     except brotli.error:
         raise DamagedError from None
 
 
+def _has_zlib_header(body: bytes) -> bool:
+    """Some servers leave it out. Its two bytes name the method, and are a multiple of 31 (RFC 1950)."""
+    return body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
+
+
 def _members(body: bytes, new_decompressor: Callable[[], Any], limit: int, magic: bytes) -> bytes:
-    """Another member follows wherever `magic` does. Anything else after the end is ignored, as browsers do."""
+    """Unpack one stream, and each further one that starts with `magic`. Trailing junk is ignored, as in browsers."""
     unpacked, at, decompressor = bytearray(), 0, new_decompressor()
     while len(unpacked) <= limit:
         if not (piece := body[at : at + _PIECE]):

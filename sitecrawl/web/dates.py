@@ -2,13 +2,14 @@
 
 import re
 import warnings
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+_DAY_LENGTH = len("2026-03-01")
 _USUAL_TIME = re.compile(r"(T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d+)?(?:Z|([+-](?:0\d|1[0-3]):[0-5]\d))", re.ASCII)
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-_HTTP_DATE = re.compile(rf"\w{{3}}, (\d\d) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d:\d\d:\d\d) GMT", re.ASCII)
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 _TIMESTAMP = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 _ALL_NUMBERS = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
@@ -31,17 +32,25 @@ _ZONE_HOURS = {
     "JST": 9,
     "KST": 9,
 }
-# An earlier date is a database's zero value.
+_MAX_DATE_LENGTH = 99
+_MAX_ZONE_OFFSET = timedelta(hours=14)
+_MONTHS_IN_A_YEAR = 12
+# A date before 1971 is a database's zero value.
 _YEARS = range(1971, 2200)
 _FIRST_YEAR_OF_THE_WEB = 1991
-# Bazel uses the start of 2000, and of 2010.
+# Bazel dates its files 1 January 2000, or 1 January 2010.
 _LAST_PLACEHOLDER_YEAR = 2010
+
+# Each unit, its length in seconds, and the amount at which the next unit takes over.
+_DURATION_UNITS = (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48))
+_SECONDS_IN_A_DAY = 24 * 3600
+_WHOLE_NUMBERS_FROM = 10
 
 
 def normalize_date(text: str) -> str | None:
     """A W3C date, or date and time, from any common spelling. None if it is unreadable or ambiguous."""
     # Times rarely repeat but days do, so the usual spelling needs only its day parsed, once.
-    if (time := _USUAL_TIME.fullmatch(text, 10)) and (day := _normalize(text[:10])):
+    if (time := _USUAL_TIME.fullmatch(text, _DAY_LENGTH)) and (day := _normalize(text[:_DAY_LENGTH])):
         return f"{day}{time[1]}{time[2] or '+00:00'}"
     return _normalize(text.strip())
 
@@ -57,8 +66,10 @@ def _normalize(text: str) -> str | None:
 
 def parse_date(text: str) -> datetime | None:
     """The moment that `text` names, taken as UTC where it gives no zone."""
+    if len(text) > _MAX_DATE_LENGTH:
+        return None
     try:
-        moment = _parse(text.strip()) if len(text) < 100 else None
+        moment = _parse(text.strip())
         if moment is None or moment.year not in _YEARS:
             return None
         offset = moment.utcoffset()
@@ -66,7 +77,8 @@ def parse_date(text: str) -> datetime | None:
         return None
     if offset is None:
         return moment.replace(tzinfo=UTC)
-    return moment.astimezone(UTC) if offset.seconds % 60 or abs(offset) > timedelta(hours=14) else moment
+    is_a_real_zone = offset.seconds % 60 == 0 and abs(offset) <= _MAX_ZONE_OFFSET
+    return moment if is_a_real_zone else moment.astimezone(UTC)
 
 
 def _parse(text: str) -> datetime | None:
@@ -74,12 +86,16 @@ def _parse(text: str) -> datetime | None:
         return datetime.fromtimestamp(int(stamp[1]), UTC)
     if short := _YEAR_OR_MONTH.fullmatch(text):
         return datetime(int(short[1]), int(short[2] or 1), 1, tzinfo=UTC)
-    if http := _HTTP_DATE.fullmatch(text):
-        return datetime.fromisoformat(f"{http[3]}-{_MONTHS.index(http[2]) + 1:02}-{http[1]}T{http[4]}Z")
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        return _parse_loosely(text) if text and not _DAY.fullmatch(text) else None
+    with suppress(ValueError):
+        return _parse_http_date(text) if text.endswith(" GMT") else datetime.fromisoformat(text)
+    if not text or ISO_DAY.fullmatch(text):
+        return None  # dateutil would make a date of 2026-13-01 by swapping its month and day.
+    return _parse_loosely(text)
+
+
+def _parse_http_date(text: str) -> datetime:
+    """`Sun, 06 Nov 1994 08:49:37 GMT`. The weekday is skipped, since some servers translate it."""
+    return datetime.strptime(text[len("Sun") :], ", %d %b %Y %H:%M:%S GMT").replace(tzinfo=UTC)
 
 
 def _parse_loosely(text: str) -> datetime | None:
@@ -88,8 +104,8 @@ def _parse_loosely(text: str) -> datetime | None:
     day_first = False
     if numbers := _ALL_NUMBERS.match(text):
         first, second = int(numbers[1]), int(numbers[3])
-        day_first = numbers[2] == "." or first > 12
-        if not day_first and first != second and second <= 12:
+        day_first = numbers[2] == "." or first > _MONTHS_IN_A_YEAR
+        if not day_first and first != second and second <= _MONTHS_IN_A_YEAR:
             return None  # 01/02/2024 is January or February.
     text = re.sub(r"(\d{4})[年년]\s*(\d\d?)[月월]\s*(\d\d?)[日일]", r"\1-\2-\3 ", text)
     # JavaScript writes "GMT+0100 (Central European Time)", whose sign dateutil would reverse.
@@ -122,12 +138,12 @@ def is_on_or_after(date: str, since: str) -> bool:
     """Compare two normalized dates; by the day as written, unless both have a time."""
     if "T" in date and "T" in since:
         return datetime.fromisoformat(date) >= datetime.fromisoformat(since)
-    return date[:10] >= since[:10]
+    return date[:_DAY_LENGTH] >= since[:_DAY_LENGTH]
 
 
 def retry_after(value: str, now: datetime) -> float | None:
     """Seconds to wait, from either form of a Retry-After header (RFC 9110, section 10.2.3)."""
-    if re.fullmatch(r"\d+(?:\.\d+)?", value.strip()):
+    if value.strip().replace(".", "", 1).isdecimal():
         return float(value)
     moment = parse_date(value)
     return max(0.0, (moment - now).total_seconds()) if moment else None
@@ -135,7 +151,8 @@ def retry_after(value: str, now: datetime) -> float | None:
 
 def format_duration(seconds: float) -> str:
     """A length of time as a person would say it."""
-    for unit, size, up_to in (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48)):
-        if seconds < size * up_to:
-            return f"{seconds / size:.2g} {unit}" if seconds < 10 * size else f"{seconds / size:.0f} {unit}"
-    return f"{seconds / 86400:,.0f} days"
+    for unit, unit_seconds, most in _DURATION_UNITS:
+        if seconds < unit_seconds * most:
+            amount = seconds / unit_seconds
+            return f"{amount:.2g} {unit}" if amount < _WHOLE_NUMBERS_FROM else f"{amount:.0f} {unit}"
+    return f"{seconds / _SECONDS_IN_A_DAY:,.0f} days"

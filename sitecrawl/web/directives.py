@@ -34,7 +34,7 @@ def read_directives(
     noindex = nofollow = None
     for source, text in sources:
         for name, value in addressed_to(token, text):
-            if name in ("noindex", "none") or (name == "unavailable_after" and _has_passed(value, now)):
+            if _forbids_indexing(name, value, now):
                 noindex = noindex or source
             if name in ("nofollow", "none"):
                 nofollow = nofollow or source
@@ -42,16 +42,20 @@ def read_directives(
 
 
 def addressed_to(token: str, text: str) -> Iterator[tuple[str, str]]:
-    """(directive, value) pairs. `otherbot:` claims what follows it, up to the next agent's name."""
+    """The (directive, value) pairs meant for us. What follows `otherbot:` is not, up to the next agent's name."""
     ours = True
     for part in _SEPARATOR.split(text.lower()):
         prefix = _PREFIX.match(part)
         if prefix and prefix[1] not in _TAKES_A_VALUE:
             ours, part = product_token(prefix[1]) in (token, "robots"), prefix[2]
-        for dated, date, name, value in _DIRECTIVE.findall(part) if ours else ():
+        if not ours:
+            continue
+        for dated, date, name, value in _DIRECTIVE.findall(part):
             yield dated or name, date or value
 
 
-def _has_passed(date: str, now: datetime) -> bool:
-    moment = parse_date(date.upper())
-    return moment is not None and moment <= now
+def _forbids_indexing(directive: str, value: str, now: datetime) -> bool:
+    if directive == "unavailable_after":
+        moment = parse_date(value.upper())
+        return moment is not None and moment <= now
+    return directive in ("noindex", "none")

@@ -9,7 +9,7 @@ def decode_markup(body: bytes, content_type: str = "") -> str:
 
 
 def decode_text(body: bytes, content_type: str = "") -> str:
-    """A text file, by its byte-order mark or its header. In such a file, a meta tag is only quoted."""
+    """A text file, by its byte-order mark or its header. A meta tag in it is just text, and declares nothing."""
     from bs4.dammit import UnicodeDammit  # Slow to load, and most sites have no such file.
 
     stated = http_content_type_encoding(content_type) or "utf-8"
@@ -19,3 +19,8 @@ def decode_text(body: bytes, content_type: str = "") -> str:
 def decode_utf8(body: bytes) -> str:
     """A format that is UTF-8 by its standard. A byte-order mark still counts, since Windows editors write UTF-16."""
     return html_to_unicode("text/plain; charset=utf-8", body)[1]
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at CR, LF and CRLF only. `str.splitlines` also splits at characters that a URL may hold."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

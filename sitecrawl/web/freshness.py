@@ -1,18 +1,22 @@
 """For how long a private cache may use an answer again without asking, by RFC 9111."""
 
 from collections.abc import Mapping
+from http import HTTPStatus
 
 from sitecrawl.web.dates import parse_date
 
 # Section 4.2.2 leaves this to the cache.
 _SECONDS_IF_UNSTATED = 3600
+_CACHEABLE_STATUSES = (HTTPStatus.OK, HTTPStatus.NOT_FOUND)
+_MAX_DIGITS = 10
 
 
 def seconds_fresh(status: int, headers: Mapping[str, str]) -> float:
     """The names in `headers` are in lower case."""
     parts = (part.partition("=") for part in headers.get("cache-control", "").lower().split(","))
     directives = {name.strip(): value.strip(' "') for name, _, value in parts}
-    if status not in (200, 404) or directives.keys() & {"no-store", "no-cache"} or "*" in headers.get("vary", ""):
+    forbids_reuse = directives.keys() & {"no-store", "no-cache"} or "*" in headers.get("vary", "")
+    if forbids_reuse or status not in _CACHEABLE_STATUSES:
         return 0
     age = _seconds(headers.get("age", ""))
     if "max-age" in directives:
@@ -24,4 +28,4 @@ def seconds_fresh(status: int, headers: Mapping[str, str]) -> float:
 
 
 def _seconds(text: str) -> int:
-    return int(text[:10]) if text.isascii() and text.isdigit() else 0
+    return int(text[:_MAX_DIGITS]) if text.isascii() and text.isdigit() else 0

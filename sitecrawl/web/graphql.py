@@ -21,7 +21,7 @@ def only_reads(body: bytes, content_type: str) -> bool:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Of two members with one name, the server might read the other."""
+    """Refuse a repeated name: we might judge one of its values while the server runs the other."""
     members = dict(pairs)
     if len(members) < len(pairs):
         raise ValueError("a name is repeated")

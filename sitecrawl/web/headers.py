@@ -5,14 +5,15 @@ from collections.abc import Iterable
 
 from sitecrawl.web.dates import is_placeholder, parse_date
 
-_COMPRESSED = re.compile(r'-(?:gzip|br|deflate)"$')
+_COMPRESSED_ETAG_ENDINGS = ('-gzip"', '-br"', '-deflate"')
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
 _REL = re.compile(r"""\brel\s*=\s*(?:"([^"]*)"|([^\s;,]*))""")
 _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 # A page that waits longer than this is meant to be read.
 _MAX_REDIRECT_SECONDS = 5
+# The earliest time that a zip file can hold, which is why build tools give it to every file.
 _START_OF_1980 = 315_532_800
-_DAY = 24 * 3600
+_SECONDS_IN_A_DAY = 24 * 3600
 
 
 def linked_as(header: str, relation: str, media_type: str = "") -> str | None:
@@ -25,7 +26,7 @@ def linked_as(header: str, relation: str, media_type: str = "") -> str | None:
 
 
 def refresh_reference(value: str) -> str | None:
-    """Where a refresh sends the reader at once."""
+    """The target of a Refresh header or tag, unless it waits too long to count as a redirect."""
     found = _REFRESH.match(value)
     return found[2] if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
 
@@ -36,20 +37,24 @@ def cookie_pairs(header: str) -> dict[str, str]:
 
 
 def plain_validator(value: str) -> str:
-    """An ETag as it is for the same file, however that was compressed."""
-    return _COMPRESSED.sub('"', value.removeprefix("W/"))
+    """An ETag without the marks that compression adds, so that it is equal for equal files."""
+    return _without_coding(value.removeprefix("W/"))
+
+
+def _without_coding(tag: str) -> str:
+    return tag.rpartition("-")[0] + '"' if tag.endswith(_COMPRESSED_ETAG_ENDINGS) else tag
 
 
 def conditions(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The request headers that ask whether the answer that had `headers` has changed."""
+    """The headers of a conditional request, made from the `headers` of the earlier response."""
     validators = dict(headers)
     tag, date = validators.get("ETag", ""), validators.get("Last-Modified", "")
-    # Where every build has one fixed time, the ETag is usually made from that time and the file's size.
+    # If every build gives its files the same time, neither header shows a change: an ETag is usually time and size.
     if _is_a_fixed_time(date) or _holds_a_fixed_time(tag):
         return {}
-    # Apache adds -gzip to an ETag, and then does not know it as its own.
-    if _COMPRESSED.search(tag):
-        tag = "" if date else ", ".join([tag, _COMPRESSED.sub('"', tag)])
+    # Apache adds -gzip to an ETag, but does not recognize that ETag when it comes back.
+    if tag.endswith(_COMPRESSED_ETAG_ENDINGS):
+        tag = "" if date else f"{tag}, {_without_coding(tag)}"
     return {name: value for name, value in (("If-None-Match", tag), ("If-Modified-Since", date)) if value}
 
 
@@ -60,7 +65,7 @@ def updated_by_304(stored: Iterable[tuple[str, str]], fresh: list[tuple[str, str
 
 
 def _is_a_fixed_time(date: str) -> bool:
-    """One that cannot be read, as 1970 cannot, is no better."""
+    """An unreadable date counts too, since `parse_date` refuses 1970, the most common fixed time."""
     moment = parse_date(date)
     return bool(date) and (moment is None or is_placeholder(moment))
 
@@ -68,4 +73,5 @@ def _is_a_fixed_time(date: str) -> bool:
 def _holds_a_fixed_time(tag: str) -> bool:
     """nginx, Express and Apache write the file's time in hexadecimal: in seconds, milliseconds or microseconds."""
     numbers = [int(part, 16) for part in re.findall(r"\b[0-9a-f]{8,13}\b", tag)]
-    return any(abs(number / unit - _START_OF_1980) < _DAY for number in numbers for unit in (1, 10**3, 10**6))
+    times = (number / per_second for number in numbers for per_second in (1, 10**3, 10**6))
+    return any(abs(time - _START_OF_1980) < _SECONDS_IN_A_DAY for time in times)

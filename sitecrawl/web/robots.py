@@ -1,24 +1,26 @@
 """robots.txt (RFC 9309).
 
-Groups are chosen here, because Protego lets `User-agent: site` capture `sitecrawl`. It then matches our group's paths.
+Protego matches the paths, but we choose the group: Protego would apply `User-agent: site` to `sitecrawl`.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
+from urllib.parse import quote
 
 from protego import Protego
 
-from sitecrawl.web.encodings import decode_utf8
+from sitecrawl.web.encodings import decode_utf8, split_lines
+from sitecrawl.web.urls import has_web_scheme
 
 MAX_BYTES = 500 * 1024
 
 _LONGEST_AGENT = 500
-_LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"\s*(user[- ]agent|crawl[- ]delay|request[- ]rate|[a-z][a-z-]*)(?:\s*:|\s)(.*)", re.IGNORECASE)
-_HTML = re.compile(rb"\s*<(?:!doctype|html|head|title|body|h1)", re.IGNORECASE)
+_HTML_STARTS = (b"<!doctype", b"<html", b"<head", b"<title", b"<body", b"<h1")
 _SPELLINGS = {
     "useragent": "user-agent",
     "sitemaps": "sitemap",
@@ -30,13 +32,14 @@ _SPELLINGS = {
 _GROUP_FIELDS = {"allow", "disallow", "crawl-delay", "request-rate", "content-signal", "content-usage"}
 _SECONDS = re.compile(r"(\d*[.,]?\d+(?:e\d{1,2})?)\s*(?:s|secs?|seconds?)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s;)]*|[^\s;(]+@[^\s;)]+")
-# Where an agent that starts as a browser does gives its own name, surest first: after `compatible;`, before a version,
-# or outside the parentheses.
+# A crawler's user agent may start with `Mozilla`, like a browser's. Its own name then stands in one of these places,
+# the most reliable first: after `compatible;`, before a version, or outside the parentheses.
 _OWN_NAMES = (r"compatible\s*[;,]\s*([\w-]+)", r"([\w-]+)/v?\d", r"(?<=\s)([a-z][\w-]*)(?![^(]*\))")
-_BROWSER_PRODUCT = re.compile(
-    r"mozilla|applewebkit|khtml|gecko|like|(?:headless)?chrome|chromium|safari|firefox|version|mobile|build|msie"
-    r"|trident|edg(?:e|a|ios)?|opr|crios|fxios|samsungbrowser|ubuntu"
-)
+_BROWSER_PRODUCTS = {
+    *("mozilla", "applewebkit", "khtml", "gecko", "trident", "like", "version", "mobile", "build", "ubuntu"),
+    *("chrome", "headlesschrome", "chromium", "crios", "safari", "firefox", "fxios", "opr", "samsungbrowser"),
+    *("msie", "edg", "edge", "edga", "edgios"),
+}
 
 
 def product_token(user_agent: str) -> str:
@@ -50,18 +53,25 @@ def product_token(user_agent: str) -> str:
         return first
     text = _ADDRESS.sub("", text[:_LONGEST_AGENT])
     names = (name for pattern in _OWN_NAMES for name in re.findall(pattern, text))
-    return next((name for name in names if not _BROWSER_PRODUCT.fullmatch(name)), first)
+    return next((name for name in names if name not in _BROWSER_PRODUCTS), first)
 
 
 def path_matches(pattern: str, url: str) -> bool:
-    """Whether a path pattern of robots.txt, with its `*` and `$`, takes `url`."""
+    """Whether a path pattern of robots.txt, with its `*` and `$`, matches `url`."""
     return not _only_rule(pattern).can_fetch(url, "*")
 
 
 def is_robots_txt(body: bytes) -> bool:
     """True also for an empty file or one of only comments. False for a page or an error message."""
-    is_blank = not re.sub(rb"(?m)^\xef\xbb\xbf|#.*", b"", body).strip()
-    return is_blank or (not _HTML.match(body) and any(_is_a_record(*line) for line in _lines(body)))
+    if all(map(_is_blank_or_comment, body.split(b"\n"))):
+        return True
+    if body.lstrip().lower().startswith(_HTML_STARTS):
+        return False
+    return any(_is_a_record(name, value) for name, value in _lines(body))
+
+
+def _is_blank_or_comment(line: bytes) -> bool:
+    return not line.removeprefix(BOM_UTF8).partition(b"#")[0].strip()
 
 
 def _is_a_record(name: str, value: str) -> bool:
@@ -69,7 +79,7 @@ def _is_a_record(name: str, value: str) -> bool:
 
 
 def _is_a_license(name: str, value: str) -> bool:
-    return name == "license" and value.lower().startswith(("http://", "https://"))
+    return name == "license" and has_web_scheme(value)
 
 
 @lru_cache(maxsize=16_384)
@@ -120,7 +130,8 @@ def _lines(body: bytes) -> Iterator[tuple[str, str]]:
     if len(body) > MAX_BYTES:
         # The last, partial line is dropped, since half a path would be another rule.
         body = body[: max(body.rfind(end, 0, MAX_BYTES + 1) for end in (b"\n", b"\r")) + 1]
-    for raw in _LINE_END.split(decode_utf8(body).lstrip("\ufffd")):  # Some files begin with half a byte-order mark.
+    text = decode_utf8(body).lstrip("\ufffd")  # Some files begin with half a byte-order mark.
+    for raw in split_lines(text):
         if line := _LINE.match(raw.partition("#")[0]):
             name = line[1].lower().replace(" ", "-")
             yield _SPELLINGS.get(name, name), line[2].strip()
@@ -133,7 +144,8 @@ def _group_for(token: str, lines: list[tuple[str, str]]) -> tuple[tuple[str, str
     in_heading = False
     for name, value in lines:
         if name == "user-agent":
-            agents = agents if in_heading else set()
+            if not in_heading:
+                agents = set()
             in_heading = True
             agent = "*" if value.split()[:1] == ["*"] else product_token(value)
             if agent and agent in (token, "*"):
@@ -151,5 +163,7 @@ def _protego(*lines: tuple[str, str]) -> Protego:
 
 
 def _one_line(value: str) -> str:
-    """Protego splits lines at U+2028 and its like, which a path may hold."""
-    return re.sub(r"[^\S ]|[\x1c-\x1e]", lambda odd: "".join(f"%{byte:02X}" for byte in odd[0].encode()), value)
+    """Escape all white space but the space. Protego would end the line at U+2028 and its like."""
+    if value.isprintable():
+        return value
+    return "".join(quote(character, safe=" ") if character.isspace() else character for character in value)

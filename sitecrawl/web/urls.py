@@ -5,29 +5,36 @@ Parsing follows the WHATWG URL standard, as browsers do, through Ada.
 
 import ipaddress
 import re
+import string
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import filterfalse
 from urllib.parse import unquote, urlsplit
 
 from ada_url import join_url
 
 from sitecrawl.web.ip_addresses import is_private
 
-_SESSION = r"""(?: phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid ) (?:=|$)
-      # These names also number stories and conference sessions, so only a long token counts.
-      | (?: sid | sess(?:ion)?_?id | session ) = [\w-]{20,} $"""
-_TRACKING = r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | twclid | ttclid | igshid | srsltid
-          | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | __hs(?:tc|sc|fp) | mkt_tok ) (?:=|$)"""
-_SESSION_PAIR = re.compile(_SESSION, re.IGNORECASE | re.VERBOSE)
-_TRACKING_OR_SESSION_PAIR = re.compile(f"{_TRACKING} | {_SESSION}", re.IGNORECASE | re.VERBOSE)
+WEB_SCHEMES = ("http://", "https://")
+
+_TRACKING_NAMES = {
+    *("gclid", "dclid", "gbraid", "wbraid", "srsltid", "_ga", "_gl"),  # Google
+    *("fbclid", "igshid", "msclkid", "yclid", "twclid", "ttclid"),  # Other advertising networks
+    *("mc_cid", "mc_eid", "mkt_tok"),  # Mailchimp and Marketo
+    *("_hsenc", "_hsmi", "__hstc", "__hssc", "__hsfp"),  # HubSpot
+}
+_SESSION_NAMES = {"phpsessid", "jsessionid", "cfid", "cftoken", "oscsid", "zenid"}
+# These names also number stories and conference sessions, so they count only with a long token as their value.
+_AMBIGUOUS_SESSION_NAMES = {"sid", "sessid", "sess_id", "sessionid", "session_id", "session"}
+_MIN_SESSION_TOKEN_LENGTH = 20
 # Most URLs hold nothing that parsing or normalizing could change, which matters at a million of them.
 _PLAIN_URL = re.compile(r"(https?://[a-z0-9.:-]++)(?:/(?!\.)[\w.~-]*+)++", re.ASCII)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
-_CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 # After a scheme, or as USER:PASSWORD at the start of a word.
 _LOGIN = re.compile(r"""(?<=://)[^\s/:@]*(?::\S*)?@|(?<![^\s'"(])[\w.%+-]+:(?!//)\S*@""")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
-_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
-_PAGE_ENDING = re.compile(r"(?:/index)?\.html?$|/$")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "_.~-")
+_PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", "/")
 _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
 
 
@@ -41,51 +48,78 @@ def absolute(reference: str, base: str | None = None) -> str | None:
 
 def resolve(reference: str, base: str | None = None) -> str | None:
     """The web address that `reference` leads to, without fragment or credentials. None if there is none."""
-    if (plain := _PLAIN_URL.fullmatch(reference)) and _is_settled(plain[1]):
+    if (plain := _PLAIN_URL.fullmatch(reference)) and _is_normal_origin(plain[1]):
         return reference
     url = absolute(reference, base)
-    if url is None or not url.startswith(("http://", "https://")):
+    if url is None or not url.startswith(WEB_SCHEMES):
         return None
     url = url.partition("#")[0]
-    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+    return _without_credentials(url) if "@" in url else url
+
+
+def has_web_scheme(text: str) -> bool:
+    """Whether `text` starts with http:// or https://, in upper or lower case."""
+    return text[: len("https://")].lower().startswith(WEB_SCHEMES)
+
+
+def _without_credentials(url: str) -> str:
+    origin, target = split_origin(url)
+    scheme, _, authority = origin.partition("://")
+    return f"{scheme}://{authority.rpartition('@')[2]}{target}"
 
 
 @lru_cache(maxsize=1024)
-def _is_settled(origin: str) -> bool:
+def _is_normal_origin(origin: str) -> bool:
+    """Whether parsing would leave it as it is."""
     return absolute(origin) == f"{origin}/"
 
 
 def route_in(fragment: str) -> str:
-    """`#/guide` for the fragment `/guide?id=setup`. Empty for one that is only a place on the page."""
+    """The route of a single-page app: `#/guide` for the fragment `/guide?id=setup`. Empty for a plain anchor."""
     route = fragment.partition("?")[0]
-    is_route = route.startswith(("/", "!/")) and route.strip("!/")
-    return "#" + (absolute(f"https://host/#{route}") or "").partition("#")[2] if is_route else ""
+    if not route.startswith(("/", "!/")) or not route.strip("!/"):
+        return ""
+    escaped = absolute(f"https://host/#{route}") or ""
+    return "#" + escaped.partition("#")[2]
 
 
 def without_tracking(url: str) -> str:
     """Drop tracking and session parameters, leaving the rest as written."""
-    return _without(_TRACKING_OR_SESSION_PAIR, url)
+    return _without_parameters(url, _is_tracking_or_session)
 
 
 def without_session(url: str) -> str:
-    """Takes any URL, with its fragment."""
+    """Drop only session parameters. The URL may have a fragment, and any scheme."""
     address, mark, fragment = url.partition("#")
-    if "=" not in address or not url.startswith(("http://", "https://")):
+    if "=" not in address or not url.startswith(WEB_SCHEMES):
         return url
-    return _without(_SESSION_PAIR, address) + mark + fragment
+    return _without_parameters(address, _is_session) + mark + fragment
 
 
-def _without(unwanted: re.Pattern[str], url: str) -> str:
+def _without_parameters(url: str, is_unwanted: Callable[[str], bool]) -> str:
+    """`is_unwanted` judges each `name=value` of the query. A session id in the path always goes."""
     address, _, query = url.partition("?")
     if ";" in address:
         origin, path = split_origin(address)
         address = origin + _PATH_SESSION.sub("", path)
-    kept = "&".join(pair for pair in query.split("&") if not unwanted.match(pair)) if query else ""
+    kept = "&".join(filterfalse(is_unwanted, query.split("&"))) if query else ""
     return f"{address}?{kept}" if kept else address
 
 
+def _is_tracking_or_session(pair: str) -> bool:
+    name = pair.partition("=")[0].lower()
+    return name in _TRACKING_NAMES or (name.startswith("utm_") and name.isidentifier()) or _is_session(pair)
+
+
+def _is_session(pair: str) -> bool:
+    name, _, value = pair.lower().partition("=")
+    if name in _AMBIGUOUS_SESSION_NAMES:
+        return len(value) >= _MIN_SESSION_TOKEN_LENGTH and value.replace("-", "").replace("_", "").isalnum()
+    return name in _SESSION_NAMES or (name.startswith("aspsessionid") and name.isidentifier())
+
+
 def without_login(text: str) -> str:
-    """Any text, with its URLs safe to show, however ill-formed their passwords are."""
+    """Remove USER:PASSWORD@ from each URL in `text`, even where the password has characters that a URL forbids."""
     return _LOGIN.sub("", text)
 
 
@@ -125,7 +159,11 @@ def url_key(url: str) -> str:
 
 def loose_key(url: str) -> str:
     """Also equal for `/a`, `/a/`, `/a.html` and `/a/index.html`, as a menu may spell one page."""
-    return _PAGE_ENDING.sub("", url_key(url))
+    key = url_key(url)
+    for ending in _PAGE_ENDINGS:
+        if key.endswith(ending):
+            return key.removesuffix(ending)
+    return key
 
 
 def normalize_escapes(text: str) -> str:
@@ -137,7 +175,7 @@ def _normal_escape(match: re.Match[str]) -> str:
     if match[1] is None:
         return "".join(f"%{byte:02X}" for byte in match[0].encode())
     character = chr(int(match[1], 16))
-    return character if _UNRESERVED.match(character) else match[0].upper()
+    return character if character in _UNRESERVED else match[0].upper()
 
 
 def folder_of(url: str) -> str:
@@ -147,7 +185,7 @@ def folder_of(url: str) -> str:
 
 
 def segments_of(url: str) -> list[str]:
-    """The readable parts of the path, less a page's extension and a final `index`."""
+    """The decoded segments of the path, without a page's extension or a final `index`."""
     parts = [unquote(part) for part in _PAGE_EXTENSION.sub("", path_of(url)).split("/") if part.strip("#!")]
     return parts[:-1] if parts and parts[-1] == "index" else parts
 

@@ -23,7 +23,9 @@ def test_2_2_1_only_our_whole_product_token_names_us(name):
 @pytest.mark.parametrize("name", ["sitecrawl", "SiteCrawl", "sitecrawl/2.0"])
 def test_2_2_1_our_group_replaces_the_general_one(name):
     rules = f"User-agent: *\nDisallow: /a\nCrawl-delay: 9\n\nUser-agent: {name}\nDisallow: /b"
-    assert (forbidden(rules), forbidden(rules, "/b"), parse(rules).delay) == (None, "Disallow: /b", 0)
+    assert forbidden(rules, "/a") is None
+    assert forbidden(rules, "/b") == "Disallow: /b"
+    assert parse(rules).delay == 0
 
 
 @pytest.mark.parametrize(
@@ -63,11 +65,9 @@ def test_2_2_1_groups_with_one_name_merge_and_an_empty_one_allows_all():
 
 def test_2_2_2_the_longest_match_decides_and_is_named():
     rules = "User-agent: *\nDisallow: /\nAllow: /a\nDisallow: /a/*.pdf$"
-    assert [forbidden(rules, path) for path in ("/a/x", "/a/x.pdf", "/b")] == [
-        None,
-        "Disallow: /a/*.pdf$",
-        "Disallow: /",
-    ]
+    assert forbidden(rules, "/a/x") is None
+    assert forbidden(rules, "/a/x.pdf") == "Disallow: /a/*.pdf$"
+    assert forbidden(rules, "/b") == "Disallow: /"
 
 
 def test_2_2_4_other_records_do_not_split_a_group():
@@ -76,13 +76,15 @@ def test_2_2_4_other_records_do_not_split_a_group():
 
 def test_departure_a_crawl_delay_ends_a_group_as_its_owner_meant():
     rules = "User-agent: *\nCrawl-delay: 10\nUser-agent: Bad\nDisallow: /"
-    assert (forbidden(rules), parse(rules).delay) == (None, 10)
+    assert forbidden(rules) is None
+    assert parse(rules).delay == 10
 
 
 def test_2_5_500_kib_are_read_and_a_rule_cut_in_half_is_dropped():
     start, end = "User-agent: *\n", "\nDisallow: /a\nDisallow: /"
     rules = start + "#" * (MAX_BYTES - len(start) - len(end)) + end + "private\nDisallow: /b\n"
-    assert (forbidden(rules), forbidden(rules, "/b")) == ("Disallow: /a", None)
+    assert forbidden(rules, "/a") == "Disallow: /a"
+    assert forbidden(rules, "/b") is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -112,3 +114,13 @@ def test_the_longest_delay_asked_for_holds(lines, seconds):
 
 def test_sitemap_lines_belong_to_no_group():
     assert parse("\ufeffSITEMAP: /a.xml # main\nUser-agent: x\nsitemap:/b.xml").sitemaps == ("/a.xml", "/b.xml")
+
+
+@pytest.mark.parametrize("body", [b"", b"\xef\xbb\xbf# Nothing to hide\n\n", b"User-agent: *"])
+def test_an_empty_file_or_one_record_is_a_robots_txt(body):
+    assert is_robots_txt(body)
+
+
+@pytest.mark.parametrize("body", [b"Not found", b"\n<!DOCTYPE html><pre>\nUser-agent: *\n</pre>"])
+def test_an_error_or_a_page_that_quotes_a_record_is_no_robots_txt(body):
+    assert not is_robots_txt(body)

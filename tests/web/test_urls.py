@@ -2,7 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitecrawl.web.urls import folder_of, is_loopback, is_public, resolve, url_key, without_tracking
+from sitecrawl.web.urls import (
+    folder_of,
+    is_loopback,
+    is_public,
+    loose_key,
+    resolve,
+    url_key,
+    without_login,
+    without_tracking,
+)
 
 words = st.text("abcXYZ019_~-é日", min_size=1, max_size=6)
 paths = st.lists(words, max_size=4)
@@ -57,6 +66,8 @@ def test_spellings_that_a_server_may_tell_apart_stay_apart(one, other):
     [
         ("/a?b=1&utm_medium=x&a=2;c", "/a?b=1&a=2;c"),
         ("/a;jsessionid=9F?gclid=1", "/a"),
+        ("/a?ASPSESSIONIDQQ1=x&mc_cid=1&_ga=2", "/a"),
+        ("/map?utm=32N&gallery=1", "/map?utm=32N&gallery=1"),
         ("/story?sid=42", "/story?sid=42"),
         ("/forum?sid=0123456789abcdef0123456789abcdef&t=7", "/forum?t=7"),
     ],
@@ -67,7 +78,8 @@ def test_only_tracking_and_session_parameters_are_dropped(written, requested):
 
 def test_credentials_and_other_schemes_never_become_urls():
     assert resolve("https://me:secret@example.com/a@b") == "https://example.com/a@b"
-    assert [resolve(r, "https://example.com/") for r in ("mailto:a@b.c", "file:///x", "http://[")] == [None] * 3
+    for reference in ("mailto:a@b.c", "file:///x", "http://["):
+        assert resolve(reference, "https://example.com/") is None
 
 
 @pytest.mark.parametrize(
@@ -80,9 +92,32 @@ def test_only_a_page_extension_marks_a_file(path, folder):
 
 def test_kinds_of_host():
     hosts = ["127.0.0.2:80", "[::1]", "app.localhost", "10.0.0.1", "wiki", "example.com"]
-    assert [is_loopback(f"http://{host}/") for host in hosts] == [True, True, True, False, False, False]
-    assert [is_public(f"http://{host}/") for host in hosts] == [False] * 5 + [True]
+    assert [host for host in hosts if is_loopback(f"http://{host}/")] == ["127.0.0.2:80", "[::1]", "app.localhost"]
+    assert [host for host in hosts if is_public(f"http://{host}/")] == ["example.com"]
 
 
 def test_a_host_name_is_never_taken_for_a_session_parameter():
     assert without_tracking("https://a;jsessionid=1/b;jsessionid=2") == "https://a;jsessionid=1/b"
+
+
+@pytest.mark.parametrize("path", ["/a", "/a/", "/a.html", "/a.htm", "/a/index.html"])
+def test_a_loose_key_ignores_a_pages_ending(path):
+    assert loose_key(f"https://example.com{path}") == "example.com/a"
+
+
+@pytest.mark.parametrize("path", ["/a.pdf", "/a/index", "/a/reindex.html"])
+def test_a_loose_key_keeps_any_other_ending(path):
+    assert loose_key(f"https://example.com{path}") != "example.com/a"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("See https://me:pa/ss@example.com/a", "See https://example.com/a"),
+        ("me:secret@example.com", "example.com"),
+        ("Write to ann@example.com", "Write to ann@example.com"),
+        ("https://example.com/@ann", "https://example.com/@ann"),
+    ],
+)
+def test_only_a_login_is_hidden(text, shown):
+    assert without_login(text) == shown

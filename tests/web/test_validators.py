@@ -1,7 +1,7 @@
 import pytest
 
 from sitecrawl.web.dates import real_date
-from sitecrawl.web.headers import conditions
+from sitecrawl.web.headers import conditions, plain_validator
 
 NOW = "2026-03-10T12:00:00+00:00"
 
@@ -34,3 +34,12 @@ def test_a_placeholder_or_a_date_to_come_is_not_real(date):
 @pytest.mark.parametrize("date", ["1996-06-03", "2026-01-01", "2026-03-10", "2026-03-10T13:00:00+02:00"])
 def test_a_date_up_to_now_is_real(date):
     assert real_date(date, NOW) == date
+
+
+@pytest.mark.parametrize(("tag", "plain"), [('W/"a1-gzip"', '"a1"'), ('"a1-br"', '"a1"'), ('"a1-b2"', '"a1-b2"')])
+def test_only_the_marks_of_compression_leave_an_etag(tag, plain):
+    assert plain_validator(tag) == plain
+
+
+def test_apaches_etag_is_sent_with_and_without_its_coding():
+    assert conditions([("ETag", '"a1-gzip"')]) == {"If-None-Match": '"a1-gzip", "a1"'}

@@ -1,16 +1,19 @@
 """Strict validation of the files that a site publishes. The body decides which kind a file is."""
 
-import re
 from collections import Counter
 from datetime import datetime
 
 from sitecrawl.web.checks.llms import check_llms_txt
 from sitecrawl.web.checks.report import Finding, Report
 from sitecrawl.web.checks.sitemap import SitemapChecker, may_list
-from sitecrawl.web.encodings import decode_utf8
+from sitecrawl.web.encodings import decode_utf8, split_lines
 from sitecrawl.web.sitemaps.bodies import SitemapLimitError, gunzip
+from sitecrawl.web.sitemaps.reader import XML_ROOT
+from sitecrawl.web.urls import has_web_scheme
 
 __all__ = ["Finding", "Report", "check_file", "may_list"]
+
+_SNIFFED_BYTES = 2**16
 
 
 def check_file(body: bytes, url: str | None, now: datetime) -> Report:
@@ -25,17 +28,15 @@ def check_file(body: bytes, url: str | None, now: datetime) -> Report:
     if damage:
         report.error(1, "the gzip data is damaged or cut short")
     _check_encoding(body, report)
-    start = decode_utf8(body[:65536]).lstrip()
-    if re.search(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)\b", start) and not start.startswith("#"):
+    start = decode_utf8(body[:_SNIFFED_BYTES]).lstrip()
+    if XML_ROOT.search(start) and not start.startswith("#"):
         SitemapChecker(report, url, now).check_xml(body)
     elif start.startswith("<"):
         report.error(1, "this is HTML or other markup, not a sitemap or an llms.txt; give the file's own address")
+    elif has_web_scheme(start):
+        SitemapChecker(report, url, now).check_lines(split_lines(decode_utf8(body)), len(body))
     else:
-        lines = re.split(r"\r\n?|\n", decode_utf8(body))
-        if start.lower().startswith(("http://", "https://")):
-            SitemapChecker(report, url, now).check_lines(lines, len(body))
-        else:
-            check_llms_txt(lines, url, report)
+        check_llms_txt(split_lines(decode_utf8(body)), url, report)
     return report
 
 

@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+# How much of a wrong value a message quotes.
+MAX_QUOTED_URL = 100
+MAX_QUOTED_VALUE = 50
+
 
 class Finding(NamedTuple):
     """One fault in a file."""
@@ -22,9 +26,9 @@ class Report:
     unresolved: list[int] = field(default_factory=list)
     """The lines of a local file's relative links."""
     children: dict[str, int] = field(default_factory=dict)
-    """Likewise, the sitemaps that an index lists."""
+    """Each sitemap that an index lists, with its line."""
     misplaced: dict[Finding, str] = field(default_factory=dict)
-    """The findings on where the sitemap sits, each with its URL. The robots.txt of that URL's host can lift them."""
+    """The findings that a URL is outside the sitemap's host or folder, which that host's robots.txt may permit."""
 
     def error(self, line: int, message: str) -> None:
         self.findings.append(Finding(line, "error", message))

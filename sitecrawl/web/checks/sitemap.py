@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from urllib.parse import unquote
 from xml.parsers import expat
 
-from sitecrawl.web.checks.report import Finding, Report
+from sitecrawl.web.checks.report import MAX_QUOTED_URL, MAX_QUOTED_VALUE, Finding, Report
 from sitecrawl.web.dates import parse_date
 from sitecrawl.web.sitemaps.protocol import CHANGE_FREQUENCIES, MAX_FILE_BYTES, MAX_URL_LENGTH, MAX_URLS, NAMESPACE
 from sitecrawl.web.urls import origin_of, path_of, resolve, site_of
@@ -18,6 +18,9 @@ _CHILDREN = {
 }
 _W3C_DATE = re.compile(r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?")
 _PRIORITY = re.compile(r"0?\.\d+|0\.?|1(?:\.0*)?")
+_BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
+# Expat reports a bare & only where the name after it ends.
+_BYTES_SEARCHED_BEFORE_AN_ERROR = 40
 
 
 def may_list(sitemap: str, url: str) -> bool:
@@ -53,14 +56,7 @@ class SitemapChecker:
         try:
             parser.Parse(body, True)
         except expat.ExpatError as error:
-            hint = (
-                "; write & as &amp;"
-                if re.search(rb"&(?!#?\w+;)", body[max(0, parser.ErrorByteIndex - 40) : parser.ErrorByteIndex + 1])
-                else ""
-            )
-            self._report.error(
-                error.lineno, f"broken XML at column {error.offset + 1}: {expat.ErrorString(error.code)}{hint}"
-            )
+            self._report_broken_xml(error, body)
         except _DeclaresEntitiesError:
             self._report.error(parser.CurrentLineNumber, "it declares entities, which crawlers do not expand")
         except (LookupError, ValueError):
@@ -73,6 +69,13 @@ class SitemapChecker:
             if line.strip():
                 self._check_location(line.strip(), number, self._report.links)
         self._check_size(size)
+
+    def _report_broken_xml(self, error: expat.ExpatError, body: bytes) -> None:
+        message = f"broken XML at column {error.offset + 1}: {expat.ErrorString(error.code)}"
+        at = self._parser.ErrorByteIndex
+        if _BARE_AMPERSAND.search(body[max(0, at - _BYTES_SEARCHED_BEFORE_AN_ERROR) : at + 1]):
+            message += "; write & as &amp;"
+        self._report.error(error.lineno, message)
 
     def _refuse_entities(self, *declaration: object) -> None:
         raise _DeclaresEntitiesError
@@ -113,32 +116,34 @@ class SitemapChecker:
 
     def _check_field(self, name: str, value: str, line: int) -> None:
         if name == "loc":
-            self._check_location(
-                value, line, self._report.children if self._open[-1][0] == "sitemap" else self._report.links
-            )
+            is_in_an_index = self._open[-1][0] == "sitemap"
+            self._check_location(value, line, self._report.children if is_in_an_index else self._report.links)
         elif name == "lastmod":
-            moment = parse_date(value) if _W3C_DATE.fullmatch(value) else None
-            if moment is None:
-                self._report.error(
-                    line, f"lastmod {value[:50]!r} is not a real W3C date, like 2026-03-01 or 2026-03-01T09:30:00Z"
-                )
-            elif moment > self._tomorrow:
-                self._report.warning(line, f"lastmod {value} is in the future")
+            self._check_lastmod(value, line)
         elif name == "changefreq" and value not in CHANGE_FREQUENCIES:
-            self._report.error(line, f"changefreq {value[:50]!r} is not one of {', '.join(CHANGE_FREQUENCIES)}")
+            allowed = ", ".join(CHANGE_FREQUENCIES)
+            self._report.error(line, f"changefreq {value[:MAX_QUOTED_VALUE]!r} is not one of {allowed}")
         elif name == "priority" and not _PRIORITY.fullmatch(value):
-            self._report.error(line, f"priority {value[:50]!r} is not a number from 0 to 1")
+            self._report.error(line, f"priority {value[:MAX_QUOTED_VALUE]!r} is not a number from 0 to 1")
+
+    def _check_lastmod(self, value: str, line: int) -> None:
+        moment = parse_date(value) if _W3C_DATE.fullmatch(value) else None
+        if moment is None:
+            examples = "2026-03-01 or 2026-03-01T09:30:00Z"
+            self._report.error(line, f"lastmod {value[:MAX_QUOTED_VALUE]!r} is not a real W3C date, like {examples}")
+        elif moment > self._tomorrow:
+            self._report.warning(line, f"lastmod {value} is in the future")
 
     def _check_location(self, value: str, line: int, listed: dict[str, int]) -> None:
         self._count += 1
         if self._count == MAX_URLS + 1:
             self._report.error(line, f"more than {MAX_URLS:,} URLs; split the file and list the parts in an index")
         if (url := resolve(value)) is None or "://" not in value:
-            self._report.error(line, f"{value[:100]!r} is not a full http or https URL")
+            self._report.error(line, f"{value[:MAX_QUOTED_URL]!r} is not a full http or https URL")
             return
         if len(value) > MAX_URL_LENGTH:
             self._report.error(line, f"the URL is over {MAX_URL_LENGTH:,} characters")
-        elif re.search(r"[^!-~]", value):
+        elif " " in value or not (value.isascii() and value.isprintable()):
             self._report.warning(line, f"the URL should be percent-encoded, as {url}")
         self._check_place(url, line, is_a_page=listed is self._report.links)
         if url in listed:
@@ -146,7 +151,7 @@ class SitemapChecker:
         listed.setdefault(url, line)
 
     def _check_place(self, url: str, line: int, *, is_a_page: bool) -> None:
-        """An index may list sitemaps anywhere on its host. A local file is held to the host of its first URL."""
+        """An index may list sitemaps anywhere on its host. A local file's host is that of its first URL."""
         home = self._host_url = self._host_url or url
         if site_of(url) != site_of(home):
             self._misplaced(url, line, f"is on another host than {site_of(home)}")

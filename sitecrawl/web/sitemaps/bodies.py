@@ -12,6 +12,7 @@ MAX_GZIP_RATIO = 500
 MAX_GZIP_LAYERS = 3
 
 _RATIO_APPLIES_FROM = 10 * 2**20
+_SNIFFED_BYTES = 1024
 
 
 class SitemapLimitError(Exception):
@@ -37,5 +38,5 @@ def gunzip(body: bytes, repairs: Counter[str]) -> bytes:
 
 
 def text_of(body: bytes) -> str:
-    is_xml = body[:1024].lstrip(b"\0 \t\r\n").startswith(b"<")
+    is_xml = body[:_SNIFFED_BYTES].lstrip(b"\0 \t\r\n").startswith(b"<")
     return decode_markup(body) if is_xml else decode_text(body)

@@ -4,6 +4,7 @@ No real XML parser is involved, so nothing that a document declares is ever expa
 """
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,11 @@ from sitecrawl.web.sitemaps.repairs import XML_CUT_SHORT
 _RECORD_NAMES = {"url", "sitemap", "item", "entry"}
 _ROOT_NAMES = {"urlset", "sitemapindex", "rss", "feed", "rdf"}
 _MAX_TOKEN = 2**20
+_MAX_FIELD_LENGTH = 2**16
+_MAX_NESTING = 32
+_SURROGATES = range(0xD800, 0xE000)
+# How a comment and a CDATA section start. Only these may hold a `<`.
+_SECTION_OPENERS = ("<!-", "<![")
 _TOKEN = re.compile(
     r"""<(?P<closing>/?)(?P<name>[A-Za-z_][\w.:-]*+)(?P<attributes>[^<>]*+)>
       | (?P<text>[^<]++)
@@ -87,18 +93,16 @@ class RecordScanner:
                 continue
             opener = text[at : at + 3]
             token = None if opener in unclosed else _TOKEN.match(text, at)
-            if token is None or (token["text"] and token.end() == len(text)):
-                may_go_on = token or opener in ("<!-", "<![") or text.find("<", at + 1) < 0
-                if may_go_on and not is_last and len(text) - at < _MAX_TOKEN:
-                    break
-            if token is None:
-                if opener in ("<!-", "<!["):
-                    unclosed.add(opener)  # Or each further one would search to the end again.
-                self._take_text("<")
-                at += 1
-            else:
+            if not is_last and _may_go_on_in_next_piece(token, text, at):
+                break
+            if token:
                 at = token.end()
                 yield from self._take(token)
+            else:
+                if opener in _SECTION_OPENERS:
+                    unclosed.add(opener)  # Otherwise each later one would search to the end of the text again.
+                self._take_text("<")
+                at += 1
         return at
 
     def _take(self, token: re.Match[str]) -> Iterator[Record]:
@@ -121,11 +125,14 @@ class RecordScanner:
             self._record = None if is_empty else Record(name, prefix)
         elif self._record:
             if not self._open:
-                values = {m[1].lower(): m[2] or m[3] or m[4] or "" for m in _ATTRIBUTE.finditer(attributes)}
-                values = {key: self._unescape(value) for key, value in values.items()}
-                self._record.fields.append(Field(name, prefix != self._record.prefix, values))
-            if not is_empty and len(self._open) < 32:
+                self._record.fields.append(Field(name, prefix != self._record.prefix, self._attributes(attributes)))
+            if not is_empty and len(self._open) < _MAX_NESTING:
                 self._open.append(name)
+
+    def _attributes(self, text: str) -> dict[str, str]:
+        # A value has double quotes, single quotes or none, so at most one of its three groups is set.
+        written = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(text)}
+        return {name: self._unescape(value) for name, value in written.items()}
 
     def _start_root(self, name: str, is_empty: bool) -> None:
         if name not in _ROOT_NAMES:
@@ -165,7 +172,7 @@ class RecordScanner:
     def _take_text(self, text: str) -> None:
         if self._record and self._reads_text():
             holder = self._record.fields[-1] if self._open else self._record
-            if len(holder.text) < _MAX_TOKEN // 16:
+            if len(holder.text) < _MAX_FIELD_LENGTH:
                 holder.text += text
         elif self.root is None and text.strip("\ufeff \t\r\n]>"):
             self._junk = True
@@ -180,6 +187,15 @@ class RecordScanner:
             return _XML_ENTITIES[name]
         if decimal or hexadecimal:
             code = int(decimal) if decimal else int(hexadecimal, 16)
-            return chr(code) if code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF else "\ufffd"
+            return chr(code) if code <= sys.maxunicode and code not in _SURROGATES else "\ufffd"
         self._repairs["it uses an entity that XML lacks" if name else "a bare & was read as text"] += 1
         return html5.get(f"{name};", found[0])
+
+
+def _may_go_on_in_next_piece(token: re.Match[str] | None, text: str, at: int) -> bool:
+    """Whether the end of `text` may have cut off what starts at `at`. `token` is what matched there, if anything."""
+    if len(text) - at >= _MAX_TOKEN:
+        return False
+    if token:
+        return token.end() == len(text) and bool(token["text"])
+    return text.startswith(_SECTION_OPENERS, at) or text.find("<", at + 1) < 0
