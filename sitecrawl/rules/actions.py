@@ -18,8 +18,7 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _IS_A_COMMAND = {"oldid", "diff", "replytocom", "add-to-cart", "printable", "logout"}
-# With another value, as in `diff=easy`, such a parameter may choose a page.
-_IS_ON = re.compile(r"(?!0$)\w*\d\w*|true|yes|on|prev|next|cur|", re.IGNORECASE)
+_SWITCHED_ON = {"", "true", "yes", "on", "prev", "next", "cur"}
 _WIKI_TOOL = re.compile(r"[/=]special:(?!mylanguage|allpages)\w", re.IGNORECASE)
 _VIEW_OF_A_COMMIT = re.compile(
     r"[/=](?:commits?|commitdiff|tree|blob|blame|(?:short)?log|diff|patch|plain|raw|refs|stats|compare|summary)\b"
@@ -30,7 +29,7 @@ _TOOL_OF_A_REPOSITORY = re.compile(
     r"(?:/[^/?]+){2}/(?:(?:blame|commits|raw|rss)/(?:branch|tag)/|_(?:edit|new|delete|upload|diffpatch)/"
     r"|-/(?:blame|commits|raw)/|compare/[^/?]+\.\.[^/?])"
 )
-_LONGEST_LABEL_OF_A_CONTROL = 5
+_MAX_WORDS_ON_A_CONTROL = 5
 
 
 @lru_cache(maxsize=10_000)
@@ -50,7 +49,7 @@ def harm_in_address(url: str) -> str | None:
 
 @lru_cache(maxsize=10_000)
 def harm_in_label(label: str) -> str | None:
-    return _harm_in(label) if len(label.split()) <= _LONGEST_LABEL_OF_A_CONTROL else None
+    return _harm_in(label) if len(label.split()) <= _MAX_WORDS_ON_A_CONTROL else None
 
 
 def _harm_in(text: str) -> str | None:
@@ -60,6 +59,7 @@ def _harm_in(text: str) -> str | None:
 
 
 def _special_page(url: str) -> str | None:
+    # The first test spares most URLs the decoding, whether they spell it Special or special.
     if "pecial" in url and _WIKI_TOOL.search(unquote(url)):
         return "a wiki's special page"
     if _VIEW_OF_A_COMMIT.search(url):
@@ -73,11 +73,17 @@ def _command_in(url: str) -> str | None:
     for name, value in parse_qsl(url.partition("?")[2], keep_blank_values=True):
         if name.lower() in _TAKES_A_COMMAND and _COMMAND.fullmatch(value):
             return f"{name}={value}"
-        if name.lower() in _IS_A_COMMAND and _IS_ON.fullmatch(value):
+        if name.lower() in _IS_A_COMMAND and _is_a_switch_or_an_id(value):
             return f"{name}="
     return None
 
 
+def _is_a_switch_or_an_id(value: str) -> bool:
+    """`diff=prev` and `diff=4711` are commands, but `diff=easy` may choose a page, and `printable=0` is off."""
+    is_an_id = value.replace("_", "").isalnum() and any(map(str.isdecimal, value))
+    return value.lower() in _SWITCHED_ON or (is_an_id and value != "0")
+
+
 def _is_a_red_link(url: str) -> bool:
-    """A wiki's link to an article that did not exist when the link was cached. If it does now, this redirects."""
+    """A wiki's edit link to a missing article. It is followed, since it redirects if the article exists by now."""
     return "redlink=1" in url and ":" not in unquote(url.partition("?")[2])

@@ -8,6 +8,7 @@ from sitecrawl.web.urls import path_of
 MAX_WORDS_ON_A_BLOCK_PAGE = 120
 LOGIN_FORM = "a login form"
 
+_SEARCHED_BYTES = 2**17
 _HEADERS = {"cf-mitigated": "Cloudflare", "x-amzn-waf-action": "AWS WAF", "x-vercel-mitigated": "Vercel"}
 _MARKS = {
     "Cloudflare": rb"_cf_chl_opt|cf-browser-verification|<title>\s*(?:Just a moment|Attention Required! \| Cloudflare)",
@@ -35,7 +36,7 @@ def bot_check_in_headers(header: Callable[[str], str]) -> str | None:
 
 def bot_check_in_body(body: bytes) -> str | None:
     """Call this only for an error or a page with little text, since an article may quote these marks."""
-    start = body[: 2**17].lower()
+    start = body[:_SEARCHED_BYTES].lower()
     return next((f"a bot check ({name})" for name, marks in _BOT_CHECKS.items() if marks.search(start)), None)
 
 

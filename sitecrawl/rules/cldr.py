@@ -11,9 +11,12 @@ _NUMBER = "{0}"
 
 @cache
 def ages() -> re.Pattern[str]:
-    """It finds "3 days ago", "vor einer Stunde" and the like, in any language. Reading them all takes half a second."""
+    """A pattern for "# days ago", "vor # Stunden" and the like, in every language, with "#" for the number.
+
+    It is built on first use, since reading all the languages takes half a second.
+    """
     forms = {form.lower().replace("\xa0", " ") for form in _past_forms()}
-    # "-3 d" is as likely a measure.
+    # Some languages write an age as "-3 d", which could just as well be a measurement.
     worded = (form for form in forms if _NUMBER in form and not form.startswith(("-", "−")))
     spaced = [re.escape(form).replace(re.escape(_NUMBER), "#") for form in sorted(worded, key=_longest_first)]
     return re.compile(rf"(?<![^\W\d])(?:{'|'.join(spaced)})(?![a-z])")
@@ -21,7 +24,7 @@ def ages() -> re.Pattern[str]:
 
 @cache
 def month_and_day_names(language: str) -> frozenset[str]:
-    """In lower case and without full stops; those of English too."""
+    """The names of months and weekdays in `language` and in English, in lower case and without full stops."""
     from babel import Locale, localedata
 
     names: set[str] = set()
@@ -51,7 +54,7 @@ def _longest_first(form: str) -> tuple[int, str]:
 
 
 def name_of_language(code: str) -> str:
-    """In English. The code itself if CLDR does not know it."""
+    """The language's name in English, or the code itself if CLDR does not know it."""
     from babel import Locale
 
     return str(Locale("en").languages.get(code.replace("-", "_"), code))

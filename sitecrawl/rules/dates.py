@@ -29,6 +29,7 @@ _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
 _LONGEST_AGE = 80
 _MOST_WORDS_BESIDE_AN_AGE = 3
+_FEWEST_WORDS_IN_A_SPELLED_AGE = 3
 
 _REVISION = re.compile(r"/(?:commits?|blob|tree|edit|revisions?)/|oldid=|[?&]rev=")
 _PERMALINK = re.compile(
@@ -40,7 +41,7 @@ _COMMIT = re.compile(r"(?:: .*\()?\b(?=[a-f]*\d)[0-9a-f]{7,40}\b\)?")
 _EDITOR = re.compile(rf"{words.BY.pattern} \S+(?: \S+){{0,2}}$")
 _MASK = "\0"
 _LONGEST_STAMP = 400
-_MOST_WORDS = 12
+_MOST_WORDS_IN_A_STAMP = 12
 _MOST_WORDS_AFTER_THE_DATE = 4
 _MOST_WORDS_BEFORE_A_PERMALINK = 3
 
@@ -51,12 +52,13 @@ class PathDate(NamedTuple):
     parts: tuple[str, ...]
     before: str
     after: str
-    """The rest of the address."""
+    """`before` and `after` are the rest of the URL, on either side of the date."""
 
     @property
     def names_a_page(self) -> bool:
-        """A slug follows it, as in a post's address. Else it is that of an archive or a calendar."""
-        return _WORD.search(self.after.partition("?")[0].removesuffix("index.html").removesuffix(".html")) is not None
+        """Whether a slug follows the date, as in a post's URL. An archive's or a calendar's URL has none."""
+        slug = self.after.partition("?")[0].removesuffix("index.html").removesuffix(".html")
+        return _WORD.search(slug) is not None
 
 
 def date_in_path(url: str) -> PathDate | None:
@@ -68,7 +70,7 @@ def date_in_path(url: str) -> PathDate | None:
 
 
 def stands_for_a_date(url: str) -> bool:
-    """As the addresses of a calendar, an archive or a timeline do."""
+    """Whether a date is all that names the page, as in the URLs of a calendar, an archive or a timeline."""
     date = date_in_path(url)
     return (date is not None and not date.names_a_page) or _DATE_IN_A_QUERY.search(url) is not None
 
@@ -81,16 +83,20 @@ def is_a_date(text: str) -> bool:
 
 
 def without_dates(text: str, language: str | None) -> str:
-    """Less its dates, years, and the names of months and weekdays with the number beside each."""
+    """Remove dates, years, the names of months and weekdays, and a day's number beside such a name."""
     names = cldr.month_and_day_names((language or "").partition("-")[0].lower())
     tokens = _DATE.sub(" ", text).split()
     is_a_name = [False, *(token.lower().strip(".,") in names for token in tokens), False]
     kept = []
     for number, token in enumerate(tokens, 1):
         is_a_day = re.fullmatch(rf"{_DAY},?", token) and (is_a_name[number - 1] or is_a_name[number + 1])
-        if not (is_a_name[number] or is_a_day or re.fullmatch(_YEAR, token)):
+        if not (is_a_name[number] or is_a_day or _is_a_year(token)):
             kept.append(token)
     return " ".join(kept)
+
+
+def _is_a_year(word: str) -> bool:
+    return word.startswith(("19", "20")) and word.isdecimal() and len(word) == len("2026")
 
 
 def beside_an_age(text: str) -> str | None:
@@ -108,10 +114,18 @@ def _without_the_age(text: str) -> str | None:
         return _TIME.sub("", words.RECENTLY.sub("", text)).replace(" at ", " ")
     if _NUMBER.search(text):
         return _without_a_cldr_age(_NUMBER.sub("#", text), numbers=_NUMBER.findall(text))
-    # The number may be a word: "an hour ago", "vor einer Stunde".
-    tokens = text.split()
-    guesses = (" ".join([*tokens[:n], "#", *tokens[n + 1 :]]) for n in range(len(tokens) if len(tokens) > 2 else 0))
-    return next((rest for guess in guesses if (rest := _without_a_cldr_age(guess, [""])) is not None), None)
+    return _without_a_spelled_age(text.split())
+
+
+def _without_a_spelled_age(tokens: list[str]) -> str | None:
+    """The number may be a word, as in "an hour ago" or "vor einer Stunde", so each word is tried in its place."""
+    if len(tokens) < _FEWEST_WORDS_IN_A_SPELLED_AGE:
+        return None
+    for at in range(len(tokens)):
+        masked = " ".join([*tokens[:at], "#", *tokens[at + 1 :]])
+        if (rest := _without_a_cldr_age(masked, numbers=[""])) is not None:
+            return rest
+    return None
 
 
 def _without_a_cldr_age(text: str, numbers: list[str]) -> str | None:
@@ -121,14 +135,17 @@ def _without_a_cldr_age(text: str, numbers: list[str]) -> str | None:
         return None
     before, after = text[: age.start()], text[age.end() :]
     del numbers[before.count("#")]
-    remaining = iter(numbers)
-    return re.sub("#", lambda _: next(remaining), f"{before} {after}")
+    rest = f"{before} {after}"
+    for number in numbers:
+        rest = rest.replace("#", number, 1)
+    return rest
 
 
 def stamp_of(line: str) -> str | None:
-    """The words of a line by which a theme says when or from what a page was made, without its date, commit or link.
+    """If a line of Markdown is a stamp, its words with the date or link masked: "Last modified <date>".
 
-    None for any other line, and for one that says more: "Updated 3 May 2024: the valve can leak". It may be Markdown.
+    A stamp is the theme's line that says when, or from which revision, a page was made. A line that says more is
+    none: "Updated 3 May 2024: the valve can leak".
     """
     if len(line) > _LONGEST_STAMP:
         return None
@@ -150,13 +167,13 @@ def _dated_stamp(line: str) -> str | None:
     if _WORD.search(after.partition(":")[2]):
         return None
     words_before, words_after = _WORD.findall(before), _WORD.findall(after)
-    if len(words_after) > _MOST_WORDS_AFTER_THE_DATE or len(words_before + words_after) > _MOST_WORDS:
+    if len(words_after) > _MOST_WORDS_AFTER_THE_DATE or len(words_before + words_after) > _MOST_WORDS_IN_A_STAMP:
         return None
     return " ".join([*words_before, "<date>", *words_after])
 
 
 def _without_links(line: str) -> str:
-    """A link to a commit goes whole. Of any other, the label stays."""
+    """Mask each permalink, label and all, and replace any other link with its label."""
     without_permalinks = _LINK.sub(lambda link: _MASK if _is_a_permalink(link) else link[1], line)
     return _PERMALINK.sub(_MASK, without_permalinks)
 
@@ -170,7 +187,7 @@ def _permalink_stamp(line: str) -> str | None:
     label_words = _WORD.findall(label)
     if not rest or any(map(_WORD.search, rest)) or len(label_words) > _MOST_WORDS_BEFORE_A_PERMALINK:
         return None
-    # "Source:" before any other address is the author's credit, and "Fixed in commit" the author's fact.
+    # Both must hold: the author may write "Source:" before an ordinary link, or "Fixed in commit" before a revision.
     names_a_revision = words.ORIGIN.fullmatch(" ".join(label_words)) and _REVISION.search(line)
     if names_a_revision or words.CHANGED.search(label):
         return " ".join([*label_words, "<link>"])

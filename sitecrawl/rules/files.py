@@ -6,12 +6,16 @@ from sitecrawl.web.urls import path_of
 
 NO_DOCUMENT = "a file for programs, or a copy of pages"
 
-_NO_DOCUMENT = re.compile(r"/(?:robots|ads|security|llms[\w-]*)\.txt$|/_sources/.*\.(?:txt|md)$")
+_FILES_FOR_PROGRAMS = {"robots.txt", "ads.txt", "security.txt"}
 _SOUNDS_LIKE_AN_API = re.compile(r"swagger|api|spec|\boas", re.IGNORECASE)
 
 
 def is_no_document(url: str) -> bool:
-    return bool(_NO_DOCUMENT.search(path_of(url)))
+    path = path_of(url)
+    name = path.rpartition("/")[2]
+    is_an_llms_file = name.startswith("llms") and name.endswith(".txt") and name.count(".") == 1
+    is_a_sphinx_source = "/_sources/" in path and name.endswith((".txt", ".md"))
+    return name in _FILES_FOR_PROGRAMS or is_an_llms_file or is_a_sphinx_source
 
 
 def sounds_like_an_api(url: str) -> bool:

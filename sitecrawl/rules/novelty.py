@@ -1,4 +1,4 @@
-"""How much of a page is new: the share of its blocks that no other page has, less the date or number in its URL.
+"""How much of a page is new: the share of its blocks that no other page has, ignoring the date or number in its URL.
 
 Empty days of a calendar, timelines, filtered lists and tag pages have next to none, in any language.
 """
@@ -13,17 +13,18 @@ from sitecrawl.rules.dates import without_dates
 from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import origin_of, split_origin
 
-_A_SHARE_OF_ITS_OWN = 0.25
-_A_PARAGRAPH = 200
-_AN_IMAGE = 40
-_START_OF_AN_EXCERPT = 60
+_MIN_NEW_SHARE = 0.25
+_MIN_NEW_PROSE_LETTERS = 200
+_LETTERS_FOR_AN_IMAGE = 40
+_EXCERPT_START_LETTERS = 60
 
 _IMAGE = re.compile(r"!\[((?:\\.|[^\\\]])*)\]\(([^\s)]*)\)")
 _LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]])*)\]\(([^\s)]*)\)")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?]) |(?<=[。！？])")
-_LIST_MARK = re.compile(r"^[\s>]*\d+\. ")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"(?<![\d.:])\d+(?![\d:]|\.\d)")
 _DAYS_OF_A_MONTH = range(1, 32)
+_MAX_DIGITS_OF_A_DAY = 2
 
 
 class Block(NamedTuple):
@@ -41,7 +42,7 @@ class Block(NamedTuple):
 
 
 class Novelty(NamedTuple):
-    """In letters and digits."""
+    """How much of a page's text is new, how much of that is in sentences, and how much it has. All count letters."""
 
     new: int
     new_sentences: int
@@ -50,11 +51,11 @@ class Novelty(NamedTuple):
     @property
     def is_new(self) -> bool:
         """Whether the page has text of its own."""
-        return self.has_new_prose or self.new > _A_SHARE_OF_ITS_OWN * self.total
+        return self.has_new_prose or self.new > _MIN_NEW_SHARE * self.total
 
     @property
     def has_new_prose(self) -> bool:
-        return self.new_sentences >= _A_PARAGRAPH
+        return self.new_sentences >= _MIN_NEW_PROSE_LETTERS
 
 
 def blocks_of(markdown: str, url: str) -> list[Block]:
@@ -71,10 +72,10 @@ def novelty(blocks: list[Block], is_elsewhere: Callable[[int], bool]) -> Novelty
         if letters in counted:
             continue
         counted.add(letters)
-        size = _AN_IMAGE if block.is_an_image else len(letters)
+        size = _LETTERS_FOR_AN_IMAGE if block.is_an_image else len(letters)
         total += size
-        # The rest cannot change the answer, and each may cost a look at another page.
-        if new_sentences >= _A_PARAGRAPH or is_elsewhere(number):
+        # With enough new prose the answer is settled, so spare `is_elsewhere`, which may have to read another page.
+        if new_sentences >= _MIN_NEW_PROSE_LETTERS or is_elsewhere(number):
             continue
         new += size
         new_sentences += size if block.is_a_sentence else 0
@@ -82,22 +83,25 @@ def novelty(blocks: list[Block], is_elsewhere: Callable[[int], bool]) -> Novelty
 
 
 def start_of(block: Block) -> str:
-    """Its first letters. An excerpt may be cut short, or run on into the next paragraph."""
-    return letters_of(block.text)[:_START_OF_AN_EXCERPT]
+    """The block's first letters. Excerpts are compared by these, since one may be cut short or run on."""
+    return letters_of(block.text)[:_EXCERPT_START_LETTERS]
 
 
 def without_its_address(blocks: list[Block], url: str, language: str | None) -> list[Block]:
-    """Less the words and numbers of the URL. If that has a number, then less all dates and the grid of a month."""
+    """Remove the words and numbers of the page's own URL. If the URL has a number, remove dates and calendars too."""
     own = {_plain(word) for word in re.findall(r"\d+|[^\W\d_]+", unquote_plus(split_origin(url)[1]))}
     has_a_number = any(map(str.isdigit, own))
+
+    def unless_own(word: re.Match[str]) -> str:
+        return "" if _plain(word[0]) in own else word[0]
+
     kept = []
     for block in blocks:
         text = block.text
-        if has_a_number and not block.is_an_image:
-            text = "" if _is_a_week_of_a_month(text) else without_dates(text, language)
         if not block.is_an_image:
-            text = _WHOLE_NUMBER.sub(lambda number: "" if _plain(number[0]) in own else number[0], text)
-            text = re.sub(r"[^\W\d_]+", lambda word: "" if _plain(word[0]) in own else word[0], text)
+            if has_a_number:
+                text = "" if _is_a_week_of_a_month(text) else without_dates(text, language)
+            text = _LETTERS.sub(unless_own, _WHOLE_NUMBER.sub(unless_own, text))
         if letters_of(text):
             kept.append(block._replace(text=text))
     return kept
@@ -108,31 +112,41 @@ def _plain(word: str) -> str:
 
 
 def _is_a_week_of_a_month(text: str) -> bool:
+    """Whether it is a row of a calendar's grid, like `| 29 | 30 | 1 | 2 |`."""
     cells = text.replace("|", " ").split()
-    if not all(cell.isdecimal() and len(cell) <= 2 and int(cell) in _DAYS_OF_A_MONTH for cell in cells):
+    if not all(map(_is_a_day_number, cells)):
         return False
-    days = list(map(int, cells))
-    return all(day in (before + 1, 1) for before, day in pairwise(days))
+    return all(day in (before + 1, 1) for before, day in pairwise(map(int, cells)))
+
+
+def _is_a_day_number(text: str) -> bool:
+    return text.isdecimal() and len(text) <= _MAX_DIGITS_OF_A_DAY and int(text) in _DAYS_OF_A_MONTH
 
 
 def _blocks_in(line: str, site: str) -> Iterator[Block]:
     is_a_heading = line.startswith("#")
-    line = _LIST_MARK.sub("", line)
+    line = _without_list_number(line)
     if "](" not in line:
         yield from (Block(sentence, is_a_heading=is_a_heading) for sentence in _sentences(line))
         return
     yield from (Block(image[2], is_an_image=True) for image in _IMAGE.finditer(line))
-    pieces = _LINK.split(_IMAGE.sub("", line))
-    for number in range(0, len(pieces), 3):
-        for cell in pieces[number].split("|"):
-            yield from map(Block, _sentences(cell))
-        if number + 2 >= len(pieces):
-            break
-        label, target = pieces[number + 1 : number + 3]
-        if target.startswith(site):
-            yield Block(label, target.partition("#")[0], is_a_heading)
-        else:
-            yield Block(label)
+    line, at = _IMAGE.sub("", line), 0
+    for link in _LINK.finditer(line):
+        yield from _blocks_between_links(line[at : link.start()])
+        label, target = link.groups()
+        yield Block(label, target.partition("#")[0], is_a_heading) if target.startswith(site) else Block(label)
+        at = link.end()
+    yield from _blocks_between_links(line[at:])
+
+
+def _blocks_between_links(text: str) -> Iterator[Block]:
+    for cell in text.split("|"):
+        yield from map(Block, _sentences(cell))
+
+
+def _without_list_number(line: str) -> str:
+    number, dot, rest = line.lstrip(" \t>").partition(". ")
+    return rest if dot and number.isdecimal() else line
 
 
 def _sentences(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Which URLs are alike, and how each is related to the page that it was found on.
 
-An *entry* is one of many pages that a list or a text leads to, and is always fetched. Any other URL has a family.
+An *entry* is one of many pages that a list or a text leads to, and is always fetched. Any other URL has a *family*,
+of which a sample is fetched first. A *tool* is a link that every page has for itself, like /PAGE/edit.
 """
 
 import re
@@ -20,16 +21,20 @@ OWN = "{page}"
 _PARTS = re.compile(r"([/?&=:;,+])")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _DIGITS = re.compile(r"\d[\d._-]*")
-_FILE = re.compile(
-    r"\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|heic|mp[34]|m4[av]|og[gv]|wav|flac|webm|mov|avi|mkv|zip|t?gz|bz2|xz"
-    r"|zst|tar|7z|rar|jar|whl|deb|rpm|dmg|exe|msi|iso|apk|woff2?|pdf|epub|docx?|xlsx?|pptx?|[ct]sv|rss|atom|xml|ics"
-    r"|txt|md)$",
-    re.IGNORECASE,
-)
+_FILE_EXTENSIONS = {
+    *("jpg", "jpeg", "png", "gif", "webp", "avif", "svg", "ico", "bmp", "tif", "tiff", "heic"),
+    *("mp3", "mp4", "m4a", "m4v", "ogg", "ogv", "wav", "flac", "webm", "mov", "avi", "mkv"),
+    *("zip", "gz", "tgz", "bz2", "xz", "zst", "tar", "7z", "rar"),
+    *("jar", "whl", "deb", "rpm", "dmg", "exe", "msi", "iso", "apk", "woff", "woff2"),
+    *("pdf", "epub", "doc", "docx", "xls", "xlsx", "ppt", "pptx"),
+    *("csv", "tsv", "rss", "atom", "xml", "ics", "txt", "md"),
+}
 _PAGER = re.compile(r"[?&](?:\w*page\w*|pg?|offset|start|skip|after|cursor|next)=", re.IGNORECASE)
+# A folder named for a date, a number or a hash.
 _A_BUCKET = re.compile(r"[\d._-]+|[0-9a-f]{1,2}|[0-9a-f]{16,}")
 _FOLDERS_IN_A_FAMILY = 3
-_RECURS = 5
+_MIN_RECURRENCES = 5
+_MIN_FOLDERS_FOR_A_SWAP = 3
 _PAGES_WITH_A_TOOL = 3
 _QUERIES_OF_A_PLAIN_PAGE = 2
 _MAX_VALUES = 400_000
@@ -43,17 +48,17 @@ class Family(NamedTuple):
 
 
 def file_family(url: str, referrer: str | None) -> Family | None:
-    """For a URL that ends like a file. The folders of one post or one month are like those of the next."""
+    """The family of a URL with a file's extension. Folders named for one post or one month become wildcards."""
     path = unquote(path_of(url))
-    ending = _FILE.search(path)
-    if ending is None:
+    extension = path.rpartition(".")[2].lower()
+    if extension not in _FILE_EXTENSIONS:
         return None
     own = set(_values_of(referrer)[-1:]) if referrer else set()
     folders = path.split("/")[1:-1][:_FOLDERS_IN_A_FAMILY]
     general = [ANY if folder in own or _A_BUCKET.fullmatch(folder) else folder for folder in folders]
     # A wiki's page about a picture is called File:Jar.jpg.
     namespace = "*:" if ":" in path.rpartition("/")[2] else ""
-    return Family(Skip.FILE_FAMILY, "/".join([site_of(url), *general, f"{namespace}*.{ending[1].lower()}"]))
+    return Family(Skip.FILE_FAMILY, "/".join([site_of(url), *general, f"{namespace}*.{extension}"]))
 
 
 class Families:
@@ -65,7 +70,7 @@ class Families:
         self._new_values: set[int] = set()
 
     def add(self, links: Iterable[tuple[str, str | None]]) -> None:
-        """Each URL of a wave, with its referrer."""
+        """Count the parts of each URL of a wave. `links` are (URL, referrer)."""
         self._known_values |= self._new_values
         self._new_values = set()
         for url, referrer in links:
@@ -78,7 +83,7 @@ class Families:
             self._new_values.update(map(hash, values) if has_room else ())
 
     def of(self, url: str, referrer: str) -> Family | None:
-        """None for an entry."""
+        """The URL's family, or None for an entry."""
         if self._combines_parameters(url, referrer):
             return Family(Skip.FILTER, self._with_changed_parameters(url, referrer))
         if tool := self.tool(url, referrer):
@@ -91,7 +96,7 @@ class Families:
         return Family(Skip.VIEW, self._with_changed_parameters(url, referrer)) if "?" in url else None
 
     def tool(self, url: str, page: str) -> Family | None:
-        """If the URL is made from that page's address, as others are from other pages'."""
+        """The URL's family, if it is made from the address of `page` in the same way as several other pages' links."""
         # A page with many queries for itself is a list, and those are its filters.
         has_few_queries = self._counts[hash(f"{page}?")] <= _QUERIES_OF_A_PLAIN_PAGE
         for template in (_query_template_of(url, page) if has_few_queries else None, _template_of(url, page)):
@@ -106,7 +111,7 @@ class Families:
         URLs like /PAGE/TOOL, that keeps the few tools and makes a wildcard of the many pages.
         """
         skeleton, joints, values = _split(url)
-        least = max(_RECURS, self._counts[hash(skeleton)] ** 0.5)
+        least = max(_MIN_RECURRENCES, self._counts[hash(skeleton)] ** 0.5)
         shape = site_of(url)
         for number, (joint, value) in enumerate(zip(joints, values, strict=True)):
             recurs = self._counts[hash((skeleton, number, value))] >= least and not _DIGITS.fullmatch(value)
@@ -120,20 +125,30 @@ class Families:
         return f"{site_of(url)}{_DIGITS.sub(NUMBER, path_of(url))}?{'&'.join(f'{name}={ANY}' for name in names)}"
 
     def _combines_parameters(self, url: str, referrer: str) -> bool:
-        """It has several, and each is in other URLs too. An entry has an id of its own."""
+        """Whether it has several parameters that other URLs have too, as a filter does. An entry has a unique id."""
         pairs, path = _pairs_of(url), path_of(url)
-        if len(pairs) < 2 or path != path_of(referrer):
+        if len(pairs) <= 1 or path != path_of(referrer):
             return False
         return all(self._counts[hash((path, pair))] > 1 for pair in pairs)
 
     def _combines_folders(self, url: str, referrer: str) -> bool:
-        """It adds to its referrer's folders, or swaps one of them, a name that earlier URLs had too."""
-        values, earlier = Counter(_values_of(url)), Counter(_values_of(referrer))
-        if "?" in url or len(values) < 2 or not all(hash(value) in self._known_values for value in values):
+        """Whether it is a filter like /shop/red/large: its referrer's folders, and a name that earlier URLs had."""
+        if "?" in url:
             return False
-        if not earlier or values.total() < earlier.total() or (earlier - values).total() > (earlier.total() > 2):
+        values = Counter(_values_of(url))
+        if len(values) <= 1 or not all(hash(value) in self._known_values for value in values):
             return False
-        return not all(map(_DIGITS.fullmatch, values - earlier))
+        earlier = Counter(_values_of(referrer))
+        adds_only_numbers = all(map(_DIGITS.fullmatch, values - earlier))
+        return _extends_or_swaps(values, earlier) and not adds_only_numbers
+
+
+def _extends_or_swaps(folders: Counter[str], earlier: Counter[str]) -> bool:
+    """Whether `folders` has all of `earlier`. In a long path, one of them may have been swapped for another."""
+    if not earlier or folders.total() < earlier.total():
+        return False
+    swaps_allowed = 1 if earlier.total() >= _MIN_FOLDERS_FOR_A_SWAP else 0
+    return (earlier - folders).total() <= swaps_allowed
 
 
 def traits_of(shape: str) -> list[str]:
@@ -143,12 +158,12 @@ def traits_of(shape: str) -> list[str]:
 
 
 def turns_a_page(shape: str) -> bool:
-    """A guess by a parameter's name, which only makes a sample larger."""
+    """Whether a parameter is named like a pager's. This guess only makes a sample larger."""
     return _PAGER.search(shape) is not None
 
 
 def pattern_of(template: str) -> re.Pattern[str]:
-    """It fits what `as_in_a_template` gives for any URL of that tool."""
+    """A pattern that matches every URL of a tool, once `as_in_a_template` has respelled the URL."""
     pattern = re.escape(template).replace(re.escape(OWN), "[^/?&]*").replace(re.escape(NUMBER), r"[\d._-]+")
     return re.compile(pattern)
 
@@ -158,7 +173,7 @@ def as_in_a_template(url: str) -> str:
 
 
 def _templates_in(url: str, referrer: str | None) -> set[str | None]:
-    """What is counted to find tools. Its address with an empty query counts that page's queries."""
+    """The keys that are counted to find tools. The key `ADDRESS?` counts how many queries that address has."""
     address, mark, _ = url.partition("?")
     templates = {_template_of(url, referrer)} if referrer else set()
     if mark:
@@ -167,13 +182,13 @@ def _templates_in(url: str, referrer: str | None) -> set[str | None]:
 
 
 def _query_template_of(url: str, page: str) -> str | None:
-    """A query that is only added to a page's address is one tool in every folder, unless it turns a page."""
+    """The template of a query added to `page`, like /{page}?print=1, whatever its folder. None for a pager's query."""
     address, mark, query = url.partition("?")
     return f"{site_of(url)}/{OWN}?{unquote(query)}" if mark and address == page and not turns_a_page(url) else None
 
 
 def _template_of(url: str, referrer: str) -> str | None:
-    """The URL with OWN for what it takes from its referrer's address. None if that is not what names the referrer."""
+    """The URL with OWN in place of its referrer's name, like /{page}/edit. None if it does not hold that name."""
     naming = _naming_values(referrer)
     pieces = _PARTS.split(unquote(split_origin(url)[1]))
     is_taken = False
@@ -186,18 +201,19 @@ def _template_of(url: str, referrer: str) -> str | None:
 
 
 def _naming_values(url: str) -> set[str]:
-    """The end of its path, or of each of its parameters."""
+    """What names a page: the last part of each parameter's value, or else of its path."""
     texts = [pair.partition("=")[2] for pair in _pairs_of(url)] or [path_of(url).removesuffix("/index.html")]
     ends = (_PARTS.split(unquote(text).rstrip("/"))[-1] for text in texts)
     return {_EXTENSION.sub("", end) for end in ends}
 
 
 def _split(url: str) -> tuple[str, list[str], list[str]]:
-    """Its skeleton, the text between its values, and its values. A parameter's name is no value."""
+    """The URL's skeleton, the joints between its values, and its values. A parameter's name is part of a joint."""
     path, mark, query = split_origin(url)[1].replace("%3A", ":").partition("?")
     pieces = _PARTS.split(path)
     joints, values = pieces[1::2], pieces[2::2]
-    for number, pair in enumerate(sorted(query.split("&")) if mark else ()):
+    pairs = sorted(query.split("&")) if mark else []
+    for number, pair in enumerate(pairs):
         name, _, value = pair.partition("=")
         joints.append(f"{'&' if number else '?'}{name}=")
         values.append(value)
@@ -213,5 +229,9 @@ def _pairs_of(url: str) -> set[str]:
 
 
 def _wildcard(value: str) -> str:
+    """`{n}.html` for `12.html`, and `*` for `knots`."""
+    if not value:
+        return ""
     extension = found[0] if (found := _EXTENSION.search(value)) else ""
-    return value and (NUMBER if _DIGITS.fullmatch(value.removesuffix(extension)) else ANY) + extension
+    is_a_number = _DIGITS.fullmatch(value.removesuffix(extension))
+    return (NUMBER if is_a_number else ANY) + extension

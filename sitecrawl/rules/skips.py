@@ -8,13 +8,13 @@ from sitecrawl.models import Outcome, Verdict
 class Skip(Enum):
     """A rule, with its outcome and its reason."""
 
-    # Without a request.
+    # Decided from the URL alone.
     COMMAND = Outcome.EXCLUDED, "its query is the command {}"
     SPECIAL_PAGE = Outcome.EXCLUDED, "it is {}"
     MIGHT_ACT = Outcome.EXCLUDED, "with your credentials, it might {}"
     REPETITION = Outcome.TRAP, "{}"
 
-    # By what URLs like it gave.
+    # Decided from the responses to similar URLs.
     FILE_FAMILY = Outcome.NOT_HTML, "another .{} link in that folder gave no page"
     TOOL = Outcome.TRAP, "each page has a link like {} for itself, and a sample gave no page"
     FILTER = Outcome.TRAP, "it filters a list again, and others like {} gave nothing new"

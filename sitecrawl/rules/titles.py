@@ -9,14 +9,16 @@ ENOUGH_TITLES = 20_000
 
 _SEPARATOR = re.compile(r"(\s+(?:[-–—|·•»›/>]|::|--)\s+|\s*[|｜]\s*|:\s+)")
 _BRACKETED = re.compile(r"(.+?) (?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])")
-_AFTER_HEADING, _BEFORE_HEADING = re.compile(r"\s*[-–—|·•»›｜]\s"), re.compile(r"\s[-–—|·•»›｜]\s*$")
-_STRAY = re.compile(r"^[-–—|·•»›:]\s+|\s+[-–—|·•»›:]$")
+_MARKS = "-–—|·•»›"
+_MARKS_AFTER_A_HEADING = tuple(f"{mark} " for mark in f"{_MARKS}｜")
+_MARKS_BEFORE_A_HEADING = tuple(f" {mark}" for mark in f"{_MARKS}｜")
+_STRAY_MARKS = {*_MARKS, ":"}
 _IDENTIFIER = re.compile(r"[a-z][\w.:-]*(?:\(\))?")
-_LONGEST = 500
+_LONGEST_TITLE_WITH_BRACKETS = 499
 
 
 def parts_of(title: str) -> list[str]:
-    """What stands in brackets at its end is one part."""
+    """The title, split at its separators. Text in brackets at its end is one part."""
     front, bracketed = _without_brackets(title)
     return [*_SEPARATOR.split(front)[::2], *filter(None, [bracketed])]
 
@@ -31,31 +33,54 @@ def repeated_parts(titles: Iterable[str]) -> Counter[str]:
 
 
 def own_title(title: str, heading: str, site_parts: Collection[str], *, knows_the_site: bool = False) -> str:
-    """`site_parts` are cut from both ends. Where the h1 is one end of what is left, the rest is the site's too.
+    """The title without `site_parts` at its ends. If what is left starts or ends with the h1, just the h1.
 
-    If `site_parts` were learnt from the whole site, a rest that is a function's name is the page's own, and stays.
+    `knows_the_site` says that `site_parts` were learnt from the whole site. A title like "Read a file — read_csv"
+    then stays whole, since the function's name cannot be the site's.
     """
-    front, bracketed = _without_brackets(title)
-    pieces = _SEPARATOR.split(front if bracketed and bracketed in site_parts else _STRAY.sub("", title))
-    while len(pieces) > 1 and pieces[-1] in site_parts:
-        del pieces[-2:]
-    while len(pieces) > 1 and pieces[0] in site_parts:
-        del pieces[:2]
+    pieces = _without_site_parts(title, site_parts)
     title = "".join(pieces)
-    if knows_the_site and len(pieces) == 3 and pieces[0] == heading and _IDENTIFIER.fullmatch(pieces[2]):
+    if knows_the_site and _is_heading_and_identifier(pieces[::2], heading):
         return title
     if heading and heading not in site_parts and (title in site_parts or _is_one_end(heading, title)):
         return heading
     return title or heading
 
 
+def _without_site_parts(title: str, site_parts: Collection[str]) -> list[str]:
+    """The parts that are left, with the separators between them. At least one part stays."""
+    front, bracketed = _without_brackets(title)
+    pieces = _SEPARATOR.split(front if bracketed and bracketed in site_parts else _without_stray_marks(title))
+    while len(pieces) > 1 and pieces[-1] in site_parts:
+        del pieces[-2:]
+    while len(pieces) > 1 and pieces[0] in site_parts:
+        del pieces[:2]
+    return pieces
+
+
+def _is_heading_and_identifier(parts: list[str], heading: str) -> bool:
+    return parts[:-1] == [heading] and bool(_IDENTIFIER.fullmatch(parts[-1]))
+
+
 def _without_brackets(title: str) -> tuple[str, str]:
-    found = _BRACKETED.fullmatch(title) if title.endswith((")", "]")) and len(title) < _LONGEST else None
-    return (found[1], found[2] or found[3]) if found else (_STRAY.sub("", title), "")
+    """`Knots (Pilot 2.0)` gives `Knots` and `Pilot 2.0`."""
+    may_match = title.endswith((")", "]")) and len(title) <= _LONGEST_TITLE_WITH_BRACKETS
+    if may_match and (found := _BRACKETED.fullmatch(title)):
+        return found[1], found[2] or found[3]
+    return _without_stray_marks(title), ""
+
+
+def _without_stray_marks(title: str) -> str:
+    """A template leaves its separator at one end, as in `Knots |`, when the site's name is empty."""
+    first, space, rest = title.partition(" ")
+    if space and first in _STRAY_MARKS:
+        title = rest.lstrip()
+    rest, space, last = title.rpartition(" ")
+    return rest.rstrip() if space and last in _STRAY_MARKS else title
 
 
 def _is_one_end(heading: str, title: str) -> bool:
-    return bool(
-        (title.startswith(heading) and _AFTER_HEADING.match(title, len(heading)))
-        or (title.endswith(heading) and _BEFORE_HEADING.search(title, 0, len(title) - len(heading)))
-    )
+    """Whether the title starts or ends with the heading, and a separator divides that from the rest."""
+    if title.startswith(heading) and title.removeprefix(heading).lstrip().startswith(_MARKS_AFTER_A_HEADING):
+        return True
+    return title.endswith(heading) and title.removesuffix(heading).rstrip().endswith(_MARKS_BEFORE_A_HEADING)

@@ -1,4 +1,4 @@
-"""URLs that show by themselves that a site can make them without end."""
+"""Crawler traps that show in the URL alone: parts that repeat, and session ids."""
 
 import re
 from collections import Counter
@@ -8,11 +8,13 @@ from urllib.parse import parse_qsl
 from sitecrawl.web.urls import path_of, url_key
 
 _REPEATS = 4
+_MAX_QUOTED_NAME = 40
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
 
 
 def repetition_in(url: str) -> str | None:
-    if url.count("/") < _REPEATS + 2 and "?" not in url:
+    segments = url.count("/") - len("//")
+    if segments < _REPEATS and "?" not in url:
         return None
     if segment := _repeated(list(filter(None, path_of(url).split("/")))):
         return f"/{segment}/ repeats in the path"
@@ -21,12 +23,12 @@ def repetition_in(url: str) -> str | None:
         return f"the parameter {name} repeats"
     if len(set(pairs)) < len(pairs):
         return "the query says the same thing twice"
-    # A link to the login page that names the page it is on, followed from there.
+    # A login page may link to itself with ?next=ITS_OWN_URL, which escapes each % once more on every round.
     return "the URL holds itself" if "%252525" in url else None
 
 
 def _repeated(names: list[str]) -> str | None:
-    return next((name[:40] for name, count in Counter(names).items() if count >= _REPEATS), None)
+    return next((name[:_MAX_QUOTED_NAME] for name, count in Counter(names).items() if count >= _REPEATS), None)
 
 
 @lru_cache(maxsize=10_000)

@@ -1,6 +1,7 @@
 """The folders in which a site keeps the versions of its documentation."""
 
 import re
+from urllib.parse import parse_qsl
 
 from sitecrawl.web.urls import segments_of
 
@@ -10,7 +11,7 @@ CURRENT = ("stable", "current", "latest")
 UNRELEASED = ("dev", "devel", "next", "nightly", "unstable", "unreleased", "master", "main")
 
 _VERSION = re.compile("|".join([r"(?:[a-z]+-)?(?:v?\d+(?:\.[\dx]+)+|v\d+)(?:-\w+)?", *CURRENT, *UNRELEASED]))
-_PARAMETER = re.compile(r"[?&](?:version|ver|v|view|release)=([^&#]+)")
+_VERSION_PARAMETERS = {"version", "ver", "v", "view", "release"}
 
 
 def version_in(path: Path) -> tuple[Path, str] | None:
@@ -19,17 +20,30 @@ def version_in(path: Path) -> tuple[Path, str] | None:
 
 
 def preference(name: str, wanted: str | None, start: str | None) -> tuple[int, list[int]]:
-    """Sorts the main version first. `name` is empty for pages in no version's folder; `start` is the start page's."""
-    order = [wanted, *([] if start in UNRELEASED else [start]), "", *CURRENT]
-    tier = order.index(name) if name in order else len(order) + (name in UNRELEASED)
+    """A sort key that puts the main version first, and higher numbers before lower ones.
+
+    `name` is empty for pages in no version's folder. `start` is the version of the start page.
+    """
+    order = [wanted, "", *CURRENT] if start in UNRELEASED else [wanted, start, "", *CURRENT]
+    if name in order:
+        tier = order.index(name)
+    elif name in UNRELEASED:
+        tier = len(order) + 1
+    else:
+        tier = len(order)
     return tier, [-int(number) for number in re.findall(r"\d+", name)]
 
 
 def path_with_version(url: str) -> Path:
-    """Its segments. A version that is a parameter, as in `?version=2.0`, counts as a folder above them all."""
-    parameter = _PARAMETER.search(url) if "?" in url else None
-    is_a_version = parameter and _VERSION.fullmatch(parameter[1])
-    return (*([parameter[1]] if parameter and is_a_version else []), *segments_of(url))
+    """The URL's path segments. A version in its query, as in `?version=2.0`, counts as the first of them."""
+    version = _version_in_query(url) if "?" in url else None
+    return (version, *segments_of(url)) if version else tuple(segments_of(url))
+
+
+def _version_in_query(url: str) -> str | None:
+    query = url.partition("?")[2].partition("#")[0]
+    value = next((value for name, value in parse_qsl(query) if name in _VERSION_PARAMETERS), "")
+    return value if _VERSION.fullmatch(value) else None
 
 
 def version_of(url: str) -> str:

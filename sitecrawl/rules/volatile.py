@@ -1,4 +1,4 @@
-"""What differs between two readings of a page that nobody edited: ages, counters, stamps and tokens.
+"""What differs between two fetches of a page that nobody edited: ages, counters, "last updated" stamps and tokens.
 
 Anything else is a change.
 """
@@ -14,7 +14,7 @@ from sitecrawl.text.markdown import LINK_TARGET
 _PAGES_WITH_A_SPOT = 4
 _LONGEST_COUNTER = 40
 
-# A link's label stands for itself, and so do a table's cell and each part of a byline.
+# Splits a line into the parts that are compared one by one: link labels, table cells and the parts of a byline.
 _PARTS = re.compile(r"(\]\([^\s)]*\)|[\[|·•]| [—–-] )")
 _TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{16,}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}"
 _NONCE = re.compile(
@@ -28,12 +28,15 @@ _CACHE_BUSTER = re.compile(
 )
 _NAMES_A_FILE = re.compile(r"\.[a-z]\w{1,3}[?&)]")
 _SPOT = re.compile(rf"(?<![\w-])(?:{_TOKEN})(?![\w-])|\b\d\d?:\d\d:\d\d\b|\b\d+(?:\.\d+ ?(?:ms|s|sec\w*)| ?ms)\b")
-# A round number is a limit, as in a table of prices.
+# Round thousands are no count: "10,000 page views" is a limit in a table of prices.
 _COUNT = re.compile(r"(?<![\d,.$€£])\d[\d,.]*+(?<!000)[km]?", re.IGNORECASE)
 
 
 def reads_the_same(old: str, new: str, ignored: Sequence[str], spots: Collection[str] = ()) -> bool:
-    """`ignored` are the user's patterns. `spots` are from `self_changing_spots`."""
+    """Whether two texts differ only in what changes by itself.
+
+    `ignored` are the user's patterns. `spots` are from `self_changing_spots`.
+    """
     return all(
         _is_the_same_line(was, now) or _spot_of(was, now) in spots for was, now in _changed_lines(old, new, ignored)
     )
@@ -48,7 +51,7 @@ def self_changing_spots(texts: Iterable[tuple[str, str]]) -> set[str]:
 
 
 def _changed_lines(old: str, new: str, ignored: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each line that differs, with the one in its place. Code, and a line that has no partner, comes with ""."""
+    """Each pair of lines that differ. The old one is "" where it always counts: in code, or if lines came or went."""
     old_lines, new_lines = _lines(old, ignored), _lines(new, ignored)
     if len(old_lines) != len(new_lines):
         yield "", "\n"
@@ -77,7 +80,7 @@ def _is_the_same_line(was: str, now: str) -> bool:
 
 
 def _without_tokens(line: str) -> str:
-    """In the addresses of its links and images."""
+    """Remove nonces and cache busters from the addresses of the line's links and images."""
 
     def plain(target: re.Match[str]) -> str:
         address = _NONCE.sub("", target[0])
@@ -96,7 +99,7 @@ def _is_the_same_part(was: str, now: str) -> bool:
 
 
 def _beside_a_counter(text: str) -> str | None:
-    """If the text is a count of views and nothing else, its words."""
+    """The label of a counter: "view" for "317 views". None if the text is anything more than a counter."""
     if len(text) > _LONGEST_COUNTER:
         return None
     label, numbers = _COUNT.subn("", text)
@@ -106,7 +109,7 @@ def _beside_a_counter(text: str) -> str | None:
 
 
 def _spot_of(was: str, now: str) -> str | None:
-    """What is left of two lines that differ only in tokens, clocks or timers, or that are one stamp."""
+    """What two lines share, if they differ only in a token, a clock, a timer or the date of a stamp."""
     if (stamp := stamp_of(now)) and stamp == stamp_of(was):
         return stamp
     rest = _SPOT.sub("…", now)

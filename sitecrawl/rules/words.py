@@ -4,7 +4,7 @@ import re
 
 
 def _in_any_language(**patterns: str) -> re.Pattern[str]:
-    """It matches from the start of a word."""
+    """One pattern for the words of all the languages. It matches only from the start of a word."""
     return re.compile(rf"(?<![a-z])(?:{'|'.join(patterns.values())})", re.IGNORECASE)
 
 
@@ -20,10 +20,10 @@ CHANGED = _in_any_language(
     zh=r"更新|修改",
     ko=r"수정",
 )
-"""In a stamp, before or after its date."""
+"""Stands beside the date in a line like "Last modified 3 May 2024"."""
 
 ORIGIN = _in_any_language(en=r"source|defined in|permalink|commit", de=r"quelle")
-"""In a stamp, before a link to a revision."""
+"""Stands before a link to the revision that a page was made from."""
 
 BY = _in_any_language(en=r"by", de=r"von", fr=r"par", es=r"por")
 """Before an editor's name."""

@@ -4,7 +4,7 @@ import pytest
 
 from sitecrawl.rules.shapes import Families, file_family
 from sitecrawl.rules.skips import Skip
-from sitecrawl.rules.traps import repetition_in
+from sitecrawl.rules.traps import repetition_in, without_tokens
 
 SITE = "https://a.example"
 
@@ -61,3 +61,18 @@ def test_a_url_that_repeats_itself_is_a_trap(target):
 @pytest.mark.parametrize("target", ["/2026/01/01/docs/docs", "/s?tag=jug&tag=bowl", "/login?next=%2F"])
 def test_a_url_with_one_part_twice_is_no_trap(target):
     assert repetition_in(SITE + target) is None
+
+
+@pytest.mark.parametrize("path", ["/jug.html", "/pdf", "/jug.pdf/notes"])
+def test_a_url_without_a_files_extension_has_no_file_family(path):
+    assert file_family(SITE + path, None) is None
+
+
+@pytest.mark.parametrize("target", ["/s/9f8a7b6c5d4e3f2a1b/jug", "/jug?t=1772357400", "/jug?r=0.123456789"])
+def test_a_random_part_of_a_url_is_masked(target):
+    assert "*" in without_tokens(SITE + target)
+
+
+@pytest.mark.parametrize("target", ["/internationalization", "/jug?id=4711", "/isbn/9780306406157"])
+def test_a_long_word_or_an_id_is_not_masked(target):
+    assert without_tokens(SITE + target) is None
