@@ -40,7 +40,7 @@ class Notice:
     urgent: bool = False
     """Worth showing at once, not only in the summary."""
     even_if_quiet: bool = False
-    """Nobody would hear of it otherwise."""
+    """Shown even with --quiet, since nothing else would report it."""
 
     def __str__(self) -> str:
         return f"{self.message}: {self.subject}" if self.subject else self.message
@@ -95,7 +95,7 @@ class Summary:
     changes: str = ""
     """The counts of changes, in words. Empty after a first run."""
     requests: dict[str, int] = field(default_factory=dict)
-    """Those that were sent, by what they gave or were for. Empty for a build folder."""
+    """How many requests were sent, by their result or purpose. Empty for a build folder."""
     advice: str = ""
     """What would make the next run cheaper."""
     next_step: str = ""

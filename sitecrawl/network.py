@@ -9,7 +9,7 @@ import certifi
 
 
 def root_files(ca_file: Path | None) -> list[str]:
-    """They add to the system's roots, which OpenSSL does not find on Windows or on most Macs."""
+    """The certificate files to trust besides the system's, which OpenSSL does not find on Windows or most Macs."""
     return [certifi.where(), *([str(ca_file)] if ca_file else [])]
 
 

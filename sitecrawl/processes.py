@@ -7,13 +7,13 @@ import subprocess
 import sys
 
 LENGTH = struct.Struct("!Q")
-"""Comes before a message, for a reader that must not wait."""
+"""The length that precedes a message, so that a non-blocking reader knows when it has all of it."""
 STOP = "stop"
 """Asks a crawl's process to stop. It is a message, since Windows has no signal that a process could answer."""
 
 
 def start_module(*command: str, stdin: int = subprocess.PIPE, stdout: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
-    """It imports from where we do, and leaves Ctrl-C to its parent."""
+    """Run a module in a new process. It gets our `sys.path`, and Ctrl-C reaches only us."""
     python, flags = sys.executable, 0
     env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     if sys.platform == "win32":

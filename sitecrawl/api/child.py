@@ -60,7 +60,7 @@ class Child:
             self._is_stopping = True
 
     def live_until(self, moment: float) -> None:
-        """At that `time.monotonic()` it dies at once, unless this is called again."""
+        """Set the `time.monotonic()` at which the process kills itself. A later call replaces it."""
         with self._lock:
             self._deadline = moment
             self._send(moment)
@@ -72,7 +72,7 @@ class Child:
                 self._process.stdin.flush()
 
     def result(self, progress: Listener | None) -> Any:
-        """Wait for it, passing its events on. Raises SitecrawlError."""
+        """Wait for the job's result, and pass its events to `progress` meanwhile. Raises SitecrawlError."""
         reader = ThreadPoolExecutor(1)
         try:
             while True:

@@ -11,13 +11,14 @@ from sitecrawl.snapshot.run import now
 from sitecrawl.storage.workspace import folder_at
 
 _TITLE = "sitecrawl batch"
+_TITLE_WITHIN_BYTES = 2000
 
 
 def write_index(output: Place, results: list[SiteResult]) -> str:
     """Returns its address. An index.html that is not ours is left alone. Raises StorageError."""
     folder = folder_at(output)
     with storage_errors(folder.scratch):
-        present = folder.start_of("index.html", 2000)
+        present = folder.start_of("index.html", _TITLE_WITHIN_BYTES)
         is_ours = present is None or f"<title>{_TITLE}</title>".encode() in present
         name = "index.html" if is_ours else "sitecrawl-index.html"
         folder.scratch.mkdir(parents=True, exist_ok=True)

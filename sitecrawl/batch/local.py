@@ -16,6 +16,8 @@ _POLL_SECONDS = 0.2
 
 
 class _Hosts:
+    """Which hosts are being crawled, or must still be left alone after a crawl."""
+
     def __init__(self) -> None:
         self._free_at: dict[str, float] = defaultdict(float)
         self._lock = Lock()
@@ -30,29 +32,55 @@ class _Hosts:
         self._free_at.update(dict.fromkeys(hosts, time.monotonic() + cooldown))
 
 
+class _Queue:
+    """The sites that wait for their hosts or for a free thread, and those that are being crawled."""
+
+    def __init__(self, batch: Batch, jobs: int) -> None:
+        self._output = batch.output
+        self._jobs = jobs
+        self._hosts = _Hosts()
+        self._waiting = list(batch.sites)
+        self._running: dict[Future[SiteResult | Site], Attempt] = {}
+
+    def is_empty(self) -> bool:
+        return not self._waiting and not self._running
+
+    def start_ready_sites(self, threads: ThreadPoolExecutor) -> None:
+        for site in list(self._waiting):
+            if len(self._running) < self._jobs and self._hosts.take(*site.hosts):
+                self._waiting.remove(site)
+                attempt = Attempt(site, self._output, self._hosts.take)
+                self._running[threads.submit(_try, attempt, self._hosts)] = attempt
+
+    def poll(self) -> BatchProgress:
+        """Wait briefly for crawls to end. A site that met a busy host goes back in the queue."""
+        if not self._running:
+            time.sleep(_POLL_SECONDS)
+        results = []
+        for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            del self._running[future]
+            if isinstance(outcome := future.result(), Site):
+                self._waiting.append(outcome)
+            else:
+                results.append(outcome)
+        return BatchProgress(results, len(self._running), sum(attempt.done for attempt in self._running.values()))
+
+    def stop(self) -> None:
+        for attempt in self._running.values():
+            attempt.child.ask_to_stop()
+
+
 def run_here(batch: Batch, jobs: int) -> Generator[BatchProgress, None, None]:
     """Closing the generator stops the crawls. Running the same batch again resumes them."""
-    hosts, waiting, running = _Hosts(), list(batch.sites), dict[Future[SiteResult | Site], Attempt]()
+    queue = _Queue(batch, jobs)
     yield BatchProgress(batch.refused, 0, 0)
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            while waiting or running:
-                for site in list(waiting):
-                    if len(running) < jobs and hosts.take(*site.hosts):
-                        waiting.remove(site)
-                        attempt = Attempt(site, batch.output, hosts.take)
-                        running[threads.submit(_try, attempt, hosts)] = attempt
-                if not running:
-                    time.sleep(_POLL_SECONDS)
-                ended = wait(running, _POLL_SECONDS, FIRST_COMPLETED).done
-                running = {future: attempt for future, attempt in running.items() if future not in ended}
-                outcomes = [future.result() for future in ended]
-                waiting += [outcome for outcome in outcomes if isinstance(outcome, Site)]
-                results = [outcome for outcome in outcomes if isinstance(outcome, SiteResult)]
-                yield BatchProgress(results, len(running), sum(attempt.done for attempt in running.values()))
+            while not queue.is_empty():
+                queue.start_ready_sites(threads)
+                yield queue.poll()
         finally:
-            for attempt in running.values():
-                attempt.child.ask_to_stop()
+            queue.stop()
 
 
 def _try(attempt: Attempt, hosts: _Hosts) -> SiteResult | Site:

@@ -17,6 +17,7 @@ from sitecrawl.publish.paths import slug
 from sitecrawl.web.urls import folder_of, site_of, without_login
 
 _VARIABLE = re.compile(r"\$[A-Z_][A-Z0-9_]*")
+_PLAIN_FOLDER = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*/?")
 _EXAMPLE = 'a [[sites]] table with a line like url = "example.com" for each'
 
 
@@ -55,13 +56,12 @@ class Batch:
 def read_batch(options: BatchOptions) -> Batch:
     """Raises UsageError."""
     path = at_home(options.file)
-    defaults, entries = _read_tables(path) if path.suffix.lower() == ".toml" else ({}, _read_list(path))
-    if not entries:
-        raise UsageError(f"{path} lists no site; write {_EXAMPLE if path.suffix == '.toml' else 'one URL a line'}.")
+    defaults, entries = _read_file(path)
     with _naming(path):
         defaults = _values_of(defaults, path.parent)
         stated = CrawlOptions.validated(_without_variables(defaults) | {"url": "example.com"}).output
-    batch, taken = Batch(options.output or stated or place_of("output"), [], []), dict[str, str]()
+    batch = Batch(options.output or stated or place_of("output"), sites=[], refused=[])
+    taken: dict[str, str] = {}
     flags = options.for_every_site()
     for number, entry in enumerate(entries, 1):
         try:
@@ -78,6 +78,14 @@ def read_batch(options: BatchOptions) -> Batch:
     if not batch.sites:
         raise UsageError(batch.refused[0].error)
     return batch
+
+
+def _read_file(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The defaults, and a table for each site."""
+    defaults, entries = _read_tables(path) if path.suffix.lower() == ".toml" else ({}, _read_list(path))
+    if not entries:
+        raise UsageError(f"{path} lists no site; write {_EXAMPLE if path.suffix == '.toml' else 'one URL a line'}.")
+    return defaults, entries
 
 
 def _read_list(path: Path) -> list[dict[str, Any]]:
@@ -104,20 +112,27 @@ def _values_of(table: dict[str, Any], beside: Path) -> dict[str, Any]:
 
 
 def _site(beside: Path, defaults: dict[str, Any], entry: dict[str, Any], flags: dict[str, Any]) -> Site:
-    folder = entry.get("output")
-    values = {name: value for name, value in (defaults | _values_of(entry, beside) | flags).items() if name != "output"}
+    values = defaults | _values_of(entry, beside) | flags
+    values.pop("output", None)
     options = CrawlOptions.validated(_without_variables(values))
+    folder = entry.get("output")
     if folder is None:
-        path = "" if options.route else folder_of(options.start_url)
-        is_nameless = options.source_folder and not options.base_url
-        folder = slug(Path(options.url).name) if is_nameless else folder_name(options.start_url)
-        folder += f"_{slug(path)}" if path else ""
-    elif not re.fullmatch(r"\w[\w.-]*(?:/\w[\w.-]*)*/?", str(folder)):
+        folder = _default_folder(options)
+    elif not _PLAIN_FOLDER.fullmatch(str(folder)):
         raise UsageError(f"Cannot use {folder!r} as a site's output; give a plain name, for a folder in the batch's.")
     hosts = [] if options.source_folder else [site_of(options.url)]
     hosts += [host for host in options.allow_host if not host.startswith("*")]
-    values |= {"urls": options.urls} if options.urls else {}
+    if options.urls:
+        values["urls"] = options.urls  # The URLs themselves, since a worker cannot read our file of them.
     return Site(options.url, str(PurePosixPath(str(folder))), hosts, values)
+
+
+def _default_folder(options: CrawlOptions) -> str:
+    """`example.com_docs` for example.com/docs. A build folder with no public address gives its own name."""
+    has_no_address = options.source_folder and not options.base_url
+    name = slug(Path(options.url).name) if has_no_address else folder_name(options.start_url)
+    path = "" if options.route else folder_of(options.start_url)
+    return f"{name}_{slug(path)}" if path else name
 
 
 def _has_variable(value: object) -> bool:

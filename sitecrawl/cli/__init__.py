@@ -1,7 +1,6 @@
 """The `sitecrawl` command: parse, call, print."""
 
 import gc
-import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -29,7 +28,8 @@ COMMANDS = {
     "mcp": "Run an MCP server, with which an agent crawls and searches sites.",
 }
 
-_DISPLAY_FLAG = re.compile(r"-q|-v+|--quiet|--silent|--verbose")
+_DISPLAY_FLAGS = {"-q", "--quiet", "--silent", "--verbose"}
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Command(Command):
@@ -44,15 +44,25 @@ class _Command(Command):
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Loading the libraries makes many objects and no garbage.
-    arguments = sys.argv[1:]
-    # Display flags may come before the command.
-    first = next((n for n, word in enumerate(arguments) if not _DISPLAY_FLAG.fullmatch(word)), 0)
-    if first and arguments[first] in COMMANDS:
-        arguments.insert(0, arguments.pop(first))
-    if arguments and arguments[0] not in (*COMMANDS, "--help", "-h", "--version") and not _is_mistyped(arguments[0]):
-        arguments.insert(0, "crawl")
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)  # Loading the libraries makes many objects and no garbage.
+    arguments = _with_command_first(sys.argv[1:])
     build_app(arguments[0] if arguments else None)(arguments, prog_name="sitecrawl")
+
+
+def _with_command_first(arguments: list[str]) -> list[str]:
+    """A user may put display flags before the command, and may leave out the command `crawl`."""
+    if not arguments:
+        return arguments
+    at = next((n for n, word in enumerate(arguments) if not _is_a_display_flag(word)), 0)
+    if arguments[at] in COMMANDS:
+        return [arguments[at], *arguments[:at], *arguments[at + 1 :]]
+    if arguments[0] in ("--help", "-h", "--version") or _is_mistyped(arguments[0]):
+        return arguments
+    return ["crawl", *arguments]
+
+
+def _is_a_display_flag(word: str) -> bool:
+    return word in _DISPLAY_FLAGS or (word.startswith("-v") and word.rstrip("v") == "-")
 
 
 def build_app(chosen: str | None) -> typer.Typer:

@@ -10,7 +10,7 @@ from sitecrawl.publish.changes.page_history import changes_of_page
 from sitecrawl.publish.changes.sync import operations
 from sitecrawl.publish.writers.jsonl import json_line
 from sitecrawl.snapshot.run import Run
-from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.snapshot.store import Store, open_for_reading
 from sitecrawl.storage.reading import local_copy
 from sitecrawl.terminal.changes import print_changes, print_history
 from sitecrawl.terminal.exits import FOUND_SOMETHING
@@ -22,27 +22,46 @@ def command(options: ChangesOptions) -> None:
     """Show what changed between two runs."""
     with open_for_reading(local_copy(options.directory)) as store, result_stream() as out:
         if options.sync:
-            count = sum(out.write(json_line(each)) > 0 for each in operations(store, options))
-            out.flush()
-            sys.exit(FOUND_SOMETHING if options.exit_code and count else 0)
-        if options.page:
+            has_changes = _write_sync(store, options, out)
+        elif options.page:
             history = changes_of_page(store, options.page, options)
             _write_history(history, options, out)
-            out.flush()
-            sys.exit(FOUND_SOMETHING if options.exit_code and history else 0)
-        changes = ChangeSet.asked_for(store, options)
-        if options.runs:
-            for run in store.published_runs():
-                print(run.id, run.started, ChangeSet.recorded(run), run.unique_id, sep="\t", file=out)
-        elif options.urls:
-            kinds = (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED)
-            out.writelines(f"{change.url}\n" for kind in kinds for change in changes.of_kind(kind))
-        elif options.format == "diff":
-            print_changes(changes.for_people())
+            has_changes = bool(history)
         else:
-            out.writelines(json_pieces(changes) if options.format == "json" else markdown_pieces(changes.for_people()))
-    if options.exit_code and changes.has_changes:
+            changes = ChangeSet.asked_for(store, options)
+            if options.runs:
+                _write_runs(store, out)
+            else:
+                _write_changes(changes, options, out)
+            has_changes = changes.has_changes
+    if options.exit_code and has_changes:
         sys.exit(FOUND_SOMETHING)
+
+
+def _write_sync(store: Store, options: ChangesOptions, out: TextIO) -> bool:
+    """Returns whether there was anything to write."""
+    has_written = False
+    for operation in operations(store, options):
+        out.write(json_line(operation))
+        has_written = True
+    return has_written
+
+
+def _write_runs(store: Store, out: TextIO) -> None:
+    for run in store.published_runs():
+        print(run.id, run.started, ChangeSet.recorded(run), run.unique_id, sep="\t", file=out)
+
+
+def _write_changes(changes: ChangeSet, options: ChangesOptions, out: TextIO) -> None:
+    if options.urls:
+        for kind in (ChangeKind.ADDED, ChangeKind.MODIFIED, ChangeKind.MOVED):
+            out.writelines(f"{change.url}\n" for change in changes.of_kind(kind))
+    elif options.format == "diff":
+        print_changes(changes.for_people())
+    elif options.format == "json":
+        out.writelines(json_pieces(changes))
+    else:
+        out.writelines(markdown_pieces(changes.for_people()))
 
 
 def _write_history(history: list[tuple[Run, Change]], options: ChangesOptions, out: TextIO) -> None:

@@ -12,7 +12,7 @@ from sitecrawl.terminal.exits import exit_on_error
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 
-_FIT_A_SCREEN = 20
+_FLAGS_ON_A_SCREEN = 20
 
 
 def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[OptionsT], None]], Callable[..., None]]:
@@ -27,7 +27,8 @@ def with_flags(model: type[OptionsT], **arguments: str) -> Callable[[Callable[[O
         parameters = [_argument(name, text, has_seeds and name == "url") for name, text in arguments.items()]
         for name, flag in in_help_order(model):
             parameters.append(_option(name, model.model_fields[name], flag))
-            parameters += [_off_switch(name, flag.off, flag.panel)] if flag.off else []
+            if flag.off:
+                parameters.append(_off_switch(name, flag.off, flag.panel))
         command.__doc__ = function.__doc__
         vars(command).update(model=model, epilog=_epilog(model))
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -51,7 +52,7 @@ def in_help_order(model: type[Options]) -> list[tuple[str, Flag]]:
 def _epilog(model: type[Options]) -> str | None:
     """A long help scrolls its first lines off the screen, so its last line names the main options again."""
     main = [f"--{name.replace('_', '-')}" for name, flag in in_help_order(model) if flag.panel == PANELS[0]]
-    return f"The main options, at the top: {', '.join(main)}" if len(model.flags()) > _FIT_A_SCREEN else None
+    return f"The main options, at the top: {', '.join(main)}" if len(model.flags()) > _FLAGS_ON_A_SCREEN else None
 
 
 def spellings(name: str, field: FieldInfo, flag: Flag) -> list[str]:
@@ -91,11 +92,14 @@ def _option(name: str, field: FieldInfo, flag: Flag) -> inspect.Parameter:
         kind = bool | None
     elif get_origin(field.annotation) is list:
         kind = list[str] | None
-    default = f" Default: {shown_default(field)}." if shown_default(field) else ""
-    default += f" Also read from {flag.variable}." if flag.variable else ""
+    text = f"{field.description}"
+    if default := shown_default(field):
+        text += f" Default: {default}."
+    if flag.variable:
+        text += f" Also read from {flag.variable}."
     option = typer.Option(
         *spellings(name, field, flag),
-        help=f"{field.description}{default}",
+        help=text,
         metavar=metavar(field, flag),
         count=is_counted,
         show_default=False,

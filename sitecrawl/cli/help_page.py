@@ -8,6 +8,7 @@ from typing import Any
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 _TEXT_COLUMN = 28
+_COMMAND_TEXT_COLUMN = 12
 _MIN_WIDTH, _MAX_WIDTH = 60, 120
 
 
@@ -31,21 +32,27 @@ class Overview(TyperGroup):
 
 def _help_page(command: Command | Overview, ctx: Any) -> str:
     width = min(max(shutil.get_terminal_size().columns - 1, _MIN_WIDTH), _MAX_WIDTH)
+    parts = [
+        " ".join(["Usage:", ctx.command_path, *command.collect_usage_pieces(ctx)]),
+        *(_wrapped(paragraph, width) for paragraph in (command.help or "").split("\n\n")),
+        *("\n".join([f"{title}:", *rows]) for title, rows in _sections(command, ctx, width).items()),
+        _wrapped(command.epilog or "", width),
+    ]
+    return "\n\n".join(parts)
+
+
+def _sections(command: Command | Overview, ctx: Any, width: int) -> dict[str, list[str]]:
+    """The rows for commands, arguments and options, by the title that they stand under."""
     sections: dict[str, list[str]] = defaultdict(list)
-    for name, listed in command.commands.items() if isinstance(command, Overview) else ():
-        sections["Commands"].append(_row(name, listed.short_help, width, column=12))
+    if isinstance(command, Overview):
+        for name, listed in command.commands.items():
+            sections["Commands"].append(_row(name, listed.short_help, width, _COMMAND_TEXT_COLUMN))
     for each in command.get_params(ctx):
         if isinstance(each, TyperArgument):
             sections["Arguments"].append(_row(f"{each.metavar}", each.help, width))
         elif isinstance(each, TyperOption):
             sections[each.rich_help_panel or "Display"].append(_row(_spelling(each), each.help, width))
-    parts = [
-        " ".join(["Usage:", ctx.command_path, *command.collect_usage_pieces(ctx)]),
-        *(_wrapped(paragraph, width) for paragraph in (command.help or "").split("\n\n")),
-        *("\n".join([f"{title}:", *rows]) for title, rows in sections.items()),
-        _wrapped(command.epilog or "", width),
-    ]
-    return "\n\n".join(parts)
+    return sections
 
 
 def _spelling(option: TyperOption) -> str:

@@ -1,6 +1,7 @@
 import json
 import shlex
 from dataclasses import asdict
+from itertools import cycle
 
 from rich.console import Console
 from rich.text import Text
@@ -23,19 +24,16 @@ def command(options: SearchOptions) -> None:
             return
         console = Console(soft_wrap=True)
         for hit in hits:
-            snippet = Text.assemble(*((part, "bold" * (n % 2)) for n, part in enumerate(hit.snippet.split("**"))))
-            console.print(
-                Text.assemble(
-                    (" › ".join([hit.title, *hit.headings]), "bold"),
-                    "\n",
-                    snippet,
-                    "\n",
-                    (_command_to_read(hit, options), "cyan"),
-                    "\n",
-                )
-            )
+            console.print(_styled(hit, options))
     if not hits:
         Display(options).say("No page has any of those words.")
+
+
+def _styled(hit: Hit, options: SearchOptions) -> Text:
+    trail = " › ".join([hit.title, *hit.headings])
+    # The words that matched stand between `**`, so every second piece is bold.
+    snippet = Text.assemble(*zip(hit.snippet.split("**"), cycle(["", "bold"])))
+    return Text.assemble((trail, "bold"), "\n", snippet, "\n", (_command_to_read(hit, options), "cyan"), "\n")
 
 
 def _command_to_read(hit: Hit, options: SearchOptions) -> str:

@@ -16,6 +16,7 @@ PREFIX = "sitecrawl:"
 CRAWL_SITE, START_BATCH = "sitecrawl.crawl_site", "sitecrawl.start_batch"
 
 _TIMEOUT = 10
+_RESTORES_IN_A_VISIBILITY_TIMEOUT = 4
 
 
 def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
@@ -34,15 +35,15 @@ def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
         broker_transport_options={
             "global_keyprefix": PREFIX,
             "visibility_timeout": visibility_timeout,
-            "unacked_restore_interval": max(1, int(visibility_timeout / 4)),
+            "unacked_restore_interval": max(1, int(visibility_timeout / _RESTORES_IN_A_VISIBILITY_TIMEOUT)),
             "unacked_restore_throttle": 1,
             "unacked_mutex_expire": int(visibility_timeout),
         },
     )
     if broker.startswith("rediss://"):
         # Celery would otherwise check no certificate.
-        given = dict(parse_qsl(urlsplit(broker).query))
-        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"} | {k: v for k, v in given.items() if k[:4] == "ssl_"}
+        given = {name: value for name, value in parse_qsl(urlsplit(broker).query) if name.startswith("ssl_")}
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"} | given
     return app
 
 

@@ -9,6 +9,7 @@ from sitecrawl.fleet.app import PREFIX
 from sitecrawl.models import SiteResult
 
 _KEPT_SECONDS = 7 * 24 * 3600
+_DIGEST_LENGTH = 24
 _RECORD = """
     if redis.call('sadd', KEYS[1], ARGV[1]) == 1 then redis.call('rpush', KEYS[2], ARGV[2]) end
     redis.call('hdel', KEYS[3], ARGV[1])
@@ -28,7 +29,7 @@ class Tries(NamedTuple):
     failures: int
     """Crashes and storage errors."""
     hosts: list[str]
-    """With those that its redirects led to."""
+    """The site's hosts, including those that its redirects led to."""
 
 
 class BatchResults:
@@ -42,7 +43,7 @@ class BatchResults:
 
     def take_turn(self, batch: str) -> bool:
         """Whether this batch may start: its last scheduled run has ended."""
-        key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:24]}"
+        key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:_DIGEST_LENGTH]}"
         return bool(self._redis.eval(_TAKE_TURN, 1, key, self._index, _KEPT_SECONDS))
 
     def has_ended(self, number: int) -> bool:

@@ -13,6 +13,7 @@ from sitecrawl.options.values import Seconds
 
 _NICKNAMES = {"@hourly": "0 * * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
 _NICKNAMES |= dict.fromkeys(("@daily", "@midnight"), "0 0 * * *") | dict.fromkeys(("@yearly", "@annually"), "0 0 1 1 *")
+_FIELDS_IN_A_CRON_LINE = 5
 
 
 class CronSchedule(BaseSchedule):  # type: ignore[misc]
@@ -47,6 +48,7 @@ def schedule_of(when: str) -> float | CronSchedule:
         if (seconds := TypeAdapter(Seconds).validate_python(when)) > 0:
             return float(seconds)
     with suppress(CronSimError, StopIteration):
-        if len(when.split()) in (1, 5) and CronSchedule(when).after(datetime.now().astimezone()):
+        is_a_nickname_or_a_line = len(when.split()) in (1, _FIELDS_IN_A_CRON_LINE)
+        if is_a_nickname_or_a_line and CronSchedule(when).after(datetime.now().astimezone()):
             return CronSchedule(when)
     raise UsageError(f"Cannot use {when!r} as --schedule; give a cron line like '0 3 * * *', or an interval like 6h.")

@@ -22,6 +22,7 @@ RENEWALS_IN_A_LEASE = 4
 
 _MAX_TRIES = 4
 _SECONDS_FOR_A_BUSY_HOST = 1
+_SECONDS_BETWEEN_TRIES_AT_REDIS = 0.25
 _LONGEST_BETWEEN_RENEWALS = 2
 
 log = logging.getLogger("sitecrawl")
@@ -83,7 +84,8 @@ class SiteTask:
         except (HostBusyError, StoppedError):
             return 0
         except (CrashError, StorageError) as error:
-            self._failures += not self._stopping.is_set()
+            if not self._stopping.is_set():
+                self._failures += 1
             if self._failures == _MAX_TRIES:
                 return attempt.failure(error)
             log.warning("%s: will be tried again after this: %s", attempt.site.url, error)
@@ -102,7 +104,7 @@ class SiteTask:
             try:
                 return self._results.record(self._message.number, result)
             except RedisError:
-                if self._stopping.wait(0.25):
+                if self._stopping.wait(_SECONDS_BETWEEN_TRIES_AT_REDIS):
                     raise
 
     def _keep_renewing(self, has_ended: threading.Event) -> None:

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
 from pathlib import Path
 
 from sitecrawl.errors import ModelError, UsageError
@@ -16,9 +17,15 @@ _ADDRESSES = {"openai": None, "anthropic": None, "openrouter": "https://openrout
 # Reasoning counts against the limit. The smaller ones are for a model or an account that refuses a larger one.
 _TOKEN_LIMITS = (8000, 4000, 1000)
 _OVER_THE_LIMIT = re.compile(r"max_\w*tokens|context.(?:length|window)|tokens per min", re.IGNORECASE)
-_AT_ONCE = 4
+_OVER_THE_LIMIT_STATUSES = {
+    HTTPStatus.BAD_REQUEST,
+    HTTPStatus.PAYMENT_REQUIRED,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+}
+_CALLS_AT_ONCE = 4
 _RETRIES = 3
-_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 
 
 class Model:
@@ -26,17 +33,7 @@ class Model:
 
     def __init__(self, ca_file: Path | None = None) -> None:
         """Raises UsageError. No call is made yet."""
-        provider, self._name, key, address = (
-            os.environ.get(f"SITECRAWL_LLM_{name}", "").strip() for name in ("PROVIDER", "MODEL", "API_KEY", "BASE_URL")
-        )
-        self._provider = provider.lower().removeprefix("openai-") or ("compatible" if address else "")
-        if self._provider not in _ADDRESSES or not self._name:
-            raise UsageError(
-                f"No language model is set; set SITECRAWL_LLM_PROVIDER ({', '.join(_ADDRESSES)}), "
-                "SITECRAWL_LLM_MODEL and SITECRAWL_LLM_API_KEY."
-            )
-        if not address and (self._provider == "compatible" or not key):
-            raise UsageError(f"Set SITECRAWL_LLM_{'BASE_URL' if self._provider == 'compatible' else 'API_KEY'} too.")
+        self._provider, self._name, key, address = _read_environment()
         self._sdk = import_extra("anthropic" if self._provider == "anthropic" else "openai", "llm")
         for name in ("openai", "anthropic", "httpx", "httpcore", "httpx2", "httpcore2"):
             logging.getLogger(name).setLevel(logging.WARNING)
@@ -45,7 +42,7 @@ class Model:
             api_key=key or "none",
             base_url=address or _ADDRESSES[self._provider],
             max_retries=_RETRIES,
-            timeout=_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
             http_client=self._sdk.DefaultHttpxClient(verify=tls_context(ca_file)) if ca_file else None,
         )
         self._limit = _TOKEN_LIMITS[0]
@@ -72,17 +69,17 @@ class Model:
             except ModelError as error:
                 return error
 
-        with ThreadPoolExecutor(_AT_ONCE) as threads:
+        with ThreadPoolExecutor(_CALLS_AT_ONCE) as threads:
             return list(threads.map(one, texts))
 
     def _reply(self, instructions: str, text: str) -> object:
-        """Under the largest token limit that the provider takes, which later calls start from."""
+        """Send with the largest token limit that the provider accepts. Later calls start from that limit."""
         *larger, smallest = (limit for limit in _TOKEN_LIMITS if limit <= self._limit)
         for limit in larger:
             try:
                 return self._send(instructions, text, limit)
             except self._sdk.APIStatusError as error:
-                if error.status_code not in (400, 402, 413, 422) or not _OVER_THE_LIMIT.search(str(error.body)):
+                if error.status_code not in _OVER_THE_LIMIT_STATUSES or not _OVER_THE_LIMIT.search(str(error.body)):
                     raise
         return self._send(instructions, text, smallest)
 
@@ -99,3 +96,23 @@ class Model:
         response = api.with_raw_response.create(model=self._name, **request).http_response
         self._limit = min(self._limit, limit)
         return json.loads(response.read())
+
+
+def _read_environment() -> tuple[str, str, str, str]:
+    """The provider, the model's name, the key and the address. Raises UsageError if one that is needed is missing."""
+    provider, name, key, address = (
+        os.environ.get(f"SITECRAWL_LLM_{each}", "").strip() for each in ("PROVIDER", "MODEL", "API_KEY", "BASE_URL")
+    )
+    provider = provider.lower().removeprefix("openai-")
+    if address and not provider:
+        provider = "compatible"
+    if provider not in _ADDRESSES or not name:
+        raise UsageError(
+            f"No language model is set; set SITECRAWL_LLM_PROVIDER ({', '.join(_ADDRESSES)}), "
+            "SITECRAWL_LLM_MODEL and SITECRAWL_LLM_API_KEY."
+        )
+    if provider == "compatible" and not address:
+        raise UsageError("Set SITECRAWL_LLM_BASE_URL too.")
+    if not key and not address:
+        raise UsageError("Set SITECRAWL_LLM_API_KEY too.")
+    return provider, name, key, address

@@ -4,6 +4,7 @@ The provider's own message is never shown, since some repeat the key.
 """
 
 import re
+from http import HTTPStatus
 from typing import Any
 
 from sitecrawl.errors import ModelError
@@ -13,17 +14,18 @@ _CREDIT = "add credit to the account, or raise its spending limit"
 _FLAGGED = f"the provider's content filter stopped the text, so {_OTHER_MODEL}"
 _TOO_LONG = f"the text is too long for this model, so {_OTHER_MODEL}"
 _LATER = "try again later"
-_REMEDIES = {
-    400: "check SITECRAWL_LLM_MODEL",
-    401: "check SITECRAWL_LLM_API_KEY",
-    402: _CREDIT,
-    403: "check that SITECRAWL_LLM_API_KEY may use this model, and from this country",
-    404: "check SITECRAWL_LLM_MODEL and SITECRAWL_LLM_BASE_URL",
-    407: "check the login of the proxy in https_proxy",
-    408: _LATER,
-    409: _LATER,
-    413: _TOO_LONG,
-    429: "wait for the rate limit, or check the account's credit",
+_ERROR_STATUSES = {str(status): status for status in range(400, 600)}
+_REMEDIES: dict[int, str] = {
+    HTTPStatus.BAD_REQUEST: "check SITECRAWL_LLM_MODEL",
+    HTTPStatus.UNAUTHORIZED: "check SITECRAWL_LLM_API_KEY",
+    HTTPStatus.PAYMENT_REQUIRED: _CREDIT,
+    HTTPStatus.FORBIDDEN: "check that SITECRAWL_LLM_API_KEY may use this model, and from this country",
+    HTTPStatus.NOT_FOUND: "check SITECRAWL_LLM_MODEL and SITECRAWL_LLM_BASE_URL",
+    HTTPStatus.PROXY_AUTHENTICATION_REQUIRED: "check the login of the proxy in https_proxy",
+    HTTPStatus.REQUEST_TIMEOUT: _LATER,
+    HTTPStatus.CONFLICT: _LATER,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: _TOO_LONG,
+    HTTPStatus.TOO_MANY_REQUESTS: "wait for the rate limit, or check the account's credit",
 }
 # One status can have several causes: an empty account is a 429 at OpenAI, and can be a 400 at Anthropic.
 _CAUSES = {
@@ -32,23 +34,23 @@ _CAUSES = {
     r"context.(?:length|window)|prompt.(?:is.)?too.long": _TOO_LONG,
 }
 
-# A server that gives no stop reason cannot be judged by it.
+# Some servers give no stop reason. Their answers count as whole.
 _WHOLE = {"", "stop", "end_turn", "stop_sequence", "eos", "eos_token", "end", "complete"}
 _CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceeded"}
 _REFUSED = {"refusal", "content_filter"}
 
-# A tag in backticks is the subject of the answer.
+# A tag in backticks does not count: the answer is only talking about it.
 _TAGS = "think|thinking|thought|reasoning"
 _OPENS = re.compile(rf"(?<!`)(?:<(?:{_TAGS})>|\[THINK\]|<\|channel\|>analysis)", re.IGNORECASE)
 _CLOSES = re.compile(rf"(?:</(?:{_TAGS})>|\[/THINK\]|<\|channel\|>final<\|message\|>)(?!`(?!``))", re.IGNORECASE)
 
 
 class RefusalError(ModelError):
-    """The model declines one text, which says nothing of the next."""
+    """The model refused this text. It may still accept others."""
 
 
 def answer_in(reply: Any) -> str:
-    """Of a chat completion, or a message from Anthropic. Raises ModelError unless the model finished an answer."""
+    """The text of a chat completion, or of a message from Anthropic. Raises ModelError unless it is a whole answer."""
     _raise_if_failed(reply)
     if "choices" in reply:
         _raise_if_failed(choice := reply["choices"][0])
@@ -73,15 +75,19 @@ def _raise_if_failed(part: Any) -> None:
     """OpenRouter has sent its 200 before the model starts, so a later failure comes in the body."""
     if error := part.get("error"):
         code = str(error.get("code")) if isinstance(error, dict) else ""
-        status = int(code) if re.fullmatch(r"[45]\d\d", code) else None
+        status = _ERROR_STATUSES.get(code)
         name = f"error {status}" if status else "an error"
-        raise ModelError(f"The language model's provider reported {name}; {_remedy(status or 500, error)}.")
+        remedy = _remedy(status or HTTPStatus.INTERNAL_SERVER_ERROR, error)
+        raise ModelError(f"The language model's provider reported {name}; {remedy}.")
 
 
 def _remedy(status: int, body: object) -> str:
-    causes = (remedy for words, remedy in _CAUSES.items() if re.search(words, str(body), re.IGNORECASE))
-    usual = f"{_LATER}, or {_OTHER_MODEL}" if status >= 500 else _REMEDIES.get(status, _REMEDIES[404])
-    return next(causes, usual)
+    for words, remedy in _CAUSES.items():
+        if re.search(words, str(body), re.IGNORECASE):
+            return remedy
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return f"{_LATER}, or {_OTHER_MODEL}"
+    return _REMEDIES.get(status, _REMEDIES[HTTPStatus.NOT_FOUND])
 
 
 def _check_stop_reason(reason: str) -> None:

@@ -73,7 +73,7 @@ class Calls:
 
 
 async def _unfinished_reply(work: Work, cursor: str) -> Any:
-    """An error if the tool has no reply for it: no client takes that for an empty answer."""
+    """The partial reply. If the tool has none, raises an error, so that no client mistakes it for an empty answer."""
     reply = None
     with suppress(TimeoutError):
         reply = await asyncio.wait_for(in_thread(functools.partial(work.so_far, cursor)), _SECONDS_TO_SUM_UP)
@@ -82,7 +82,7 @@ async def _unfinished_reply(work: Work, cursor: str) -> Any:
     if reply is None:
         raise CrawlError(note)
     changes: dict[str, Any] = {"unfinished": note, "next_cursor": following}
-    # Older clients know this field.
+    # A client that does not know `unfinished` still shows the warnings.
     if (warnings := getattr(reply, "warnings", None)) is not None:
         changes["warnings"] = ["This answer is not complete; next_cursor has the rest.", *warnings]
     return reply.model_copy(update=changes)

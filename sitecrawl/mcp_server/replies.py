@@ -17,6 +17,11 @@ MAX_BYTES = 24_000
 """Some 6,000 tokens of prose, or 10,000 of URLs."""
 
 _MAX_WARNINGS = 10
+_MAX_WARNING_LENGTH = 400
+_MAX_OFFSET_DIGITS = 9
+# An item is measured as it stands in a reply: nested, and with a comma and a line break around it.
+_ITEM_INDENT = 6
+_BYTES_AROUND_AN_ITEM = 8
 _NOT_FOR_AGENTS = re.compile(
     r",? or (?:pass --(?:no-robots|robots-unreachable|insecure)|log in with --|raise --timeout|name the authority)[^.]*"
     r"|; if it only reads, pass --allow-post REGEX"
@@ -55,7 +60,7 @@ Cursor = Annotated[str | None, described("The last reply's next_cursor.")]
 def offset_of(cursor: str | None) -> int:
     """A cursor is `name:offset`. The name is that of kept work, or empty."""
     offset = (cursor or ":0").partition(":")[2]
-    if not re.fullmatch(r"[0-9]{1,9}", offset):
+    if not (offset.isascii() and offset.isdecimal()) or len(offset) > _MAX_OFFSET_DIGITS:
         raise UsageError("That is no cursor; pass a next_cursor as it was given, or leave it out.")
     return int(offset)
 
@@ -67,16 +72,21 @@ def page_of(
     name = (cursor or "").partition(":")[0]
     end = start = offset_of(cursor)
     while end < len(items):
-        most_bytes -= len(json.dumps(to_jsonable_python(items[end]), indent=6, ensure_ascii=False).encode()) + 8
+        most_bytes -= _size_in_a_reply(items[end])
         if most_bytes < 0 and end > start:
             break
         end += 1
     return list(items[start:end]), f"{name}:{end}" if may_grow or end < len(items) else None
 
 
+def _size_in_a_reply(item: object) -> int:
+    text = json.dumps(to_jsonable_python(item), indent=_ITEM_INDENT, ensure_ascii=False)
+    return len(text.encode()) + _BYTES_AROUND_AN_ITEM
+
+
 def few(warnings: Sequence[object]) -> list[str]:
     more = [f"and {len(warnings) - _MAX_WARNINGS:,} more"] if len(warnings) > _MAX_WARNINGS else []
-    return [str(warning)[:400] for warning in warnings[:_MAX_WARNINGS]] + more
+    return [str(warning)[:_MAX_WARNING_LENGTH] for warning in warnings[:_MAX_WARNINGS]] + more
 
 
 def for_an_agent(error: SitecrawlError) -> str:

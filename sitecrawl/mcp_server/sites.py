@@ -21,7 +21,7 @@ from sitecrawl.web.urls import loose_key, resolve, route_in, site_of
 
 
 class Match(NamedTuple):
-    """A crawl that has to do with a URL. The greater of two is the better."""
+    """How well a crawl fits a URL. Matches compare field by field, and the greater is the better."""
 
     has_page: bool
     is_in_scope: bool
@@ -30,6 +30,9 @@ class Match(NamedTuple):
     name: str
     url: str
     """As the crawl spells it, at the end of any redirects."""
+
+    def fits_as_well_as(self, other: "Match") -> bool:
+        return self.has_page == other.has_page and self.is_in_scope == other.is_in_scope
 
 
 class StoredSites:
@@ -48,12 +51,12 @@ class StoredSites:
         if site in names:
             return local_copy(self._root / site)
         matches = self._matches(site, names)
-        best = [match.name for match in matches if match[:2] == matches[0][:2]] or names
+        best = [match.name for match in matches if match.fits_as_well_as(matches[0])] or names
         if site_name(site) in best:
             return local_copy(self._root / site_name(site))
         if not matches:
             raise _not_crawled(site)
-        if best[1:]:
+        if len(best) > 1:
             raise UsageError(f"Several crawls hold {site}; give one of these as site: {', '.join(sorted(best))}.")
         return local_copy(self._root / best[0])
 
@@ -110,10 +113,7 @@ def site_name(url: str) -> str:
 def _match(name: str, run: Run, given: str, is_named: bool) -> Match | None:
     options = CrawlOptions.restore(run.options)
     scope = options.scope(run.home)
-    if given.startswith("/"):
-        address = resolve(given, scope.home) if is_named else None
-    else:
-        address = resolve(given) or resolve(f"https://{given}")
+    address = _address_of(given, scope.home if is_named else None)
     if address is None:
         return None
     address, fragment = options.preview_map.to_public(address), given.partition("#")[2]
@@ -125,6 +125,13 @@ def _match(name: str, run: Run, given: str, is_named: bool) -> Match | None:
         return None
     has_seen = run.record(url) is not None
     return Match(bool(published), not scope.refuse(url), has_seen, run.started, name, published or url)
+
+
+def _address_of(given: str, home: str | None) -> str | None:
+    """`given` is a URL, with or without its scheme. It may also be a path, if the site's `home` is known."""
+    if given.startswith("/"):
+        return resolve(given, home) if home else None
+    return resolve(given) or resolve(f"https://{given}")
 
 
 def _not_crawled(site: str) -> UsageError:

@@ -19,11 +19,12 @@ Pages = Callable[[str], T]
 
 _current = ContextVar["Work"]("work")
 # The loop's own pool is small, and calls that wait for one index would hold up all the others.
-_threads = ThreadPoolExecutor(64)
+_MAX_THREADS = 64
+_threads = ThreadPoolExecutor(_MAX_THREADS)
 
 
 def current_work() -> "Work":
-    """That of the tool that is running."""
+    """The Work of the tool that calls this."""
     return _current.get()
 
 
@@ -41,11 +42,11 @@ class Work:
         """Whether a call has been given its result or its error."""
         self.describe: Callable[[], str] = self._describe_events
         self.so_far: Pages[MaybeUnfinished | None] = lambda cursor: None
-        """What there is before the end. None where any reply could be taken for a final one."""
+        """Gives the partial reply while the tool runs, or None if a client could mistake that for the final one."""
         self.items_so_far = 0
         self._phase, self._delay = "Reading the stored crawl", 0.0
         self.task = asyncio.create_task(self._run())
-        # Nobody may come for its error, and asyncio would log that.
+        # Retrieve the exception, or asyncio would log it whenever no call comes back for the result.
         self.task.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     def listen(self, event: Event) -> None:

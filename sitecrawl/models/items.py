@@ -74,7 +74,7 @@ class PageItem:
 
     @property
     def fingerprint(self) -> str:
-        """That of the content, marked if the page opted out, so that it never merges with a published one."""
+        """The page's fingerprint, marked if the page opted out, so that it never merges with a published one."""
         assert self.document
         return self.document.page.fingerprint + ("" if self.verdict.outcome is Outcome.PUBLISHED else "-")
 

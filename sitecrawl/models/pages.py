@@ -42,6 +42,9 @@ class PageKind(StrEnum):
     UTILITY = "utility"
 
 
+_TEXT_DIGEST_LENGTH = 32
+
+
 @dataclass(slots=True)
 class Page:
     """What one page says."""
@@ -104,15 +107,15 @@ class Page:
     layout_rule: str = ""
     """The rule, learnt from its site, by which the content was found. Empty if there was none."""
     style_sheets: list[str] = field(default_factory=list)
-    """The URLs of those that it links to for a desktop screen."""
+    """The URLs of the style sheets that it links to for a desktop screen."""
     styled_by: str = ""
-    """A digest of those among them that it was read with."""
+    """A digest of the style sheets that it was read with."""
     dropped: list[tuple[int, int]] = field(default_factory=list)
     """(digest, length) of the longer phrases that were taken for the theme's."""
     suspects: list[Suspect] = field(default_factory=list)
     """The text that guesses cut in the first reading."""
     restored: list[str] = field(default_factory=list)
-    """The part of that which the site could not prove to be the theme's, and which `markdown` therefore holds."""
+    """The suspects that were put back into `markdown`, since other pages did not prove them to be the theme's."""
     cuts: list[str] = field(default_factory=list)
     """The names of the rules that cut any text."""
     size: int = 0
@@ -143,14 +146,14 @@ class Page:
     loaded_descriptions: list[str] = field(default_factory=list)
     """The API descriptions that it asked for in the browser."""
     api_descriptions: list[str] = field(default_factory=list)
-    """Those that `markdown` was written from."""
+    """The API descriptions that `markdown` was written from."""
     has_other_files: bool = False
     """`markdown` was also read from files at other URLs."""
 
 
 def text_part(fingerprint: str) -> str:
     """Equal for pages with the same main content as it is written, wherever they are served."""
-    return fingerprint[:32]
+    return fingerprint[:_TEXT_DIGEST_LENGTH]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,12 @@ Place = Path | str
 
 
 def place_of(given: object) -> Place:
-    return text.rstrip("/") if "://" in (text := str(given)) else at_home(text)
+    text = str(given)
+    return text.rstrip("/") if "://" in text else at_home(text)
 
 
 def is_written_as_path(text: str) -> bool:
-    """As no host name or URL could be. `C:\\site` is not the host `c`."""
+    """Whether it starts as only a path can: with a dot, a slash, `~`, or a drive like `C:\\`."""
     return bool(re.match(r"[./~\\]|[A-Za-z]:(?:\\|/(?!/))", text))
 
 

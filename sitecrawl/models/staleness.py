@@ -1,4 +1,4 @@
-"""When a last good copy may no longer stand in for what cannot be read."""
+"""When a page cannot be read, its last good copy is published instead. This says for how long."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
@@ -8,11 +8,11 @@ _LONGEST_FAILURE = timedelta(days=7)
 
 
 class Staleness(NamedTuple):
-    """For how long a copy has stood in."""
+    """Since when a page's last good copy has been published in its place."""
 
     since: str | None = None
     refusals: int = 0
-    """The runs in a row in which the page was refused or empty, which is likelier to be meant than a failure is."""
+    """The runs in a row that found the page refused or empty. That is often on purpose, so it expires sooner."""
 
     def extended(self, now: str, *, is_refusal: bool) -> Self:
         """After one more run that could not read the page."""
@@ -22,5 +22,5 @@ class Staleness(NamedTuple):
         if self.refusals >= _MOST_REFUSALS:
             return f"{self.refusals} runs in a row"
         if self.since and datetime.fromisoformat(now) - datetime.fromisoformat(self.since) >= _LONGEST_FAILURE:
-            return f"since {self.since[:10]}"
+            return f"since {self.since.partition('T')[0]}"
         return None

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+_DIGEST_LENGTH = 16
+
 
 class StyleSheet(NamedTuple):
     """`packed` is its text, in UTF-8 and compressed."""
@@ -16,13 +18,13 @@ class StyleSheet(NamedTuple):
 
 
 class StyleSheets:
-    """By their URLs."""
+    """A site's style sheets, by URL."""
 
     def __init__(self, by_url: Mapping[str, StyleSheet] | None = None) -> None:
         self.by_url = dict(by_url or {})
 
     def in_order(self, urls: Iterable[str], seen: set[str] | None = None) -> Iterator[StyleSheet | None]:
-        """Each after those that it imports. None stands for one that we do not have."""
+        """The sheets in cascade order, each after its imports. None stands for a sheet that we do not have."""
         seen = set() if seen is None else seen
         for url in urls:
             if url in seen:
@@ -37,6 +39,6 @@ class StyleSheets:
         return bool(urls) and None not in self.in_order(urls)
 
     def digest_of(self, urls: Iterable[str]) -> str:
-        """Of those that we have. Empty if we have none."""
+        """One digest for the sheets at `urls` that we have. Empty if we have none."""
         digests = " ".join(sheet.digest for sheet in self.in_order(urls) if sheet)
-        return digests and hashlib.sha256(digests.encode()).hexdigest()[:16]
+        return digests and hashlib.sha256(digests.encode()).hexdigest()[:_DIGEST_LENGTH]

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 
 class Suspect(NamedTuple):
-    """One phrase."""
+    """A phrase that a guess cut. It is put back unless other pages prove it to be the theme's."""
 
     text: str
     target: str
     """The page of the site that it links to or is a teaser of. Empty if there is none."""
     share: float
-    """How many of the pages of its layout must have it too. Above 1 for a notice, which stays however many do."""
+    """The share of its layout's pages that must have it too. Above 1 for a notice, which is always put back."""
     is_among_links: bool = False
 
 
 class SuspectsOfAPage(NamedTuple):
-    """A stored page, as checking needs it."""
+    """What is needed of a stored page to check its suspects against the other pages."""
 
     key: str
     document: int
@@ -29,7 +29,7 @@ class SuspectsOfAPage(NamedTuple):
 
 
 def proven_among(suspects: Iterable[Suspect], restored: Iterable[str]) -> frozenset[str] | None:
-    """What a guess may still cut. None if that is all of it."""
+    """The texts of the suspects that were not put back, and so may be cut. None if all of them may."""
     texts = frozenset(suspect.text for suspect in suspects)
     proven = texts.difference(restored)
     return None if proven == texts else proven

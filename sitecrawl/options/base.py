@@ -103,8 +103,8 @@ class Options(BaseModel):
         name = given.replace("-", "_")
         if name in names:
             return names[name], value
-        if name.startswith("no_") and name[3:] in names:
-            return names[name[3:]], _OPPOSITES.get(str(value).lower(), value)
+        if (negated := name.removeprefix("no_")) in names:
+            return names[negated], _OPPOSITES.get(str(value).lower(), value)
         remedy = f"{match}?" if (match := nearest(name, names)) else "--help lists them."
         raise UsageError(f"There is no option {without_login(given)!r}; {remedy}")
 
@@ -153,7 +153,10 @@ class FetchOptions(Options):
     @classmethod
     def _take_login_from_url(cls, given: Any) -> Any:
         login = _LOGIN_IN_URL.match(str(given.get("url")))
-        return {"auth": unquote(login[2])} | given | {"url": login[1] + login.string[login.end() :]} if login else given
+        if login is None:
+            return given
+        scheme, rest = login[1], login.string[login.end() :]
+        return {"auth": unquote(login[2]), **given, "url": scheme + rest}
 
     @model_validator(mode="before")
     @classmethod
@@ -217,7 +220,18 @@ def _explain(error: ValidationError, flags: Mapping[str, Flag]) -> str:
     if first["type"] == "missing":
         return MISSING_URL
     reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    subject = "the URL" if name == "url" else f"--{name.replace('_', '-')}" if name in flags else name
-    given = first["input"][0] if isinstance(first["input"], list) and len(first["input"]) == 1 else first["input"]
-    shown = "that value" if name in flags and flags[name].variable else without_login(repr(given))
-    return f"Cannot use {shown} as {subject}: {reason}."
+    is_secret = name in flags and flags[name].variable
+    shown = "that value" if is_secret else _quoted(first["input"])
+    return f"Cannot use {shown} as {_spelled_for_a_user(name, flags)}: {reason}."
+
+
+def _quoted(value: object) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        [value] = value
+    return without_login(repr(value))
+
+
+def _spelled_for_a_user(field: str, flags: Mapping[str, Flag]) -> str:
+    if field == "url":
+        return "the URL"
+    return f"--{field.replace('_', '-')}" if field in flags else field

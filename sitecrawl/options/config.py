@@ -14,7 +14,7 @@ DEFAULT_CONFIG = Path("sitecrawl.toml")
 
 
 def find_config(named: object) -> Path | None:
-    """False means none, not even the default."""
+    """The file that `named` gives, or the default file if it is None. False means no file, not even the default."""
     if named is not None:
         return at_home(str(named)) if named else None
     return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
@@ -46,7 +46,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def with_paths_from(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
-    """A path in the file means the same from wherever the command is run."""
+    """Resolve a config file's paths against its `folder`, so that they do not depend on where the command runs."""
     paths = {}
     for name in ("output", "urls", "url", "cookie_file", "ca_file"):
         value = values.get(name)

@@ -24,6 +24,7 @@ from sitecrawl.web.urls import origin_of
 FOLDER_ADDRESS = "http://localhost/"
 """What a folder is served as, when no public address is given."""
 
+_NEVER_STORED = {"output", "config", "force", "browser", "cookie_file", "ca_file", *Options.model_fields}
 _MAY_CHANGE_MID_RUN = {
     *("delay", "concurrency", "timeout", "output", "config", "browser", "summarize", "llm_calls"),
     *("cookie_file", "ca_file", "insecure"),
@@ -92,12 +93,15 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @classmethod
     def stated_in(cls, path: Path, is_wanted: Callable[[str], bool], *, is_trusted: bool) -> dict[str, Any]:
-        """A file that only lies in the current folder may be a stranger's, so it is not trusted. Raises UsageError."""
+        """The wanted options in a config file. Raises UsageError.
+
+        Only a file that the user named is trusted: one that was found in the current folder may be a stranger's.
+        """
         written = read_toml(path)
         try:
             stated = with_paths_from(path.parent, cls.by_field(written))
             stated = {name: value for name, value in stated.items() if is_wanted(name)}
-            # Before they are validated, which imports a converter.
+            # This must come before validation, which imports the converter and so runs its code.
             risky = [name for name, value in stated.items() if needs_trust(name, value)]
             if risky and not is_trusted:
                 raise UsageError(
@@ -117,19 +121,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
         return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update=unchecked)
 
     def stored(self) -> dict[str, Any]:
-        return self.model_dump(
-            mode="json",
-            exclude={
-                "output",
-                "config",
-                "force",
-                "browser",
-                "cookie_file",
-                "ca_file",
-                *self.secrets(),
-                *Options.model_fields,
-            },
-        )
+        return self.model_dump(mode="json", exclude={*_NEVER_STORED, *self.secrets()})
 
     def resume_options(self) -> dict[str, Any]:
         """The options that must be the same for an unfinished run to be resumed."""
@@ -150,7 +142,9 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @property
     def start_url(self) -> str:
-        return self.base_url or FOLDER_ADDRESS if self.source_folder else self.preview_map.to_public(self.url)
+        if self.source_folder:
+            return self.base_url or FOLDER_ADDRESS
+        return self.preview_map.to_public(self.url)
 
     @property
     def extraction(self) -> Extraction:

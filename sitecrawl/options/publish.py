@@ -14,7 +14,9 @@ class _Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
+        if not isinstance(given, dict):
+            return given
+        for key in given:
             if key not in cls.model_fields:
                 remedy = nearest(key, cls.model_fields) or f"the keys are {', '.join(cls.model_fields)}"
                 raise ValueError(f"there is no key {key!r}; {remedy}")

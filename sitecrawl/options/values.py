@@ -14,29 +14,35 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from sitecrawl.models import DocumentKind, Place, at_home, is_written_as_path, place_of
 from sitecrawl.scope.groups import PRESETS
 from sitecrawl.text.plain import one_line
-from sitecrawl.web.dates import normalize_date
+from sitecrawl.web.dates import ISO_DAY, normalize_date
 from sitecrawl.web.robots import product_token
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
-from sitecrawl.web.urls import absolute, origin_of, path_of, resolve, site_of, without_tracking
+from sitecrawl.web.urls import WEB_SCHEMES, absolute, origin_of, path_of, resolve, site_of, without_tracking
 
-_FILE_NAME = re.compile(r"[^/]*\.(?:xml|gz|txt|rss|atom|csv)", re.IGNORECASE)
+_SITEMAP_EXTENSIONS = (".xml", ".gz", ".txt", ".rss", ".atom", ".csv")
+_MISTYPED_SCHEME = re.compile(r"https?(:/?[^/]|//)")
+_NOT_IN_AN_ORIGIN = re.compile(r"[^\w.:/\[\]-]")
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
 def web_address(text: str) -> str:
     text = text.strip()
     url = resolve(text if "://" in text else f"https://{text}")
-    is_path = is_written_as_path(text)
-    if url is None or is_path or re.search(r"[^\w.:/\[\]-]", origin_of(url)) or re.match(r"https?(:/?[^/]|//)", text):
+    if url is None or is_written_as_path(text) or _MISTYPED_SCHEME.match(text) or _has_an_impossible_host(url):
         remedy = "give the login with --auth" if "@" in text else "give one like https://example.com/docs"
         raise ValueError(f"it is not a web address; {remedy}")
     return without_tracking(url)
+
+
+def _has_an_impossible_host(url: str) -> bool:
+    return bool(_NOT_IN_AN_ORIGIN.search(origin_of(url)))
 
 
 def _seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
     if found := re.fullmatch(r"(-?\d*\.?\d+)\s*(ms|s|m|h)?", value.strip()):
-        return float(found[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(found[2], 1)
+        return float(found[1]) * _SECONDS_IN[found[2] or "s"]
     raise ValueError("it is not a length of time; write it like 2, 0.5, 250ms or 2s")
 
 
@@ -44,8 +50,9 @@ def _as_list(value: object) -> object:
     """A spider argument is one string, so several values come as a JSON list."""
     if not isinstance(value, str):
         return value
+    is_a_json_list = value.startswith("[") and value[1:].lstrip().startswith('"')
     try:
-        return json.loads(value) if re.match(r'\[\s*"', value) else [value]
+        return json.loads(value) if is_a_json_list else [value]
     except ValueError:
         return [value]
 
@@ -67,7 +74,7 @@ def _selector(text: str) -> str:
 
 
 def _program(text: str) -> str:
-    if path := shutil.which(str(at_home(text))):  # On Windows, Python 3.11 finds no Path.
+    if path := shutil.which(str(at_home(text))):  # On Windows, Python 3.11 needs a str here.
         return path
     raise ValueError("there is no such program; give the path of Chromium, Chrome or Edge")
 
@@ -94,25 +101,32 @@ def _user_agent(text: str) -> str:
 
 
 def _is_meant_as_path(text: str) -> bool:
-    """`dist/sitemap.xml` is. A host has a dot or a port, unless it is an intranet's, as in `wiki/start`."""
-    first, *rest = re.split(r"[/\\]", text)
+    """True for `dist/sitemap.xml`. False for `example.com/sitemap.xml`, and for an intranet's `wiki/start`."""
     if is_written_as_path(text):
         return True
-    if not rest or "." in first or ":" in first or first == "localhost":
+    first, *rest = text.replace("\\", "/").split("/")
+    starts_with_a_host = "." in first or ":" in first or first == "localhost"
+    if not rest or starts_with_a_host:
         return False
-    return bool(_FILE_NAME.fullmatch(rest[-1])) or at_home(first).is_dir()
+    return _is_a_sitemap_file_name(rest[-1]) or at_home(first).is_dir()
+
+
+def _is_a_sitemap_file_name(text: str) -> bool:
+    return "/" not in text and text.lower().endswith(_SITEMAP_EXTENSIONS)
 
 
 def _address_or_path(text: str) -> str:
     if "://" not in text and (path := at_home(text)).exists() and text:
         return str(path)
-    if _is_meant_as_path(text) or _FILE_NAME.fullmatch(text):
+    if _is_meant_as_path(text) or _is_a_sitemap_file_name(text):
         raise ValueError("there is no such file; check the path, or write a web address with https://")
     return web_address(text)
 
 
 def is_storage_url(text: str) -> bool:
-    return bool(re.match(r"(?!https?:)\w+://", text.strip(), re.IGNORECASE))
+    """Whether it has a scheme other than the web's, like s3://."""
+    scheme, separator, _ = text.strip().lower().partition("://")
+    return bool(separator) and scheme.replace("_", "").isalnum() and scheme not in ("http", "https")
 
 
 def _address_path_or_storage(text: str) -> str:
@@ -130,7 +144,7 @@ def _address_or_folder(text: str) -> str:
 
 
 def _output_folder(value: object) -> Place:
-    if re.match(r"https?://", str(value)):
+    if str(value).startswith(WEB_SCHEMES):
         raise ValueError("it is a web address; give a folder, or storage like s3://bucket/path")
     try:
         os.fsencode(place := place_of(value))
@@ -167,7 +181,7 @@ def _run_name(value: object) -> int | str:
         return int(text)
     if re.fullmatch(r"\d+-[0-9a-f]{8}", text):
         return text
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+    if ISO_DAY.fullmatch(text):
         return date.fromisoformat(text).isoformat()
     raise ValueError(
         "it is not a run's number or id, or a date like 2026-05-31; `sitecrawl changes DIR --runs` lists them"
@@ -186,11 +200,13 @@ def _listed_urls(value: object) -> object:
     sources = _as_list(value)
     if not isinstance(sources, list | tuple):
         return sources
-    return [
-        url
-        for source in map(str, sources)
-        for url in ([web_address(source)] if "://" in source else _read_list(source))
-    ]
+    urls = []
+    for source in map(str, sources):
+        if "://" in source:
+            urls.append(web_address(source))
+        else:
+            urls += _read_list(source)
+    return urls
 
 
 def _read_list(name: str) -> list[str]:

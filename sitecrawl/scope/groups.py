@@ -38,10 +38,17 @@ class Grouping:
     """Built from `NAME=REGEX` strings and preset names."""
 
     def __init__(self, groups: Sequence[str]) -> None:
-        self._rules = [rule for group in groups for rule in PRESETS.get(group, [group.partition("=")[::2]])]
+        self._rules = [rule for group in groups for rule in _rules_of(group)]
         self.names = list(dict.fromkeys([*(name for name, _ in self._rules), UNGROUPED])) if groups else []
 
     def of(self, url: str) -> str | None:
         if not self._rules:
             return None
         return next((name for name, pattern in self._rules if matches(pattern, url)), UNGROUPED)
+
+
+def _rules_of(group: str) -> list[tuple[str, str]]:
+    if group in PRESETS:
+        return PRESETS[group]
+    name, _, pattern = group.partition("=")
+    return [(name, pattern)]

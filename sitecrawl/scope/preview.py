@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from sitecrawl.scope import is_within
-from sitecrawl.web.urls import origin_of, path_of, site_of, split_origin
+from sitecrawl.web.urls import WEB_SCHEMES, origin_of, path_of, site_of, split_origin
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,16 @@ class PreviewMap:
         return cls(origin_of(start) + (path_of(public) if is_within(start, path_of(public)) else "/"), public)
 
     def to_public(self, url: str) -> str:
-        if not self.preview or not url.startswith(("http://", "https://")) or site_of(url) != site_of(self.preview):
+        if not self.preview or not url.startswith(WEB_SCHEMES) or site_of(url) != site_of(self.preview):
             return url
         target = split_origin(url)[1]
-        is_placed = path_of(self.preview) != "/" or is_within(url, path_of(self.public))
-        return origin_of(self.public) + target if is_placed else self.public + target[1:]
+        has_public_path = path_of(self.preview) != "/" or is_within(url, path_of(self.public))
+        return origin_of(self.public) + target if has_public_path else self.public + target[1:]
 
     def to_preview(self, url: str) -> str:
         if not self.preview or site_of(url) != site_of(self.public):
             return url
         target, folder = split_origin(url)[1], path_of(self.public)
-        return (
-            self.preview + target.removeprefix(folder)
-            if target.startswith(folder)
-            else origin_of(self.preview) + target
-        )
+        if target.startswith(folder):
+            return self.preview + target.removeprefix(folder)
+        return origin_of(self.preview) + target

@@ -20,15 +20,20 @@ class Selection:
         self._left_out: Counter[str] = Counter()
 
     def keep(self, entries: Iterable[SitemapEntry]) -> Iterator[SitemapEntry]:
-        for entry in entries:
-            if self._folder and not is_within(entry.url, self._folder):
-                self._left_out[f"outside {self._folder}/; pass --route / to list them too"] += 1
-            elif self._filters and self._filters.refuse(entry.url):
-                continue
-            elif self._since and not entry.lastmod:
-                self._left_out["with no date, because of --since; leave that out to list them"] += 1
-            elif not self._since or is_on_or_after(entry.lastmod or "", self._since):
-                yield entry
+        return filter(self._admits, entries)
+
+    def _admits(self, entry: SitemapEntry) -> bool:
+        if self._folder and not is_within(entry.url, self._folder):
+            self._left_out[f"outside {self._folder}/; pass --route / to list them too"] += 1
+            return False
+        if self._filters and self._filters.refuse(entry.url):
+            return False
+        if not self._since:
+            return True
+        if not entry.lastmod:
+            self._left_out["with no date, because of --since; leave that out to list them"] += 1
+            return False
+        return is_on_or_after(entry.lastmod, self._since)
 
     def notices(self) -> list[Notice]:
         return [Notice(f"Left out {counted(count, 'URL')} {why}") for why, count in self._left_out.items()]

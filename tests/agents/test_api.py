@@ -40,7 +40,8 @@ def test_a_crawl_can_be_called_again_and_under_a_running_loop(server, site, tmp_
 
     second, listed = asyncio.run(in_a_notebook())
     assert [change.url for change in second.changes().modified] == [f"{server.origin}/ja"]
-    assert (listed.source, len(listed.urls)) == ("crawl", 2)
+    assert listed.source == "crawl"
+    assert len(listed.urls) == 2
     assert len(list(sitecrawl.open_snapshot(tmp_path).urls())) == 3
 
 
@@ -67,18 +68,21 @@ def test_cancelling_stops_the_requests(server, tmp_path):
             await asyncio.sleep(0.01)
         task.cancel()
         await asyncio.wait([task])
-        return task.cancelled(), len(server.log)
+        assert task.cancelled()
+        return len(server.log)
 
-    stopped = asyncio.run(cancel())
+    requests_when_cancelled = asyncio.run(cancel())
     time.sleep(0.5)
-    assert stopped == (True, len(server.log))
+    assert len(server.log) == requests_when_cancelled
 
 
 def test_search_and_chunks(server, site, crawl, tmp_path):
     crawl()
     snapshot = sitecrawl.open_snapshot(tmp_path / "out")
     [hit] = snapshot.search("How do I shorten a sail?")
-    assert (hit.title, hit.headings, hit.snippet) == ("Guide", ["Reefing"], "Reefing **Shorten** the **sails** early.")
+    assert hit.title == "Guide"
+    assert hit.headings == ["Reefing"]
+    assert hit.snippet == "Reefing **Shorten** the **sails** early."
     assert [hit.title for hit in snapshot.search("潮汐")] == ["港"]
     for query in ('"', "a AND (", "NEAR(x", "*", "", "title:x", "\0", "x " * 5000):
         assert snapshot.search(query) == []
@@ -89,7 +93,8 @@ def test_search_and_chunks(server, site, crawl, tmp_path):
 
     before = chunks()
     [code] = [row for row in before.values() if "step_" in row["markdown"]]
-    assert (code["markdown"].count("step_"), code["headings"]) == (60, ["Reefing", "Code"])
+    assert code["markdown"].count("step_") == 60
+    assert code["headings"] == ["Reefing", "Code"]
     assert all(row["tokens"] <= 100 for row in before.values() if row is not code)
     server.answers["/guide"].body = server.answers["/guide"].body.replace(
         "<h2>", f"<p>Typhoon. {prose(3, 200)}</p><h2>"

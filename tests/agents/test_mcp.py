@@ -117,8 +117,8 @@ def test_changes_are_detected_from_the_sitemap_s_dates(server, converse):
         first, *rest = await agent.pages(
             "detect_changes", sitemap_url=serve_sitemap(server, later), university_key="../k"
         )
-        kinds = ("modified", "added", "removed", "undated")
-        assert [target(*first[f"{kind}_urls"]) for kind in kinds] == ["/news/1", "/new", "/news/2", "/about"]
+        expected = {"modified": "/news/1", "added": "/new", "removed": "/news/2", "undated": "/about"}
+        assert {kind: target(*first[f"{kind}_urls"]) for kind in expected} == expected
         assert sum(len(reply["unchanged_urls"]) for reply in (first, *rest)) == 1500
         assert rest[-1]["summary"]["should_crawl"]
         assert not (await agent("detect_changes", sitemap_url=url, key="../k"))["summary"]["should_crawl"]
@@ -136,7 +136,8 @@ def test_a_crawled_site_is_listed_searched_and_read(server, converse):
         assert [page["title"] for page in (await agent("get_outline", site=server.origin))["pages"]] == ["Home", "Long"]
         [hit] = (await agent("search_site", site=site, query="shorten"))["hits"]
         part = await agent("read_page", url=hit["url"], section=hit["headings"][-1])
-        assert (part["untrusted_markdown"], "untrusted" in part["notice"]) == ("## Reefing\n\nShorten sail.", True)
+        assert part["untrusted_markdown"] == "## Reefing\n\nShorten sail."
+        assert "untrusted" in part["notice"]
         whole = await agent.pages("read_page", url=hit["url"])
         assert "".join(reply["untrusted_markdown"] for reply in whole).count("## Part") == 30
         assert "Part 1" in await agent.error("read_page", url=hit["url"], section="none")
@@ -260,7 +261,8 @@ def test_fetch_page_refuses_what_a_crawl_leaves_out(server, converse_here, answe
 def test_fetch_page_reads_a_pdf(server, converse_here):
     async def talk(agent):
         page = await agent("fetch_page", url=f"{server.origin}/prices.pdf")
-        assert (page["title"], page["untrusted_markdown"]) == ("Prices", "# Prices\n\nA mooring costs 40 pounds.")
+        assert page["title"] == "Prices"
+        assert page["untrusted_markdown"] == "# Prices\n\nA mooring costs 40 pounds."
 
     server.serve({"/prices.pdf": Answer(pdf(["A mooring costs 40 pounds."], title="Prices"), kind="application/pdf")})
     converse_here(talk)
@@ -311,7 +313,8 @@ def test_a_url_finds_its_crawl_whatever_the_folder_is_called(server, second_serv
         urls = (hit["url"], f"{server.origin}/docs/", f"{server.origin}/blog")
         assert [(await agent("read_page", url=url))["title"] for url in urls] == ["Calls", "Docs", "Blog"]
         gone = await agent("explain_url", url=f"{server.origin}/docs/gone")
-        assert (gone["site"], gone["explanation"]["Status"]) == ("manual", ["HTTP 404"])
+        assert gone["site"] == "manual"
+        assert gone["explanation"]["Status"] == ["HTTP 404"]
         assert "manual, news" in await agent.error("get_outline", site=server.origin)
 
     converse_here(talk)

@@ -24,7 +24,8 @@ def test_an_intent_filters_in_batches_through_a_rate_limit(filtered, second_serv
     assert [*map(target, result.stdout.split())] == ["/sail/1", "/sail/71", "/sail/141"]
     assert "takes 2 calls" in result.stderr
     assert KEY not in result.stderr
-    assert [KEY in str(seen.headers) for seen in second_server.log] == [True] * 4
+    assert len(second_server.log) == 4
+    assert all(KEY in str(seen.headers) for seen in second_server.log)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,8 @@ def test_a_failed_filter_is_an_error(filtered, second_server, answer, words):
     second_server.serve({CHAT: answer})
     result = filtered()
     assert words in result.error()
-    assert (result.stdout, KEY in result.stderr) == ("", False)
+    assert result.stdout == ""
+    assert KEY not in result.stderr
 
 
 def test_the_cap_and_a_missing_model_are_found_before_any_call(filtered, second_server, server, crawl):
@@ -49,7 +51,8 @@ def test_a_crawl_fetches_only_what_fits_and_asks_once(server, second_server, cra
     second_server.serve({CHAT: choosing("/sail")})
     for _ in range(2):
         assert crawl("--intent", "sailing", env=environment(second_server)).outcomes["/golf"] == "excluded"
-    assert ("/golf" in server.targets, len(second_server.log)) == (False, 1)
+    assert "/golf" not in server.targets
+    assert len(second_server.log) == 1
 
 
 def test_summaries_are_cleaned_kept_and_survive_a_failure(server, second_server, crawl, sitecrawl):

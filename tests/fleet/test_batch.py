@@ -27,7 +27,9 @@ def test_sites_run_side_by_side_but_one_at_a_time_on_a_host(sitecrawl, server, s
 
     summary = json.loads(result.stdout)
     failure, *published = summary["sites"]
-    assert (result.status, summary["published"], summary["failed"]) == (1, 3, 1)
+    assert result.status == 1
+    assert summary["published"] == 3
+    assert summary["failed"] == 1
     assert "Disallow: /private/" in failure["error"]
     assert min(server.gaps) >= 0.2
     assert result.text("index.html") == "Mine"

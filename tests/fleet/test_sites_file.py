@@ -47,7 +47,8 @@ def test_flags_override_a_site_which_overrides_its_config_and_the_defaults(read,
     batch = read(text, max_pages="5")
     [site] = batch.sites
     options = site.options(batch.output)
-    assert (options.timeout, options.delay, options.keep, options.max_pages, options.name) == (2, 3, 4, 5, "Own")
+    expected = {"timeout": 2, "delay": 3, "keep": 4, "max_pages": 5, "name": "Own"}
+    assert options.model_dump(include=set(expected)) == expected
     assert options.folder == tmp_path / "all" / "team" / "a"
     assert site.hosts == ["a.example", "api.a.example"]
     assert json.loads(json.dumps(asdict(site))) == asdict(site)
@@ -60,7 +61,8 @@ def test_a_login_goes_only_to_its_own_site_and_stays_out_of_the_message(read, mo
     with pytest.raises(UsageError, match="A_LOGIN is not set"):
         private.options(Path("out"))
     monkeypatch.setenv("A_LOGIN", "me:secret")
-    assert (private.options(Path("out")).auth, public.options(Path("out")).auth) == ("me:secret", None)
+    assert private.options(Path("out")).auth == "me:secret"
+    assert public.options(Path("out")).auth is None
     assert private.options(Path("out")).header == ["Key: secret"]
     assert "secret" not in repr([private, public])
 
@@ -79,7 +81,8 @@ def test_a_login_goes_only_to_its_own_site_and_stays_out_of_the_message(read, mo
 )
 def test_a_wrong_entry_fails_alone(read, entry, said):
     batch = read(f'sites = ["a.example", {entry}]')
-    assert (len(batch.sites), len(batch.refused)) == (1, 1)
+    assert len(batch.sites) == 1
+    assert len(batch.refused) == 1
     assert said in batch.refused[0].error
 
 

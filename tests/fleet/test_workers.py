@@ -86,7 +86,8 @@ def test_three_workers_publish_twenty_sites_once_though_one_is_killed(sitecrawl,
                 assert bucket.read(key) == unread.pop(key.removeprefix("all/"))
             time.sleep(1)
 
-    assert (batch.returncode, "20 published, 0 failed" in batch.said()) == (0, True), batch.said()
+    assert batch.returncode == 0, batch.said()
+    assert "20 published, 0 failed" in batch.said()
     assert len(wanted) == 60
     assert {name: bucket.read(f"all/{name}") for name in wanted} == wanted
     for name in folders:
@@ -117,13 +118,13 @@ def is_crawled(server):
 
 
 def tasks_in(broker):
-    """Those in the queue, and those that workers hold."""
-    return Redis.from_url(broker).pipeline().llen("sitecrawl:celery").hlen("sitecrawl:unacked").execute()
+    queued, held = Redis.from_url(broker).pipeline().llen("sitecrawl:celery").hlen("sitecrawl:unacked").execute()
+    return {"queued": queued, "held by workers": held}
 
 
 def test_a_task_that_outlasts_the_visibility_timeout_is_not_delivered_again(worker, broker, server):
     wait_until(lambda: len(server.log) * DELAY > 1.5 * LEASE)
-    assert tasks_in(broker) == [0, 1]
+    assert tasks_in(broker) == {"queued": 0, "held by workers": 1}
     assert b"redelivered" not in Redis.from_url(broker).hvals("sitecrawl:unacked")[0]
 
 
@@ -140,16 +141,17 @@ def test_a_frozen_worker_stops_and_its_site_stays_one_task(worker, broker, serve
     worker.send_signal(signal.SIGSTOP)
     wait_until(lambda: not is_crawled(server))
     assert len(server.log) < 1000
+    given_back = {"queued": 1, "held by workers": 0}
     # As any worker does once the visibility timeout has passed.
     with celery_app(broker, LEASE).connection() as connection:
-        wait_until(lambda: connection.default_channel.qos.restore_visible(interval=1) or tasks_in(broker) == [1, 0])
+        wait_until(lambda: connection.default_channel.qos.restore_visible(interval=1) or tasks_in(broker) == given_back)
     worker.send_signal(signal.SIGCONT)
     wait_until(lambda: is_crawled(server))
 
     worker.terminate()
     assert worker.wait(60) == 0
     assert not is_crawled(server)
-    assert tasks_in(broker) == [1, 0]
+    assert tasks_in(broker) == given_back
     assert (tmp_path / "output" / f"127.0.0.1_{server.server_port}" / ".sitecrawl" / "snapshot.db").exists()
 
 

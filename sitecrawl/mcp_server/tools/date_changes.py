@@ -84,12 +84,19 @@ def _not_known_yet(cursor: str) -> DetectedChanges:
 
 
 def _changes_reply(changes: DateChanges, cursor: str) -> DetectedChanges:
-    lists = {
-        kind: [row.url for row in getattr(changes, kind)] for kind in ("modified", "added", "undated", "unchanged")
-    }
-    lists = {"removed": changes.removed, **lists}
+    lists = _urls_by_kind(changes)
     shown, following = page_of([(kind, url) for kind, urls in lists.items() for url in urls], cursor)
     counts = {f"{kind}_count": len(urls) for kind, urls in lists.items()}
     summary = ChangeSummary(**counts, should_crawl=bool(changes.added or changes.modified or changes.removed))
-    pages = {f"{kind}_urls": [url for its_kind, url in shown if its_kind == kind] for kind in lists}
+    pages: dict[str, list[str]] = {f"{kind}_urls": [] for kind in lists}
+    for kind, url in shown:
+        pages[f"{kind}_urls"].append(url)
     return DetectedChanges(**pages, is_first_crawl=changes.is_first, summary=summary, next_cursor=following)
+
+
+def _urls_by_kind(changes: DateChanges) -> dict[str, list[str]]:
+    """In the order in which they are paged, so that the unchanged ones come last."""
+    lists = {"removed": changes.removed}
+    for kind in ("modified", "added", "undated", "unchanged"):
+        lists[kind] = [row.url for row in getattr(changes, kind)]
+    return lists

@@ -18,6 +18,7 @@ from sitecrawl.snapshot.store import open_for_reading
 
 _MAX_HITS = 25
 _MAX_SECTIONS = 50
+_LONGEST_LIST_OF_SECTIONS = 2000
 _LONGEST_DIFF = 4000
 
 
@@ -104,11 +105,7 @@ class ReadingTools:
         """A crawled site's sections, then its pages in reading order."""
         with self._sites.index(self._sites.folder(site)) as index:
             pages = [page for page in index.outline() if page.section]
-        chosen = [page for page in pages if section is None or page.section.lower() == section.lower()]
-        if pages and not chosen:
-            raise UsageError(
-                f"There is no such section; give one of: {'; '.join({p.section: 0 for p in pages})[:2000]}."
-            )
+        chosen = pages if section is None else _pages_in(section, pages)
         rows = [
             OutlinePage(section=p.section, title=p.title, url=p.url, note=p.description, tokens=p.tokens)
             for p in chosen
@@ -127,8 +124,10 @@ class ReadingTools:
         """Search crawled sites. Give a hit's url#anchor, or its url and last heading, to read_page."""
         if kind and kind not in set(PageKind):
             raise UsageError(f"There is no kind {kind!r}; give one of {', '.join(PageKind)}.")
-        limit, hits = min(max(limit, 1), _MAX_HITS), list[Hit]()
-        for name in [site] if site else self._finished_sites():
+        limit = min(max(limit, 1), _MAX_HITS)
+        names = [site] if site else self._finished_sites()
+        hits: list[Hit] = []
+        for name in names:
             with self._sites.index(self._sites.folder(name)) as index:
                 hits += index.search(query, limit, Filter.of(route, kind))
         return Hits(hits=page_of(sorted(hits, key=lambda hit: -hit.score)[:limit], None)[0])
@@ -156,6 +155,14 @@ class ReadingTools:
         if names := [each.site for each in self._described_sites()]:
             return names
         raise UsageError("No site has been crawled into this server's root folder yet.")
+
+
+def _pages_in(section: str, pages: list[IndexedPage]) -> list[IndexedPage]:
+    chosen = [page for page in pages if page.section.lower() == section.lower()]
+    if pages and not chosen:
+        names = "; ".join(dict.fromkeys(page.section for page in pages))
+        raise UsageError(f"There is no such section; give one of: {names[:_LONGEST_LIST_OF_SECTIONS]}.")
+    return chosen
 
 
 def _sections_of(pages: list[IndexedPage]) -> list[OutlineSection]:

@@ -22,6 +22,9 @@ from sitecrawl.snapshot.listing import Listing
 _LEVELS = Grouping(["degree-level"])
 _LEVEL_NAMES = {"ug": "undergraduate", "pg": "postgraduate"}
 _MAX_ROWS = 60
+_MAX_PREFIX_LENGTH = 200
+# The rest of a reply is for `split`, which lists each URL again.
+_MAX_BYTES_OF_URLS = MAX_BYTES * 2 // 3
 
 
 class Url(BaseModel):
@@ -123,7 +126,7 @@ def _analysis(listed: UrlList) -> Analysis:
         found = analyze(listing)
     return Analysis(
         total_urls=found.total_urls,
-        by_pattern={prefix[:200]: count for prefix, count in list(found.by_prefix.items())[:_MAX_ROWS]},
+        by_pattern={prefix[:_MAX_PREFIX_LENGTH]: count for prefix, count in list(found.by_prefix.items())[:_MAX_ROWS]},
         by_last_modified=dict(list(found.by_month.items())[-_MAX_ROWS:]) | {"undated": found.undated},
         by_degree_level=found.groups,
         priority_stats=found.priority,
@@ -134,7 +137,7 @@ def _analysis(listed: UrlList) -> Analysis:
 
 def _urls_reply(listed: UrlList, cursor: str, *, may_grow: bool = False) -> Urls:
     levels = Counter(_LEVELS.of(row.url) for row in listed.urls)
-    rows, following = page_of(listed.urls, cursor, MAX_BYTES * 2 // 3, may_grow=may_grow)
+    rows, following = page_of(listed.urls, cursor, _MAX_BYTES_OF_URLS, may_grow=may_grow)
     split: dict[str, list[str]] = {}
     for row in rows:
         split.setdefault(row.group or _LEVELS.of(row.url) or "", []).append(row.url)
