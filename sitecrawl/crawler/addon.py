@@ -11,7 +11,6 @@ from sitecrawl.options import CrawlOptions
 Components = Mapping[str, Mapping[str, int | None]]
 
 _MIDDLEWARES, _PIPELINES = "sitecrawl.crawler.middlewares", "sitecrawl.crawler.pipelines"
-_SCRAPYS_COOKIES = "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"
 
 _FOR_EVERY_SPIDER: Components = {
     "DOWNLOADER_MIDDLEWARES": {
@@ -29,7 +28,7 @@ _FOR_EVERY_SPIDER: Components = {
 _FOR_THE_SITE_SPIDER: Components = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-        _SCRAPYS_COOKIES: None,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
         f"{_MIDDLEWARES}.known_redirects.KnownRedirectsMiddleware": 103,
         f"{_MIDDLEWARES}.revalidation.RevalidationMiddleware": 105,
         f"{_MIDDLEWARES}.hash_routes.HashRoutesMiddleware": 110,
@@ -46,8 +45,10 @@ _FOR_THE_SITE_SPIDER: Components = {
         f"{_MIDDLEWARES}.js_fallback.JsFallbackMiddleware": 950,
         f"{_MIDDLEWARES}.page_items.PageItemsMiddleware": -100,
     },
+    "EXTENSIONS": {f"{_MIDDLEWARES}.robots.RobotsFiles": 0, "sitecrawl.crawler.frontier.sampling.Sampler": 0},
     # Below 0, a pipeline gets each PageItem as it is fetched. From 0 up, it gets only published pages, at the end.
     "ITEM_PIPELINES": {
+        f"{_PIPELINES}.scope.ScopePipeline": -42,
         f"{_PIPELINES}.normalize.NormalizePipeline": -40,
         f"{_PIPELINES}.actions.ActionsPipeline": -35,
         f"{_PIPELINES}.traps.TrapsPipeline": -30,

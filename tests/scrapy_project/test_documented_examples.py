@@ -13,6 +13,7 @@ from sitecrawl.crawler.option_settings import apply_options
 from sitecrawl.options import CrawlOptions
 
 PAGE = (ROOT / "docs" / "extending.md").read_text()
+SAMPLER = "sitecrawl.crawler.frontier.sampling.Sampler"
 
 
 @pytest.fixture
@@ -48,5 +49,6 @@ def test_the_tables_name_each_component_with_its_order():
     SitecrawlAddon().update_settings(settings)
     kinds = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES")
     installed = {path: order for kind in kinds for path, order in settings[kind].items() if order is not None}
+    installed[SAMPLER] = settings["EXTENSIONS"][SAMPLER]
     documented = re.findall(r"^\| `([\w.]+)` \| (-?\d+) \|", PAGE, re.MULTILINE)
     assert {f"sitecrawl.crawler.{path}": int(order) for path, order in documented} == installed

@@ -19,6 +19,7 @@ from sitecrawl.crawler.browser.shared_loads import Load, SharedLoads, headers_of
 from sitecrawl.crawler.download.throttle import Ticket
 from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError, status_error
 from sitecrawl.crawler.fetch import fetch
+from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.pipelines.style_sheets import StyleSheetsPipeline
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.scope import matches
@@ -75,6 +76,7 @@ class Subresources:
         self.failures = Failures()
         self._crawler = crawler
         self._loop = asyncio.get_running_loop()
+        self._is_paced = crawler.get_downloader_middleware(PacingMiddleware) is not None
         self._is_closed = False
         self._shared, self._allow_post = shared, allow_post
         self._document, self._html = document, html
@@ -90,7 +92,7 @@ class Subresources:
     @property
     def is_throttled(self) -> bool:
         pending = [load for load in self._awaited if not load.task.done()]
-        return bool(pending) and not any(load.ticket.is_sent for load in pending)
+        return self._is_paced and bool(pending) and not any(load.ticket.is_sent for load in pending)
 
     def expect_more(self) -> None:
         """After a scroll or a click, another request for the same path is no poll."""

@@ -16,21 +16,14 @@ from sitecrawl.crawler.frontier.start_page import check_start_page
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.parsing.responses import page_meta
-from sitecrawl.crawler.pipelines.actions import ActionsPipeline
-from sitecrawl.crawler.pipelines.traps import TrapsPipeline
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
-from sitecrawl.extract.formats.table import DATA, format_of
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
-from sitecrawl.rules.files import sounds_like_an_api
-from sitecrawl.rules.skips import Skip
-from sitecrawl.scope import matches
 from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
-from sitecrawl.switches import is_on
 from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
@@ -57,7 +50,7 @@ class BreadthFirstCrawl:
         self._start_page: PageItem | None = None
         self._room = self._fetched = 0
         self._sites: set[str] = set()
-        self._sampler = Sampler(state.run, self._skips_in_force(), self._is_exempt)
+        self._sampler = crawler.get_extension(Sampler)
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
@@ -85,7 +78,7 @@ class BreadthFirstCrawl:
         block_gates(self._state.run)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
-        while self._sampler.reconsider():
+        while self._sampler and self._sampler.reconsider():
             self._room = 0
             await self._fetch_waves(wave_filter)
 
@@ -115,7 +108,8 @@ class BreadthFirstCrawl:
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
         limit = self._options.max_pages or MAX_QUEUED * 2
-        self._sampler.begin(wave)
+        if self._sampler:
+            self._sampler.begin(wave)
         while True:
             # A URL gives one page at most, so the true count is needed only when that bound runs out.
             self._room = self._room if self._room > 0 else limit - self._frontier.count_distinct_pages()
@@ -123,7 +117,7 @@ class BreadthFirstCrawl:
                 return False
             may_not_fit = self._frontier.has_more_than(self._room, wave)
             # Ties for the limit go by URL, so near it the pages are fetched in that order.
-            while sample := self._sampler.next_round(wave, only_files=may_not_fit):
+            while self._sampler and (sample := self._sampler.next_round(wave, only_files=may_not_fit)):
                 await self._fetch(self._outside_traps(sample))
                 self._room -= 0 if may_not_fit else len(sample)
             step = min(self._room, _LARGEST_BATCH) if may_not_fit else self._room
@@ -151,18 +145,6 @@ class BreadthFirstCrawl:
             self._fetched, total = self._fetched + result.size, total + result.size
             if result.size < size:
                 return total
-
-    def _skips_in_force(self) -> set[Skip]:
-        skips = {Skip.FILE_FAMILY} if self._crawler.get_item_pipeline(ActionsPipeline) else set()
-        # A build folder costs no requests, and has no end to run away from.
-        if self._crawler.get_item_pipeline(TrapsPipeline) and not self._options.source_folder:
-            skips |= {Skip.TOOL, Skip.FILTER, Skip.VIEW, Skip.SERIES}
-        return {skip for skip in skips if is_on(skip.rule)}
-
-    def _is_exempt(self, url: str) -> bool:
-        found = format_of(url)
-        is_wanted = found in self._state.parser.formats and (found is not DATA or sounds_like_an_api(url))
-        return is_wanted or any(matches(pattern, url) for pattern in self._options.allow_trap)
 
     def _outside_traps(self, urls: Iterable[FrontierUrl]) -> Iterator[FrontierUrl]:
         for url in urls:

@@ -2,14 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
+from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.extract.formats.table import DATA, format_of
 from sitecrawl.models import IN_SITEMAP, FrontierUrl, Outcome, Verdict, Wave
+from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.rules.shapes import Families, Family, as_in_a_template, file_family, pattern_of, traits_of, turns_a_page
 from sitecrawl.rules.skips import Skip
-from sitecrawl.snapshot.run import Run
+from sitecrawl.scope import matches
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
+from sitecrawl.switches import is_on
 from sitecrawl.web.urls import url_key
 
 # A family ends when this many of its URLs in a row gave nothing.
@@ -25,16 +29,19 @@ _COMPARED_WITH = 24
 _LONGEST_WAY = 25
 
 
-class Sampler:
-    """Fetches each family of a wave in small rounds, until it has shown itself to give pages or has ended.
+class Sampler(CrawlComponent):
+    """An extension. It has each family of a wave fetched in small rounds, until it gives pages or has ended.
 
     The rest of an ended family is skipped, but opened again if a sampled URL turns out to have led to a page.
     All choices go by URL and by what earlier rounds gave, so timing does not matter.
     """
 
-    def __init__(self, run: Run, skips: Collection[Skip], is_exempt: Callable[[str], bool]) -> None:
-        """`skips` are the rules in force."""
-        self._table, self._skips, self._is_exempt = FamilyTable(run), skips, is_exempt
+    def on_run_started(self) -> None:
+        run = self.state.run
+        # A build folder costs no requests and is finite, so only its files are sampled.
+        skips = [Skip.FILE_FAMILY] if self.state.options.source_folder else list(_IN_A_ROW)
+        self._skips = {skip for skip in skips if is_on(skip.rule)}
+        self._table = FamilyTable(run)
         self._judge = SampleJudge(self._table)
         self._previous = FamilyTable(run.previous) if run.previous else None
         earlier = self._previous.families() if self._previous else {}
@@ -92,6 +99,11 @@ class Sampler:
         if family is None and row.referrer and not row.hops:
             family = self._families.of(row.url, row.referrer)
         return family if family and family.skip in self._skips else None
+
+    def _is_exempt(self, url: str) -> bool:
+        found = format_of(url)
+        is_wanted = found in self.state.parser.formats and (found is not DATA or sounds_like_an_api(url))
+        return is_wanted or any(matches(pattern, url) for pattern in self.state.options.allow_trap)
 
     def _tool_by_its_query(self, row: UrlRow) -> Family | None:
         """Of the page at its plain address, whichever page links to it, as a timeline does to old revisions."""

@@ -25,6 +25,7 @@ from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.llm.model import Model
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.publication import Publication
+from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.resuming import looks_broken, plan_recheck, plan_rechecks, sample_of_pages_read
 from sitecrawl.snapshot.run import Run, RunState
@@ -157,6 +158,9 @@ class CrawlJob(Job[CrawlOptions, Summary]):
                     timer.cancel()
             await signals.send_or_raise(self.crawler, signals.pages_fetched)
             await signals.send_or_raise(self.crawler, signals.all_fetched)
+            with run.db:
+                delete_unused_documents(run.db)
+            await signals.send_or_raise(self.crawler, signals.pages_read_again)
             self._store_notices(run)
             record_unlinked_files(state.frontier, options, scope)
             finalize_run(run, options.max_pages, options.docs_version)

@@ -1,12 +1,11 @@
 """Before a stopped run goes on: is the site up, and does it still allow what was read?"""
 
-from contextlib import suppress
-
 from scrapy.crawler import Crawler
 
 from sitecrawl.crawler.errors import FetchError
-from sitecrawl.crawler.middlewares.outage import check_site_is_up
-from sitecrawl.crawler.middlewares.robots import robots_for
+from sitecrawl.crawler.middlewares.outage import OutageMiddleware, check_site_is_up
+from sitecrawl.crawler.middlewares.robots import obeys_robots, robots_for
+from sitecrawl.crawler.pipelines.ai_signals import AiSignalsPipeline
 from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.resuming import is_old, pages_read, plan_rechecks, requeue, requeue_failures
 from sitecrawl.snapshot.run import Run, RunState
@@ -16,7 +15,8 @@ from sitecrawl.web.ai_signals import robots_signals
 async def prepare_to_resume(crawler: Crawler, run: Run, options: CrawlOptions) -> bool:
     """Queues what must be read again. False if the run must start anew instead. Raises CrawlError."""
     pages = pages_read(run)
-    await check_site_is_up(crawler, run.home or (pages[0][1] if pages else options.start_url))
+    if crawler.get_downloader_middleware(OutageMiddleware):
+        await check_site_is_up(crawler, run.home or (pages[0][1] if pages else options.start_url))
     forbidden = {key: url for key, url in pages if await _is_forbidden(crawler, url, options)}
     if run.state is RunState.CRAWLED:
         return not forbidden and not is_old(run)
@@ -28,8 +28,15 @@ async def prepare_to_resume(crawler: Crawler, run: Run, options: CrawlOptions) -
 
 
 async def _is_forbidden(crawler: Crawler, url: str, options: CrawlOptions) -> bool:
-    with suppress(FetchError):
-        robots = await robots_for(crawler, url) if options.robots else None
-        signals = robots_signals(robots, url) if robots and options.ai_signals else []
-        return bool(robots and robots.forbids(url)) or any(options.purpose in each.declined for each in signals)
+    """Whether robots.txt now disallows the page, or declines our use of it."""
+    if not options.robots:
+        return False
+    try:
+        robots = await robots_for(crawler, url)
+    except FetchError:
+        return False
+    if robots.forbids(url) and obeys_robots(crawler):
+        return True
+    if options.ai_signals and crawler.get_item_pipeline(AiSignalsPipeline) is not None:
+        return any(options.purpose in signal.declined for signal in robots_signals(robots, url))
     return False

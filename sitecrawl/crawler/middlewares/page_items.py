@@ -1,24 +1,19 @@
 """Hands each PageItem to the pipelines, so that Scrapy's stats, item signals and feeds see only published pages."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
-from sitecrawl.crawler import signals
-from sitecrawl.crawler.errors import StoppingError
 from sitecrawl.models import PageItem
 
 
 async def send_to_pipelines(crawler: Crawler, item: PageItem) -> None:
-    try:
+    # StorePipeline drops each PageItem once it has stored it. At any other error, PipelineManager has ended the crawl.
+    with suppress(Exception):
         await crawler.engine.scraper.itemproc.process_item_async(item)
-    except (DropItem, StoppingError):
-        pass  # StorePipeline drops every PageItem once it has stored it.
-    except Exception as error:  # noqa: BLE001 - it ends the crawl
-        signals.fail(crawler, error)
 
 
 class PageItemsMiddleware:

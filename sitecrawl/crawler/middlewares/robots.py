@@ -25,19 +25,50 @@ def robots_user_agent(crawler: Crawler) -> str:
     return str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"])
 
 
+def obeys_robots(crawler: Crawler) -> bool:
+    is_installed = crawler.get_downloader_middleware(RobotsMiddleware) is not None
+    return is_installed and crawler.settings.getbool("ROBOTSTXT_OBEY")
+
+
 async def robots_for(crawler: Crawler, url: str) -> Robots:
-    """The robots.txt that governs `url`, or an empty one if the middleware is off. Raises FetchError."""
-    middleware = crawler.get_downloader_middleware(RobotsMiddleware)
-    return await middleware.rules_for(url) if middleware else Robots()
+    """The robots.txt that governs `url`. Raises FetchError."""
+    files = crawler.get_extension(RobotsFiles)
+    return await files.rules_for(url) if files else Robots()
 
 
 class RobotsMiddleware:
-    """Loads each origin's robots.txt once a day, and holds its requests until then."""
+    """Holds each request until its origin's robots.txt is loaded, and refuses it if that disallows it."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._obeys = crawler.settings.getbool("ROBOTSTXT_OBEY")
+        # Only the site spider has the extension.
+        self._files = crawler.get_extension(RobotsFiles) or RobotsFiles(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if not self._obeys or request.meta.get(meta.DONT_OBEY_ROBOTSTXT) or (url := resolve(request.url)) is None:
+            return
+        robots = await self._files.rules_for(url)
+        if rule := robots.forbids(url):
+            self._crawler.stats.inc_value("robotstxt/forbidden")
+            remedy = "ask the site's owner, or pass --no-robots if the site is yours"
+            raise FetchError(Outcome.ROBOTS, f"robots.txt says {rule}", remedy)
+        request.meta[meta.CRAWL_DELAY] = robots.delay
+
+
+class RobotsFiles:
+    """Loads each origin's robots.txt once a day.
+
+    It is an extension, so that the file's sitemaps and AI-use signals still count when the middleware is switched off.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._crawler = crawler
-        self._obeys = settings.getbool("ROBOTSTXT_OBEY")
         self._user_agent = robots_user_agent(crawler)
         self._allows_unreachable = settings.get("SITECRAWL_ROBOTS_UNREACHABLE") == "allow"
         self._max_age = settings.getfloat("SITECRAWL_ROBOTS_MAX_AGE", _ONE_DAY)
@@ -49,16 +80,6 @@ class RobotsMiddleware:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
-
-    async def process_request(self, request: Request) -> None:
-        if not self._obeys or request.meta.get(meta.DONT_OBEY_ROBOTSTXT) or (url := resolve(request.url)) is None:
-            return
-        robots = await self.rules_for(url)
-        if rule := robots.forbids(url):
-            self._crawler.stats.inc_value("robotstxt/forbidden")
-            remedy = "ask the site's owner, or pass --no-robots if the site is yours"
-            raise FetchError(Outcome.ROBOTS, f"robots.txt says {rule}", remedy)
-        request.meta[meta.CRAWL_DELAY] = robots.delay
 
     async def rules_for(self, url: str) -> Robots:
         """Raises FetchError if the robots.txt is unreachable, which forbids everything."""
@@ -79,7 +100,7 @@ class RobotsMiddleware:
             return result
         if isinstance(earlier, Robots):
             return earlier
-        if self._allows_unreachable or not self._obeys:
+        if self._allows_unreachable or not obeys_robots(self._crawler):
             message = "Going on without robots.txt, as your options allow; nothing needs doing"
             warn(self._crawler, Notice(message, f"{origin} ({result})"))
             return Robots()

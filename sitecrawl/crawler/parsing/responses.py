@@ -13,7 +13,7 @@ from sitecrawl.crawler.parsing.cache_keys import source_digest
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.extract.decode import MAX_PAGE_BYTES
 from sitecrawl.extract.formats.table import DATA, FileFormat
-from sitecrawl.models import Document, FrontierUrl, Outcome, PageItem, Sitemap, Verdict
+from sitecrawl.models import Document, FrontierUrl, Outcome, Page, PageItem, Sitemap, Verdict
 from sitecrawl.options import PageOptions
 from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.snapshot.previous_run import CachedPage
@@ -23,7 +23,7 @@ from sitecrawl.web.headers import linked_as, refresh_reference, updated_by_304
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
 
-CANONICAL = "Canonical"
+_CANONICAL = "Canonical"
 """Among a page's kept headers: the URL that its Link header names as canonical."""
 ASSUMED = "assumed"
 """The flag of a response that a middleware of ours made without a request."""
@@ -93,7 +93,12 @@ def kept_headers(response: Response) -> list[tuple[str, str]]:
     """Those that hold directives, AI-use signals, validators or the canonical."""
     names = ("X-Robots-Tag", *ai_signals.HEADERS, "ETag", "Last-Modified")
     kept = [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
-    return [*kept, (CANONICAL, url)] if (url := _linked_as(response, "canonical")) else kept
+    return [*kept, (_CANONICAL, url)] if (url := _linked_as(response, "canonical")) else kept
+
+
+def canonical_of(page: Page, headers: list[tuple[str, str]]) -> str | None:
+    """The URL that the page, or else its kept headers, name as canonical."""
+    return page.canonical or dict(headers).get(_CANONICAL)
 
 
 def with_document(item: PageItem, document: Document, response: Response) -> PageItem:

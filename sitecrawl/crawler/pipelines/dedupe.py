@@ -3,10 +3,12 @@
 from scrapy.crawler import Crawler
 
 from sitecrawl.crawler import signals
+from sitecrawl.crawler.parsing.responses import canonical_of
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem
 from sitecrawl.rules.similarity import text_similarity
 from sitecrawl.snapshot.duplicates import canonical_matches, cluster_again, cluster_of
+from sitecrawl.web.urls import url_key
 
 # A site that names its homepage as every page's canonical must not collapse into one page.
 _CANONICAL_SIMILARITY = 0.9
@@ -26,6 +28,8 @@ class DedupePipeline(PagePipeline):
         item.duplicates.add(cluster_of(run, item.fingerprint) or item.fingerprint)
         if item.verdict.outcome is not Outcome.PUBLISHED:
             return
+        if canonical := canonical_of(page, item.headers):
+            item.canonical_key = url_key(canonical)
         for cluster, document in canonical_matches(run, item.frontier_url.key, item.canonical_key):
             if cluster not in item.duplicates and _is_a_copy(page.markdown, run.markdown(document)):
                 item.duplicates.add(cluster)

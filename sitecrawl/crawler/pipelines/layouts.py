@@ -12,7 +12,6 @@ from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.events import Phase
 from sitecrawl.extract.proof import Proof
 from sitecrawl.models import PageItem
-from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.layouts import (
     as_layouts,
     layout_page,
@@ -82,9 +81,6 @@ class LayoutsPipeline(PagePipeline):
         parser.use_layouts(as_layouts(rules))
         await read_again(self.crawler, self.state, self._read_by_another_rule())
         await self._restore_own_text()
-        with run.db:
-            delete_unused_documents(run.db)
-        await signals.send_or_raise(self.crawler, signals.pages_read_again)
 
     def _read_by_another_rule(self) -> Iterator[Reading]:
         for page in layout_pages(self.state.run):

@@ -6,7 +6,7 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
 from sitecrawl.crawler import signals
-from sitecrawl.crawler.errors import bug_in
+from sitecrawl.crawler.errors import StoppingError, bug_in
 from sitecrawl.models import PageItem
 
 
@@ -14,11 +14,16 @@ class PipelineManager(ItemPipelineManager):
     """Also says when every pipeline has closed, so that the files are written only if none has failed."""
 
     async def process_item_async(self, item: Any) -> Any:
+        assert self.crawler
         try:
             return await super().process_item_async(item)
+        except DropItem:
+            raise
         except Exception as error:
-            if not isinstance(error, DropItem) and not isinstance(item, PageItem):
+            if not isinstance(item, PageItem):
                 self._fail(error)
+            elif not isinstance(error, StoppingError):
+                signals.fail(self.crawler, error)
             raise
 
     async def close_spider_async(self) -> None:
