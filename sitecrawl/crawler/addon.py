@@ -1,4 +1,4 @@
-"""Installs our components. Where the user's settings name one, with another order or with None, that stands."""
+"""Installs our components. The user's settings win where they give one another order, or None."""
 
 from collections.abc import Mapping
 
@@ -101,7 +101,8 @@ class SitecrawlAddon:
         settings["DOWNLOAD_HANDLERS"].update(_HTTP_HANDLERS, priority="addon")
         if options := options_in(settings):
             _install(_FOR_THE_SITE_SPIDER, settings)
-            _install(_FOR_A_CRAWL if isinstance(options, CrawlOptions) else {}, settings)
+            if isinstance(options, CrawlOptions):
+                _install(_FOR_A_CRAWL, settings)
             settings.setdict(_SITE_SPIDER_NEEDS, priority="cmdline")
             settings.setdict(_SITE_SPIDER_DEFAULTS, priority="addon")
             settings["DOWNLOAD_HANDLERS"].update(_NO_OTHER_HANDLERS, priority="addon")
@@ -112,6 +113,6 @@ def _install(components: Components, settings: BaseSettings) -> None:
         named = set(map(load_object, settings[name]))
         for path, order in orders.items():
             if order is None:
-                settings[f"{name}_BASE"].pop(path, None)  # Scrapy would import one that is only set to None.
+                settings[f"{name}_BASE"].pop(path, None)  # Set to None, it would still be imported.
             elif load_object(path) not in named:
                 settings[name].set(path, order, priority="addon")

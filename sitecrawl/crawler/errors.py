@@ -5,6 +5,7 @@ from http import HTTPStatus
 from scrapy import exceptions
 
 from sitecrawl.crawler.download.resolver import current_guard
+from sitecrawl.crawler.statuses import REFUSALS, is_client_error
 from sitecrawl.errors import CrawlError, SitecrawlError
 from sitecrawl.models import Outcome, Verdict
 
@@ -14,7 +15,7 @@ REFUSES_SCRIPTS = (
 LAST_COPY_USED = "so its last copy is used; nothing needs doing unless this lasts"
 
 TRY_AGAIN = "try again later"
-REFUSALS = (401, 403, 406, 451)
+_WORTH_RETRYING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _CHECK_THE_SERVER = "check the address, and that the server is running"
 
 
@@ -46,7 +47,7 @@ class FetchError(exceptions.IgnoreRequest):
         return self.verdict.outcome is Outcome.FAILED or self.is_refusal
 
     def fatal(self, url: str) -> CrawlError:
-        """For a URL that the work cannot do without."""
+        """The error that ends the job, if it cannot do without this URL."""
         return CrawlError(f"Cannot read {url} ({self}); {self.remedy}.")
 
 
@@ -120,7 +121,7 @@ def too_large() -> FetchError:
 def status_error(status: int) -> FetchError:
     phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
     detail = f"HTTP {status}{phrase}"
-    if 400 <= status < 500 and status not in (408, 429):
+    if is_client_error(status) and status not in _WORTH_RETRYING:
         remedy = REFUSES_SCRIPTS if status in REFUSALS else "check the address"
         return FetchError(Outcome.HTTP_ERROR, detail, remedy, status=status)
     return FetchError.transient(detail, status=status)

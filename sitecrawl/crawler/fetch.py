@@ -1,8 +1,10 @@
 """Requests outside the frontier. They pass the same middlewares as every page."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote_from_bytes
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -12,6 +14,7 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.download.failures import as_fetch_error
 from sitecrawl.crawler.errors import FetchError, HostRefusesError, RedirectLoopError, StoppingError, status_error
+from sitecrawl.crawler.statuses import REDIRECTS
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions, FetchOptions
@@ -19,7 +22,9 @@ from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of
 
 MAX_REDIRECTS = 20
 
-_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+# A site may redirect to the same address once or twice to set a cookie.
+_MAX_VISITS_OF_ONE_URL = 3
+_ASCII = bytes(range(128))
 
 
 def header(response: Response, name: str) -> str:
@@ -28,10 +33,10 @@ def header(response: Response, name: str) -> str:
 
 def redirect_target(response: Response) -> str | None:
     """Where the response redirects to, if it does. Raises FetchError if that is not a web address."""
-    location = response.headers.get("Location") if response.status in _REDIRECT_STATUSES else None
+    location = response.headers.get("Location") if response.status in REDIRECTS else None
     if location is None:
         return None
-    escaped = "".join(chr(byte) if byte < 0x80 else f"%{byte:02X}" for byte in location)
+    escaped = quote_from_bytes(location, safe=_ASCII)
     if target := resolve(escaped, response.url):
         return target
     raise FetchError(Outcome.FAILED, "redirects to something that is not a web address", "check the address")
@@ -43,7 +48,7 @@ def is_local(options: FetchOptions) -> bool:
 
 
 def only_on_site_of(url: str, why_not: str) -> Callable[[str], None]:
-    """A `check_hop` for `fetch`."""
+    """A `check_hop` for `fetch` that refuses any other site than that of `url`."""
 
     def check_hop(hop: str) -> None:
         if site_of(hop) != site_of(url):
@@ -68,22 +73,15 @@ async def fetch(
     With `post`, it sends that body, and follows no redirect.
     """
     visited: list[str] = []
-    # A site may redirect to the same address once or twice to set a cookie.
-    while len(visited) <= MAX_REDIRECTS and visited.count(url) < 3:
+    while len(visited) <= MAX_REDIRECTS and visited.count(url) < _MAX_VISITS_OF_ONE_URL:
         visited.append(url)
         if check_hop:
             check_hop(url)
-        own = headers if origin_of(url) == origin_of(visited[0]) else None
+        hop_headers = headers if origin_of(url) == origin_of(visited[0]) else None
         hop_meta = {meta.VERBATIM_URL: True, meta.DONT_REDIRECT: True, **request_meta}
-        request = Request(
-            url, method="GET" if post is None else "POST", headers=own, body=post, meta=hop_meta, dont_filter=True
-        )
-        try:
-            response = await crawler.engine.download_async(request)
-        except (HostRefusesError, StoppingError):
-            raise
-        except Exception as error:
-            raise failure_of(crawler, error, url) from error
+        method = "GET" if post is None else "POST"
+        request = Request(url, method=method, headers=hop_headers, body=post, meta=hop_meta, dont_filter=True)
+        response = await _download(crawler, request)
         if statuses is not None:
             statuses.append(response.status)
         if (target := redirect_target(response)) is None:
@@ -94,18 +92,27 @@ async def fetch(
     raise RedirectLoopError
 
 
+async def _download(crawler: Crawler, request: Request) -> Response:
+    try:
+        return await crawler.engine.download_async(request)
+    except (HostRefusesError, StoppingError):
+        raise
+    except Exception as error:
+        raise failure_of(crawler, error, request.url) from error
+
+
 async def fetch_file(
     crawler: Crawler, url: str, request_meta: dict[str, Any], *, check_hop: Callable[[str], None] | None = None
 ) -> Response:
     """As `fetch`, but any status other than 200 is a FetchError too."""
     response = await fetch(crawler, url, request_meta, check_hop=check_hop)
-    if response.status != 200:
+    if response.status != HTTPStatus.OK:
         raise status_error(response.status)
     return response
 
 
 def failure_of(crawler: Crawler, error: BaseException, url: str) -> FetchError | StoppingError:
-    """An error that ends the crawl does so from here, since a caller may only want to do without the file."""
+    """A fatal error ends the crawl here: a caller that can do without the file would only ignore it."""
     if is_closing(crawler) or isinstance(error, StoppingError):
         return StoppingError()
     try:
@@ -124,7 +131,7 @@ def retry_or_raise(crawler: Crawler, request: Request, error: FetchError) -> Req
 
 
 def is_closing(crawler: Crawler) -> bool:
-    """Scrapy sends no signal when closing begins. The engine then backs out, though neither of its parts is full."""
+    """Scrapy sends no signal when closing begins. But the engine then takes no requests, although it has room."""
     engine = crawler.engine
     slot = engine.scraper.slot
     return engine.needs_backout() and not engine.downloader.needs_backout() and not (slot and slot.needs_backout())

@@ -1,4 +1,4 @@
-"""Between our options and Scrapy's settings, where the two say the same thing."""
+"""Translates between our options and the Scrapy settings that mean the same."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -55,7 +55,8 @@ def options_from(
     in_module: dict[str, Any] = {}
     on_command_line: dict[str, Any] = {}
     priorities = {name: settings.getpriority(name) or 0 for name in _OPTION_FOR_SETTING}
-    for name in sorted(filter(priorities.get, priorities), key=priorities.__getitem__):
+    changed = [name for name, priority in priorities.items() if priority]
+    for name in sorted(changed, key=lambda name: priorities[name]):
         into = on_command_line if priorities[name] >= SETTINGS_PRIORITIES["cmdline"] else in_module
         into[_OPTION_FOR_SETTING[name]] = settings[name]
     given = {"config": attributes.get("config")} | on_command_line | CrawlOptions.by_field(arguments)

@@ -1,9 +1,11 @@
 """Fetching a file that is no page of the crawl, but whose text we publish.
 
-An API description, a Markdown copy and the site's own llms.txt all come this way, so each meets a page's directives.
+An API description, a Markdown copy and the site's own llms.txt all come this way. Noindex and AI-use signals apply to
+them as they do to pages.
 """
 
 from collections.abc import Callable, Sequence
+from http import HTTPStatus
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -29,12 +31,14 @@ async def fetch_to_publish(
 
     With the `earlier_headers` of a stored copy, the answer may be a 304.
     """
-    asked = conditions(earlier_headers)
-    response = await fetch(crawler, url, {meta.DOWNLOAD_MAXSIZE: max_bytes}, check_hop=check_hop, headers=asked)
+    conditional_headers = conditions(earlier_headers)
+    response = await fetch(
+        crawler, url, {meta.DOWNLOAD_MAXSIZE: max_bytes}, check_hop=check_hop, headers=conditional_headers
+    )
     headers = kept_headers(response)
-    if response.status == 304 and asked:
+    if response.status == HTTPStatus.NOT_MODIFIED and conditional_headers:
         headers = updated_by_304(earlier_headers, headers)
-    elif response.status != 200:
+    elif response.status != HTTPStatus.OK:
         raise status_error(response.status)
     if verdict := await _refusal(crawler, response.url, headers):
         raise DeclinedError(url, verdict)
@@ -42,7 +46,7 @@ async def fetch_to_publish(
 
 
 async def _refusal(crawler: Crawler, url: str, headers: list[tuple[str, str]]) -> Verdict | None:
-    """By the components that judge pages, unless the user has switched them off."""
+    """Asks the components that judge pages, so that switching one off applies here too."""
     page = Page(url)
     if crawler.get_spider_middleware(DirectivesMiddleware) and (rule := directives_for(crawler, headers, page).noindex):
         return Verdict(Outcome.NOINDEX, rule)

@@ -51,7 +51,10 @@ class FrontierScheduler(BaseScheduler):
 
     async def fetch_all(self, batch: Iterator[Request]) -> BatchResult:
         """Returns when the engine has nothing left to do. If the spider closes first, it waits to be cancelled."""
-        self._batch, self._upcoming, self._taken, self._dropped = batch, next(batch, None), 0, []
+        self._batch = batch
+        self._upcoming = next(batch, None)
+        self._taken = 0
+        self._dropped = []
         if self._upcoming:
             self._is_done.clear()
             self._wake_engine(self._upcoming)
@@ -60,7 +63,9 @@ class FrontierScheduler(BaseScheduler):
 
     def in_progress_before(self, key: str) -> list[str]:
         """The keys of the batch's pages that were requested before that one, and have no outcome yet."""
-        return list(takewhile(lambda other: other != key, self._in_progress)) if key in self._in_progress else []
+        if key not in self._in_progress:
+            return []
+        return list(takewhile(lambda other: other != key, self._in_progress))
 
     def has_pending_requests(self) -> bool:
         return bool(self._enqueued) or (self._upcoming is not None and self._has_room)
@@ -78,7 +83,9 @@ class FrontierScheduler(BaseScheduler):
         if self._has_failed or not self.has_pending_requests():
             return None
         self._crawler.stats.inc_value("scheduler/dequeued")
-        return self._enqueued.popleft() if self._enqueued else self._upcoming and self._take(self._upcoming)
+        if self._enqueued:
+            return self._enqueued.popleft()
+        return self._upcoming and self._take(self._upcoming)
 
     @property
     def _has_room(self) -> bool:
@@ -107,7 +114,7 @@ class FrontierScheduler(BaseScheduler):
     def _on_idle(self) -> None:
         if self._has_failed:
             return
-        # Nothing is on its way, so no more will be heard of what is still in progress.
+        # The engine is idle, so a component must have dropped each URL that still has no outcome.
         self._dropped += self._in_progress.values()
         self._in_progress.clear()
         if self._upcoming:

@@ -124,7 +124,7 @@ class SiteSpider(Spider):
 
     @classmethod
     def _is_own_argument(cls, name: str) -> bool:
-        """Scrapyd adds `_job` and `_version`."""
+        """Whether a subclass declares it. Names like `_job` and `_version`, which Scrapyd adds, count too."""
         is_declared = hasattr(cls, name) or any(name in inspect.get_annotations(base) for base in cls.__mro__)
         is_ours = hasattr(SiteSpider, name) or name in CrawlOptions.model_fields
         return name.startswith("_") or (is_declared and not is_ours)
@@ -133,8 +133,10 @@ class SiteSpider(Spider):
         crawler, settings = self.crawler, self.crawler.settings
         attributes = {name: getattr(self, name, None) for name in CrawlOptions.model_fields if name != "name"}
         # `scrapy shell` makes its spider after the settings are final.
-        given = None if settings.frozen else options_in(settings) or options_from(self._arguments, attributes, settings)
-        self.options = given
+        if settings.frozen:
+            self.options = None
+        else:
+            self.options = options_in(settings) or options_from(self._arguments, attributes, settings)
         if self.options:
             apply_options(self.options, settings)
             install_guard(self.options)
@@ -150,7 +152,8 @@ class SiteSpider(Spider):
         try:
             if self.options is None:
                 raise UsageError(MISSING_URL)
-            self._job = self.settings.get(JOB, CrawlJob)(self.crawler, self.options, self._parser, self.download_failed)
+            job_class = self.settings.get(JOB, CrawlJob)
+            self._job = job_class(self.crawler, self.options, self._parser, self.download_failed)
             await self._job.run()
         except StoppingError:
             return
@@ -167,14 +170,16 @@ class SiteSpider(Spider):
     def _on_spider_error(self, failure: Failure) -> None:
         """Scrapy would log it and go on, and the files would lack a page without a word."""
         assert failure.value
-        is_a_bug = is_from_a_users_middleware(failure.value)
-        signals.fail(
-            self.crawler, bug_in("A spider middleware or callback", failure.value) if is_a_bug else failure.value
-        )
+        error = failure.value
+        if is_from_a_users_middleware(error):
+            error = bug_in("A spider middleware or callback", error)
+        signals.fail(self.crawler, error)
 
     def _on_failure(self, error: BaseException) -> None:
-        is_first, self.error = self.error is None, self.error or error
-        if is_first and not self._is_closing:
+        if self.error is not None:
+            return
+        self.error = error
+        if not self._is_closing:
             self._cancel_job()
             self._close_with(self.crawler.stop_async())
 

@@ -10,8 +10,6 @@ import pytest
 from support.pages import app, html, items, moved, pages, plain, prose
 from support.server import Answer, Server
 
-from sitecrawl.crawler.download.backoff import Backoff
-
 MISSING = plain("", 404)
 
 
@@ -129,21 +127,6 @@ def test_what_fails_is_tried_once_more_at_the_end(server, crawl):
         {"/": html("Home", ["/a", "/b"]), "/a": [*[Answer(status=0)] * 3, html("A", ["/c"])], **pages("/b", "/c")}
     )
     assert crawl().sitemap == ["/", "/a", "/b", "/c"]
-
-
-def test_strain_slows_us_down_and_passes():
-    strain = Backoff()
-    for _ in range(9):
-        strain.answered(0.1)
-        strain.failed("/one-broken-page")
-    assert not strain.pause
-    for harm in (lambda n: strain.failed(f"/{n}"), lambda n: strain.answered(3)):
-        for n in range(4):
-            harm(n)
-        assert strain.pause
-        for _ in range(20):
-            strain.answered(0.1)
-        assert not strain.pause
 
 
 def test_ipv6(sitecrawl):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from sitecrawl.crawler.download import throttle as module
-from sitecrawl.crawler.download.throttle import MAX_PAUSE, MAX_REFUSALS, HostThrottle, Ticket
+from sitecrawl.crawler.download.throttle import MAX_PAUSE, MAX_REFUSALS, Backoff, HostThrottle, Ticket
 from sitecrawl.crawler.errors import FetchError, HostRefusesError
 
 
@@ -56,7 +56,9 @@ def test_requests_go_together_only_where_there_is_no_delay(clock, delay, at_once
 
 def test_the_delay_never_shrinks(clock):
     throttle = HostThrottle("a.example", 2, 8, clock.sleep)
-    assert (throttle.slow_to(1), throttle.slow_to(5), throttle.delay) == (False, True, 5)
+    assert not throttle.slow_to(1)
+    assert throttle.slow_to(5)
+    assert throttle.delay == 5
 
 
 def test_retry_after_pauses_the_whole_host(clock):
@@ -67,7 +69,8 @@ def test_retry_after_pauses_the_whole_host(clock):
 
 def test_without_retry_after_the_pause_doubles(clock):
     throttle = HostThrottle("a.example", 0, 8, clock.sleep)
-    assert [send(throttle, clock, 429, takes=0) for _ in range(4)] == [0, 0.5, 1.5, 3.5]
+    seconds_when_sent = [send(throttle, clock, 429, takes=0) for _ in range(4)]
+    assert seconds_when_sent == [0, 0.5, 1.5, 3.5]
 
 
 def test_a_very_long_retry_after_ends_the_crawl(clock):
@@ -89,3 +92,28 @@ def test_a_withdrawn_request_is_not_sent(clock):
     (ticket := Ticket()).withdraw()
     with pytest.raises(FetchError, match="no longer wanted"):
         asyncio.run(HostThrottle("a.example", 0, 8, clock.sleep).enter(ticket))
+
+
+def test_one_broken_page_causes_no_backoff():
+    backoff = Backoff()
+    for _ in range(9):
+        backoff.answered(0.1)
+        backoff.failed("/one-broken-page")
+    assert not backoff.pause
+
+
+@pytest.mark.parametrize(
+    "strain",
+    [lambda backoff, n: backoff.failed(f"/{n}"), lambda backoff, n: backoff.answered(3)],
+    ids=["failures", "slow answers"],
+)
+def test_a_strained_server_gets_a_pause_until_it_recovers(strain):
+    backoff = Backoff()
+    for _ in range(9):
+        backoff.answered(0.1)
+    for n in range(4):
+        strain(backoff, n)
+    assert backoff.pause
+    for _ in range(20):
+        backoff.answered(0.1)
+    assert not backoff.pause

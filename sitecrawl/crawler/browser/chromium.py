@@ -68,16 +68,15 @@ class Chromium:
                 await on_browser_loop(handler.download_request(Request(url, meta=self._meta(on_new_page))))
             except Error:
                 # The handler reads the page at once, which fails if a script is already leaving it.
-                if not pages or pages[-1].is_closed() or pages[-1].url == "about:blank":
+                if not (pages and _has_navigated(pages[-1])):
                     raise
             yield OpenPage(pages[-1])
         except Exception as error:
-            # A dead driver raises plain Exceptions.
-            if isinstance(error, Error | AttributeError) or type(error) is Exception:
-                if not pages:
-                    await self._close_handler(handler)
-                raise BrowserLostError(str(error).partition("\n")[0]) from error
-            raise
+            if not _is_from_playwright(error):
+                raise
+            if not pages:
+                await self._close_handler(handler)
+            raise BrowserLostError(str(error).partition("\n")[0]) from error
         finally:
             if not await _closes(_close_context(pages)):
                 await self._close_handler(handler)
@@ -126,13 +125,22 @@ class Chromium:
             await _closes(handler.browser_provider.close())
 
 
+def _has_navigated(page: Page) -> bool:
+    return not page.is_closed() and page.url != "about:blank"
+
+
+def _is_from_playwright(error: Exception) -> bool:
+    """A dead driver raises plain Exceptions and AttributeErrors."""
+    return isinstance(error, Error | AttributeError) or type(error) is Exception
+
+
 async def _close_context(pages: list[Page]) -> None:
     if pages:
         await pages[-1].context.close()
 
 
 async def _closes(closing: Coroutine[Any, Any, object]) -> bool:
-    """What has crashed or hangs must not hold up the crawl."""
+    """Whether it closed in time. A browser that has crashed or hangs must not hold up the crawl."""
     with suppress(Exception):
         await asyncio.wait_for(on_browser_loop(closing), _SECONDS_TO_CLOSE)
         return True

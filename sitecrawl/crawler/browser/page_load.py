@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import Chromium, OpenPage
 
 _TICK = 0.1
-_QUIET = 0.5
+_QUIET_SECONDS = 0.5
 _MAX_SECONDS_EMPTY = 5
 _MAX_SECONDS_CHANGING = 5
 _MAX_SCROLLS = 10
@@ -27,10 +27,10 @@ _MAX_FOLDS = 100
 _MAX_PAGES_OF_A_LIST = 50
 _MAX_SECONDS_COUNTING = 4
 _MAX_RETRIES = 5
-_SECONDS_BLOCKED = 5
-_WORDS_IN_AN_APOLOGY = 40
+_MAX_SECONDS_HELD = 5
+_MAX_WORDS_IN_AN_ERROR_MESSAGE = 40
 _SCRIPTS = ("page.js", "gather.js", "controls.js", "tabs.js", "open.js")
-_QUIET_AFTER_A_CLICK = 0.2
+_QUIET_SECONDS_AFTER_A_CLICK = 0.2
 
 
 class PageLoad:
@@ -46,7 +46,7 @@ class PageLoad:
         self.limits_reached: list[str] = []
         self._has_matched = False
         self._document: Document | None = None
-        """The page as far as it has been read. From then on, neither a time-out nor a redirect costs it."""
+        """The page as far as it has been read. Once set, it is returned in spite of a time-out or a redirect."""
         self._before_a_failure = ""
         """Its HTML before it learnt that data which it needed had failed."""
         self._answered_at = self._seconds_counting = 0.0
@@ -57,40 +57,48 @@ class PageLoad:
         """The page, or the URL that a script left it for. Raises FetchError or BrowserLostError."""
         work = asyncio.create_task(self._work(browser))
         try:
-            while not work.done() and self._clock < timeout and (self._document or not self._subresources.redirect):
+            while not work.done() and self._clock < timeout and not self._redirect:
                 began, is_throttled = time.monotonic(), self._subresources.is_throttled
                 await asyncio.wait([work], timeout=_TICK)
-                self._clock += 0 if is_throttled else time.monotonic() - began
+                if not is_throttled:
+                    self._clock += time.monotonic() - began
                 self._unblock()
-            if self._subresources.redirect and not self._document:
-                return self._subresources.redirect
-            if work.done():
-                return work.result()
-            if self._document:
-                self.limits_reached.append("--timeout passed while it scrolled or clicked")
-                return self._document
-            missing = (
-                f"; nothing matched --wait-for {self._wait_for}" if self._wait_for and not self._has_matched else ""
-            )
-            raise FetchError(Outcome.FAILED, f"timed out in the browser{missing}", "raise --timeout")
+            if self._redirect:
+                return self._redirect
+            return work.result() if work.done() else self._after_time_out()
         finally:
             work.cancel()
             self._subresources.close()
             await asyncio.gather(work, return_exceptions=True)
 
-    async def without_its_apology(self, document: Document) -> Document:
+    async def without_error_message(self, document: Document) -> Document:
         """The page as it was before a failure, if it had text then and the failure only added a few words to it."""
         earlier = await self._read(self._before_a_failure) if self._before_a_failure else None
         if earlier is None or earlier.page.needs_script or not earlier.page.markdown:
             return document
-        return earlier if 0 <= document.page.words - earlier.page.words < _WORDS_IN_AN_APOLOGY else document
+        return earlier if 0 <= document.page.words - earlier.page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE else document
+
+    @property
+    def _redirect(self) -> str | None:
+        """Where a script has sent the browser, if it did so before the page had text."""
+        return None if self._document else self._subresources.redirect
+
+    def _after_time_out(self) -> Document:
+        """The page as far as it has been read. Raises FetchError if it has no text yet."""
+        if self._document:
+            self.limits_reached.append("--timeout passed while it scrolled or clicked")
+            return self._document
+        detail = "timed out in the browser"
+        if self._wait_for and not self._has_matched:
+            detail += f"; nothing matched --wait-for {self._wait_for}"
+        raise FetchError(Outcome.FAILED, detail, "raise --timeout")
 
     def _unblock(self) -> None:
-        """The page may be waiting for a failed request in order to go on, or to show --wait-for."""
+        """Tells the page of its failed requests if they have been held for long: it may be unable to go on before."""
         failures = self._subresources.failures
         if not failures.has_held:
             self._answered_at = self._clock
-        elif self._clock - self._answered_at > _SECONDS_BLOCKED:
+        elif self._clock - self._answered_at > _MAX_SECONDS_HELD:
             failures.release()
 
     async def _prepare(self, page: "Page") -> None:
@@ -116,7 +124,7 @@ class PageLoad:
                     return await self._with_tabs(page, await self._opened(page, document))
 
     async def _scrolled(self, page: "OpenPage", document: Document) -> Document:
-        """To the end, and again while that adds to the page."""
+        """Scrolls to the end, and again as long as that adds to the page."""
         self._document = document
         await page.evaluate("__sitecrawl.gather.begin()")
         for _ in range(_MAX_SCROLLS):
@@ -129,7 +137,7 @@ class PageLoad:
         return await self._read_if_changed(page, document)
 
     async def _opened(self, page: "OpenPage", document: Document) -> Document:
-        """With its folded panels open, and its lists at their ends. An API viewer's only repeat its description."""
+        """Opens folded panels and extends lists, except in an API viewer, where they only repeat the description."""
         if self._document is None or document.page.shows_an_api:
             return document
         await self._open_folds(page)
@@ -164,7 +172,7 @@ class PageLoad:
         """Whether that added anything."""
         self._subresources.expect_more()
         await page.evaluate(f"__sitecrawl.{what}.click()")
-        await self._until_quiet(page, _QUIET_AFTER_A_CLICK)
+        await self._until_quiet(page, _QUIET_SECONDS_AFTER_A_CLICK)
         return bool(await page.evaluate(f"__sitecrawl.{what}.keep()"))
 
     async def _read_if_changed(self, page: "OpenPage", document: Document) -> Document:
@@ -180,22 +188,22 @@ class PageLoad:
             self._subresources.expect_more()
             if not await page.evaluate("__sitecrawl.tabs.openNext()"):
                 break
-            await self._until_quiet(page, _QUIET_AFTER_A_CLICK)
+            await self._until_quiet(page, _QUIET_SECONDS_AFTER_A_CLICK)
             await page.evaluate("__sitecrawl.tabs.keepPanel()")
         else:
             if await page.evaluate("__sitecrawl.tabs.areLeft()"):
                 self.limits_reached.append(f"only {_MAX_TABS} tabs are opened")
         return await self._read(await page.evaluate("__sitecrawl.tabs.html()"))
 
-    async def _until_quiet(self, page: "OpenPage", quiet: float = _QUIET) -> None:
-        """Then it tells the page which of its requests have failed, and sees whether that changes its text."""
+    async def _until_quiet(self, page: "OpenPage", quiet: float = _QUIET_SECONDS) -> None:
+        """Waits until the page is still, then tells it of its failed requests, and notes if that changes its text."""
         failures = self._subresources.failures
         state = await self._until_still(page, quiet)
         for _ in range(_MAX_RETRIES):
             if not failures.has_held:
                 break
             html, released = await page.evaluate("__sitecrawl.html()"), failures.release()
-            before, state = state, await self._until_still(page, _QUIET_AFTER_A_CLICK)
+            before, state = state, await self._until_still(page, _QUIET_SECONDS_AFTER_A_CLICK)
             if state != before:
                 failures.needed += released
                 self._before_a_failure = self._before_a_failure or html
@@ -211,7 +219,8 @@ class PageLoad:
             await asyncio.sleep(_TICK)
             state = await page.evaluate("selector => __sitecrawl.state(selector)", self._wait_for)
             self._has_matched = state is not None
-            self._answered_at = self._clock if self._has_matched else self._answered_at
+            if self._has_matched:
+                self._answered_at = self._clock
             if state is None or self._subresources.is_loading:
                 changed_at = loaded_at = self._clock
             elif state != last:

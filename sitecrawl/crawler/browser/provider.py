@@ -50,7 +50,8 @@ class ChromiumProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
         paths = [named] if named else [None, *dict.fromkeys(filter(None, map(shutil.which, _INSTALLED)))]
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         ours = {"args": [*given.get("args", ()), *_NO_NETWORK], "handle_sigint": False}
+        # Chromium's sandbox does not work for root, or where user namespaces are off.
+        sandbox_choices = [False] if is_root else [True, False]
         for path in paths:
-            # Chromium's sandbox does not work for root, or where user namespaces are off.
-            for sandbox in [False] if is_root else [True, False]:
+            for sandbox in sandbox_choices:
                 yield {"chromium_sandbox": sandbox, **given, **ours, "executable_path": path}

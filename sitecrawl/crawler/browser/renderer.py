@@ -27,7 +27,9 @@ from sitecrawl.processes import count_cores
 if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import Chromium
 
-_MAX_PAGES = 8
+_MAX_OPEN_PAGES = 8
+# A render mostly waits.
+_OPEN_PAGES_PER_CORE = 2
 _PARTLY_MISSING = "Published without some data that its scripts asked for, so a part may be missing"
 _INSTALL = f"install one with: {sys.executable} -m playwright install chromium"
 
@@ -41,8 +43,7 @@ class Renderer:
         self._shared = SharedLoads()
         self._browser: Chromium | None = None
         self._lacks_browser = False
-        # A render mostly waits, so two fit on a core.
-        self._pages = asyncio.Semaphore(min(_MAX_PAGES, 2 * count_cores()))
+        self._pages = asyncio.Semaphore(min(_MAX_OPEN_PAGES, _OPEN_PAGES_PER_CORE * count_cores()))
         crawler.signals.connect(self._close, spider_closed)
 
     async def render(
@@ -56,17 +57,18 @@ class Renderer:
         from sitecrawl.crawler.browser.provider import NoBrowserError
 
         async with self._pages:
-            for is_last_try in [] if self._lacks_browser else [False, True]:
+            has_crashed = False
+            while not self._lacks_browser:
                 try:
                     return await self._render(static, response, reason, parser, words_before)
                 except BrowserLostError as error:
                     # The first time, it may have been another page that brought the browser down.
-                    if is_last_try:
+                    if has_crashed:
                         raise FetchError(Outcome.FAILED, f"it crashed the browser ({error})", "pass --no-js") from error
+                    has_crashed = True
                 except NoBrowserError as error:
                     self._lacks_browser = True
                     warn(self._crawler, Notice(f"Some pages need a browser, and {error}; {_INSTALL}", urgent=True))
-                    break
         raise FetchError(Outcome.NEEDS_JS, f"{reason}, and there is no browser", _INSTALL)
 
     async def _render(
@@ -92,11 +94,11 @@ class Renderer:
         for limit in load.limits_reached:
             message = f"The browser stopped before the end of a page ({limit}); check that its text is whole"
             warn(self._crawler, Notice(message, url))
-        if failure := subresources.failures.that_left_short(result.page, words_before):
+        if failure := subresources.failures.cause_of_missing_text(result.page, words_before):
             raise failure.as_error()
-        for failure in subresources.failures.needed[:1]:
-            warn(self._crawler, Notice(_PARTLY_MISSING, f"{url} ({failure})"))
-            result = await load.without_its_apology(result)
+        if needed := subresources.failures.needed:
+            warn(self._crawler, Notice(_PARTLY_MISSING, f"{url} ({needed[0]})"))
+            result = await load.without_error_message(result)
         tags = list(dict.fromkeys([*static.page.robots_tags, *result.page.robots_tags]))
         page = replace(result.page, robots_tags=tags, unfinished="")
         page.loaded_descriptions = subresources.api_descriptions() if page.shows_an_api else []

@@ -8,6 +8,7 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.download.throttle import Ticket
 from sitecrawl.crawler.errors import FetchError
+from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.web.freshness import seconds_fresh
 
 _MAX_BYTES = 128 * 2**20
@@ -20,6 +21,14 @@ class Load(NamedTuple):
     ticket: Ticket
     began: float
 
+    @property
+    def response(self) -> Response | None:
+        """None unless it is done, and has succeeded."""
+        if not self.task.done() or self.task.cancelled():
+            return None
+        result = self.task.result()
+        return result if isinstance(result, Response) else None
+
 
 class SharedLoads:
     """Scripts and styles are kept for the crawl, and data for as long as it is fresh."""
@@ -31,23 +40,25 @@ class SharedLoads:
     def trim(self) -> None:
         """Forget those that failed or are stale, and past the limit the oldest."""
         size = 0
-        for loads in (self.assets, self.data):
+        for loads, is_worth_keeping in ((self.assets, _has_loaded), (self.data, is_fresh)):
             for key, load in reversed(list(loads.items())):
                 if not load.task.done():
                     continue
-                result = None if load.task.cancelled() else load.task.result()
-                size += len(result.body) if isinstance(result, Response) else 0
-                is_good = is_fresh(load) if loads is self.data else isinstance(result, Response) and result.status < 500
-                if size > _MAX_BYTES or not is_good:
+                if load.response:
+                    size += len(load.response.body)
+                if size > _MAX_BYTES or not is_worth_keeping(load):
                     del loads[key]
 
 
+def _has_loaded(load: Load) -> bool:
+    return load.response is not None and not is_server_error(load.response.status)
+
+
 def is_fresh(load: Load) -> bool:
-    """Call this once it is done."""
-    result = None if load.task.cancelled() else load.task.result()
-    if not isinstance(result, Response) or "Set-Cookie" in result.headers:
+    response = load.response
+    if response is None or "Set-Cookie" in response.headers:
         return False
-    return time.monotonic() - load.began < seconds_fresh(result.status, headers_of(result))
+    return time.monotonic() - load.began < seconds_fresh(response.status, headers_of(response))
 
 
 def headers_of(response: Response) -> dict[str, str]:

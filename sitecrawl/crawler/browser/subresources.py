@@ -7,13 +7,14 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from sitecrawl.crawler import meta
-from sitecrawl.crawler.browser.failures import Failure, Failures
+from sitecrawl.crawler.browser.failures import FailedRequest, FailedRequests
 from sitecrawl.crawler.browser.loops import on_loop
 from sitecrawl.crawler.browser.shared_loads import Load, SharedLoads, headers_of, is_fresh
 from sitecrawl.crawler.download.throttle import Ticket
@@ -21,6 +22,7 @@ from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.pipelines.style_sheets import StyleSheetsPipeline
+from sitecrawl.crawler.statuses import is_failing_or_busy
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.scope import matches
 from sitecrawl.web.graphql import only_reads
@@ -32,11 +34,14 @@ if TYPE_CHECKING:
 MAX_REQUESTS = 500
 
 _SHARED_KINDS = ("script", "stylesheet")
-_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|ico|svg|woff2?|[ot]tf|mp[34]|webm|m3u8|pdf|zip)$", re.IGNORECASE)
+_MEDIA_ENDINGS = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".svg"),
+    *(".woff", ".woff2", ".otf", ".ttf"),
+    *(".mp3", ".mp4", ".webm", ".m3u8", ".pdf", ".zip"),
+)
 _IMPORTS_A_NEIGHBOUR = re.compile(rb"""(?:from|import)\s*["']\.{0,2}/""")
 _DATA_KINDS = ("fetch", "xhr")
-_TOO_MANY_REQUESTS = 429
-# More requests than this for one path are a page that polls.
+# A page that keeps requesting one path is polling. Only its first requests are waited for, and a few more answered.
 _POLLS_AWAITED, _POLLS_ALLOWED = 3, 20
 _NOT_FORWARDED = {"accept-encoding", "cookie", "host", "user-agent", "content-length", "connection"}
 _NOT_RETURNED = {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
@@ -46,7 +51,9 @@ _Answer = dict[str, Any] | None
 """The arguments of Playwright's `Route.fulfill`, or None to abort."""
 
 
-class _Request(NamedTuple):
+class Subresource(NamedTuple):
+    """A request that a page has made in the browser."""
+
     url: str
     kind: str
     headers: dict[str, str]
@@ -65,6 +72,12 @@ class _Request(NamedTuple):
         """The same for the requests of one poll."""
         return self.url.partition("?")[0] + repr(re.sub(rb"\d", b"", self.post or b""))
 
+    @property
+    def may_add_text(self) -> bool:
+        """Scripts, style sheets and data may. Images, fonts and videos do not, even if a script fetches them."""
+        is_media = self.url.partition("?")[0].lower().endswith(_MEDIA_ENDINGS)
+        return self.kind in (*_SHARED_KINDS, *_DATA_KINDS) and not is_media
+
 
 class Subresources:
     """The requests of one render. Only `serve` and `_handle` run on the browser's loop."""
@@ -73,7 +86,7 @@ class Subresources:
         self, crawler: Crawler, shared: SharedLoads, document: Response, html: str, allow_post: Sequence[str]
     ) -> None:
         self.redirect: str | None = None
-        self.failures = Failures()
+        self.failures = FailedRequests()
         self._crawler = crawler
         self._loop = asyncio.get_running_loop()
         self._is_paced = crawler.get_downloader_middleware(PacingMiddleware) is not None
@@ -100,9 +113,11 @@ class Subresources:
 
     def api_descriptions(self) -> list[str]:
         """The URLs of the data that seems to describe an API."""
-        done = ((key, load.task) for key, load in self._data.items() if load.task.done() and not load.task.cancelled())
-        answers = ((key.split()[0], answer) for key, task in done if isinstance(answer := task.result(), Response))
-        return sorted({url for url, answer in answers if may_be_a_description(answer.body.decode("latin-1"))})
+        urls = set()
+        for key, load in self._data.items():
+            if load.response and may_be_a_description(load.response.body.decode("latin-1")):
+                urls.add(key.split()[0])  # A key starts with its URL.
+        return sorted(urls)
 
     async def serve(self, page: "Page") -> None:
         """Answer the requests of a new page, the first of which is for the document."""
@@ -120,7 +135,7 @@ class Subresources:
             elif url and method in ("GET", "POST"):
                 post = (request.post_data_buffer or b"") if method == "POST" else None
                 headers = {name: value for name, value in request.headers.items() if _is_forwarded(name)}
-                answer = await on_loop(self._loop, self._answer(_Request(url, request.resource_type, headers, post)))
+                answer = await on_loop(self._loop, self._answer(Subresource(url, request.resource_type, headers, post)))
             await (route.fulfill(**answer) if answer else route.abort())
 
     def close(self) -> None:
@@ -138,14 +153,15 @@ class Subresources:
         if is_top:
             self.redirect = self.redirect or url
         # An abort would put an error page in this one's place.
-        return {"status": 204}
+        return {"status": HTTPStatus.NO_CONTENT.value}
 
-    def _load(self, request: _Request) -> Load | None:
+    def _load(self, request: Subresource) -> Load | None:
         key, is_an_asset = request.key, request.kind in _SHARED_KINDS
         loads = self._shared.assets if is_an_asset else self._data
         if key not in loads:
             earlier = self._shared.data.get(key)
-            self._requests += earlier is None
+            if earlier is None:
+                self._requests += 1
             self._polls[request.endpoint] += 1
             if self._polls[request.endpoint] > _POLLS_ALLOWED or self._requests > MAX_REQUESTS:
                 return None
@@ -157,7 +173,7 @@ class Subresources:
             self._awaited.append(loads[key])
         return loads[key]
 
-    async def _fetch(self, request: _Request, ticket: Ticket, earlier: Load | None) -> Response | FetchError:
+    async def _fetch(self, request: Subresource, ticket: Ticket, earlier: Load | None) -> Response | FetchError:
         """`earlier` is another page's request for the same data."""
         if earlier:
             await asyncio.wait([earlier.task])
@@ -173,7 +189,7 @@ class Subresources:
         except StoppingError:
             return FetchError.transient("the crawl is stopping")
 
-    def _may_post(self, request: _Request) -> bool:
+    def _may_post(self, request: Subresource) -> bool:
         if any(matches(pattern, request.url) for pattern in self._allow_post):
             return True
         # A server might run the operation in the address, not the one in the body.
@@ -187,22 +203,23 @@ class Subresources:
         headers = {"content-type": "text/css; charset=utf-8", "access-control-allow-origin": "*"}
         return None if text is None else {"headers": headers, "body": text}
 
-    async def _answer(self, request: _Request) -> _Answer:
-        url, kind = request.url, request.kind
-        if self._is_closed or kind not in (*_SHARED_KINDS, *_DATA_KINDS) or _MEDIA.search(url.partition("?")[0]):
+    async def _answer(self, request: Subresource) -> _Answer:
+        if self._is_closed or not request.may_add_text:
             return None
-        if kind == "stylesheet" and (sheet := self._sheet_of_the_crawl(url)):
+        if request.kind == "stylesheet" and (sheet := self._sheet_of_the_crawl(request.url)):
             return sheet
         if request.post is not None and not self._may_post(request):
-            await self.failures.hold(Failure.of_a_post(url))
+            await self.failures.hold(FailedRequest.of_a_post(request.url))
             return None
-        if (load := self._load(request)) is None:
-            return None
+        load = self._load(request)
+        return await self._answer_from(load, request) if load else None
+
+    async def _answer_from(self, load: Load, request: Subresource) -> _Answer:
         result = await asyncio.shield(load.task)
         await self._note_any_failure(request, result)
         if isinstance(result, FetchError):
             return None
-        if result.url != url and kind == "script" and _IMPORTS_A_NEIGHBOUR.search(result.body):
+        if result.url != request.url and request.kind == "script" and _IMPORTS_A_NEIGHBOUR.search(result.body):
             # The browser cannot be redirected, and a module's imports are relative to where it really is.
             real = json.dumps(result.url)
             forward = f"import * as real from {real}; export * from {real}; export default real.default;"
@@ -210,13 +227,13 @@ class Subresources:
             return {"content_type": "text/javascript", "body": forward}
         return {"status": result.status, "headers": _headers(result), "body": result.body}
 
-    async def _note_any_failure(self, request: _Request, result: Response | FetchError) -> None:
-        """A 401 or a 404 is what a visitor gets too."""
+    async def _note_any_failure(self, request: Subresource, result: Response | FetchError) -> None:
+        """A 401 or a 404 is no failure, since a visitor gets it too."""
         if isinstance(result, Response):
-            if result.status < 500 and result.status != _TOO_MANY_REQUESTS:
+            if not is_failing_or_busy(result.status):
                 return
             result = status_error(result.status)
-        failure = Failure.of(request.url, result)
+        failure = FailedRequest.of(request.url, result)
         if request.kind in _DATA_KINDS and not self._is_closed:
             await self.failures.hold(failure)
         elif request.kind == "script":

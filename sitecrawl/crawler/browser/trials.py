@@ -22,9 +22,9 @@ class LayoutTrials:
     First means in the order of their requests, which is by URL, and not of their answers.
     """
 
-    def __init__(self, unanswered_before: Callable[[str], list[str]], patience: float) -> None:
+    def __init__(self, unanswered_before: Callable[[str], list[str]], max_wait: float) -> None:
         """`unanswered_before` gives the keys of the pages that were requested before one, and have no outcome yet."""
-        self._unanswered_before, self._patience = unanswered_before, patience
+        self._unanswered_before, self._max_wait = unanswered_before, max_wait
         self._begun, self._ended = Counter[str](), Counter[str]()
         self._gaining: set[str] = set()
         self._passed: set[str] = set()
@@ -53,8 +53,8 @@ class LayoutTrials:
         self._gaining.add(page.layout)
 
     async def _wait_for_earlier_pages(self, key: str, layout: str) -> None:
-        """One that a user's middleware has dropped never answers, so it is not waited for twice."""
-        deadline = time.monotonic() + self._patience
+        """A page that a user's middleware has dropped never answers. After one time-out, no page waits for it."""
+        deadline = time.monotonic() + self._max_wait
         while self._begun[layout] < PAGES_TRIED and (earlier := set(self._unanswered_before(key)) - self._passed):
             if time.monotonic() > deadline:
                 self._passed |= earlier

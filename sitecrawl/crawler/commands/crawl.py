@@ -24,11 +24,10 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process
-        loader = self.crawler_process.spider_loader
         if any("://" in each for each in args):  # Scrapy's traceback would show the URL with its password.
             with exit_on_error():
                 raise UsageError("A URL is not a spider's name; write it like: scrapy crawl site -a url=example.com")
-        if len(args) != 1 or args[0] not in loader.list() or not issubclass(loader.load(args[0]), SiteSpider):
+        if len(args) != 1 or not self._is_a_site_spider(args[0]):
             super().run(args, opts)
             return
         crawler = self.crawler_process.create_crawler(args[0])
@@ -41,6 +40,11 @@ class Command(crawl.Command):
             if any(name.startswith("feedexport/failed_count") for name in crawler.stats.get_stats()):
                 raise StorageError("The files were published, but a feed could not be stored; see the log above.")
 
+    def _is_a_site_spider(self, name: str) -> bool:
+        assert self.crawler_process
+        loader = self.crawler_process.spider_loader
+        return name in loader.list() and issubclass(loader.load(name), SiteSpider)
+
     def _crawl(self, crawler: Crawler, arguments: dict[str, str]) -> None:
         assert self.crawler_process
         with ExitStack() as stack:
@@ -52,9 +56,16 @@ class Command(crawl.Command):
 
 
 def _check_feed(uri: str) -> None:
-    """Scrapy would find out at the end of the crawl, and exit 0."""
-    if ":" in uri.removeprefix(Path(uri).drive) or "%" in uri:
+    """Raises StorageError if a local feed cannot be written. Scrapy would find out after the crawl, and exit 0."""
+    has_a_scheme = ":" in uri.removeprefix(Path(uri).drive)
+    if has_a_scheme or "%" in uri:
         return
-    nearest = next(path for path in (Path(uri).absolute(), *Path(uri).absolute().parents) if path.exists())
-    if nearest.is_dir() == (nearest == Path(uri).absolute()) or not os.access(nearest, os.W_OK):
+    if not _is_writable(Path(uri).absolute()):
         raise StorageError(f"Cannot write the feed {uri}; choose another path for it.")
+
+
+def _is_writable(file: Path) -> bool:
+    if file.exists():
+        return not file.is_dir() and os.access(file, os.W_OK)
+    nearest = next(parent for parent in file.parents if parent.exists())
+    return nearest.is_dir() and os.access(nearest, os.W_OK)

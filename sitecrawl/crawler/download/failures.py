@@ -60,7 +60,7 @@ def as_fetch_error(error: BaseException, url: str) -> FetchError:
 
 
 def is_from_a_users_middleware(error: BaseException) -> bool:
-    """Nothing but its traceback tells such an error from one of the network."""
+    """Judged by the traceback, since the error's type can be the same as a network error's."""
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     if any(frame.f_code.co_name == "download_request" for frame in frames):
         return False
@@ -105,14 +105,17 @@ def _network_error(error: BaseException) -> FetchError:
         case exceptions.ResponseDataLossError():
             return FetchError.transient("the answer was cut short")
         case exceptions.DownloadFailedError():
-            if fault := next(
-                (each for each in _causes(error) if isinstance(each, ParseError | ValueError | KeyError)), None
-            ):
-                why = fault.args[0] if fault.args else type(fault).__name__
-                return FetchError.transient(f"its answer is not valid HTTP: {why}", "check the address and its port")
-            return FetchError.transient("the connection was dropped")
+            return _invalid_http(error) or FetchError.transient("the connection was dropped")
         case ConnectError():
             return UnreachableError("cannot connect")
         case _:
             logger.error("A download raised an unexpected error", exc_info=error)
             return FetchError.transient(f"unreadable answer: {error or type(error).__name__}")
+
+
+def _invalid_http(error: BaseException) -> FetchError | None:
+    for cause in _causes(error):
+        if isinstance(cause, ParseError | ValueError | KeyError):
+            why = cause.args[0] if cause.args else type(cause).__name__
+            return FetchError.transient(f"its answer is not valid HTTP: {why}", "check the address and its port")
+    return None

@@ -26,10 +26,7 @@ __all__ = ["ParseError", "never_resend", "read_headers_as_browsers_do", "trust_o
 # Chromium's limit for all of a response's headers.
 MAX_HEADER_BYTES = 256 * 1024
 _TOKEN = re.compile(rb"[\w!#$%&'*+.^`|~-]+")
-_VALID_VALUES = {
-    b"content-length": re.compile(rb"\d+(?:\s*,\s*\d+)*"),
-    b"transfer-encoding": re.compile(rb"(?i)(?!identity).+"),
-}
+_CONTENT_LENGTH = re.compile(rb"\d+(?:\s*,\s*\d+)*")
 
 
 def never_resend(handler: http11.HTTP11DownloadHandler) -> None:
@@ -45,14 +42,21 @@ def trust_our_roots(handler: http11.HTTP11DownloadHandler, ca_file: Path | None)
     handler._contextFactory = policy
 
 
+def is_valid_header(name: bytes, value: bytes) -> bool:
+    if name == b"content-length":
+        return _CONTENT_LENGTH.fullmatch(value) is not None
+    if name == b"transfer-encoding":
+        return bool(value) and not value.lower().startswith(b"identity")
+    return _TOKEN.fullmatch(name) is not None
+
+
 class _Parser(http11._LenientHTTPClientParser):
     MAX_LENGTH = MAX_HEADER_BYTES
 
     def headerReceived(self, name: bytes, value: bytes) -> None:  # noqa: N802
         """A header that is not valid is skipped. Without a valid length, the body ends with the connection."""
         name = name.strip().lower()
-        valid = _VALID_VALUES.get(name)
-        if _TOKEN.fullmatch(name) and (valid is None or valid.fullmatch(value)):
+        if is_valid_header(name, value):
             super().headerReceived(name, value)  # type: ignore[no-untyped-call]
 
     def lineLengthExceeded(self, line: bytes) -> None:  # noqa: N802

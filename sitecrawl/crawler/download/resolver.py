@@ -32,7 +32,9 @@ class PrivateAddressGuard:
 
     def allows_url(self, url: str) -> bool:
         """By the host's name alone, for when a proxy resolves it."""
-        is_on = is_public(f"//{self._start_host}") if self._is_on is None else self._is_on
+        is_on = self._is_on
+        if is_on is None:
+            is_on = is_public(f"//{self._start_host}")
         return not is_on or is_public(url)
 
     def has_refused(self, host: str) -> bool:

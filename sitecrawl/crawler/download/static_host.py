@@ -1,6 +1,7 @@
 """A build folder, answered as a static host would."""
 
 import mimetypes
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,6 +12,8 @@ from sitecrawl.crawler.middlewares.body_limits import bytes_worth_reading
 from sitecrawl.web.urls import origin_of, path_of, site_of
 
 _TYPES = mimetypes.MimeTypes()
+# These are requested at the host's root, also when the folder is published below it.
+_FILES_AT_THE_ROOT = ("/robots.txt", "/.well-known/tdmrep.json")
 
 
 class StaticHost:
@@ -25,29 +28,37 @@ class StaticHost:
 
     def answer(self, request: Request) -> Response:
         path, prefix = path_of(request.url), path_of(self._address)
-        if path in ("/robots.txt", "/.well-known/tdmrep.json"):
-            path = prefix + path[1:]
+        if path in _FILES_AT_THE_ROOT:
+            path = prefix + path.removeprefix("/")
         if not f"{path}/".startswith(prefix):
-            return Response(request.url, status=404)
+            return Response(request.url, status=HTTPStatus.NOT_FOUND.value)
         name = unquote(path[len(prefix) :], errors="surrogateescape")
-        for candidate in [f"{name}index.html"] if path.endswith("/") else [name, f"{name}.html"]:
+        is_a_folder = path.endswith("/")
+        candidates = [f"{name}index.html"] if is_a_folder else [name, f"{name}.html"]
+        for candidate in candidates:
             if file := self._file(candidate):
-                kind = _TYPES.guess_type(candidate.lower())[0] or "application/octet-stream"
-                most = bytes_worth_reading(request, kind)
-                body = file.read_bytes() if most is None or file.stat().st_size <= most else b""
-                return Response(request.url, headers={"Content-Type": kind}, body=body)
-        if not path.endswith("/") and self._file(f"{name}/index.html"):
+                return _response_with(file, candidate, request)
+        if not is_a_folder and self._file(f"{name}/index.html"):
             query = request.url.removeprefix(origin_of(request.url) + path)
-            return Response(request.url, status=301, headers={"Location": f"{path}/{query}"})
-        return Response(request.url, status=404)
+            headers = {"Location": f"{path}/{query}"}
+            return Response(request.url, status=HTTPStatus.MOVED_PERMANENTLY.value, headers=headers)
+        return Response(request.url, status=HTTPStatus.NOT_FOUND.value)
 
     def _file(self, name: str) -> Path | None:
         """Nothing outside the folder is served, wherever dots or links lead."""
         path = Path(name.lstrip("/"))
-        if path.anchor:  # On Windows it can name a drive or another machine, which even resolving it would call.
+        if path.anchor:  # On Windows it can name another machine, which `resolve` would contact.
             return None
         try:
             file = (self._folder / path).resolve()
             return file if file.is_relative_to(self._folder) and file.is_file() else None
         except (OSError, ValueError, RuntimeError):
             return None
+
+
+def _response_with(file: Path, name: str, request: Request) -> Response:
+    """The type goes by the `name` that was requested, since `file` may be the target of a symbolic link."""
+    media_type = _TYPES.guess_type(name.lower())[0] or "application/octet-stream"
+    limit = bytes_worth_reading(request, media_type)
+    is_too_large = limit is not None and file.stat().st_size > limit
+    return Response(request.url, headers={"Content-Type": media_type}, body=b"" if is_too_large else file.read_bytes())

@@ -5,8 +5,8 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
-from sitecrawl.crawler.download.backoff import Backoff
 from sitecrawl.crawler.errors import FetchError, HostRefusesError
+from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.models import Outcome
 from sitecrawl.web.dates import format_duration
 
@@ -19,6 +19,14 @@ _FIRST_PAUSE = 0.5
 _LONGEST_OWN_PAUSE = 8
 # One or two broken pages are not a host that refuses.
 _MIN_REFUSED_URLS = 3
+# Keeps the power of two from overflowing.
+_MAX_DOUBLINGS = 10
+
+_FAILING_URLS_FOR_A_BACKOFF = 3
+_MIN_BACKOFF, _MAX_BACKOFF = 0.05, 0.5
+_SLOW_SECONDS = 1
+_SLOWER_THAN_USUAL = 4
+_ANSWERS_AVERAGED = 5
 
 
 class Ticket:
@@ -35,6 +43,36 @@ class Ticket:
         self.is_sent = is_sent
 
 
+class Backoff:
+    """The pause that is added to a host's delay while its answers fail or grow slow."""
+
+    def __init__(self) -> None:
+        self.pause = 0.0
+        """While it is not 0, requests also go one at a time."""
+        self._failing: set[str] = set()
+        self._answers = 0
+        self._latency = 0.0
+        self._usual_latency = math.inf
+
+    def failed(self, url: str) -> None:
+        self._failing.add(url)
+        if len(self._failing) >= _FAILING_URLS_FOR_A_BACKOFF:
+            self.pause = min(max(2 * self.pause, _MIN_BACKOFF), _MAX_BACKOFF)
+
+    def answered(self, seconds: float) -> None:
+        self._failing.clear()
+        self._answers += 1
+        self._latency += (seconds - self._latency) / min(self._answers, _ANSWERS_AVERAGED)
+        if self._answers >= _ANSWERS_AVERAGED:
+            self._usual_latency = min(self._usual_latency, self._latency)
+        if self._latency > max(_SLOW_SECONDS, _SLOWER_THAN_USUAL * self._usual_latency):
+            self.pause = _MAX_BACKOFF
+        elif self.pause > _MIN_BACKOFF:
+            self.pause /= 2
+        else:
+            self.pause = 0
+
+
 class HostThrottle:
     """The delay runs from the end of one answer to the start of the next request, so no gap can be shorter."""
 
@@ -46,15 +84,17 @@ class HostThrottle:
         self._sleep = sleep
         self._queue = asyncio.Lock()
         self._someone_left = asyncio.Event()
-        self._inside = 0
+        self._in_flight = 0
         self._last_left = self._paused_at = self._paused_until = -math.inf
         self._refused_urls: list[str] = []
         self._closed_because: str | None = None
 
     def slow_to(self, delay: float) -> bool:
         """Whether that is slower than before. The delay never shrinks."""
-        is_slower, self.delay = delay > self.delay, max(delay, self.delay)
-        return is_slower
+        if delay <= self.delay:
+            return False
+        self.delay = delay
+        return True
 
     async def enter(self, ticket: Ticket, wait_first: float = 0) -> float:
         """Wait for our turn, and return the time of entry. Raises HostRefusesError, or FetchError if withdrawn."""
@@ -68,19 +108,19 @@ class HostThrottle:
                 if ticket.is_withdrawn:
                     raise FetchError(Outcome.EXCLUDED, "it is no longer wanted")
                 one_at_a_time = self.delay or self._backoff.pause or self._refused_urls
-                if self._inside >= (1 if one_at_a_time else self._concurrency):
+                if self._in_flight >= (1 if one_at_a_time else self._concurrency):
                     self._someone_left.clear()
                     await self._someone_left.wait()
                     continue
                 wait = max(self._last_left + self.delay + self._backoff.pause, self._paused_until) - time.monotonic()
                 await self._sleep(wait)
                 if wait <= 0:
-                    self._inside += 1
+                    self._in_flight += 1
                     ticket.mark(is_sent=True)
                     return time.monotonic()
 
     def leave(self) -> None:
-        self._inside -= 1
+        self._in_flight -= 1
         self._last_left = time.monotonic() + (_CLOCK_STEP if self.delay else 0)
         self._someone_left.set()
 
@@ -88,7 +128,7 @@ class HostThrottle:
         """For any status that is no refusal."""
         if entered_at > self._paused_at:
             self._refused_urls.clear()
-        if status >= 500:
+        if is_server_error(status):
             self._backoff.failed(url)
         else:
             self._backoff.answered(seconds)
@@ -104,9 +144,8 @@ class HostThrottle:
             self._refused_urls.append(url)
             self._paused_at = now
         refusals = len(self._refused_urls)
-        pause = (
-            min(_FIRST_PAUSE * 2 ** min(refusals - 1, 10), _LONGEST_OWN_PAUSE) if retry_after is None else retry_after
-        )
+        own_pause = min(_FIRST_PAUSE * 2 ** min(refusals - 1, _MAX_DOUBLINGS), _LONGEST_OWN_PAUSE)
+        pause = own_pause if retry_after is None else retry_after
         self._paused_until = max(self._paused_until, now + pause)
         if pause > MAX_PAUSE:
             self._closed_because = (

@@ -8,6 +8,8 @@ from sitecrawl.options import WalkOptions
 from sitecrawl.web.sitemaps.protocol import MAX_URL_LENGTH
 from sitecrawl.web.urls import url_key, without_tracking
 
+_CACHED_URLS = 20_000
+
 
 class Admission:
     """Applies the scope, the filters, --max-depth and the limits on URLs and redirects."""
@@ -16,10 +18,10 @@ class Admission:
         """`home` is the start URL after its redirects, once that is known."""
         self.scope = options.scope(home)
         self._max_depth = options.max_depth
-        self._judge = lru_cache(maxsize=20_000)(self._judge_uncached)
+        self._judge = lru_cache(maxsize=_CACHED_URLS)(self._judge_uncached)
 
     def link(self, url: str, wave: Wave, referrer: str | None, refusal: Verdict | None = None) -> FrontierUrl:
-        """`refusal` is the caller's own reason not to follow it. If the scope has one too, that is recorded."""
+        """`refusal` is the caller's own reason not to follow it. A refusal by the scope comes before it."""
         key, url, out_of_scope = self._judge(url)
         if self._max_depth and wave.depth > self._max_depth:
             refusal = refusal or Verdict(Outcome.MAX_DEPTH, f"past --max-depth {self._max_depth}")

@@ -28,6 +28,8 @@ from sitecrawl.web.urls import site_of, url_key
 
 MAX_QUEUED = 10_000_000
 
+_NO_PAGE_LIMIT = 2 * MAX_QUEUED
+_BEFORE_THE_START = Wave(-1)
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 _SECONDS_BEFORE_THE_LAST_TRY = 1
 _DROPPED = Verdict(Outcome.DROPPED, "a middleware or pipeline dropped its request or its result")
@@ -48,17 +50,21 @@ class BreadthFirstCrawl:
         self._preview_map = preview_map_in(crawler.settings)
         self._progress = ProgressReporter(crawler, state.frontier, state.options.max_pages)
         self._start_page: PageItem | None = None
-        self._room = self._fetched = 0
+        self._fetched = 0
+        self._room = 0
+        """How many more URLs are sure to fit within --max-pages. At 0, the pages are counted again."""
         self._sites: set[str] = set()
         self._sampler = crawler.get_extension(Sampler)
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
         """Its answer at the end of any redirects. Raises StartPageError."""
-        start_url, wave = self._options.start_url, Wave(-1)
+        start_url = self._options.start_url
         self._frontier.add([FrontierUrl(url_key(start_url), start_url, Wave(0))])
-        while (found := self._frontier.next_wave(wave)) and (wave := found).depth == 0:
+        wave = self._frontier.next_wave(_BEFORE_THE_START)
+        while wave and wave.depth == 0:
             await self._fetch(self._frontier.queued(wave))
+            wave = self._frontier.next_wave(wave)
         if self._start_page and not self._options.only_sitemap_pages:
             check_start_page(self._start_page)
         return self._start_page
@@ -95,7 +101,7 @@ class BreadthFirstCrawl:
         return has_any
 
     async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
-        while wave := self._frontier.next_wave(Wave(-1)):
+        while wave := self._frontier.next_wave(_BEFORE_THE_START):
             if self._frontier.count_queued() > MAX_QUEUED:
                 raise CrawlError(f"Over {MAX_QUEUED:,} URLs are waiting; narrow the crawl with --route or --exclude.")
             if wave_filter:
@@ -107,24 +113,35 @@ class BreadthFirstCrawl:
 
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
-        limit = self._options.max_pages or MAX_QUEUED * 2
+        limit = self._options.max_pages or _NO_PAGE_LIMIT
         if self._sampler:
             self._sampler.begin(wave)
         while True:
             # A URL gives one page at most, so the true count is needed only when that bound runs out.
-            self._room = self._room if self._room > 0 else limit - self._frontier.count_distinct_pages()
+            if self._room <= 0:
+                self._room = limit - self._frontier.count_distinct_pages()
             if self._room <= 0:
                 return False
-            may_not_fit = self._frontier.has_more_than(self._room, wave)
-            # Ties for the limit go by URL, so near it the pages are fetched in that order.
-            while self._sampler and (sample := self._sampler.next_round(wave, only_files=may_not_fit)):
-                await self._fetch(self._outside_traps(sample))
-                self._room -= 0 if may_not_fit else len(sample)
-            step = min(self._room, _LARGEST_BATCH) if may_not_fit else self._room
-            fetched = await self._fetch(islice(self._outside_traps(self._frontier.queued(wave)), max(0, step)))
+            if self._frontier.has_more_than(self._room, wave):
+                # Ties for the limit go by URL, so near it pages are fetched in that order, and not sampled.
+                await self._fetch_samples(wave, only_files=True)
+                step = min(self._room, _LARGEST_BATCH)
+            else:
+                self._room -= await self._fetch_samples(wave, only_files=False)
+                step = self._room
+            urls = self._without_session_copies(self._frontier.queued(wave))
+            fetched = await self._fetch(islice(urls, max(0, step)))
             self._room -= fetched
             if fetched < step:
                 return True
+
+    async def _fetch_samples(self, wave: Wave, *, only_files: bool) -> int:
+        """Returns how many URLs were sampled."""
+        count = 0
+        while self._sampler and (sample := self._sampler.next_round(wave, only_files=only_files)):
+            await self._fetch(self._without_session_copies(sample))
+            count += len(sample)
+        return count
 
     async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:
         """Ties for --max-pages go by URL, so `/a/`, found through a redirect from `/a`, still comes before `/b`."""
@@ -135,18 +152,19 @@ class BreadthFirstCrawl:
             later = self._frontier.next_wave(later)
 
     async def _fetch(self, urls: Iterable[FrontierUrl], *, is_last_try: bool = False) -> int:
-        """In batches that grow, so that what the first pages show of the site serves for the rest."""
+        """Returns how many were requested. Batches start small, since components learn about the site between them."""
         requests, total = (self._request(url, is_last_try) for url in urls), 0
         while True:
             size = min(max(self._fetched, _FIRST_BATCH), _LARGEST_BATCH)
             result = await self._scheduler.fetch_all(islice(requests, size))
             await signals.send_or_raise(self._crawler, signals.batch_fetched)
             self._frontier.refuse(result.dropped, _DROPPED)
-            self._fetched, total = self._fetched + result.size, total + result.size
+            self._fetched += result.size
+            total += result.size
             if result.size < size:
                 return total
 
-    def _outside_traps(self, urls: Iterable[FrontierUrl]) -> Iterator[FrontierUrl]:
+    def _without_session_copies(self, urls: Iterable[FrontierUrl]) -> Iterator[FrontierUrl]:
         for url in urls:
             if verdict := self._state.session_ids.of_queued_url(url):
                 self._frontier.refuse([url], verdict)

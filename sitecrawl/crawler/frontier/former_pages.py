@@ -9,6 +9,7 @@ from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError, status_error
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
 from sitecrawl.crawler.state import CrawlState
+from sitecrawl.crawler.statuses import is_client_error
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.former_pages import FormerPage, save_former_page, unasked_former_pages
 from sitecrawl.web.urls import url_key
@@ -17,7 +18,7 @@ NOT_LINKED = "no longer linked or listed"
 
 
 async def ask_for_former_pages(crawler: Crawler, state: CrawlState, scope: Scope) -> None:
-    """Not where a limit or the scope is why they were not reached."""
+    """Skips the pages that are now out of scope, and all of them if a limit has cut the crawl short."""
     run = state.run
     if run.previous is None or state.frontier.count_queued():
         return
@@ -37,7 +38,7 @@ async def _ask(crawler: Crawler, url: str) -> FormerPage:
         response = await fetch(crawler, url, request_meta, check_hop=check_hop)
     except FetchError as error:
         return FormerPage(NOT_LINKED if error.is_transient else f"{NOT_LINKED}; {error}")
-    if 400 <= response.status < 500:
+    if is_client_error(response.status):
         return FormerPage(": ".join(status_error(response.status).verdict))
     if (target := url_key(response.url)) != url_key(url):
         return FormerPage(f"redirect: to {response.url}", target)

@@ -1,5 +1,7 @@
 """Fetching the llms.txt that a site publishes itself, whose words and sections then serve for ours."""
 
+from http import HTTPStatus
+
 from scrapy.crawler import Crawler
 
 from sitecrawl.crawler.errors import LAST_COPY_USED, FetchError
@@ -24,7 +26,7 @@ async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
     try:
         response, _ = await fetch_to_publish(crawler, url, _MAX_BYTES, only_on_site_of(url, "it is on another site"))
     except FetchError as error:
-        if earlier and error.is_inconclusive and error.status != 401:
+        if earlier and error.is_inconclusive and error.status != HTTPStatus.UNAUTHORIZED:
             staleness = earlier.staleness.extended(run.started, is_refusal=error.is_refusal)
             if not staleness.why_expired(run.started):
                 save_own_index(run, earlier._replace(staleness=staleness))
@@ -32,7 +34,7 @@ async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
                 warn(crawler, Notice(message, f"{url} ({error})"))
         return
     text = decode_text(response.body, header(response, "Content-Type")).replace("\r\n", "\n")
-    # To follow a file of ours would freeze its notes and sections. The owner's, which it replaced, still counts.
+    # Reusing a file that sitecrawl wrote would freeze its notes and sections. So the owner's last file is kept.
     if is_ours(text):
         if earlier:
             save_own_index(run, earlier._replace(staleness=Staleness()))

@@ -34,5 +34,7 @@ class ProgressReporter:
         if (now := time.monotonic()) >= self._recount_at or self._queued < _CHEAP_TO_COUNT:
             self._queued = self._frontier.count_queued()
             self._recount_at = now + (time.monotonic() - now) / _SHARE_OF_TIME_FOR_COUNTING
-        queued = min(self._queued, max(0, self._max_pages - self._done)) if self._max_pages else self._queued
+        queued = self._queued
+        if self._max_pages:
+            queued = min(queued, max(0, self._max_pages - self._done))
         signals.emit(self._crawler, Progress(item.url, *item.verdict, self._done, queued))

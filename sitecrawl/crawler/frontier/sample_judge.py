@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from http import HTTPStatus
 
 from sitecrawl.models import Outcome, Page
 from sitecrawl.rules.bot_checks import is_login_address
@@ -15,15 +16,23 @@ from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import path_of, url_key
 
 _NO_PAGE = (
-    *(Outcome.NOINDEX, Outcome.HTTP_ERROR, Outcome.SOFT_404, Outcome.NOT_HTML, Outcome.TRAP),
-    *(Outcome.EMPTY, Outcome.OUT_OF_SCOPE, Outcome.EXCLUDED),
+    Outcome.NOINDEX,
+    Outcome.HTTP_ERROR,
+    Outcome.SOFT_404,
+    Outcome.NOT_HTML,
+    Outcome.TRAP,
+    Outcome.EMPTY,
+    Outcome.OUT_OF_SCOPE,
+    Outcome.EXCLUDED,
 )
-_PAGES_KEPT = 128
-_MUCH_IN_LINKS = 0.25
+_CACHED_PAGES = 128
+_MIN_LINK_SHARE_OF_A_LIST = 0.25
+_MIN_TEASERS_OF_A_LIST = 3
 _WORDS_IN_A_TEASER = 80
 _WORDS_IN_AN_EMPTY_RESULT = 15
-_LONGEST_REDIRECT = 5
-# A counter without end differs only in its numbers, as the pages of a price list do. No list is this many clicks deep.
+_MAX_REDIRECTS_FOLLOWED = 5
+# The pages of an endless counter differ only in their numbers, but so do those of a price list. No real list is this
+# many clicks deep, so from here on digits do not count as new.
 _DEPTH_OF_A_COUNTER = 500
 
 
@@ -32,59 +41,62 @@ class SampleJudge:
 
     def __init__(self, table: FamilyTable) -> None:
         self._table = table
-        self._page = lru_cache(maxsize=_PAGES_KEPT)(self._load)
-        self._blocks = lru_cache(maxsize=_PAGES_KEPT)(self._read_blocks)
-        self._letters = lru_cache(maxsize=_PAGES_KEPT)(partial(letters_at, table.run))
+        self._page = lru_cache(maxsize=_CACHED_PAGES)(self._load)
+        self._blocks = lru_cache(maxsize=_CACHED_PAGES)(self._read_blocks)
+        self._letters = lru_cache(maxsize=_CACHED_PAGES)(partial(letters_at, table.run))
 
     def gave_nothing(self, row: UrlRow, skip: Skip, others: Sequence[UrlRow]) -> bool:
-        """`others` are members of its family. A failure says nothing, and so counts as a page."""
+        """`others` are members of its family. A failure proves nothing, and so counts as a page."""
         end = self.end_of(row)
         if skip is Skip.FILE_FAMILY:
-            return end.outcome in (*_NO_PAGE, Outcome.ROBOTS, Outcome.TOO_LARGE) or (end is not row and not end.outcome)
+            return _file_gave_no_page(row, end)
         if end.document is None:
-            # One query for each entry is as likely as one for each view. Only its text can tell them apart.
+            # A query may choose an entry as well as a view, and without text the two cannot be told apart.
             return skip is not Skip.VIEW and _is_no_page(end)
         if skip is Skip.VIEW and not self._leads_to_other_views(end):
             return False
         if skip is Skip.FILTER and self._is_an_empty_result(end):
             return True
-        if self.is_a_list(end) and (skip is Skip.FILTER or (skip is Skip.TOOL and _only_adds_a_query(row))):
-            # What it lists is fetched as entries. If only it leads to one, its family is opened again.
+        if _may_filter_a_list(row, skip) and self.is_a_list(end):
+            # Its entries are fetched anyway. If one is linked only from here, the family is opened again.
             return True
         return not self.novelty_of(row, others).is_new
 
     def novelty_of(self, row: UrlRow, others: Iterable[UrlRow]) -> Novelty:
-        """Beside the page that it was found on, and `others`."""
-        rows = [self.end_of(each) for each in (*others, self._table.referrer_of(row)) if each and each.key != row.key]
-        seen = {letters_of(block.text) for each in rows for block in self._blocks_of(each, row.depth)}
-        blocks = self._blocks_of(self.end_of(row), row.depth)
-        shown = self._shown_from_other_pages(blocks, row.depth) if self.is_a_list(self.end_of(row)) else set()
+        """How new its page is, compared with its referrer and with `others`."""
+        seen: set[str] = set()
+        for other in (*others, self._table.referrer_of(row)):
+            if other and other.key != row.key:
+                seen.update(letters_of(block.text) for block in self._blocks_of(self.end_of(other), row.depth))
+        end = self.end_of(row)
+        blocks = self._blocks_of(end, row.depth)
+        shown = self._shown_from_other_pages(blocks, row.depth) if self.is_a_list(end) else set()
         return novelty(blocks, lambda number: number in shown or letters_of(blocks[number].text) in seen)
 
     def is_new(self, row: UrlRow, others: Sequence[UrlRow]) -> bool:
         return row.document is not None and self.novelty_of(row, others).is_new
 
     def is_a_list(self, row: UrlRow) -> bool:
-        """An article with a few teasers below it is none."""
+        """Whether it is mostly teasers or links. An article with a few teasers below it is not."""
         if row.document is None:
             return False
         page = self._page(row.document)
-        is_mostly_teasers = page.teasers > 2 and page.words < page.teasers * _WORDS_IN_A_TEASER
-        return is_mostly_teasers or page.link_share >= _MUCH_IN_LINKS
+        is_mostly_teasers = page.teasers >= _MIN_TEASERS_OF_A_LIST and page.words < page.teasers * _WORDS_IN_A_TEASER
+        return is_mostly_teasers or page.link_share >= _MIN_LINK_SHARE_OF_A_LIST
 
     def has_a_form(self, row: UrlRow) -> bool:
         return row.document is not None and self._page(row.document).has_form
 
     def end_of(self, row: UrlRow) -> UrlRow:
         """Where its redirects lead."""
-        for _ in range(_LONGEST_REDIRECT):
+        for _ in range(_MAX_REDIRECTS_FOLLOWED):
             if row.outcome != Outcome.REDIRECT or (target := self._table.row(row.target or "")) is None:
                 break
             row = target
         return row
 
     def _shown_from_other_pages(self, blocks: list[Block], depth: int) -> set[int]:
-        """The numbers of a list's links to URLs that were known before it, and of the excerpts that follow them."""
+        """The indexes of the blocks that link to a URL which was already known, or quote the page just linked."""
         shown, source = set(), None
         for number, block in enumerate(blocks):
             if block.target:
@@ -125,8 +137,18 @@ class SampleJudge:
 
 
 def _is_no_page(row: UrlRow) -> bool:
-    is_a_login_form = row.outcome == Outcome.BLOCKED and row.status == 200
+    is_a_login_form = row.outcome == Outcome.BLOCKED and row.status == HTTPStatus.OK
     return row.outcome in _NO_PAGE or is_a_login_form or (row.hops > 0 and is_login_address(row.url))
+
+
+def _file_gave_no_page(row: UrlRow, end: UrlRow) -> bool:
+    """`end` is where the redirects of `row` lead."""
+    redirects_to_a_queued_url = end is not row and not end.outcome
+    return redirects_to_a_queued_url or end.outcome in (*_NO_PAGE, Outcome.ROBOTS, Outcome.TOO_LARGE)
+
+
+def _may_filter_a_list(row: UrlRow, skip: Skip) -> bool:
+    return skip is Skip.FILTER or (skip is Skip.TOOL and _only_adds_a_query(row))
 
 
 def _only_adds_a_query(row: UrlRow) -> bool:

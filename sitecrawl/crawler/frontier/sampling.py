@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from re import Pattern
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
 from sitecrawl.crawler.state import CrawlComponent
@@ -18,15 +19,17 @@ from sitecrawl.web.urls import url_key
 
 # A family ends when this many of its URLs in a row gave nothing.
 _IN_A_ROW = {Skip.FILE_FAMILY: 3, Skip.TOOL: 4, Skip.FILTER: 8, Skip.VIEW: 8, Skip.SERIES: 24}
+# Once one of its URLs has given something, it takes more. For a filter or a view, that is a multiple with a cap.
 _IN_A_ROW_AFTER_A_PAGE = 24
-_IN_A_ROW_AFTER_A_VIEW = 12
+_FACTOR_AFTER_A_VIEW, _IN_A_ROW_AFTER_A_VIEW = 3, 12
 _IN_A_ROW_IF_ENDED_BEFORE = 3
-# For a further way to filter a list, once its other views, or that parameter on other lists, have given nothing.
+# A family's siblings are the other views of its list, and the views by its parameter on other lists. If many of
+# those were barren (gave nothing), it ends sooner.
 _IN_A_ROW_LIKE_ITS_SIBLINGS = 2
 _BARREN_SIBLINGS, _MANY_BARREN_SIBLINGS = 8, 16
-_ROUND = 8
-_COMPARED_WITH = 24
-_LONGEST_WAY = 25
+_MAX_ROUND_SIZE = 8
+_PAGES_COMPARED = 24
+_MAX_REFERRERS_FOLLOWED = 25
 
 
 class Sampler(CrawlComponent):
@@ -63,7 +66,7 @@ class Sampler(CrawlComponent):
         sample: list[UrlRow] = []
         # A family is also judged by its siblings, so first judge what all have given.
         for family in self._open:
-            list(self._results(family, _ROUND))
+            list(self._results(family, _MAX_ROUND_SIZE))  # This marks and counts the barren ones.
         for family in list(self._open):
             if self._has_ended(family):
                 self._skip_the_rest(family, wave)
@@ -84,21 +87,24 @@ class Sampler(CrawlComponent):
             self._table.reopen(family)
         if useful:
             return True
-        # Which URLs were in a sample is our choice, so they are not published.
+        # The sample of an ended family is an arbitrary part of it, so it is not published either.
         self._open = {}
-        filler = {family: list(self._filler_of(family)) for family in families if self._has_ended(family)}
-        for family, keys in filler.items():
+        worthless = {family: list(self._worthless_keys_of(family)) for family in families if self._has_ended(family)}
+        for family, keys in worthless.items():
             self._table.skip(keys, _verdict(family))
         return False
 
     def _family_of(self, row: UrlRow) -> Family | None:
-        earlier = self._previous.row(row.key) if self._previous else None
-        if (earlier and earlier.outcome in IN_SITEMAP) or self._is_exempt(row.url):
+        if self._was_a_page(row) or self._is_exempt(row.url):
             return None
         family = self._tool_by_its_query(row) or file_family(row.url, row.referrer)
         if family is None and row.referrer and not row.hops:
             family = self._families.of(row.url, row.referrer)
         return family if family and family.skip in self._skips else None
+
+    def _was_a_page(self, row: UrlRow) -> bool:
+        earlier = self._previous.row(row.key) if self._previous else None
+        return earlier is not None and earlier.outcome in IN_SITEMAP
 
     def _is_exempt(self, url: str) -> bool:
         found = format_of(url)
@@ -106,19 +112,23 @@ class Sampler(CrawlComponent):
         return is_wanted or any(matches(pattern, url) for pattern in self.state.options.allow_trap)
 
     def _tool_by_its_query(self, row: UrlRow) -> Family | None:
-        """Of the page at its plain address, whichever page links to it, as a timeline does to old revisions."""
-        plain = self._table.row(url_key(row.url.partition("?")[0])) if "?" in row.url and not row.hops else None
-        return self._families.tool(row.url, plain.url) if plain and plain.depth < row.depth else None
+        """`/a?version=1` is a tool of `/a` even if another page, such as a timeline, links to it."""
+        if "?" not in row.url or row.hops:
+            return None
+        plain = self._table.row(url_key(row.url.partition("?")[0]))
+        if plain is None or plain.depth >= row.depth:
+            return None
+        return self._families.tool(row.url, plain.url)
 
     def _runs_waited(self, row: UrlRow) -> int:
         return self._previous.runs_waited(row.key) if self._previous else 0
 
     def _results(self, family: Family, most: int) -> Iterator[bool]:
         """For its last URLs, the latest first, whether each gave nothing. Each is compared with those before it."""
-        rows = self._table.tried(family, most + _COMPARED_WITH)
+        rows = self._table.tried(family, most + _PAGES_COMPARED)
         for number, row in enumerate(rows[:most]):
-            # The very first is compared with the next.
-            others = rows[number + 1 : number + 1 + _COMPARED_WITH] or rows[-_COMPARED_WITH:]
+            # The first URL has none before it, so it is compared with those after it.
+            others = rows[number + 1 : number + 1 + _PAGES_COMPARED] or rows[-_PAGES_COMPARED:]
             yield not row.is_settled and self._gave_nothing(row, family, others)
 
     def _gave_nothing(self, row: UrlRow, family: Family, earlier: list[UrlRow]) -> bool:
@@ -139,7 +149,7 @@ class Sampler(CrawlComponent):
         """How many more of its URLs must give nothing for it to end. That is more once one has given something."""
         needed, after_a_page = self._in_a_row_needed(family), _IN_A_ROW_AFTER_A_PAGE
         if _is_a_filter_or_a_view(family):
-            after_a_page = min(3 * needed, _IN_A_ROW_AFTER_A_VIEW)
+            after_a_page = min(_FACTOR_AFTER_A_VIEW * needed, _IN_A_ROW_AFTER_A_VIEW)
         in_a_row = 0
         for gave_nothing in self._results(family, after_a_page):
             if not gave_nothing:
@@ -148,14 +158,16 @@ class Sampler(CrawlComponent):
         return needed - in_a_row
 
     def _first_was_a_file(self, family: Family) -> bool:
-        return [row.outcome for row in self._table.tried(family, 2)] == [Outcome.NOT_HTML]
+        """Whether only one of its URLs has been tried, and that was a file."""
+        outcomes = [row.outcome for row in self._table.tried(family, 2)]
+        return outcomes == [Outcome.NOT_HTML]
 
     def _gives_pages(self, family: Family) -> bool:
         """One page is enough for a tool or a file. Any other family may yet run dry."""
         if family.skip in (Skip.TOOL, Skip.FILE_FAMILY):
             return not all(self._results(family, _IN_A_ROW_AFTER_A_PAGE))
-        results = list(self._results(family, _ROUND))
-        return len(results) == _ROUND and not any(results)
+        results = list(self._results(family, _MAX_ROUND_SIZE))
+        return len(results) == _MAX_ROUND_SIZE and not any(results)
 
     def _in_a_row_needed(self, family: Family) -> int:
         usual = _IN_A_ROW[family.skip]
@@ -180,13 +192,13 @@ class Sampler(CrawlComponent):
     def _round_size(self, family: Family) -> int:
         if family.skip is Skip.FILE_FAMILY or _is_a_filter_or_a_view(family):
             return 1
-        return min(self._count_missing(family), _ROUND)
+        return min(self._count_missing(family), _MAX_ROUND_SIZE)
 
     def _skip_the_rest(self, family: Family, wave: Wave) -> None:
         rows = self._table.waiting(family, wave)
         if family.skip is Skip.SERIES:
-            # A day of a month that has events is an entry.
-            others = self._table.tried(family, _COMPARED_WITH)
+            # A link from a page with new text is kept, such as a day in a month that has events.
+            others = self._table.tried(family, _PAGES_COMPARED)
             is_new = {referrer: self._is_a_new_page(referrer, others) for referrer in {row.referrer for row in rows}}
             rows = [row for row in rows if not is_new[row.referrer]]
         self._table.skip([row.key for row in rows], _verdict(family))
@@ -196,46 +208,55 @@ class Sampler(CrawlComponent):
         return row is not None and self._judge.is_new(row, others)
 
     def _leading_to_pages(self, families: list[Family]) -> list[Family]:
-        """Those with a sampled URL on the way to an entry, and the tools that an entry turns out to be one of."""
+        """Of these skipped families, those whose sample led to an entry, and the tools with a page in a sitemap."""
         if not families:
             return []
-        tried = ((row, family) for family in families for row in self._table.tried(family))
-        sampled = {row.key: family for row, family in tried if row.is_barren and not row.is_settled}
+        sampled = self._barren_samples(families)
         tools = {family: pattern_of(family.shape) for family in families if family.skip is Skip.TOOL}
         useful: set[Family] = set()
         for page, own_family in self._table.pages():
-            if page.is_listed:
-                address = as_in_a_template(page.url)
-                useful.update(family for family, pattern in tools.items() if pattern.fullmatch(address))
-            on_the_way = {sampled[key] for key in self._way_to(page) if key in sampled}
-            if on_the_way and self._is_an_entry(page, own_family, families):
-                useful |= on_the_way
+            useful |= _tools_listed_by(page, tools)
+            leading_here = self._families_leading_to(page, sampled)
+            if leading_here and self._is_an_entry(page, own_family, families):
+                useful |= leading_here
         return [family for family in families if family in useful]
+
+    def _barren_samples(self, families: list[Family]) -> dict[str, Family]:
+        """The key of each of their sampled URLs that gave nothing, with its family."""
+        return {
+            row.key: family
+            for family in families
+            for row in self._table.tried(family)
+            if row.is_barren and not row.is_settled
+        }
+
+    def _families_leading_to(self, page: UrlRow, sampled: dict[str, Family]) -> set[Family]:
+        return {sampled[key] for key in self._referrers_of(page) if key in sampled}
 
     def _is_an_entry(self, page: UrlRow, family: Family | None, ended: list[Family]) -> bool:
         """An entry may have a family too, as `/story?id=7` has."""
         return family is None or (family not in ended and not self._judge.is_a_list(page))
 
-    def _way_to(self, page: UrlRow) -> Iterator[str]:
-        """The key of each URL before it, back to the last page."""
+    def _referrers_of(self, page: UrlRow) -> Iterator[str]:
+        """The keys of its referrer, of that one's referrer and so on, up to the first that is a page."""
         row = self._table.referrer_of(page)
-        for _ in range(_LONGEST_WAY):
+        for _ in range(_MAX_REFERRERS_FOLLOWED):
             if row is None:
                 return
             yield row.key
             row = None if row.document else self._table.referrer_of(row)
 
-    def _filler_of(self, family: Family) -> Iterator[str]:
+    def _worthless_keys_of(self, family: Family) -> Iterator[str]:
         """The keys of its sampled pages that are worth no more than the skipped ones."""
         rows = self._table.tried(family)
         for number, row in enumerate(rows):
             if row.document is None:
                 continue
-            earlier = rows[number + 1 : number + 1 + _COMPARED_WITH]
+            earlier = rows[number + 1 : number + 1 + _PAGES_COMPARED]
             if not earlier and self._is_the_one_copy(row, family):
                 continue
             is_a_view = family.skip is not Skip.SERIES and self._judge.is_a_list(row)
-            if is_a_view or not self._judge.is_new(row, earlier or rows[-_COMPARED_WITH:]):
+            if is_a_view or not self._judge.is_new(row, earlier or rows[-_PAGES_COMPARED:]):
                 yield row.key
 
     def _is_the_one_copy(self, first: UrlRow, family: Family) -> bool:
@@ -246,8 +267,16 @@ class Sampler(CrawlComponent):
 
 
 def _is_a_filter_or_a_view(family: Family) -> bool:
-    """A pager is given longer, since entries that only it leads to may come late."""
+    """A pager does not count: it needs a larger sample, since only its late pages may lead to new entries."""
     return family.skip in (Skip.FILTER, Skip.VIEW) and not turns_a_page(family.shape)
+
+
+def _tools_listed_by(page: UrlRow, tools: dict[Family, Pattern[str]]) -> set[Family]:
+    """If a sitemap lists the page, the tools whose shape its URL has."""
+    if not page.is_listed:
+        return set()
+    address = as_in_a_template(page.url)
+    return {family for family, pattern in tools.items() if pattern.fullmatch(address)}
 
 
 def _verdict(family: Family) -> Verdict:

@@ -11,17 +11,27 @@ from sitecrawl.scope import matches
 from sitecrawl.snapshot.frontier import Frontier
 from sitecrawl.text.markdown import LINK_TARGET
 
-_COPIES = 3
+_COPIES_FOR_A_SESSION_ID = 3
 _MAX_PATTERNS = 100_000
 _VERDICT = Skip.SESSION_ID.verdict()
 
 
 @dataclass(slots=True)
 class _Seen:
-    text: int
+    """What the URLs of one pattern have given."""
+
+    text_hash: int
     layout_rule: str = ""
-    times: int = 0
-    """Below 0 once two texts have differed."""
+    copies: int = 0
+    """How many pages in a row had that text. It is 0 for good once the token is known to choose a page."""
+    token_chooses_a_page: bool = False
+
+    def add(self, text_hash: int, layout_rule: str) -> None:
+        if self.layout_rule != layout_rule:  # Texts that were found by different rules cannot be compared.
+            self.text_hash, self.layout_rule = text_hash, layout_rule
+        if text_hash != self.text_hash:
+            self.token_chooses_a_page = True
+        self.copies = 0 if self.token_chooses_a_page else self.copies + 1
 
 
 class SessionIdDetector:
@@ -36,25 +46,27 @@ class SessionIdDetector:
         """Where one page links to several URLs that differ only in a token, that token is no session id."""
         for pattern, count in Counter(filter(None, map(without_tokens, links))).items():
             if count > 1 and len(self._by_pattern) < _MAX_PATTERNS:
-                self._by_pattern[pattern] = _Seen(0, times=-1)
+                self._by_pattern[pattern] = _Seen(0, token_chooses_a_page=True)
 
     def of_queued_url(self, found: FrontierUrl) -> Verdict | None:
-        seen = self._by_pattern.get(without_tokens(found.url) or "") if self._by_pattern else None
-        return _VERDICT if seen and seen.times >= _COPIES and not self._is_exempt(found) else None
+        if not self._by_pattern:
+            return None
+        seen = self._by_pattern.get(without_tokens(found.url) or "")
+        if seen is None or seen.copies < _COPIES_FOR_A_SESSION_ID or self._is_exempt(found):
+            return None
+        return _VERDICT
 
     def of_page(self, item: PageItem, page: Page) -> Verdict | None:
         pattern = without_tokens(item.url)
         if pattern is None or len(self._by_pattern) >= _MAX_PATTERNS:
             return None
-        text = hash(LINK_TARGET.sub("", page.markdown))
-        seen = self._by_pattern.setdefault(pattern, _Seen(text, page.layout_rule))
-        if seen.layout_rule != page.layout_rule:  # Texts that were found by different rules cannot be compared.
-            seen.text, seen.layout_rule = text, page.layout_rule
-        seen.times = seen.times + 1 if seen.text == text and seen.times >= 0 else -1
-        # Identical pages merge by themselves; these differ in their links.
-        if seen.times <= 1 or self._is_exempt(item.frontier_url) or self._frontier.has_content(item.fingerprint):
+        text_hash = hash(LINK_TARGET.sub("", page.markdown))
+        seen = self._by_pattern.setdefault(pattern, _Seen(text_hash, page.layout_rule))
+        seen.add(text_hash, page.layout_rule)
+        if seen.copies <= 1 or self._is_exempt(item.frontier_url):
             return None
-        return _VERDICT
+        # An exact copy merges as a duplicate. This rule is for the copies that differ in their links.
+        return None if self._frontier.has_content(item.fingerprint) else _VERDICT
 
     def _is_exempt(self, found: FrontierUrl) -> bool:
         return any(matches(pattern, found.url) for pattern in self._allowed) or self._frontier.is_listed(found.key)

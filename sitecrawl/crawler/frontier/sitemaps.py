@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.fetch import fetch_file, is_local, only_on_site_of
-from sitecrawl.crawler.middlewares.robots import robots_for
+from sitecrawl.crawler.middlewares.robots import sitemaps_in_robots
 from sitecrawl.crawler.option_settings import options_in, preview_map_in
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.signals import warn
@@ -19,7 +19,7 @@ from sitecrawl.models import Outcome, Sitemap
 from sitecrawl.scope import Scope, is_within
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.sitemaps.repairs import CUT_SHORT
-from sitecrawl.web.urls import folder_of, is_loopback, origin_of, resolve, url_key
+from sitecrawl.web.urls import folder_of, is_loopback, origin_of, url_key
 
 USUAL_PLACES = (
     "sitemap.xml",
@@ -59,8 +59,7 @@ class SitemapFinder:
         self._parser = parser
         self._home = home
         self._to_public = preview_map_in(crawler.settings).to_public
-        options = options_in(crawler.settings)
-        only_here = home if home and is_loopback(home) else options.start_url if options and is_local(options) else None
+        only_here = _local_site(crawler, home)
         why_not = "it is on another host; name that host with --base-url"
         self._check_hop = only_on_site_of(only_here, why_not) if only_here else None
         self._recursive = recursive
@@ -73,34 +72,35 @@ class SitemapFinder:
             self._seen.add(url_key(url))
         self._report_repairs(url, sitemap)
         yield url, sitemap
-        children = [child.url for child in sitemap.children] if self._recursive else []
-        async with aclosing(self._read_trees(children, depth=1)) as trees:
+        async with aclosing(self._read_trees(self._children_of(sitemap), depth=1)) as trees:
             async for found in trees:
                 yield found
 
     async def discover(self, named_by_page: list[str], scope: Scope) -> Found:
-        """Those that robots.txt names; else the first of the usual places, or of the start page's links, to work.
-
-        One that lists nothing in the scope's folder does not count as working.
-        """
+        """Those that robots.txt names. If none is usable, it tries the usual places and `named_by_page` in turn."""
         try:
-            lines = (await robots_for(self._crawler, scope.home)).sitemaps
+            named = await sitemaps_in_robots(self._crawler, origin_of(scope.home))
         except FetchError:
             return
-        named = [url for line in lines if (url := resolve(line, f"{origin_of(scope.home)}/"))]
-        guesses = [*_usual_places(scope), *named_by_page]
-        for source, urls in [("robots", named), *(("common-path", [guess]) for guess in guesses)]:
+        attempts = [("robots", named)]
+        attempts += [("common-path", [guess]) for guess in (*_usual_places(scope), *named_by_page)]
+        for source, urls in attempts:
             async with aclosing(self._read_trees(urls, is_guess=source != "robots")) as trees:
                 async for url, sitemap in trees:
-                    is_usable = any(is_within(self._to_public(entry.url), scope.top) for entry in sitemap.entries)
-                    if is_usable or (sitemap.children and not self._recursive):
+                    if self._is_usable(sitemap, scope):
                         self.source = source
                     yield url, sitemap
             if self.source:
                 return
 
+    def _is_usable(self, sitemap: Sitemap, scope: Scope) -> bool:
+        """It lists something in the scope's folder, or is an index whose sitemaps are what was asked for."""
+        if sitemap.children and not self._recursive:
+            return True
+        return any(is_within(self._to_public(entry.url), scope.top) for entry in sitemap.entries)
+
     async def _read_trees(self, roots: Iterable[str], *, depth: int = 0, is_guess: bool = False) -> Found:
-        waiting = deque((url, depth) for url in self._unseen(roots, depth))
+        waiting = deque(self._unseen(roots, depth))
         reading: deque[tuple[str, int, asyncio.Task[Sitemap | None]]] = deque()
         try:
             while waiting or reading:
@@ -109,16 +109,18 @@ class SitemapFinder:
                     reading.append((url, depth, asyncio.create_task(self._read(url, is_guess and not depth))))
                 url, depth, task = reading.popleft()
                 if sitemap := await task:
-                    if self._recursive:
-                        children = self._unseen((child.url for child in sitemap.children), depth + 1)
-                        waiting.extend((child, depth + 1) for child in children)
+                    waiting.extend(self._unseen(self._children_of(sitemap), depth + 1))
                     self._report_repairs(url, sitemap)
                     yield url, sitemap
         finally:
             for _, _, task in reading:
                 task.cancel()
 
-    def _unseen(self, urls: Iterable[str], depth: int) -> Iterator[str]:
+    def _children_of(self, sitemap: Sitemap) -> list[str]:
+        return [child.url for child in sitemap.children] if self._recursive else []
+
+    def _unseen(self, urls: Iterable[str], depth: int) -> Iterator[tuple[str, int]]:
+        """Each URL that has not been read yet, with `depth`."""
         for url in map(self._to_public, urls):
             if url_key(url) in self._seen:
                 continue
@@ -128,29 +130,39 @@ class SitemapFinder:
                 warn(self._crawler, Notice(message, url))
                 return
             self._seen.add(url_key(url))
-            yield url
+            yield url, depth
 
     async def _read(self, url: str, is_guess: bool) -> Sitemap | None:
+        """A guess is a URL that neither robots.txt nor an index names, so it may well be missing."""
+        request_meta = {meta.DOWNLOAD_MAXSIZE: MAX_BYTES}
         try:
-            response = await fetch_file(
-                self._crawler, url, {meta.DOWNLOAD_MAXSIZE: MAX_BYTES}, check_hop=self._check_hop
-            )
+            response = await fetch_file(self._crawler, url, request_meta, check_hop=self._check_hop)
             sitemap = await self._parser.sitemap(response.body, response.url)
         except FetchError as error:
-            self.failure = self.failure or (None if is_guess else (url, error))
-            self.may_have_missed_some |= error.is_inconclusive
-            self.unreadable.update(() if is_guess else [url])
-            if error.is_refusal:
-                self.refusal = self.refusal or (url, error)
-            if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
-                warn(self._crawler, Notice(_UNREADABLE, f"{url} ({error})"))
+            self._note_failure(url, error, is_guess)
             return None
-        self.may_have_missed_some |= not CUT_SHORT.isdisjoint(sitemap.repairs) if sitemap else not is_guess
-        if not (sitemap and (sitemap.entries or sitemap.children)):
+        if sitemap is None:
             self.unreadable.add(url)
-        if sitemap is None and not is_guess:
-            warn(self._crawler, Notice(_UNREADABLE, f"{url} (it is not a sitemap)"))
+            if not is_guess:
+                self.may_have_missed_some = True
+                warn(self._crawler, Notice(_UNREADABLE, f"{url} (it is not a sitemap)"))
+            return None
+        if not CUT_SHORT.isdisjoint(sitemap.repairs):
+            self.may_have_missed_some = True
+        if not (sitemap.entries or sitemap.children):
+            self.unreadable.add(url)
         return sitemap
+
+    def _note_failure(self, url: str, error: FetchError, is_guess: bool) -> None:
+        if not is_guess:
+            self.failure = self.failure or (url, error)
+            self.unreadable.add(url)
+        if error.is_inconclusive:
+            self.may_have_missed_some = True
+        if error.is_refusal:
+            self.refusal = self.refusal or (url, error)
+        if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
+            warn(self._crawler, Notice(_UNREADABLE, f"{url} ({error})"))
 
     def _report_repairs(self, url: str, sitemap: Sitemap) -> None:
         for repair, count in sitemap.repairs.items():
@@ -159,9 +171,17 @@ class SitemapFinder:
 
 
 def _usual_places(scope: Scope) -> list[str]:
-    """Where a whole site's start URL only redirects to a folder, one try there is enough."""
+    # If the whole site is crawled, the folder that its start URL redirects to gets only one try.
     names = USUAL_PLACES if scope.folder else USUAL_PLACES[:1]
     paths = [f"{folder_of(scope.home)}/{name}" for name in names]
     # The start page may have redirected into a folder below the one that was given.
     paths += [f"{folder}/{name}" for folder in (scope.folder, "") for name in USUAL_PLACES]
     return [origin_of(scope.home) + path for path in dict.fromkeys(paths)]
+
+
+def _local_site(crawler: Crawler, home: str | None) -> str | None:
+    """The site's URL, if it is on this machine. The public hosts that its files name must then not be asked."""
+    if home and is_loopback(home):
+        return home
+    options = options_in(crawler.settings)
+    return options.start_url if options and is_local(options) else None

@@ -1,10 +1,13 @@
 """What the start page tells us about the whole crawl."""
 
+from sitecrawl.crawler.statuses import NOT_AUTHORIZED
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, PageItem, Sitemap
 from sitecrawl.scope import Scope, is_within
 from sitecrawl.web.urls import is_loopback, origin_of, path_of, site_of
+
+_MAX_SHARE_OF_LINKS_OUTSIDE = 0.5
 
 
 class StartPageError(CrawlError):
@@ -14,14 +17,14 @@ class StartPageError(CrawlError):
 def check_start_page(item: PageItem) -> None:
     """A start page that is missing, empty or noindex is no reason to stop: a sitemap may list others."""
     outcome, detail = item.verdict
-    if outcome in (Outcome.ROBOTS, Outcome.FAILED, Outcome.BLOCKED) or item.status in (401, 403):
+    if outcome in (Outcome.ROBOTS, Outcome.FAILED, Outcome.BLOCKED) or item.status in NOT_AUTHORIZED:
         raise StartPageError(f"Cannot crawl {item.url} ({detail}); {item.remedy}.")
 
 
 def narrow_folder_notice(page: Page, scope: Scope) -> Notice | None:
     own = [url for url in page.links if scope.holds_site_of(url)]
     outside = sum(not is_within(url, scope.folder) for url in own)
-    if scope.filters.routes or outside <= len(own) / 2:
+    if scope.filters.routes or outside <= len(own) * _MAX_SHARE_OF_LINKS_OUTSIDE:
         return None
     parent = scope.folder.rpartition("/")[0] or "/"
     return Notice(
@@ -38,4 +41,6 @@ def home_of_sitemap(url: str, sitemap: Sitemap) -> str:
     if listed and not own and not is_loopback(url):
         return f"{origin_of(listed[0])}/"
     folder = path_of(url).rpartition("/")[0]
-    return origin_of(url) + (folder if own and all(is_within(page, folder) for page in own) else "") + "/"
+    if own and all(is_within(page, folder) for page in own):
+        return f"{origin_of(url)}{folder}/"
+    return f"{origin_of(url)}/"

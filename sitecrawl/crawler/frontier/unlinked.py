@@ -1,6 +1,5 @@
 """The pages of a build folder that no link and no sitemap leads to."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -14,7 +13,12 @@ from sitecrawl.snapshot.frontier import Frontier
 from sitecrawl.web.urls import loose_key, resolve, url_key
 
 _UNLINKED = Verdict(Outcome.UNLINKED, "in the build folder, but no link or sitemap leads to it")
-_ERROR_PAGE = re.compile(r"40[0-5]|410|50[0-4x]|_?not[-_]found")
+_ERROR_PAGES = {
+    *("400", "401", "402", "403", "404", "405", "410"),
+    *("500", "501", "502", "503", "504", "50x"),
+    *("not-found", "not_found", "_not-found", "_not_found"),
+}
+_ASSET_FOLDERS = ("_static", "node_modules")
 _NOT_FOR_INDEXING = "meta[http-equiv=refresh i][content*=url i], meta[name=robots i][content*=noindex i]"
 
 
@@ -24,21 +28,36 @@ def record_unlinked_files(frontier: Frontier, options: CrawlOptions, scope: Scop
     if folder is None or options.urls or frontier.count_queued() or Outcome.MAX_DEPTH in counts:
         return
     seen = {hash(loose_key(record.url)) for record in frontier.run.urls()}
-    unseen = ((url, file) for url, file in _pages_in(folder, options.start_url) if hash(loose_key(url)) not in seen)
-    urls = (url for url, file in unseen if not _is_a_stub(file))
+    urls = _unseen_pages(folder, options.start_url, seen)
     frontier.add([FrontierUrl(url_key(url), url, Wave(1), None, _UNLINKED) for url in urls if not scope.refuse(url)])
 
 
-def _pages_in(folder: Path, address: str) -> Iterator[tuple[str, Path]]:
+def _unseen_pages(folder: Path, address: str, seen: set[int]) -> Iterator[str]:
+    """`seen` has the hash of each known URL's loose key."""
     for file in folder.rglob("*.htm*"):
-        path = file.relative_to(folder)
-        is_hidden = any(part.startswith(".") or part in ("_static", "node_modules") for part in path.parts)
-        is_ours = file.name == "report.html" and (file.parent / "urls.jsonl").exists()
-        is_an_error_page = _ERROR_PAGE.fullmatch(file.parent.name if file.stem == "index" else file.stem)
-        if file.suffix in (".html", ".htm") and not (is_hidden or is_ours or is_an_error_page):
-            name = quote(path.as_posix(), errors="surrogateescape")
-            if url := resolve(f"./{name.removesuffix('index.html') if file.name == 'index.html' else name}", address):
-                yield url, file
+        if not is_a_page(file, folder):
+            continue
+        url = _url_of(file.relative_to(folder), address)
+        if url and hash(loose_key(url)) not in seen and not _is_a_stub(file):
+            yield url
+
+
+def is_a_page(file: Path, folder: Path) -> bool:
+    """Whether a visitor is meant to reach the file by a link, judged by its path."""
+    if file.suffix not in (".html", ".htm"):
+        return False
+    if any(part.startswith(".") or part in _ASSET_FOLDERS for part in file.relative_to(folder).parts):
+        return False
+    is_our_report = file.name == "report.html" and (file.parent / "urls.jsonl").exists()
+    name = file.parent.name if file.stem == "index" else file.stem
+    return not is_our_report and name not in _ERROR_PAGES
+
+
+def _url_of(path: Path, address: str) -> str | None:
+    reference = quote(path.as_posix(), errors="surrogateescape")
+    if path.name == "index.html":
+        reference = reference.removesuffix("index.html")
+    return resolve(f"./{reference}", address)
 
 
 def _is_a_stub(file: Path) -> bool:

@@ -52,7 +52,7 @@ class Job(ABC, Generic[OptionsT, ResultT_co]):
         """The result. It is called once the spider has closed, if `run` returned and nothing failed."""
 
     async def close(self, error: BaseException | None, *, has_run: bool) -> ResultT_co | None:
-        """Raises `error`, in the words that the job's resources give it."""
+        """Closes the job's resources and raises `error`, which they may turn into a clearer one."""
         with self.resources:
             if error:
                 raise error

@@ -9,15 +9,15 @@ from sitecrawl.crawler.fetch import fetch_file, read_local_file
 from sitecrawl.crawler.frontier.sitemaps import MAX_FILES
 from sitecrawl.crawler.jobs.base import Job
 from sitecrawl.crawler.jobs.link_checker import LinkChecker, LinkStatus
-from sitecrawl.crawler.middlewares.robots import robots_for
+from sitecrawl.crawler.middlewares.robots import sitemaps_in_robots
 from sitecrawl.events import Phase
 from sitecrawl.options import CheckOptions
 from sitecrawl.web.checks import Report, check_file, may_list
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
-from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of, url_key
+from sitecrawl.web.urls import is_loopback, origin_of, site_of, url_key
 
-_MOST_HOSTS = 20
-_MOST_INDEXES = 10
+_MAX_HOSTS_ASKED = 20
+_MAX_INDEXES_PER_HOST = 10
 
 
 class CheckJob(Job[CheckOptions, dict[str, Report]]):
@@ -78,7 +78,7 @@ class CheckJob(Job[CheckOptions, dict[str, Report]]):
         named, key = await self._sitemaps_of(origin), url_key(sitemap)
         if any(url_key(url) == key or key in self._covers.get(url, ()) for url in named):
             return True
-        for url in named[:_MOST_INDEXES]:
+        for url in named[:_MAX_INDEXES_PER_HOST]:
             if url not in self._covers and self._may_request(url):
                 self._covers[url] = set()
                 with suppress(FetchError, HostRefusesError):
@@ -89,11 +89,11 @@ class CheckJob(Job[CheckOptions, dict[str, Report]]):
 
     async def _sitemaps_of(self, origin: str) -> list[str]:
         root = f"{origin}/"
-        if len(self._hosts_asked) < _MOST_HOSTS and self._may_request(root):
+        if len(self._hosts_asked) < _MAX_HOSTS_ASKED and self._may_request(root):
             self._hosts_asked.add(origin)
-        with suppress(FetchError, HostRefusesError):
-            lines = (await robots_for(self.crawler, root)).sitemaps if origin in self._hosts_asked else ()
-            return [url for line in lines if (url := resolve(line, root))]
+        if origin in self._hosts_asked:
+            with suppress(FetchError, HostRefusesError):
+                return await sitemaps_in_robots(self.crawler, origin)
         return []
 
     def _may_request(self, url: str) -> bool:

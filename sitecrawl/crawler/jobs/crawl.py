@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from sitecrawl.crawler import signals
+from sitecrawl.crawler.frontier.breadth_first import BreadthFirstCrawl
 from sitecrawl.crawler.frontier.former_pages import ask_for_former_pages
 from sitecrawl.crawler.frontier.intent import filter_by_intent
 from sitecrawl.crawler.frontier.own_index import fetch_own_index
-from sitecrawl.crawler.frontier.seeding import seed
+from sitecrawl.crawler.frontier.seeding import Seeder
 from sitecrawl.crawler.frontier.start_page import StartPageError
 from sitecrawl.crawler.frontier.unlinked import record_unlinked_files
 from sitecrawl.crawler.jobs.base import Job
@@ -18,6 +19,7 @@ from sitecrawl.crawler.jobs.notices import opening_notices, source_notices
 from sitecrawl.crawler.jobs.published_items import send_published_pages
 from sitecrawl.crawler.jobs.resuming import prepare_to_resume
 from sitecrawl.crawler.middlewares.pacing import delay_for
+from sitecrawl.crawler.state import CrawlState
 from sitecrawl.crawler.threads import in_thread
 from sitecrawl.errors import CrawlError, StorageError, UsageError
 from sitecrawl.events import Notice, Phase, Summary
@@ -37,10 +39,12 @@ from sitecrawl.web.dates import format_duration
 from sitecrawl.web.urls import site_of
 
 SEND_ITEMS = "SITECRAWL_SEND_ITEMS"
-"""The setting that, if False, spares the published pages a pass through pipelines and feeds that no one has added."""
+"""The setting for whether published pages pass the item pipelines. Our own commands have none, and set it False."""
 
 _SLOW_CRAWL_SECONDS = 600
 _LONG_DELAY = 10
+# However short --max-time is, the crawl gets this many seconds and this many delays.
+_MIN_CRAWL_SECONDS, _MIN_CRAWL_DELAYS = 1, 3
 
 
 class CrawlJob(Job[CrawlOptions, Summary]):
@@ -50,18 +54,46 @@ class CrawlJob(Job[CrawlOptions, Summary]):
     _on_second_failure: Callable[[], None] | None = None
 
     async def run(self) -> None:
-        self._began, options = time.monotonic(), self.options
-        # A model that is not set up is found out before the crawl, not after it.
-        model = Model(options.ca_file) if options.summarize else None
-        intent = (
-            IntentFilter(Model(options.ca_file), options.intent, options.llm_calls, self.emit, keeps_hubs=True)
-            if options.intent
-            else None
-        )
-        opening = open_workspace(options.folder, replace_damaged=options.fresh)
+        self._began = time.monotonic()
+        # The models are made first, so that a missing setting shows before the crawl and not after it.
+        model = Model(self.options.ca_file) if self.options.summarize else None
+        intent = self._intent_filter()
+        opening = open_workspace(self.options.folder, replace_damaged=self.options.fresh)
         workspace = await in_thread(self.resources.enter_context, opening)
         self.resources.enter_context(save_on_exit(workspace, self.crawler))
-        options = self.options = _with_remembered_keep(options, workspace.store)
+        self.options = _with_remembered_keep(self.options, workspace.store)
+        await self._begin_or_resume(workspace, model)
+        try:
+            async with keep_checkpointing(workspace, self.options.checkpoint, self.crawler):
+                await self._crawl(self._run, intent)
+        except StartPageError:
+            workspace.store.discard([self._run])
+            raise
+        self.emit(Phase("Writing the files"))
+        if self._publication is None:
+            self._publication = await in_thread(Publication, workspace, self._run, self.options, model, self.emit)
+        if self.crawler.settings.getbool(SEND_ITEMS, True):
+            await send_published_pages(self.crawler, self._publication.site)
+        await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
+
+    async def close(self, error: BaseException | None, *, has_run: bool) -> Summary | None:
+        """If publishing a crawl fails twice, its pages may be the cause. It is discarded, so the next starts anew."""
+        if error and self._on_second_failure and not isinstance(error, StorageError):
+            self._on_second_failure()
+        return await super().close(error, has_run=has_run)
+
+    async def finish(self) -> Summary:
+        assert self._publication
+        return await in_thread(self._publication.complete, self._began)
+
+    def _intent_filter(self) -> IntentFilter | None:
+        options = self.options
+        if not options.intent:
+            return None
+        return IntentFilter(Model(options.ca_file), options.intent, options.llm_calls, self.emit, keeps_hubs=True)
+
+    async def _begin_or_resume(self, workspace: Workspace, model: Model | None) -> None:
+        options = self.options
         previous = None if options.fresh else self._previous_run(workspace)
         begin = partial(workspace.store.begin, options.stored(), options.resume_options(), previous)
         self._run = begin()
@@ -75,28 +107,6 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         if self._run.state is not RunState.STARTED and not await self._prepare_to_resume(workspace, model):
             workspace.store.discard([self._run])
             self._run = begin()
-        try:
-            async with keep_checkpointing(workspace, options.checkpoint, self.crawler):
-                await self._crawl(self._run, intent)
-        except StartPageError:
-            workspace.store.discard([self._run])
-            raise
-        self.emit(Phase("Writing the files"))
-        if self._publication is None:
-            self._publication = await in_thread(Publication, workspace, self._run, options, model, self.emit)
-        if self.crawler.settings.getbool(SEND_ITEMS, True):
-            await send_published_pages(self.crawler, self._publication.site)
-        await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
-
-    async def close(self, error: BaseException | None, *, has_run: bool) -> Summary | None:
-        """A crawl that has failed to be published twice may itself be the cause, so the next one starts anew."""
-        if error and self._on_second_failure and not isinstance(error, StorageError):
-            self._on_second_failure()
-        return await super().close(error, has_run=has_run)
-
-    async def finish(self) -> Summary:
-        assert self._publication
-        return await in_thread(self._publication.complete, self._began)
 
     async def _prepare_to_resume(self, workspace: Workspace, model: Model | None) -> bool:
         run = self._run
@@ -124,46 +134,61 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         return runs[-1] if runs else None
 
     async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
-        options = self.options
-        state, crawl = await self.start_run(run, options)
+        """Takes the run on from the state that it has reached."""
+        state, crawl = await self.start_run(run, self.options)
         read_before_the_stop = sample_of_pages_read(run)
         if run.state is RunState.STARTED:
-            start_page = None
-            if options.has_start_page:
-                self.emit(Phase("Reading robots.txt and the start page"))
-                start_page = await crawl.fetch_start_page()
-            await seed(self.crawler, state, options, start_page)
-            if start_page:
-                await fetch_own_index(self.crawler, run, options.scope(run.home))
-            self._store_notices(run)
-            run.advance(RunState.SEEDED)
+            await self._seed(state, crawl)
         if run.state is RunState.SEEDED:
-            scope = options.scope(run.home)
-            self._warn_if_slow(scope.home, state.frontier.count_queued())
-            await signals.send_or_raise(self.crawler, signals.frontier_seeded, scope=scope)
-            self.emit(Phase("Crawling"))
-            timer = self._stop_at_max_time()
-            try:
-                wave_filter = partial(filter_by_intent, state.frontier, intent) if intent else None
-                for key in read_before_the_stop:
-                    plan_recheck(run, key)
+            await self._fetch_pages(state, crawl, intent, read_before_the_stop)
+            await self._finalize(state)
+
+    async def _seed(self, state: CrawlState, crawl: BreadthFirstCrawl) -> None:
+        run, start_page = state.run, None
+        if self.options.has_start_page:
+            self.emit(Phase("Reading robots.txt and the start page"))
+            start_page = await crawl.fetch_start_page()
+        await Seeder(self.crawler, state, self.options).seed(start_page)
+        if start_page:
+            await fetch_own_index(self.crawler, run, self.options.scope(run.home))
+        self._store_notices(run)
+        run.advance(RunState.SEEDED)
+
+    async def _fetch_pages(
+        self, state: CrawlState, crawl: BreadthFirstCrawl, intent: IntentFilter | None, read_before_the_stop: list[str]
+    ) -> None:
+        """In a resumed run, `read_before_the_stop` are the keys of a few pages to request again."""
+        run = state.run
+        scope = self.options.scope(run.home)
+        self._warn_if_slow(scope.home, state.frontier.count_queued())
+        await signals.send_or_raise(self.crawler, signals.frontier_seeded, scope=scope)
+        self.emit(Phase("Crawling"))
+        timer = self._stop_at_max_time()
+        try:
+            wave_filter = partial(filter_by_intent, state.frontier, intent) if intent else None
+            for key in read_before_the_stop:
+                plan_recheck(run, key)
+            await crawl.fetch_the_rest(wave_filter)
+            # If the site broke while the run was stopped, the few pages read since would not trip the guard against
+            # bad runs. So all pages are read again.
+            if any(looks_broken(run, key) for key in read_before_the_stop):
+                plan_rechecks(run)
                 await crawl.fetch_the_rest(wave_filter)
-                # After a bad deploy, the few pages that were left would pass the guard on their own.
-                if any(looks_broken(run, key) for key in read_before_the_stop):
-                    plan_rechecks(run)
-                    await crawl.fetch_the_rest(wave_filter)
-                await ask_for_former_pages(self.crawler, state, scope)
-            finally:
-                if timer:
-                    timer.cancel()
-            await signals.send_or_raise(self.crawler, signals.pages_fetched)
-            await signals.send_or_raise(self.crawler, signals.all_fetched)
-            with run.db:
-                delete_unused_documents(run.db)
-            await signals.send_or_raise(self.crawler, signals.pages_read_again)
-            self._store_notices(run)
-            record_unlinked_files(state.frontier, options, scope)
-            finalize_run(run, options.max_pages, options.docs_version)
+            await ask_for_former_pages(self.crawler, state, scope)
+        finally:
+            if timer:
+                timer.cancel()
+
+    async def _finalize(self, state: CrawlState) -> None:
+        run, options = state.run, self.options
+        await signals.send_or_raise(self.crawler, signals.pages_fetched)
+        await signals.send_or_raise(self.crawler, signals.all_fetched)
+        with run.db:
+            delete_unused_documents(run.db)
+        await signals.send_or_raise(self.crawler, signals.pages_read_again)
+        self._store_notices(run)
+        record_unlinked_files(state.frontier, options, options.scope(run.home))
+        finalize_run(run, options.max_pages, options.docs_version)
 
     def _store_notices(self, run: Run) -> None:
         run.add_notices(notice for notice in self.notices if not notice.urgent)
@@ -180,7 +205,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             f"Stopped after --max-time {format_duration(limit)}; the same command goes on from here, "
             "and export --partial writes what there is."
         )
-        at_least = min(limit, 1) + 3 * delay_for(self.crawler, self.options.start_url)
+        at_least = min(limit, _MIN_CRAWL_SECONDS) + _MIN_CRAWL_DELAYS * delay_for(self.crawler, self.options.start_url)
         left = max(limit - (time.monotonic() - self._began), at_least)
         return asyncio.get_running_loop().call_later(left, signals.fail, self.crawler, error)
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import NamedTuple
 
 from scrapy.crawler import Crawler
@@ -16,13 +17,14 @@ from sitecrawl.crawler.middlewares.robots import robots_for, robots_user_agent
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.parsing.responses import kept_headers
 from sitecrawl.crawler.signals import emit
+from sitecrawl.crawler.statuses import is_error
 from sitecrawl.events import Progress
 from sitecrawl.extract.plain import opening_text
 from sitecrawl.models import Outcome, Page
 from sitecrawl.web.ai_signals import EVERY_PURPOSE, declines_snippets, page_signals, robots_signals
 from sitecrawl.web.urls import is_loopback, site_of
 
-_ENOUGH_FOR_A_STATUS = 16 * 1024
+_BYTES_READ_FOR_A_STATUS = 16 * 1024
 
 
 class LinkStatus(NamedTuple):
@@ -61,22 +63,20 @@ class LinkChecker:
     async def _check(self, url: str) -> LinkStatus:
         statuses: list[int] = []
         # GET, not HEAD, which many servers answer wrongly.
-        only_the_start = {meta.READ_AT_MOST: _ENOUGH_FOR_A_STATUS, meta.DOWNLOAD_MAXSIZE: 0}
+        only_the_start = {meta.READ_AT_MOST: _BYTES_READ_FOR_A_STATUS, meta.DOWNLOAD_MAXSIZE: 0}
         limits = {meta.HTML_ONLY: True} if self._excerpt_chars else only_the_start
         try:
             response = await fetch(self._crawler, url, limits, check_hop=self._check_hop, statuses=statuses)
-            if response.status >= 400:
+            if is_error(response.status):
                 raise status_error(response.status)
         except HostRefusesError:
             return LinkStatus(detail="not requested, since its host keeps refusing us")
         except FetchError as error:
-            # A host that is up and does not want to answer now says nothing about the link.
-            is_busy = error.status == 429 or (isinstance(error, RobotsUnreachableError) and error.status is not None)
-            is_dead = error.verdict.outcome in (Outcome.FAILED, Outcome.HTTP_ERROR) and not is_busy
-            return LinkStatus(next(iter(statuses), None), str(error), is_dead)
+            return LinkStatus(next(iter(statuses), None), str(error), _shows_a_dead_link(error))
         link = LinkStatus(statuses[0], f"redirects to {response.url}" if len(statuses) > 1 else None)
-        if not self._excerpt_chars:
-            return link
+        return await self._with_excerpt(link, response) if self._excerpt_chars else link
+
+    async def _with_excerpt(self, link: LinkStatus, response: Response) -> LinkStatus:
         try:
             page = (await self._parser.response(response.url, response)).page
         except FetchError as error:
@@ -97,3 +97,12 @@ class LinkChecker:
     def _check_hop(self, url: str) -> None:
         if self._only_site and site_of(url) != self._only_site and not is_loopback(url):
             raise FetchError(Outcome.OUT_OF_SCOPE, "not requested, since the list came from loopback")
+
+
+def _shows_a_dead_link(error: FetchError) -> bool:
+    """A host that is up, and does not want to answer now, says nothing about the link."""
+    if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+        return False
+    if isinstance(error, RobotsUnreachableError) and error.status is not None:
+        return False
+    return error.verdict.outcome in (Outcome.FAILED, Outcome.HTTP_ERROR)

@@ -1,9 +1,10 @@
 """Listing a site's URLs: from its sitemaps, or else by crawling it."""
 
 import asyncio
-import re
 import time
 from contextlib import aclosing
+from http import HTTPStatus
+from itertools import islice
 from pathlib import Path
 
 from sitecrawl.crawler import meta
@@ -15,7 +16,7 @@ from sitecrawl.crawler.jobs.link_checker import LinkChecker, LinkStatus
 from sitecrawl.crawler.jobs.notices import opening_notices
 from sitecrawl.crawler.middlewares.robots import robots_for
 from sitecrawl.errors import CrawlError
-from sitecrawl.events import Notice, Phase
+from sitecrawl.events import Notice, Phase, UrlsListed
 from sitecrawl.llm.intent import IntentFilter
 from sitecrawl.llm.model import Model
 from sitecrawl.models import Outcome, Sitemap, SitemapEntry
@@ -26,10 +27,14 @@ from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.listing import Listing, list_snapshot
 from sitecrawl.snapshot.store import open_temporary
+from sitecrawl.text.plain import counted
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, path_of
 
-_NAMED_LIKE_A_SITEMAP = re.compile(r"\.(?:xml|gz|txt|rss|atom)$", re.IGNORECASE)
+_SITEMAP_ENDINGS = (".xml", ".gz", ".txt", ".rss", ".atom")
+_MIN_SECONDS_BETWEEN_REPORTS = 0.2
+# A long list is reported less often.
+_PAUSE_FOR_EACH_REPORT_SECOND = 20
 _NOT_A_SITEMAP = FetchError(
     Outcome.FAILED, "it is not a sitemap, feed or list of URLs", "give one, or the site's address"
 )
@@ -44,22 +49,15 @@ class ListJob(Job[ListingOptions, Listing]):
         self._limit = 0 if options.intent else options.limit
         self._remote_url = options.url if "://" in options.url else None
         self._listing = Listing(options.url, Grouping(options.group))
-        intent = (
-            IntentFilter(Model(options.ca_file), options.intent, options.llm_calls, self.emit)
-            if options.intent
-            else None
-        )
+        intent = None
+        if options.intent:
+            intent = IntentFilter(Model(options.ca_file), options.intent, options.llm_calls, self.emit)
         for notice in opening_notices(self.options.url, self.options):
             self.emit(notice)
         self.emit(Phase("Reading sitemaps"))
-        try:
-            await (self._list_remote() if self._remote_url else self._list_file())
-        except FetchError as error:
-            raise error.fatal(self.options.url) from None
+        await self._list()
         if intent:
-            batches = await asyncio.to_thread(list, intent.judge(list(self._listing.urls())))
-            self._listing.keep_only(url for batch in batches for url, fits in batch.items() if fits)
-            self._listing.truncate(options.limit or len(self._listing))
+            await self._filter_by(intent)
         if isinstance(self.options, UrlsOptions) and (self.options.check or self.options.excerpt):
             await self._check_links(self.options)
         self._listing.warnings = [str(notice) for notice in self.notices]
@@ -67,6 +65,20 @@ class ListJob(Job[ListingOptions, Listing]):
 
     async def finish(self) -> Listing:
         return self._listing
+
+    async def _list(self) -> None:
+        try:
+            if self._remote_url:
+                await self._list_remote()
+            else:
+                await self._list_file()
+        except FetchError as error:
+            raise error.fatal(self.options.url) from None
+
+    async def _filter_by(self, intent: IntentFilter) -> None:
+        batches = await asyncio.to_thread(list, intent.judge(list(self._listing.urls())))
+        self._listing.keep_only(url for batch in batches for url, fits in batch.items() if fits)
+        self._listing.truncate(self.options.limit or len(self._listing))
 
     async def _list_file(self) -> None:
         if (path := Path(self.options.url)).is_dir():
@@ -93,7 +105,7 @@ class ListJob(Job[ListingOptions, Listing]):
             home, start = await self._read_start()
         except FetchError:
             # The sitemaps may be readable though the start page is not. If robots.txt is unreachable, nothing is.
-            if _NAMED_LIKE_A_SITEMAP.search(path_of(url)):
+            if _is_named_like_a_sitemap(url):
                 raise
             await robots_for(self.crawler, url)
             home, start = url, []
@@ -118,14 +130,14 @@ class ListJob(Job[ListingOptions, Listing]):
     async def _read_start(self) -> tuple[str, Sitemap | list[str]]:
         """Where the start URL led, and the sitemap that it is, or else those that its page names."""
         response = await fetch(self.crawler, self.options.url, {meta.DOWNLOAD_MAXSIZE: MAX_BYTES})
-        if response.status == 200 and (sitemap := await self.parser.sitemap(response.body, response.url)):
+        if response.status == HTTPStatus.OK and (sitemap := await self.parser.sitemap(response.body, response.url)):
             return response.url, sitemap
-        if _NAMED_LIKE_A_SITEMAP.search(path_of(self.options.url)):
-            raise _NOT_A_SITEMAP if response.status == 200 else status_error(response.status)
+        if _is_named_like_a_sitemap(self.options.url):
+            raise _NOT_A_SITEMAP if response.status == HTTPStatus.OK else status_error(response.status)
         try:
             return response.url, (await self.parser.response(response.url, response)).page.listings
         except FetchError as error:
-            if response.status != 404:
+            if response.status != HTTPStatus.NOT_FOUND:
                 message = "The start URL could not be read; if the list is short, check the address in a browser"
                 self.emit(Notice(message, f"{response.url} ({error})"))
             return response.url, []
@@ -161,10 +173,10 @@ class ListJob(Job[ListingOptions, Listing]):
         selection = Selection(options.filters, options.since)
         self._listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))
         self._listing.truncate(self._limit or len(self._listing))
-        for notice in [
-            *selection.notices(),
-            *(() if stops_early else (*missing_page_notices(run), *skip_notices(run))),
-        ]:
+        notices = list(selection.notices())
+        if not stops_early:
+            notices += [*missing_page_notices(run), *skip_notices(run)]
+        for notice in notices:
             self.emit(notice)
 
     async def _check_links(self, options: UrlsOptions) -> None:
@@ -187,3 +199,30 @@ class ListJob(Job[ListingOptions, Listing]):
         return SitemapFinder(
             self.crawler, self.parser, home, recursive=self.options.recursive, reads_ahead=not self._limit
         )
+
+
+class LiveListJob(ListJob):
+    """Emits UrlsListed as the list grows, for a caller that cannot wait, unless --intent will filter the list."""
+
+    async def run(self) -> None:
+        reporting = asyncio.create_task(self._keep_reporting())
+        try:
+            await super().run()
+        finally:
+            reporting.cancel()
+
+    async def _keep_reporting(self) -> None:
+        reported, took = 0, 0.0
+        while not self.options.intent:
+            await asyncio.sleep(max(_MIN_SECONDS_BETWEEN_REPORTS, _PAUSE_FOR_EACH_REPORT_SECOND * took))
+            began, listing = time.monotonic(), self._listing
+            if len(listing) > reported:
+                urls = list(islice(listing, reported, None))
+                reported += len(urls)
+                name = f"Read {counted(len(listing.sitemaps), 'sitemap')} with {counted(reported, 'URL')}"
+                self.emit(UrlsListed(name, urls))
+            took = time.monotonic() - began
+
+
+def _is_named_like_a_sitemap(url: str) -> bool:
+    return path_of(url).lower().endswith(_SITEMAP_ENDINGS)

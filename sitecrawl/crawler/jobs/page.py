@@ -31,7 +31,7 @@ class PageJob(Job[PageOptions, Page]):
             raise CrawlError(f"Cannot read {self.options.url}: failed (redirect loop); check the address in a browser.")
         verdict = _verdict_on(item)
         if verdict.outcome is Outcome.ROBOTS:
-            # No request has made the delay known, but whoever asks next must keep it.
+            # The refused request never reached the throttle, which reports the delay. The caller still needs it.
             self.emit(DelaySet(site_of(item.url), (await robots_for(self.crawler, item.url)).delay))
         if verdict.outcome is not Outcome.PUBLISHED or item.document is None:
             raise _refusal(item, verdict)
@@ -50,4 +50,6 @@ def _verdict_on(item: PageItem) -> Verdict:
 def _refusal(item: PageItem, verdict: Verdict) -> CrawlError:
     cause = f"{verdict.outcome} ({verdict.detail})" if verdict.detail else verdict.outcome
     remedy = _REMEDIES.get(verdict.outcome) or item.remedy or "check the address in a browser"
-    return CrawlError(f"Cannot read {item.url}: {cause}; {'fetch_sitemap reads it' if item.sitemap else remedy}.")
+    if item.sitemap:
+        remedy = "fetch_sitemap reads it"
+    return CrawlError(f"Cannot read {item.url}: {cause}; {remedy}.")

@@ -16,7 +16,8 @@ async def prepare_to_resume(crawler: Crawler, run: Run, options: CrawlOptions) -
     """Queues what must be read again. False if the run must start anew instead. Raises CrawlError."""
     pages = pages_read(run)
     if crawler.get_downloader_middleware(OutageMiddleware):
-        await check_site_is_up(crawler, run.home or (pages[0][1] if pages else options.start_url))
+        first_read = next((url for _, url in pages), options.start_url)
+        await check_site_is_up(crawler, run.home or first_read)
     forbidden = {key: url for key, url in pages if await _is_forbidden(crawler, url, options)}
     if run.state is RunState.CRAWLED:
         return not forbidden and not is_old(run)

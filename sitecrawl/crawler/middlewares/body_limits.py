@@ -1,5 +1,6 @@
 """Stops a download as soon as we know that we will not read it, and refuses one that arrived broken."""
 
+from http import HTTPStatus
 from typing import Self
 
 from scrapy import Request, signals
@@ -24,7 +25,7 @@ _MAX_BYTES_OF_OTHER_DATA = 2**20
 
 
 def bytes_worth_reading(request: Request, kind: str) -> int | None:
-    """Of a body of that media type. None is all."""
+    """How much to read of a body of that media type. None means all of it."""
     if not request.meta.get(meta.HTML_ONLY) or kind in (*HTML_TYPES, ""):
         return None
     if (found := format_of(request.url, kind)) not in request.meta.get(meta.FILE_FORMATS, ()):
@@ -48,14 +49,16 @@ class BodyLimitsMiddleware:
 
     def on_headers(self, headers: Headers, body_length: object, request: Request) -> None:
         request.meta[meta.BYTES_RECEIVED] = 0
-        kind, name = ((headers.get(each) or b"").decode("latin-1") for each in ("Content-Type", "Content-Disposition"))
-        most = bytes_worth_reading(request, "application/pdf" if ".pdf" in name.lower() else media_type(kind))
-        if most is not None and isinstance(body_length, int) and body_length > max(most, _WORTH_HANGING_UP):
-            raise StopDownload(fail=False)
-        if most is not None and not isinstance(body_length, int):
-            if not most:
+        limit = bytes_worth_reading(request, _media_type_in(headers))
+        if limit is None:
+            return
+        if isinstance(body_length, int):
+            if body_length > max(limit, _WORTH_HANGING_UP):
                 raise StopDownload(fail=False)
-            request.meta[meta.READ_AT_MOST] = most
+        elif limit == 0:
+            raise StopDownload(fail=False)
+        else:
+            request.meta[meta.READ_AT_MOST] = limit
 
     def on_bytes(self, data: bytes, request: Request) -> None:
         if (limit := request.meta.get(meta.READ_AT_MOST)) is not None:
@@ -65,23 +68,42 @@ class BodyLimitsMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response | Request:
         """Unpacks the body, ahead of HttpCompressionMiddleware. One that we stopped ourselves is left to that."""
-        named = b",".join(response.headers.getlist("Content-Encoding")).decode("latin-1").lower()
-        codings = [coding for coding in map(str.strip, named.split(",")) if coding in CODINGS]
+        codings = _codings_of(response)
         if not (codings and self._unpacks) or "download_stopped" in response.flags:
             return response
-        body, limit = response.body, request.meta.get(meta.DOWNLOAD_MAXSIZE, self._max_bytes) or MAX_BYTES
-        try:
-            for coding in reversed(codings):
-                if len(body := body and unpack(body, coding, limit)) > limit:
-                    raise too_large()
-        except DamagedError:
-            if response.status == 200:
-                return retry_or_raise(
-                    self._crawler, request, FetchError.transient(f"its {coding} data is damaged or cut short")
-                )
-            body = b""
-        headers = Headers({name: values for name, values in response.headers.items() if name != b"Content-Encoding"})
-        kind = responsetypes.from_args(headers=headers, url=response.url, body=body)
-        return response.replace(
-            cls=kind, body=body, headers=headers, **({"encoding": None} if issubclass(kind, TextResponse) else {})
-        )
+        limit = request.meta.get(meta.DOWNLOAD_MAXSIZE, self._max_bytes) or MAX_BYTES
+        body = response.body
+        for coding in reversed(codings):
+            try:
+                body = body and unpack(body, coding, limit)
+            except DamagedError:
+                return self._after_damage(request, response, coding)
+            if len(body) > limit:
+                raise too_large()
+        return _with_unpacked_body(response, body)
+
+    def _after_damage(self, request: Request, response: Response, coding: str) -> Response | Request:
+        """A page is retried. An error or a redirect needs no body."""
+        if response.status != HTTPStatus.OK:
+            return _with_unpacked_body(response, b"")
+        error = FetchError.transient(f"its {coding} data is damaged or cut short")
+        return retry_or_raise(self._crawler, request, error)
+
+
+def _media_type_in(headers: Headers) -> str:
+    if b".pdf" in (headers.get("Content-Disposition") or b"").lower():
+        return "application/pdf"
+    return media_type((headers.get("Content-Type") or b"").decode("latin-1"))
+
+
+def _codings_of(response: Response) -> list[str]:
+    named = b",".join(response.headers.getlist("Content-Encoding")).decode("latin-1").lower()
+    return [coding for coding in map(str.strip, named.split(",")) if coding in CODINGS]
+
+
+def _with_unpacked_body(response: Response, body: bytes) -> Response:
+    headers = Headers({name: values for name, values in response.headers.items() if name != b"Content-Encoding"})
+    kind = responsetypes.from_args(headers=headers, url=response.url, body=body)
+    if issubclass(kind, TextResponse):
+        return response.replace(cls=kind, body=body, headers=headers, encoding=None)
+    return response.replace(cls=kind, body=body, headers=headers)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import NamedTuple, Self
 
 from scrapy import Request
@@ -16,6 +17,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in
+from sitecrawl.crawler.statuses import NOT_AUTHORIZED, TEMPORARY_REDIRECTS, is_error
 from sitecrawl.events import Notice
 from sitecrawl.web.compression import GZIP_MAGIC, DamagedError, unpack
 from sitecrawl.web.headers import cookie_pairs
@@ -23,17 +25,18 @@ from sitecrawl.web.urls import origin_of, path_of, resolve, segments_of, url_key
 
 Names = frozenset[str]
 
-_REFUSALS = (400, 401, 403, 412, 419, 440)
-_TEMPORARY_REDIRECTS = (302, 303, 307)
+# Laravel's and IIS's statuses for a session that has ended.
+_PAGE_EXPIRED, _LOGIN_TIMEOUT = 419, 440
+_REFUSALS = (HTTPStatus.BAD_REQUEST, *NOT_AUTHORIZED, HTTPStatus.PRECONDITION_FAILED, _PAGE_EXPIRED, _LOGIN_TIMEOUT)
 _REDIRECT_FOR_COOKIES = re.compile(
     r"cookie|consent|session|denied|log[-_]?in|sign[-_]?in|^(?:\w+://[^/]+)?/(?:\?|$)", re.IGNORECASE
 )
 _ASKS_FOR_COOKIES = re.compile(
     rb"(?:enable|allow|requires?|needs?) cookies|cookies (?:are|must be) (?:required|disabled|enabled)", re.IGNORECASE
 )
-_LARGEST_REFUSAL = 200_000
+_MAX_BYTES_OF_A_REFUSAL = 200_000
 _WORDS_IN_A_REFUSAL = 100
-# One page that wants a cookie may be the very switch that sets it.
+# One page is not enough: it may be a language switch, which wants the cookie that it sets.
 _PAGES_FOR_A_FOLDER = 2
 _EVERYWHERE = "*"
 _SENT_BACK = "The site refuses requests without its cookie, so it is sent back; nothing needs doing"
@@ -99,7 +102,7 @@ class CookiesMiddleware:
             return response
         jars = self._jars[origin_of(request.url)]
         self._store(request, response, jars)
-        is_refused = len(jars.withheld) > 0 and _is_a_refusal(request, response, jars)
+        is_refused = len(jars.withheld) > 0 and _may_want_cookies(request, response, jars)
         if trial := request.meta.pop(meta.COOKIE_TRIAL, None):
             return self._after_trial(request, response, trial, is_refused=is_refused)
         return _first_trial(request, response, jars) if is_refused else response
@@ -111,7 +114,9 @@ class CookiesMiddleware:
         if is_a_redirect:
             jars.setters.add(_address_of(request.url))
         # A language switch may change one of the user's cookies too, and then redirects.
-        renewable = set() if is_a_redirect else _cookies_in(request).keys() - _withheld_to_send(request, jars)
+        renewable: set[str] = set()
+        if not is_a_redirect:
+            renewable = _cookies_in(request).keys() - _withheld_to_send(request, jars)
         for cookie in jars.own.make_cookies(response, request):
             jar = jars.own if self._keeps_all or cookie.name in renewable else jars.withheld
             jar.set_cookie_if_ok(cookie, request)
@@ -120,7 +125,7 @@ class CookiesMiddleware:
         self, request: Request, response: Response, trial: Trial, *, is_refused: bool
     ) -> Response | Request:
         jars, folder = self._jars[origin_of(request.url)], _top_folder(request.url)
-        best = trial.best if is_refused or response.status >= 400 else (trial.sent, response)
+        best = trial.best if is_refused or is_error(response.status) else (trial.sent, response)
         if best is None:
             jars.refused_anyway.add((response.status, folder, trial.sent))
             return response
@@ -130,7 +135,7 @@ class CookiesMiddleware:
         url = request.meta.get(meta.FRONTIER_URL)
         if url and url.wave.depth:
             jars.lifted.setdefault((folder, names), set()).add(url.key)
-        else:  # The start page, robots.txt and their like speak for the site.
+        else:  # What the start page or robots.txt needs, the whole site is taken to need.
             self._send_from_now_on(names, origin_of(request.url), _EVERYWHERE)
         return answer
 
@@ -169,27 +174,37 @@ def _withheld_to_send(request: Request, jars: _Jars) -> Names:
     return names.union(jars.needed.get(_EVERYWHERE, ()), jars.needed.get(_top_folder(request.url), ()))
 
 
-def _is_a_refusal(request: Request, response: Response, jars: _Jars) -> bool:
-    if "Location" not in response.headers:
-        return response.status in _REFUSALS or (response.status == 200 and _only_asks_for_cookies(response.body))
+def _may_want_cookies(request: Request, response: Response, jars: _Jars) -> bool:
+    """Whether the answer is a refusal that a cookie might lift."""
+    if "Location" in response.headers:
+        return _redirects_for_cookies(request, response, jars)
+    if response.status == HTTPStatus.OK:
+        return _only_asks_for_cookies(response.body)
+    return response.status in _REFUSALS
+
+
+def _redirects_for_cookies(request: Request, response: Response, jars: _Jars) -> bool:
     location = header(response, "Location")
     target = resolve(location, request.url) or request.url
+    sets_a_cookie = "Set-Cookie" in response.headers
     if url_key(target) == url_key(request.url):
         is_a_move = origin_of(target) != origin_of(request.url)  # To https or `www`.
-        return "Set-Cookie" in response.headers and not is_a_move
-    if response.status not in _TEMPORARY_REDIRECTS:
+        return sets_a_cookie and not is_a_move
+    if response.status not in TEMPORARY_REDIRECTS:
         return False
     if _address_of(target) in jars.setters and _address_of(target) != _address_of(request.url):
         return True
-    is_a_switch = "Set-Cookie" in response.headers
-    return not is_a_switch and bool(segments_of(request.url)) and bool(_REDIRECT_FOR_COOKIES.search(location))
+    # A language switch sets a cookie as it redirects, and the root often just leads to a start page.
+    if sets_a_cookie or not segments_of(request.url):
+        return False
+    return bool(_REDIRECT_FOR_COOKIES.search(location))
 
 
 def _only_asks_for_cookies(body: bytes) -> bool:
     if body.startswith(GZIP_MAGIC):
         with suppress(DamagedError):
-            body = unpack(body, "gzip", _LARGEST_REFUSAL)
-    if len(body) > _LARGEST_REFUSAL or not _ASKS_FOR_COOKIES.search(body):
+            body = unpack(body, "gzip", _MAX_BYTES_OF_A_REFUSAL)
+    if len(body) > _MAX_BYTES_OF_A_REFUSAL or not _ASKS_FOR_COOKIES.search(body):
         return False
     tree = LexborHTMLParser(body)
     tree.strip_tags(["script", "style", "noscript", "nav", "header", "footer"])
@@ -218,7 +233,7 @@ def _cookies_in(request: Request) -> dict[str, str]:
 
 
 def _cookies_given_to(request: Request) -> list[tuple[object, object]]:
-    """By a subclass of the spider."""
+    """Those that a subclass of the spider has put in `Request(cookies=...)`."""
     given = request.cookies
     if isinstance(given, dict):
         return list(given.items())

@@ -31,7 +31,7 @@ class CredentialsMiddleware:
             self._headers["Authorization"] = basic_auth_header(user, password, "utf-8").decode()
         self._host = host_of(options.url)
         in_file = read_cookies(options.cookie_file) if options.cookie_file else []
-        current = (each for each in in_file if each.is_for(self._host) and not 0 < each.expires < time.time())
+        current = (cookie for cookie in in_file if cookie.is_for(self._host) and not _has_expired(cookie))
         # Of two with one name, the one with the longer path is sent.
         self._cookies = sorted(current, key=lambda cookie: len(cookie.path))
         self._may_warn = bool(options.cookie_file)
@@ -68,3 +68,8 @@ class CredentialsMiddleware:
             )
             warn(self._crawler, Notice(message, urgent=True))
         return cookies
+
+
+def _has_expired(cookie: Cookie) -> bool:
+    """A session cookie has the time 0."""
+    return 0 < cookie.expires < time.time()

@@ -9,8 +9,8 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from sitecrawl.crawler import meta
-from sitecrawl.crawler.errors import REFUSALS
 from sitecrawl.crawler.middlewares.robots import robots_user_agent
+from sitecrawl.crawler.statuses import REFUSALS
 from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.web.directives import Directives, read_directives
 
@@ -27,13 +27,13 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
         if isinstance(item, PageItem):
             self.mark(item)
             self._mark_refusal(item, response)
-        elif self._of(response).noindex:
+        elif self._directives_of(response).noindex:
             return None
         return item
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
-        """A page's redirect to another spelling of itself is no link."""
-        return None if meta.FRONTIER_URL not in request.meta and self._of(response).nofollow else request
+        """The request for another spelling of a page is a redirect, not a link, so nofollow does not apply."""
+        return None if meta.FRONTIER_URL not in request.meta and self._directives_of(response).nofollow else request
 
     def mark(self, item: PageItem) -> None:
         if item.document and not item.redirect:
@@ -43,12 +43,12 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
                 item.verdict = Verdict(Outcome.NOINDEX, directives.noindex)
 
     def _mark_refusal(self, item: PageItem, response: Response | None) -> None:
-        """A refusal that says noindex is meant, so no last good copy stands in for it."""
+        """A refusal that also says noindex is deliberate, so the last good copy must not replace it."""
         is_refused = item.verdict.outcome is Outcome.HTTP_ERROR and item.status in REFUSALS
-        if is_refused and (rule := self._of(response).noindex):
+        if is_refused and (rule := self._directives_of(response).noindex):
             item.verdict = Verdict(Outcome.NOINDEX, f"{item.verdict.detail} with {rule}")
 
-    def _of(self, response: Response | None) -> Directives:
+    def _directives_of(self, response: Response | None) -> Directives:
         if response is None or response.request is None:
             return Directives()
         if meta.DIRECTIVES not in response.meta or response.meta[meta.DIRECTIVES][0] != response.url:

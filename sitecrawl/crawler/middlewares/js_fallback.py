@@ -42,7 +42,7 @@ class JsFallbackMiddleware(CrawlComponent):
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for each in result:
-            yield await self._completed(each, response) if isinstance(each, PageItem) else each
+            yield await self._rendered_item(each, response) if isinstance(each, PageItem) else each
 
     async def render_if_needed(self, static: Document, response: Response) -> Document | str:
         """The page, or the URL that a script left it for. Raises FetchError."""
@@ -70,7 +70,7 @@ class JsFallbackMiddleware(CrawlComponent):
         self.crawler.signals.send_catch_log(signals.page_rendered, page=rendered.page, response=response)
         return rendered
 
-    async def _finished(self, item: PageItem, static: Document, response: Response) -> Document:
+    async def _render_if_it_adds(self, item: PageItem, static: Document, response: Response) -> Document:
         """`static` has text of its own, so it is kept unless the browser adds to it. Raises FetchError."""
         page, cached = static.page, self.state.cached(item.frontier_url.key)
         has_gained_before = cached is not None and cached.origin == "browser"
@@ -109,27 +109,37 @@ class JsFallbackMiddleware(CrawlComponent):
     def _unanswered_before(self, key: str) -> list[str]:
         return cast("FrontierScheduler", self.crawler.engine.scheduler).in_progress_before(key)
 
-    async def _completed(self, item: PageItem, response: Response) -> PageItem:
+    async def _rendered_item(self, item: PageItem, response: Response) -> PageItem:
         document = item.document
-        if document is None or not item.may_be_rendered:
+        if document is None or not _may_be_rendered(item, document.page):
             return item
-        if document.page.api_descriptions or document.page.kind == PageKind.DOCUMENT:
+        page = document.page
+        if self._lacks_its_menu(item, page) and not page.unfinished:
+            page.unfinished = "it is the start page, with scripts and no links"
+        if item.is_cached:  # A page that answered 304 has no body to render.
+            if self._mode == "never" and self._is_on_trial(item, page):
+                self._warn_unfinished(item.url, page.unfinished)
             return item
-        if self._lacks_its_menu(item, document.page):
-            document.page.unfinished = document.page.unfinished or "it is the start page, with scripts and no links"
-        is_unfinished = document.page.unfinished and self._mode != "always" and "#" not in item.url
-        # A page that answered 304 has no body to render.
-        if item.is_cached:
-            if is_unfinished and self._mode == "never":
-                self._warn_unfinished(item.url, document.page.unfinished)
-            return item
+        return await self._with_rendered_page(item, document, response)
+
+    async def _with_rendered_page(self, item: PageItem, static: Document, response: Response) -> PageItem:
         assert response.request
+        result: Document | str
         try:
-            result = await (
-                self._finished(item, document, response) if is_unfinished else self.render_if_needed(document, response)
-            )
+            if self._is_on_trial(item, static.page):
+                result = await self._render_if_it_adds(item, static, response)
+            else:
+                result = await self.render_if_needed(static, response)
         except FetchError as error:
             return failed_item(response.request, error, response.status)
         if isinstance(result, str):
             return with_redirect(item, result)
-        return item if result is document else with_document(item, result, response)
+        return item if result is static else with_document(item, result, response)
+
+    def _is_on_trial(self, item: PageItem, page: Page) -> bool:
+        """It only seems unfinished, and neither --js always nor a hash route requires the browser."""
+        return bool(page.unfinished) and self._mode != "always" and "#" not in item.url
+
+
+def _may_be_rendered(item: PageItem, page: Page) -> bool:
+    return item.may_be_rendered and not page.api_descriptions and page.kind != PageKind.DOCUMENT

@@ -1,7 +1,8 @@
 """Answers a request itself where it is known to redirect, so that only the target is asked for."""
 
-import re
 from collections import Counter
+from collections.abc import Callable
+from http import HTTPStatus
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -10,21 +11,44 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.parsing.responses import ASSUMED
 from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.crawler.statuses import REDIRECTS
 from sitecrawl.models import Outcome, PageItem
 from sitecrawl.snapshot.redirects import assume_redirect, requeue_wrong_assumptions
-from sitecrawl.web.urls import origin_of
+from sitecrawl.web.urls import origin_of, path_of
 
-Rewrite = tuple[re.Pattern[str], str]
+Rewrite = Callable[[str], str | None]
+"""Where a URL would redirect by one habit. None if the habit does not apply to it."""
 
-_REWRITES: tuple[Rewrite, ...] = (
-    (re.compile(r"(//.*/[^/.]+)$"), r"\1/"),
-    (re.compile(r"(//.*/[^/]+)/$"), r"\1"),
-    (re.compile(r"(?<!/index)\.html$"), ""),
-    (re.compile(r"(?<!/index)\.html$"), "/"),
-    (re.compile(r"/index\.html$"), "/"),
-)
-_REDIRECTS_FOR_A_RULE = 5
-_REDIRECTS_FOR_AN_EXCEPTION = 10
+_MIN_REDIRECTS_FOR_A_HABIT = 5
+# For each URL that answered with a page instead.
+_MIN_REDIRECTS_PER_EXCEPTION = 10
+
+
+def add_slash(url: str) -> str | None:
+    name = url.rpartition("/")[2]
+    return f"{url}/" if name and "." not in name else None
+
+
+def drop_slash(url: str) -> str | None:
+    if url.endswith("/") and not url.endswith("//") and path_of(url) != "/":
+        return url.removesuffix("/")
+    return None
+
+
+def drop_html(url: str) -> str | None:
+    return url.removesuffix(".html") if url.endswith(".html") and not url.endswith("/index.html") else None
+
+
+def html_to_slash(url: str) -> str | None:
+    bare = drop_html(url)
+    return f"{bare}/" if bare else None
+
+
+def drop_index(url: str) -> str | None:
+    return url.removesuffix("index.html") if url.endswith("/index.html") else None
+
+
+_REWRITES: tuple[Rewrite, ...] = (add_slash, drop_slash, drop_html, html_to_slash, drop_index)
 
 
 class KnownRedirectsMiddleware(CrawlComponent):
@@ -35,7 +59,7 @@ class KnownRedirectsMiddleware(CrawlComponent):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._followed, self._ignored = Counter[tuple[str, Rewrite]](), Counter[tuple[str, Rewrite]]()
+        self._redirects, self._exceptions = Counter[tuple[str, Rewrite]](), Counter[tuple[str, Rewrite]]()
         self._habits: list[tuple[str, Rewrite]] = []
         crawler.signals.connect(self._observe, signals.page_stored)
         crawler.signals.connect(self._learn, signals.batch_fetched)
@@ -46,10 +70,14 @@ class KnownRedirectsMiddleware(CrawlComponent):
         if url is None or request.url != url.url or url.wave.hops or not url.wave.depth:
             return None
         target = self._target_of(url.url)
-        was_a_page = target and self.state.cached(url.key)
-        if target is None or was_a_page or not assume_redirect(self.state.run, url.key):
+        if target is None:
             return None
-        return Response(request.url, status=301, headers={"Location": target}, flags=[ASSUMED])
+        was_a_page = self.state.cached(url.key) is not None
+        if was_a_page or not assume_redirect(self.state.run, url.key):
+            return None
+        return Response(
+            request.url, status=HTTPStatus.MOVED_PERMANENTLY.value, headers={"Location": target}, flags=[ASSUMED]
+        )
 
     def _target_of(self, url: str) -> str | None:
         for origin, rewrite in self._habits:
@@ -61,22 +89,25 @@ class KnownRedirectsMiddleware(CrawlComponent):
         if item.frontier_url.wave.hops or not (item.redirect or item.verdict.outcome is Outcome.PUBLISHED):
             return
         for rewrite in _REWRITES:
-            rule, target = (origin_of(item.url), rewrite), _rewritten(item.url, rewrite)
-            if target and target == item.redirect and item.status and item.status > 300:
-                self._followed[rule] += 1
-            elif target and not item.redirect:
-                self._ignored[rule] += 1
+            target = _rewritten(item.url, rewrite)
+            if target is None:
+                continue
+            habit = origin_of(item.url), rewrite
+            if not item.redirect:
+                self._exceptions[habit] += 1
+            elif item.redirect == target and item.status in REDIRECTS:  # Not an assumed one, nor a refresh.
+                self._redirects[habit] += 1
 
     def _learn(self) -> None:
         """Only between batches, so that the order of the answers does not matter."""
         if self.state.options.source_folder:  # Its requests cost nothing.
             return
         self._habits = [
-            rule
-            for rule, count in self._followed.items()
-            if count >= max(_REDIRECTS_FOR_A_RULE, _REDIRECTS_FOR_AN_EXCEPTION * self._ignored[rule])
+            habit
+            for habit, count in self._redirects.items()
+            if count >= max(_MIN_REDIRECTS_FOR_A_HABIT, _MIN_REDIRECTS_PER_EXCEPTION * self._exceptions[habit])
         ]
-        self._habits.sort(key=lambda rule: _REWRITES.index(rule[1]))
+        self._habits.sort(key=lambda habit: _REWRITES.index(habit[1]))
 
     def _fall_back(self) -> None:
         if requeue_wrong_assumptions(self.state.run):
@@ -84,7 +115,4 @@ class KnownRedirectsMiddleware(CrawlComponent):
 
 
 def _rewritten(url: str, rewrite: Rewrite) -> str | None:
-    if "?" in url or "#" in url:
-        return None
-    target, count = rewrite[0].subn(rewrite[1], url)
-    return target if count else None
+    return None if "?" in url or "#" in url else rewrite(url)

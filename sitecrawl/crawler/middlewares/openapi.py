@@ -67,12 +67,15 @@ class OpenApiMiddleware(CrawlComponent):
             raise FetchError(Outcome.NOT_HTML, media_type(document.content_type), "start from an HTML page")
         if files.error:
             page.warnings.append((UNREADABLE, str(files.error)))
-            page.needs_script = page.needs_script and f"its API description could not be read ({files.error})"
+            if page.needs_script:
+                page.needs_script = f"its API description could not be read ({files.error})"
         return document
 
     def _earlier(self, item: PageItem) -> Bundle:
         cache, cached = self.state.cache, self.state.cached(item.frontier_url.key)
-        body, kind = load_source(cache.previous.db, cached.document) if cache and cached else (b"", "")
+        if cache is None or cached is None:
+            return Bundle()
+        body, kind = load_source(cache.previous.db, cached.document)
         return Bundle.unpacked(body) if kind == API_BUNDLE else Bundle()
 
 
@@ -84,7 +87,7 @@ class RenderedOpenApiMiddleware(OpenApiMiddleware):
 
 
 def _withhold(item: PageItem, viewer: Page, declined: Verdict) -> None:
-    """A viewer would show the description in the browser. Only its text from before its scripts ran may stay."""
+    """Keeps a declined description out: the viewer is not rendered, and is published only if it has static text."""
     item.may_be_rendered = False
     if viewer.rendered_because or viewer.needs_script or not viewer.markdown:
         item.verdict = declined

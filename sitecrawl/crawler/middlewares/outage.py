@@ -1,6 +1,7 @@
 """Stops the crawl, resumably, when the site goes down."""
 
 import asyncio
+from http import HTTPStatus
 from typing import Self
 
 from scrapy import Request
@@ -11,12 +12,13 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError, ProxyError, RobotsUnreachableError, StoppingError, status_error
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
+from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, PageItem
 from sitecrawl.scope import Scope
 from sitecrawl.web.urls import site_of
 
-_FAILING_URLS = 4
+_FAILING_URLS_FOR_A_CHECK = 4
 # Long enough for a server to restart.
 _PAUSES = (1, 2, 4)
 
@@ -27,13 +29,14 @@ async def check_site_is_up(crawler: Crawler, url: str) -> None:
     for pause in (*_PAUSES, 0):
         try:
             response = await fetch(crawler, url, request_meta, check_hop=only_on_site_of(url, "it has moved"))
-            error = status_error(response.status) if response.status >= 500 else None
+            error = status_error(response.status) if is_server_error(response.status) else None
         except FetchError as raised:
             error = raised if raised.verdict.outcome is Outcome.FAILED else None
         if error is None:
             return
         await asyncio.sleep(pause)
-    if isinstance(cause := error.cause if isinstance(error, RobotsUnreachableError) else error, ProxyError):
+    cause = error.cause if isinstance(error, RobotsUnreachableError) else error
+    if isinstance(cause, ProxyError):
         raise CrawlError(
             f"Stopped with the old files in place ({cause}); {cause.remedy}. The same command then goes on from here."
         )
@@ -69,9 +72,9 @@ class OutageMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         if self._counts(request) and meta.DOWNLOAD_LATENCY in request.meta:
-            if response.status >= 500 or response.status == 407:  # 407 is a proxy that no longer lets us through.
+            if is_server_error(response.status) or response.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
                 self._failed(request.url)
-            elif response.status != 429:
+            elif response.status != HTTPStatus.TOO_MANY_REQUESTS:
                 self._failing.clear()
         return response
 
@@ -84,7 +87,7 @@ class OutageMiddleware:
 
     def _failed(self, url: str) -> None:
         self._failing.add(url)
-        if len(self._failing) >= _FAILING_URLS and self._check is None:
+        if len(self._failing) >= _FAILING_URLS_FOR_A_CHECK and self._check is None:
             self._check = asyncio.create_task(self._stop_if_down())
 
     async def _stop_if_down(self) -> None:

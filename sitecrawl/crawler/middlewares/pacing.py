@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import UTC, datetime
+from http import HTTPStatus
 from typing import Self
 
 from scrapy import Request
@@ -21,7 +22,7 @@ from sitecrawl.web.urls import is_loopback, resolve, site_of
 
 _DEFAULT_DELAY = 1.0
 _FIRST_RETRY_WAIT = 0.25
-_WORTH_SAYING_SECONDS = 10
+_MIN_PAUSE_FOR_A_WARNING = 10
 _STOP_CHECK_SECONDS = 0.2
 
 
@@ -37,8 +38,9 @@ class PacingMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         settings, options = crawler.settings, options_in(crawler.settings)
         self._crawler = crawler
-        is_set = not options and settings.getpriority("DOWNLOAD_DELAY")
-        delay = settings.get("SITECRAWL_DELAY", settings["DOWNLOAD_DELAY"] if is_set else None)
+        # For the site spider, DOWNLOAD_DELAY has already become SITECRAWL_DELAY.
+        has_download_delay = not options and settings.getpriority("DOWNLOAD_DELAY")
+        delay = settings.get("SITECRAWL_DELAY", settings["DOWNLOAD_DELAY"] if has_download_delay else None)
         self._delay = None if delay is None else float(delay)
         self._concurrency = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._preview_map = preview_map_in(settings)
@@ -74,7 +76,8 @@ class PacingMiddleware:
         def leave_if_forgotten(task: object) -> None:
             """A middleware that is ordered after this one can end the download without a call to our hooks."""
             if request.meta.get(meta.THROTTLE_ENTRY) is entry:
-                request.meta.pop(meta.THROTTLE_ENTRY)[0].leave()
+                del request.meta[meta.THROTTLE_ENTRY]
+                throttle.leave()
 
         if task := asyncio.current_task():
             task.add_done_callback(leave_if_forgotten)
@@ -82,7 +85,7 @@ class PacingMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if entry := request.meta.pop(meta.THROTTLE_ENTRY, None):
             throttle, entered_at = entry
-            if response.status in (429, 503):
+            if response.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
                 asked = retry_after(header(response, "Retry-After"), datetime.now(UTC))
                 pause = throttle.refused(request.url, response.status, entered_at, asked)
                 self._report_pause(throttle, pause, response.status)
@@ -93,9 +96,10 @@ class PacingMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if entry := request.meta.pop(meta.THROTTLE_ENTRY, None):
+            throttle, _ = entry
             if not isinstance(exception, DownloadCancelledError):
-                entry[0].failed(request.url)
-            entry[0].leave()
+                throttle.failed(request.url)
+            throttle.leave()
 
     def _warn_of_crawl_delay(self, throttle: HostThrottle) -> None:
         message = (
@@ -108,7 +112,7 @@ class PacingMiddleware:
     def _report_pause(self, throttle: HostThrottle, pause: float, status: int) -> None:
         emit(self._crawler, DelaySet(throttle.site, pause))
         emit(self._crawler, DelaySet(throttle.site, throttle.delay))  # The delay once the pause is over.
-        if pause >= _WORTH_SAYING_SECONDS:
+        if pause >= _MIN_PAUSE_FOR_A_WARNING:
             message = f"{throttle.site} answered HTTP {status}; pausing for {format_duration(pause)}, then going on"
             warn(self._crawler, Notice(message, urgent=True))
 

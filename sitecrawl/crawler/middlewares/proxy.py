@@ -1,6 +1,7 @@
 """Chooses each request's proxy, keeps it from private hosts, and names the proxy when that is what fails."""
 
 import re
+from http import HTTPStatus
 from typing import Self
 
 from scrapy import Request
@@ -15,6 +16,7 @@ from sitecrawl.crawler.download.resolver import current_guard, proxies_for
 from sitecrawl.crawler.errors import FetchError, ProxyError, UnreachableError, private_address
 from sitecrawl.crawler.fetch import retry_or_raise
 from sitecrawl.crawler.option_settings import options_in, preview_map_in, site_on_disk_in
+from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.network import environment_proxies, proxy_for
 from sitecrawl.options import FetchOptions
 from sitecrawl.web.urls import absolute, site_of, without_login
@@ -48,16 +50,12 @@ class ProxyMiddleware:
             return
         url = self._preview_map.to_preview(request.url)
         proxy = self._given or proxy_for(url, self._from_environment)
-        if proxy and absolute(proxy) is None:
-            raise ProxyError(f"the proxy {_name(proxy)} has no valid host or port", _CHECK_THE_PROXY)
-        # Scrapy can speak TLS to a proxy, but not inside that to a site.
-        if proxy and not (_is("http", proxy) or (_is("https", proxy) and _is("http", url))):
-            remedy = "name an http:// proxy with --proxy, or add the site's host to no_proxy"
-            raise ProxyError(f"the environment's proxy {_name(proxy)} is not an HTTP proxy", remedy)
+        if proxy:
+            _check_usable(proxy, url)
         request.meta[meta.PROXY] = proxy
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if response.status == 407 and (proxy := request.meta.get(meta.PROXY)):
+        if response.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED and (proxy := request.meta.get(meta.PROXY)):
             raise _refusal(_name(proxy), response.status)
         return response
 
@@ -67,8 +65,15 @@ class ProxyMiddleware:
         return retry_or_raise(self._crawler, request, _failure(_name(proxy), exception, request.url))
 
 
-def _is(scheme: str, url: str) -> bool:
-    return url.lower().startswith(f"{scheme}://")
+def _check_usable(proxy: str, url: str) -> None:
+    """Raises ProxyError."""
+    if absolute(proxy) is None:
+        raise ProxyError(f"the proxy {_name(proxy)} has no valid host or port", _CHECK_THE_PROXY)
+    # Scrapy can speak TLS to a proxy, but not inside that to a site.
+    schemes = ("http://", "https://") if url.lower().startswith("http://") else ("http://",)
+    if not proxy.lower().startswith(schemes):
+        remedy = "name an http:// proxy with --proxy, or add the site's host to no_proxy"
+        raise ProxyError(f"the environment's proxy {_name(proxy)} is not an HTTP proxy", remedy)
 
 
 def _name(proxy: str) -> str:
@@ -77,12 +82,9 @@ def _name(proxy: str) -> str:
 
 def _failure(proxy: str, exception: Exception, url: str) -> FetchError:
     if isinstance(exception, TunnelError):
-        status = _TUNNEL_STATUS.search(str(exception))
-        return (
-            _refusal(proxy, int(status[1]))
-            if status
-            else ProxyError(f"the proxy {proxy} does not speak HTTP", _CHECK_THE_PROXY, is_transient=True)
-        )
+        if status := _TUNNEL_STATUS.search(str(exception)):
+            return _refusal(proxy, int(status[1]))
+        return ProxyError(f"the proxy {proxy} does not speak HTTP", _CHECK_THE_PROXY, is_transient=True)
     error = as_fetch_error(exception, url)
     # The only name that we look up, and the only server that we connect to, is the proxy's.
     if isinstance(exception, CannotResolveHostError) or isinstance(error, UnreachableError):
@@ -93,10 +95,10 @@ def _failure(proxy: str, exception: Exception, url: str) -> FetchError:
 
 
 def _refusal(proxy: str, status: int) -> FetchError:
-    if status == 407:
+    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
         remedy = "give it in the proxy's address, as in SITECRAWL_PROXY=http://USER:PASSWORD@host:3128"
         return ProxyError(f"the proxy {proxy} wants a valid login: HTTP 407", remedy)
-    if status >= 500:
+    if is_server_error(status):
         return UnreachableError(
             f"the proxy {proxy} cannot reach it: HTTP {status}", "check the site's address, and that it is up"
         )

@@ -1,5 +1,7 @@
 """On a repeat run, asks only for what has changed since the last one."""
 
+from http import HTTPStatus
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -10,6 +12,7 @@ from sitecrawl.crawler.fetch import fetch, header, only_on_site_of
 from sitecrawl.crawler.parsing.page_cache import PageCache
 from sitecrawl.crawler.parsing.responses import ASSUMED, is_unchanged
 from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.crawler.statuses import GONE, NOT_AUTHORIZED
 from sitecrawl.events import Notice
 from sitecrawl.models import PageItem
 from sitecrawl.options import CrawlOptions
@@ -33,60 +36,66 @@ class RevalidationMiddleware(CrawlComponent):
         self._stuck_dates = stuck_dates(self.state.run)
 
     def process_request(self, request: Request) -> Response | None:
-        url = request.meta.get(meta.FRONTIER_URL)
-        cached = self.state.cached(url.key) if url else None
-        if cached is None or not isinstance(options := self.state.options, CrawlOptions):
-            return None
-        # After a move to https or `www`, the stored page has the old address and links.
-        if origin_of(cached.url) != origin_of(request.url) or request.meta.get(meta.IS_UNCONDITIONAL):
+        options = self.state.options if meta.FRONTIER_URL in request.meta else None
+        if not isinstance(options, CrawlOptions) or (cached := self._copy_for(request)) is None:
             return None
         if cached.has_same_date and self._trusts_dates:
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
-            return Response(request.url, status=304, flags=[ASSUMED])
-        # Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new.
-        if cached.origin == "html" and options.js != "always" and not (cached.is_unfinished and options.js == "auto"):
+            return Response(request.url, status=HTTPStatus.NOT_MODIFIED.value, flags=[ASSUMED])
+        if not _may_need_the_browser(cached, options):
             request.meta.update({meta.CACHED_PAGE: cached, meta.DONT_CACHE: True})
             request.headers.update({name: value.encode("latin-1") for name, value in self._conditions(cached).items()})
         return None
 
     def process_response(self, request: Request, response: Response) -> Response | Request:
-        """A server that compares dates answers 304 for a file that was rolled back to an older one."""
+        """A server that compares dates answers 304 for a file that was rolled back. That page is asked for again."""
         cached = request.meta.get(meta.CACHED_PAGE)
-        if (
-            response.status != 304
-            or not cached
-            or "If-None-Match" in request.headers
-            or not _is_another_file(response, cached)
-        ):
+        if response.status != HTTPStatus.NOT_MODIFIED or not cached:
+            return response
+        if "If-None-Match" in request.headers or not _is_another_file(response, cached):
             return response
         again = request.replace(meta=request.meta | {meta.IS_UNCONDITIONAL: True, meta.CACHED_PAGE: None})
         again.headers.pop("If-Modified-Since", None)
         return again
+
+    def _copy_for(self, request: Request) -> CachedPage | None:
+        """The last run's copy, if it may answer this request for a page."""
+        if request.meta.get(meta.IS_UNCONDITIONAL):
+            return None
+        cached = self.state.cached(request.meta[meta.FRONTIER_URL].key)
+        # After a move to https or `www`, the stored page has the old address and links.
+        return cached if cached and origin_of(cached.url) == origin_of(request.url) else None
 
     def _conditions(self, cached: CachedPage) -> dict[str, str]:
         is_stuck = dict(cached.headers).get("Last-Modified") in self._stuck_dates
         return {} if is_stuck else conditions(cached.headers)
 
     def _note_stuck_date(self, item: PageItem) -> None:
-        """It counts from the next run on, so that the order of this run's answers does not matter."""
-        date, page = dict(item.headers).get("Last-Modified"), item.page_to_publish
-        if not (date and page) or item.is_cached or item.unchecked:
+        """A Last-Modified date is stuck if its page has changed and it has not.
+
+        It is distrusted only from the next run on, so that the order of this run's answers does not matter.
+        """
+        date = dict(item.headers).get("Last-Modified")
+        if not date or not item.page_to_publish or item.is_cached or item.unchecked:
             return
         cached = self.state.cached(item.frontier_url.key)
-        if cached and cached.origin == "html" and dict(cached.headers).get("Last-Modified") == date:
-            is_read_alike = item.document and item.document.extractor == cached.extractor
-            if is_read_alike and page.markdown != self.state.run.markdown(cached.document):
-                save_stuck_date(self.state.run, date)
+        if cached and dict(cached.headers).get("Last-Modified") == date and self._has_other_text(item, cached):
+            save_stuck_date(self.state.run, date)
+
+    def _has_other_text(self, item: PageItem, cached: CachedPage) -> bool:
+        """False if the two were read in different ways, and so cannot be compared."""
+        assert item.document
+        if cached.origin != "html" or item.document.extractor != cached.extractor:
+            return False
+        return item.document.page.markdown != self.state.run.markdown(cached.document)
 
     async def _check_dates(self) -> None:
-        """Spot-checks other pages in each run. If one has changed under its old date, no date is trusted."""
+        """For --trust-lastmod, requests a few pages. If one has changed under its old date, no date is trusted."""
         cache, options = self.state.cache, self.state.options
         if not (cache and isinstance(options, CrawlOptions) and options.trust_lastmod):
             return
-        keys = cache.previous.with_same_date()
-        share = len(keys) // SPOT_CHECK_TURNS
-        start = self.state.run.id * share % max(1, len(keys))
-        for cached in filter(None, map(cache.find, [*keys[start : start + share], *keys[:share]][:share])):
+        keys = _keys_to_spot_check(cache.previous.with_same_date(), self.state.run.id)
+        for cached in filter(None, map(cache.find, keys)):
             if await self._has_changed(cached, cache, options):
                 message = (
                     "The sitemap's dates cannot be trusted, so every page was asked for; leave out --trust-lastmod"
@@ -103,7 +112,7 @@ class RevalidationMiddleware(CrawlComponent):
             response = await fetch(
                 self.crawler, cached.url, request_meta, check_hop=check_hop, headers=self._conditions(cached)
             )
-            if response.status in (401, 403, 404, 410) or response.url != cached.url:
+            if response.status in (*NOT_AUTHORIZED, *GONE) or response.url != cached.url:
                 return True
             if is_unchanged(cached.url, response, cached):
                 return False
@@ -117,3 +126,17 @@ class RevalidationMiddleware(CrawlComponent):
 def _is_another_file(response: Response, cached: CachedPage) -> bool:
     pairs = ((header(response, name), value) for name, value in cached.headers if name in ("ETag", "Last-Modified"))
     return any(now and plain_validator(now) != plain_validator(then) for now, then in pairs)
+
+
+def _may_need_the_browser(cached: CachedPage, options: CrawlOptions) -> bool:
+    """Rendered pages are never revalidated: their HTML can be unchanged while the data it loads is new."""
+    if cached.origin != "html" or options.js == "always":
+        return True
+    return cached.is_unfinished and options.js == "auto"
+
+
+def _keys_to_spot_check(keys: list[str], run_id: int) -> list[str]:
+    """Each run takes the next slice, wrapping around at the end."""
+    count = len(keys) // SPOT_CHECK_TURNS
+    start = run_id * count % max(1, len(keys))
+    return [keys[(start + offset) % len(keys)] for offset in range(count)]

@@ -6,11 +6,13 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import LAST_COPY_USED, FetchError, RedirectLoopError, RobotsUnreachableError, status_error
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.signals import warn
+from sitecrawl.crawler.statuses import GONE, is_failing_or_busy, is_success
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
 from sitecrawl.snapshot.site_files import SiteFiles
@@ -34,6 +36,13 @@ async def robots_for(crawler: Crawler, url: str) -> Robots:
     """The robots.txt that governs `url`. Raises FetchError."""
     files = crawler.get_extension(RobotsFiles)
     return await files.rules_for(url) if files else Robots()
+
+
+async def sitemaps_in_robots(crawler: Crawler, origin: str) -> list[str]:
+    """The URLs of the sitemaps that the origin's robots.txt names. Raises FetchError."""
+    root = f"{origin}/"
+    robots = await robots_for(crawler, root)
+    return [url for line in robots.sitemaps if (url := resolve(line, root))]
 
 
 class RobotsMiddleware:
@@ -85,7 +94,8 @@ class RobotsFiles:
         """Raises FetchError if the robots.txt is unreachable, which forbids everything."""
         origin = origin_of(url)
         load = self._loads.get(origin)
-        if load is None or (load.done() and time.monotonic() - self._loaded_at.get(origin, 0) > self._max_age):
+        is_old = time.monotonic() - self._loaded_at.get(origin, 0) > self._max_age
+        if load is None or (load.done() and is_old):
             load = self._loads[origin] = asyncio.create_task(self._load(origin, load.result() if load else None))
         # Shielded, so that one cancelled request does not cancel the load that others wait for.
         result = await asyncio.shield(load)
@@ -114,16 +124,23 @@ class RobotsFiles:
             return Robots()  # RFC 9309, section 2.3.1.2: after too many redirects, the file counts as missing.
         except FetchError as error:
             return error
-        if response.status >= 500 or response.status == 429:
+        if is_failing_or_busy(response.status):
             return status_error(response.status)
-        body = response.body if 200 <= response.status < 300 else None
-        is_unreadable = not is_robots_txt(body) if body is not None else response.status not in (404, 410)
-        if self._files and not is_unreadable:
-            self._files.keep(url, body)
-        elif self._files and (last := self._files.last_good(url)) is not None:
-            warn(self._crawler, Notice(f"robots.txt could not be read, {LAST_COPY_USED}", url))
-            body = last
+        body = self._body_or_last_copy(url, response)
         return Robots.parse(body, self._user_agent) if body else Robots()
+
+    def _body_or_last_copy(self, url: str, response: Response) -> bytes | None:
+        """A real robots.txt, or its absence, is stored. Any other answer gives way to what was stored last."""
+        body = response.body if is_success(response.status) else None
+        if self._files is None:
+            return body
+        is_conclusive = response.status in GONE if body is None else is_robots_txt(body)
+        if is_conclusive:
+            self._files.keep(url, body)
+        elif (last := self._files.last_good(url)) is not None:
+            warn(self._crawler, Notice(f"robots.txt could not be read, {LAST_COPY_USED}", url))
+            return last
+        return body
 
     def _keep_files(self, files: SiteFiles) -> None:
         self._files = files

@@ -21,7 +21,6 @@ from sitecrawl.web.headers import cookie_pairs
 from sitecrawl.web.urls import resolve, site_of, url_key
 
 _HEADERS_WITH_URLS = ("Location", "Refresh", "Link")
-_NAMED_AS_A_SESSION = re.compile(r"sess|sid$", re.IGNORECASE)
 
 
 class UrlSecretsMiddleware:
@@ -64,7 +63,7 @@ class UrlSecretsMiddleware:
             if values := headers.getlist(name):
                 headers.setlist(name, [self.without_token(remove_pairs(each, secrets)[0], url) for each in values])
         body = response.body
-        if not body.startswith(b"%PDF-"):  # It holds offsets into itself.
+        if not body.startswith(b"%PDF-"):  # Removing bytes would break a PDF's offsets.
             body = self.without_token(remove_pairs(body, secrets)[0], url)
         public = response.replace(url=url, headers=headers, body=body)
         if url != request.url:
@@ -74,14 +73,17 @@ class UrlSecretsMiddleware:
 
     def with_token(self, url: str) -> str:
         address, mark, route = url.partition("#")
-        if self._tokens and address == self._start_url.partition("#")[0]:
+        if not self._tokens:
+            return url
+        if address == self._start_url.partition("#")[0]:
             return f"{address.partition('?')[0]}?{self._start_query}{mark}{route}"
-        if self._tokens and url_key(address) in self._with_token:
-            return f"{address}{'&' if '?' in address else '?'}{'&'.join(self._tokens)}{mark}{route}"
+        if url_key(address) in self._with_token:
+            separator = "&" if "?" in address else "?"
+            return f"{address}{separator}{'&'.join(self._tokens)}{mark}{route}"
         return url
 
     def without_token(self, text: bytes, base: str) -> bytes:
-        """Notes the URLs of this site that had it."""
+        """Also records which URLs of this site had the token, so that their requests get it back."""
         text, references = remove_pairs(text, map(re.escape, self._tokens))
         keys = set()
         for reference in references:
@@ -110,8 +112,9 @@ def _secret_patterns(request: Request, response: Response) -> Iterator[str]:
     for name, pair in cookie_pairs(b";".join([*sent, *received]).decode("latin-1")).items():
         value = pair.partition("=")[2]
         if looks_random(value) and _mentions(response, value):
-            # Another cookie may hold the id of the product that was last viewed.
-            names = r"[\w.-]+" if _NAMED_AS_A_SESSION.search(name) else re.escape(name)
+            # A session id is taken out under any name. Another cookie may hold a product's id, which links need.
+            is_a_session = "sess" in name.lower() or name.lower().endswith("sid")
+            names = r"[\w.-]+" if is_a_session else re.escape(name)
             yield f"{names}={re.escape(value)}"
 
 

@@ -1,6 +1,8 @@
 """Fetches the files that an API's reference is written from."""
 
 from collections import deque
+from functools import partial
+from http import HTTPStatus
 
 from scrapy.crawler import Crawler
 
@@ -51,20 +53,30 @@ class ApiFiles:
         self.bundle.viewer = html
         leads = await self._parser.run(leads_of_viewer, html, self._preview_map.to_preview(self._url))
         await self._add_embedded(self._url, leads)
-        waiting, asked = deque(loaded or leads.urls), set[str]()
+        if left := await self._follow_all(loaded or leads.urls, leads.base):
+            self.bundle.failures[left[0]] = f"only {MAX_LEADS} files are asked for to find a viewer's descriptions"
+
+    @property
+    def _has_found_nothing(self) -> bool:
+        return not self.bundle.descriptions and not self.error
+
+    async def _follow_all(self, urls: list[str], base: str) -> list[str]:
+        """Returns the URLs that were left when the limit was reached.
+
+        A viewer often still names the sample that it was shipped with, so other sites are tried last.
+        """
+        waiting, asked = deque(urls), set[str]()
         elsewhere: list[str] = []
         while waiting and len(asked) < MAX_LEADS:
             url = self._preview_map.to_public(waiting.popleft())
-            if site_of(url) != site_of(self._url) and url not in elsewhere:
+            if not self._is_own(url) and url not in elsewhere:
                 elsewhere.append(url)
             elif url not in asked:
                 asked.add(url)
-                waiting += await self._follow(url, leads.base)
-            # A viewer often still names the sample that it was shipped with, so other sites come last.
-            if not waiting and not self.bundle.descriptions and not self.error:
+                waiting += await self._follow(url, base)
+            if not waiting and self._has_found_nothing:
                 waiting += [each for each in elsewhere if each not in asked]
-        if waiting:
-            self.bundle.failures[waiting[0]] = f"only {MAX_LEADS} files are asked for to find a viewer's descriptions"
+        return list(waiting)
 
     async def _follow(self, url: str, base: str) -> list[str]:
         """Returns the further URLs that the file names."""
@@ -76,7 +88,10 @@ class ApiFiles:
                 self.error = FetchError(Outcome.FAILED, f"{url}: {error}", is_transient=error.is_transient)
             self.bundle.failures[url] = str(error)
             return []
-        await (self._add(final, text) if leads.descriptions == [text] else self._add_embedded(final, leads))
+        if leads.descriptions == [text]:
+            await self._add(final, text)
+        else:
+            await self._add_embedded(final, leads)
         return leads.urls
 
     async def _add_embedded(self, url: str, leads: Leads) -> None:
@@ -98,7 +113,7 @@ class ApiFiles:
                 continue
             try:
                 self._check_room()
-                final, text = await self._download(url, self._scope, folder)
+                final, text = await self._download(url, folder)
                 waiting += await self._parser.run(files_named_by, text, final)
                 bundle.files[final] = text
                 self._size += len(text)
@@ -111,40 +126,48 @@ class ApiFiles:
         if asked >= MAX_FILES or self._size > MAX_FILE_BYTES:
             raise FetchError(Outcome.TOO_LARGE, PAST_THE_LIMIT)
 
-    async def _download(self, url: str, *scopes: Scope) -> tuple[str, str]:
-        """Its URL after any redirects, and its text. One of `scopes` must hold it."""
-
-        def check_hop(hop: str) -> None:
-            refusals = [scope.refuse(hop) for scope in (self._scope, *scopes)]
-            if not hop.startswith("http") or (refusals[0] and is_local(self._options) and not self._is_own(hop)):
-                raise FetchError(Outcome.OUT_OF_SCOPE, "on another site")
-            if refusals[0] and all(refusals):
-                raise FetchError(*refusals[0])
-
+    async def _download(self, url: str, folder: Scope) -> tuple[str, str]:
+        """Its URL after any redirects, and its text. It must be in the crawl's scope, or in `folder`."""
         known_as = self._earlier.redirects.get(url, url)
         earlier = self._earlier.files.get(known_as)
         # A redirect may now lead to another file, for which the stored one's date says nothing.
         stored_headers = self._earlier.headers.get(url, []) if earlier and known_as == url else []
+        check_hop = partial(self._check_hop, folder)
         try:
             response, headers = await fetch_to_publish(self._crawler, url, MAX_FILE_BYTES, check_hop, stored_headers)
         except HostRefusesError:
             if self._is_own(url):
                 raise
             raise FetchError.transient("its host keeps refusing us") from None
-        except DeclinedError as error:
-            self.declined = self.declined or error.verdict
-            raise
         except FetchError as error:
-            if not (error.is_transient and earlier and self._may_stand_in(known_as)):
-                raise
-            return self._arrived(url, known_as), earlier
+            self._note_if_declined(error)
+            if earlier and self._may_stand_in(known_as, error):
+                return self._arrived(url, known_as), earlier
+            raise
         self.bundle.headers[response.url] = headers
-        if earlier and response.status == 304:
+        if earlier and response.status == HTTPStatus.NOT_MODIFIED:
             return self._arrived(url, response.url), earlier
         return self._arrived(url, response.url), decode_text(response.body, header(response, "Content-Type"))
 
-    def _may_stand_in(self, url: str) -> bool:
-        """The stored copy of a file that a description refers to may, for a while."""
+    def _check_hop(self, folder: Scope, hop: str) -> None:
+        if not hop.startswith("http"):
+            raise FetchError(Outcome.OUT_OF_SCOPE, "on another site")
+        refusal = self._scope.refuse(hop)
+        if refusal is None:
+            return
+        if is_local(self._options) and not self._is_own(hop):
+            raise FetchError(Outcome.OUT_OF_SCOPE, "on another site")
+        if folder.refuse(hop):
+            raise FetchError(*refusal)
+
+    def _note_if_declined(self, error: FetchError) -> None:
+        if isinstance(error, DeclinedError) and self.declined is None:
+            self.declined = error.verdict
+
+    def _may_stand_in(self, url: str, error: FetchError) -> bool:
+        """Whether to use the stored copy: only for a while, and only of a file that a description refers to."""
+        if not error.is_transient:
+            return False
         since = self.bundle.unchecked_since[url] = self._earlier.unchecked_since.get(url, self._now)
         return url not in self._earlier.descriptions and not Staleness(since).why_expired(self._now)
 

@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from sitecrawl.models import Extraction, Page
 from sitecrawl.switches import RULES_OFF
 
+_EXTRACTOR_DIGITS, _LEARNT_DIGITS, _SOURCE_DIGITS = 16, 8, 32
 _EXTRACTOR = (
     "extract",
     "rules",
@@ -32,15 +33,18 @@ def extractor_digest(how: Extraction) -> str:
     for name in _EXTRACTOR:
         for file in _sources_in(files("sitecrawl") / name):
             digest.update(file.read_bytes())
-    for source in _converter_sources(how.converter) if how.has_own_converter else ():
-        digest.update(source.encode())
-    return digest.hexdigest()[:16]
+    if how.has_own_converter:
+        for source in _converter_sources(how.converter):
+            digest.update(source.encode())
+    return digest.hexdigest()[:_EXTRACTOR_DIGITS]
 
 
 def document_version(how: Extraction, page: Page) -> str:
     """The extractor's digest, followed by that of what the site taught about the page, if it taught anything."""
     learnt = "\n".join([page.layout_rule, page.styled_by, *page.restored]).strip()
-    return extractor_digest(how) + (hashlib.sha256(learnt.encode(errors="replace")).hexdigest()[:8] if learnt else "")
+    if not learnt:
+        return extractor_digest(how)
+    return extractor_digest(how) + hashlib.sha256(learnt.encode(errors="replace")).hexdigest()[:_LEARNT_DIGITS]
 
 
 def _converter_sources(converter: str) -> Iterator[str]:
@@ -62,4 +66,4 @@ def _sources_in(place: Traversable) -> Iterator[Traversable]:
 def source_digest(url: str, content_type: str, body: bytes) -> str:
     digest = hashlib.sha256(f"{url} {content_type}\n".encode())
     digest.update(body)
-    return digest.hexdigest()[:32]
+    return digest.hexdigest()[:_SOURCE_DIGITS]

@@ -22,6 +22,8 @@ _MIN_PAGES = 4
 # A layout with fewer pages takes the rule of a larger one, if that fits.
 _PAGES_FOR_A_RULE_OF_ITS_OWN = 8
 _MAX_LAYOUTS = 200
+# With fewer different titles, the site gives its pages the same one, and titles cannot show copies.
+_MIN_DISTINCT_TITLES = 3
 
 
 class LayoutSamples:
@@ -36,7 +38,7 @@ class LayoutSamples:
     def add(self, page: LayoutPage) -> None:
         self.sizes[page.layout] += 1
         candidates = self._candidates[page.layout]
-        # Less the host, so that a preview and the site itself give the same sample.
+        # Without the host, so that a preview and the site itself give the same sample.
         insort(candidates, (zlib.crc32(page.key.partition("/")[2].encode()), page))
         del candidates[_CANDIDATES:]
 
@@ -48,10 +50,9 @@ class LayoutSamples:
         by_title: dict[str, LayoutPage] = {}
         for page in pages:
             by_title.setdefault(page.title, page)
-        # Some sites give every page the same title.
-        return (pages if len(by_title) <= 2 and len(pages) >= _PAGES_FOR_A_RULE_OF_ITS_OWN else [*by_title.values()])[
-            :SAMPLE_SIZE
-        ]
+        if len(by_title) < _MIN_DISTINCT_TITLES and len(pages) >= _PAGES_FOR_A_RULE_OF_ITS_OWN:
+            return pages[:SAMPLE_SIZE]
+        return list(by_title.values())[:SAMPLE_SIZE]
 
 
 class LayoutLearner:
@@ -79,9 +80,8 @@ class LayoutLearner:
         how, earlier = self._parser.extraction, self._earlier.get(layout)
         if len(sample) < _MIN_PAGES:
             return None
-        digest = hashlib.sha256(
-            " ".join([extractor_digest(how), *(page.source for page in sample)]).encode()
-        ).hexdigest()
+        sources = [extractor_digest(how), *(page.source for page in sample)]
+        digest = hashlib.sha256(" ".join(sources).encode()).hexdigest()
         if earlier and earlier.sample == digest:
             return earlier
         documents = (document_with_html(self._run, page.document) for page in sample)

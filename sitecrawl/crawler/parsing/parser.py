@@ -9,7 +9,8 @@ from scrapy.http import Response
 from sitecrawl.crawler.errors import FetchError, status_error, too_large
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import Pool, WorkerError
-from sitecrawl.crawler.parsing.tasks import read_again, read_document
+from sitecrawl.crawler.parsing.tasks import read_document, read_document_again
+from sitecrawl.crawler.statuses import is_success
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
@@ -56,9 +57,8 @@ class Parser:
         return sitemap if sitemap.kind else None
 
     async def response(self, url: str, response: Response) -> Document:
-        is_error = not 200 <= response.status < 300
         _refuse_bot_check(bot_check_in_headers(lambda name: header(response, name)))
-        if is_error:
+        if not is_success(response.status):
             _refuse_bot_check(bot_check_in_body(response.body))
             raise status_error(response.status)
         content_type = header(response, "Content-Type")
@@ -74,7 +74,8 @@ class Parser:
         is_a_page = is_html(body, content_type)
         if not (is_a_page or content_type == API_BUNDLE or self._is_read(found, body)):
             raise _not_html(content_type)
-        if len(body) > (MAX_PAGE_BYTES if is_a_page else (found or DATA).max_bytes):
+        max_bytes = MAX_PAGE_BYTES if is_a_page else (found or DATA).max_bytes
+        if len(body) > max_bytes:
             raise too_large()
         document = await self.run(
             read_document, body, url, content_type, self.extraction, self.layouts, rendered_because
@@ -84,7 +85,7 @@ class Parser:
         return document
 
     def is_a_pdf_or_an_api(self, response: Response) -> bool:
-        """Such a file may have lines that are URLs, as a sitemap has."""
+        """Such a file may have lines that are URLs, and must not be taken for a sitemap in plain text."""
         found = file_format(response.body, response.url, header(response, "Content-Type"))
         return self._is_read(found, response.body) if found is DATA else bool(found and found.signature)
 
@@ -102,8 +103,8 @@ class Parser:
         return self.layouts.sheets.digest_of(urls) != styled_by
 
     async def again(self, document: Document, restored: Sequence[str] = ()) -> Document:
-        """The same HTML, by the present layouts."""
-        return await self.run(read_again, document, self.extraction, self.layouts, list(restored))
+        """Reads the same HTML again, with the present layout rules and style sheets."""
+        return await self.run(read_document_again, document, self.extraction, self.layouts, list(restored))
 
     async def run(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:

@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 _MAX_WORKERS = 16
 # Each worker has tasks queued, so that it does not sit idle while the reactor is busy.
-_TASKS_EACH = 3
-_CHUNK = 2**18
-# The deadline is counted in ticks, so that a time in which this process stood still counts as one at most.
+_TASKS_PER_WORKER = 3
+_BYTES_PER_READ = 2**18
+# The deadline is counted in ticks, so that suspending this process, for however long, uses up only one.
 _TICKS = 20
 
 
@@ -72,25 +72,32 @@ class _Worker:
     def _read(self, *, is_overdue: bool = False) -> None:
         received = b""
         try:
-            received = self._socket.recv(_CHUNK)
+            received = self._socket.recv(_BYTES_PER_READ)
         except BlockingIOError:
             if not is_overdue:
                 return
         except ConnectionError:
             pass
         self._stop_timer()
-        unread = self._unread
-        unread += received
-        while len(unread) >= LENGTH.size and len(unread) >= (end := LENGTH.size + LENGTH.unpack_from(unread)[0]):
-            if end > LENGTH.size:
-                self._answer(bytes(unread[LENGTH.size : end]))
-            elif end == len(unread):  # An empty message says that a task has begun, and no reply follows it yet.
-                self._count_down(_TICKS)
-            del unread[:end]
+        self._unread += received
+        self._take_whole_messages()
         self.is_dead = not received
         if self.is_dead and self.tasks:
             self._answer(None)
         self._on_change()
+
+    def _take_whole_messages(self) -> None:
+        """Each message starts with its length. An empty one says that a task has begun."""
+        unread = self._unread
+        while len(unread) >= LENGTH.size:
+            end = LENGTH.size + LENGTH.unpack_from(unread)[0]
+            if len(unread) < end:
+                return
+            if end > LENGTH.size:
+                self._answer(bytes(unread[LENGTH.size : end]))
+            elif end == len(unread):  # The task's reply has not started to arrive.
+                self._count_down(_TICKS)
+            del unread[:end]
 
     def _count_down(self, ticks: int) -> None:
         if ticks:
@@ -111,7 +118,7 @@ class Pool:
     """Calls functions in worker processes, and ends a worker whose task has run for `deadline` seconds."""
 
     def __init__(self, deadline: float = 60) -> None:
-        self._most = min(count_cores(), _MAX_WORKERS)
+        self._max_workers = min(count_cores(), _MAX_WORKERS)
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
         # One worker loads its libraries while Scrapy does. The rest start when they are needed.
@@ -132,7 +139,7 @@ class Pool:
         return cast("T", result)
 
     def close(self) -> None:
-        self._most = 0
+        self._max_workers = 0
         while self._workers:
             self._workers.pop().close()
 
@@ -141,10 +148,10 @@ class Pool:
             self._workers.remove(dead)
             self._waiting += dead.tasks
             dead.close()
-        while self._waiting and self._most:
-            if len(self._workers) < self._most and all(worker.tasks for worker in self._workers):
+        while self._waiting and self._max_workers:
+            if len(self._workers) < self._max_workers and all(worker.tasks for worker in self._workers):
                 self._workers.append(_Worker(self._deadline, self._dispatch))
             idlest = min(self._workers, key=lambda worker: len(worker.tasks))
-            if len(idlest.tasks) >= _TASKS_EACH:
+            if len(idlest.tasks) >= _TASKS_PER_WORKER:
                 return
             idlest.send(self._waiting.popleft())

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from http import HTTPStatus
 
 from scrapy import Request
 from scrapy.http import Response
@@ -29,6 +30,7 @@ ASSUMED = "assumed"
 """The flag of a response that a middleware of ours made without a request."""
 
 _MAX_SELF_REDIRECTS = 2
+_MIN_AGE_OF_A_REAL_DATE = timedelta(seconds=5)
 
 
 def page_meta(url: FrontierUrl, formats: tuple[FileFormat, ...]) -> dict[str, object]:
@@ -70,13 +72,13 @@ class ResponseReader(CrawlComponent):
 
     async def _with_content(self, item: PageItem, response: Response) -> PageItem:
         parser, cache = self.state.parser, self.state.cache
-        may_be_a_sitemap = item.frontier_url.wave.depth == 0 and response.status == 200
+        may_be_a_sitemap = item.frontier_url.wave.depth == 0 and response.status == HTTPStatus.OK
         if may_be_a_sitemap and (sitemap := await self._sitemap_in(response)):
             return replace(item, sitemap=sitemap, verdict=Verdict(Outcome.NOT_HTML, "a list of URLs"))
         item.headers, cached = kept_headers(response), response.meta.get(meta.CACHED_PAGE)
         if not (cache and cached and is_unchanged(item.url, response, cached)):
             return with_document(item, await parser.response(item.url, response), response)
-        if response.status == 304:
+        if response.status == HTTPStatus.NOT_MODIFIED:
             item.headers = updated_by_304(cached.headers, item.headers)
         item.url, item.is_cached = cached.url, True
         return with_document(item, await cache.document(cached), response)
@@ -132,13 +134,13 @@ def _url_of(request: Request) -> str:
 
 
 def is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:
-    if response.status != 200:
-        return response.status == 304
+    if response.status != HTTPStatus.OK:
+        return response.status == HTTPStatus.NOT_MODIFIED
     return source_digest(url, header(response, "Content-Type"), response.body) == cached.source
 
 
 def _request_again(request: Request, target: str) -> Request:
-    """Sites do this to set a cookie, or to move to https or `www`; only the first kind counts as a repeat."""
+    """A page redirects to itself to set a cookie, or to move to https or `www`. Only the first can be a loop."""
     earlier = [*request.meta.get(meta.EARLIER_SPELLINGS, ()), request.url]
     repeats = sum(origin_of(url) == origin_of(target) for url in earlier)
     if repeats > _MAX_SELF_REDIRECTS or len(earlier) > MAX_REDIRECTS:
@@ -154,7 +156,7 @@ def _linked_as(response: Response, relation: str, media_type: str = "") -> str |
 
 def _refresh_target(response: Response) -> str | None:
     """A page that refreshes itself does not redirect."""
-    reference = refresh_reference(header(response, "Refresh")) if response.status == 200 else None
+    reference = refresh_reference(header(response, "Refresh")) if response.status == HTTPStatus.OK else None
     target = resolve(reference, response.url) if reference else None
     return target if target and url_key(target) != url_key(response.url) else None
 
@@ -162,5 +164,5 @@ def _refresh_target(response: Response) -> str | None:
 def _last_modified(response: Response) -> str | None:
     """The Last-Modified header, unless it is merely the time of the request, as on many generated pages."""
     modified, now = (parse_date(header(response, name)) for name in ("Last-Modified", "Date"))
-    is_real = modified and now and now - modified > timedelta(seconds=5)
+    is_real = modified and now and now - modified > _MIN_AGE_OF_A_REAL_DATE
     return normalize_date(header(response, "Last-Modified")) if is_real else None

@@ -18,6 +18,8 @@ from sitecrawl.web.encodings import decode_text
 StoredHtml = tuple[str, str, bytes]
 """A page's URL, content type and compressed HTML."""
 
+_SHEET_DIGEST_DIGITS = 16
+
 
 def read_document(
     body: bytes, url: str, content_type: str, how: Extraction, layouts: Layouts, rendered_because: str
@@ -28,8 +30,8 @@ def read_document(
     return Document(page, isal_zlib.compress(body, 1), content_type, source, document_version(how, page))
 
 
-def read_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:
-    """The same HTML. `restored` is the part of the page's suspects that no guess may cut."""
+def read_document_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:
+    """Reads the same HTML again. `restored` is text that a guess had cut, and that is the page's own."""
     old, body = document.page, zlib.decompress(document.packed_html)
     proven = proven_among(old.suspects, restored)
     is_rendered = bool(old.rendered_because)
@@ -63,4 +65,5 @@ def with_markdown(document: Document, body: bytes, url: str, content_type: str, 
 def read_sheet(body: bytes, url: str, content_type: str, headers: list[tuple[str, str]]) -> StyleSheet:
     text = decode_text(body, content_type)
     data = text.encode(errors="replace")
-    return StyleSheet(hashlib.sha256(data).hexdigest()[:16], zlib.compress(data), imports_of(text, url), tuple(headers))
+    digest = hashlib.sha256(data).hexdigest()[:_SHEET_DIGEST_DIGITS]
+    return StyleSheet(digest, zlib.compress(data), imports_of(text, url), tuple(headers))

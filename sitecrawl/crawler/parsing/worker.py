@@ -16,7 +16,8 @@ from sitecrawl.processes import LENGTH, socket_to_parent
 _BEGUN = LENGTH.pack(0)
 # The parent ends a task at its deadline. In case the parent was killed, the worker ends itself somewhat later.
 _OWN_LIMIT_IN_DEADLINES = 1.5
-_CHECKS = 10
+_CHECKS_PER_LIMIT = 10
+_READ_BUFFER_BYTES = 2**16
 _OBJECTS_WORTH_COLLECTING = 50_000
 
 
@@ -36,7 +37,7 @@ class _Watchdog(threading.Thread):
             if self.task is None or self.task is not seen:
                 self._restart_timer()
             seen = self.task
-            time.sleep(self._limit / _CHECKS)
+            time.sleep(self._limit / _CHECKS_PER_LIMIT)
 
     def _restart_timer(self) -> None:
         # This timer needs no GIL, so it also ends a parser that is stuck in C.
@@ -46,7 +47,7 @@ class _Watchdog(threading.Thread):
 def serve(parent: socket.socket, deadline: float) -> None:
     gc.freeze()
     gc.disable()  # During a task nearly all its objects are alive, so it collects only between tasks.
-    calls = parent.makefile("rb", 2**16)
+    calls = parent.makefile("rb", _READ_BUFFER_BYTES)
     watchdog = _Watchdog(deadline * _OWN_LIMIT_IN_DEADLINES)
     watchdog.start()
     with suppress(EOFError, ConnectionError, pickle.UnpicklingError):

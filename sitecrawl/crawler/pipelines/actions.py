@@ -14,7 +14,7 @@ class ActionsPipeline(PagePipeline):
     """Refuses such links. A URL that a sitemap lists, or that --allow-trap matches, is still fetched."""
 
     async def process_page(self, item: PageItem) -> None:
-        if item.redirect and not item.frontier_url.wave.depth:
+        if item.redirect and item.frontier_url.wave.depth == 0:  # The start URL's redirects are always followed.
             return
         labelled = {url_key(url): harm for url, harm in item.document.page.actions} if item.document else {}
         for number, link in enumerate(item.links):
@@ -23,15 +23,17 @@ class ActionsPipeline(PagePipeline):
                 item.links[number] = link._replace(refusal=refusal)
 
     def _refusal_of(self, url: str, harm_in_label: str | None, item: PageItem) -> Verdict | None:
-        if is_no_document(url) or _is_a_copy_of(item, url):
+        if is_no_document(url) or _is_markdown_copy_of(item, url):
             return Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
         if self.state.options.has_credentials and (harm := harm_in_label or harm_in_address(url)):
             return Skip.MIGHT_ACT.verdict(harm)
         # Where a page redirects to a login form, that form tells us that the page is blocked.
-        return None if item.redirect and "login" in url.lower() else refusal_of(url)
+        if item.redirect and "login" in url.lower():
+            return None
+        return refusal_of(url)
 
 
-def _is_a_copy_of(item: PageItem, url: str) -> bool:
+def _is_markdown_copy_of(item: PageItem, url: str) -> bool:
     if item.document is None or not url.endswith(".md") or item.url.endswith(".md"):
         return False
     return url == item.document.page.markdown_url or loose_key(page_of_markdown_copy(url)) == loose_key(item.url)

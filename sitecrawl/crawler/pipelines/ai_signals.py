@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from http import HTTPStatus
 
 from scrapy.crawler import Crawler
 
@@ -11,6 +12,7 @@ from sitecrawl.crawler.fetch import fetch, is_local, only_on_site_of
 from sitecrawl.crawler.middlewares.robots import robots_for, robots_user_agent
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
+from sitecrawl.crawler.statuses import GONE
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.options import CrawlOptions
@@ -59,10 +61,10 @@ class AiSignalsPipeline(PagePipeline):
         check_hop = only_on_site_of(url, "it is on another host") if is_local(self.state.options) else None
         with suppress(FetchError):
             response = await fetch(self.crawler, url, {meta.DONT_RETRY: True}, check_hop=check_hop)
-            if response.status in (404, 410):
+            if response.status in GONE:
                 files.keep(url, None)
                 return []
-            if response.status == 200 and (rules := tdm_rules(response.body)) is not None:
+            if response.status == HTTPStatus.OK and (rules := tdm_rules(response.body)) is not None:
                 files.keep(url, response.body)
                 return rules
         if (last := files.last_good(url)) is None:

@@ -2,10 +2,12 @@
 
 import re
 from contextlib import suppress
+from http import HTTPStatus
 
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.middlewares.directives import DirectivesMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
+from sitecrawl.crawler.statuses import GONE
 from sitecrawl.models import Document, Outcome, PageItem, Verdict
 from sitecrawl.rules.bot_checks import LOGIN_FORM
 from sitecrawl.snapshot.previous_run import CachedPage
@@ -14,13 +16,13 @@ from sitecrawl.web.urls import site_of
 _FAILURES = (Outcome.FAILED, Outcome.NEEDS_JS, Outcome.TOO_LARGE)
 _REFUSALS = (Outcome.HTTP_ERROR, Outcome.BLOCKED, Outcome.EMPTY)
 _ANSWERED = (Outcome.PUBLISHED, Outcome.NEEDS_JS, Outcome.EMPTY)
-_GONE_OR_PRIVATE = (401, 404, 410, 451)
+_GONE_OR_PRIVATE = (*GONE, HTTPStatus.UNAUTHORIZED, HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS)
 _ERROR_MESSAGE = re.compile(
     r"something went wrong|try again later|error (?:has )?occurred|(?:application|database|server|critical|fatal) error"
     r"|error establishing|temporarily unavailable|(?:down for|under|scheduled) maintenance|(?:failed|unable) to load",
     re.IGNORECASE,
 )
-_WORDS_IN_A_MESSAGE = 50
+_MAX_WORDS_IN_AN_ERROR_MESSAGE = 50
 
 
 class LastGoodCopyPipeline(PagePipeline):
@@ -30,7 +32,7 @@ class LastGoodCopyPipeline(PagePipeline):
         cache, key = self.state.cache, item.frontier_url.key
         # A start page that fails or is closed stops the run instead.
         stops_the_run = item.frontier_url.wave.depth == 0 and item.verdict.outcome not in _ANSWERED
-        if cache is None or stops_the_run or (problem := _problem_of(item)) is None:
+        if cache is None or stops_the_run or (problem := why_unchecked(item)) is None:
             return
         if (cached := cache.find(key)) is None:
             item.former_links = [] if item.page_to_publish else cache.previous.former_links(key)
@@ -61,11 +63,11 @@ class LastGoodCopyPipeline(PagePipeline):
             directives.mark(item)
 
 
-def _problem_of(item: PageItem) -> str | None:
+def why_unchecked(item: PageItem) -> str | None:
     """Why the answer says nothing about the page. None if it is the page, or shows that the page has been withdrawn."""
     outcome, detail = item.verdict
     if page := item.page_to_publish:
-        is_an_error_message = page.words < _WORDS_IN_A_MESSAGE and _ERROR_MESSAGE.search(page.markdown)
+        is_an_error_message = page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and _ERROR_MESSAGE.search(page.markdown)
         return "it shows only an error message" if is_an_error_message else None
     if outcome is Outcome.HTTP_ERROR and item.status in _GONE_OR_PRIVATE:
         return None

@@ -24,7 +24,7 @@ from sitecrawl.snapshot.suspects import headings, letters_at, pages_with_suspect
 _PAGES_FOR_A_FIRST_RULE = 8
 # A provisional rule from fewer pages is learnt again, once there is a whole sample.
 _PAGES_FOR_A_GOOD_RULE = 12
-_TEXTS_KEPT = 200
+_CACHED_TEXTS = 200
 
 
 class LayoutsPipeline(PagePipeline):
@@ -61,17 +61,18 @@ class LayoutsPipeline(PagePipeline):
         for page in filter(None, (layout_page(run, key) for key in self._new_keys)):
             samples.add(page)
         self._new_keys = []
-        grown = [
-            layout
-            for layout in samples.largest_first()
-            if self._learnt_from.get(layout, 0) < _PAGES_FOR_A_GOOD_RULE
-            and samples.sizes[layout] >= (SAMPLE_SIZE if layout in self._learnt_from else _PAGES_FOR_A_FIRST_RULE)
-        ]
+        grown = list(filter(self._is_ready_for_a_rule, samples.largest_first()))
         if grown:
             self._learnt_from |= {layout: samples.sizes[layout] for layout in grown}
             self._rules |= await self._learner.rules_for(grown, samples)
             save_rules(run, self._rules)
             self.state.parser.use_layouts(as_layouts(self._rules))
+
+    def _is_ready_for_a_rule(self, layout: str) -> bool:
+        pages = self._samples.sizes[layout]
+        if layout not in self._learnt_from:
+            return pages >= _PAGES_FOR_A_FIRST_RULE
+        return self._learnt_from[layout] < _PAGES_FOR_A_GOOD_RULE and pages >= SAMPLE_SIZE
 
     async def _learn_finally(self) -> None:
         run, parser = self.state.run, self.state.parser
@@ -90,7 +91,7 @@ class LayoutsPipeline(PagePipeline):
     async def _restore_own_text(self) -> None:
         run = self.state.run
         names = (heading for heading, _ in headings(run))
-        proof = Proof(sample_of_suspects(run), names, lru_cache(_TEXTS_KEPT)(partial(letters_at, run)))
+        proof = Proof(sample_of_suspects(run), names, lru_cache(_CACHED_TEXTS)(partial(letters_at, run)))
         await read_again(self.crawler, self.state, self._with_other_text_to_restore(proof))
         for page in pages_with_suspects(run, restored_only=True):
             if own_text := list(filter(proof.is_rare, page.restored)):

@@ -1,9 +1,9 @@
 """With --prefer-markdown, takes a page's text from the site's own Markdown copy of it."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from itertools import islice
 
 from scrapy.crawler import Crawler
@@ -24,18 +24,24 @@ from sitecrawl.web.urls import path_of
 Spelling = Callable[[str], str]
 
 _PAGES_TRIED = 3
+_URLS_TO_CHOOSE_FROM = 100
+_MIN_SHARE_OF_WORDS_IN_A_COPY = 0.5
 
 
-def _added(index: str, url: str) -> str:
+def with_md_added(url: str, index: str = "index") -> str:
+    """/a.html gives /a.html.md, and /a/ gives /a/index.md."""
     return f"{url}{index}.md" if url.endswith("/") else f"{url}.md"
 
 
-def _replaced(url: str) -> str:
+def with_md_as_ending(url: str) -> str:
     """/a/ and /a.html give /a.md."""
-    return _added("index", url if path_of(url) == "/" else re.sub(r"(?:/|\.html?)$", "", url))
+    for ending in ("/", ".html", ".htm"):
+        if url.endswith(ending) and path_of(url) != "/":
+            return with_md_added(url.removesuffix(ending))
+    return with_md_added(url)
 
 
-_SPELLINGS: tuple[Spelling, ...] = (partial(_added, "index"), _replaced, partial(_added, "index.html"))
+_SPELLINGS: tuple[Spelling, ...] = (with_md_added, with_md_as_ending, partial(with_md_added, index="index.html"))
 
 
 class MarkdownAlternatePipeline(PagePipeline):
@@ -52,10 +58,7 @@ class MarkdownAlternatePipeline(PagePipeline):
 
     async def process_page(self, item: PageItem) -> None:
         document = item.document
-        if not (self._is_wanted and document and item.verdict.outcome is Outcome.PUBLISHED):
-            return
-        is_not_modified = item.is_cached and item.status != 200
-        if is_not_modified or item.unchecked or document.page.kind == PageKind.DOCUMENT:
+        if not (self._is_wanted and document and _is_fresh_html(item)):
             return
         if url := document.page.markdown_url:
             try:
@@ -67,16 +70,28 @@ class MarkdownAlternatePipeline(PagePipeline):
             item.document = await self._with_undeclared_copy(document, item.url) or document
 
     async def _find_spelling(self) -> None:
-        """On a few pages, before the rest are fetched. A site without copies is then asked for no more."""
-        frontier, self._spellings = self.state.frontier, ()
-        wave = frontier.next_wave(Wave(0)) if self._is_wanted else None
-        urls = [each.url for each in islice(frontier.queued(wave), 100) if _is_plain(each.url)] if wave else []
-        for url in urls[:: max(1, len(urls) // _PAGES_TRIED)][:_PAGES_TRIED]:
-            for copy, spelling in {spelling(url): spelling for spelling in reversed(_SPELLINGS)}.items():
+        """Tries each spelling on a few pages before the rest are fetched, so a site without copies costs little."""
+        self._spellings = ()
+        if not self._is_wanted:
+            return
+        for url in self._pages_to_try():
+            # Where two spellings give one URL, the earlier in _SPELLINGS wins.
+            by_copy_url = {spelling(url): spelling for spelling in reversed(_SPELLINGS)}
+            for copy_url, spelling in by_copy_url.items():
                 with suppress(FetchError):
-                    await self._download(copy, url)
+                    await self._download(copy_url, url)
                     self._spellings = (spelling,)
                     return
+
+    def _pages_to_try(self) -> list[str]:
+        """Spread evenly over the first queued URLs."""
+        frontier = self.state.frontier
+        wave = frontier.next_wave(Wave(0))
+        if wave is None:
+            return []
+        urls = [each.url for each in islice(frontier.queued(wave), _URLS_TO_CHOOSE_FROM) if _is_plain(each.url)]
+        step = max(1, len(urls) // _PAGES_TRIED)
+        return urls[::step][:_PAGES_TRIED]
 
     async def _with_undeclared_copy(self, document: Document, page_url: str) -> Document | None:
         """It must have most of the page's words, since a server may answer anything for a file that it lacks."""
@@ -84,7 +99,7 @@ class MarkdownAlternatePipeline(PagePipeline):
         for url in dict.fromkeys(spelling(page_url) for spelling in self._spellings):
             with suppress(FetchError):
                 copy = await self._with_copy(document, url, page_url)
-                if 2 * len(words & words_of(copy.page.markdown)) > len(words):
+                if len(words & words_of(copy.page.markdown)) > _MIN_SHARE_OF_WORDS_IN_A_COPY * len(words):
                     return copy
         return None
 
@@ -104,3 +119,12 @@ class MarkdownAlternatePipeline(PagePipeline):
 
 def _is_plain(url: str) -> bool:
     return "?" not in url and "#" not in url
+
+
+def _is_fresh_html(item: PageItem) -> bool:
+    """Whether it is a published HTML page whose body the server has sent in this run."""
+    page = item.page_to_publish
+    if page is None or page.kind == PageKind.DOCUMENT:
+        return False
+    is_not_modified = item.is_cached and item.status != HTTPStatus.OK
+    return not (is_not_modified or item.unchecked)

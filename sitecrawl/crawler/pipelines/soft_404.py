@@ -19,6 +19,9 @@ from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
 _MADE_UP = "sitecrawl-asks-for-a-missing-page"
 _SOUNDS_MISSING = re.compile(r"\b404\b|not.found|(?:n.t|not) (?:exist|be found|find)|no such|\boops\b", re.IGNORECASE)
 _SAYS_ONLY_THAT = re.compile(r"\W*(?:404\W*(?:(?:page )?not found)?|(?:page )?not found)\W*", re.IGNORECASE)
+_MAX_CHARS_OF_A_BARE_MESSAGE = 80
+# A page whose length differs more from the sample's is not compared with it.
+_MAX_LENGTH_DIFFERENCE = 2000
 
 
 class Soft404Detector:
@@ -32,10 +35,10 @@ class Soft404Detector:
         """Never for the start page, which is what many hosts serve for a missing one."""
         if loose_key(page.url) == self._home:
             return None
-        if len(page.markdown) < 80 and _SAYS_ONLY_THAT.fullmatch(page.markdown):
+        if len(page.markdown) < _MAX_CHARS_OF_A_BARE_MESSAGE and _SAYS_ONLY_THAT.fullmatch(page.markdown):
             return Verdict(Outcome.SOFT_404, "it says only that it was not found")
         sample = self._sample
-        if sample and abs(len(page.markdown) - len(sample.markdown)) < 2000:
+        if sample and abs(len(page.markdown) - len(sample.markdown)) < _MAX_LENGTH_DIFFERENCE:
             # An error page may repeat the address that it was asked for.
             is_echo = _SOUNDS_MISSING.search(sample.markdown) and _without_address(page) == _without_address(sample)
             if is_echo or text_part(page.fingerprint) == text_part(sample.fingerprint):
@@ -73,13 +76,14 @@ class Soft404Pipeline(PagePipeline):
         url = f"{origin_of(scope.home)}{scope.folder}/{_MADE_UP}"
 
         def check_hop(hop: str) -> None:
-            if not scope.holds_site_of(hop) or (hop != url and not _SOUNDS_MISSING.search(hop) and _MADE_UP not in hop):
+            may_be_an_error_page = _MADE_UP in hop or _SOUNDS_MISSING.search(hop)
+            if not (scope.holds_site_of(hop) and may_be_an_error_page):
                 raise FetchError(Outcome.REDIRECT, "it leads to a real page, as other missing pages then will")
 
         with suppress(FetchError):
             response = await fetch(self.crawler, url, {meta.HTML_ONLY: True}, check_hop=check_hop)
             static = await self.state.parser.response(response.url, response)
-            # A form that it was sent to is a gate, which pages that exist are sent to as well.
+            # A redirect to a form, such as an age check, is no sign of a missing page: real pages lead there too.
             is_a_gate = (
                 response.url != url and static.page.has_form and not _SOUNDS_MISSING.search(static.page.markdown)
             )

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from http import HTTPStatus
 
 from scrapy.crawler import Crawler
 
@@ -24,9 +25,11 @@ from sitecrawl.web.urls import site_of
 MAX_SHEETS = 40
 MAX_SHEET_BYTES = 2 * 2**20
 
-_WIDELY_SHARED = 0.1
-_WITH_RARER_SHEETS = 10
-_MOST_URLS_COUNTED = 10_000
+# A sheet is widely shared if this share of the pages, and at least this many, link to it.
+_MIN_SHARE_OF_PAGES, _MIN_PAGES = 0.1, 2
+# If fewer sheets than this are widely shared, rarer ones are fetched too.
+_MIN_SHEETS_FETCHED = 10
+_MAX_URLS_COUNTED = 10_000
 
 
 class StyleSheetsPipeline(PagePipeline):
@@ -52,20 +55,28 @@ class StyleSheetsPipeline(PagePipeline):
         self._use_what_we_have()
 
     async def process_page(self, item: PageItem) -> None:
-        page, document = item.page_to_publish, item.document
-        if item.frontier_url.wave.depth == 0:
+        is_the_start_page = item.frontier_url.wave.depth == 0
+        if is_the_start_page:
             self._home = item.url
-        if page is None or document is None or page.is_from_markdown or not page.style_sheets:
+        page = item.page_to_publish
+        if page is None or page.is_from_markdown or not page.style_sheets:
             return
-        self._pages += 1
-        has_room = len(self._uses) < _MOST_URLS_COUNTED
-        self._uses.update(url for url in set(page.style_sheets) if has_room or url in self._uses)
-        if item.frontier_url.wave.depth == 0:
+        self._count_uses(page.style_sheets)
+        if is_the_start_page:
             await self._fetch(page.style_sheets, MAX_SHEETS)
-            parser = self.state.parser
-            if document.packed_html and parser.has_other_sheets(page.style_sheets, page.styled_by):
-                with suppress(FetchError):
-                    item.document = await parser.again(document)
+            await self._read_with_its_sheets(item)
+
+    def _count_uses(self, urls: list[str]) -> None:
+        self._pages += 1
+        has_room = len(self._uses) < _MAX_URLS_COUNTED
+        self._uses.update(url for url in set(urls) if has_room or url in self._uses)
+
+    async def _read_with_its_sheets(self, item: PageItem) -> None:
+        assert item.document
+        parser, page = self.state.parser, item.document.page
+        if item.document.packed_html and parser.has_other_sheets(page.style_sheets, page.styled_by):
+            with suppress(FetchError):
+                item.document = await parser.again(item.document)
 
     def text_of(self, url: str) -> bytes | None:
         """In UTF-8, if this run has fetched it."""
@@ -73,9 +84,10 @@ class StyleSheetsPipeline(PagePipeline):
         return zlib.decompress(sheet.packed) if sheet else None
 
     async def _fetch_provisionally(self) -> None:
-        least = max(2, _WIDELY_SHARED * self._pages)
         if len(self._fetched) < MAX_SHEETS:
-            shared = [url for url in self._most_shared_first(self._uses) if self._uses[url] >= least]
+            shared = [
+                url for url in self._most_shared_first(self._uses) if _is_widely_shared(self._uses[url], self._pages)
+            ]
             await self._fetch([url for url in shared if url not in self._fetched], MAX_SHEETS - len(self._fetched))
 
     async def _fetch_finally(self) -> None:
@@ -84,8 +96,8 @@ class StyleSheetsPipeline(PagePipeline):
             uses.update(set(page.style_sheets))
             pages += 1
         urls = self._most_shared_first(uses)
-        shared = sum(uses[url] > 1 and uses[url] >= _WIDELY_SHARED * pages for url in urls)
-        chosen = await self._fetch(urls[: max(shared, _WITH_RARER_SHEETS)], MAX_SHEETS)
+        shared = sum(_is_widely_shared(uses[url], pages) for url in urls)
+        chosen = await self._fetch(urls[: max(shared, _MIN_SHEETS_FETCHED)], MAX_SHEETS)
         sheets = {url: sheet for url in chosen if (sheet := self._fetched[url])}
         save_sheets(run, sheets)
         self.state.parser.use_sheets(sheets)
@@ -119,12 +131,14 @@ class StyleSheetsPipeline(PagePipeline):
     async def _download(self, url: str) -> StyleSheet | None:
         """If it cannot be had, its last good copy holds, unless robots.txt now forbids it."""
         earlier = self._earlier.get(url)
-        asked = conditions(earlier.headers) if earlier else {}
+        conditional_headers = conditions(earlier.headers) if earlier else {}
         request_meta = {meta.IS_A_STYLE_SHEET: True, meta.DOWNLOAD_MAXSIZE: MAX_SHEET_BYTES}
         try:
-            response = await fetch(self.crawler, url, request_meta, check_hop=self._check_hop, headers=asked)
+            response = await fetch(
+                self.crawler, url, request_meta, check_hop=self._check_hop, headers=conditional_headers
+            )
             content_type = header(response, "Content-Type")
-            if response.status != 200 or media_type(content_type) == "text/html":
+            if response.status != HTTPStatus.OK or media_type(content_type) == "text/html":
                 return earlier
             parser = self.state.parser
             return await parser.run(read_sheet, response.body, response.url, content_type, kept_headers(response))
@@ -144,3 +158,7 @@ class StyleSheetsPipeline(PagePipeline):
     def _use_what_we_have(self) -> None:
         sheets = self._earlier | self._fetched
         self.state.parser.use_sheets({url: sheet for url, sheet in sheets.items() if sheet})
+
+
+def _is_widely_shared(uses: int, pages: int) -> bool:
+    return uses >= max(_MIN_PAGES, _MIN_SHARE_OF_PAGES * pages)

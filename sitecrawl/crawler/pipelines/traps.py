@@ -14,7 +14,8 @@ class TrapsPipeline(PagePipeline):
     async def process_page(self, item: PageItem) -> None:
         if item.document is None or item.redirect:
             return
-        session_ids, page, verdict = self.state.session_ids, item.document.page, None
+        session_ids, page = self.state.session_ids, item.document.page
+        verdict = None
         if item.verdict.outcome in (*IN_SITEMAP, Outcome.NOINDEX) and item.frontier_url.wave.depth:
             verdict = session_ids.of_page(item, page)
         item.verdict = verdict or item.verdict

@@ -11,8 +11,7 @@ from typing import BinaryIO
 
 from sitecrawl import errors
 from sitecrawl.crawler.jobs.crawl import CrawlJob
-from sitecrawl.crawler.jobs.list_urls import ListJob
-from sitecrawl.crawler.jobs.live_listing import LiveListJob
+from sitecrawl.crawler.jobs.list_urls import ListJob, LiveListJob
 from sitecrawl.crawler.jobs.page import PageJob
 from sitecrawl.crawler.process.runner import run
 from sitecrawl.events import Event, FirstRequest
@@ -20,10 +19,13 @@ from sitecrawl.options import CrawlOptions, LiveListingOptions, PageOptions
 from sitecrawl.processes import STOP
 
 _TICK = 0.1
+# As in a shell, the exit status after a signal is this plus the signal's number.
+_SIGNAL_EXIT_BASE = 128
 
 
 def serve() -> None:
-    messages, results, sys.stdout = _take_standard_input(), sys.stdout.buffer, sys.stderr
+    messages, results = _take_standard_input(), sys.stdout.buffer
+    sys.stdout = sys.stderr  # A stray print must not get among the results.
     options, emits_pages, deadline = pickle.load(messages)
     watchdog = _Watchdog(messages, deadline)
     sending = threading.Lock()
@@ -48,10 +50,11 @@ def serve() -> None:
             with closing(run(job, options, emit)) as listing:
                 send("result", listing.whole())
     except errors.StoppedError as error:
-        send("StoppedError", (str(error), error.exit_status - 128))
+        send("StoppedError", (str(error), error.exit_status - _SIGNAL_EXIT_BASE))
     except errors.SitecrawlError as error:
         # The parent need not import our own subclasses, nor Scrapy with them.
-        send(next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == errors.__name__), (str(error),))
+        public_class = next(kind for kind in type(error).__mro__ if kind.__module__ == errors.__name__)
+        send(public_class.__name__, (str(error),))
 
 
 def _take_standard_input() -> BinaryIO:

@@ -46,15 +46,15 @@ _GOES_ON = "a crawl goes on from here when you run the same command again."
 
 def run(job: type[Job[OptionsT, T]], options: OptionsT, listener: Listener, *, emits_pages: bool = False) -> T:
     """With `emits_pages`, the listener also gets a PageRead for each page. Raises SitecrawlError."""
-    # As they load, these inspect every frame of the stack, which is several times deeper where Scrapy imports them.
+    # Imported early for speed: as they load they inspect the whole stack, which is much deeper inside Scrapy.
     for name in ("tls", "contextfactory"):
         import_module(f"scrapy.core.downloader.{name}")
     settings, has_log = Settings(), options.verbose >= SCRAPY_LOG_VERBOSITY
     settings.setmodule("sitecrawl.settings", priority="project")
     settings.setdict({JOB: job, SEND_ITEMS: False, "LOG_ENABLED": has_log})
-    for name, paths in [*_UNUSED.items(), *([] if has_log else _ONLY_FOR_THE_LOG.items())]:
-        for path in paths:
-            settings[name].pop(path, None)
+    _remove_components(_UNUSED, settings)
+    if not has_log:
+        _remove_components(_ONLY_FOR_THE_LOG, settings)
     process = AsyncCrawlerProcess(settings)
     if not has_log:  # Or a record would be made for each request, and thrown away.
         logging.getLogger("scrapy").setLevel(logging.ERROR)
@@ -103,6 +103,12 @@ def run_crawler(
         raise spider.error
     reason = crawler.stats.get_value("finish_reason", "no reason given")
     raise CrawlError(f"Scrapy closed the spider early ({reason}), so nothing was published; {_GOES_ON}")
+
+
+def _remove_components(components: Mapping[str, list[str]], settings: Settings) -> None:
+    for name, paths in components.items():
+        for path in paths:
+            settings[name].pop(path, None)
 
 
 def _stop_on_signals(crawler: Crawler) -> list[int]:
