@@ -140,7 +140,8 @@ def test_hash_routes_are_pages_of_the_llms_files(server, crawl):
     result = crawl()
     assert rendered(result) == {"/", "/#/guide", "/#/%C3%A9"}
     assert f"[Guide]({server.origin}/#/guide)" in result.text("llms.txt")
-    assert (result.sitemap, server.targets.count("/")) == (["/"], 1)
+    assert result.sitemap == ["/"]
+    assert server.targets.count("/") == 1
 
 
 def test_without_a_browser_static_pages_are_published_and_one_warning_says_what_to_do(server, crawl, tmp_path):
@@ -178,7 +179,8 @@ def test_a_driver_that_dies_is_replaced_with_the_handler_set_up_as_on_windows(se
     with subprocess.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.PIPE, text=True) as process:
         wait_until(lambda: "/slow" in server.targets)
         browsers_under(process)[0].parent().kill()
-        assert (process.communicate()[1], process.returncode) == ("", 0)
+        assert process.communicate()[1] == ""
+        assert process.returncode == 0
     assert prose("Home") in (tmp_path / "out/llms-full.txt").read_text()
 
 

@@ -30,7 +30,9 @@ def test_the_report(server, crawl, tab):
     tab.on("console", lambda message: errors.append(message.text))
     tab.goto(report.as_uri())
 
-    assert (requests, errors, tab.locator("img").count()) == ([report.as_uri()], [], 0)
+    assert requests == [report.as_uri()]
+    assert errors == []
+    assert tab.locator("img").count() == 0
     assert "<img src=x" in tab.locator("h1").inner_text()
     assert "<img src=x" in tab.locator("ins").text_content()
     found = {

@@ -21,7 +21,8 @@ def test_a_depth_is_finished_before_the_next_starts(server, crawl):
         }
     )
     records = crawl("--depth", "2").records("urls.jsonl")
-    assert (records["/meet"]["depth"], records["/meet"]["referrer"]) == (2, f"{server.origin}/slow")
+    assert records["/meet"]["depth"] == 2
+    assert records["/meet"]["referrer"] == f"{server.origin}/slow"
     assert server.gaps[max(map(server.targets.index, ("/slow", "/quick")))] >= 0.3
     assert records["/far"]["outcome"] == "max-depth"
     assert "/far" not in server.targets

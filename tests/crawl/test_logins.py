@@ -127,4 +127,5 @@ def test_a_url_in_the_place_of_a_spiders_name_is_not_shown(capsys):
 
 def test_a_login_is_taken_from_a_url_with_no_scheme():
     options = CrawlOptions.parse({"url": "me:s3cret@wiki.example/docs"})
-    assert (options.url, options.auth) == ("https://wiki.example/docs", "me:s3cret")
+    assert options.url == "https://wiki.example/docs"
+    assert options.auth == "me:s3cret"

@@ -23,10 +23,8 @@ def test_no_disallowed_request_by_link_sitemap_or_redirect(server, crawl):
     records = crawl().records("urls.jsonl")
     assert not [target for target in server.targets if target.startswith("/secret")]
     assert server.targets.count("/robots.txt") == 1
-    assert (records["/secret/x"]["outcome"], records["/secret/x"]["detail"]) == (
-        "robots",
-        "robots.txt says Disallow: /secret",
-    )
+    assert records["/secret/x"]["outcome"] == "robots"
+    assert records["/secret/x"]["detail"] == "robots.txt says Disallow: /secret"
 
 
 def test_robots_redirects_are_followed_across_hosts_and_the_user_agent_picks_the_group(server, second_server, crawl):

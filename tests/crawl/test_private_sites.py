@@ -46,10 +46,12 @@ def test_a_further_host_has_its_own_rules_and_sitemap(server, second_server, cra
     server.serve({"/docs/": html("Home", [f"{other}/a", f"{other}/b", f"{other}/no"])})
     second_server.serve({"/robots.txt": plain("User-agent: *\nDisallow: /no\nCrawl-delay: 0.3"), **pages("/a", "/b")})
     result = crawl("--allow-host", other.partition("//")[2], start="/docs/")
-    assert (result.sitemap, result.outcomes["/no"]) == (["/docs/"], "robots")
+    assert result.sitemap == ["/docs/"]
+    assert result.outcomes["/no"] == "robots"
     assert min(second_server.gaps) >= 0.3
     [own] = result.folder.glob("hosts/*/sitemap.xml")
-    assert (own.read_text().count(f"<loc>{other}/"), sitecrawl("check", own).status) == (2, 0)
+    assert own.read_text().count(f"<loc>{other}/") == 2
+    assert sitecrawl("check", own).status == 0
 
 
 @pytest.mark.parametrize("by_flag", [True, False])
@@ -92,7 +94,8 @@ def test_a_public_site_cannot_steer_us_inward(server, tmp_path):
             server.origin,
         ]
         result = execute(command, tmp_path / "out")
-    assert (result.sitemap, server.log) == (["/"], [])
+    assert result.sitemap == ["/"]
+    assert server.log == []
     assert "private or loopback" in result.records("urls.jsonl")["/a"]["detail"]
 
 

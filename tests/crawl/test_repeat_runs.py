@@ -30,7 +30,8 @@ def test_an_unchanged_site_sends_no_page_and_touches_no_file(server, crawl, firs
     for name in THREE_FILES:
         os.utime(tmp_path / "out" / name, (1, 1))
     result = crawl()
-    assert (result.three_files, changes(result)) == (first, {})
+    assert result.three_files == first
+    assert changes(result) == {}
     assert [seen.status for seen in server.log if seen.target in server.answers] == [304] * 14
     assert {(result.folder / name).stat().st_mtime for name in THREE_FILES} == {1}
 
@@ -92,7 +93,8 @@ def test_templates_stamps_and_ignored_text_are_no_changes(server, crawl):
     dates = crawl().text("sitemap.xml")
     serve(9, "The summer course is open.", 20)
     result = crawl("--ignore-changes", r"Seen \d+")
-    assert (changes(result), result.text("sitemap.xml")) == ({}, dates)
+    assert changes(result) == {}
+    assert result.text("sitemap.xml") == dates
     serve(9, "The summer course is open.", 30)
     assert len(changes(crawl())["modified"]) == 11
 
@@ -104,7 +106,8 @@ def test_new_options_read_the_stored_html_and_are_no_change(server, crawl, first
     server.serve({"/c": html("c", main=main + "c", head="<!-- nonce -->")})
     server.log.clear()
     result = crawl("--links", "text")
-    assert (changes(result), "[See c]" in result.text("llms-full.txt")) == ({}, False)
+    assert changes(result) == {}
+    assert "[See c]" not in result.text("llms-full.txt")
     assert [seen.status for seen in server.log if seen.target == "/b"] == [304]
 
 

@@ -38,7 +38,8 @@ def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server
     server.serve({"/p39": html("Plain", ["/deep"]), "/p39/": no_page, **pages("/deep")})
     result = crawl()
     assert [path for path in server.targets if path in PATHS[16:]] == ["/p39"]
-    assert (len(result.sitemap), result.records("urls.jsonl")["/deep"]["depth"]) == (42, 2)
+    assert len(result.sitemap) == 42
+    assert result.records("urls.jsonl")["/deep"]["depth"] == 2
     assert "/p39/" not in result.outcomes
 
 
@@ -105,7 +106,8 @@ def test_apaches_gzip_etag_is_left_out_so_that_the_date_can_match(server, crawl)
     crawl()
     crawl()
     sent = [seen.headers for seen in server.log if seen.target == "/"][-1]
-    assert (sent["If-None-Match"], sent["If-Modified-Since"]) == (None, validators[1][1])
+    assert sent["If-None-Match"] is None
+    assert sent["If-Modified-Since"] == validators[1][1]
 
 
 @pytest.fixture

@@ -51,7 +51,9 @@ def test_analysis(on_file):
     found = json.loads(on_file("analyze", "--format", "json").stdout)
     assert found["by_prefix"] == {"/": 2, "/docs/": 2, "/docs-old/": 1}
     assert found["by_month"] == {"2025-01": 1, "2026-03": 1, "2026-04": 1}
-    assert (found["total_urls"], found["undated_share"], found["priority"]["mean"]) == (5, 0.4, 0.5)
+    assert found["total_urls"] == 5
+    assert found["undated_share"] == 0.4
+    assert found["priority"]["mean"] == 0.5
     assert "█" in on_file("analyze").stdout
 
 
@@ -67,7 +69,8 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert process.stderr.read() == b""
+        assert process.wait() == 0
 
 
 def test_statuses_and_excerpts_stay_inert(server, sitecrawl):
@@ -91,7 +94,8 @@ def test_check_follows_an_index_and_finds_dead_links(server, sitecrawl):
     )
     assert sitecrawl("check", f"{o}/i").status == 0
     result = sitecrawl("check", f"{o}/i", "--links")
-    assert (result.status, result.stdout) == (3, f"{o}/map:4: error: dead link: {o}/gone (HTTP 404 Not Found)\n")
+    assert result.status == 3
+    assert result.stdout == f"{o}/map:4: error: dead link: {o}/gone (HTTP 404 Not Found)\n"
 
 
 def test_our_own_files_pass_and_their_folder_is_analyzed(server, crawl, sitecrawl):
@@ -100,7 +104,8 @@ def test_our_own_files_pass_and_their_folder_is_analyzed(server, crawl, sitecraw
     assert len(crawl().sitemap) == 3
     for name in ("llms.txt", "sitemap.xml"):
         result = sitecrawl("check", f"out/{name}")
-        assert (result.status, result.stdout) == (0, "")
+        assert result.status == 0
+        assert result.stdout == ""
     assert json.loads(sitecrawl("analyze", "out", "--format", "json").stdout)["total_urls"] == 3
 
 

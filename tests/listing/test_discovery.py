@@ -28,7 +28,8 @@ def test_all_robots_lines_are_merged_through_cycles_and_dead_children(server, li
         }
     )
     source, urls, warnings = listed()
-    assert (source, sorted(urls)) == ("robots", ["/1", "/2", "/3"])
+    assert source == "robots"
+    assert sorted(urls) == ["/1", "/2", "/3"]
     assert "/dead (HTTP 404" in warnings
     assert server.targets.count("/index") == 1
     assert "/sitemap.xml" not in server.targets
@@ -38,7 +39,8 @@ def test_the_usual_places_are_tried_under_the_start_path_up_to_the_first_hit(ser
     server.otherwise = html("The same page for any address")
     server.serve({"/docs/wp-sitemap.xml": sitemap(f"{server.origin}/docs/a", f"{server.origin}/blog")})
     source, urls, warnings = listed(start="/docs/")
-    assert (source, urls) == ("common-path", ["/docs/a"])
+    assert source == "common-path"
+    assert urls == ["/docs/a"]
     assert "1 URL outside /docs/" in warnings
     assert server.targets[-1] == "/docs/wp-sitemap.xml"
 

@@ -62,7 +62,8 @@ def test_sigterm_does_not_stop_the_files_halfway_into_place(crawl_site):
     stopped = crawl_site(
         settings=SIGNAL_IN.format(module="sitecrawl.storage.local", owner="LocalFolder", name="put", seconds=4)
     )
-    assert (stopped.status, stopped.sitemap) == (143, WHOLE_SITE)
+    assert stopped.status == 143
+    assert stopped.sitemap == WHOLE_SITE
 
 
 def test_sigterm_while_the_pipelines_close_leaves_a_whole_feed(crawl_site, tmp_path):

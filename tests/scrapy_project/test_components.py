@@ -74,7 +74,8 @@ def test_without_the_last_good_copy_a_failing_page_is_left_out(site, crawl, craw
 def test_without_publish_there_is_a_feed_and_no_file(site, crawl_site):
     result = crawl_site("-o", "-:jsonl", settings=off("ITEM_PIPELINES", f"{PIPELINES}.publish.PublishPipeline"))
     assert [json.loads(line)["title"] for line in result.stdout.splitlines()] == ["Home", "A", "B", "C"]
-    assert (result.status, [path.name for path in result.folder.iterdir()]) == (0, [".sitecrawl"])
+    assert result.status == 0
+    assert [path.name for path in result.folder.iterdir()] == [".sitecrawl"]
 
 
 DROPPERS = """

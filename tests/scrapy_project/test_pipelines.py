@@ -68,13 +68,16 @@ def test_diffs_are_between_the_edited_texts(piped, server):
     [modified] = changes["modified"]
     assert "-Write to REDACTED for a berth." in modified["diff"]
     assert "+Write to REDACTED for a mooring." in modified["diff"]
-    assert (changes["added"], changes["removed"], changes["unchanged"]) == ([], [], 2)
+    assert changes["added"] == []
+    assert changes["removed"] == []
+    assert changes["unchanged"] == 2
 
 
 def test_a_page_that_is_newly_dropped_is_removed_and_comes_back_as_added(piped, server):
     piped("return item")
     [removed] = json.loads(piped(REDACT_AND_DROP).text("changes.json"))["removed"]
-    assert (removed["url"], removed["reason"]) == (f"{server.origin}/b", "dropped: by an item pipeline: private")
+    assert removed["url"] == f"{server.origin}/b"
+    assert removed["reason"] == "dropped: by an item pipeline: private"
     [added] = json.loads(piped("return item").text("changes.json"))["added"]
     assert added == {"url": f"{server.origin}/b", "page_kind": "page"}
 
@@ -103,7 +106,8 @@ def test_the_summary_does_not_quote_a_dropped_start_page(piped):
 
 def test_a_changed_url_is_a_warning(piped):
     result = piped("return {'url': '/elsewhere'}")
-    assert (result.sitemap, "changed a page's url" in result.stderr) == (["/", "/a", "/b", "/c"], True)
+    assert result.sitemap == ["/", "/a", "/b", "/c"]
+    assert "changed a page's url" in result.stderr
 
 
 @pytest.mark.parametrize(

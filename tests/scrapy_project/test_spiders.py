@@ -125,10 +125,12 @@ class Script(spider.SiteSpider):
 
 def test_runspider_has_the_final_stats_when_it_closes_and_fails_aloud(project, server):
     published = project("runspider", "mine.py", "-a", f"url={server.origin}", code=SCRIPT)
-    assert (published.status, published.stdout) == (0, "4 \n")
+    assert published.status == 0
+    assert published.stdout == "4 \n"
     server.answers.clear()
     failed = project("runspider", "mine.py", "-a", f"url={server.origin}", code=SCRIPT)
-    assert (failed.status, failed.stdout) == (1, "None Found nothing\n")
+    assert failed.status == 1
+    assert failed.stdout == "None Found nothing\n"
 
 
 def test_the_deferred_based_crawler_process_runs_it_too(crawl_site):
