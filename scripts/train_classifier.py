@@ -24,7 +24,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from sitecrawl.extract.content import candidate
-from sitecrawl.extract.content.blocks import TextBlock, split_blocks, words_of
+from sitecrawl.extract.content.blocks import TextBlock, text_blocks_in, tokens_of
 from sitecrawl.extract.content.classifier import Classifier
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.content.features import CLUES, Features, clues_of
@@ -81,16 +81,18 @@ def read_example(record: dict[str, str]) -> Example:
         take_comments(tree.body, find_heading(tree.body, page.title), types)
         base = Base.of(tree, page.url, PreviewMap("", ""), has_routes=False)
         root, is_settled = candidate(tree.body, page, Suspects(tree.body, page, base, None))
-        blocks = split_blocks(root)[1]
+        blocks = text_blocks_in(root)[1]
     truth, site = record["main_content"], urlsplit(page.url).netloc
-    return Example(site, record["type"], page.title, Counter(words_of(truth)), blocks, label(blocks, truth), is_settled)
+    return Example(
+        site, record["type"], page.title, Counter(tokens_of(truth)), blocks, label(blocks, truth), is_settled
+    )
 
 
 def label(blocks: list[TextBlock], truth: str) -> list[bool]:
     """A block is content if most of its words stand in runs that the truth has, or if it is one of its lines."""
-    wanted, words = words_of(truth), [word for block in blocks for word in block.words]
+    wanted, words = tokens_of(truth), [word for block in blocks for word in block.words]
     shingles = {tuple(wanted[n : n + SHINGLE]) for n in range(len(wanted))}
-    lines = Counter(tuple(words_of(line)) for line in truth.splitlines())
+    lines = Counter(tuple(tokens_of(line)) for line in truth.splitlines())
     covered = np.zeros(len(words))
     for n in range(len(words)):
         if tuple(words[n : n + SHINGLE]) in shingles:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitecrawl.events import Notice, Summary
-from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, place_of
+from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, location_of
 from sitecrawl.options import ChangesOptions, ReadOptions, SearchOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.changes.sync import operations
@@ -99,7 +99,7 @@ class Snapshot:
 
 def open_snapshot(directory: str | PathLike[str]) -> Snapshot:
     """Raises StorageError unless a crawl has finished in `directory`. Of s3://bucket/path, it opens a local copy."""
-    path = local_copy(place_of(fspath(directory)))
+    path = local_copy(location_of(fspath(directory)))
     with open_for_reading(path) as store:
         store.kept()
     return Snapshot(path)

@@ -7,7 +7,7 @@ from sitecrawl.api.child import Child
 from sitecrawl.batch.sites import Site
 from sitecrawl.errors import SitecrawlError
 from sitecrawl.events import DelaySet, Event, FirstRequest, Progress, Summary
-from sitecrawl.models import Outcome, Place, SiteResult
+from sitecrawl.models import Location, Outcome, SiteResult
 from sitecrawl.text.plain import one_line
 
 
@@ -22,7 +22,7 @@ class HostBusyError(Exception):
 class Attempt:
     """One crawl of a site in a child process, which locks each further host that the crawl reaches."""
 
-    def __init__(self, site: Site, output: Place, take: Callable[[str], bool]) -> None:
+    def __init__(self, site: Site, output: Location, take: Callable[[str], bool]) -> None:
         """The caller has locked the site's hosts. `take` tries to lock one more, which is then added to them."""
         self.site = site
         self.done = 0

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from sitecrawl.models import Place, SiteResult, failed_first
+from sitecrawl.models import Location, SiteResult, failed_first
 from sitecrawl.publish.html import render_html
 from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.run import now
@@ -14,7 +14,7 @@ _TITLE = "sitecrawl batch"
 _TITLE_WITHIN_BYTES = 2000
 
 
-def write_index(output: Place, results: list[SiteResult]) -> str:
+def write_index(output: Location, results: list[SiteResult]) -> str:
     """Returns its address. An index.html that is not ours is left alone. Raises StorageError."""
     folder = folder_at(output)
     with storage_errors(folder.scratch):

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sitecrawl.errors import UsageError
-from sitecrawl.models import Place, SiteResult, at_home, place_of
+from sitecrawl.models import Location, SiteResult, at_home, location_of
 from sitecrawl.options import BatchOptions, CrawlOptions
 from sitecrawl.options.config import read_text, read_toml, with_paths_from
 from sitecrawl.options.crawl import folder_name
@@ -31,7 +31,7 @@ class Site:
     hosts: list[str]
     values: dict[str, Any]
 
-    def options(self, output: Place) -> CrawlOptions:
+    def options(self, output: Location) -> CrawlOptions:
         """A secret written as $NAME is read from the environment here, where the crawl runs. Raises UsageError."""
         secrets = CrawlOptions.secrets()
         # SITECRAWL_AUTH and SITECRAWL_HEADER are not read, since they would be sent to every site.
@@ -44,7 +44,7 @@ class Site:
 class Batch:
     """The sites of a batch, and the folder that holds their folders."""
 
-    output: Place
+    output: Location
     sites: list[Site]
     refused: list[SiteResult]
     """The entries that are wrong. They do not stop the others."""
@@ -60,7 +60,7 @@ def read_batch(options: BatchOptions) -> Batch:
     with _naming(path):
         defaults = _values_of(defaults, path.parent)
         stated = CrawlOptions.validated(_without_variables(defaults) | {"url": "example.com"}).output
-    batch = Batch(options.output or stated or place_of("output"), sites=[], refused=[])
+    batch = Batch(options.output or stated or location_of("output"), sites=[], refused=[])
     taken: dict[str, str] = {}
     flags = options.for_every_site()
     for number, entry in enumerate(entries, 1):

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sitecrawl.cli.flags import with_flags
-from sitecrawl.models import place_of
+from sitecrawl.models import location_of
 from sitecrawl.options import AnalyzeOptions
 from sitecrawl.options.values import is_storage_url
 from sitecrawl.publish.views.analysis import analyze
@@ -28,7 +28,7 @@ def command(options: AnalyzeOptions) -> None:
 
 def _listing(options: AnalyzeOptions) -> Listing:
     if is_storage_url(options.url) or Path(options.url).is_dir():
-        return list_snapshot(local_copy(place_of(options.url)), options)
+        return list_snapshot(local_copy(location_of(options.url)), options)
     from sitecrawl.crawler.jobs.list_urls import ListJob
     from sitecrawl.crawler.process.runner import run
 

@@ -6,8 +6,7 @@ from sitecrawl.options import UrlsOptions
 from sitecrawl.snapshot.lastmod_history import compared
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.text.plain import counted
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import counted, format_duration
 
 
 @with_flags(UrlsOptions, url="A site, the address of a sitemap or feed, a local file, or the output folder of a crawl.")

@@ -5,9 +5,9 @@ from http import HTTPStatus
 from scrapy import exceptions
 
 from sitecrawl.crawler.download.resolver import current_guard
-from sitecrawl.crawler.statuses import REFUSALS, is_client_error
 from sitecrawl.errors import CrawlError, SitecrawlError
 from sitecrawl.models import Outcome, Verdict
+from sitecrawl.web.statuses import REFUSALS, is_client_error
 
 REFUSES_SCRIPTS = (
     "the server refuses scripts like this one, so ask its owner for access, or log in with --auth or --header"

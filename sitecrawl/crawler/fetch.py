@@ -14,10 +14,10 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.download.failures import as_fetch_error
 from sitecrawl.crawler.errors import FetchError, HostRefusesError, RedirectLoopError, StoppingError, status_error
-from sitecrawl.crawler.statuses import REDIRECTS
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions, FetchOptions
+from sitecrawl.web.statuses import REDIRECTS
 from sitecrawl.web.urls import is_loopback, origin_of, resolve, site_of
 
 MAX_REDIRECTS = 20

@@ -17,7 +17,8 @@ from sitecrawl.crawler.middlewares.directives import DirectivesMiddleware, direc
 from sitecrawl.crawler.parsing.responses import kept_headers
 from sitecrawl.crawler.pipelines.ai_signals import AiSignalsPipeline
 from sitecrawl.models import Outcome, Page, Verdict
-from sitecrawl.web.headers import conditions, updated_by_304
+from sitecrawl.rules.fixed_times import trusted_conditions
+from sitecrawl.web.headers import updated_by_304
 
 
 async def fetch_to_publish(
@@ -31,7 +32,7 @@ async def fetch_to_publish(
 
     With the `earlier_headers` of a stored copy, the answer may be a 304.
     """
-    conditional_headers = conditions(earlier_headers)
+    conditional_headers = trusted_conditions(earlier_headers)
     response = await fetch(
         crawler, url, {meta.DOWNLOAD_MAXSIZE: max_bytes}, check_hop=check_hop, headers=conditional_headers
     )

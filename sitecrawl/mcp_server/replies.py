@@ -65,7 +65,7 @@ def offset_of(cursor: str | None) -> int:
     return int(offset)
 
 
-def page_of(
+def paginate(
     items: Sequence[T], cursor: str | None, most_bytes: int = MAX_BYTES, *, may_grow: bool = False
 ) -> tuple[list[T], str | None]:
     """The items that fit, from the cursor on, and the cursor for the rest."""

@@ -12,12 +12,13 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.options.crawl import folder_name
 from sitecrawl.options.values import web_address
 from sitecrawl.publish.views.search import open_index
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.snapshot.database import snapshot_path
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.search import SearchIndex
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.reading import local_copy
-from sitecrawl.web.urls import loose_key, resolve, route_in, site_of
+from sitecrawl.web.urls import resolve, route_in, site_of
 
 
 class Match(NamedTuple):

@@ -50,7 +50,9 @@ class ChangeKind(StrEnum):
     UNCHECKED = "unchecked"
 
 
-class _ChangeFields(NamedTuple):
+class Change(NamedTuple):
+    """What happened to one page between two runs."""
+
     kind: ChangeKind
     url: str
     reason: str = ""
@@ -58,19 +60,13 @@ class _ChangeFields(NamedTuple):
     origin: str = ""
     """Where it moved from."""
     diff: str = ""
-
-
-class Change(_ChangeFields):
-    """What happened to one page between two runs. It unpacks as its first five fields."""
-
     page_kind: str = ""
     """As `kind` in pages.jsonl."""
     is_a_shift: bool = False
     """The page is a list, and only its entries have moved."""
 
     def of_page(self, page_kind: str, *, is_a_shift: bool = False) -> Self:
-        self.page_kind, self.is_a_shift = page_kind, is_a_shift
-        return self
+        return self._replace(page_kind=page_kind, is_a_shift=is_a_shift)
 
     @property
     def note(self) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import field_validator
 
 from sitecrawl.errors import UsageError
-from sitecrawl.models import DocumentKind, Extraction, Place
+from sitecrawl.models import DocumentKind, Extraction, Location
 from sitecrawl.options.agents import ModelOptions
 from sitecrawl.options.base import CONDUCT, CONTENT, FILES, MAIN, MODEL, SCOPE, Flag, Options, WalkOptions
 from sitecrawl.options.browser import BrowserOptions
@@ -152,7 +152,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
         return replace(super().extraction, preview=mapped.preview, public=mapped.public, documents=documents)
 
     @property
-    def folder(self) -> Place:
+    def folder(self) -> Location:
         return self.output or Path("output", folder_name(self.start_url))
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from sitecrawl.models import DocumentKind, Place, at_home, is_written_as_path, place_of
+from sitecrawl.models import DocumentKind, Location, at_home, is_written_as_path, location_of
 from sitecrawl.scope.groups import PRESETS
 from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import ISO_DAY, normalize_date
@@ -143,11 +143,11 @@ def _address_or_folder(text: str) -> str:
     return web_address(text)
 
 
-def _output_folder(value: object) -> Place:
+def _output_folder(value: object) -> Location:
     if str(value).startswith(WEB_SCHEMES):
         raise ValueError("it is a web address; give a folder, or storage like s3://bucket/path")
     try:
-        os.fsencode(place := place_of(value))
+        os.fsencode(place := location_of(value))
     except UnicodeError:
         raise ValueError("this locale cannot spell that file name; set PYTHONUTF8=1, or choose another") from None
     return place
@@ -225,7 +225,7 @@ WebAddress = Annotated[str, AfterValidator(web_address)]
 AddressOrPath = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_path)]
 AddressPathOrStorage = Annotated[str, BeforeValidator(str), AfterValidator(_address_path_or_storage)]
 AddressOrFolder = Annotated[str, BeforeValidator(str), AfterValidator(_address_or_folder)]
-OutputFolder = Annotated[Place, PlainValidator(_output_folder)]
+OutputFolder = Annotated[Location, PlainValidator(_output_folder)]
 RunName = Annotated[int | str, PlainValidator(_run_name)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 WebLink = Annotated[str, AfterValidator(_web_link)]

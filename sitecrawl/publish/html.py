@@ -7,8 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from sitecrawl.text.plain import visible
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import format_duration, visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment

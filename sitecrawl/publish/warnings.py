@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from sitecrawl.events import Notice
-from sitecrawl.extract.formats.table import FORMATS, format_of
+from sitecrawl.extract.formats.file_formats import FORMATS, format_of
 from sitecrawl.models import DocumentKind, Outcome
 from sitecrawl.options import CrawlOptions
 from sitecrawl.rules.files import NO_DOCUMENT

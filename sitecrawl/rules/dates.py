@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from sitecrawl.rules import cldr, words
+from sitecrawl.text.plain import WORD
 from sitecrawl.web.urls import split_origin
 
 _DAY = r"\d\d?(?:\.|st|nd|rd|th|er)?"
@@ -25,7 +26,6 @@ _DATE = re.compile(
 _PART_OF_A_DATE = re.compile(r"\d(?:\d\d\d|[./-]\d\d?[./-]\d| \w+ [aA][gG][oO])")
 _DATE_IN_A_PATH = re.compile(rf"/({_YEAR})(?:[/-](\d\d?|[A-Za-z]{{3}}(?=/)))?(?:[/-](\d\d?))?(?=[/.?-]|$)")
 _DATE_IN_A_QUERY = re.compile(rf"={_YEAR}(?:\d\d){{0,2}}(?!\d)")
-_WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
 _LONGEST_AGE = 80
 _MOST_WORDS_BESIDE_AN_AGE = 3
@@ -58,7 +58,7 @@ class PathDate(NamedTuple):
     def names_a_page(self) -> bool:
         """Whether a slug follows the date, as in a post's URL. An archive's or a calendar's URL has none."""
         slug = self.after.partition("?")[0].removesuffix("index.html").removesuffix(".html")
-        return _WORD.search(slug) is not None
+        return WORD.search(slug) is not None
 
 
 def date_in_path(url: str) -> PathDate | None:
@@ -79,7 +79,7 @@ def is_a_date(text: str) -> bool:
     """The text is a date, perhaps with a time of day, and nothing else."""
     if not _PART_OF_A_DATE.search(text):
         return False
-    return not _WORD.search(_TIME.sub("", _DATE.sub("", text)))
+    return not WORD.search(_TIME.sub("", _DATE.sub("", text)))
 
 
 def without_dates(text: str, language: str | None) -> str:
@@ -103,7 +103,7 @@ def beside_an_age(text: str) -> str | None:
     """If the text is an age with a label at most, that label: "Posted by Ann" of "Posted 2 days ago by Ann"."""
     if len(text) > _LONGEST_AGE or (rest := _without_the_age(text)) is None:
         return None
-    label = _WORD.findall(rest)
+    label = WORD.findall(rest)
     is_a_sentence = bool(label) and rest.rstrip().endswith((".", "!", "?", "。"))
     return None if is_a_sentence or len(label) > _MOST_WORDS_BESIDE_AN_AGE else " ".join(label)
 
@@ -164,9 +164,9 @@ def _dated_stamp(line: str) -> str | None:
     before, after = text[: date.start()], text[date.end() :]
     for detail in (_DATE, _TIME, _COMMIT, _EDITOR):
         after = detail.sub(_MASK, after)
-    if _WORD.search(after.partition(":")[2]):
+    if WORD.search(after.partition(":")[2]):
         return None
-    words_before, words_after = _WORD.findall(before), _WORD.findall(after)
+    words_before, words_after = WORD.findall(before), WORD.findall(after)
     if len(words_after) > _MOST_WORDS_AFTER_THE_DATE or len(words_before + words_after) > _MOST_WORDS_IN_A_STAMP:
         return None
     return " ".join([*words_before, "<date>", *words_after])
@@ -184,8 +184,8 @@ def _is_a_permalink(link: re.Match[str]) -> bool:
 
 def _permalink_stamp(line: str) -> str | None:
     label, *rest = _PERMALINK.split(line)
-    label_words = _WORD.findall(label)
-    if not rest or any(map(_WORD.search, rest)) or len(label_words) > _MOST_WORDS_BEFORE_A_PERMALINK:
+    label_words = WORD.findall(label)
+    if not rest or any(map(WORD.search, rest)) or len(label_words) > _MOST_WORDS_BEFORE_A_PERMALINK:
         return None
     # Both must hold: the author may write "Source:" before an ordinary link, or "Fixed in commit" before a revision.
     names_a_revision = words.ORIGIN.fullmatch(" ".join(label_words)) and _REVISION.search(line)

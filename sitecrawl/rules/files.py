@@ -10,7 +10,7 @@ _FILES_FOR_PROGRAMS = {"robots.txt", "ads.txt", "security.txt"}
 _SOUNDS_LIKE_AN_API = re.compile(r"swagger|api|spec|\boas", re.IGNORECASE)
 
 
-def is_no_document(url: str) -> bool:
+def is_not_a_document(url: str) -> bool:
     path = path_of(url)
     name = path.rpartition("/")[2]
     is_an_llms_file = name.startswith("llms") and name.endswith(".txt") and name.count(".") == 1

@@ -87,7 +87,7 @@ def start_of(block: Block) -> str:
     return letters_of(block.text)[:_EXCERPT_START_LETTERS]
 
 
-def without_its_address(blocks: list[Block], url: str, language: str | None) -> list[Block]:
+def without_url_words(blocks: list[Block], url: str, language: str | None) -> list[Block]:
     """Remove the words and numbers of the page's own URL. If the URL has a number, remove dates and calendars too."""
     own = {_plain(word) for word in re.findall(r"\d+|[^\W\d_]+", unquote_plus(split_origin(url)[1]))}
     has_a_number = any(map(str.isdigit, own))

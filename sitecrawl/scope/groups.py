@@ -34,7 +34,7 @@ PRESETS = {
 UNGROUPED = "unknown"
 
 
-class Grouping:
+class UrlGroups:
     """Built from `NAME=REGEX` strings and preset names."""
 
     def __init__(self, groups: Sequence[str]) -> None:

@@ -12,9 +12,9 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from sitecrawl.errors import StorageError
+from sitecrawl.rules.fixed_times import real_date
 from sitecrawl.snapshot.library import open_database
-from sitecrawl.snapshot.migration import FORMAT_VERSION, format_of, migrate
-from sitecrawl.web.dates import real_date
+from sitecrawl.snapshot.migration import FORMAT_VERSION, format_version, migrate
 
 PRIVATE_FOLDER = ".sitecrawl"
 SNAPSHOT = f"{PRIVATE_FOLDER}/snapshot.db"
@@ -43,7 +43,7 @@ def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
     # ORDER BY scatter(key) is a shuffle that is the same in every run.
     db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
     db.create_function("real_date", 2, real_date, deterministic=True)
-    version = format_of(db)
+    version = format_version(db)
     if version > FORMAT_VERSION:
         raise StorageError(
             f"{path} has snapshot format {version}, and this sitecrawl reads up to format {FORMAT_VERSION}; "

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from sitecrawl.models import ListedUrl, SitemapEntry, UrlList
 from sitecrawl.options import CrawlOptions, ListingOptions
-from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.snapshot.store import open_for_reading
@@ -35,7 +35,7 @@ _BATCH = 256
 class Listing:
     """The URLs that `urls` or `analyze` found, each once, and how they were found."""
 
-    def __init__(self, site: str, grouping: Grouping) -> None:
+    def __init__(self, site: str, grouping: UrlGroups) -> None:
         self.site = site
         self.grouping = grouping
         self.source = "direct"
@@ -47,7 +47,7 @@ class Listing:
         self._db.executescript(_SCHEMA)
 
     @classmethod
-    def of(cls, listed: UrlList, grouping: Grouping) -> Self:
+    def of(cls, listed: UrlList, grouping: UrlGroups) -> Self:
         listing = cls(listed.site, grouping)
         listing.add(SitemapEntry(*row[:5]) for row in listed.urls)
         return listing
@@ -114,7 +114,7 @@ def list_snapshot(folder: Path, options: ListingOptions) -> Listing:
     """The pages that the last crawl into `folder` published."""
     with open_for_reading(folder) as store:
         run = store.kept()
-        listing = Listing(origin_of(run.home or CrawlOptions.restore(run.options).start_url), Grouping(options.group))
+        listing = Listing(origin_of(run.home or CrawlOptions.restore(run.options).start_url), UrlGroups(options.group))
         selection = Selection(options.filters, options.since)
         listing.add(selection.keep(SitemapEntry(*entry) for entry in run.sitemap_entries()))
     listing.truncate(options.limit or len(listing))

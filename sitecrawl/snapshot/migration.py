@@ -18,7 +18,7 @@ FORMAT_VERSION = 2
 _OPTIONS_ADDED = {"allow_post": [], "cookies": False, "comments": False, "documents": []}
 
 
-def format_of(db: sqlite3.Connection) -> int:
+def format_version(db: sqlite3.Connection) -> int:
     """0 for an empty file."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
@@ -28,7 +28,7 @@ def migrate(db: sqlite3.Connection) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         # Another process may have migrated it while we waited for the lock.
-        if (found := format_of(db)) == FORMAT_VERSION:
+        if (found := format_version(db)) == FORMAT_VERSION:
             return
         _complete_schema(db)
         if found == 1:

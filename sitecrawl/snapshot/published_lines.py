@@ -9,7 +9,7 @@ from isal import isal_zlib
 from sitecrawl.snapshot.run import Run, RunState
 
 
-def keep_lines(run: Run, file: str, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+def store_lines(run: Run, file: str, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
     """Stores each (id, line) and yields the line. Earlier versions are kept too: a reader may have synced one."""
     db, where = run.db, {"run": run.id, "file": file}
     is_another_version = has_lines(run, file) or run.state is RunState.PUBLISHED

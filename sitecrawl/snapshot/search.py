@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitecrawl.models import Anchor, Hit
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.scope import is_within
 from sitecrawl.snapshot.library import open_database, require_fts5
 from sitecrawl.snapshot.search_query import Query, spaced
-from sitecrawl.web.urls import loose_key
 
 FORMAT = 2
 

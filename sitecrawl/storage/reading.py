@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from sitecrawl.models import Place
+from sitecrawl.models import Location
 from sitecrawl.snapshot.database import SNAPSHOT, copy_read_only_snapshot, no_snapshot_in, snapshot_path, storage_errors
 from sitecrawl.storage.folder import cache_for
 from sitecrawl.storage.local import move_unless_in_use
@@ -18,7 +18,7 @@ from sitecrawl.storage.remote import RemoteFolder
 _SECONDS_TO_KEEP_AN_UNUSED_COPY = 3600
 
 
-def local_copy(place: Place) -> Path:
+def local_copy(place: Location) -> Path:
     """A writable folder with the snapshot of `place`: itself, or a copy that is made again only after a change."""
     if isinstance(place, Path):
         if not is_read_only(place):

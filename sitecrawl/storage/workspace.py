@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sitecrawl.errors import StorageError
-from sitecrawl.models import Place
+from sitecrawl.models import Location
 from sitecrawl.snapshot.database import SNAPSHOT, copy_snapshot, locked, storage_errors
 from sitecrawl.snapshot.store import Store, open_for_writing
 from sitecrawl.storage.folder import Folder, digest_of
@@ -22,7 +22,7 @@ class OvertakenError(StorageError):
     """Another writer has replaced the remote snapshot."""
 
 
-def folder_at(place: Place) -> Folder:
+def folder_at(place: Location) -> Folder:
     return LocalFolder(place) if isinstance(place, Path) else RemoteFolder(place)
 
 
@@ -74,7 +74,7 @@ class RemoteWorkspace(Workspace):
 
 
 @contextmanager
-def open_workspace(place: Place, *, replace_damaged: bool = False) -> Iterator[Workspace]:
+def open_workspace(place: Location, *, replace_damaged: bool = False) -> Iterator[Workspace]:
     if isinstance(place, Path):
         with storage_errors(place), locked(place), open_for_writing(place, replace_damaged=replace_damaged) as store:
             yield Workspace(store, LocalFolder(place))

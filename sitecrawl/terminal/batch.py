@@ -13,8 +13,7 @@ from sitecrawl.events import BatchProgress, Phase
 from sitecrawl.models import SiteResult, failed_first
 from sitecrawl.terminal.display import Display
 from sitecrawl.terminal.output import result_stream
-from sitecrawl.text.plain import counted, one_line
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import counted, format_duration, one_line
 
 _MAX_WAIT_SECONDS = 15
 _UNWRAPPED_WIDTH = 10_000

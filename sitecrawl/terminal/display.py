@@ -14,10 +14,9 @@ from rich.progress import Progress as Bar
 from rich.text import Text
 
 from sitecrawl.events import Event, Notice, Phase, Progress, Summary
-from sitecrawl.models import Outcome, Place
+from sitecrawl.models import Location, Outcome
 from sitecrawl.options import Options
-from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, one_line, visible
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, format_duration, one_line, visible
 
 _PLAIN_LINE_SECONDS = 5
 _EXAMPLES_OF_A_WARNING = 3
@@ -104,7 +103,7 @@ class Display:
             self.say(f"Since the last run: {summary.changes}")
         self._show_files_and_next_step(summary)
 
-    def summarize_export(self, summary: Summary, folder: Place) -> None:
+    def summarize_export(self, summary: Summary, folder: Location) -> None:
         self._warn(summary.notices)
         files, pages = counted(len(summary.files), "file"), counted(summary.outcomes.get(Outcome.PUBLISHED, 0), "page")
         self.say(f"Wrote {files} to {folder}, from {summary.run} ({pages} of {summary.site})", "bold green")

@@ -41,6 +41,10 @@ _LOOKAHEAD = 2
 """How many characters after a full stop tell whether it ends a sentence."""
 _LEAST_SHARE_KEPT = 0.25
 """A cut after a sentence must keep this much of the limit."""
+# Each unit, its length in seconds, and the amount at which the next unit takes over.
+_DURATION_UNITS = (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48))
+_SECONDS_IN_A_DAY = 24 * 3600
+_WHOLE_NUMBERS_FROM = 10
 
 
 def visible(text: str) -> str:
@@ -138,3 +142,12 @@ def estimate_tokens(text: str) -> int:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_duration(seconds: float) -> str:
+    """A length of time as a person would say it."""
+    for unit, unit_seconds, most in _DURATION_UNITS:
+        if seconds < unit_seconds * most:
+            amount = seconds / unit_seconds
+            return f"{amount:.2g} {unit}" if amount < _WHOLE_NUMBERS_FROM else f"{amount:.0f} {unit}"
+    return f"{seconds / _SECONDS_IN_A_DAY:,.0f} days"

@@ -37,14 +37,6 @@ _MAX_ZONE_OFFSET = timedelta(hours=14)
 _MONTHS_IN_A_YEAR = 12
 # A date before 1971 is a database's zero value.
 _YEARS = range(1971, 2200)
-_FIRST_YEAR_OF_THE_WEB = 1991
-# Bazel dates its files 1 January 2000, or 1 January 2010.
-_LAST_PLACEHOLDER_YEAR = 2010
-
-# Each unit, its length in seconds, and the amount at which the next unit takes over.
-_DURATION_UNITS = (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48))
-_SECONDS_IN_A_DAY = 24 * 3600
-_WHOLE_NUMBERS_FROM = 10
 
 
 def normalize_date(text: str) -> str | None:
@@ -120,20 +112,6 @@ def _parse_loosely(text: str) -> datetime | None:
     return one if one.date() == other.date() else None
 
 
-def is_placeholder(moment: datetime) -> bool:
-    """Whether it is the fixed time that a build tool gives every file, such as 1 January 1980."""
-    is_new_year = (moment.month, moment.day, moment.hour, moment.minute) == (1, 1, 0, 0)
-    return moment.year < _FIRST_YEAR_OF_THE_WEB or (is_new_year and moment.year <= _LAST_PLACEHOLDER_YEAR)
-
-
-def real_date(date: str | None, now: str) -> str | None:
-    """A normalized date, or None if no page can have been changed then: it is a placeholder, or later than `now`."""
-    if not date:
-        return None
-    moment = datetime.fromisoformat(date if "T" in date else f"{date}T00:00Z")
-    return None if is_placeholder(moment) or moment > datetime.fromisoformat(now) else date
-
-
 def is_on_or_after(date: str, since: str) -> bool:
     """Compare two normalized dates; by the day as written, unless both have a time."""
     if "T" in date and "T" in since:
@@ -147,12 +125,3 @@ def retry_after(value: str, now: datetime) -> float | None:
         return float(value)
     moment = parse_date(value)
     return max(0.0, (moment - now).total_seconds()) if moment else None
-
-
-def format_duration(seconds: float) -> str:
-    """A length of time as a person would say it."""
-    for unit, unit_seconds, most in _DURATION_UNITS:
-        if seconds < unit_seconds * most:
-            amount = seconds / unit_seconds
-            return f"{amount:.2g} {unit}" if amount < _WHOLE_NUMBERS_FROM else f"{amount:.0f} {unit}"
-    return f"{seconds / _SECONDS_IN_A_DAY:,.0f} days"

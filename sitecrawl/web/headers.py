@@ -3,17 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from sitecrawl.web.dates import is_placeholder, parse_date
-
 _COMPRESSED_ETAG_ENDINGS = ('-gzip"', '-br"', '-deflate"')
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
 _REL = re.compile(r"""\brel\s*=\s*(?:"([^"]*)"|([^\s;,]*))""")
 _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 # A page that waits longer than this is meant to be read.
 _MAX_REDIRECT_SECONDS = 5
-# The earliest time that a zip file can hold, which is why build tools give it to every file.
-_START_OF_1980 = 315_532_800
-_SECONDS_IN_A_DAY = 24 * 3600
 
 
 def linked_as(header: str, relation: str, media_type: str = "") -> str | None:
@@ -49,9 +44,6 @@ def conditions(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     """The headers of a conditional request, made from the `headers` of the earlier response."""
     validators = dict(headers)
     tag, date = validators.get("ETag", ""), validators.get("Last-Modified", "")
-    # If every build gives its files the same time, neither header shows a change: an ETag is usually time and size.
-    if _is_a_fixed_time(date) or _holds_a_fixed_time(tag):
-        return {}
     # Apache adds -gzip to an ETag, but does not recognize that ETag when it comes back.
     if tag.endswith(_COMPRESSED_ETAG_ENDINGS):
         tag = "" if date else f"{tag}, {_without_coding(tag)}"
@@ -62,16 +54,3 @@ def updated_by_304(stored: Iterable[tuple[str, str]], fresh: list[tuple[str, str
     """The stored headers stay, except those that the 304 sends anew (RFC 9111, section 3.2)."""
     names = {name for name, _ in fresh}
     return [*fresh, *((name, value) for name, value in stored if name not in names)]
-
-
-def _is_a_fixed_time(date: str) -> bool:
-    """An unreadable date counts too, since `parse_date` refuses 1970, the most common fixed time."""
-    moment = parse_date(date)
-    return bool(date) and (moment is None or is_placeholder(moment))
-
-
-def _holds_a_fixed_time(tag: str) -> bool:
-    """nginx, Express and Apache write the file's time in hexadecimal: in seconds, milliseconds or microseconds."""
-    numbers = [int(part, 16) for part in re.findall(r"\b[0-9a-f]{8,13}\b", tag)]
-    times = (number / per_second for number in numbers for per_second in (1, 10**3, 10**6))
-    return any(abs(time - _START_OF_1980) < _SECONDS_IN_A_DAY for time in times)

@@ -1,6 +1,5 @@
 """Reading an llms.txt that someone else wrote, by version 2.1 of the proposal and as loosely as sites follow it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +10,6 @@ from sitecrawl.web.urls import has_web_scheme, resolve
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_OUR_SENTENCE = re.compile(r"^An index of [\d,]+ pages?(?: from| in| for version|, one section)", re.MULTILINE)
 _NOTE_SEPARATORS = (":", "-", "–", "—")
 
 
@@ -42,21 +40,9 @@ def base_url_in(line: str) -> str | None:
     return resolve(address.removesuffix("/") + "/") if has_web_scheme(address) else None
 
 
-def is_ours(text: str) -> bool:
-    """Whether sitecrawl wrote it."""
-    return bool(_OUR_SENTENCE.search(_opening(text)))
-
-
 def _opening(text: str) -> str:
     """What stands before the first section."""
     return text.partition("\n## ")[0]
-
-
-def page_of_markdown_copy(url: str) -> str:
-    """An llms.txt often links to a page's Markdown copy, which is the page's URL with `.md` added."""
-    if url.endswith(("/index.md", "/index.html.md")):
-        return url.rpartition("/")[0] + "/"
-    return url.removesuffix(".md")
 
 
 def read_llms_txt(text: str, url: str) -> LlmsTxt:

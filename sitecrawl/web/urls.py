@@ -34,7 +34,6 @@ _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 _LOGIN = re.compile(r"""(?<=://)[^\s/:@]*(?::\S*)?@|(?<![^\s'"(])[\w.%+-]+:(?!//)\S*@""")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "_.~-")
-_PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", "/")
 _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
 
 
@@ -155,15 +154,6 @@ def url_key(url: str) -> str:
         # The sort is stable: the order of a repeated parameter's values can matter.
         query = "&".join(sorted(filter(None, query.split("&")), key=lambda pair: pair.partition("=")[0]))
     return f"{site_of(url)}{path}?{query}" if query else site_of(url) + path
-
-
-def loose_key(url: str) -> str:
-    """Also equal for `/a`, `/a/`, `/a.html` and `/a/index.html`, as a menu may spell one page."""
-    key = url_key(url)
-    for ending in _PAGE_ENDINGS:
-        if key.endswith(ending):
-            return key.removesuffix(ending)
-    return key
 
 
 def normalize_escapes(text: str) -> str:

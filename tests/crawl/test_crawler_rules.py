@@ -24,7 +24,7 @@ from sitecrawl.crawler.middlewares.url_secrets import UrlSecretsMiddleware
 from sitecrawl.crawler.pipelines.last_good_copy import why_unchecked
 from sitecrawl.crawler.pipelines.markdown_alternate import with_md_as_ending
 from sitecrawl.crawler.pipelines.soft_404 import Soft404Detector
-from sitecrawl.extract.formats.table import FORMATS
+from sitecrawl.extract.formats.file_formats import FORMATS
 from sitecrawl.models import Outcome, Page, PageItem
 from sitecrawl.options import CrawlOptions
 

@@ -1,7 +1,7 @@
 import pytest
 
+from sitecrawl.extract.formats.file_formats import DATA, MARKDOWN, PDF, TEXT, file_format, format_of
 from sitecrawl.extract.formats.sources import read_source
-from sitecrawl.extract.formats.table import DATA, MARKDOWN, PDF, TEXT, file_format, format_of
 from sitecrawl.extract.formats.text import markdown_html, plain_text_html
 from sitecrawl.models import Extraction, Layouts
 

@@ -1,13 +1,13 @@
 """The one measure of what is new on a page."""
 
-from sitecrawl.rules.novelty import blocks_of, novelty, without_its_address
+from sitecrawl.rules.novelty import blocks_of, novelty, without_url_words
 
 SITE = "https://a.example"
 
 
 def is_new(path, markdown, other_path, other_markdown, language="en"):
     def blocks(path, text):
-        return without_its_address(blocks_of(text, SITE + path), SITE + path, language)
+        return without_url_words(blocks_of(text, SITE + path), SITE + path, language)
 
     own, seen = blocks(path, markdown), {block.text for block in blocks(other_path, other_markdown)}
     return novelty(own, lambda number: own[number].text in seen).is_new

@@ -8,7 +8,7 @@ import pytest
 from support.command import ROOT
 
 from sitecrawl.errors import StorageError
-from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.snapshot.database import connect
 from sitecrawl.snapshot.listing import Listing
 from sitecrawl.snapshot.search import SearchIndex
@@ -59,7 +59,7 @@ def refuse_in_sqlite(monkeypatch, kind, name):
     monkeypatch.setattr(sqlite3, "connect", Connection)
 
 
-@pytest.mark.parametrize("opener", [connect, SearchIndex, lambda _: Listing("", Grouping([]))])
+@pytest.mark.parametrize("opener", [connect, SearchIndex, lambda _: Listing("", UrlGroups([]))])
 def test_an_older_sqlite_is_refused_before_a_file_is_made(monkeypatch, tmp_path, opener):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 33, 0))
     with pytest.raises(StorageError, match=r"is too old.* 3\.34 or later.*FTS5.*upgrade"):

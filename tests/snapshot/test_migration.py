@@ -19,7 +19,7 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.database import connect, snapshot_path
 from sitecrawl.snapshot.migration import FORMAT_VERSION
-from sitecrawl.snapshot.site_files import SiteFiles
+from sitecrawl.snapshot.site_memory import SiteFiles
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.web.ai_signals import tdm_rules
 

@@ -1,6 +1,7 @@
 import pytest
 
-from sitecrawl.web.llms_txt import ListedLink, base_url_in, page_of_markdown_copy, read_llms_txt
+from sitecrawl.rules.same_page import page_of_markdown_copy
+from sitecrawl.web.llms_txt import ListedLink, base_url_in, read_llms_txt
 
 SITE = "https://a.example"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.pages import sitemap_xml
 
 from sitecrawl.models import SitemapEntry
-from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.web.dates import normalize_date
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 
@@ -144,7 +144,7 @@ def test_dates(text, date):
     ],
 )
 def test_the_degree_level_preset(path, level):
-    assert Grouping(["degree-level"]).of(f"https://ma.example{path}") == level
+    assert UrlGroups(["degree-level"]).of(f"https://ma.example{path}") == level
 
 
 def test_links_under_a_base_url_need_no_repair():

@@ -2,16 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitecrawl.web.urls import (
-    folder_of,
-    is_loopback,
-    is_public,
-    loose_key,
-    resolve,
-    url_key,
-    without_login,
-    without_tracking,
-)
+from sitecrawl.rules.same_page import loose_key
+from sitecrawl.web.urls import folder_of, is_loopback, is_public, resolve, url_key, without_login, without_tracking
 
 words = st.text("abcXYZ019_~-é日", min_size=1, max_size=6)
 paths = st.lists(words, max_size=4)

@@ -1,7 +1,7 @@
 import pytest
 
-from sitecrawl.web.dates import real_date
-from sitecrawl.web.headers import conditions, plain_validator
+from sitecrawl.rules.fixed_times import real_date, trusted_conditions
+from sitecrawl.web.headers import plain_validator
 
 NOW = "2026-03-10T12:00:00+00:00"
 
@@ -18,12 +18,15 @@ NOW = "2026-03-10T12:00:00+00:00"
     ],
 )
 def test_a_validator_made_from_a_build_tools_fixed_time_is_not_sent(headers):
-    assert conditions(headers) == {}
+    assert trusted_conditions(headers) == {}
 
 
 def test_the_validators_of_an_old_file_are_sent():
     date, tag = "Mon, 03 Jun 1996 10:00:00 GMT", '"31b2b7a0-ca"'
-    assert conditions([("Last-Modified", date), ("ETag", tag)]) == {"If-None-Match": tag, "If-Modified-Since": date}
+    assert trusted_conditions([("Last-Modified", date), ("ETag", tag)]) == {
+        "If-None-Match": tag,
+        "If-Modified-Since": date,
+    }
 
 
 @pytest.mark.parametrize("date", ["1980-01-01", "1979-12-31T19:00:00-05:00", "2026-03-11", "2026-03-10T13:00:00+00:00"])
@@ -42,4 +45,4 @@ def test_only_the_marks_of_compression_leave_an_etag(tag, plain):
 
 
 def test_apaches_etag_is_sent_with_and_without_its_coding():
-    assert conditions([("ETag", '"a1-gzip"')]) == {"If-None-Match": '"a1-gzip", "a1"'}
+    assert trusted_conditions([("ETag", '"a1-gzip"')]) == {"If-None-Match": '"a1-gzip", "a1"'}

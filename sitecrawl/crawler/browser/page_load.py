@@ -10,7 +10,8 @@ from sitecrawl.crawler.browser.subresources import Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.models import Document, Outcome
 from sitecrawl.rules.actions import harm_in_label
-from sitecrawl.web.urls import loose_key, path_of, resolve
+from sitecrawl.rules.same_page import loose_key
+from sitecrawl.web.urls import path_of, resolve
 
 if TYPE_CHECKING:
     from playwright.async_api import Page

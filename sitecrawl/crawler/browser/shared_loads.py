@@ -8,8 +8,8 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.download.throttle import Ticket
 from sitecrawl.crawler.errors import FetchError
-from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.web.freshness import seconds_fresh
+from sitecrawl.web.statuses import is_server_error
 
 _MAX_BYTES = 128 * 2**20
 

@@ -22,10 +22,10 @@ from sitecrawl.crawler.errors import FetchError, HostRefusesError, StoppingError
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.middlewares.pacing import PacingMiddleware
 from sitecrawl.crawler.pipelines.style_sheets import StyleSheetsPipeline
-from sitecrawl.crawler.statuses import is_failing_or_busy
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.scope import matches
 from sitecrawl.web.graphql import only_reads
+from sitecrawl.web.statuses import is_failing_or_busy
 from sitecrawl.web.urls import resolve, site_of
 
 if TYPE_CHECKING:

@@ -1,18 +1,19 @@
 """Learns, for each layout, whether the browser adds anything to pages that seem unfinished."""
 
 import asyncio
-import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from sitecrawl.models import Page
-from sitecrawl.web.urls import loose_key, site_of
+from sitecrawl.rules.same_page import loose_key
+from sitecrawl.text.plain import WORD
+from sitecrawl.web.urls import site_of
 
 PAGES_TRIED = 3
 
-_WORD = re.compile(r"[^\W_]+")
+
 _SECONDS_BETWEEN_LOOKS = 0.02
 
 
@@ -74,4 +75,4 @@ def has_links_to_its_site(page: Page) -> bool:
 
 
 def _word_counts(page: Page) -> Counter[str]:
-    return Counter(_WORD.findall(page.markdown.lower()))
+    return Counter(WORD.findall(page.markdown.lower()))

@@ -6,9 +6,9 @@ import time
 from collections.abc import Awaitable, Callable
 
 from sitecrawl.crawler.errors import FetchError, HostRefusesError
-from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.models import Outcome
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import format_duration
+from sitecrawl.web.statuses import is_server_error
 
 MAX_PAUSE = 3600
 MAX_REFUSALS = 7

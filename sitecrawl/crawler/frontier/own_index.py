@@ -1,5 +1,6 @@
 """Fetching the llms.txt that a site publishes itself, whose words and sections then serve for ours."""
 
+import re
 from http import HTTPStatus
 
 from scrapy.crawler import Crawler
@@ -14,10 +15,10 @@ from sitecrawl.scope import Scope
 from sitecrawl.snapshot.own_index import OwnIndex, save_own_index, stored_own_index
 from sitecrawl.snapshot.run import Run
 from sitecrawl.web.encodings import decode_text
-from sitecrawl.web.llms_txt import is_ours
 from sitecrawl.web.urls import origin_of
 
 _MAX_BYTES = 2_000_000
+_OUR_SENTENCE = re.compile(r"^An index of [\d,]+ pages?(?: from| in| for version|, one section)", re.MULTILINE)
 
 
 async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
@@ -35,8 +36,14 @@ async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
         return
     text = decode_text(response.body, header(response, "Content-Type")).replace("\r\n", "\n")
     # Reusing a file that sitecrawl wrote would freeze its notes and sections. So the owner's last file is kept.
-    if is_ours(text):
+    if _is_by_sitecrawl(text):
         if earlier:
             save_own_index(run, earlier._replace(staleness=Staleness()))
     elif text.lstrip().startswith("# "):
         save_own_index(run, OwnIndex(response.url, text, Staleness()))
+
+
+def _is_by_sitecrawl(text: str) -> bool:
+    """Whether sitecrawl wrote it."""
+    opening = text.partition("\n## ")[0]
+    return bool(_OUR_SENTENCE.search(opening))

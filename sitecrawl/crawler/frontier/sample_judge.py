@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from sitecrawl.models import Outcome, Page
 from sitecrawl.rules.bot_checks import is_login_address
-from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of, without_its_address
+from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of, without_url_words
 from sitecrawl.rules.skips import Skip
 from sitecrawl.snapshot.documents import load_document
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
@@ -130,7 +130,7 @@ class SampleJudge:
 
     def _read_blocks(self, document: int) -> list[Block]:
         page = self._page(document)
-        return without_its_address(blocks_of(page.markdown, page.url), page.url, page.language)
+        return without_url_words(blocks_of(page.markdown, page.url), page.url, page.language)
 
     def _load(self, document: int) -> Page:
         return load_document(self._table.run.db, document).page

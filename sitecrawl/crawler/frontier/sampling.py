@@ -7,7 +7,7 @@ from re import Pattern
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
 from sitecrawl.crawler.state import CrawlComponent
-from sitecrawl.extract.formats.table import DATA, format_of
+from sitecrawl.extract.formats.file_formats import DATA, format_of
 from sitecrawl.models import IN_SITEMAP, FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.rules.shapes import Families, Family, as_in_a_template, file_family, pattern_of, traits_of, turns_a_page

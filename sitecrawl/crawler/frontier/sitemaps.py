@@ -17,8 +17,7 @@ from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Sitemap
 from sitecrawl.scope import Scope, is_within
-from sitecrawl.web.sitemaps.bodies import MAX_BYTES
-from sitecrawl.web.sitemaps.repairs import CUT_SHORT
+from sitecrawl.web.sitemaps.bodies import CUT_SHORT, MAX_BYTES
 from sitecrawl.web.urls import folder_of, is_loopback, origin_of, url_key
 
 USUAL_PLACES = (

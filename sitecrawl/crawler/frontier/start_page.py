@@ -1,10 +1,10 @@
 """What the start page tells us about the whole crawl."""
 
-from sitecrawl.crawler.statuses import NOT_AUTHORIZED
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, PageItem, Sitemap
 from sitecrawl.scope import Scope, is_within
+from sitecrawl.web.statuses import NOT_AUTHORIZED
 from sitecrawl.web.urls import is_loopback, origin_of, path_of, site_of
 
 _MAX_SHARE_OF_LINKS_OUTSIDE = 0.5

@@ -31,11 +31,10 @@ from sitecrawl.snapshot.documents import delete_unused_documents
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.resuming import looks_broken, plan_recheck, plan_rechecks, sample_of_pages_read
 from sitecrawl.snapshot.run import Run, RunState
-from sitecrawl.snapshot.site_files import SiteFiles
+from sitecrawl.snapshot.site_memory import SiteFiles
 from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.workspace import Workspace, open_workspace
-from sitecrawl.text.plain import counted
-from sitecrawl.web.dates import format_duration
+from sitecrawl.text.plain import counted, format_duration
 from sitecrawl.web.urls import site_of
 
 SEND_ITEMS = "SITECRAWL_SEND_ITEMS"

@@ -17,11 +17,11 @@ from sitecrawl.crawler.middlewares.robots import robots_for, robots_user_agent
 from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.parsing.responses import kept_headers
 from sitecrawl.crawler.signals import emit
-from sitecrawl.crawler.statuses import is_error
 from sitecrawl.events import Progress
 from sitecrawl.extract.plain import opening_text
 from sitecrawl.models import Outcome, Page
 from sitecrawl.web.ai_signals import EVERY_PURPOSE, declines_snippets, page_signals, robots_signals
+from sitecrawl.web.statuses import is_error
 from sitecrawl.web.urls import is_loopback, site_of
 
 _BYTES_READ_FOR_A_STATUS = 16 * 1024

@@ -22,7 +22,7 @@ from sitecrawl.llm.model import Model
 from sitecrawl.models import Outcome, Sitemap, SitemapEntry
 from sitecrawl.options import ListingOptions, UrlsOptions
 from sitecrawl.publish.warnings import missing_page_notices, skip_notices, why_nothing_to_publish
-from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.finalize import finalize_run
 from sitecrawl.snapshot.listing import Listing, list_snapshot
@@ -48,7 +48,7 @@ class ListJob(Job[ListingOptions, Listing]):
         # With an intent, the limit counts what the model chose.
         self._limit = 0 if options.intent else options.limit
         self._remote_url = options.url if "://" in options.url else None
-        self._listing = Listing(options.url, Grouping(options.group))
+        self._listing = Listing(options.url, UrlGroups(options.group))
         intent = None
         if options.intent:
             intent = IntentFilter(Model(options.ca_file), options.intent, options.llm_calls, self.emit)

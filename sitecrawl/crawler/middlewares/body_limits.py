@@ -13,7 +13,7 @@ from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError, too_large
 from sitecrawl.crawler.fetch import retry_or_raise
 from sitecrawl.extract.decode import HTML_TYPES, media_type
-from sitecrawl.extract.formats.table import DATA, format_of
+from sitecrawl.extract.formats.file_formats import DATA, format_of
 from sitecrawl.rules.files import sounds_like_an_api
 from sitecrawl.web.compression import CODINGS, DamagedError, unpack
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES

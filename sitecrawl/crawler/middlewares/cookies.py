@@ -17,10 +17,10 @@ from selectolax.lexbor import LexborHTMLParser
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in
-from sitecrawl.crawler.statuses import NOT_AUTHORIZED, TEMPORARY_REDIRECTS, is_error
 from sitecrawl.events import Notice
 from sitecrawl.web.compression import GZIP_MAGIC, DamagedError, unpack
 from sitecrawl.web.headers import cookie_pairs
+from sitecrawl.web.statuses import NOT_AUTHORIZED, TEMPORARY_REDIRECTS, is_error
 from sitecrawl.web.urls import origin_of, path_of, resolve, segments_of, url_key
 
 Names = frozenset[str]

@@ -10,9 +10,9 @@ from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from sitecrawl.crawler import meta
 from sitecrawl.crawler.middlewares.robots import robots_user_agent
-from sitecrawl.crawler.statuses import REFUSALS
 from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.web.directives import Directives, read_directives
+from sitecrawl.web.statuses import REFUSALS
 
 
 def directives_for(crawler: Crawler, headers: list[tuple[str, str]], page: Page) -> Directives:

@@ -11,9 +11,9 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.parsing.responses import ASSUMED
 from sitecrawl.crawler.state import CrawlComponent
-from sitecrawl.crawler.statuses import REDIRECTS
 from sitecrawl.models import Outcome, PageItem
 from sitecrawl.snapshot.redirects import assume_redirect, requeue_wrong_assumptions
+from sitecrawl.web.statuses import REDIRECTS
 from sitecrawl.web.urls import origin_of, path_of
 
 Rewrite = Callable[[str], str | None]

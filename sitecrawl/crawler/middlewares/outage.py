@@ -12,10 +12,10 @@ from scrapy.http import Response
 from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import FetchError, ProxyError, RobotsUnreachableError, StoppingError, status_error
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
-from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.errors import CrawlError
 from sitecrawl.models import Outcome, PageItem
 from sitecrawl.scope import Scope
+from sitecrawl.web.statuses import is_server_error
 from sitecrawl.web.urls import site_of
 
 _FAILING_URLS_FOR_A_CHECK = 4

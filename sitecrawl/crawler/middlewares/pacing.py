@@ -17,7 +17,8 @@ from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in, preview_map_in, site_on_disk_in
 from sitecrawl.crawler.signals import emit, warn
 from sitecrawl.events import DelaySet, Notice
-from sitecrawl.web.dates import format_duration, retry_after
+from sitecrawl.text.plain import format_duration
+from sitecrawl.web.dates import retry_after
 from sitecrawl.web.urls import is_loopback, resolve, site_of
 
 _DEFAULT_DELAY = 1.0

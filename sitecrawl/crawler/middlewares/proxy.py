@@ -16,9 +16,9 @@ from sitecrawl.crawler.download.resolver import current_guard, proxies_for
 from sitecrawl.crawler.errors import FetchError, ProxyError, UnreachableError, private_address
 from sitecrawl.crawler.fetch import retry_or_raise
 from sitecrawl.crawler.option_settings import options_in, preview_map_in, site_on_disk_in
-from sitecrawl.crawler.statuses import is_server_error
 from sitecrawl.network import environment_proxies, proxy_for
 from sitecrawl.options import FetchOptions
+from sitecrawl.web.statuses import is_server_error
 from sitecrawl.web.urls import absolute, site_of, without_login
 
 _CHECK_THE_PROXY = "check --proxy, or else http_proxy, https_proxy and all_proxy"

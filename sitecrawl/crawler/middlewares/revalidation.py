@@ -12,14 +12,15 @@ from sitecrawl.crawler.fetch import fetch, header, only_on_site_of
 from sitecrawl.crawler.parsing.page_cache import PageCache
 from sitecrawl.crawler.parsing.responses import ASSUMED, is_unchanged
 from sitecrawl.crawler.state import CrawlComponent
-from sitecrawl.crawler.statuses import GONE, NOT_AUTHORIZED
 from sitecrawl.events import Notice
 from sitecrawl.models import PageItem
 from sitecrawl.options import CrawlOptions
+from sitecrawl.rules.fixed_times import trusted_conditions
 from sitecrawl.rules.volatile import reads_the_same
 from sitecrawl.snapshot.previous_run import SPOT_CHECK_TURNS, CachedPage
-from sitecrawl.snapshot.stuck_dates import save_stuck_date, stuck_dates
-from sitecrawl.web.headers import conditions, plain_validator
+from sitecrawl.snapshot.site_memory import save_stuck_date, stuck_dates
+from sitecrawl.web.headers import plain_validator
+from sitecrawl.web.statuses import GONE, NOT_AUTHORIZED
 from sitecrawl.web.urls import origin_of
 
 
@@ -68,7 +69,7 @@ class RevalidationMiddleware(CrawlComponent):
 
     def _conditions(self, cached: CachedPage) -> dict[str, str]:
         is_stuck = dict(cached.headers).get("Last-Modified") in self._stuck_dates
-        return {} if is_stuck else conditions(cached.headers)
+        return {} if is_stuck else trusted_conditions(cached.headers)
 
     def _note_stuck_date(self, item: PageItem) -> None:
         """A Last-Modified date is stuck if its page has changed and it has not.

@@ -12,11 +12,11 @@ from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.errors import LAST_COPY_USED, FetchError, RedirectLoopError, RobotsUnreachableError, status_error
 from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.signals import warn
-from sitecrawl.crawler.statuses import GONE, is_failing_or_busy, is_success
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome
-from sitecrawl.snapshot.site_files import SiteFiles
+from sitecrawl.snapshot.site_memory import SiteFiles
 from sitecrawl.web.robots import MAX_BYTES, Robots, is_robots_txt
+from sitecrawl.web.statuses import GONE, is_failing_or_busy, is_success
 from sitecrawl.web.urls import origin_of, resolve
 
 _ONE_DAY = 24 * 3600

@@ -16,7 +16,7 @@ from sitecrawl.crawler.state import CrawlState
 from sitecrawl.options import FetchOptions
 from sitecrawl.rules.url_secrets import looks_random, remove_pairs, tokens_in, without_pairs
 from sitecrawl.snapshot.run import Run
-from sitecrawl.snapshot.token_urls import save_token_urls, token_urls
+from sitecrawl.snapshot.site_memory import save_token_urls, token_urls
 from sitecrawl.web.headers import cookie_pairs
 from sitecrawl.web.urls import resolve, site_of, url_key
 

@@ -10,17 +10,17 @@ from sitecrawl.crawler.errors import FetchError, status_error, too_large
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import Pool, WorkerError
 from sitecrawl.crawler.parsing.tasks import read_document, read_document_again
-from sitecrawl.crawler.statuses import is_success
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
+from sitecrawl.extract.formats.file_formats import DATA, FORMATS, FileFormat, file_format
 from sitecrawl.extract.formats.sources import API_BUNDLE
-from sitecrawl.extract.formats.table import DATA, FORMATS, FileFormat, file_format
 from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap, StyleSheet, StyleSheets
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
 from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
+from sitecrawl.web.statuses import is_success
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from sitecrawl.crawler.fetch import MAX_REDIRECTS, header, redirect_target
 from sitecrawl.crawler.parsing.cache_keys import source_digest
 from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.extract.decode import MAX_PAGE_BYTES
-from sitecrawl.extract.formats.table import DATA, FileFormat
+from sitecrawl.extract.formats.file_formats import DATA, FileFormat
 from sitecrawl.models import Document, FrontierUrl, Outcome, Page, PageItem, Sitemap, Verdict
 from sitecrawl.options import PageOptions
 from sitecrawl.rules.files import sounds_like_an_api

@@ -3,11 +3,11 @@
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict
 from sitecrawl.rules.actions import harm_in_address, refusal_of
-from sitecrawl.rules.files import NO_DOCUMENT, is_no_document
+from sitecrawl.rules.files import NO_DOCUMENT, is_not_a_document
+from sitecrawl.rules.same_page import loose_key, page_of_markdown_copy
 from sitecrawl.rules.skips import Skip
 from sitecrawl.scope import matches
-from sitecrawl.web.llms_txt import page_of_markdown_copy
-from sitecrawl.web.urls import loose_key, url_key
+from sitecrawl.web.urls import url_key
 
 
 class ActionsPipeline(PagePipeline):
@@ -23,7 +23,7 @@ class ActionsPipeline(PagePipeline):
                 item.links[number] = link._replace(refusal=refusal)
 
     def _refusal_of(self, url: str, harm_in_label: str | None, item: PageItem) -> Verdict | None:
-        if is_no_document(url) or _is_markdown_copy_of(item, url):
+        if is_not_a_document(url) or _is_markdown_copy_of(item, url):
             return Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
         if self.state.options.has_credentials and (harm := harm_in_label or harm_in_address(url)):
             return Skip.MIGHT_ACT.verdict(harm)

@@ -12,12 +12,12 @@ from sitecrawl.crawler.fetch import fetch, is_local, only_on_site_of
 from sitecrawl.crawler.middlewares.robots import robots_for, robots_user_agent
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
-from sitecrawl.crawler.statuses import GONE
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Page, PageItem, Verdict
 from sitecrawl.options import CrawlOptions
-from sitecrawl.snapshot.site_files import SiteFiles
+from sitecrawl.snapshot.site_memory import SiteFiles
 from sitecrawl.web.ai_signals import TDM_FILE, Signal, page_signals, robots_signals, tdm_rules, tdm_signal
+from sitecrawl.web.statuses import GONE
 from sitecrawl.web.urls import origin_of
 
 

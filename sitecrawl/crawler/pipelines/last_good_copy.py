@@ -7,10 +7,10 @@ from http import HTTPStatus
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.middlewares.directives import DirectivesMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
-from sitecrawl.crawler.statuses import GONE
 from sitecrawl.models import Document, Outcome, PageItem, Verdict
 from sitecrawl.rules.bot_checks import LOGIN_FORM
 from sitecrawl.snapshot.previous_run import CachedPage
+from sitecrawl.web.statuses import GONE
 from sitecrawl.web.urls import site_of
 
 _FAILURES = (Outcome.FAILED, Outcome.NEEDS_JS, Outcome.TOO_LARGE)

@@ -3,7 +3,7 @@
 from sitecrawl.crawler.frontier.start_page import home_of_sitemap, narrow_folder_notice
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.crawler.signals import warn
-from sitecrawl.extract.formats.table import format_of
+from sitecrawl.extract.formats.file_formats import format_of
 from sitecrawl.models import IN_SITEMAP, PageItem
 
 

@@ -12,9 +12,10 @@ from sitecrawl.crawler.middlewares.js_fallback import JsFallbackMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
 from sitecrawl.models.pages import text_part
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.scope import Scope
 from sitecrawl.text.markdown import LINK_TARGET
-from sitecrawl.web.urls import loose_key, origin_of, path_of, segments_of
+from sitecrawl.web.urls import origin_of, path_of, segments_of
 
 _MADE_UP = "sitecrawl-asks-for-a-missing-page"
 _SOUNDS_MISSING = re.compile(r"\b404\b|not.found|(?:n.t|not) (?:exist|be found|find)|no such|\boops\b", re.IGNORECASE)

@@ -17,9 +17,9 @@ from sitecrawl.crawler.parsing.tasks import read_sheet
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.extract.decode import media_type
 from sitecrawl.models import Outcome, PageItem, StyleSheet
+from sitecrawl.rules.fixed_times import trusted_conditions
 from sitecrawl.scope import matches
 from sitecrawl.snapshot.style_sheets import save_sheets, stored_sheets, styled_pages
-from sitecrawl.web.headers import conditions
 from sitecrawl.web.urls import site_of
 
 MAX_SHEETS = 40
@@ -131,7 +131,7 @@ class StyleSheetsPipeline(PagePipeline):
     async def _download(self, url: str) -> StyleSheet | None:
         """If it cannot be had, its last good copy holds, unless robots.txt now forbids it."""
         earlier = self._earlier.get(url)
-        conditional_headers = conditions(earlier.headers) if earlier else {}
+        conditional_headers = trusted_conditions(earlier.headers) if earlier else {}
         request_meta = {meta.IS_A_STYLE_SHEET: True, meta.DOWNLOAD_MAXSIZE: MAX_SHEET_BYTES}
         try:
             response = await fetch(

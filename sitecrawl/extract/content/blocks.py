@@ -39,11 +39,11 @@ class TextBlock:
     items: int
 
 
-def words_of(text: str) -> list[str]:
+def tokens_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-def split_blocks(root: Node) -> tuple[Box, list[TextBlock]]:
+def text_blocks_in(root: Node) -> tuple[Box, list[TextBlock]]:
     blocks: list[TextBlock] = []
     return _split(root, None, blocks, in_link=False), blocks
 
@@ -83,10 +83,10 @@ def _is_indivisible(node: Node) -> bool:
 def _add(box: Box, nodes: list[Node], blocks: list[TextBlock], in_link: bool) -> None:
     """Appends `nodes` to `blocks` as one block, if they have any words."""
     text = " ".join(" ".join([node.text(separator=" ") for node in nodes]).split())
-    words = words_of(text)
+    words = tokens_of(text)
     if not words:
         return
     links = links_in(nodes)
-    linked = len(words) if in_link else sum(len(words_of(link.text(separator=" "))) for link in links)
+    linked = len(words) if in_link else sum(len(tokens_of(link.text(separator=" "))) for link in links)
     items = sum(len(node.css("li, tr, dt")) for node in nodes if node.tag in BLOCKS)
     blocks.append(TextBlock(box, nodes, text, words, linked, len(links), items))

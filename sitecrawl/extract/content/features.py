@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from sitecrawl.extract.content.blocks import Box, TextBlock, words_of
+from sitecrawl.extract.content.blocks import Box, TextBlock, tokens_of
 from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
 
 CLUES = ("near names", "all names", "text", "heading")
@@ -59,7 +59,7 @@ class Features:
         """`scores` has, for each block, what each of CLUES says of it."""
         self._blocks, self._scores = blocks, scores
         self._chances = list(map(_chance_of, scores))
-        self._title = set(words_of(title))
+        self._title = set(tokens_of(title))
         self._title_at = max(range(len(blocks)), key=self._likeness_to_the_title)
         self._topic = _topic_of(blocks, self._chances)
         self._repeats = Counter(block.text for block in blocks)

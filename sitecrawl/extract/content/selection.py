@@ -7,7 +7,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content import classifier
-from sitecrawl.extract.content.blocks import Box, TextBlock, split_blocks
+from sitecrawl.extract.content.blocks import Box, TextBlock, text_blocks_in
 from sitecrawl.extract.content.features import chain_of
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.extract.dom import CALLOUT, CODE, HEADINGS, LISTS
@@ -28,7 +28,7 @@ _NOTE_ROLES = ("doc-endnotes", "doc-footnote")
 
 
 def keep_likely_content(root: Node, title: str, suspects: Suspects) -> None:
-    box, blocks = split_blocks(root)
+    box, blocks = text_blocks_in(root)
     if blocks:
         kept = choose(blocks, classifier.shipped().chances(blocks, title))
         _Cutter(blocks, kept, suspects).cut_inside(box)

@@ -10,7 +10,7 @@ from selectolax.lexbor import SelectolaxError
 
 from sitecrawl.extract.css import media
 from sitecrawl.extract.css.looks import LOOKS, TAGS, Look, word_for
-from sitecrawl.extract.css.sheets import Rule, Sheet, compiled, said_by_attribute
+from sitecrawl.extract.css.sheets import Sheet, StyleRule, compiled, said_by_attribute
 from sitecrawl.extract.dom import classes_of, closest, set_attribute
 from sitecrawl.extract.links import Base
 from sitecrawl.extract.tree import Tree
@@ -90,7 +90,7 @@ class _Looks:
 
     def add_sheets(self, sheets: dict[int, Sheet]) -> None:
         names = self._tree.names()
-        by_look = defaultdict[Look, list[tuple[_Rank, Rule]]](list)
+        by_look = defaultdict[Look, list[tuple[_Rank, StyleRule]]](list)
         for number, sheet in sheets.items():
             for rule in sheet.rules_for(names):
                 rank = (False, _BUILDERS, 0) if number == _BUILDERS else rule.rank
@@ -116,14 +116,14 @@ class _Looks:
         for key, own in words.items():
             set_attribute(self._nodes[key], LOOKS, " ".join(own))
 
-    def _cascade(self, look: Look, rules: list[tuple[_Rank, Rule]]) -> None:
+    def _cascade(self, look: Look, rules: list[tuple[_Rank, StyleRule]]) -> None:
         for rank, rule in rules:
             if rule.value:
                 self._apply(rank, rule)
         if self._winners[look]:
             self._turn_off(look, rules)
 
-    def _turn_off(self, look: Look, rules: list[tuple[_Rank, Rule]]) -> None:
+    def _turn_off(self, look: Look, rules: list[tuple[_Rank, StyleRule]]) -> None:
         """Matching costs a walk of the page, so such a rule is tried only if it could beat one that has matched."""
         winners = self._winners[look]
         lowest = min(rank for rank, _ in winners.values())
@@ -132,7 +132,7 @@ class _Looks:
             if not rule.value and rank > lowest and rule.selector.subject <= names:
                 self._apply(rank, rule)
 
-    def _apply(self, rank: _Rank, rule: Rule) -> None:
+    def _apply(self, rank: _Rank, rule: StyleRule) -> None:
         for node in self._matches(rule):
             self._offer(rule.look, node, rank, rule.value)
 
@@ -141,7 +141,7 @@ class _Looks:
         if key not in winners or winners[key][0] < rank:
             winners[key], self._nodes[key] = (rank, value), node
 
-    def _matches(self, rule: Rule) -> list[Node]:
+    def _matches(self, rule: StyleRule) -> list[Node]:
         text = rule.selector.text
         if text not in self._matched:
             try:

@@ -29,7 +29,7 @@ _STATE = re.compile(r"(?<!\\):(?:hover|focus(?:-within|-visible)?|active|target|
 _OPENED = re.compile(r"(?<!:not\()(?<!\\)(?::hover|:checked|\[open\]|\[aria-(?:expanded|selected)=\W?true\W?\])")
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
     """What one selector says about one look."""
 
     rank: tuple[bool, int, int]
@@ -44,12 +44,12 @@ class Sheet:
     """A sheet's rules, each filed under one of the names that it needs."""
 
     def __init__(self, text: str) -> None:
-        self._rules = defaultdict[str, list[Rule]](list)
+        self._rules = defaultdict[str, list[StyleRule]](list)
         self._layers: dict[str, int] = {}
         self._order = 0
         self._read(tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True), [], _OUTSIDE_LAYERS)
 
-    def rules_for(self, names: frozenset[str]) -> Iterator[Rule]:
+    def rules_for(self, names: frozenset[str]) -> Iterator[StyleRule]:
         """Those that can match on a page with these names. See `Selector.needs`."""
         for name in self._rules.keys() & (names | {""}):
             yield from (rule for rule in self._rules[name] if rule.selector.needs <= names)
@@ -79,13 +79,13 @@ class Sheet:
         is_never_at_rest = ":hover" in text and "(" not in text
         for look, value, is_important in said:
             if _is_about(selector, look) and not is_never_at_rest:
-                self._file(Rule((is_important, layer, selector.specificity), self._order, look, value, selector))
+                self._file(StyleRule((is_important, layer, selector.specificity), self._order, look, value, selector))
         shows = any(look is Look.HIDDEN and not value for look, value, _ in said)
         if shows and not selector.pseudo_element and _OPENED.search(text):
             at_rest = _parsed(_OPENED.sub(":not(:hover)", text))
-            self._file(Rule((False, 0, 0), self._order, Look.SHOWN_BY_A_CONTROL, True, at_rest))
+            self._file(StyleRule((False, 0, 0), self._order, Look.SHOWN_BY_A_CONTROL, True, at_rest))
 
-    def _file(self, rule: Rule) -> None:
+    def _file(self, rule: StyleRule) -> None:
         self._order += 1
         # `min` prefers an id or a class to a tag. They are rarer, so fewer pages have to check the rule.
         self._rules[min(rule.selector.needs, default="")].append(rule)

@@ -11,8 +11,8 @@ from sitecrawl.extract.facts.menus import LONGEST_LABEL, label_of, read_menu
 from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Menu, Page
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.text.plain import one_line
-from sitecrawl.web.urls import loose_key
 
 _NEXT = (
     "link[rel~=next i][href], a[href]:is([rel~=next i], .pagination-nav__link--next, .md-footer__link--next,"

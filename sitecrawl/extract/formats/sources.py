@@ -4,7 +4,7 @@ import re
 from pkgutil import resolve_name
 
 from sitecrawl.extract.decode import decode_html
-from sitecrawl.extract.formats.table import DATA, PDF, file_format
+from sitecrawl.extract.formats.file_formats import DATA, PDF, file_format
 from sitecrawl.extract.page import extract_page, read_whole
 from sitecrawl.models import Extraction, Layouts, Page, PageKind
 

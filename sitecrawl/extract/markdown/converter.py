@@ -55,7 +55,7 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         ends_line = is_outermost and (after is None or _name(after) in ("ul", "ol"))
         markdown = syntax.escaped(
             words,
-            _place(parent_tags),
+            _context(parent_tags),
             in_link="a" in parent_tags,
             starts_line=is_outermost if before is None else _name(before) == "br",
             ends_line=ends_line,
@@ -67,24 +67,24 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return f"[{text}]({markdown_url(str(el['href']))})"
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return syntax.image(str(el.get("alt", "")), str(el["src"]), _place(parent_tags))
+        return syntax.image(str(el.get("alt", "")), str(el["src"]), _context(parent_tags))
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if _place(parent_tags) == "cell":
+        if _context(parent_tags) == "cell":
             return syntax.LINE_BREAKS["cell"]
         return str(super().convert_br(el, text, parent_tags))
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return text if "pre" in parent_tags else syntax.fitted(syntax.code_span(text), _place(parent_tags))
+        return text if "pre" in parent_tags else syntax.fitted(syntax.code_span(text), _context(parent_tags))
 
     def convert_markdown(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """A footnote's mark or a task's box, which is Markdown already."""
-        return syntax.fitted(text, _place(parent_tags))
+        return syntax.fitted(text, _context(parent_tags))
 
     def convert_math(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.get("display") == "block":
             return f"\n\n{syntax.formula(text, is_display=True)}\n\n"
-        return syntax.fitted(syntax.formula(text, is_display=False), _place(parent_tags))
+        return syntax.fitted(syntax.formula(text, is_display=False), _context(parent_tags))
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """The stock fence is always three backticks long, so code that holds three would end it."""
@@ -133,7 +133,7 @@ def _is_inline(node: PageElement | None) -> bool:
     return node is not None
 
 
-def _place(parent_tags: set[str]) -> syntax.Place:
+def _context(parent_tags: set[str]) -> syntax.Context:
     if "_inline" not in parent_tags:
         return "paragraph"
     return "cell" if "table" in parent_tags else "heading"

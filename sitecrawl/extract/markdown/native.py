@@ -56,7 +56,7 @@ def _list(block: ListBlock) -> str:
     return ("\n\n" if block.is_loose else "\n").join(items)
 
 
-def _line(spans: list[Span], place: syntax.Place) -> str:
+def _line(spans: list[Span], context: syntax.Context) -> str:
     spans = tagged(spans)
     parts: list[str] = []
     in_link, starts_line = False, True
@@ -64,7 +64,7 @@ def _line(spans: list[Span], place: syntax.Place) -> str:
         if span.spaced and not starts_line and span.kind != "break":
             parts.append(" ")
         if span.kind != "text":
-            parts.append(_markup(span, place))
+            parts.append(_markup(span, context))
             if span.url and span.kind != "image":
                 in_link = span.kind == "open"
         elif syntax.may_need_escaping(span.text):
@@ -72,7 +72,7 @@ def _line(spans: list[Span], place: syntax.Place) -> str:
             parts.append(
                 syntax.escaped(
                     span.text,
-                    place,
+                    context,
                     in_link=in_link,
                     starts_line=starts_line,
                     ends_line=following is None,
@@ -85,19 +85,19 @@ def _line(spans: list[Span], place: syntax.Place) -> str:
     return "".join(parts)
 
 
-def _markup(span: Span, place: syntax.Place) -> str:
+def _markup(span: Span, context: syntax.Context) -> str:
     match span.kind:
         case "code":
-            return syntax.fitted(syntax.code_span(span.text), place)
+            return syntax.fitted(syntax.code_span(span.text), context)
         case "open" | "close" if span.url:
             return "[" if span.kind == "open" else f"]({markdown_url(span.url)})"
         case "open" | "close":
             return _DELIMITERS[span.text]
         case "break":
-            return syntax.LINE_BREAKS[place]
+            return syntax.LINE_BREAKS[context]
         case "image":
-            return syntax.image(span.text, span.url, place)
+            return syntax.image(span.text, span.url, context)
         case "math":
-            return syntax.fitted(syntax.formula(span.text, is_display=False), place)
+            return syntax.fitted(syntax.formula(span.text, is_display=False), context)
         case _:
-            return syntax.fitted(span.text, place)
+            return syntax.fitted(span.text, context)

@@ -13,10 +13,10 @@ from sitecrawl.text.plain import (
     visible,
 )
 
-Place = Literal["paragraph", "heading", "cell"]
+Context = Literal["paragraph", "heading", "cell"]
 
 RULE = "***"
-LINE_BREAKS: dict[Place, str] = {"paragraph": "  \n", "heading": " ", "cell": "<br>"}
+LINE_BREAKS: dict[Context, str] = {"paragraph": "  \n", "heading": " ", "cell": "<br>"}
 
 _BACKTICKS = re.compile(r"`+")
 _LOOKS_LIKE_A_PAGE = re.compile(r"^# .*\n\s*^Source: ", re.MULTILINE)
@@ -32,19 +32,19 @@ def may_need_escaping(text: str) -> bool:
     return bool(text) and (text[0] in ">+=:-" or text[0].isdigit() or bool(_MAY_NEED_ESCAPING.search(text)))
 
 
-def escaped(text: str, place: Place, *, in_link: bool, starts_line: bool, ends_line: bool, is_touched: bool) -> str:
+def escaped(text: str, context: Context, *, in_link: bool, starts_line: bool, ends_line: bool, is_touched: bool) -> str:
     """Prose as Markdown. `is_touched` means that more of the line follows with no space between."""
     markdown = escape_inline(text)
     if in_link:
         markdown = _escape_brackets(markdown)
-    if starts_line and place == "paragraph":
+    if starts_line and context == "paragraph":
         markdown = escape_line_start(markdown)
-    if ends_line and place == "heading":
+    if ends_line and context == "heading":
         markdown = escape_closing_hashes(markdown)
     # These would turn a link that follows into an image, or join a strikethrough's tildes.
     if is_touched and text[-1] in "!~" and not markdown.endswith("\\" + text[-1]):
         markdown = f"{markdown[:-1]}\\{text[-1]}"
-    return fitted(markdown, place)
+    return fitted(markdown, context)
 
 
 def _escape_brackets(markdown: str) -> str:
@@ -53,13 +53,13 @@ def _escape_brackets(markdown: str) -> str:
     return _BARE_BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], markdown)
 
 
-def fitted(markdown: str, place: Place) -> str:
+def fitted(markdown: str, context: Context) -> str:
     """A pipe would end a table cell, even inside code."""
-    return markdown.replace("|", "\\|") if place == "cell" else markdown
+    return markdown.replace("|", "\\|") if context == "cell" else markdown
 
 
-def image(alt: str, url: str, place: Place) -> str:
-    label = escaped(alt, place, in_link=True, starts_line=False, ends_line=False, is_touched=False)
+def image(alt: str, url: str, context: Context) -> str:
+    label = escaped(alt, context, in_link=True, starts_line=False, ends_line=False, is_touched=False)
     return f"![{label}]({markdown_url(url)})"
 
 

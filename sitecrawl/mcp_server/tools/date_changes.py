@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.replies import MaybeUnfinished, described, page_of
+from sitecrawl.mcp_server.replies import MaybeUnfinished, described, paginate
 from sitecrawl.mcp_server.tools.listings import list_urls
 from sitecrawl.mcp_server.tools.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.work import Pages, current_work
@@ -85,7 +85,7 @@ def _not_known_yet(cursor: str) -> DetectedChanges:
 
 def _changes_reply(changes: DateChanges, cursor: str) -> DetectedChanges:
     lists = _urls_by_kind(changes)
-    shown, following = page_of([(kind, url) for kind, urls in lists.items() for url in urls], cursor)
+    shown, following = paginate([(kind, url) for kind, urls in lists.items() for url in urls], cursor)
     counts = {f"{kind}_count": len(urls) for kind, urls in lists.items()}
     summary = ChangeSummary(**counts, should_crawl=bool(changes.added or changes.modified or changes.removed))
     pages: dict[str, list[str]] = {f"{kind}_urls": [] for kind in lists}

@@ -1,6 +1,6 @@
 """A page's Markdown, or one section of it, in parts that fit a reply."""
 
-from sitecrawl.mcp_server.replies import MAX_BYTES, Quoting, page_of
+from sitecrawl.mcp_server.replies import MAX_BYTES, Quoting, paginate
 from sitecrawl.publish.places import Places
 from sitecrawl.publish.writers.chunks import packed
 from sitecrawl.text.plain import BYTES_PER_TOKEN
@@ -25,5 +25,5 @@ def page_text(url: str, title: str, places: Places, section: str | None, cursor:
     names = [] if section else places.names()
     # `packed` never cuts a code block, so a long one is cut here.
     parts = [part[n : n + _PART_CHARS] for part in packed(text, _PART_TOKENS) for n in range(0, len(part), _PART_CHARS)]
-    shown, following = page_of(parts, cursor)
+    shown, following = paginate(parts, cursor)
     return PageText(url=url, title=title, sections=names, untrusted_markdown="\n\n".join(shown), next_cursor=following)

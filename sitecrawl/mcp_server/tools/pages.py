@@ -5,7 +5,7 @@ from typing import Annotated
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.replies import Cursor, MaybeUnfinished, Quoting, described, few, page_of
+from sitecrawl.mcp_server.replies import Cursor, MaybeUnfinished, Quoting, described, few, paginate
 from sitecrawl.mcp_server.sites import StoredSites
 from sitecrawl.mcp_server.tools.page_text import PageText, page_text
 from sitecrawl.mcp_server.tools.parameters import Js, Section, SiteOfUrl
@@ -82,7 +82,7 @@ class PageTools:
         with open_for_reading(self._sites.folder(match.name)) as store:
             parts = dropped_text(store, url) if dropped else explain(store, url)
             rows = [(heading, shorten(line, _LONGEST_LINE)) for heading, lines in parts for line in lines]
-        shown, following = page_of(rows, cursor)
+        shown, following = paginate(rows, cursor)
         explanation: dict[str, list[str]] = {}
         for heading, line in shown:
             explanation.setdefault(heading, []).append(line)

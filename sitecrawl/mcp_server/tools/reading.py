@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from sitecrawl.api import Snapshot
 from sitecrawl.errors import StorageError, UsageError
-from sitecrawl.mcp_server.replies import Cursor, Paged, Quoting, described, page_of
+from sitecrawl.mcp_server.replies import Cursor, Paged, Quoting, described, paginate
 from sitecrawl.mcp_server.sites import StoredSites
 from sitecrawl.mcp_server.tools import parameters
 from sitecrawl.models import ChangeKind, Hit, Outcome, PageKind
@@ -93,7 +93,7 @@ class ReadingTools:
 
     def list_sites(self, cursor: Cursor = None) -> Sites:
         """The sites that have been crawled and can be searched."""
-        shown, following = page_of(list(self._described_sites()), cursor)
+        shown, following = paginate(list(self._described_sites()), cursor)
         return Sites(sites=shown, next_cursor=following)
 
     def get_outline(
@@ -110,7 +110,7 @@ class ReadingTools:
             OutlinePage(section=p.section, title=p.title, url=p.url, note=p.description, tokens=p.tokens)
             for p in chosen
         ]
-        shown, following = page_of(rows, cursor)
+        shown, following = paginate(rows, cursor)
         return Outline(sections=[] if cursor or section else _sections_of(pages), pages=shown, next_cursor=following)
 
     def search_site(
@@ -130,7 +130,7 @@ class ReadingTools:
         for name in names:
             with self._sites.index(self._sites.folder(name)) as index:
                 hits += index.search(query, limit, Filter.of(route, kind))
-        return Hits(hits=page_of(sorted(hits, key=lambda hit: -hit.score)[:limit], None)[0])
+        return Hits(hits=paginate(sorted(hits, key=lambda hit: -hit.score)[:limit], None)[0])
 
     def get_changes(self, site: parameters.Site, cursor: Cursor = None) -> ChangedPages:
         """What changed on a site between its last two crawls, with diffs."""
@@ -141,7 +141,7 @@ class ReadingTools:
             for change in getattr(found, kind)
         ]
         counts = {kind.value: len(getattr(found, kind)) for kind in ChangeKind} | {"unchanged": found.unchanged}
-        shown, following = page_of(rows, cursor)
+        shown, following = paginate(rows, cursor)
         return ChangedPages(first_crawl=found.first_crawl, counts=counts, changes=shown, next_cursor=following)
 
     def _described_sites(self) -> Iterator[Site]:

@@ -10,16 +10,16 @@ from pydantic import BaseModel
 
 from sitecrawl.errors import UsageError
 from sitecrawl.mcp_server.hosts import Hosts
-from sitecrawl.mcp_server.replies import MAX_BYTES, MaybeUnfinished, described, few, page_of
+from sitecrawl.mcp_server.replies import MAX_BYTES, MaybeUnfinished, described, few, paginate
 from sitecrawl.mcp_server.tools.listings import list_urls
 from sitecrawl.mcp_server.tools.parameters import Exclude, Include, SiteOrSitemap
 from sitecrawl.mcp_server.work import Pages, current_work, in_thread
 from sitecrawl.models import UrlList
 from sitecrawl.publish.views.analysis import PriorityStats, analyze
-from sitecrawl.scope.groups import Grouping
+from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.snapshot.listing import Listing
 
-_LEVELS = Grouping(["degree-level"])
+_LEVELS = UrlGroups(["degree-level"])
 _LEVEL_NAMES = {"ug": "undergraduate", "pg": "postgraduate"}
 _MAX_ROWS = 60
 _MAX_PREFIX_LENGTH = 200
@@ -137,7 +137,7 @@ def _analysis(listed: UrlList) -> Analysis:
 
 def _urls_reply(listed: UrlList, cursor: str, *, may_grow: bool = False) -> Urls:
     levels = Counter(_LEVELS.of(row.url) for row in listed.urls)
-    rows, following = page_of(listed.urls, cursor, _MAX_BYTES_OF_URLS, may_grow=may_grow)
+    rows, following = paginate(listed.urls, cursor, _MAX_BYTES_OF_URLS, may_grow=may_grow)
     split: dict[str, list[str]] = {}
     for row in rows:
         split.setdefault(row.group or _LEVELS.of(row.url) or "", []).append(row.url)

@@ -2,6 +2,7 @@
 
 import json
 import time
+from datetime import UTC, datetime
 from http import HTTPStatus
 from http.client import HTTPException
 from itertools import islice
@@ -14,6 +15,7 @@ from sitecrawl.network import environment_proxies, tls_context
 from sitecrawl.options import FetchOptions
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.version import __version__
+from sitecrawl.web.dates import retry_after
 
 _MAX_URLS_OF_A_KIND = 100
 _PAUSES = (1, 2, 4)
@@ -41,8 +43,8 @@ def post_changes(address: str, site: str, run: int, changes: ChangeSet, options:
             problem = f"HTTP {error.code}"
             if not pause or not _may_succeed_later(error.code):
                 break
-            asked = error.headers.get("Retry-After", "")
-            time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
+            asked = retry_after(error.headers.get("Retry-After", ""), datetime.now(UTC))
+            time.sleep(pause if asked is None else min(asked, _LONGEST_PAUSE))
         except (OSError, HTTPException):
             problem = "no answer"
             time.sleep(pause)

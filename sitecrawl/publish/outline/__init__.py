@@ -8,7 +8,7 @@ from sitecrawl.models import Menu, Page, PageKind
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, Summary, is_only_home, site_name, site_summary
+from sitecrawl.publish.outline.identity import LONGEST_SUMMARY, SiteSummary, is_only_home, site_name, site_summary
 from sitecrawl.publish.outline.kinds import Rank, Role, rank_of, role_of
 from sitecrawl.publish.outline.naming import PageNamer, make_distinct, settle_namesakes
 from sitecrawl.publish.outline.notes import Words, descriptions_of
@@ -86,7 +86,7 @@ def build_outline(source: Source, editor: EditorialRules, *, is_main: bool) -> O
     sections = editor.arrange(sections, is_main=is_main)
     make_distinct(entry for section in sections for entry in section.entries)
     _add_api_descriptions(sections, api_descriptions)
-    left_out = [entry for entry in hints.entries if entry.role is Role.LISTING]
+    left_out = [entry for entry in hints.entries if entry.role is Role.LEFT_OUT]
     text = shorten(summary.text, _LONGEST_SUMMARY_FROM_OWN_INDEX)
     return Outline(name.text, text, sections, left_out, home.url, summary.source, name.rule, summary.rule)
 
@@ -132,9 +132,11 @@ def _find_name(source: Source, home: StoredPage, hints: StructureHints, namer: P
     return name if name.text else Words(source.host, "host")
 
 
-def _find_summary(source: Source, home: StoredPage, name: str, sections: list[Section], *, is_a_feed: bool) -> Summary:
+def _find_summary(
+    source: Source, home: StoredPage, name: str, sections: list[Section], *, is_a_feed: bool
+) -> SiteSummary:
     if source.own_index.summary:
-        return Summary(source.own_index.summary, OWN_INDEX, "")
+        return SiteSummary(source.own_index.summary, OWN_INDEX, "")
     firsts = islice(
         (entry for section in sections for entry in section.entries if entry.document), _PAGES_READ_FOR_NAME_AND_SUMMARY
     )

@@ -8,8 +8,9 @@ from sitecrawl.options import PublishOptions
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.sections import Section, as_sections
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.scope import matches
-from sitecrawl.web.urls import loose_key, resolve
+from sitecrawl.web.urls import resolve
 
 _BY_THE_OWNER = "config-file"
 
@@ -35,7 +36,7 @@ class EditorialRules:
         for entry in entries:
             entry.is_pinned = self._first_match(options.pinned, entry) is not None
             if self._first_match(options.hidden, entry) is not None:
-                entry.role, entry.is_hidden = Role.LISTING, True
+                entry.role, entry.is_hidden = Role.LEFT_OUT, True
             elif entry.is_pinned or self._first_match(wanted, entry) is not None:
                 entry.role = Role.CONTENT
 

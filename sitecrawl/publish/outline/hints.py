@@ -6,8 +6,8 @@ from sitecrawl.models import Menu, PageKind
 from sitecrawl.publish.outline.compact import Spool
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.kinds import Role, is_a_site_map
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.snapshot.run import StoredPage
-from sitecrawl.web.urls import loose_key
 
 # Tables of contents overlap, and so do sidebars. Past these limits more of them add nothing but memory.
 _MAX_CONTENTS_LINES = 100_000

@@ -134,7 +134,7 @@ def is_only_home(title: str, name: str) -> bool:
     return _is_generic(title) or name in parts_of(title)
 
 
-class Summary(NamedTuple):
+class SiteSummary(NamedTuple):
     """A summary of the site, the name of the rule that found it, and the URL of the page that it is from."""
 
     text: str
@@ -142,9 +142,9 @@ class Summary(NamedTuple):
     source: str
 
 
-def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Summary:
+def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -> SiteSummary:
     """`markdown` is the start page's own text. `others` are the first few pages; one may introduce the site."""
-    best, best_score = Summary(f"The pages of {name}.", "none-found", home.url), 0.0
+    best, best_score = SiteSummary(f"The pages of {name}.", "none-found", home.url), 0.0
     for candidate in _candidates(name, home, markdown, others):
         text = " ".join(_until_fine_print(to_the_point(candidate.text)))
         score = _WEIGHTS[candidate.rule] * _how_much_it_says(text, name)
@@ -179,13 +179,13 @@ def _count_telling_words(text: str, name: str) -> int:
     return sum(word not in letters or len(word) < _SHORTEST_PIECE_OF_A_NAME for word in words)
 
 
-def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[Summary]:
-    yield from (Summary(text, rule, home.url) for rule, text in _in_the_metadata(name, home))
-    yield from (Summary(text, rule, home.url) for rule, text in _on_the_start_page(name, markdown))
+def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[SiteSummary]:
+    yield from (SiteSummary(text, rule, home.url) for rule, text in _in_the_metadata(name, home))
+    yield from (SiteSummary(text, rule, home.url) for rule, text in _on_the_start_page(name, markdown))
     for page in others:
-        yield from (Summary(text, rule, page.url) for rule, text in _on_another_page(name, home, page))
+        yield from (SiteSummary(text, rule, page.url) for rule, text in _on_another_page(name, home, page))
     if markdown:
-        yield from (Summary(text, "first-sentences", home.url) for text in home.openings)
+        yield from (SiteSummary(text, "first-sentences", home.url) for text in home.openings)
 
 
 def _in_the_metadata(name: str, home: Page) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ class Role(Enum):
 
     CONTENT = auto()
     OPTIONAL = auto()
-    LISTING = auto()
+    LEFT_OUT = auto()
     """It only lists or repeats other pages, or is a form. It stays out of both llms files."""
 
 
@@ -100,7 +100,7 @@ def is_a_site_map(page: StoredPage) -> bool:
 
 def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
     if kind in WITHOUT_CONTENT:
-        return Role.LISTING
+        return Role.LEFT_OUT
     if kind is PageKind.LEGAL:
         return Role.OPTIONAL
     if page.depth == 0:

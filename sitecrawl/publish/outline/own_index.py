@@ -7,8 +7,9 @@ from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.notes import LONGEST_NOTE
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, OVERVIEW, Section, as_sections
+from sitecrawl.rules.same_page import page_of_markdown_copy
 from sitecrawl.text.plain import shorten, words_of
-from sitecrawl.web.llms_txt import LlmsTxt, page_of_markdown_copy
+from sitecrawl.web.llms_txt import LlmsTxt
 from sitecrawl.web.urls import site_of
 
 OWN_INDEX = "sites-own-index"
@@ -40,7 +41,7 @@ def _read_links(index: LlmsTxt, hints: StructureHints) -> _SectionNames:
         page = _page_at(link.url, hints)
         if page is None and keeps_other_sites and link.title and site_of(link.url) != site:
             page = Entry.link(link.url, link.title, "")
-        if page is None or page.role is Role.LISTING or page in listed:
+        if page is None or page.role is Role.LEFT_OUT or page in listed:
             continue
         listed[page] = link.section
         _take_note(page, link.note)

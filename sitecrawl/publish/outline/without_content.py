@@ -13,12 +13,13 @@ from urllib.parse import unquote
 from sitecrawl.models import PageKind
 from sitecrawl.publish.outline.own_text import MUCH_IN_LINKS, WORDS_ON_A_BLANK, OwnText, may_be_a_view
 from sitecrawl.rules.novelty import Novelty
+from sitecrawl.rules.same_page import loose_key
 from sitecrawl.rules.shapes import turns_a_page
 from sitecrawl.scope import is_within
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.switches import is_on
 from sitecrawl.text.markdown import split_blocks
-from sitecrawl.web.urls import folder_of, loose_key, segments_of, split_origin
+from sitecrawl.web.urls import folder_of, segments_of, split_origin
 
 WITHOUT_CONTENT = (PageKind.LISTING, PageKind.GENERATED, PageKind.UTILITY)
 

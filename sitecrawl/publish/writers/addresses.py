@@ -7,7 +7,7 @@ from urllib.parse import quote
 from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import Entry
 from sitecrawl.publish.paths import Paths, safe_folder, segments_under, shared_start, slug
-from sitecrawl.web.urls import loose_key
+from sitecrawl.rules.same_page import loose_key
 
 
 class Addresses:

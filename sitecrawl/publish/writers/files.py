@@ -16,7 +16,7 @@ from sitecrawl.publish.writers.jsonl import chunk_lines, json_line, page_lines
 from sitecrawl.publish.writers.llms_files import LlmsFiles
 from sitecrawl.publish.writers.report import report
 from sitecrawl.publish.writers.sitemap import write_sitemap
-from sitecrawl.snapshot.published_lines import keep_lines
+from sitecrawl.snapshot.published_lines import store_lines
 from sitecrawl.snapshot.store import Store
 from sitecrawl.snapshot.translations import Translations
 from sitecrawl.storage.folder import Folder
@@ -86,10 +86,10 @@ def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> N
                 yield page
 
     with folder.open("pages.jsonl") as file:
-        file.writelines(keep_lines(run, "pages", page_lines(counted_pages())))
+        file.writelines(store_lines(run, "pages", page_lines(counted_pages())))
     if site.options.chunks:
         with folder.open("chunks.jsonl") as file:
-            file.writelines(keep_lines(run, "chunks", chunk_lines(site)))
+            file.writelines(store_lines(run, "chunks", chunk_lines(site)))
     runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
     for name, pieces in (
         ("urls.jsonl", map(json_line, run.urls())),

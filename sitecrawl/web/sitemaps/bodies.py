@@ -4,7 +4,6 @@ from collections import Counter
 
 from sitecrawl.web.compression import GZIP_MAGIC, DamagedError, unpack
 from sitecrawl.web.encodings import decode_markup, decode_text
-from sitecrawl.web.sitemaps.repairs import GZIP_CUT_SHORT
 
 MAX_BYTES = 200 * 2**20
 """Four times what the protocol allows."""
@@ -13,6 +12,9 @@ MAX_GZIP_LAYERS = 3
 
 _RATIO_APPLIES_FROM = 10 * 2**20
 _SNIFFED_BYTES = 1024
+GZIP_CUT_SHORT = "its gzip data is damaged or cut short; read as far as it goes"
+XML_CUT_SHORT = "it is cut short; read as far as it goes"
+CUT_SHORT = frozenset({GZIP_CUT_SHORT, XML_CUT_SHORT})
 
 
 class SitemapLimitError(Exception):

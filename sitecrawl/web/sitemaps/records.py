@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from html.entities import html5
 
-from sitecrawl.web.sitemaps.repairs import XML_CUT_SHORT
+from sitecrawl.web.sitemaps.bodies import XML_CUT_SHORT
 
 _RECORD_NAMES = {"url", "sitemap", "item", "entry"}
 _ROOT_NAMES = {"urlset", "sitemapindex", "rss", "feed", "rdf"}

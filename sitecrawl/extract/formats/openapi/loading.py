@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from sitecrawl.extract.errors import UnreadableError
-from sitecrawl.extract.formats.table import DATA, MARKDOWN, format_of
+from sitecrawl.extract.formats.file_formats import DATA, MARKDOWN, format_of
 from sitecrawl.models import Outcome
 from sitecrawl.web.urls import path_of
 

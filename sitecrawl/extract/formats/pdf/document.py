@@ -15,7 +15,7 @@ from sitecrawl.extract.formats.pdf.grids import read_grids
 from sitecrawl.extract.formats.pdf.lines import Line, read_lines
 from sitecrawl.extract.formats.pdf.ruled_tables import mark_ruled_table
 from sitecrawl.extract.formats.pdf.spelling import clean
-from sitecrawl.extract.formats.pdf.words import PageText
+from sitecrawl.extract.formats.pdf.words import Characters
 from sitecrawl.models import Outcome
 
 # This many dense two-column pages take under half of the time that the pool allows for a file.
@@ -26,7 +26,7 @@ _PDFIUM = Lock()
 
 
 @dataclass
-class Document:
+class Pdf:
     """What was read from a PDF. `outline` holds the page, depth and text of each bookmark."""
 
     title: str = ""
@@ -35,7 +35,7 @@ class Document:
     scanned_pages: int = 0
 
 
-def read_document(body: bytes) -> Document:
+def load_pdf(body: bytes) -> Pdf:
     try:
         with _PDFIUM, pdfium.PdfDocument(body) as pdf:
             document = _read(pdf)
@@ -48,11 +48,11 @@ def read_document(body: bytes) -> Document:
     return document
 
 
-def _read(pdf: pdfium.PdfDocument) -> Document:
+def _read(pdf: pdfium.PdfDocument) -> Pdf:
     if len(pdf) > MAX_PDF_PAGES:
         raise UnreadableError(Outcome.TOO_LARGE, f"the PDF has {len(pdf):,} pages; the limit is {MAX_PDF_PAGES:,}")
     pdf.init_forms()
-    document = Document(outline=list(_bookmarks(pdf)))
+    document = Pdf(outline=list(_bookmarks(pdf)))
     with suppress(UnicodeDecodeError):
         document.title = clean(pdf.get_metadata_value("Title"))
     for number in range(len(pdf)):
@@ -65,7 +65,7 @@ def _read(pdf: pdfium.PdfDocument) -> Document:
 
 
 def _lines_of(page: pdfium.PdfPage, number: int) -> list[Line]:
-    lines = read_lines(PageText(page).pieces(), number, page.get_bbox())
+    lines = read_lines(Characters(page).pieces(), number, page.get_bbox())
     annotate(lines, page, number)
     if not lines:
         return []

@@ -10,7 +10,7 @@ from statistics import median
 
 from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.formats.pdf.blocks import BULLET, Block, read_blocks
-from sitecrawl.extract.formats.pdf.document import read_document
+from sitecrawl.extract.formats.pdf.document import load_pdf
 from sitecrawl.extract.formats.pdf.headings import join_chapter_labels, mark_by_type, mark_outline, take_title
 from sitecrawl.extract.formats.pdf.lines import Cell, Line, Table
 from sitecrawl.extract.formats.pdf.margins import without_margins
@@ -25,7 +25,7 @@ _BLANK_LINE = 1.8  # times the type size, between baselines
 
 def pdf_html(body: bytes, _content_type: str = "") -> str:
     """Raises `UnreadableError` for a PDF that is broken, encrypted, too long or without text."""
-    document = read_document(body)
+    document = load_pdf(body)
     body_size = _body_size([line for page in document.pages for line in page])
     lines = without_margins(document.pages, body_size)
     vocabulary = count_words([line.text for line in lines])

@@ -15,7 +15,7 @@ _LEAST_SHARE_FILLED = 0.2  # of a table's cells; a chart's grid has fewer
 _LINES_IN_A_TALL_ROW = 6
 _LARGEST_SHARE_CROWDED = 0.3  # of a table's lines
 
-Place = tuple[int, int]
+CellIndex = tuple[int, int]
 """A row and a column."""
 
 
@@ -35,10 +35,10 @@ def mark_ruled_table(lines: list[Line], grid: Grid) -> list[Line]:
     return parts
 
 
-def _cut_into_cells(lines: list[Line], grid: Grid) -> tuple[list[Line], dict[Place, Cell]]:
+def _cut_into_cells(lines: list[Line], grid: Grid) -> tuple[list[Line], dict[CellIndex, Cell]]:
     """All the lines, cut where they cross into another cell, and those parts that each cell holds."""
     parts: list[Line] = []
-    cells = defaultdict[Place, Cell](list)
+    cells = defaultdict[CellIndex, Cell](list)
     for line in lines:
         for place, group in groupby(line.words, partial(_place_of, line, grid)):
             words = list(group)
@@ -49,7 +49,7 @@ def _cut_into_cells(lines: list[Line], grid: Grid) -> tuple[list[Line], dict[Pla
     return parts, cells
 
 
-def _table_of(cells: dict[Place, Cell]) -> Table | None:
+def _table_of(cells: dict[CellIndex, Cell]) -> Table | None:
     """None for a box, a single row or column, or a grid that is nearly empty."""
     rows = sorted({row for row, _ in cells})
     columns = sorted({column for _, column in cells})
@@ -64,7 +64,7 @@ def _is_mostly_prose(lines: list[Line]) -> bool:
     return sum(line.is_like_prose for line in lines) > len(lines) / 2
 
 
-def _place_of(line: Line, grid: Grid, word: Word) -> Place | None:
+def _place_of(line: Line, grid: Grid, word: Word) -> CellIndex | None:
     """None if the word is outside the grid, or in another table."""
     row = bisect(grid.ys, line.y - MIDDLE_OF_A_LETTER * line.size) - 1
     column = bisect(grid.xs, word.left + _INTO_A_WORD * line.size) - 1

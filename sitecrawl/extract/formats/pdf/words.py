@@ -65,7 +65,7 @@ class _Span(NamedTuple):
     font: bytes
 
 
-class PageText:
+class Characters:
     """A page's characters, each at the index that PDFium has for it."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:

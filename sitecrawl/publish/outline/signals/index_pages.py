@@ -10,12 +10,12 @@ from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import is_a_widget
 from sitecrawl.publish.outline.signals.folders import Folders
 from sitecrawl.publish.outline.signals.grouping import Grouping
-from sitecrawl.publish.outline.signals.menus import Line, lines_of
+from sitecrawl.publish.outline.signals.menus import MenuLine, lines_of
 
 _SHARE_OF_THE_SITE_ON_ITS_INDEX = 0.3
 _BONUS_FOR_HEADINGS = 1.5
 
-_Listed = dict[Entry, Line]
+_Listed = dict[Entry, MenuLine]
 """The pages that an index lists, each with its line there."""
 
 
@@ -88,7 +88,7 @@ class IndexPages(Grouping):
 
     def _place(self, index: Entry, pages: _Listed) -> None:
         top = None
-        if index is not self._hints.home and index.role is not Role.LISTING:
+        if index is not self._hints.home and index.role is not Role.LEFT_OUT:
             folder = self._folders.folder_headed_by(index)
             top = self.headed_by(index, folder.name if folder else "")
         for page in pages:
@@ -111,7 +111,7 @@ class IndexPages(Grouping):
         return len(own) > len(theirs) and own[: len(theirs)] == theirs and not self._folders.folder_headed_by(head)
 
 
-def _gives_a_place(line: Line, page: Entry) -> bool:
+def _gives_a_place(line: MenuLine, page: Entry) -> bool:
     """Not in a widget. A post must stand under a heading too, since any list may show the latest posts."""
     if any(is_a_widget(above.label) for above in line.above):
         return False

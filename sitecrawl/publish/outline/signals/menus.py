@@ -18,19 +18,19 @@ _MENUS_COMPARED = 3
 _Find = Callable[[str | None], Entry | None]
 
 
-class Line(NamedTuple):
+class MenuLine(NamedTuple):
     """A line of a menu, with those that it stands under."""
 
     label: str
     url: str | None
-    above: tuple["Line", ...]
+    above: tuple["MenuLine", ...]
     position: tuple[int, ...]
     """Like a section number: (2, 1) is the first line under the second."""
     has_children: bool
 
 
-def lines_of(menu: Menu) -> Iterator[Line]:
-    stack: list[tuple[int, Line]] = []
+def lines_of(menu: Menu) -> Iterator[MenuLine]:
+    stack: list[tuple[int, MenuLine]] = []
     numbers: dict[tuple[int, ...], int] = {}
     for (level, label, url), following in zip(menu, [*menu[1:], None], strict=False):
         while stack and stack[-1][0] >= level:
@@ -38,7 +38,7 @@ def lines_of(menu: Menu) -> Iterator[Line]:
         above = tuple(line for _, line in stack)
         start = above[-1].position if above else ()
         numbers[start] = numbers.get(start, 0) + 1
-        line = Line(label, url, above, (*start, numbers[start]), following is not None and following[0] > level)
+        line = MenuLine(label, url, above, (*start, numbers[start]), following is not None and following[0] > level)
         stack.append((level, line))
         yield line
 
@@ -121,11 +121,11 @@ def join_menus(hints: StructureHints, menus: Iterable[tuple[str, Menu]]) -> list
     return joined
 
 
-def _is_in_a_widget(line: Line) -> bool:
+def _is_in_a_widget(line: MenuLine) -> bool:
     return any(is_a_widget(above.label) for above in line.above if not above.url)
 
 
-def _top_level_labels(lines: list[Line], find: _Find, home: Entry) -> set[str]:
+def _top_level_labels(lines: list[MenuLine], find: _Find, home: Entry) -> set[str]:
     """The labels at the highest level that has a link to another page than the start page."""
     depth = min((len(line.above) for line in lines if line.url and find(line.url) is not home), default=0)
     return {line.label for line in lines if len(line.above) == depth}
@@ -140,7 +140,7 @@ def _menu_with(top_level: set[str], by_label: dict[str, list[JoinedMenu]]) -> Jo
     return None
 
 
-def _spots_in(lines: list[Line], find: _Find, home: Entry) -> dict[Entry, Spot]:
+def _spots_in(lines: list[MenuLine], find: _Find, home: Entry) -> dict[Entry, Spot]:
     """The place of each page in one form of a menu. A page that is listed twice stands where it is deepest."""
     groups = _labels_of_groups(lines, find, home)
     spots: dict[Entry, Spot] = {}
@@ -155,7 +155,7 @@ def _spots_in(lines: list[Line], find: _Find, home: Entry) -> dict[Entry, Spot]:
     return spots
 
 
-def _labels_of_groups(lines: list[Line], find: _Find, home: Entry) -> dict[tuple[int, ...], str]:
+def _labels_of_groups(lines: list[MenuLine], find: _Find, home: Entry) -> dict[tuple[int, ...], str]:
     """The lines that name a group, by position. A link to the start page or to another site names none."""
     heads = [line for line in lines if line.has_children]
     # Below each line, by how many the clear names outnumber the other labels.

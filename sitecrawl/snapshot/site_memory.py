@@ -1,4 +1,6 @@
-"""The last good answers for the files that govern a crawl."""
+"""What is known of a site as a whole, and outlasts each run."""
+
+from collections.abc import Iterable
 
 from sitecrawl.snapshot.run import Run
 
@@ -24,3 +26,22 @@ class SiteFiles:
     def forget_all(self) -> None:
         with self._db:
             self._db.execute("DELETE FROM site_files")
+
+
+def stuck_dates(run: Run) -> set[str]:
+    """The Last-Modified values that stayed the same while a page changed, and so cannot tell two builds apart."""
+    return {value for (value,) in run.db.execute("SELECT value FROM stuck_dates")}
+
+
+def save_stuck_date(run: Run, value: str) -> None:
+    run.db.execute("INSERT OR IGNORE INTO stuck_dates VALUES (?)", (value,))
+
+
+def token_urls(run: Run) -> set[str]:
+    """The keys of the URLs that the site links to with the start URL's token. A 304 would not show them again."""
+    return {key for (key,) in run.db.execute("SELECT key FROM token_urls")}
+
+
+def save_token_urls(run: Run, keys: Iterable[str]) -> None:
+    with run.db:
+        run.db.executemany("INSERT OR IGNORE INTO token_urls VALUES (?)", ((key,) for key in keys))

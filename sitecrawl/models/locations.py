@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-Place = Path | str
+Location = Path | str
 """A folder on this machine, or the URL of one behind fsspec."""
 
 
-def place_of(given: object) -> Place:
+def location_of(given: object) -> Location:
     text = str(given)
     return text.rstrip("/") if "://" in text else at_home(text)
 
