@@ -57,8 +57,7 @@ def record_changes(run: Run, changes: Iterable[Change]) -> None:
     with run.db:
         run.db.execute("DELETE FROM changes WHERE run = ?", (run.id,))
         for change in changes:
-            row = run.id, *change, change.page_kind, change.is_a_shift
-            run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+            run.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run.id, *change))
 
 
 def date_pages(run: Run) -> None:
@@ -87,7 +86,8 @@ def recorded_changes(run: Run, kind: ChangeKind) -> Iterator[Change]:
         "SELECT url, reason, origin, diff, page_kind, is_a_shift FROM changes WHERE run = ? AND kind = ? ORDER BY url",
         (run.id, kind),
     )
-    return (Change(kind, *row[:4]).of_page(row[4], is_a_shift=bool(row[5])) for row in rows)
+    for url, reason, origin, diff, page_kind, is_a_shift in rows:
+        yield Change(kind, url, reason, origin, diff, page_kind, bool(is_a_shift))
 
 
 def change_counts(run: Run) -> Counter[ChangeKind]:
