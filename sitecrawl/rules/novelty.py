@@ -5,12 +5,13 @@ Empty days of a calendar, timelines, filtered lists and tag pages have next to n
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from sitecrawl.rules.dates import without_dates
-from sitecrawl.text.plain import letters_of
+from sitecrawl.text.plain import WORD, letters_of
 from sitecrawl.web.urls import origin_of, split_origin
 
 _MIN_NEW_SHARE = 0.25
@@ -19,7 +20,7 @@ _LETTERS_FOR_AN_IMAGE = 40
 _EXCERPT_START_LETTERS = 60
 
 _IMAGE = re.compile(r"!\[((?:\\.|[^\\\]])*)\]\(([^\s)]*)\)")
-_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]])*)\]\(([^\s)]*)\)")
+_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]]+)*+)\]\(([^\s)]*)\)")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?]) |(?<=[。！？])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"(?<![\d.:])\d+(?![\d:]|\.\d)")
@@ -41,45 +42,70 @@ class Block(NamedTuple):
         return self.text.rstrip("\"')*").endswith((".", "!", "?", "。", "！", "？"))
 
 
-class Novelty(NamedTuple):
-    """How much of a page's text is new, how much of that is in sentences, and how much it has. All count letters."""
+class _Counted(NamedTuple):
+    """A block that is the first with its letters."""
 
-    new: int
-    new_sentences: int
-    total: int
+    number: int
+    size: int
+    is_a_sentence: bool
+
+
+class Novelty:
+    """How much of a page's text is new, how much of that is in sentences, and how much it has. All count letters.
+
+    `is_elsewhere` may have to read another page, so it is asked only about the blocks that an answer depends on.
+    Counting stops where there is enough new prose.
+    """
+
+    def __init__(self, blocks: list[_Counted], is_elsewhere: Callable[[int], bool]) -> None:
+        self._blocks, self._is_elsewhere = blocks, cache(is_elsewhere)
+        self.total = sum(block.size for block in blocks)
+
+    @cached_property
+    def new(self) -> int:
+        return sum(self._new_sizes(self._blocks))
+
+    @cached_property
+    def new_sentences(self) -> int:
+        return sum(self._new_sizes([block for block in self._blocks if block.is_a_sentence]))
 
     @property
     def is_new(self) -> bool:
         """Whether the page has text of its own."""
-        return self.has_new_prose or self.new > _MIN_NEW_SHARE * self.total
+        if self.has_new_prose:
+            return True
+        return any(new > _MIN_NEW_SHARE * self.total for new in accumulate(self._new_sizes(self._blocks)))
 
     @property
     def has_new_prose(self) -> bool:
         return self.new_sentences >= _MIN_NEW_PROSE_LETTERS
 
+    def _new_sizes(self, blocks: list[_Counted]) -> Iterator[int]:
+        prose = 0
+        for block in blocks:
+            if self._is_elsewhere(block.number):
+                continue
+            yield block.size
+            prose += block.size if block.is_a_sentence else 0
+            if prose >= _MIN_NEW_PROSE_LETTERS:
+                return
+
 
 def blocks_of(markdown: str, url: str) -> list[Block]:
     site = f"{origin_of(url)}/"
-    return [block for line in markdown.split("\n") for block in _blocks_in(line, site) if letters_of(block.text)]
+    lines = filter(WORD.search, markdown.split("\n"))
+    return [block for line in lines for block in _blocks_in(line, site) if WORD.search(block.text)]
 
 
 def novelty(blocks: list[Block], is_elsewhere: Callable[[int], bool]) -> Novelty:
     """`is_elsewhere` says whether another page has the block with that number. A block counts once."""
-    new = new_sentences = total = 0
-    counted: set[str] = set()
+    counted: dict[str, _Counted] = {}
     for number, block in enumerate(blocks):
         letters = letters_of(block.text)
-        if letters in counted:
-            continue
-        counted.add(letters)
-        size = _LETTERS_FOR_AN_IMAGE if block.is_an_image else len(letters)
-        total += size
-        # With enough new prose the answer is settled, so spare `is_elsewhere`, which may have to read another page.
-        if new_sentences >= _MIN_NEW_PROSE_LETTERS or is_elsewhere(number):
-            continue
-        new += size
-        new_sentences += size if block.is_a_sentence else 0
-    return Novelty(new, new_sentences, total)
+        if letters not in counted:
+            size = _LETTERS_FOR_AN_IMAGE if block.is_an_image else len(letters)
+            counted[letters] = _Counted(number, size, block.is_a_sentence)
+    return Novelty(list(counted.values()), is_elsewhere)
 
 
 def start_of(block: Block) -> str:
@@ -129,8 +155,10 @@ def _blocks_in(line: str, site: str) -> Iterator[Block]:
     if "](" not in line:
         yield from (Block(sentence, is_a_heading=is_a_heading) for sentence in _sentences(line))
         return
-    yield from (Block(image[2], is_an_image=True) for image in _IMAGE.finditer(line))
-    line, at = _IMAGE.sub("", line), 0
+    if "![" in line:
+        yield from (Block(image[2], is_an_image=True) for image in _IMAGE.finditer(line))
+        line = _IMAGE.sub("", line)
+    at = 0
     for link in _LINK.finditer(line):
         yield from _blocks_between_links(line[at : link.start()])
         label, target = link.groups()
@@ -139,9 +167,10 @@ def _blocks_in(line: str, site: str) -> Iterator[Block]:
     yield from _blocks_between_links(line[at:])
 
 
-def _blocks_between_links(text: str) -> Iterator[Block]:
-    for cell in text.split("|"):
-        yield from map(Block, _sentences(cell))
+def _blocks_between_links(text: str) -> list[Block]:
+    if not WORD.search(text):
+        return []
+    return [Block(sentence) for cell in text.split("|") for sentence in _sentences(cell)]
 
 
 def _without_list_number(line: str) -> str:

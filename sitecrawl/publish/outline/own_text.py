@@ -58,18 +58,18 @@ class OwnText:
         self._home = run.home
         self._letters = lru_cache(_PAGES_CACHED)(partial(letters_at, run))
         self._listed = lru_cache(_PAGES_CACHED)(self._load_listed)
+        self._last: _Comparison | None = None
 
     def novelty_of(self, page: StoredPage) -> Novelty:
-        blocks = self._blocks(page)
-        return novelty(blocks, _Comparison(self, page, blocks).is_elsewhere)
+        comparison = self._comparison_of(page)
+        return novelty(comparison.blocks, comparison.is_elsewhere)
 
     def own_sentences(self, page: StoredPage) -> dict[str, list[str]]:
         """Its own sentences, by the URL that the headline above them links to. The key is "" before the first."""
-        blocks = self._blocks(page)
-        comparison = _Comparison(self, page, blocks)
+        comparison = self._comparison_of(page)
         sentences: dict[str, list[str]] = {"": []}
         headline = ""
-        for number, block in enumerate(blocks):
+        for number, block in enumerate(comparison.blocks):
             if block.is_a_heading and block.target:
                 headline = block.target
                 sentences.setdefault(headline, [])
@@ -79,20 +79,21 @@ class OwnText:
 
     def introduction_of(self, page: StoredPage) -> str:
         """The letters of its own sentences before its first link."""
-        blocks = self._blocks(page)
-        comparison = _Comparison(self, page, blocks)
-        before = enumerate(takewhile(lambda block: not block.target, blocks))
+        comparison = self._comparison_of(page)
+        before = enumerate(takewhile(lambda block: not block.target, comparison.blocks))
         own = (block for number, block in before if block.is_a_sentence and not comparison.is_elsewhere(number))
         return "".join(letters_of(block.text) for block in own)
 
     def headlines_of(self, page: StoredPage) -> set[str]:
         """The other pages that its headings link to."""
-        targets = {self._published(block.target) for block in self._blocks(page) if block.target and block.is_a_heading}
+        blocks = self._comparison_of(page).blocks
+        targets = {self._published(block.target) for block in blocks if block.target and block.is_a_heading}
         return {url for url in targets if url and url != page.url}
 
     def listed_by(self, page: StoredPage) -> Iterator[StoredPage]:
         """The other pages that its content links to, in order."""
-        targets = dict.fromkeys(self._published(block.target) for block in self._blocks(page) if block.target)
+        blocks = self._comparison_of(page).blocks
+        targets = dict.fromkeys(self._published(block.target) for block in blocks if block.target)
         return (self._run.page(url) for url in targets if url and url != page.url)
 
     def plain_page_of(self, page: StoredPage) -> StoredPage | None:
@@ -164,10 +165,13 @@ class OwnText:
             urls[url.partition("?")[0]].append(url)
         return urls
 
-    def _blocks(self, page: StoredPage) -> list[Block]:
-        """Its blocks but the h1, which even an empty page has."""
-        markdown = self._run.markdown(page.document)
-        return blocks_of(markdown.partition("\n")[2] if markdown.startswith("# ") else markdown, page.url)
+    def _comparison_of(self, page: StoredPage) -> "_Comparison":
+        """Of its blocks but the h1, which even an empty page has. Several rules ask in turn, so the last is kept."""
+        if self._last is None or self._last.page.url != page.url:
+            markdown = self._run.markdown(page.document)
+            blocks = blocks_of(markdown.partition("\n")[2] if markdown.startswith("# ") else markdown, page.url)
+            self._last = _Comparison(self, page, blocks)
+        return self._last
 
     def _load_listed(self, url: str) -> _Listed:
         page = self._run.page(url)
@@ -197,25 +201,29 @@ class _Comparison:
     """One page's blocks, each beside the pages that it may come from."""
 
     def __init__(self, site: OwnText, page: StoredPage, blocks: list[Block]) -> None:
-        self._site, self._page, self._blocks = site, page, blocks
+        self._site, self.page, self.blocks = site, page, blocks
         self._originals = list(dict.fromkeys(site.originals_of(page)))
         self._is_a_list = (
             len({block.target for block in blocks if block.target}) >= _LINKS_IN_A_LIST or page.facts.teasers > 0
         )
-        self._near: list[list[str]] = []
+
+    @cached_property
+    def _near(self) -> list[list[str]]:
         """For each block, the pages named last before it: by a chapter's heading, and by the last few links."""
+        near = []
         links: list[str] = []
         chapter: list[str] = []
-        for block in blocks:
+        for block in self.blocks:
             if block.target and block.target not in links:
                 links = [block.target, *links[: _LINKS_BEFORE_A_BLOCK - 1]]
             elif not block.target and (named := self._page_named_by(block)):
                 chapter = [named]
-            self._near.append([*chapter, *links])
+            near.append([*chapter, *links])
+        return near
 
     def is_elsewhere(self, number: int) -> bool:
         """Whether the block with that number only shows what another page holds."""
-        block = self._blocks[number]
+        block = self.blocks[number]
         if block.is_an_image:
             return self._is_a_list
         if block.target:
@@ -227,22 +235,22 @@ class _Comparison:
         near = dict.fromkeys([*self._near[number], *self._near[ahead]])
         if near and is_a_date(block.text):
             return True
-        letters = letters_of(block.text)
-        if any(self._site.is_source_of(url, start_of(block), self._page) for url in near):
+        start, letters = start_of(block), letters_of(block.text)
+        if any(self._site.is_source_of(url, start, self.page) for url in near):
             return True
         others = [*self._originals, *self._site.first_lists_of(near)]
-        return any(self._site.is_source_of(url, letters, self._page) for url in others)
+        return any(self._site.is_source_of(url, letters, self.page) for url in others)
 
     def _only_names_its_target(self, link: Block) -> bool:
         """False for a link to a file, and for a card with a sentence that its page lacks."""
         if not self._site.may_be_a_page(link.target):
             return False
-        letters = start_of(link)
         if not link.is_a_sentence:
             return True
-        return any(self._site.is_source_of(url, letters, self._page) for url in [link.target, *self._originals])
+        letters = start_of(link)
+        return any(self._site.is_source_of(url, letters, self.page) for url in [link.target, *self._originals])
 
     def _page_named_by(self, block: Block) -> str | None:
         """The other page with this text as its h1. The block is a chapter's heading, or a label without its link."""
         url = self._site.by_heading.get(letters_of(block.text))
-        return url if url != self._page.url else None
+        return url if url != self.page.url else None
