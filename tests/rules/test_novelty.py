@@ -32,3 +32,9 @@ def test_one_new_paragraph_makes_a_long_page_new():
     shared = "\n\n".join(f"The glaze called {'x' * number} is fired twice." for number in range(1, 90))
     own = " ".join(f"Only the {pot} may go into the dishwasher, and only on its top rack." for pot in "abcde")
     assert is_new("/jugs", f"{shared}\n\n{own}", "/bowls", shared)
+
+
+def test_only_sentences_are_looked_up_to_tell_whether_there_is_new_prose():
+    blocks, asked = blocks_of("Glazes\n\nEach is fired twice.\n\nKilns", f"{SITE}/index"), []
+    assert not novelty(blocks, asked.append).has_new_prose
+    assert [blocks[number].text for number in asked] == ["Each is fired twice."]
