@@ -7,7 +7,6 @@ warnings, notices or labels, and stay.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.rules.dates import stamp_of
@@ -30,13 +29,6 @@ _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
 _WARNINGS = ("> [!WARNING", "> [!CAUTION", "> [!IMPORTANT")
 
 
-class _Key(NamedTuple):
-    """What makes a block the same on two pages."""
-
-    digest: int
-    is_a_stamp: bool
-
-
 class Boilerplate:
     """The blocks of Markdown that a site repeats, which `strip` takes out of a page."""
 
@@ -47,11 +39,11 @@ class Boilerplate:
         stamps = set[int]()
         for page in pages:
             blocks = split_blocks(page.markdown)
-            keys = _keys(blocks, page.url)
-            stamps.update(key.digest for key in keys if key.is_a_stamp)
-            digests = _digests_outside_code(keys, blocks)
+            digests, own_stamps = _digests(blocks, page.url)
+            stamps.update(digests[n] for n in own_stamps)
+            outside_code = {digest for digest, block in zip(digests, blocks, strict=True) if "```" not in block}
             for group in (_WHOLE_SITE, page.content_path):
-                counts[group].update(digests)
+                counts[group].update(outside_code)
                 totals[group] += 1
 
         self._repeated: dict[str, set[int]] = {}
@@ -89,22 +81,18 @@ class Boilerplate:
 
     def _cuts(self, blocks: list[str], page: PageText) -> dict[int, Cut]:
         """The rule that removes each block, by the block's number."""
-        keys = _keys(blocks, page.url)
+        digests, stamps = _digests(blocks, page.url)
         repeated = self._repeated_in(page)
-        is_repeated = [key.digest in repeated for key in keys]
+        is_repeated = [digest in repeated for digest in digests]
         end = _end_of_own_text(blocks, is_repeated)
         if end is None:
             return {}
         ending = [n for n in range(end, len(blocks)) if is_repeated[n]]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
-        for n, key in enumerate(keys):
-            if key.is_a_stamp and is_repeated[n]:
+        for n in stamps:
+            if is_repeated[n]:
                 cuts[n] = Cut.STAMP
         return {n: cut for n, cut in cuts.items() if is_on(cut.rule)}
-
-
-def _digests_outside_code(keys: list[_Key], blocks: list[str]) -> set[int]:
-    return {key.digest for key, block in zip(keys, blocks, strict=True) if "```" not in block}
 
 
 def _repeated_blocks(counts: Counter[int], pages: int, stamps: set[int]) -> set[int]:
@@ -120,10 +108,11 @@ def _common_blocks(counts: Counter[int], pages: int) -> set[int]:
 
 def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
     """The number of the first block after the page's own text. None if it has only headings and repeated blocks."""
-    own = [n for n, block in enumerate(blocks) if not is_repeated[n] and not heading_level(block)]
-    if not own:
+    own = (n for n in reversed(range(len(blocks))) if not is_repeated[n] and not heading_level(blocks[n]))
+    last = next(own, None)
+    if last is None:
         return None
-    end = own[-1] + 1
+    end = last + 1
     if _is_a_value_and_its_unit(blocks[end - 1 : end + 1]):
         return end + 1
     return end
@@ -136,6 +125,8 @@ def _is_a_value_and_its_unit(blocks: list[str]) -> bool:
 
 def _removable(blocks: list[str], ending: list[int]) -> set[int]:
     """The blocks of a repeated ending that may go. A heading or a label stays if anything under it does."""
+    if not ending:
+        return set()
     levels = list(map(heading_level, blocks))
     removable = set[int]()
     for n in reversed(ending):
@@ -164,14 +155,16 @@ def _introduced_by(start: int, blocks: list[str], levels: list[int]) -> range:
     return range(0)
 
 
-def _keys(blocks: list[str], url: str) -> list[_Key]:
-    keys = []
-    for number, block in enumerate(blocks):
-        is_in_a_margin = number < _MARGIN_BLOCKS or number >= len(blocks) - _MARGIN_BLOCKS
-        is_prose = block[:1] not in "#|`"
-        if is_in_a_margin and is_prose and (stamp := stamp_of(block)):
-            keys.append(_Key(hash(("stamp", stamp)), is_a_stamp=True))
-        else:
-            # Without the page's own URL, a link like "Back to top" is the same on every page.
-            keys.append(_Key(hash(block.replace(f"]({url}", "](")), is_a_stamp=False))
-    return keys
+def _digests(blocks: list[str], url: str) -> tuple[list[int], list[int]]:
+    """For each block, what makes it the same on two pages; and the numbers of the blocks that are stamps."""
+    # Without the page's own URL, a link like "Back to top" is the same on every page.
+    link_to_itself = f"]({url}"
+    digests = [hash(block.replace(link_to_itself, "](")) for block in blocks]
+    stamps = []
+    numbers = range(len(blocks))
+    for number in {*numbers[:_MARGIN_BLOCKS], *numbers[-_MARGIN_BLOCKS:]}:
+        is_prose = blocks[number][:1] not in "#|`"
+        if is_prose and (stamp := stamp_of(blocks[number])):
+            digests[number] = hash(("stamp", stamp))
+            stamps.append(number)
+    return digests, stamps
