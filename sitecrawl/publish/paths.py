@@ -53,6 +53,8 @@ def shared_start(paths: Iterable[list[str]]) -> list[str]:
             shared = list(path)
         while path[: len(shared)] != shared:
             shared.pop()
+        if not shared:
+            break
     return shared or []
 
 

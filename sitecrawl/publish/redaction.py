@@ -39,7 +39,7 @@ class Redaction:
         return self.fresh_note() if self.affects(note) else note
 
     def fresh_note(self) -> str:
-        return NoteWriter((), ()).note(self._page, self._page.heading).text
+        return NoteWriter(()).note(self._page, self._page.heading).text
 
     def name(self, name: str, old_title: str, new_title: str | None) -> str:
         """A section or a site that is named after this page follows its title."""

@@ -123,7 +123,8 @@ class PublishedSite:
 
     def _read(self, entry: Entry) -> dict[str, Any]:
         """The fields that the outline does not give. Several files need them, so they are kept while there is room."""
-        stored, markdown = self.run.page(entry.url), self._markdown(entry)
+        stored = self.run.page(entry.url)
+        markdown = self.boilerplate.strip(self.run.text_of(stored))
         known = {
             "url": entry.url,
             "language": stored.facts.language,
@@ -190,7 +191,7 @@ class PublishedSite:
             return map(self.run.page, self._urls_of[variant])
         if not self._variants.may_differ:
             return self.run.pages()
-        return (page for page in self.run.pages() if self._variants.of(page) == MAIN)
+        return (page for page in self.run.pages() if self._variants.of(page.url, page.facts.language) == MAIN)
 
 
 def _urls_of_other_variants(run: Run, variants: Variants) -> dict[Variant, list[str]]:
@@ -198,8 +199,8 @@ def _urls_of_other_variants(run: Run, variants: Variants) -> dict[Variant, list[
     urls: dict[Variant, list[str]] = {}
     if not variants.may_differ:
         return urls
-    for page in run.pages():
-        variant = variants.of(page)
+    for page in run.variant_facts():
+        variant = variants.of(page.url, page.language)
         if variant != MAIN:
             urls.setdefault(variant, []).append(page.url)
     return urls

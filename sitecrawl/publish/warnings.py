@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 
 from sitecrawl.events import Notice
 from sitecrawl.extract.formats.file_formats import FORMATS, format_of
@@ -45,6 +46,7 @@ _FILE_NAMES = {each.kind: each.noun for each in FORMATS}
 _SKIPS = (Outcome.TRAP, Outcome.EXCLUDED, Outcome.NOT_HTML)
 _FEWEST_URLS_ELSEWHERE = 3
 _LEAST_SHARE_ELSEWHERE = 0.25
+_REFERRERS_CACHED = 1000
 _LIMITS = (Outcome.MAX_PAGES, Outcome.MAX_DEPTH)
 # The outcomes that the user of a first crawl can do most about, in that order.
 _FIRST_STEPS = {
@@ -96,9 +98,10 @@ def _missing_pages(run: Run, outcomes: Iterable[Outcome]) -> Iterator[Notice]:
 def _other_hosts(run: Run, pages: int) -> Iterator[Notice]:
     """A host that the site's own URLs redirect to, or a host of its domain that it links to much."""
     site, hosts = site_of(run.home or "https://-/"), Counter[str]()
+    is_a_redirect = lru_cache(_REFERRERS_CACHED)(partial(_is_a_redirect, run))
     for record in run.urls(Outcome.OUT_OF_SCOPE):
         host = site_of(record.url)
-        if host != site and (_is_of_the_domain(host, site) or _is_redirected_to(run, record)):
+        if host != site and (_is_of_the_domain(host, site) or is_a_redirect(record.referrer)):
             hosts[host] += 1
     for host, count in hosts.most_common(1):
         if count >= max(_FEWEST_URLS_ELSEWHERE, _LEAST_SHARE_ELSEWHERE * pages):
@@ -111,9 +114,9 @@ def _is_of_the_domain(host: str, site: str) -> bool:
     return host.endswith(f".{site}") or ("." in parent and host == parent)
 
 
-def _is_redirected_to(run: Run, record: UrlRecord) -> bool:
-    source = run.record(record.referrer) if record.referrer else None
-    return source is not None and source.outcome is Outcome.REDIRECT
+def _is_a_redirect(run: Run, url: str | None) -> bool:
+    record = run.record(url) if url else None
+    return record is not None and record.outcome is Outcome.REDIRECT
 
 
 def first_step(outcomes: Mapping[Outcome, int], folder: Folder) -> str:

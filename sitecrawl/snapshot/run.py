@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from sitecrawl.events import Notice
@@ -16,6 +16,7 @@ from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 SAMPLE_SIZE = 2000
+_LAYOUTS_CACHED = 256
 _LASTMOD = "coalesce(real_date(sitemap_lastmod, :now), real_date(lastmod, :now), real_date(seen_lastmod, :now))"
 # The outline and the boilerplate are worked out before the user's pipelines drop any page, and stay the same after.
 _IS_PAGE = "outcome IN ('published', 'dropped') AND document NOT NULL"
@@ -65,6 +66,16 @@ class PageText(NamedTuple):
     content_path: str = ""
 
 
+class VariantFacts(NamedTuple):
+    """What a page says of its language and version. The fields are those of a StoredPage and its facts."""
+
+    url: str
+    depth: int
+    language: str | None
+    canonical: str | None
+    versions: list[tuple[str, bool]]
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -72,6 +83,11 @@ def now() -> str:
 def _record(row: sqlite3.Row) -> UrlRecord:
     url, outcome, detail, status, depth, referrer, signals = row
     return UrlRecord(url, Outcome(outcome), detail, status, depth, referrer, json.loads(signals) if signals else [])
+
+
+@lru_cache(maxsize=_LAYOUTS_CACHED)
+def _content_path(layout: str, rule: str | None) -> str:
+    return LayoutRule.parse(rule).content_path(layout) if rule else ""
 
 
 class Run:
@@ -122,6 +138,18 @@ class Run:
         keys = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
         return (self._page(key) for (key,) in self.db.execute(keys, (self.id,)))
 
+    def variant_facts(self) -> Iterator[VariantFacts]:
+        """Of the same pages as `pages`, in the same order, and several times quicker to read."""
+        rows = self.db.execute(
+            f"""SELECT url, depth, json_extract(facts, '$.language'), json_extract(facts, '$.canonical'),
+                       json_extract(facts, '$.versions')
+                FROM urls JOIN documents ON documents.id = document
+                WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url""",
+            (self.id,),
+        )
+        for url, depth, language, canonical, versions in rows:
+            yield VariantFacts(url, depth, language, canonical, json.loads(versions) if versions else [])
+
     def page(self, url: str) -> StoredPage:
         return self._page(url_key(url))
 
@@ -134,7 +162,9 @@ class Run:
         page = page_of(facts)
         if page.kind == PageKind.DOCUMENT and not page.title:
             page.title = self._file_labels.get(url, "")
-        return StoredPage(url, depth, lastmod, document, page, json.loads(menus), json.loads(signals or "[]"))
+        return StoredPage(
+            url, depth, lastmod, document, page, json.loads(menus), json.loads(signals) if signals else []
+        )
 
     @cached_property
     def _ended(self) -> str:
@@ -211,7 +241,12 @@ class Run:
                FROM documents WHERE id = ?""",
             (document,),
         )
-        return PageText(url, markdown, LayoutRule.parse(rule).content_path(layout) if rule else "")
+        return PageText(url, markdown, _content_path(layout, rule))
+
+    def text_of(self, page: StoredPage) -> PageText:
+        """Like `text`, but quicker for a page that has been read."""
+        facts = page.facts
+        return PageText(page.url, self.markdown(page.document), _content_path(facts.layout, facts.layout_rule))
 
     def urls(self, *outcomes: Outcome) -> Iterator[UrlRecord]:
         """The URLs with one of `outcomes`, or with any; shallowest first."""

@@ -160,7 +160,7 @@ def test_a_sentence_that_only_begins_like_those_stays(text):
 
 
 def note_for(title, **facts):
-    return NoteWriter([], []).note(Page(HOME, title=title, **facts), title).text
+    return NoteWriter([]).note(Page(HOME, title=title, **facts), title).text
 
 
 @pytest.mark.parametrize(("title", "is_kept"), [("Tides", False), ("Licence", True)])

@@ -72,7 +72,7 @@ def build_outline(source: Source, editor: EditorialRules, *, is_main: bool) -> O
     home = next(iter(source.pages()), None)
     if home is None:
         return Outline(source.host, f"The pages of {source.host}.", editor.arrange([], is_main=is_main), [])
-    namer = PageNamer(source.pages, source.folder_depth)
+    namer = PageNamer(source.pages(), source.folder_depth)
     hints, api_descriptions = _read_pages(source, namer)
     editor.choose_roles(hints.entries)
     sections = _find_sections(source, hints, namer.site_parts)

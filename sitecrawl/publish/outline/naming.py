@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from sitecrawl.publish.outline.compact import repeated
@@ -28,21 +27,27 @@ _MANY_NAMESAKES = 8
 class PageNamer:
     """Gives each page its title and note. It reads all pages first, to find the text that they share."""
 
-    def __init__(self, pages: Callable[[], Iterable[StoredPage]], folder_depth: int) -> None:
+    def __init__(self, pages: Iterable[StoredPage], folder_depth: int) -> None:
         self._folder_depth = folder_depth
         titles: dict[str, list[str]] = defaultdict(list)
-        for page in islice(pages(), ENOUGH_TITLES):
-            titles[self._folder_of(page)].append(page.facts.title)
+        self.notes = NoteWriter(self._collecting_titles(pages, titles))
         self.site_parts = repeated_parts(title for each in titles.values() for title in each)
         # A folder may come from another generator, which ends its titles in another way.
         self._endings = {folder: _shared_endings(each) for folder, each in titles.items()}
-        self.notes = NoteWriter(pages(), self.site_parts)
+        self._site_words = words_of(" ".join(self.site_parts))
         self._texts = Texts()
+
+    def _collecting_titles(self, pages: Iterable[StoredPage], titles: dict[str, list[str]]) -> Iterator[StoredPage]:
+        """Passes the pages on, and adds the first ones' titles to `titles` by folder, so that each is read once."""
+        for number, page in enumerate(pages):
+            if number < ENOUGH_TITLES:
+                titles[self._folder_of(page)].append(page.facts.title)
+            yield page
 
     def entry(self, page: StoredPage) -> Entry:
         facts, title = page.facts, self._title(page)
         text = shorten(title.text, _LONGEST_TITLE) or split_origin(page.url)[1]
-        note = self.notes.note(facts, text)
+        note = self.notes.note(facts, text, self._site_words)
         markdown_url = facts.markdown_url if facts.is_from_markdown else None
         entry = Entry(self._texts, page.url, text, note.text, page.document, markdown_url)
         entry.title_rule, entry.note_rule = title.rule, note.rule

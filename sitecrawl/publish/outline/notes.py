@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, takewhile
+from itertools import chain, dropwhile, takewhile
 from typing import NamedTuple
 
 from sitecrawl.models import Page
@@ -84,8 +84,7 @@ class Words(NamedTuple):
 class NoteWriter:
     """Chooses each page's note. It first counts the texts of all pages, since one that many have describes none."""
 
-    def __init__(self, pages: Iterable[StoredPage], site_parts: Iterable[str]) -> None:
-        self._site_words = words_of(" ".join(site_parts))
+    def __init__(self, pages: Iterable[StoredPage]) -> None:
         self._times = repeated(key for number, page in enumerate(pages) for key in _keys_of(page.facts, number))
         # Some generators describe every page by its first characters: headings, code and all.
         self._describes_by_copying = self._times.get(_OPENS_WITH_A_HEADING, 0) > self._times.get(_DESCRIBED, 0) / 2
@@ -96,9 +95,9 @@ class NoteWriter:
     def is_quoted(self, text: str) -> bool:
         return hash(text) in self._times
 
-    def note(self, facts: Page, title: str) -> Words:
-        """The first candidate that says more than the title and the site's name do."""
-        known = self._site_words | words_of(title)
+    def note(self, facts: Page, title: str, site_words: Iterable[str] = ()) -> Words:
+        """The first candidate that says more than the title and the words of the site's name do."""
+        known = words_of(title).union(site_words)
         for rule, texts in self._candidates(facts, title):
             note = next((text for text in texts if words_of(text) - known), "")
             if note and is_on(rule):
@@ -107,10 +106,11 @@ class NoteWriter:
 
     def _candidates(self, facts: Page, title: str) -> Iterator[tuple[str, Iterable[str]]]:
         """The name of each rule, with its texts."""
-        openings, descriptions = self._own_openings(facts, title), self._own_descriptions(facts)
+        descriptions = self._own_descriptions(facts)
         stated, copied = ([], descriptions) if self._describes_by_copying else (descriptions, [])
         derived = [text for text in stated if _is_derived(text, facts)]
         yield "description", (to_the_point(text) for text in stated if text not in derived)
+        openings = self._own_openings(facts, title)
         yield "first-sentences", _most_telling_first(openings, title)
         yield "shared-description", self._shared_descriptions(facts)
         yield "derived-description", derived
@@ -146,11 +146,15 @@ class NoteWriter:
         return "; ".join(names).replace("?; ", "? ") if len(names) >= _FEWEST_HEADINGS_IN_A_NOTE else ""
 
 
-def _most_telling_first(openings: list[str], title: str) -> list[str]:
+def _most_telling_first(openings: list[str], title: str) -> Iterable[str]:
     """A paragraph that defines the title's subject comes first, unless the first already speaks of it."""
-    pointed = [text for text in map(to_the_point, openings) if text and not _REFERS_BACK.match(text)]
-    is_on_topic = pointed and _stems(sentences_of(pointed[0])[0]) & _stems(title)
-    return pointed if is_on_topic else sorted(pointed, key=lambda text: not defines(text, title))
+    pointed = (text for text in map(to_the_point, openings) if text and not _REFERS_BACK.match(text))
+    first = next(pointed, None)
+    if first is None:
+        return []
+    texts = chain([first], pointed)
+    is_on_topic = _stems(sentences_of(first)[0]) & _stems(title)
+    return texts if is_on_topic else sorted(texts, key=lambda text: not defines(text, title))
 
 
 def descriptions_of(facts: Page) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sitecrawl.errors import UsageError
 from sitecrawl.options import PublishOptions
 from sitecrawl.rules.versions import Path, path_with_version, preference, version_in, version_of
-from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.snapshot.run import Run, VariantFacts
 
 _FEWEST_PAGES_IN_A_VERSION = 3
 _UNNAMED = "current"
@@ -29,11 +29,12 @@ class Variants:
 
     def __init__(self, run: Run, home: str, options: PublishOptions) -> None:
         languages, start_language, claims = Counter[str](), "", _Claims()
-        for page in run.pages():
+        for page in run.variant_facts():
             claims.add(page)
-            languages[_language_of(page)] += 1
+            language = _language_of(page.url, page.language)
+            languages[language] += 1
             if page.depth == 0:
-                start_language = _language_of(page)
+                start_language = language
         self.language = _main_language(languages, start_language, options.language)
         self._languages = {name for name, count in languages.items() if count > 1 and name != self.language}
         folders = _VersionFolders((url for url, _ in run.copies()), claims)
@@ -44,9 +45,9 @@ class Variants:
     def may_differ(self) -> bool:
         return bool(self._languages or self._versions)
 
-    def of(self, page: StoredPage) -> Variant:
-        language = _language_of(page)
-        version = "" if hash(page.url) in self._shared else self._version(page.url)
+    def of(self, url: str, language_tag: str | None) -> Variant:
+        language = _language_of(url, language_tag)
+        version = "" if hash(url) in self._shared else self._version(url)
         return Variant(language if language in self._languages else "", version)
 
     def _shared_with_the_main_version(self, run: Run) -> set[int]:
@@ -72,15 +73,15 @@ class _Claims:
         """Each version that a menu names, and whether it is marked as the latest."""
         self._with_canonicals_outside: set[_Folder] = set()
 
-    def add(self, page: StoredPage) -> None:
-        for number, is_latest in page.facts.versions:
+    def add(self, page: VariantFacts) -> None:
+        for number, is_latest in page.versions:
             # The shallowest page decides, since an old version's menu still calls that version the latest.
             self._in_menus.setdefault(number, is_latest)
-        if not page.facts.canonical:
+        if not page.canonical:
             return
         path = path_with_version(page.url)
         if folder := version_in(path):
-            canonical = path_with_version(page.facts.canonical)
+            canonical = path_with_version(page.canonical)
             if version_in(canonical) != folder and canonical[-1:] == path[-1:]:
                 self._with_canonicals_outside.add(folder)
 
@@ -149,10 +150,10 @@ class _VersionFolders:
         return mirrored >= len(pages) / 2 or self._claims.is_a_version(prefix, name)
 
 
-def _language_of(page: StoredPage) -> str:
+def _language_of(url: str, tag: str | None) -> str:
     """The region counts only where the path has it too, as in /zh-tw/."""
-    tag = (page.facts.language or "").lower()
-    return tag if f"/{tag}/" in f"{page.url.lower().replace('_', '-')}/" else tag.partition("-")[0]
+    tag = (tag or "").lower()
+    return tag if f"/{tag}/" in f"{url.lower().replace('_', '-')}/" else tag.partition("-")[0]
 
 
 def _main_language(counts: Counter[str], start: str, wanted: str | None) -> str:
