@@ -71,9 +71,9 @@ def status_error(status: int, body: object) -> ModelError:
     return (RefusalError if remedy == _FLAGGED else ModelError)(f"The language model answered HTTP {status}; {remedy}.")
 
 
-def _raise_if_failed(part: Any) -> None:
+def _raise_if_failed(reply_or_choice: Any) -> None:
     """OpenRouter has sent its 200 before the model starts, so a later failure comes in the body."""
-    if error := part.get("error"):
+    if error := reply_or_choice.get("error"):
         code = str(error.get("code")) if isinstance(error, dict) else ""
         status = _ERROR_STATUSES.get(code)
         name = f"error {status}" if status else "an error"

@@ -31,14 +31,14 @@ def connect(path: Path | str) -> sqlite3.Connection:
     # Publishing runs in a thread, though never at the same time as other work.
     db = open_database(path, check_same_thread=False)
     try:
-        _prepare(db, path)
+        _configure_and_migrate(db, path)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _prepare(db: sqlite3.Connection, path: Path | str) -> None:
+def _configure_and_migrate(db: sqlite3.Connection, path: Path | str) -> None:
     db.row_factory = sqlite3.Row
     # ORDER BY scatter(key) is a shuffle that is the same in every run.
     db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)

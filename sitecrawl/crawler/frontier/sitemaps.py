@@ -33,6 +33,7 @@ MAX_INDEX_DEPTH = 10
 MAX_FILES = 100_000
 
 _READ_AHEAD = 2
+_WORTH_A_WARNING_EVEN_IF_GUESSED = (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE)
 _UNREADABLE = "A sitemap could not be read, so pages that only it lists may be missing; check its address in a browser"
 
 Found = AsyncGenerator[tuple[str, Sitemap], None]
@@ -48,12 +49,12 @@ class SitemapFinder:
         """`home` is None for a local file."""
         self.source: str | None = None
         """How the sitemaps were found, once one has listed something."""
-        self.refusal: tuple[str, FetchError] | None = None
-        self.failure: tuple[str, FetchError] | None = None
+        self.first_refusal: tuple[str, FetchError] | None = None
+        self.first_failure: tuple[str, FetchError] | None = None
         """The first sitemap that was named and could not be read."""
         self.may_have_missed_some = False
         self.unreadable: set[str] = set()
-        """The URLs that were named and are missing, or that answered with no sitemap or an empty one."""
+        """The URLs that were named and could not be read, and those that answered with no sitemap or an empty one."""
         self._crawler = crawler
         self._parser = parser
         self._home = home
@@ -154,13 +155,13 @@ class SitemapFinder:
 
     def _note_failure(self, url: str, error: FetchError, is_guess: bool) -> None:
         if not is_guess:
-            self.failure = self.failure or (url, error)
+            self.first_failure = self.first_failure or (url, error)
             self.unreadable.add(url)
         if error.is_inconclusive:
             self.may_have_missed_some = True
         if error.is_refusal:
-            self.refusal = self.refusal or (url, error)
-        if not is_guess or error.verdict.outcome in (Outcome.FAILED, Outcome.TOO_LARGE, Outcome.OUT_OF_SCOPE):
+            self.first_refusal = self.first_refusal or (url, error)
+        if not is_guess or error.verdict.outcome in _WORTH_A_WARNING_EVEN_IF_GUESSED:
             warn(self._crawler, Notice(_UNREADABLE, f"{url} ({error})"))
 
     def _report_repairs(self, url: str, sitemap: Sitemap) -> None:

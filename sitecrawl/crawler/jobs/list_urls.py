@@ -95,8 +95,8 @@ class ListJob(Job[ListingOptions, Listing]):
     async def _take_direct(self, finder: SitemapFinder, url: str, sitemap: Sitemap) -> None:
         await self._take(finder.starting_with(url, sitemap))
         self._listing.is_whole = not finder.may_have_missed_some
-        if finder.failure and not len(self._listing):
-            failed_url, error = finder.failure
+        if finder.first_failure and not len(self._listing):
+            failed_url, error = finder.first_failure
             raise error.fatal(failed_url)
 
     async def _list_remote(self) -> None:
@@ -120,8 +120,8 @@ class ListJob(Job[ListingOptions, Listing]):
         if finder.source:
             self._listing.source = finder.source
             return
-        if finder.refusal:
-            refused_url, error = finder.refusal
+        if finder.first_refusal:
+            refused_url, error = finder.first_refusal
             self.emit(Notice(f"A sitemap may exist, but {REFUSES_SCRIPTS}", f"{refused_url} ({error})"))
         if not self.options.follows_links:
             raise CrawlError(f"No sitemap of {origin_of(home)} could be found or read; give a sitemap's own address.")

@@ -65,14 +65,17 @@ class PacingMiddleware:
     async def process_request(self, request: Request) -> None:
         if (url := resolve(request.url)) is None or site_of(url) == self._site_on_disk:
             return
-        request.meta.pop(meta.THROTTLE_ENTRY, None)  # A copy of a request has the original's.
+        # A retry copies its request's meta, and with it an entry that has already been used.
+        request.meta.pop(meta.THROTTLE_ENTRY, None)
         throttle = self.throttle_for(url)
-        if throttle.slow_to(request.meta.get(meta.CRAWL_DELAY, 0)):
+        delay_has_grown = throttle.slow_to(request.meta.get(meta.CRAWL_DELAY, 0))
+        if delay_has_grown:
             self._warn_of_crawl_delay(throttle)
         retries = request.meta.get(meta.RETRY_TIMES)
         wait = _FIRST_RETRY_WAIT * 2 ** (retries - 1) if retries else 0
         entered_at = await throttle.enter(request.meta.get(meta.TICKET) or Ticket(), wait)
-        entry = request.meta[meta.THROTTLE_ENTRY] = throttle, entered_at
+        entry = (throttle, entered_at)
+        request.meta[meta.THROTTLE_ENTRY] = entry
 
         def leave_if_forgotten(task: object) -> None:
             """A middleware that is ordered after this one can end the download without a call to our hooks."""
