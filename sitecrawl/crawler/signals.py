@@ -28,6 +28,8 @@ page_stored = object()
 """`item`: a PageItem and its outcome are in the snapshot."""
 batch_fetched = object()
 """Every URL that the scheduler was given has an outcome."""
+layout_sample_fetched = object()
+"""The pages of a large wave that rank first for the samples of their layouts are stored."""
 wave_fetched = object()
 """Every URL of one wave has an outcome. A handler may queue some again."""
 frontier_emptied = object()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from heapq import nsmallest
 from itertools import islice, takewhile
 from typing import cast
 
@@ -15,6 +16,7 @@ from sitecrawl.crawler.frontier.sampling import Sampler
 from sitecrawl.crawler.frontier.start_page import check_start_page
 from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
+from sitecrawl.crawler.parsing.layout_learner import CANDIDATES, rank_for_a_sample
 from sitecrawl.crawler.parsing.responses import page_meta
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
@@ -128,6 +130,7 @@ class BreadthFirstCrawl:
                 step = min(self._room, _LARGEST_BATCH)
             else:
                 self._room -= await self._fetch_samples(wave, only_files=False)
+                self._room -= await self._fetch_layout_sample(wave)
                 step = self._room
             urls = self._without_session_copies(self._frontier.queued(wave))
             fetched = await self._fetch(islice(urls, max(0, step)))
@@ -141,6 +144,18 @@ class BreadthFirstCrawl:
         while self._sampler and (sample := self._sampler.next_round(wave, only_files=only_files)):
             await self._fetch(self._without_session_copies(sample))
             count += len(sample)
+        return count
+
+    async def _fetch_layout_sample(self, wave: Wave) -> int:
+        """In a wave that holds most of the site, first fetch the pages that its layouts will be learnt from.
+
+        The rest are then read by the final rules, and need not be read again. Returns how many were requested.
+        """
+        if not self._frontier.has_more_than(max(self._fetched, _LARGEST_BATCH), wave):
+            return 0
+        sample = nsmallest(CANDIDATES, self._frontier.queued(wave), key=lambda url: rank_for_a_sample(url.key))
+        count = await self._fetch(self._without_session_copies(sample))
+        await signals.send_or_raise(self._crawler, signals.layout_sample_fetched)
         return count
 
     async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:

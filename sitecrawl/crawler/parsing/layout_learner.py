@@ -17,13 +17,18 @@ from sitecrawl.snapshot.run import Run
 
 SAMPLE_SIZE = 20
 # Pages with one title may be copies, whose text would pass for the theme's. So more are kept to choose from.
-_CANDIDATES = 4 * SAMPLE_SIZE
+CANDIDATES = 4 * SAMPLE_SIZE
 _MIN_PAGES = 4
 # A layout with fewer pages takes the rule of a larger one, if that fits.
 _PAGES_FOR_A_RULE_OF_ITS_OWN = 8
 _MAX_LAYOUTS = 200
 # With fewer different titles, the site gives its pages the same one, and titles cannot show copies.
 _MIN_DISTINCT_TITLES = 3
+
+
+def rank_for_a_sample(key: str) -> int:
+    """A hash of the URL without its host, so that a preview and the site itself give the same sample."""
+    return zlib.crc32(key.partition("/")[2].encode())
 
 
 class LayoutSamples:
@@ -38,9 +43,8 @@ class LayoutSamples:
     def add(self, page: LayoutPage) -> None:
         self.sizes[page.layout] += 1
         candidates = self._candidates[page.layout]
-        # Without the host, so that a preview and the site itself give the same sample.
-        insort(candidates, (zlib.crc32(page.key.partition("/")[2].encode()), page))
-        del candidates[_CANDIDATES:]
+        insort(candidates, (rank_for_a_sample(page.key), page))
+        del candidates[CANDIDATES:]
 
     def largest_first(self) -> list[str]:
         return sorted(self.sizes, key=lambda layout: (-self.sizes[layout], layout))[:_MAX_LAYOUTS]
@@ -62,6 +66,7 @@ class LayoutLearner:
         self._run = run
         self._parser = parser
         self._earlier = earlier
+        self._latest: dict[str, LearntRule] = {}
 
     async def rules_for_all(self, samples: LayoutSamples) -> dict[str, LearntRule]:
         layouts = samples.largest_first()
@@ -74,7 +79,9 @@ class LayoutLearner:
 
     async def rules_for(self, layouts: list[str], samples: LayoutSamples) -> dict[str, LearntRule]:
         found = await asyncio.gather(*(self._learn(layout, samples.of(layout)) for layout in layouts))
-        return {layout: rule for layout, rule in zip(layouts, found, strict=True) if rule}
+        rules = {layout: rule for layout, rule in zip(layouts, found, strict=True) if rule}
+        self._latest |= rules
+        return rules
 
     async def _learn(self, layout: str, sample: list[LayoutPage]) -> LearntRule | None:
         how, earlier = self._parser.extraction, self._earlier.get(layout)
@@ -82,8 +89,9 @@ class LayoutLearner:
             return None
         sources = [extractor_digest(how), *(page.source for page in sample)]
         digest = hashlib.sha256(" ".join(sources).encode()).hexdigest()
-        if earlier and earlier.sample == digest:
-            return earlier
+        for known in (earlier, self._latest.get(layout)):
+            if known and known.sample == digest:
+                return known
         documents = (document_with_html(self._run, page.document) for page in sample)
         pages = [(document.page.url, document.content_type, document.packed_html) for document in documents]
         with suppress(FetchError):  # With no rule, each page is read by itself.

@@ -40,6 +40,7 @@ class LayoutsPipeline(PagePipeline):
         self._new_keys: list[str] = []
         self._learnt_from: dict[str, int] = {}
         crawler.signals.connect(self._learn_provisionally, signals.batch_fetched)
+        crawler.signals.connect(self._learn_from_the_sample, signals.layout_sample_fetched)
         crawler.signals.connect(self._learn_finally, signals.all_fetched)
 
     async def process_page(self, item: PageItem) -> None:
@@ -62,11 +63,24 @@ class LayoutsPipeline(PagePipeline):
             samples.add(page)
         self._new_keys = []
         grown = list(filter(self._is_ready_for_a_rule, samples.largest_first()))
-        if grown:
-            self._learnt_from |= {layout: samples.sizes[layout] for layout in grown}
-            self._rules |= await self._learner.rules_for(grown, samples)
-            save_rules(run, self._rules)
-            self.state.parser.use_layouts(as_layouts(self._rules))
+        await self._learn(grown, samples)
+
+    async def _learn_from_the_sample(self) -> None:
+        # On a repeat run, the last run's rules are the better guess.
+        if self.state.run.previous:
+            return
+        samples = LayoutSamples(layout_pages(self.state.run))
+        await self._learn(
+            [layout for layout in samples.largest_first() if samples.sizes[layout] >= SAMPLE_SIZE], samples
+        )
+
+    async def _learn(self, layouts: list[str], samples: LayoutSamples) -> None:
+        if not layouts:
+            return
+        self._learnt_from |= {layout: samples.sizes[layout] for layout in layouts}
+        self._rules |= await self._learner.rules_for(layouts, samples)
+        save_rules(self.state.run, self._rules)
+        self.state.parser.use_layouts(as_layouts(self._rules))
 
     def _is_ready_for_a_rule(self, layout: str) -> bool:
         pages = self._samples.sizes[layout]
