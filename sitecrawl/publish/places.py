@@ -153,13 +153,13 @@ class Places:
     def _take_ids(self, name: str, *, is_a_term: bool) -> list[str] | None:
         """The ids of the next anchor with that name, or None.
 
-        The ids of anchors that are skipped on the way, such as a second term of one definition, go to the last place.
+        The ids of anchors that are skipped on the way, such as a second term of one definition, go to the place before.
         """
         number = self._find_anchor(name, is_a_term=is_a_term)
         if number is None:
             return None
         previous = self.all[-1]
-        previous.ids = previous.ids or [""]
+        previous.ids = previous.ids or [""]  # The first id is its own anchor, even if it has none.
         for _, _, skipped_ids in self._anchors[self._next_anchor : number]:
             previous.ids += filter(None, skipped_ids)
         self._next_anchor = number + 1

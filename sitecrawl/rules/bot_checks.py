@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from sitecrawl.web.urls import path_of
 
-MAX_WORDS_ON_A_BLOCK_PAGE = 120
+MAX_WORDS_ON_A_GATE = 120
 LOGIN_FORM = "a login form"
 
 _SEARCHED_BYTES = 2**17

@@ -5,11 +5,12 @@ Anything else is a change.
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from sitecrawl.rules import words
 from sitecrawl.rules.dates import beside_an_age, stamp_of
-from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET, lines_outside_code
 
 _PAGES_WITH_A_SPOT = 4
 _LONGEST_COUNTER = 40
@@ -32,35 +33,41 @@ _SPOT = re.compile(rf"(?<![\w-])(?:{_TOKEN})(?![\w-])|\b\d\d?:\d\d:\d\d\b|\b\d+(
 _COUNT = re.compile(r"(?<![\d,.$€£])\d[\d,.]*+(?<!000)[km]?", re.IGNORECASE)
 
 
+class _ChangedLine(NamedTuple):
+    was: str
+    now: str
+    is_code: bool
+
+
 def reads_the_same(old: str, new: str, ignored: Sequence[str], spots: Collection[str] = ()) -> bool:
     """Whether two texts differ only in what changes by itself.
 
     `ignored` are the user's patterns. `spots` are from `self_changing_spots`.
     """
-    return all(
-        _is_the_same_line(was, now) or _spot_of(was, now) in spots for was, now in _changed_lines(old, new, ignored)
-    )
+    changed = _changed_lines(old, new, ignored)
+    if changed is None or any(line.is_code for line in changed):
+        return False
+    return all(_is_the_same_line(was, now) or _spot_of(was, now) in spots for was, now, _ in changed)
 
 
 def self_changing_spots(texts: Iterable[tuple[str, str]]) -> set[str]:
     """The lines in which a token, a clock or a timer changed on many pages at once. `texts` are old and new."""
     pages = Counter[str]()
     for old, new in texts:
-        pages.update({spot for was, now in _changed_lines(old, new, ()) if (spot := _spot_of(was, now))})
+        changed = _changed_lines(old, new, ()) or []
+        spots = {_spot_of(line.was, line.now) for line in changed if not line.is_code}
+        pages.update(filter(None, spots))
     return {spot for spot, count in pages.items() if count >= _PAGES_WITH_A_SPOT}
 
 
-def _changed_lines(old: str, new: str, ignored: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each pair of lines that differ. The old one is "" where it always counts: in code, or if lines came or went."""
+def _changed_lines(old: str, new: str, ignored: Sequence[str]) -> list[_ChangedLine] | None:
+    """The lines that differ. None if lines were added or removed, so that they cannot be paired."""
     old_lines, new_lines = _lines(old, ignored), _lines(new, ignored)
     if len(old_lines) != len(new_lines):
-        yield "", "\n"
-        return
-    in_code = False
-    for was, now in zip(old_lines, new_lines, strict=True):
-        if was != now:
-            yield "" if in_code else was, now
-        in_code ^= now.lstrip(" >").startswith("```")
+        return None
+    outside_code = {number for number, _ in lines_outside_code(new_lines)}
+    pairs = enumerate(zip(old_lines, new_lines, strict=True))
+    return [_ChangedLine(was, now, number not in outside_code) for number, (was, now) in pairs if was != now]
 
 
 def _lines(markdown: str, ignored: Sequence[str]) -> list[str]:
@@ -70,8 +77,6 @@ def _lines(markdown: str, ignored: Sequence[str]) -> list[str]:
 
 
 def _is_the_same_line(was: str, now: str) -> bool:
-    if not was:
-        return False
     was, now = _without_tokens(was), _without_tokens(now)
     if was == now:
         return True
@@ -113,4 +118,4 @@ def _spot_of(was: str, now: str) -> str | None:
     if (stamp := stamp_of(now)) and stamp == stamp_of(was):
         return stamp
     rest = _SPOT.sub("…", now)
-    return rest if was and _SPOT.sub("…", was) == rest else None
+    return rest if _SPOT.sub("…", was) == rest else None

@@ -1,6 +1,6 @@
 """A gate: a form that many different URLs redirect to, such as an age check. It is no page of the site."""
 
-from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE
+from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_GATE
 from sitecrawl.snapshot.run import Run
 
 _FEWEST_SOURCES = 3
@@ -25,6 +25,6 @@ _BLOCK = """
 
 
 def block_gates(run: Run) -> None:
-    values = {"run": run.id, "words": MAX_WORDS_ON_A_BLOCK_PAGE, "detail": _DETAIL, "sources": _FEWEST_SOURCES}
+    values = {"run": run.id, "words": MAX_WORDS_ON_A_GATE, "detail": _DETAIL, "sources": _FEWEST_SOURCES}
     with run.db:
         run.db.execute(_BLOCK, values)

@@ -6,6 +6,9 @@ import pytest
 from support.pages import html, prose
 from support.server import Answer
 
+from sitecrawl.crawler.parsing.layout_learner import CANDIDATES, rank_for_a_sample
+from sitecrawl.web.urls import url_key
+
 PATHS = ["/", *(f"/s{n}" for n in range(11))]
 
 
@@ -31,6 +34,17 @@ def test_the_order_of_the_crawl_does_not_change_a_pages_text(site, server, crawl
     server.serve({path: sheet(path, paths=[PATHS[n - 1]]) for n, path in enumerate(PATHS)})
     second = crawl(folder="chain").records("pages.jsonl")
     assert {path: row["markdown"] for path, row in first.items()} == {path: second[path]["markdown"] for path in second}
+
+
+def test_a_large_wave_begins_with_the_pages_that_the_final_rule_is_learnt_from(server, crawl):
+    paths = [f"/s{n}" for n in range(300)]
+    server.serve({"/": sheet("/", paths=paths)} | {path: sheet(path, paths=[]) for path in paths})
+    result = crawl()
+    requested = [path for path in server.paths if path in paths]
+    by_rank = sorted(paths, key=lambda path: rank_for_a_sample(url_key(server.origin + path)))
+    assert set(requested[:CANDIDATES]) == set(by_rank[:CANDIDATES])
+    assert sorted(requested) == sorted(paths)
+    assert len(result.sitemap) == 301
 
 
 def test_learning_a_rule_is_no_change_of_the_site(site, server, crawl):

@@ -81,3 +81,13 @@ def test_anything_else_is_a_change(line):
 def test_only_a_token_a_clock_or_a_timer_on_many_pages_changes_by_itself(line, changes_by_itself):
     spots = self_changing_spots([(line.format(3), line.format(4))] * 5)
     assert is_a_change(line, spots) != changes_by_itself
+
+
+def test_a_counter_in_code_is_a_change_also_after_a_shorter_fence():
+    code = "````markdown\n```\n{} views\n```\n````"
+    assert not reads_the_same(code.format(3), code.format(4), ())
+
+
+def test_a_counter_after_code_that_holds_a_fence_is_no_change():
+    page = "````markdown\n```\n````\n\n{} views"
+    assert reads_the_same(page.format(3), page.format(4), ())

@@ -17,7 +17,7 @@ from sitecrawl.extract.formats.file_formats import DATA, FORMATS, FileFormat, fi
 from sitecrawl.extract.formats.sources import API_BUNDLE
 from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap, StyleSheet, StyleSheets
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
-from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_BLOCK_PAGE, bot_check_in_body, bot_check_in_headers
+from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_GATE, bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 from sitecrawl.web.statuses import is_success
@@ -80,7 +80,7 @@ class Parser:
         document = await self.run(
             read_document, body, url, content_type, self.extraction, self.layouts, rendered_because
         )
-        if is_a_page and document.page.words <= MAX_WORDS_ON_A_BLOCK_PAGE:
+        if is_a_page and document.page.words <= MAX_WORDS_ON_A_GATE:
             _refuse_bot_check(bot_check_in_body(body))
         return document
 

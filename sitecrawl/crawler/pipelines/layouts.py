@@ -70,9 +70,8 @@ class LayoutsPipeline(PagePipeline):
         if self.state.run.previous:
             return
         samples = LayoutSamples(layout_pages(self.state.run))
-        await self._learn(
-            [layout for layout in samples.largest_first() if samples.sizes[layout] >= SAMPLE_SIZE], samples
-        )
+        large = [layout for layout in samples.largest_first() if samples.sizes[layout] >= SAMPLE_SIZE]
+        await self._learn(large, samples)
 
     async def _learn(self, layouts: list[str], samples: LayoutSamples) -> None:
         if not layouts:

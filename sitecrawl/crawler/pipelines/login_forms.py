@@ -2,7 +2,7 @@
 
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict
-from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
+from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_GATE, is_login_address
 
 
 class LoginFormsPipeline(PagePipeline):
@@ -17,7 +17,7 @@ class LoginFormsPipeline(PagePipeline):
         if is_login_address(item.url):
             stands_in = item.frontier_url.wave.hops > 0
         else:
-            stands_in = page.words <= MAX_WORDS_ON_A_BLOCK_PAGE
+            stands_in = page.words <= MAX_WORDS_ON_A_GATE
         if stands_in:
             item.verdict, item.document = Verdict(Outcome.BLOCKED, LOGIN_FORM), None
             item.remedy = "log in with --cookie-file, --header or --auth"

@@ -14,7 +14,7 @@ from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.diffs import unified_diff
 from sitecrawl.publish.outline.kinds import PageKinds
-from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_BLOCK_PAGE, is_login_address
+from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_GATE, is_login_address
 from sitecrawl.rules.volatile import reads_the_same, self_changing_spots
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import DocumentVersion, load_document, load_source, load_version
@@ -114,8 +114,9 @@ class Comparison:
             return False
         if state.outcome is not Outcome.PUBLISHED:
             return state.detail == LOGIN_FORM or is_login_address(state.url)
-        page = self._new.page(state.url).facts
-        return page.words <= MAX_WORDS_ON_A_BLOCK_PAGE and (page.has_password_field or is_login_address(state.url))
+        facts = self._new.page(state.url).facts
+        is_short = facts.words <= MAX_WORDS_ON_A_GATE
+        return is_short and (facts.has_password_field or is_login_address(state.url))
 
     def _url_of(self, key: str) -> str:
         state = state_of(self._new, key)

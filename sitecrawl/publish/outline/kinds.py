@@ -123,7 +123,7 @@ def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
 
 def _kind_by_path(page: StoredPage, segments: list[str]) -> PageKind | None:
     """A path is only a guess, so these kinds label a page or move it to "Optional", and never leave it out."""
-    if _is_legal(page, segments):
+    if _is_a_legal_page(page, segments):
         return PageKind.LEGAL
     if any(map(_RELEASES.fullmatch, segments)):
         return PageKind.RELEASE_NOTES
@@ -132,8 +132,8 @@ def _kind_by_path(page: StoredPage, segments: list[str]) -> PageKind | None:
     return None
 
 
-def _is_legal(page: StoredPage, segments: list[str]) -> bool:
-    name = "".join(segments[-1:])
+def _is_a_legal_page(page: StoredPage, segments: list[str]) -> bool:
+    name = segments[-1] if segments else ""
     if segments[:1] == ["legal"]:
         return True
     if name == "terms":
@@ -141,7 +141,8 @@ def _is_legal(page: StoredPage, segments: list[str]) -> bool:
     if not _LEGAL.fullmatch(name):
         return False
     # Deep in a site, a one-word name such as /privacy may be an essay on the subject.
-    return not name.isalpha() or all(map(_FOLDER_OF_LEGAL_PAGES.fullmatch, segments[:-1]))
+    has_several_words = not name.isalpha()
+    return has_several_words or all(map(_FOLDER_OF_LEGAL_PAGES.fullmatch, segments[:-1]))
 
 
 def _segments(page: StoredPage, folder_depth: int) -> list[str]:

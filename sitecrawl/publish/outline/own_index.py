@@ -27,9 +27,9 @@ def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHi
     listed = _read_links(index, hints)
     if _divides_worse(listed, sections):
         return sections
-    moved = {page: name for page, name in listed.items() if name}
-    rules = {section.name: section.rule for section in sections} | dict.fromkeys(moved.values(), OWN_INDEX)
-    return as_sections(_rearrange(sections, moved), rules, OWN_INDEX)
+    section_by_page = {page: name for page, name in listed.items() if name}
+    rules = {section.name: section.rule for section in sections} | dict.fromkeys(section_by_page.values(), OWN_INDEX)
+    return as_sections(_rearrange(sections, section_by_page), rules, OWN_INDEX)
 
 
 def _read_links(index: LlmsTxt, hints: StructureHints) -> _SectionNames:
@@ -74,11 +74,11 @@ def _divides_worse(listed: _SectionNames, sections: list[Section]) -> bool:
     return has_most_in_one and len(sections) > len(sizes) + 1
 
 
-def _rearrange(sections: list[Section], moved: _SectionNames) -> dict[str, list[Entry]]:
+def _rearrange(sections: list[Section], section_by_page: _SectionNames) -> dict[str, list[Entry]]:
     """Each listed page goes to its new section, and takes the unlisted pages of its group along."""
-    followers, staying = _split_unlisted(sections, moved)
+    followers, staying = _split_unlisted(sections, section_by_page)
     arranged: dict[str, list[Entry]] = {OVERVIEW: []}
-    for page, name in moved.items():
+    for page, name in section_by_page.items():
         entries = arranged.setdefault(name, [])
         entries.append(page)
         # A page with the section's name as its title opens the section.
@@ -90,15 +90,15 @@ def _rearrange(sections: list[Section], moved: _SectionNames) -> dict[str, list[
 
 
 def _split_unlisted(
-    sections: list[Section], moved: _SectionNames
+    sections: list[Section], section_by_page: _SectionNames
 ) -> tuple[dict[Entry, list[Entry]], dict[str, list[Entry]]]:
     """The pages that follow each listed page, and the pages that stay in each of our sections."""
-    leaders = _leaders(moved)
+    leaders = _leaders(section_by_page)
     followers: dict[Entry, list[Entry]] = defaultdict(list)
     staying: dict[str, list[Entry]] = defaultdict(list)
     for section in sections:
         for page in section.entries:
-            if page in moved:
+            if page in section_by_page:
                 continue
             leader = next((leaders[group] for group in lineage_of(page.group) if group in leaders), None)
             if leader:
@@ -108,21 +108,21 @@ def _split_unlisted(
     return followers, staying
 
 
-def _leaders(moved: _SectionNames) -> dict[Group, Entry | None]:
-    """For each group with listed pages, the one that its unlisted pages follow."""
+def _leaders(section_by_page: _SectionNames) -> dict[Group, Entry | None]:
+    """For each group with listed pages, the listed page that its unlisted pages follow."""
     inside: dict[Group, list[Entry]] = defaultdict(list)
-    for page in moved:
+    for page in section_by_page:
         for group in lineage_of(page.group):
             inside[group].append(page)
     return {
-        group: group.head if group.head in moved else _last_in_their_usual_section(pages, moved)
+        group: group.head if group.head in section_by_page else _last_in_the_majority_section(pages, section_by_page)
         for group, pages in inside.items()
     }
 
 
-def _last_in_their_usual_section(pages: list[Entry], moved: _SectionNames) -> Entry | None:
+def _last_in_the_majority_section(pages: list[Entry], section_by_page: _SectionNames) -> Entry | None:
     """None unless several of `pages`, and a clear majority, went to one section."""
-    [(name, count)] = Counter(moved[page] for page in pages).most_common(1)
+    [(name, count)] = Counter(section_by_page[page] for page in pages).most_common(1)
     if count == 1 or count < _SHARE_IN_ONE_SECTION * len(pages):
         return None
-    return next(page for page in reversed(pages) if moved[page] == name)
+    return next(page for page in reversed(pages) if section_by_page[page] == name)
