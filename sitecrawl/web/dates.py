@@ -56,6 +56,7 @@ def _normalize(text: str) -> str | None:
     return moment.isoformat(timespec="seconds") if has_time else moment.date().isoformat()
 
 
+@lru_cache(maxsize=1024)
 def parse_date(text: str) -> datetime | None:
     """The moment that `text` names, taken as UTC where it gives no zone."""
     if len(text) > _MAX_DATE_LENGTH:

@@ -40,7 +40,7 @@ def test_a_large_wave_begins_with_the_pages_that_the_final_rule_is_learnt_from(s
     paths = [f"/s{n}" for n in range(300)]
     server.serve({"/": sheet("/", paths=paths)} | {path: sheet(path, paths=[]) for path in paths})
     result = crawl()
-    requested = [path for path in server.paths if path in paths]
+    requested = [path for path in server.targets if path in paths]
     by_rank = sorted(paths, key=lambda path: rank_for_a_sample(url_key(server.origin + path)))
     assert set(requested[:CANDIDATES]) == set(by_rank[:CANDIDATES])
     assert sorted(requested) == sorted(paths)
