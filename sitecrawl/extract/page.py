@@ -12,7 +12,7 @@ from sitecrawl.extract.content import main_content
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.css.cascade import mark_looks
 from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_parts, rules_that_cut
-from sitecrawl.extract.dom import classes_of, closest, link_share, select
+from sitecrawl.extract.dom import classes_of, closest, link_share, select, text_of
 from sitecrawl.extract.facts.anchors import read_anchors
 from sitecrawl.extract.facts.answers import add_answers
 from sitecrawl.extract.facts.contents import read_contents
@@ -185,19 +185,20 @@ def _kind_in_classes(body: Node) -> PageKind | None:
 
 
 def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[Block]:
-    rendering = render(root, base, page.title, how)
+    words = root.text(separator=" ").split()
+    unspaced = "".join(words)
+    rendering = render(root, unspaced, base, page.title, how)
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
-    labels = {" ".join(label.text().split()) for label in select(root, "label")}
+    labels = set(map(text_of, select(root, "label")))
     page.openings = [text for text in openings(rendering.blocks, page.heading, page.title) if text not in labels]
     page.topics = topics(rendering.blocks)
-    words = root.text(separator=" ").split()
     page.words = len(words)
     page.teasers = sum(base.page(link.attrs.sget("href")) != page.url for link in teaser_links(root))
     forms = select(root, "form")
     page.has_form = page.has_password_field or bool(forms)
     page.form_words = sum(len(form.text(separator=" ").split()) for form in forms)
     page.size = len(" ".join(words))
-    page.link_share = round(link_share(root, len("".join(words))), 2)
+    page.link_share = round(link_share(root, len(unspaced)), 2)
     page.contents = read_contents(root, page, base)
     if rendering.losses:
         message = "Part of the content was lost in conversion; compare the Markdown with the page"

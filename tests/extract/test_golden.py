@@ -9,7 +9,7 @@ import sitecrawl
 PAIRS = sorted((Path(__file__).parent / "golden").glob("*.html"))
 
 
-@pytest.mark.parametrize("converter", ["markdownify", "native"])
+@pytest.mark.parametrize("converter", ["markdownify", "native", "sitecrawl:MarkdownConverter"])
 @pytest.mark.parametrize("source", PAIRS, ids=lambda path: path.stem)
 def test_golden(source, converter, request):
     html = f"<title>Guide</title><div class='md-content__inner'><h1>Guide</h1>{source.read_text()}</div>"

@@ -45,7 +45,8 @@ BLOCK = st.recursive(
     max_leaves=6,
 )
 
-each_converter = pytest.mark.parametrize("converter", ["markdownify", "native"])
+CONVERTERS = ["markdownify", "native", "sitecrawl:MarkdownConverter"]
+each_converter = pytest.mark.parametrize("converter", CONVERTERS)
 
 
 def markdown_of(html, converter):
@@ -79,10 +80,10 @@ def test_code_is_exact_wherever_it_stands(code, place, converter):
 
 
 @given(html=BLOCK)
-def test_both_converters_give_the_same_text(html):
-    default, native = (
+def test_all_converters_give_the_same_text(html):
+    default, native, base_class = (
         sitecrawl.convert(f"<main>{html}</main>", url="https://a.example/", converter=name, content_selector="main")
-        for name in ("markdownify", "native")
+        for name in CONVERTERS
     )
-    assert default.markdown == native.markdown
-    assert default.fingerprint == native.fingerprint
+    assert default.markdown == native.markdown == base_class.markdown
+    assert default.fingerprint == native.fingerprint == base_class.fingerprint

@@ -36,10 +36,13 @@ def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
     return [counted(count, name) for name, count in missing.items() if count > 0]
 
 
-def lost_words(text: str, markdown: str) -> list[str]:
-    """Says how much of the content's `text` is missing from `markdown`, if that is more than a little."""
+def lost_words(text: str, without_targets: str) -> list[str]:
+    """Says how much of the content's `text` is missing from its Markdown, if that is more than a little.
+
+    `without_targets` is the Markdown less its links' targets.
+    """
     before = _letters(LINK_TARGET.sub("", text))
-    lost = before - _letters(LINK_TARGET.sub("", markdown))
+    lost = before - _letters(without_targets)
     is_much = lost > max(before * _SHARE_THAT_MAY_BE_LOST, _WORDS_THAT_MAY_BE_LOST * _LETTERS_IN_A_WORD)
     return [f"about {counted(lost // _LETTERS_IN_A_WORD, 'word')}"] if is_much else []
 

@@ -1,6 +1,6 @@
 """The few kinds of block that Markdown has. The reader builds a tree of them, and a converter writes it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from sitecrawl.extract.markdown.inline import Span, without
 
@@ -17,7 +17,7 @@ class Paragraph:
         return "".join(words).strip()
 
     def in_bold(self) -> "Paragraph":
-        return Paragraph([replace(span, marks=("strong", *without(span.marks, "em", "strong"))) for span in self.spans])
+        return Paragraph([span.with_marks(("strong", *without(span.marks, "em", "strong"))) for span in self.spans])
 
 
 @dataclass(slots=True)

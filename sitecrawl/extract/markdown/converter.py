@@ -1,4 +1,4 @@
-"""The default converter: markdownify, with the rules that make its output read back exactly."""
+"""The markdownify converters, with the rules that make their output read back exactly."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,7 @@ _WITHIN_A_LINE = {
     "code": {"code", "_noformat"},
 }
 _STARTS_WITHOUT_A_GAP = ("p", "pre", "math", "hr")
+_HOLD_ROWS_OR_ITEMS = ("ul", "ol", "table", "tr")
 
 
 class MarkdownConverter(Markdownify):  # type: ignore[misc]
@@ -121,6 +122,25 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         if el.previous_sibling is None:
             return f"|{text}\n|{' --- |' * len(el.contents)}\n"
         return f"|{text}\n"
+
+
+class WholeLineConverter(MarkdownConverter):
+    """The default converter. It sets out the blocks of a soup whose lines are in Markdown already."""
+
+    def process_tag(self, node: Tag, parent_tags: set[str]) -> str:
+        """The stock rules for setting blocks apart are needed only where there are several."""
+        name, children = node.name, node.contents
+        if len(children) == 1 and isinstance(children[0], NavigableString):
+            text = str(children[0])
+        elif len(children) <= 1 or name in _HOLD_ROWS_OR_ITEMS:
+            inside = parent_tags | {name}
+            text = "".join([self.process_element(child, inside) for child in children])
+        else:
+            return super().process_tag(node, parent_tags)
+        return str(self.get_conv_fn_cached(name)(node, text, parent_tags=parent_tags))
+
+    def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
+        return str(el)
 
 
 def _name(node: PageElement | None) -> str | None:

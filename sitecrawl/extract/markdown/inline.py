@@ -1,7 +1,7 @@
 """The content of a paragraph, heading or cell: text, code and images, with their links and emphasis."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 
 @dataclass(slots=True, eq=False)
@@ -34,12 +34,11 @@ class Span:
             return ""
         return f"${self.text}$" if self.kind == "math" else self.text
 
+    def with_marks(self, marks: Marks) -> "Span":
+        return Span(self.kind, self.text, marks, self.spaced, self.url)
 
-class _Run(NamedTuple):
-    """Neighbouring spans that have the same mark at some depth."""
-
-    mark: str | Link | None
-    spans: list[Span]
+    def after_a_space(self) -> "Span":
+        return Span(self.kind, self.text, self.marks, True, self.url)
 
 
 def has_link(marks: Marks) -> bool:
@@ -61,28 +60,33 @@ def _nested(spans: list[Span], depth: int, before: str, after: str) -> list[Span
     """Turn the marks from `depth` on into tags. `before` and `after` are the characters on either side of `spans`."""
     if len(spans) == 1 and len(spans[0].marks) == depth:
         return spans
-    runs = _runs(spans, depth)
     result: list[Span] = []
-    for number, (mark, run) in enumerate(runs, 1):
-        if mark is None:
-            result += run
-        elif isinstance(mark, Link):
+    done = 0
+    for start, end in _runs(spans, depth):
+        result += spans[done:start]
+        run, done = spans[start:end], end
+        mark = run[0].marks[depth]
+        if isinstance(mark, Link):
             result += _enclosed(_nested(run, depth + 1, "[", "]"), "a", mark.url)
         else:
             left = _edge(result[-1], -1) if result else before
-            right = _first_character(runs[number]) if number < len(runs) else after
+            right = _first_character(spans[end], depth) if end < len(spans) else after
             result += _emphasized(_nested(run, depth + 1, "*", "*"), mark, left, right)
-    return result
+    return result + spans[done:]
 
 
-def _runs(spans: list[Span], depth: int) -> list[_Run]:
-    runs: list[_Run] = []
-    for span in spans:
-        mark = span.marks[depth] if depth < len(span.marks) else None
-        if runs and runs[-1].mark == mark:
-            runs[-1].spans.append(span)
+def _runs(spans: list[Span], depth: int) -> list[tuple[int, int]]:
+    """The start and end of each run of neighbouring spans that have the same mark at `depth`."""
+    runs: list[tuple[int, int]] = []
+    last_mark = None
+    for number, span in enumerate(spans):
+        if len(span.marks) <= depth:
+            last_mark = None
+        elif span.marks[depth] == last_mark:
+            runs[-1] = (runs[-1][0], number + 1)
         else:
-            runs.append(_Run(mark, [span]))
+            runs.append((number, number + 1))
+            last_mark = span.marks[depth]
     return runs
 
 
@@ -106,10 +110,9 @@ def _enclosed(spans: list[Span], tag: str, url: str = "") -> list[Span]:
     return [opening, first, *spans[1:], Span("close", tag, (), False, url)]
 
 
-def _first_character(run: _Run) -> str:
-    first = run.spans[0]
-    character = " " if first.spaced else _edge(first, 0)
-    is_emphasis = isinstance(run.mark, str)
+def _first_character(span: Span, depth: int) -> str:
+    character = " " if span.spaced else _edge(span, 0)
+    is_emphasis = depth < len(span.marks) and isinstance(span.marks[depth], str)
     return "*" if is_emphasis and character != " " else character
 
 
@@ -132,14 +135,16 @@ def _merged(spans: list[Span]) -> list[Span]:
     """Join neighbouring text, so that it is escaped as a whole, and code spans that touch, which would read as one."""
     result: list[Span] = []
     run: list[str] = []
+    last_kind = None
     for span in spans:
         kind = span.kind
-        if result and result[-1].kind == kind and (kind == "text" or (kind == "code" and not span.spaced)):
+        if kind == last_kind and (kind == "text" or (kind == "code" and not span.spaced)):
             run.append(f" {span.text}" if span.spaced else span.text)
             continue
         if run:
             result[-1], run = _extended(result[-1], run), []
         result.append(span)
+        last_kind = kind
     if run:
         result[-1] = _extended(result[-1], run)
     return result

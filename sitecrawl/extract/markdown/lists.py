@@ -30,7 +30,7 @@ def _joined(item: list[Block]) -> list[Block]:
     """An item's first paragraph that ends in a dash is joined to the next."""
     match item:
         case [Paragraph(name), Paragraph([first, *more]), *rest] if name[-1].text in ("-", "–", "—"):
-            return [Paragraph([*name, replace(first, spaced=True), *more]), *rest]
+            return [Paragraph([*name, first.after_a_space(), *more]), *rest]
         case _:
             return item
 

@@ -25,10 +25,10 @@ def write(blocks: list[Block]) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Paragraph):  # The commonest block is tested first, since `match` is several times slower.
-        return _line(block.spans, "paragraph")
+        return line(block.spans, "paragraph")
     match block:
         case Heading(level, content):
-            return f"{'#' * level} {_line(content.spans, 'heading')}"
+            return f"{'#' * level} {line(content.spans, 'heading')}"
         case CodeBlock(code, language):
             return syntax.fenced(code, language)
         case Formula(tex):
@@ -44,7 +44,7 @@ def _block(block: Block) -> str:
 
 
 def _table(rows: list[list[Paragraph]]) -> str:
-    header, *body = [f"| {' | '.join([_line(cell.spans, 'cell') for cell in row])} |" for row in rows]
+    header, *body = [f"| {' | '.join([line(cell.spans, 'cell') for cell in row])} |" for row in rows]
     return "\n".join([header, "|" + " --- |" * len(rows[0]), *body])
 
 
@@ -56,33 +56,37 @@ def _list(block: ListBlock) -> str:
     return ("\n\n" if block.is_loose else "\n").join(items)
 
 
-def _line(spans: list[Span], context: syntax.Context) -> str:
+def line(spans: list[Span], context: syntax.Context) -> str:
+    """The content of a paragraph, a heading or a cell."""
     spans = tagged(spans)
     parts: list[str] = []
     in_link, starts_line = False, True
-    for span, following in zip(spans, [*spans[1:], None], strict=False):
-        if span.spaced and not starts_line and span.kind != "break":
+    for number, span in enumerate(spans):
+        kind = span.kind
+        if span.spaced and not starts_line and kind != "break":
             parts.append(" ")
-        if span.kind != "text":
+        if kind != "text":
             parts.append(_markup(span, context))
-            if span.url and span.kind != "image":
-                in_link = span.kind == "open"
+            if span.url and kind != "image":
+                in_link = kind == "open"
         elif syntax.may_need_escaping(span.text):
-            is_touched = following is not None and not following.spaced
-            parts.append(
-                syntax.escaped(
-                    span.text,
-                    context,
-                    in_link=in_link,
-                    starts_line=starts_line,
-                    ends_line=following is None,
-                    is_touched=is_touched,
-                )
-            )
+            parts.append(_escaped(spans, number, context, in_link=in_link))
         else:
             parts.append(span.text)
-        starts_line = span.kind == "break"
+        starts_line = kind == "break"
     return "".join(parts)
+
+
+def _escaped(spans: list[Span], number: int, context: syntax.Context, *, in_link: bool) -> str:
+    ends_line = number + 1 == len(spans)
+    return syntax.escaped(
+        spans[number].text,
+        context,
+        in_link=in_link,
+        starts_line=number == 0 or spans[number - 1].kind == "break",
+        ends_line=ends_line,
+        is_touched=not ends_line and not spans[number + 1].spaced,
+    )
 
 
 def _markup(span: Span, context: syntax.Context) -> str:

@@ -30,6 +30,8 @@ class BlockReader:
     def __init__(self, base: Base, how: Extraction) -> None:
         self.references: list[str] = []
         """Each link and image as the page wrote it."""
+        self.targets: list[str] = []
+        """What each of those means, at whichever of its addresses the page was read."""
         self._base = base
         self._how = how
         self._level = 1
@@ -58,29 +60,36 @@ class BlockReader:
 
     def blocks(self, nodes: Iterable[Node], marks: Marks = ()) -> list[Block]:
         builder = BlockBuilder()
-        self._read(nodes, builder, marks)
+        for node in nodes:
+            self._read(node, builder, marks)
         return builder.finish()
 
     def inside(self, node: Node, marks: Marks = ()) -> list[Block]:
-        return self.blocks(node.iter(include_text=True), marks)
+        builder = BlockBuilder()
+        self._children(node, builder, marks)
+        return builder.finish()
 
-    def _read(self, nodes: Iterable[Node], builder: BlockBuilder, marks: Marks) -> None:
-        rules, inline = self._rules, builder.inline
-        for node in nodes:
-            tag = node.tag
-            if tag == "-text":
-                inline("text", node.text_content or "", marks)
-            elif tag in rules:
-                rules[tag](node, builder, marks)
-            else:
-                self._read(node.iter(include_text=True), builder, marks)
+    def _read(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
+        if text := node.text_content:
+            builder.inline("text", text, marks)
+        else:
+            self._rules.get(node.tag, self._children)(node, builder, marks)
 
     def _children(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
-        self._read(node.iter(include_text=True), builder, marks)
+        """As `_read` for each child. It visits every node, so it spares the call and the iterator."""
+        child = node.first_child
+        while child is not None:
+            if text := child.text_content:
+                builder.inline("text", text, marks)
+            elif rule := self._rules.get(child.tag):
+                rule(child, builder, marks)
+            else:
+                self._children(child, builder, marks)
+            child = child.next
 
     def _container(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         builder.end_paragraph()
-        self._read(node.iter(include_text=True), builder, marks)
+        self._children(node, builder, marks)
         builder.end_paragraph()
 
     def _emphasis(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
@@ -130,8 +139,10 @@ class BlockReader:
 
     def _target(self, reference: str, is_wanted: bool) -> str | None:
         self.references.append(reference)
-        url = self._base.target(reference) if reference and is_wanted else None
-        return url if url and url.startswith(_SCHEMES) else None
+        url = (self._base.target(reference) or "") if reference else ""
+        is_to_this_page = reference.startswith(("#", "?"))
+        self.targets.append(reference if is_to_this_page else url)
+        return url if is_wanted and url.startswith(_SCHEMES) else None
 
     def _math(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
         if node.attrs.sget("mode") == "display":
@@ -172,7 +183,7 @@ class BlockReader:
         for child in node.iter(include_text=True):
             # A class's methods rank below it.
             self._level = level if child.tag == SIGNATURE else level + 1
-            self._read([child], builder, marks)
+            self._read(child, builder, marks)
         self._level = level
 
     def _table(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:

@@ -16,7 +16,7 @@ from sitecrawl.extract.markdown.reader import BlockReader
 from sitecrawl.models import Extraction
 from sitecrawl.text.markdown import LINK_TARGET
 
-_DEFAULT_CONVERTER = "sitecrawl.extract.markdown.converter:MarkdownConverter"
+_DEFAULT_CONVERTER = "sitecrawl.extract.markdown.converter:WholeLineConverter"
 _MOST_BLOCKS_ABOVE_THE_TITLE = 2
 _DIGEST_LENGTH = 32
 _TARGETS_DIGEST_LENGTH = 8
@@ -33,17 +33,19 @@ class Rendering:
     losses: list[str]
 
 
-def render(root: Node, base: Base, title: str, how: Extraction) -> Rendering:
+def render(root: Node, unspaced: str, base: Base, title: str, how: Extraction) -> Rendering:
+    """`unspaced` is the text of `root` without its white space."""
     reader = BlockReader(base, how)
     blocks = reader.inside(root)
     heading = _put_heading_first(blocks, title)
     _trim_rules(blocks)
-    markdown, text = _convert(blocks, how.converter), root.text()
+    markdown = _convert(blocks, how.converter)
+    without_targets = LINK_TARGET.sub("", markdown)
     # A user's converter may spell headings, tables and code in ways that the audit does not know.
     losses = [] if how.has_own_converter else lost_blocks(root, blocks, markdown)
-    losses += lost_words(text, markdown)
-    as_written = _digest([LINK_TARGET.sub("", markdown), "".join(text.split()), *reader.references])
-    as_meant = _digest([heading or title, *(_meaning_of(reference, base) for reference in reader.references)])
+    losses += lost_words(root.text(), without_targets)
+    as_written = _digest([without_targets, unspaced, *reader.references])
+    as_meant = _digest([heading or title, *reader.targets])
     return Rendering(markdown, heading, blocks, as_written + as_meant[:_TARGETS_DIGEST_LENGTH], losses)
 
 
@@ -51,22 +53,20 @@ def _digest(texts: list[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]
 
 
-def _meaning_of(reference: str, base: Base) -> str:
-    """A link to a place on the page, or to another view of it, means the same at each of its addresses."""
-    return reference if reference[:1] in ("", "#", "?") else base.target(reference) or ""
-
-
 def _convert(blocks: list[Block], converter: str) -> str:
     if converter == "native":
         return native.write(blocks)
-    from sitecrawl.extract.markdown.soup import soup_of  # A native crawl need not load Beautiful Soup.
+    from sitecrawl.extract.markdown import soup  # A native crawl need not load Beautiful Soup.
 
-    return str(_markdownify(converter).convert_soup(soup_of(blocks)))
+    if converter == "markdownify":
+        with soup.soup_of_whole_lines(blocks) as document:
+            return str(_markdownify(_DEFAULT_CONVERTER).convert_soup(document))
+    return str(_markdownify(converter).convert_soup(soup.soup_of(blocks)))
 
 
 @cache
 def _markdownify(converter: str) -> Any:
-    return resolve_name(_DEFAULT_CONVERTER if converter == "markdownify" else converter)()
+    return resolve_name(converter)()
 
 
 def _put_heading_first(blocks: list[Block], title: str) -> str:

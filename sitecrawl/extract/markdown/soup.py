@@ -1,10 +1,13 @@
 """The blocks as a Beautiful Soup tree, for markdownify. docs/extending.md lists the elements that it holds."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, PageElement, Tag
 
+from sitecrawl.extract.markdown import native
 from sitecrawl.extract.markdown.blocks import (
     Block,
     CodeBlock,
@@ -18,12 +21,22 @@ from sitecrawl.extract.markdown.blocks import (
     is_compact,
 )
 from sitecrawl.extract.markdown.inline import Span, tagged
+from sitecrawl.extract.markdown.syntax import Context
 
 
 def soup_of(blocks: list[Block]) -> BeautifulSoup:
     soup = BeautifulSoup("", "html.parser")
     _SoupBuilder(soup).add_blocks(soup, blocks)
     return soup
+
+
+@contextmanager
+def soup_of_whole_lines(blocks: list[Block]) -> Iterator[Tag]:
+    """As `soup_of`, but each line is one string of Markdown. That is much quicker than an element for each span."""
+    document = _Tag(name=BeautifulSoup.ROOT_TAG_NAME)
+    _WholeLineBuilder(document).add_blocks(document, blocks)
+    yield document
+    document.decompose()  # Its nodes refer to each other, and the garbage collector takes longer to free them.
 
 
 class _Tag(Tag):
@@ -40,8 +53,8 @@ class _Tag(Tag):
 class _SoupBuilder:
     """Adds nodes in document order, as a parser does. `Tag.append` would search the tree for each."""
 
-    def __init__(self, soup: BeautifulSoup) -> None:
-        self._last: PageElement = soup
+    def __init__(self, root: Tag) -> None:
+        self._last: PageElement = root
 
     def add_blocks(self, parent: Tag, blocks: list[Block]) -> None:
         for block in blocks:
@@ -50,9 +63,9 @@ class _SoupBuilder:
     def _block(self, parent: Tag, block: Block) -> None:
         match block:
             case Paragraph(spans):
-                self._line(self._tag(parent, "p"), spans)
+                self._line(self._tag(parent, "p"), spans, "paragraph")
             case Heading(level, content):
-                self._line(self._tag(parent, f"h{level}"), content.spans)
+                self._line(self._tag(parent, f"h{level}"), content.spans, "heading")
             case CodeBlock(code, language):
                 self._code(self._tag(parent, "pre"), code, language)
             case Formula(tex):
@@ -75,7 +88,7 @@ class _SoupBuilder:
         for number, cells in enumerate(rows):
             row = self._tag(table, "tr")
             for cell in cells:
-                self._line(self._tag(row, "td" if number else "th"), cell.spans)
+                self._line(self._tag(row, "td" if number else "th"), cell.spans, "cell")
 
     def _list(self, parent: Tag, block: ListBlock) -> None:
         element = self._tag(parent, "ul") if block.start is None else self._tag(parent, "ol", start=str(block.start))
@@ -84,11 +97,11 @@ class _SoupBuilder:
         for number, blocks in enumerate(block.items, block.start or 0):
             item = self._tag(element, "li") if block.start is None else self._tag(element, "li", value=str(number))
             if isinstance(first := blocks[0], Paragraph) and is_compact(blocks):
-                self._line(item, first.spans)
+                self._line(item, first.spans, "paragraph")
                 blocks = blocks[1:]
             self.add_blocks(item, blocks)
 
-    def _line(self, parent: Tag, spans: list[Span]) -> None:
+    def _line(self, parent: Tag, spans: list[Span], context: Context) -> None:
         text, starts_line = "", True
         for span in tagged(spans):
             kind = span.kind
@@ -130,3 +143,8 @@ class _SoupBuilder:
         node.setup(parent, self._last)
         parent.contents.append(node)
         self._last = node
+
+
+class _WholeLineBuilder(_SoupBuilder):
+    def _line(self, parent: Tag, spans: list[Span], context: Context) -> None:
+        self._text(parent, native.line(spans, context))

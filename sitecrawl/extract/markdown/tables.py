@@ -1,7 +1,6 @@
 """A table becomes a GFM table, a list of records if its cells hold more than text, or its content if it is layout."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -108,7 +107,11 @@ def _grid(rows: list[list[Node]], read: Callable[[Node], Cell]) -> list[dict[int
         for node in row:
             while column in grid[number]:
                 column += 1
-            cell, columns = read(node), range(column, column + _span(node, "colspan"))
+            cell, attributes = read(node), node.attributes
+            if "colspan" not in attributes and "rowspan" not in attributes:
+                grid[number][column] = cell
+                continue
+            columns = range(column, column + _span(node, "colspan"))
             if later_rows := grid[number + 1 : number + _span(node, "rowspan")]:
                 _span_rows(later_rows, node, cell, columns)
             if len(columns) > 1 and _is_header_above_a_header(rows, number):
@@ -166,4 +169,4 @@ def named(name: Paragraph, blocks: list[Block]) -> list[Block]:
     colon = [] if name.text.endswith((":", "?")) else [Span("text", ":")]
     if not isinstance(first := blocks[0], Paragraph):
         return [Paragraph([*name.spans, *colon]), *blocks]
-    return [Paragraph([*name.spans, *colon, replace(first.spans[0], spaced=True), *first.spans[1:]]), *blocks[1:]]
+    return [Paragraph([*name.spans, *colon, first.spans[0].after_a_space(), *first.spans[1:]]), *blocks[1:]]
