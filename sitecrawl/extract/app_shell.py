@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.dom import first_text
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
 
@@ -32,13 +33,16 @@ class AppShell(NamedTuple):
     has_scripts: bool
     has_empty_mount: bool
     has_filled_landmark: bool
+    """Looked for only beside an empty mount."""
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
         if not tree.css_first(_SCRIPTS):
             return cls(has_scripts=False, has_empty_mount=False, has_filled_landmark=False)
+        if not _has_an_empty_mount(tree):
+            return cls(has_scripts=True, has_empty_mount=False, has_filled_landmark=False)
         text = tree.css_first(":is(main, article, [role=main]) :is(p, li, pre, td)")
-        return cls(has_scripts=True, has_empty_mount=_has_an_empty_mount(tree), has_filled_landmark=text is not None)
+        return cls(has_scripts=True, has_empty_mount=True, has_filled_landmark=text is not None)
 
     def reason_to_render(self, page: Page) -> str:
         """Empty if the page needs no browser."""
@@ -65,7 +69,7 @@ class AppShell(NamedTuple):
 def _has_an_empty_mount(tree: Tree) -> bool:
     if any(map(_is_nearly_empty, tree.css(_MOUNTS))):
         return True
-    return any(not main.text().strip() for main in tree.css("main, [role=main]"))
+    return any(first_text(main) is None for main in tree.css("main, [role=main]"))
 
 
 def _is_nearly_empty(mount: Node) -> bool:

@@ -6,7 +6,7 @@ from enum import Enum
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import BLOCKS, closest, make, remove_all
+from sitecrawl.extract.dom import BLOCKS, closest, first_text, make, remove_all
 from sitecrawl.switches import is_on
 
 NO_TEXT = "script, style, template, noscript, svg, select, textarea"
@@ -90,7 +90,7 @@ def rules_that_cut(head: Node) -> list[str]:
     """The names of the rules that cut any text."""
     fired: set[Cut] = set()
     for cut, holder in _holders(head):
-        if cut not in fired and holder.text(strip=True):
+        if cut not in fired and first_text(holder) is not None:
             fired.add(cut)
     return sorted(cut.rule for cut in fired)
 

@@ -16,8 +16,8 @@ _STARTS_AS_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|title|meta|main|div|h1|p)\b",
     re.IGNORECASE,
 )
-_SELF_CLOSED = re.compile(
-    r"<(?=[a-z][^<>]*+(?<=/)>)(?!(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b)([a-z][\w:-]*+)([^<>]*)/>"
+_TAG_THAT_NEEDS_AN_END = re.compile(
+    r"<(?!(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b)(?P<name>[a-z][\w:-]*+)[^<>]*+"
 )
 
 
@@ -47,4 +47,13 @@ def decode_html(body: bytes, content_type: str) -> str:
 
 def expand_xhtml(html: str, *, is_xhtml: bool = False) -> str:
     """Gives <script/> or <a id="x"/> an end tag, since an HTML parser would leave it open."""
-    return _SELF_CLOSED.sub(r"<\1\2></\1>", html) if is_xhtml or html.startswith("<?xml") else html
+    if not is_xhtml and not html.startswith("<?xml"):
+        return html
+    *pieces, rest = html.split("/>")
+    return "".join(map(_with_its_last_tag_closed, pieces)) + rest
+
+
+def _with_its_last_tag_closed(piece: str) -> str:
+    """`piece` stood before a "/>"."""
+    tag = _TAG_THAT_NEEDS_AN_END.fullmatch(piece, piece.rfind("<"))
+    return f"{piece}></{tag['name']}>" if tag else f"{piece}/>"

@@ -70,15 +70,17 @@ def _naming_words(classes: str) -> frozenset[str]:
 
 def names_of(node: Node) -> frozenset[str]:
     """The words of an element's classes and id."""
-    attributes = node.attrs
-    return _naming_words(attributes.sget("class")) | words_in(attributes.sget("id"))
+    attributes = node.attributes
+    return _naming_words(attributes.get("class") or "") | words_in(attributes.get("id") or "")
 
 
 def theme_names_of(node: Node) -> frozenset[str]:
     """As `names_of`, but without an id that was made from a heading: the author chose those words, not the theme."""
     attributes = node.attributes
     classes, name = attributes.get("class") or "", attributes.get("id") or ""
-    if name and (heading := node.css_first("h1, h2, h3, h4, h5, h6")):
+    if not name:
+        return _naming_words(classes)
+    if heading := node.css_first("h1, h2, h3, h4, h5, h6"):
         is_section = node.tag == "section" or "section" in classes.split()
         if is_section or words_in(name) == words_in(heading.text()):
             return _naming_words(classes)
@@ -177,7 +179,10 @@ def links_in(run: Run) -> list[Node]:
 
 
 def first_text(node: Node) -> Node | None:
-    return next((each for each in node.traverse(include_text=True) if (each.text_content or "").strip()), None)
+    for each in node.traverse(include_text=True):
+        if (text := each.text_content) and not text.isspace():
+            return each
+    return None
 
 
 def closest(node: Node, *tags: str) -> Node | None:

@@ -112,8 +112,8 @@ def read_links(tree: Tree, page: Page, base: Base) -> None:
     may_follow: dict[str, bool] = {}
     harms: dict[str, str] = {}
     for node, url in _linked_pages(tree, page.url, base):
-        rel = node.attrs.sget("rel").lower().replace(",", " ").split()
-        may_follow[url] = may_follow.get(url) or "nofollow" not in rel
+        if not may_follow.get(url):
+            may_follow[url] = "nofollow" not in node.attrs.sget("rel").lower().replace(",", " ").split()
         if harm := harm_in_label(_label_of(node)):
             harms[url] = harm
     page.links = [url for url, follow in may_follow.items() if follow]

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -48,19 +48,27 @@ class Tree(LexborHTMLParser):
             self.note_all(self.root)
 
     def note_all(self, root: Node) -> None:
-        nodes, sets = list(root.traverse()), self._values.sets
-        sets["<"] |= {f"<{tag}>" for tag in {node.tag for node in nodes}}
-        for name, value in set(chain.from_iterable([node.attributes.items() for node in nodes])):
+        one_of_each_tag, values = {}, defaultdict[str, set[str]](set)
+        for node in root.traverse():
+            one_of_each_tag[node.tag_id] = node
+            attributes = node.attributes
+            for name in attributes:
+                values[name].add(attributes[name] or "")
+        sets = self._values.sets
+        sets["<"] |= {f"<{node.tag}>" for node in one_of_each_tag.values()}
+        for name, found in values.items():
             # A selector for `href` also finds SVG's `xlink:href`.
-            sets[name.rpartition(":")[2].lower()].add(value or "")
+            sets[name.rpartition(":")[2].lower()] |= found
         self._values.clear()
         self._narrowed.clear()
 
     def note(self, name: str, value: str) -> None:
         if value not in (known := self._values.sets[name]):
             known.add(value)
-            self._values.pop(name, None)
-            self._narrowed.clear()
+            # No selector has been narrowed by a name whose values were never asked for.
+            if name in self._values:
+                del self._values[name]
+                self._narrowed.clear()
 
     def values_of(self, attribute: str) -> set[str]:
         return self._values.sets.get(attribute, set())
@@ -83,8 +91,8 @@ class Tree(LexborHTMLParser):
         """The alternatives of one of our own selectors that can match on this page. Empty if none can."""
         if selector not in self._narrowed:
             values = self._values
-            met = tuple([need for need in _needs_of(selector) if need[1] in values[need[0]]])
-            self._narrowed[selector] = _narrowed(selector, met)
+            are_met = tuple([text in values[name] for name, text in _needs_of(selector)])
+            self._narrowed[selector] = _narrowed(selector, are_met)
         return self._narrowed[selector]
 
     def css(self, query: str) -> list[Node]:
@@ -107,7 +115,8 @@ def _needs_of(selector: str) -> tuple[Need, ...]:
 
 
 @lru_cache(maxsize=10_000)
-def _narrowed(selector: str, met: tuple[Need, ...]) -> str:
+def _narrowed(selector: str, are_met: tuple[bool, ...]) -> str:
+    met = tuple(compress(_needs_of(selector), are_met))
     return _alternatives(_TOKEN.finditer(f"{selector})"), met)
 
 

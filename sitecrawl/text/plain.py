@@ -14,6 +14,7 @@ WORD = re.compile(r"[^\W_]+")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
 )
+_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _MAY_BE_MARKUP = re.compile(r"[\\`*_\]\[<&~]")
 _INLINE_MARKUP = re.compile(
     f"(?={_MAY_BE_MARKUP.pattern})"
@@ -81,6 +82,8 @@ def is_a_sentence(line: str) -> bool:
 
 def letters_of(text: str) -> str:
     """Only its letters and digits, in lower case, so that spacing and markup do not count."""
+    if text.isascii():  # Several times quicker than a search.
+        return text.lower().encode().translate(None, _NOT_ALPHANUMERIC).decode()
     return "".join(WORD.findall(text.lower()))
 
 

@@ -70,9 +70,14 @@ def _drop_with_its_title(contents: Node) -> None:
 
 def _with_its_wrappers(node: Node) -> Node:
     """The outermost box that has no other text than `node` has."""
-    while node.parent is not None and node.parent.tag in ("div", "details") and size_of(node.parent) == size_of(node):
+    while node.parent is not None and node.parent.tag in ("div", "details") and not _has_other_text(node.parent, node):
         node = node.parent
     return node
+
+
+def _has_other_text(parent: Node, node: Node) -> bool:
+    others = (child for child in parent.iter(include_text=True) if child.mem_id != node.mem_id)
+    return any(size_of(child) for child in others if not child.is_comment_node)
 
 
 def _text_before(node: Node) -> Node | None:

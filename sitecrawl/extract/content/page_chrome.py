@@ -165,6 +165,8 @@ def is_the_authors_footer(footer: Node) -> bool:
 def _named_parts(root: Node) -> Iterator[tuple[Node, Cut]]:
     for node in select(root, _BOXES):
         rules = ((Cut.MENU, _is_a_menu),) if node.tag == "aside" else _rules_for(theme_names_of(node))
+        if not rules:
+            continue
         cut = next((cut for cut, has_the_shape in rules if has_the_shape(node)), None)
         if cut and not _looks_like_content(node):
             yield node, cut

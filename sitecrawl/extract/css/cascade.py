@@ -127,9 +127,12 @@ class _Looks:
         """Matching costs a walk of the page, so such a rule is tried only if it could beat one that has matched."""
         winners = self._winners[look]
         lowest = min(rank for rank, _ in winners.values())
-        names = {name for key in winners for name in _names_of(self._nodes[key])}
-        for rank, rule in rules:
-            if not rule.value and rank > lowest and rule.selector.subject <= names:
+        higher = [(rank, rule) for rank, rule in rules if not rule.value and rank > lowest]
+        if not higher:
+            return
+        names = _names_of([self._nodes[key] for key in winners])
+        for rank, rule in higher:
+            if rule.selector.subject <= names:
                 self._apply(rank, rule)
 
     def _apply(self, rank: _Rank, rule: StyleRule) -> None:
@@ -152,9 +155,14 @@ class _Looks:
         return [node for node in self._matched[text] if tags is None or node.tag in tags]
 
 
-def _names_of(node: Node) -> Iterator[str]:
-    """Its tag, id, attributes and classes, spelled as in `Selector.needs`."""
-    attributes = node.attributes
-    yield from (node.tag or "", f"#{(attributes.get('id') or '').lower()}")
-    yield from (f"[{name}" for name in attributes)
-    yield from (f".{name}" for name in (attributes.get("class") or "").lower().split())
+def _names_of(nodes: list[Node]) -> set[str]:
+    """Their tags, ids, attributes and classes, spelled as in `Selector.needs`."""
+    names = {node.tag or "" for node in nodes}
+    for name, value in {pair for node in nodes for pair in node.attributes.items()}:
+        names.add(f"[{name}")
+        words = (value or "").lower()
+        if name == "id":
+            names.add(f"#{words}")
+        elif name == "class":
+            names.update(f".{word}" for word in words.split())
+    return names

@@ -78,10 +78,10 @@ def _best_heading(candidates: list[Node], title: str) -> Node | None:
 def _score(node: Node, title: str, parts: list[str]) -> float:
     """How likely `node` is the page's heading, or 0 if it cannot be. `title` and its `parts` are letters only."""
     text = _letters_without_a_button(node)
-    if not text or closest(node, *_MARGINS) or is_a_tagline(node):
-        return 0
     shared = _shared_with_the_title(text, title, parts)
     if not shared and node.tag != "h1":
+        return 0
+    if not text or closest(node, *_MARGINS) or is_a_tagline(node):
         return 0
     score = _SCORE_OF_A_TAG.get(node.tag or "", 0) + _fit(shared, title)
     if any(map(is_main, ancestors(node))):

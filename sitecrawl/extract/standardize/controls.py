@@ -58,8 +58,7 @@ def remove_unreadable(root: Node) -> None:
     for icon in select(root, _ICON_FONTS):
         if _ICON_NAME.fullmatch(icon.text()) and not _is_a_cells_value(icon):
             drop(icon, Cut.ICON)
-    # Ruling out spans first is quicker, since a highlighter's spans are most of a page's elements.
-    remove_all(root, f":not(span):is({', '.join(_UNREADABLE)})")
+    remove_all(root, ", ".join(_UNREADABLE))
 
 
 def _is_a_cells_value(icon: Node) -> bool:
