@@ -38,6 +38,21 @@ def test_an_id_leads_to_its_section_wherever_it_stands(section):
     assert places.part("reef") == "## Reefing\n\nShorten sail."
 
 
+@pytest.mark.parametrize(
+    "above",
+    ['<table><tr><td>[<a href="/up">Up</a>]<td>[<a href="/next">Next</a>]</table>', "<p>New in 2.1</p>"],
+    ids=["links", "label"],
+)
+def test_a_section_s_id_leads_to_its_heading_past_a_bar(above):
+    section = f'<div id="reef">{above}<h2>Reefing</h2><p>Shorten sail.</p></div>'
+    assert places_in(f"<h2>Before</h2>{TEXT}{section}").part("reef") == "## Reefing\n\nShorten sail."
+
+
+def test_an_id_on_prose_above_a_heading_stays_with_that_prose():
+    box = f'<div id="more"><p>{prose(2)}</p><h2>Reefing</h2><p>Shorten sail.</p></div>'
+    assert places_in(f"<h2>Before</h2>{TEXT}{box}").part("more").startswith("## Before")
+
+
 def test_a_table_of_contents_does_not_take_a_heading_s_id():
     contents = '<dl><dt><a href="#reef">Reefing</a></dt></dl>'
     assert places_in(f'{contents}<h2 id="reef">Reefing</h2>{TEXT}').all[-1].anchor == "reef"

@@ -14,6 +14,7 @@ _PLACES = (*HEADINGS, "dt")
 _CANDIDATES = f":is({', '.join(_PLACES)}, [id], a[name]):not(nav *, pre *, svg *)"
 _MOST_IDS = 20_000
 _STEPS_TO_THE_NEXT_TEXT = 12
+_MOST_LETTERS_ABOVE_A_HEADING = 40
 
 
 @dataclass(slots=True)
@@ -43,7 +44,10 @@ def read_anchors(body: Node) -> list[Anchor]:
     last: _Place | None = None
     for node in select(body, _CANDIDATES)[:_MOST_IDS]:
         name = _id_of(node)
-        if place := _place_for(node, has_an_id=bool(name)):
+        place = _place_for(node, has_an_id=bool(name))
+        if place is None and name and last is not None:
+            place = _heading_below_a_bar(node)
+        if place:
             last = places.setdefault(place.mem_id, _Place(place))
             if name:
                 last.add_own_id(name, node)
@@ -76,6 +80,19 @@ def _place_opened_by(node: Node) -> Node | None:
     if text is None:
         return None
     return closest(text, *_PLACES) or _term_of_a_list_item(text)
+
+
+def _heading_below_a_bar(section: Node) -> Node | None:
+    """The first heading in `section`, if only links and a short label stand above it."""
+    letters = 0
+    for node in section.traverse(include_text=True):
+        if node.tag in HEADINGS:
+            return node
+        if node.is_text_node and not closest(node, "a"):
+            letters += len(letters_of(node.text()))
+        if letters > _MOST_LETTERS_ABOVE_A_HEADING:
+            break
+    return None
 
 
 def _first_text_from(node: Node) -> Node | None:
