@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from http import HTTPStatus
 
 from sitecrawl.events import Notice
 from sitecrawl.extract.formats.file_formats import FORMATS, format_of
@@ -30,6 +31,10 @@ _WHY_MISSING = {
     Outcome.SOFT_404: "Linked or listed, but missing, though it answers 200; if the site is yours, mend the link",
     Outcome.EMPTY: "Left out because there is no content; if a browser shows some, try --js always",
 }
+_UNLINKED = (
+    "Left out because nothing links to it; link to it, list it in a sitemap, "
+    "or pass --js always if a script draws the link"
+)
 _REMEDIES = {
     Outcome.OUT_OF_SCOPE: "check --route, and that links or a sitemap lead there",
     Outcome.EXCLUDED: "loosen --include or --exclude",
@@ -67,7 +72,7 @@ def missing_page_notices(run: Run) -> Iterator[Notice]:
     for loss in serious_losses(run, counts.get(Outcome.PUBLISHED, 0)):
         yield Notice(_TEXT_LEFT_OUT, f"{loss.url} ({loss.share_kept:.0%} kept)")
     for record in run.urls(Outcome.UNLINKED):
-        yield Notice("Left out because nothing links to it; link to it, or list it in a sitemap", record.url)
+        yield Notice(_UNLINKED, record.url)
     for url, message, detail in run.page_warnings():
         yield Notice(message, f"{url} ({detail})" if detail else url)
     yield from _passed_over(run)
@@ -174,7 +179,14 @@ def why_nothing_to_publish(run: Run, start_url: str) -> str:
     return f"Found nothing to publish: {start.url} is {start.outcome}{detail} and no other page qualifies; {remedy}."
 
 
+def _is_of_a_folder(run: Run) -> bool:
+    given = run.options.get("url")
+    return given is not None and "://" not in given
+
+
 def _remedy_for(run: Run, start: UrlRecord) -> str:
     if start.outcome is Outcome.NOT_HTML and _can_take_documents(run) and (kind := _document_kind(start)):
         return f"pass --documents {kind}"
+    if start.status == HTTPStatus.NOT_FOUND and _is_of_a_folder(run):
+        return "the folder has no index.html, so give it one, or list the addresses to start from with --urls FILE"
     return _REMEDIES.get(start.outcome, "check the address in a browser")

@@ -149,6 +149,17 @@ def test_a_file_that_nothing_links_to_is_named(sitecrawl, dist, public):
     assert f"{public}/forgotten.html" in result.stderr
 
 
+def test_a_symbolic_link_to_a_published_file_is_not_called_unlinked(sitecrawl, dist, public):
+    (dist / "home.html").symlink_to("index.html")
+    assert "unlinked" not in sitecrawl("./dist", "--base-url", public, "-o", "out").outcomes.values()
+
+
+def test_a_folder_without_a_start_page_is_told_what_to_do(sitecrawl, tmp_path):
+    (tmp_path / "guide").mkdir()
+    (tmp_path / "guide" / "index.en.html").write_text(html("Guide").body)
+    assert "has no index.html" in sitecrawl("./guide", "--base-url", "https://a.example/", "-o", "out").error()
+
+
 PARTS = ["a", "A", "/", "..", "%2e%2e", "%2F", "%5C", "%00", "con", ".md", "index", "é", "e\u0301", "x" * 200, "?", " "]
 
 

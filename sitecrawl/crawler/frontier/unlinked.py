@@ -36,7 +36,7 @@ def record_unlinked_files(frontier: Frontier, options: CrawlOptions, scope: Scop
 def _unseen_pages(folder: Path, address: str, seen: set[int]) -> Iterator[str]:
     """`seen` has the hash of each known URL's loose key."""
     for file in folder.rglob("*.htm*"):
-        if not is_a_page(file, folder):
+        if not is_a_page(file, folder) or _is_another_name(file, folder):
             continue
         url = _url_of(file.relative_to(folder), address)
         if url and hash(loose_key(url)) not in seen and not _is_a_stub(file):
@@ -52,6 +52,11 @@ def is_a_page(file: Path, folder: Path) -> bool:
     is_our_report = file.name == "report.html" and (file.parent / "urls.jsonl").exists()
     name = file.parent.name if file.stem == "index" else file.stem
     return not is_our_report and name not in _ERROR_PAGES
+
+
+def _is_another_name(file: Path, folder: Path) -> bool:
+    """It is a symbolic link to a file of the same site, which is judged under its own name."""
+    return file.is_symlink() and file.resolve().is_relative_to(folder.resolve())
 
 
 def _url_of(path: Path, address: str) -> str | None:
