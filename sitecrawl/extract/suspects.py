@@ -25,6 +25,7 @@ from sitecrawl.extract.dom import (
     size_of,
     text_of,
 )
+from sitecrawl.extract.layout.paths import is_a_tagline
 from sitecrawl.extract.links import Base
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.models import Page, Suspect
@@ -66,7 +67,8 @@ class Suspects:
     def __init__(self, body: Node, page: Page, base: Base, proven: frozenset[str] | None) -> None:
         self._page, self._base, self._proven = page, base, proven
         self._site = site_of(page.url)
-        self._headings = [letters_of(node.text()) for node in select(body, "h1")[:_HEADINGS_TAKEN_FOR_TITLES]]
+        headings = select(body, "h1")[:_HEADINGS_TAKEN_FOR_TITLES]
+        self._headings = [letters_of(node.text()) for node in headings if not is_a_tagline(node)]
         self._body_text = body.text()
         self._found: dict[str, Suspect] = {}
 

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from sitecrawl.text.plain import letters_of
+from sitecrawl.text.plain import WORD, letters_of
 
 _MAX_TERMS = 32
 # Chinese and Japanese have no spaces, so each character is a token, and a query is its pairs.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]+")
-_WORD = re.compile(r"[^\W_]+")
+
 _COMPOUND_NAME = re.compile(r"[^\W_]+(?:[._-]+[^\W_]+)+")
 _STOP_WORDS = frozenset(
     """a an and are as at be by can do does for from how i in is it me my of on or that the they this to what when
@@ -64,10 +64,10 @@ def spaced(text: str) -> str:
 
 def _terms_of(query: str) -> list[str]:
     """Its words, each compound name as a phrase, and each pair of Chinese or Japanese characters as a phrase."""
-    words = _WORD.findall(_UNSPACED.sub(" ", query))
+    words = WORD.findall(_UNSPACED.sub(" ", query))
     terms = [word for word in words if word not in _STOP_WORDS] or words
     for name in _COMPOUND_NAME.findall(query):
-        terms.append(" ".join(_WORD.findall(name)))
+        terms.append(" ".join(WORD.findall(name)))
     for characters in _UNSPACED.findall(query):
         if len(characters) == 1:
             terms.append(characters)

@@ -82,9 +82,9 @@ def is_a_sentence(line: str) -> bool:
 
 def letters_of(text: str) -> str:
     """Only its letters and digits, in lower case, so that spacing and markup do not count."""
-    if text.isascii():  # Several times quicker than a search.
-        return text.lower().encode().translate(None, _NOT_ALPHANUMERIC).decode()
-    return "".join(WORD.findall(text.lower()))
+    # Deleting ASCII's signs as bytes is several times quicker than a search, which most texts then do not need.
+    kept = text.lower().encode(errors="ignore").translate(None, _NOT_ALPHANUMERIC).decode()
+    return kept if kept.isascii() else "".join(WORD.findall(kept))
 
 
 def words_of(text: str) -> set[str]:

@@ -70,7 +70,9 @@ def crawl(tmp_path_factory):
     root = tmp_path_factory.mktemp("opening")
     with Server() as server:
         server.serve({"/": html("Home", site), **site})
-        result = Result(*run_fork(["crawl", server.origin, "-o", "out", "--js", "always"], root), root / "out")
+        # On a busy machine, fifty presses take longer than the default time-out.
+        arguments = ["crawl", server.origin, "-o", "out", "--js", "always", "--timeout", "150"]
+        result = Result(*run_fork(arguments, root), root / "out")
         return result, server.targets
 
 

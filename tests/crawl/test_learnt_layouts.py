@@ -47,6 +47,17 @@ def test_a_large_wave_begins_with_the_pages_that_the_final_rule_is_learnt_from(s
     assert len(result.sitemap) == 301
 
 
+def test_a_motto_is_cut_only_where_other_pages_have_it_too(server, crawl):
+    def with_a_motto(path, motto):
+        return Answer(sheet(path).body.replace("<h1>", f'<h1 class="site-subtitle">{motto}</h1><h1>'))
+
+    server.serve({path: with_a_motto(path, "Fair winds to all") for path in PATHS})
+    server.serve({"/s4": with_a_motto("/s4", "Closed for dredging until May")})
+    text = crawl().text("llms-full.txt").partition("\n---\n")[2]
+    assert "Fair winds to all" not in text
+    assert "Closed for dredging until May" in text
+
+
 def test_learning_a_rule_is_no_change_of_the_site(site, server, crawl):
     server.serve({path: sheet(path, paths=PATHS[:2]) for path in PATHS[:2]})
     crawl()

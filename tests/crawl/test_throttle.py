@@ -70,7 +70,7 @@ def test_retry_after_pauses_the_whole_host(clock):
 def test_without_retry_after_the_pause_doubles(clock):
     throttle = HostThrottle("a.example", 0, 8, clock.sleep)
     seconds_when_sent = [send(throttle, clock, 429, takes=0) for _ in range(4)]
-    assert seconds_when_sent == [0, 0.5, 1.5, 3.5]
+    assert seconds_when_sent == [0, 0.5, 1.5, 3.5], "each pause should be twice the last"
 
 
 def test_a_very_long_retry_after_ends_the_crawl(clock):

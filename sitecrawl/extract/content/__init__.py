@@ -4,9 +4,9 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.comments import take_comments
 from sitecrawl.extract.content.landmarks import gather, generator_landmark, plain_landmark
-from sitecrawl.extract.content.page_chrome import cut_chrome, drop_page_footers
 from sitecrawl.extract.content.region import content_around, content_by_rule
 from sitecrawl.extract.content.selection import keep_likely_content
+from sitecrawl.extract.content.theme_parts import cut_theme_parts, drop_page_footers
 from sitecrawl.extract.cuts import Cut, drop_all
 from sitecrawl.extract.facts.byline import read_byline
 from sitecrawl.extract.facts.linked_data import LinkedData
@@ -43,7 +43,7 @@ def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
         drop_page_footers(body)
     root = content_around(body, landmarks or [body], suspects)
     standardize(root)
-    cut_chrome(root, page.url, suspects)
+    cut_theme_parts(root, page.url, suspects)
     if landmarks:
         return root, True
     if plain := plain_landmark(root):
@@ -69,7 +69,7 @@ def _found_content(body: Node, heading: Node | None, page: Page, layouts: Layout
     if heading and rule:
         root = content_by_rule(path, heading, rule, page.title, suspects)
         standardize(root)
-        cut_chrome(root, page.url, suspects)
+        cut_theme_parts(root, page.url, suspects)
         return root
     root, is_settled = candidate(body, page, suspects)
     if not is_settled:

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.landmarks import gather, notes_and_replies
-from sitecrawl.extract.content.page_chrome import is_the_authors_footer
+from sitecrawl.extract.content.theme_parts import is_the_authors_footer
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     HEADINGS,

@@ -110,7 +110,7 @@ _NAMED: tuple[tuple[Cut, set[str], Shape], ...] = (
 )
 
 
-def cut_chrome(root: Node, url: str, suspects: Suspects) -> None:
+def cut_theme_parts(root: Node, url: str, suspects: Suspects) -> None:
     _drop_marked(root)
     for footer in select(root, "footer"):
         if not is_the_authors_footer(footer) and not _holds_the_page(footer, root):
@@ -121,7 +121,7 @@ def cut_chrome(root: Node, url: str, suspects: Suspects) -> None:
         else:
             suspects.cut(node, cut)
     for heading in _banner_headings(root):
-        drop(heading, Cut.SITE_NAME)
+        suspects.cut(heading, Cut.SITE_NAME)
     drop_own_contents(root, url)
     cut_margin_links(root, suspects)
 

@@ -76,16 +76,18 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return str(super().convert_br(el, text, parent_tags))
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return text if "pre" in parent_tags else syntax.fitted(syntax.code_span(text), _context(parent_tags))
+        if "pre" in parent_tags:
+            return text
+        return syntax.with_pipes_escaped(syntax.code_span(text), _context(parent_tags))
 
     def convert_markdown(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """A footnote's mark or a task's box, which is Markdown already."""
-        return syntax.fitted(text, _context(parent_tags))
+        return syntax.with_pipes_escaped(text, _context(parent_tags))
 
     def convert_math(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.get("display") == "block":
             return f"\n\n{syntax.formula(text, is_display=True)}\n\n"
-        return syntax.fitted(syntax.formula(text, is_display=False), _context(parent_tags))
+        return syntax.with_pipes_escaped(syntax.formula(text, is_display=False), _context(parent_tags))
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """The stock fence is always three backticks long, so code that holds three would end it."""

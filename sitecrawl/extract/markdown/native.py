@@ -92,7 +92,7 @@ def _escaped(spans: list[Span], number: int, context: syntax.Context, *, in_link
 def _markup(span: Span, context: syntax.Context) -> str:
     match span.kind:
         case "code":
-            return syntax.fitted(syntax.code_span(span.text), context)
+            return syntax.with_pipes_escaped(syntax.code_span(span.text), context)
         case "open" | "close" if span.url:
             return "[" if span.kind == "open" else f"]({markdown_url(span.url)})"
         case "open" | "close":
@@ -102,6 +102,6 @@ def _markup(span: Span, context: syntax.Context) -> str:
         case "image":
             return syntax.image(span.text, span.url, context)
         case "math":
-            return syntax.fitted(syntax.formula(span.text, is_display=False), context)
+            return syntax.with_pipes_escaped(syntax.formula(span.text, is_display=False), context)
         case _:
-            return syntax.fitted(span.text, context)
+            return syntax.with_pipes_escaped(span.text, context)

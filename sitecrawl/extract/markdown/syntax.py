@@ -44,7 +44,7 @@ def escaped(text: str, context: Context, *, in_link: bool, starts_line: bool, en
     # These would turn a link that follows into an image, or join a strikethrough's tildes.
     if is_touched and text[-1] in "!~" and not markdown.endswith("\\" + text[-1]):
         markdown = f"{markdown[:-1]}\\{text[-1]}"
-    return fitted(markdown, context)
+    return with_pipes_escaped(markdown, context)
 
 
 def _escape_brackets(markdown: str) -> str:
@@ -53,7 +53,7 @@ def _escape_brackets(markdown: str) -> str:
     return _BARE_BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], markdown)
 
 
-def fitted(markdown: str, context: Context) -> str:
+def with_pipes_escaped(markdown: str, context: Context) -> str:
     """A pipe would end a table cell, even inside code."""
     return markdown.replace("|", "\\|") if context == "cell" else markdown
 

@@ -76,11 +76,12 @@ class Files:
                 holder[key] = missing(ref) if found is None else found
 
     def at(self, ref: Ref) -> Any:
-        """None if the file or the place is missing. The way there may lead through other references."""
+        """The value that `ref` points to, or None if it is missing. The way there may lead through other references."""
         value = self.roots.get(ref.file)
         steps = deque(steps_of(ref))
         hops = 0
         while steps:
+            # A key beside a `$ref` wins over it, and the limit on hops ends a cycle.
             if (inner := ref_of(value)) and steps[0] not in as_object(value) and hops < _MAX_HOPS:
                 steps.extendleft(reversed(steps_of(inner)))
                 value, hops = self.roots.get(inner.file), hops + 1
