@@ -197,3 +197,14 @@ def test_old_revisions_that_a_timeline_links_to_are_tools_of_their_pages(server,
     server.serve({**pages(*ITEMS), **revisions})
     crawl()
     assert sum("version" in target for target in server.targets) < 10
+
+
+def test_the_letters_of_an_index_are_published_though_they_only_repeat_other_pages(server, crawl):
+    topics = [f"/topics/{n}" for n in range(5)]
+    letters = [f"/index-{letter}.html" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    links = "".join(f'<li><a href="{path}">Topic {path}</a>' for path in topics)
+    server.serve({"/": html("Home", ["/letters.html", *topics]), "/letters.html": html("Letters", letters)})
+    server.serve({path: html(f"Topic {path}") for path in topics})
+    server.serve({path: html(f"Index {path[7]}", main=f"<ul>{links}</ul>") for path in letters})
+    outcomes = crawl().outcomes
+    assert {outcomes[path] for path in letters} == {"published"}

@@ -10,7 +10,16 @@ from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.extract.formats.file_formats import DATA, format_of
 from sitecrawl.models import IN_SITEMAP, FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.rules.files import sounds_like_an_api
-from sitecrawl.rules.shapes import Families, Family, as_in_a_template, file_family, pattern_of, traits_of, turns_a_page
+from sitecrawl.rules.shapes import (
+    NUMBER,
+    Families,
+    Family,
+    as_in_a_template,
+    file_family,
+    pattern_of,
+    traits_of,
+    turns_a_page,
+)
 from sitecrawl.rules.skips import Skip
 from sitecrawl.scope import matches
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
@@ -89,7 +98,9 @@ class Sampler(CrawlComponent):
             return True
         # The sample of an ended family is an arbitrary part of it, so it is not published either.
         self._open = {}
-        worthless = {family: list(self._worthless_keys_of(family)) for family in families if self._has_ended(family)}
+        ended = [family for family in families if self._has_ended(family)]
+        sampled = [family for family in ended if family in skipped or not _is_a_series_of_names(family)]
+        worthless = {family: list(self._worthless_keys_of(family)) for family in sampled}
         for family, keys in worthless.items():
             self._table.skip(keys, _verdict(family))
         return False
@@ -269,6 +280,11 @@ class Sampler(CrawlComponent):
 def _is_a_filter_or_a_view(family: Family) -> bool:
     """A pager does not count: it needs a larger sample, since only its late pages may lead to new entries."""
     return family.skip in (Skip.FILTER, Skip.VIEW) and not turns_a_page(family.shape)
+
+
+def _is_a_series_of_names(family: Family) -> bool:
+    """Such as the letters of an index. If all were fetched, they are no sample of something endless, as dates are."""
+    return family.skip is Skip.SERIES and NUMBER not in family.shape
 
 
 def _tools_listed_by(page: UrlRow, tools: dict[Family, Pattern[str]]) -> set[Family]:
