@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from re import Pattern
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
@@ -96,14 +96,17 @@ class Sampler(CrawlComponent):
             self._table.reopen(family)
         if useful:
             return True
-        # The sample of an ended family is an arbitrary part of it, so it is not published either.
+        self._withdraw_samples(families, skipped)
+        return False
+
+    def _withdraw_samples(self, families: Iterable[Family], skipped: list[Family]) -> None:
+        """The sample of an ended family is an arbitrary part of it, so it is not published either."""
         self._open = {}
         ended = [family for family in families if self._has_ended(family)]
         sampled = [family for family in ended if family in skipped or not _is_a_series_of_names(family)]
         worthless = {family: list(self._worthless_keys_of(family)) for family in sampled}
         for family, keys in worthless.items():
             self._table.skip(keys, _verdict(family))
-        return False
 
     def _family_of(self, row: UrlRow) -> Family | None:
         if self._was_a_page(row) or self._is_exempt(row.url):
