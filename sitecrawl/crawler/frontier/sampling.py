@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from re import Pattern
 
 from sitecrawl.crawler.frontier.sample_judge import SampleJudge
@@ -96,14 +96,17 @@ class Sampler(CrawlComponent):
             self._table.reopen(family)
         if useful:
             return True
-        self._withdraw_samples(families, skipped)
+        self._withdraw_samples(families)
         return False
 
-    def _withdraw_samples(self, families: Iterable[Family], skipped: list[Family]) -> None:
-        """The sample of an ended family is an arbitrary part of it, so it is not published either."""
+    def _withdraw_samples(self, families: dict[Family, bool]) -> None:
+        """The sample of an ended family is an arbitrary part of it, so it is not published either.
+
+        `families` says of each whether any of its URLs was skipped.
+        """
         self._open = {}
         ended = [family for family in families if self._has_ended(family)]
-        sampled = [family for family in ended if family in skipped or not _is_a_series_of_names(family)]
+        sampled = [family for family in ended if families[family] or not _is_a_series_of_names(family)]
         worthless = {family: list(self._worthless_keys_of(family)) for family in sampled}
         for family, keys in worthless.items():
             self._table.skip(keys, _verdict(family))
