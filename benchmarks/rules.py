@@ -18,7 +18,7 @@ from harness import SITECRAWL
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.outline.notes import NOTE_RULES
-from sitecrawl.publish.outline.structure import SIGNALS
+from sitecrawl.publish.outline.structure import GROUPING_RULES
 from sitecrawl.publish.outline.without_content import RULES as KIND_RULES
 from sitecrawl.publish.site import MAIN, indexed_pages, stored_site
 from sitecrawl.rules.skips import Skip
@@ -26,7 +26,7 @@ from sitecrawl.snapshot.store import open_for_reading
 
 CORPUS = Path(__file__).with_name("corpus.toml")
 RULES = [*(cut.rule for cut in Cut), *(skip.rule for skip in Skip), *(rule.name for rule in KIND_RULES)]
-RULES += [*SIGNALS, *NOTE_RULES]
+RULES += [*GROUPING_RULES, *NOTE_RULES]
 
 
 class Result(NamedTuple):
@@ -82,7 +82,7 @@ def fired_in(out: Path) -> Counter[str]:
         site = stored_site(run)
         for entry in indexed_pages(site.outlines[MAIN]):
             fired.update(
-                {entry.note_rule, *(group.signal for group in entry.group.lineage())}
+                {entry.note_rule, *(group.rule for group in entry.group.lineage())}
                 if entry.group
                 else [entry.note_rule]
             )

@@ -20,8 +20,8 @@ class Group:
     head: "Entry | None" = None
     may_be_small: bool = False
     """It is kept even with one page, because the site shows it beside larger groups."""
-    signal: str = ""
-    """The name of the signal that made it."""
+    rule: str = ""
+    """The name of the rule that made the group, such as "breadcrumbs"."""
 
     @property
     def is_a_year(self) -> bool:

@@ -39,7 +39,7 @@ class Section:
     name: str
     entries: list[Entry]
     rule: str = ""
-    """The name of the signal or rule that made it."""
+    """The name of the rule that made the section."""
 
 
 class _Draft(NamedTuple):
@@ -120,11 +120,11 @@ class _Cutter:
         """`siblings` includes `group`."""
         entries = siblings[group]
         if group.parent and group.name == OVERVIEW:
-            yield _Draft(group.parent.name, None, entries, group.parent.signal)
+            yield _Draft(group.parent.name, None, entries, group.parent.rule)
         elif room >= _FEWEST_SECTIONS_FOR_A_SPLIT and self._should_split(group, siblings):
             yield from self.cut(group, entries, room)
         else:
-            yield _Draft(_full_name(group), _name_of_parent(group), entries, group.signal)
+            yield _Draft(_full_name(group), _name_of_parent(group), entries, group.rule)
 
     def _should_split(self, group: Group, siblings: _Groups) -> bool:
         entries = siblings[group]
@@ -166,7 +166,7 @@ def _loose_pages(group: Group | None, parts: Iterable[_Part], lone_chapters: set
     entries = [entry for part in parts for entry in part.entries if entry not in lone_chapters]
     if group is None:
         return _Draft(OVERVIEW, None, entries, _IN_NO_GROUP)
-    return _Draft(group.name, _name_of_parent(group), entries, group.signal)
+    return _Draft(group.name, _name_of_parent(group), entries, group.rule)
 
 
 def _name_of_parent(group: Group) -> str | None:

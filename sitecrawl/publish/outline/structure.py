@@ -4,19 +4,19 @@ from collections.abc import Container, Iterable
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry
+from sitecrawl.publish.outline.groupings.folders import Folders
+from sitecrawl.publish.outline.groupings.index_pages import IndexPages
+from sitecrawl.publish.outline.groupings.parents import breadcrumbs, up_links
+from sitecrawl.publish.outline.groupings.posts import categories, find_posts, group_by_year
+from sitecrawl.publish.outline.groupings.sidebars import Sidebars
+from sitecrawl.publish.outline.groupings.titles import title_endings
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.order import Sorter, ranks_of, reading_order
-from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.index_pages import IndexPages
-from sitecrawl.publish.outline.signals.parents import breadcrumbs, up_links
-from sitecrawl.publish.outline.signals.posts import categories, find_posts, group_by_year
-from sitecrawl.publish.outline.signals.sidebars import Sidebars
-from sitecrawl.publish.outline.signals.titles import title_endings
 from sitecrawl.publish.outline.tree import TreeBuilder
 from sitecrawl.switches import is_on
 
-SIGNALS = ("sidebars", "up-links", "breadcrumbs", "categories", "index-pages", "title-endings")
+GROUPING_RULES = ("sidebars", "up-links", "breadcrumbs", "categories", "index-pages", "title-endings")
 
 
 def arrange_pages(
@@ -37,7 +37,7 @@ def arrange_pages(
         index_pages,
         title_endings(hints),
     ]
-    builder = TreeBuilder([grouping for grouping in groupings if is_on(grouping.signal)], folders, site_names)
+    builder = TreeBuilder([grouping for grouping in groupings if is_on(grouping.rule)], folders, site_names)
     root = builder.build([page for page in hints.entries[1:] if page.role is Role.CONTENT])
 
     in_sidebars, in_bars = ranks_of(sidebars.order), ranks_of(sidebars.bar_order)

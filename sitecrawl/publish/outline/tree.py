@@ -1,4 +1,4 @@
-"""Which page stands in which group. At each level, the signal that says most about those pages divides them."""
+"""Which page stands in which group. At each level, the grouping that says most about those pages divides them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
-from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.grouping import Grouping
+from sitecrawl.publish.outline.groupings.folders import Folders
+from sitecrawl.publish.outline.groupings.grouping import Grouping
 
 _MANY_LOOSE_PAGES = 12
 _MAX_DEPTH = 12
@@ -15,7 +15,7 @@ _NEARLY_ALL = 0.75
 _CLEAR_MAJORITY = 2 / 3
 _SHARE_THAT_SPEAKS_FOR_A_FOLDER = 1 / 4
 _WEIGHT_OF_A_GROUPED_PAGE = 2
-"""In a signal's score, on top of the 1 that each page counts which it knows."""
+"""In a grouping's score, on top of the 1 that each page counts which it knows."""
 
 _Tops = dict[Group | None, Group | None]
 """For each innermost group, the group that it is part of at one level. None for loose pages."""
@@ -34,7 +34,7 @@ class Node:
 
 
 class _Division(NamedTuple):
-    """What one signal makes of a set of pages."""
+    """What one grouping makes of a set of pages."""
 
     score: float
     grouping: Grouping
@@ -42,14 +42,14 @@ class _Division(NamedTuple):
 
 
 class TreeBuilder:
-    """Divides pages from the top down. Those that the best signal does not know are left to the others."""
+    """Divides pages from the top down. Those that the best grouping does not know are left to the others."""
 
     def __init__(self, groupings: Sequence[Grouping], folders: Folders, site_names: Container[str]) -> None:
         self._site_names = site_names
         self._groupings = [grouping for grouping in [*groupings, folders] if grouping.places]
         self._folders = folders
         self._used: set[Group] = set()
-        """The signals' groups that are in the tree already, and may not divide pages again."""
+        """The groupings' groups that are in the tree already, and may not divide pages again."""
 
     def build(self, pages: list[Entry], group: Group | None = None, depth: int = 0) -> Node:
         if depth >= _MAX_DEPTH:
@@ -75,7 +75,7 @@ class TreeBuilder:
         return {folder for folder, size in self._folders.sizes(pages).items() if size >= fewest} - self._used
 
     def _divide(self, pages: list[Entry], nearly_all: float) -> tuple[dict[Group, list[Entry]], list[Entry]]:
-        """Lets each signal, the best first, group what the others left. Returns the groups and the loose pages."""
+        """Lets each grouping, the best first, group what the others left. Returns the groups and the loose pages."""
         groupings = list(self._groupings)
         by_name: dict[str, Group] = {}
         groups: dict[Group, list[Entry]] = defaultdict(list)
@@ -84,9 +84,9 @@ class TreeBuilder:
             groupings.remove(best.grouping)
             found, loose, pages = self._apply(best, pages)
             for source, members in found.items():
-                source.signal = best.grouping.signal
+                source.rule = best.grouping.rule
                 self._used.add(source)
-                # Groups with one name are joined, whichever signals made them.
+                # Groups with one name are joined, whichever groupings made them.
                 groups[by_name.setdefault(source.name.lower(), source)] += members
             if len(loose) > _MANY_LOOSE_PAGES:
                 pages += loose
@@ -95,9 +95,9 @@ class TreeBuilder:
         return groups, settled + pages
 
     def _copy_of(self, source: Group, members: list[Entry], parent: Group | None) -> Group:
-        """The outline's group for one of a signal's."""
+        """The outline's group for one of a grouping's."""
         head = source.head if source.head in members else None
-        return Group(self._name_of(source, members), parent, head, source.may_be_small, source.signal)
+        return Group(self._name_of(source, members), parent, head, source.may_be_small, source.rule)
 
     def _name_of(self, source: Group, members: list[Entry]) -> str:
         """A part of a site that another generator made is often headed by the site's name. Its folder says more."""
@@ -109,7 +109,7 @@ class TreeBuilder:
         return max(divisions, key=lambda division: division.score, default=None)
 
     def _division(self, grouping: Grouping, pages: list[Entry], nearly_all: float) -> _Division | None:
-        """None if the signal groups too few of `pages`."""
+        """None if the grouping groups too few of `pages`."""
         counts = Counter(grouping.places[page] for page in pages if page in grouping.places)
         known = counts.total()
         tops = self._first_dividing_level(counts, knows_nearly_all=known >= nearly_all)
@@ -142,7 +142,7 @@ class TreeBuilder:
     def _apply(
         self, division: _Division, pages: list[Entry]
     ) -> tuple[dict[Group, list[Entry]], list[Entry], list[Entry]]:
-        """The groups, the pages that the signal leaves loose, and those that it does not know."""
+        """The groups, the pages that the grouping leaves loose, and those that it does not know."""
         places = division.grouping.places
         groups = defaultdict[Group | None, list[Entry]](list)
         unknown = []

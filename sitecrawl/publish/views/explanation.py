@@ -124,7 +124,7 @@ def _of_an_entry(
     yield "Note", _with_rule(entry.note, entry.note_rule)
     yield "Kind", _with_rule(kind.kind, kind.rule)
     yield "Section", _with_rule(section.name, section.rule)
-    yield "Stands under", [f"{group.name} [{group.signal}]" for group in reversed(groups)]
+    yield "Stands under", [f"{group.name} [{group.rule}]" for group in reversed(groups)]
     yield "Index", [", ".join(filter(None, variant))] if any(variant) else []
 
 

@@ -5,12 +5,12 @@ from collections.abc import Container, Iterable
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.groupings.folders import Folders
+from sitecrawl.publish.outline.groupings.grouping import Grouping
+from sitecrawl.publish.outline.groupings.menus import MenuLine, lines_of
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import is_a_widget
-from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.grouping import Grouping
-from sitecrawl.publish.outline.signals.menus import MenuLine, lines_of
 
 _SHARE_OF_THE_SITE_ON_ITS_INDEX = 0.3
 _BONUS_FOR_HEADINGS = 1.5

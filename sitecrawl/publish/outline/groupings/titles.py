@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from sitecrawl.publish.outline.groupings.grouping import Grouping
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.rules.titles import parts_of
 
 _FEWEST_PAGES = 3

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable
 
 from sitecrawl.models import Menu
 from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.groupings.folders import Folders
+from sitecrawl.publish.outline.groupings.grouping import Grouping
+from sitecrawl.publish.outline.groupings.menus import JoinedMenu, Spot, join_menus
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.labels import as_name, resemble
 from sitecrawl.publish.outline.order import ranks_of
-from sitecrawl.publish.outline.signals.folders import Folders
-from sitecrawl.publish.outline.signals.grouping import Grouping
-from sitecrawl.publish.outline.signals.menus import JoinedMenu, Spot, join_menus
 
 _WEIGHT = 1
 _MOST_LINKS_IN_A_BAR = 15

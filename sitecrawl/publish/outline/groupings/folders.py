@@ -1,4 +1,4 @@
-"""The folders in the pages' URLs. They are what is left when no other signal is strong."""
+"""The folders in the pages' URLs. They are what is left when no other rule is strong."""
 
 import re
 from collections import Counter
@@ -7,10 +7,10 @@ from itertools import chain
 from urllib.parse import parse_qs
 
 from sitecrawl.publish.outline.entry import Entry, Group, lineage_of
+from sitecrawl.publish.outline.groupings.grouping import Grouping
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.labels import as_name, readable, resemble
-from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.publish.paths import shared_start
 from sitecrawl.rules.dates import date_in_path
 from sitecrawl.rules.versions import version_in

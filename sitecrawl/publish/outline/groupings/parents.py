@@ -1,8 +1,8 @@
 """The parent that a page names itself: in its up link, or in its breadcrumbs."""
 
 from sitecrawl.publish.outline.entry import Group
+from sitecrawl.publish.outline.groupings.grouping import Grouping
 from sitecrawl.publish.outline.hints import StructureHints
-from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.web.urls import is_above
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from sitecrawl.publish.outline.entry import Entry, Group
+from sitecrawl.publish.outline.groupings.folders import Folders, Path
+from sitecrawl.publish.outline.groupings.grouping import Grouping
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.kinds import Rank
 from sitecrawl.publish.outline.labels import readable
-from sitecrawl.publish.outline.signals.folders import Folders, Path
-from sitecrawl.publish.outline.signals.grouping import Grouping
 from sitecrawl.rules.dates import date_in_path
 
 _BLOG_FOLDERS = {"blog", "blogs", "news", "post", "posts", "journal", "announcements"}

@@ -1,4 +1,4 @@
-"""The groups that one signal, such as breadcrumbs, makes of a site's pages."""
+"""The groups that one rule, such as breadcrumbs, makes of a site's pages."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,11 +8,11 @@ from sitecrawl.publish.outline.labels import as_name
 
 
 class Grouping:
-    """Where one signal puts the pages that it knows."""
+    """Where one rule puts the pages that it knows."""
 
-    def __init__(self, signal: str, weight: float, least_share: float = 0) -> None:
+    def __init__(self, rule: str, weight: float, least_share: float = 0) -> None:
         """It may divide a set of pages only if it puts `least_share` of them in groups."""
-        self.signal = signal
+        self.rule = rule
         self.weight = weight
         self.least_share = least_share
         self.places: dict[Entry, Group | None] = {}

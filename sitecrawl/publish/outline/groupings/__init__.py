@@ -1,0 +1,1 @@
+"""Rules that group pages by a site's sidebars, breadcrumbs and so on. Each makes a Grouping; `tree` weighs them."""
