@@ -37,6 +37,8 @@ class Result(NamedTuple):
     in_full_text: int
     index: list[str]
     """The lines of llms.txt."""
+    text: Counter[str]
+    """The lines of llms-full.txt."""
 
 
 class Site:
@@ -59,9 +61,10 @@ class Site:
             environment = os.environ | {"SITECRAWL_RULES_OFF": without}
             subprocess.run([*SITECRAWL, "crawl", *self._source, *flags], env=environment, check=True)
             fetched = sum(row["status"] is not None for row in records_in(out / "urls.jsonl"))
-            in_full_text = (out / "llms-full.txt").read_text().count("\nSource: ")
+            text = (out / "llms-full.txt").read_text()
             index = (out / "llms.txt").read_text().split("\n")
-            return Result(self._sizes(out), fired_in(out), fetched, in_full_text, index)
+            lines = Counter(filter(None, text.split("\n")))
+            return Result(self._sizes(out), fired_in(out), fetched, text.count("\nSource: "), index, lines)
 
     def _sizes(self, out: Path) -> Counter[str]:
         if self._manual is None:
@@ -95,10 +98,23 @@ def fired_in(out: Path) -> Counter[str]:
     return fired
 
 
-def print_row(name: str, pages: object, sites: object, results: list[Result], changed: int = 0) -> None:
+def changes_between(usual: dict[Site, Result], without: dict[Site, Result]) -> str:
+    """How many lines of llms.txt and of llms-full.txt differ, and on how many sites anything does."""
+    in_index = in_text = sites = 0
+    for site, after in without.items():
+        before = usual[site]
+        index_lines = len(set(before.index) ^ set(after.index))
+        text_lines = (before.text - after.text).total() + (after.text - before.text).total()
+        in_index += index_lines
+        in_text += text_lines
+        sites += bool(index_lines or text_lines or before.fetched != after.fetched)
+    return f"{in_index:15}{in_text:14}{sites:15}"
+
+
+def print_row(name: str, pages: object, sites: object, results: list[Result], changes: str = "") -> None:
     kept, noise = shares(sum((result.sizes for result in results), Counter()))
     fetched, in_full_text = sum(each.fetched for each in results), sum(each.in_full_text for each in results)
-    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}{fetched:9}{in_full_text:11}{changed:15}", flush=True)
+    print(f"{name:24}{pages:>7}{sites:>7}{kept:10.3%}{noise:9.3%}{fetched:9}{in_full_text:11}{changes}", flush=True)
 
 
 def main() -> None:
@@ -110,7 +126,7 @@ def main() -> None:
         parser.error(f"There is no rule {min(unknown)!r}; --help lists them.")
     sites = [Site(labels, args.corpus.parent) for labels in tomllib.loads(args.corpus.read_text()).values()]
     print(f"{'without':24}{'pages':>7}{'sites':>7}{'kept':>10}{'noise':>9}", end="")
-    print(f"{'fetched':>9}{'full text':>11}{'index changes':>15}")
+    print(f"{'fetched':>9}{'full text':>11}{'index changes':>15}{'text changes':>14}{'sites changed':>15}")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usual = dict(zip(sites, pool.map(Site.crawl, sites), strict=True))
         print_row("(all rules on)", "", len(sites), list(usual.values()))
@@ -118,6 +134,5 @@ def main() -> None:
             # Only the sites on which it fires can differ.
             touched = [site for site in sites if usual[site].fired[rule]]
             without = dict(zip(touched, pool.map(Site.crawl, touched, [rule] * len(touched)), strict=True))
-            changed = sum(len(set(usual[site].index) ^ set(without[site].index)) for site in touched)
             pages = sum(result.fired[rule] for result in usual.values())
-            print_row(rule, pages, len(touched), list((usual | without).values()), changed)
+            print_row(rule, pages, len(touched), list((usual | without).values()), changes_between(usual, without))
