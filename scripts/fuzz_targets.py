@@ -15,12 +15,13 @@ from sitecrawl.models import Extraction
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.paths import Paths
 from sitecrawl.rules import shapes, traps
+from sitecrawl.rules.url_keys import url_key, without_tracking
 from sitecrawl.web.ai_signals import page_signals, robots_signals, tdm_rules, tdm_signal
 from sitecrawl.web.checks import check_file
 from sitecrawl.web.directives import read_directives
 from sitecrawl.web.robots import Robots
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
-from sitecrawl.web.urls import is_public, resolve, url_key, without_tracking
+from sitecrawl.web.urls import is_public, resolve
 
 URL, NOW = "https://a.example/docs/page", datetime(2026, 3, 1, tzinfo=UTC)
 READER = MarkdownIt("commonmark")

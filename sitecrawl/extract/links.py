@@ -12,9 +12,10 @@ from sitecrawl.extract.dom import closest, text_of
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
 from sitecrawl.rules.actions import harm_in_label
+from sitecrawl.rules.url_keys import without_session
 from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.headers import refresh_reference
-from sitecrawl.web.urls import absolute, resolve, route_in, site_of, without_session
+from sitecrawl.web.urls import absolute, resolve, route_in, site_of
 
 _LINKS = (
     "a[href], area[href], frame[src], iframe[src], link[rel~=next i][href], link[rel~=prev i][href],"

@@ -12,12 +12,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from sitecrawl.models import DocumentKind, Location, at_home, is_written_as_path, location_of
+from sitecrawl.rules.url_keys import without_tracking
 from sitecrawl.scope.groups import PRESETS
 from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import ISO_DAY, normalize_date
 from sitecrawl.web.robots import product_token
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
-from sitecrawl.web.urls import WEB_SCHEMES, absolute, origin_of, path_of, resolve, site_of, without_tracking
+from sitecrawl.web.urls import WEB_SCHEMES, absolute, origin_of, path_of, resolve, site_of
 
 _SITEMAP_EXTENSIONS = (".xml", ".gz", ".txt", ".rss", ".atom", ".csv")
 _MISTYPED_SCHEME = re.compile(r"https?(:/?[^/]|//)")

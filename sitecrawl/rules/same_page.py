@@ -1,6 +1,6 @@
 """Addresses that most likely name one page, though no standard says so."""
 
-from sitecrawl.web.urls import url_key
+from sitecrawl.rules.url_keys import url_key
 
 _PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", "/")
 

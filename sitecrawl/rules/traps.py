@@ -5,7 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
-from sitecrawl.web.urls import path_of, url_key
+from sitecrawl.rules.url_keys import url_key
+from sitecrawl.web.urls import path_of
 
 _REPEATS = 4
 _MAX_QUOTED_NAME = 40

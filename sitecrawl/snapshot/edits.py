@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.urls import url_key
 
 # A page that a middleware dropped during the crawl has no document.
 _DROPPED_PAGES = "run = :run AND outcome = 'dropped' AND document NOT NULL"

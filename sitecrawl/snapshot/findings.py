@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.urls import url_key
 
 Finding = tuple[str, str, list[str]]
 """A URL or title, what is wrong, and the pages concerned."""

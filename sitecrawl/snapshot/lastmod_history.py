@@ -10,10 +10,10 @@ from pathlib import Path
 from sitecrawl.models import ListedUrl, UrlList
 from sitecrawl.options import ListingOptions, UrlsOptions
 from sitecrawl.rules.fixed_times import is_placeholder
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.database import storage_errors
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.web.dates import parse_date
-from sitecrawl.web.urls import url_key
 
 _SECONDS_TO_WAIT_FOR_THE_LOCK = 60
 

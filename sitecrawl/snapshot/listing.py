@@ -7,11 +7,12 @@ from typing import Any, Self
 
 from sitecrawl.models import ListedUrl, SitemapEntry, UrlList
 from sitecrawl.options import CrawlOptions, ListingOptions
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.snapshot.store import open_for_reading
-from sitecrawl.web.urls import origin_of, url_key
+from sitecrawl.web.urls import origin_of
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;

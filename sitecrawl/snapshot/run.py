@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from sitecrawl.events import Notice
 from sitecrawl.models import Anchor, LayoutRule, Menu, Outcome, Page, PageKind
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.documents import page_of
-from sitecrawl.web.urls import url_key
 
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 SAMPLE_SIZE = 2000

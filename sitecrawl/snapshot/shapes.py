@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sitecrawl.models import FrontierUrl, Verdict, Wave
 from sitecrawl.rules.shapes import Family
 from sitecrawl.rules.skips import Skip
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.urls import url_key
 
 _COLUMNS = "key, url, depth, hops, referrer, outcome, status, target, document, in_sitemap, is_settled, is_barren"
 _MEMBERS = "FROM shapes INDEXED BY by_shape JOIN urls USING (run, key) WHERE run = ? AND shape = ? AND skip = ?"

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Iterator
 
 from sitecrawl.models import Suspect, SuspectsOfAPage
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.layouts import UNPUBLISHED_MARK
 from sitecrawl.snapshot.run import SAMPLE_SIZE, Run
 from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.text.plain import letters_of
-from sitecrawl.web.urls import url_key
 
 _BATCH = 200
 _PAGES = """

@@ -3,8 +3,8 @@
 import json
 
 from sitecrawl.models import IN_SITEMAP, Outcome
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.run import Run
-from sitecrawl.web.urls import url_key
 
 # The crawl could not tell whether these are pages, so they are listed as the site declares them.
 _NOT_CHECKED = (Outcome.OUT_OF_SCOPE, Outcome.MAX_PAGES, Outcome.MAX_DEPTH, Outcome.FAILED)

@@ -1,4 +1,4 @@
-"""URL identity: how a URL is requested, and when two spellings name one page.
+"""Resolving a URL, and reading its parts.
 
 Parsing follows the WHATWG URL standard, as browsers do, through Ada.
 """
@@ -6,9 +6,7 @@ Parsing follows the WHATWG URL standard, as browsers do, through Ada.
 import ipaddress
 import re
 import string
-from collections.abc import Callable
 from functools import lru_cache
-from itertools import filterfalse
 from urllib.parse import unquote, urlsplit
 
 from ada_url import join_url
@@ -17,19 +15,8 @@ from sitecrawl.web.ip_addresses import is_private
 
 WEB_SCHEMES = ("http://", "https://")
 
-_TRACKING_NAMES = {
-    *("gclid", "dclid", "gbraid", "wbraid", "srsltid", "_ga", "_gl"),  # Google
-    *("fbclid", "igshid", "msclkid", "yclid", "twclid", "ttclid"),  # Other advertising networks
-    *("mc_cid", "mc_eid", "mkt_tok"),  # Mailchimp and Marketo
-    *("_hsenc", "_hsmi", "__hstc", "__hssc", "__hsfp"),  # HubSpot
-}
-_SESSION_NAMES = {"phpsessid", "jsessionid", "cfid", "cftoken", "oscsid", "zenid"}
-# These names also number stories and conference sessions, so they count only with a long token as their value.
-_AMBIGUOUS_SESSION_NAMES = {"sid", "sessid", "sess_id", "sessionid", "session_id", "session"}
-_MIN_SESSION_TOKEN_LENGTH = 20
 # Most URLs hold nothing that parsing or normalizing could change, which matters at a million of them.
 _PLAIN_URL = re.compile(r"(https?://[a-z0-9.:-]++)(?:/(?!\.)[\w.~-]*+)++", re.ASCII)
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # After a scheme, or as USER:PASSWORD at the start of a word.
 _LOGIN = re.compile(r"""(?<=://)[^\s/:@]*(?::\S*)?@|(?<![^\s'"(])[\w.%+-]+:(?!//)\S*@""")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
@@ -54,6 +41,11 @@ def resolve(reference: str, base: str | None = None) -> str | None:
         return None
     url = url.partition("#")[0]
     return _without_credentials(url) if "@" in url else url
+
+
+def is_plain(url: str) -> bool:
+    """Whether it has no query, fragment, escape or other sign that could be spelt in a second way."""
+    return _PLAIN_URL.fullmatch(url) is not None
 
 
 def has_web_scheme(text: str) -> bool:
@@ -82,41 +74,6 @@ def route_in(fragment: str) -> str:
     return "#" + escaped.partition("#")[2]
 
 
-def without_tracking(url: str) -> str:
-    """Drop tracking and session parameters, leaving the rest as written."""
-    return _without_parameters(url, _is_tracking_or_session)
-
-
-def without_session(url: str) -> str:
-    """Drop only session parameters. The URL may have a fragment, and any scheme."""
-    address, mark, fragment = url.partition("#")
-    if "=" not in address or not url.startswith(WEB_SCHEMES):
-        return url
-    return _without_parameters(address, _is_session) + mark + fragment
-
-
-def _without_parameters(url: str, is_unwanted: Callable[[str], bool]) -> str:
-    """`is_unwanted` judges each `name=value` of the query. A session id in the path always goes."""
-    address, _, query = url.partition("?")
-    if ";" in address:
-        origin, path = split_origin(address)
-        address = origin + _PATH_SESSION.sub("", path)
-    kept = "&".join(filterfalse(is_unwanted, query.split("&"))) if query else ""
-    return f"{address}?{kept}" if kept else address
-
-
-def _is_tracking_or_session(pair: str) -> bool:
-    name = pair.partition("=")[0].lower()
-    return name in _TRACKING_NAMES or (name.startswith("utm_") and name.isidentifier()) or _is_session(pair)
-
-
-def _is_session(pair: str) -> bool:
-    name, _, value = pair.lower().partition("=")
-    if name in _AMBIGUOUS_SESSION_NAMES:
-        return len(value) >= _MIN_SESSION_TOKEN_LENGTH and value.replace("-", "").replace("_", "").isalnum()
-    return name in _SESSION_NAMES or (name.startswith("aspsessionid") and name.isidentifier())
-
-
 def without_login(text: str) -> str:
     """Remove USER:PASSWORD@ from each URL in `text`, even where the password has characters that a URL forbids."""
     return _LOGIN.sub("", text)
@@ -143,17 +100,6 @@ def path_of(url: str) -> str:
 def site_of(url: str) -> str:
     """Host and port. `www` and the bare host, http and https, are one site."""
     return origin_of(url).partition("://")[2].removeprefix("www.")
-
-
-def url_key(url: str) -> str:
-    """Equal for all spellings of one resolved URL. It is never requested or published."""
-    if _PLAIN_URL.fullmatch(url):
-        return url.partition("://")[2].removeprefix("www.")
-    path, _, query = normalize_escapes(split_origin(without_tracking(url))[1]).partition("?")
-    if query:
-        # The sort is stable: the order of a repeated parameter's values can matter.
-        query = "&".join(sorted(filter(None, query.split("&")), key=lambda pair: pair.partition("=")[0]))
-    return f"{site_of(url)}{path}?{query}" if query else site_of(url) + path
 
 
 def normalize_escapes(text: str) -> str:

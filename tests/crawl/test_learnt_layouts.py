@@ -7,7 +7,7 @@ from support.pages import html, prose
 from support.server import Answer
 
 from sitecrawl.crawler.parsing.layout_learner import CANDIDATES, rank_for_a_sample
-from sitecrawl.web.urls import url_key
+from sitecrawl.rules.url_keys import url_key
 
 PATHS = ["/", *(f"/s{n}" for n in range(11))]
 

@@ -3,7 +3,7 @@
 import zlib
 
 from sitecrawl.models import Document, FrontierUrl, Outcome, Page, PageItem, Verdict, Wave
-from sitecrawl.web.urls import url_key
+from sitecrawl.rules.url_keys import url_key
 
 ORIGIN = "https://a.example"
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 from sitecrawl.crawler.fetch import MAX_REDIRECTS
 from sitecrawl.models import FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.options import WalkOptions
+from sitecrawl.rules.url_keys import url_key, without_tracking
 from sitecrawl.web.sitemaps.protocol import MAX_URL_LENGTH
-from sitecrawl.web.urls import url_key, without_tracking
 
 _CACHED_URLS = 20_000
 

@@ -24,9 +24,10 @@ from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
-from sitecrawl.web.urls import site_of, url_key
+from sitecrawl.web.urls import site_of
 
 MAX_QUEUED = 10_000_000
 

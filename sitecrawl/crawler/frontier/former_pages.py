@@ -9,10 +9,10 @@ from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError, status_error
 from sitecrawl.crawler.fetch import fetch, only_on_site_of
 from sitecrawl.crawler.state import CrawlState
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.former_pages import FormerPage, save_former_page, unasked_former_pages
 from sitecrawl.web.statuses import is_client_error
-from sitecrawl.web.urls import url_key
 
 NOT_LINKED = "no longer linked or listed"
 

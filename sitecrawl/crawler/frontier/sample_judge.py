@@ -9,11 +9,12 @@ from sitecrawl.models import Outcome, Page
 from sitecrawl.rules.bot_checks import is_login_address
 from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of, without_url_words
 from sitecrawl.rules.skips import Skip
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.documents import load_document
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
 from sitecrawl.snapshot.suspects import letters_at
 from sitecrawl.text.plain import letters_of
-from sitecrawl.web.urls import path_of, url_key
+from sitecrawl.web.urls import path_of
 
 _NO_PAGE = (
     Outcome.NOINDEX,

@@ -21,10 +21,10 @@ from sitecrawl.rules.shapes import (
     turns_a_page,
 )
 from sitecrawl.rules.skips import Skip
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import matches
 from sitecrawl.snapshot.shapes import FamilyTable, UrlRow
 from sitecrawl.switches import is_on
-from sitecrawl.web.urls import url_key
 
 # A family ends when this many of its URLs in a row gave nothing.
 _IN_A_ROW = {Skip.FILE_FAMILY: 3, Skip.TOOL: 4, Skip.FILTER: 8, Skip.VIEW: 8, Skip.SERIES: 24}

@@ -17,8 +17,8 @@ from sitecrawl.models import PageItem, Sitemap, SitemapEntry, Wave
 from sitecrawl.options import CrawlOptions
 from sitecrawl.rules.actions import refusal_of
 from sitecrawl.rules.same_page import page_of_markdown_copy
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.previous_run import PreviousRun
-from sitecrawl.web.urls import url_key
 
 _NOT_SITEMAPS = ("feed", "llms.txt")
 

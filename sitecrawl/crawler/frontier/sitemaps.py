@@ -16,9 +16,10 @@ from sitecrawl.crawler.parsing.parser import Parser
 from sitecrawl.crawler.signals import warn
 from sitecrawl.events import Notice
 from sitecrawl.models import Outcome, Sitemap
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import Scope, is_within
 from sitecrawl.web.sitemaps.bodies import CUT_SHORT, MAX_BYTES
-from sitecrawl.web.urls import folder_of, is_loopback, origin_of, url_key
+from sitecrawl.web.urls import folder_of, is_loopback, origin_of
 
 USUAL_PLACES = (
     "sitemap.xml",

@@ -9,9 +9,10 @@ from selectolax.lexbor import LexborHTMLParser
 from sitecrawl.models import FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.options import CrawlOptions
 from sitecrawl.rules.same_page import loose_key
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.frontier import Frontier
-from sitecrawl.web.urls import resolve, url_key
+from sitecrawl.web.urls import resolve
 
 _UNLINKED = Verdict(Outcome.UNLINKED, "in the build folder, but no link or sitemap leads to it")
 _ERROR_PAGES = {

@@ -12,9 +12,10 @@ from sitecrawl.crawler.jobs.link_checker import LinkChecker, LinkStatus
 from sitecrawl.crawler.middlewares.robots import sitemaps_in_robots
 from sitecrawl.events import Phase
 from sitecrawl.options import CheckOptions
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.web.checks import Report, check_file, may_list
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
-from sitecrawl.web.urls import is_loopback, origin_of, site_of, url_key
+from sitecrawl.web.urls import is_loopback, origin_of, site_of
 
 _MAX_HOSTS_ASKED = 20
 _MAX_INDEXES_PER_HOST = 10

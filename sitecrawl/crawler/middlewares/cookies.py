@@ -18,10 +18,11 @@ from sitecrawl.crawler import meta, signals
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in
 from sitecrawl.events import Notice
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.web.compression import GZIP_MAGIC, DamagedError, unpack
 from sitecrawl.web.headers import cookie_pairs
 from sitecrawl.web.statuses import NOT_AUTHORIZED, TEMPORARY_REDIRECTS, is_error
-from sitecrawl.web.urls import origin_of, path_of, resolve, segments_of, url_key
+from sitecrawl.web.urls import origin_of, path_of, resolve, segments_of
 
 Names = frozenset[str]
 

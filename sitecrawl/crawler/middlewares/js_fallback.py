@@ -18,8 +18,8 @@ from sitecrawl.crawler.state import CrawlComponent
 from sitecrawl.events import Notice
 from sitecrawl.models import Document, Outcome, Page, PageItem, PageKind
 from sitecrawl.options import BrowserOptions, PageOptions
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.documents import load_document
-from sitecrawl.web.urls import url_key
 
 _UNFINISHED = "Published as it is before its scripts run, so text may be missing"
 _NOT_TRIED = (

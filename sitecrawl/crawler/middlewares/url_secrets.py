@@ -14,11 +14,12 @@ from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.option_settings import options_in, preview_map_in
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.options import FetchOptions
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.rules.url_secrets import looks_random, remove_pairs, tokens_in, without_pairs
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.site_memory import save_token_urls, token_urls
 from sitecrawl.web.headers import cookie_pairs
-from sitecrawl.web.urls import resolve, site_of, url_key
+from sitecrawl.web.urls import resolve, site_of
 
 _HEADERS_WITH_URLS = ("Location", "Refresh", "Link")
 

@@ -17,12 +17,13 @@ from sitecrawl.extract.formats.file_formats import DATA, FileFormat
 from sitecrawl.models import Document, FrontierUrl, Outcome, Page, PageItem, Sitemap, Verdict
 from sitecrawl.options import PageOptions
 from sitecrawl.rules.files import sounds_like_an_api
+from sitecrawl.rules.url_keys import url_key, without_tracking
 from sitecrawl.snapshot.previous_run import CachedPage
 from sitecrawl.web import ai_signals
 from sitecrawl.web.dates import normalize_date, parse_date
 from sitecrawl.web.headers import linked_as, refresh_reference, updated_by_304
 from sitecrawl.web.sitemaps.bodies import MAX_BYTES
-from sitecrawl.web.urls import origin_of, resolve, url_key, without_tracking
+from sitecrawl.web.urls import origin_of, resolve
 
 _CANONICAL = "Canonical"
 """Among a page's kept headers: the URL that its Link header names as canonical."""

@@ -6,8 +6,8 @@ from sitecrawl.rules.actions import harm_in_address, refusal_of
 from sitecrawl.rules.files import NO_DOCUMENT, is_not_a_document
 from sitecrawl.rules.same_page import loose_key, page_of_markdown_copy
 from sitecrawl.rules.skips import Skip
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import matches
-from sitecrawl.web.urls import url_key
 
 
 class ActionsPipeline(PagePipeline):

@@ -7,8 +7,8 @@ from sitecrawl.crawler.parsing.responses import canonical_of
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import IN_SITEMAP, Outcome, PageItem
 from sitecrawl.rules.similarity import text_similarity
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.duplicates import canonical_matches, cluster_again, cluster_of
-from sitecrawl.web.urls import url_key
 
 # A site that names its homepage as every page's canonical must not collapse into one page.
 _CANONICAL_SIMILARITY = 0.9

@@ -11,11 +11,11 @@ from sitecrawl.extract.markdown.syntax import fenced
 from sitecrawl.models import Change, ChangeKind, Outcome
 from sitecrawl.options import ChangesOptions, ContentOptions, CrawlOptions
 from sitecrawl.publish.changes.comparison import Comparison
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.history import change_counts, recorded_changes, state_of
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.store import Store
 from sitecrawl.text.plain import escape_inline, markdown_link, one_line
-from sitecrawl.web.urls import url_key
 
 
 @dataclass(frozen=True)

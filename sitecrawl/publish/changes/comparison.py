@@ -15,6 +15,7 @@ from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.diffs import unified_diff
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.rules.bot_checks import LOGIN_FORM, MAX_WORDS_ON_A_GATE, is_login_address
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.rules.volatile import reads_the_same, self_changing_spots
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import DocumentVersion, load_document, load_source, load_version
@@ -24,7 +25,7 @@ from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.text.markdown import LINK_TARGET
-from sitecrawl.web.urls import folder_of, origin_of, url_key
+from sitecrawl.web.urls import folder_of, origin_of
 
 _PAGES_TO_FIND_SPOTS = 200
 _MIN_TEASERS_ON_A_BLOGS_HOME = 3

@@ -14,6 +14,7 @@ from sitecrawl.publish.edits import with_left_out
 from sitecrawl.publish.outline import Entry, Section
 from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.site import PublishedSite, stored_site
+from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.documents import load_document, load_source
 from sitecrawl.snapshot.edits import edit_of
@@ -21,7 +22,7 @@ from sitecrawl.snapshot.history import change_of
 from sitecrawl.snapshot.layouts import layouts_of
 from sitecrawl.snapshot.run import Run, UrlRecord
 from sitecrawl.snapshot.store import Store
-from sitecrawl.web.urls import origin_of, resolve, route_in, url_key, without_login
+from sitecrawl.web.urls import origin_of, resolve, route_in, without_login
 
 _MAX_REFERRERS = 1000
 
