@@ -33,7 +33,7 @@ class AppShell(NamedTuple):
     has_scripts: bool
     has_empty_mount: bool
     has_filled_landmark: bool
-    """Looked for only beside an empty mount."""
+    """Whether a `main` or an `article` holds text. Checked only if the page has an empty mount."""
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
@@ -73,7 +73,7 @@ def _has_an_empty_mount(tree: Tree) -> bool:
 
 
 def _is_nearly_empty(mount: Node) -> bool:
-    """It may hold a few words for the visitor who waits, but no heading, link or code."""
+    """A mount still counts as empty with a few words such as "Loading…", but not with an h1, a link or code."""
     text = mount.text().strip()
     if not text:
         return True

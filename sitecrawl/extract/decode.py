@@ -26,7 +26,7 @@ def media_type(content_type: str) -> str:
 
 
 def is_html(body: bytes, content_type: str) -> bool:
-    """The header decides if there is one, but never for a binary body."""
+    """Trusts Content-Type unless the body is binary. Without that header, sniffs the start of the body."""
     if _STARTS_AS_HTML.match(body[:_BYTES_SNIFFED]):
         return media_type(content_type) in (*HTML_TYPES, "")
     return media_type(content_type) in HTML_TYPES and not is_binary(body, content_type)
@@ -54,6 +54,6 @@ def expand_xhtml(html: str, *, is_xhtml: bool = False) -> str:
 
 
 def _with_its_last_tag_closed(piece: str) -> str:
-    """`piece` stood before a "/>"."""
+    """`piece` is the text before a "/>": `<a id="x"` gives `<a id="x"></a>`, and `<br` gives `<br/>`."""
     tag = _TAG_THAT_NEEDS_AN_END.fullmatch(piece, piece.rfind("<"))
     return f"{piece}></{tag['name']}>" if tag else f"{piece}/>"

@@ -45,7 +45,7 @@ def tree_of(node: Node) -> Tree:
 
 
 def select(root: Node, selector: str) -> list[Node]:
-    """As `root.css`, and much quicker for a long selector or a large `root`. Only for our own selectors."""
+    """Like `root.css`, but skips the alternatives that cannot match on this page. Only for our own selectors."""
     return root.css(selector) if (selector := tree_of(root).narrow(selector)) else []
 
 
@@ -64,7 +64,7 @@ def classes_of(node: Node) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _naming_words(classes: str) -> frozenset[str]:
-    """A utility class says how an element looks, not what it is."""
+    """The words in `classes`, without utility classes: those say how an element looks, not what it is."""
     return words_in(" ".join(name for name in classes.split() if not _UTILITY.match(name)))
 
 
@@ -134,7 +134,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def outermost(nodes: list[Node]) -> list[Node]:
-    """Those that are not inside another of them."""
+    """The nodes that are not inside another of `nodes`."""
     ids = {node.mem_id for node in nodes}
     return [node for node in nodes if not any(above.mem_id in ids for above in ancestors(node))]
 
@@ -148,7 +148,7 @@ def beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
 
 
 def elements_in(parent: Node) -> list[Node]:
-    """Its children, without text and comments."""
+    """The child elements, without text nodes and comments."""
     return [child for child in parent.iter() if child.is_element_node]
 
 
@@ -160,7 +160,7 @@ def siblings_after(node: Node) -> Iterator[Node]:
 
 
 def runs_of(parent: Node, *, apart: Node | None = None) -> list[Run]:
-    """Its children as runs, without comments and the white space between blocks. `apart` is a run of its own."""
+    """The children of `parent` grouped into runs, without comments and blank runs. `apart` gets a run of its own."""
     runs: list[Run] = [[]]
     for child in parent.iter(include_text=True):
         if _stands_alone(child) or (apart is not None and child.mem_id == apart.mem_id):

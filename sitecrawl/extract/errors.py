@@ -1,11 +1,11 @@
-"""Why a file gives no page."""
+"""The error for a file that cannot be turned into a page."""
 
 from sitecrawl.errors import SitecrawlError
 from sitecrawl.models import Outcome
 
 
 class UnreadableError(SitecrawlError):
-    """It is pickled on its way out of a worker process, and only its `args` survive that."""
+    """Both fields go into `args`: the error is pickled to leave a worker process, and is rebuilt from `args`."""
 
     def __init__(self, outcome: Outcome, detail: str) -> None:
         super().__init__(outcome, detail)

@@ -1,4 +1,4 @@
-"""Where a page leads."""
+"""Finds and resolves a page's links: to other pages, files, feeds and sitemaps."""
 
 import re
 import string
@@ -49,7 +49,7 @@ _cached_absolute = lru_cache(maxsize=10_000)(absolute)
 
 
 class Base:
-    """Resolves a page's references where it was served, and gives their public addresses."""
+    """Resolves a page's links against the URL it was fetched from, and maps preview URLs to public ones."""
 
     def __init__(self, url: str, preview_map: PreviewMap, *, has_routes: bool) -> None:
         """`has_routes` says that `#/guide` is a page of its own, as it is in a rendered app."""
@@ -68,7 +68,7 @@ class Base:
         return cls(declared or served, preview_map, has_routes=has_routes)
 
     def page(self, reference: str) -> str | None:
-        """A web address, without its fragment unless that is a route."""
+        """The http(s) URL of `reference`, without its fragment unless that is a route such as `#/guide`."""
         address, _, fragment = reference.partition("#")
         if address not in self._known:
             resolver = _cached_resolve if len(address) < _LONGEST_CACHED_ADDRESS else resolve
@@ -101,7 +101,7 @@ class Base:
         return self._preview_map.to_public(plain if is_ours else url)
 
     def _base_for(self, reference: str) -> str:
-        """Most references mean the same on every page of a folder, so a site's menus are resolved once."""
+        """The page's folder where that resolves alike, so that the pages of a folder share cached results."""
         if reference.startswith(("http://", "https://")):
             return self._folder
         starts_as_a_path = reference[:1].isalnum() or reference.startswith((".", "/", "_"))
@@ -133,7 +133,7 @@ def _linked_pages(tree: Tree, own_url: str, base: Base) -> Iterator[tuple[Node, 
 
 
 def _references_in(tree: Tree) -> Iterator[tuple[Node, str]]:
-    """Those of links and frames, and the addresses in an `onclick` or in the options of a `select`."""
+    """Each element with its raw URL: links, frames, an `onclick` that navigates, and the options of a jump menu."""
     for node in tree.css(_LINKS):
         attributes = node.attributes
         yield node, attributes.get("href") or attributes.get("src") or "#"
@@ -146,7 +146,7 @@ def _references_in(tree: Tree) -> Iterator[tuple[Node, str]]:
 
 
 def _is_a_choice_of_page(option: Node) -> bool:
-    """A form's field may hold a path as data, so a list with a name counts only if choosing from it navigates."""
+    """A named `select` in a form may submit a path as data, so it counts as a menu only if it has `onchange`."""
     field = closest(option, "select")
     if field is None or not _PLAIN_ADDRESS.fullmatch(option.attrs.sget("value")):
         return False
@@ -183,7 +183,8 @@ def refresh_target(tree: Tree, base: Base) -> str | None:
         target = base.page(reference) if reference else None
         if not closest(meta, "noscript"):
             return target
-        # In `noscript` it often leads to "Please enable JavaScript". It counts if the page's only link leads there too.
+        # A refresh in `noscript` often leads to "Please enable JavaScript". Trust it only if the page's sole link
+        # agrees.
         if [base.page(link.attrs.sget("href")) for link in tree.css("a[href]")] == [target]:
             return target
     return None

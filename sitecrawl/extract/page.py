@@ -1,4 +1,4 @@
-"""The order in which a page is read. It is parsed once."""
+"""Runs the steps of extraction in order, on one parsed tree."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -60,7 +60,10 @@ def extract_page(
     *,
     is_rendered: bool = False,
 ) -> Page:
-    """`layouts` is what has been learnt from the page's site. With `proven`, a guess may cut only that text."""
+    """`layouts` is what has been learnt from the page's site.
+
+    `proven` is the text known to be the theme's. If it is given, a heuristic that needs proof cuts no other text.
+    """
 
     def read(tree: Tree) -> Page:
         page = _read(tree, url, how, layouts or Layouts(), proven, is_rendered)
@@ -176,7 +179,7 @@ def _read_urls_to_crawl(tree: Tree, page: Page, base: Base, how: Extraction) -> 
 
 
 def _has_a_password_field(tree: Tree) -> bool:
-    """One in a header or a dialog does not count: a site may offer to sign in there on every page."""
+    """A password field in a header or a dialog does not count: a site may offer to sign in there on every page."""
     return any(not closest(field, *_AROUND_CONTENT) for field in tree.css("input[type=password i]"))
 
 

@@ -1,4 +1,4 @@
-"""Whether the text that a guess cut is the theme's: it stands on many pages, or repeats the page that it links to."""
+"""Checks the cuts that heuristics made. Text is the theme's if many pages have it, or if it repeats a linked page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from sitecrawl.models import Suspect, SuspectsOfAPage
 from sitecrawl.text.plain import letters_of
 
-# A site with fewer pages gives no evidence either way, so whatever a guess cut there stays cut.
+# A site with fewer pages gives no evidence either way, so all its cuts stand.
 _PAGES_FOR_PROOF = 4
 _FEWEST_PAGES_WITH_THEME_TEXT = 3
 
 
 class Proof:
-    """What a site's pages say about each other's suspects."""
+    """Counts the pages that have each suspect: a text that a heuristic took for the theme's."""
 
     def __init__(
         self, sample: Iterable[SuspectsOfAPage], headings: Iterable[str], letters_at: Callable[[str], str]
@@ -25,7 +25,7 @@ class Proof:
         self._group_sizes = Counter[str]()
         seen: set[str] = set()
         for page in sample:
-            # The versions of one page share their own text, so they count once.
+            # Count the versions of one page once, or the text that they share would look like the theme's.
             if page.name in seen:
                 continue
             seen.add(page.name)

@@ -28,7 +28,7 @@ def teaser_links(root: Node) -> list[Node]:
 
 
 def title_link(heading: Node) -> Node | None:
-    """The link by which a heading names another page. None for a reply's linked date or writer."""
+    """The link by which a heading names another page. None if it links a date or an author, as in a forum reply."""
     link = _link_of(heading)
     if link is None or "#" in link.attrs.sget("href").replace("#/", ""):
         return None

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 
 
 class _Values(dict[str, str]):
-    """For each name, all its values as one text in lower case. That is made when it is first asked for."""
+    """For each attribute name, all its values on the page as one lower-case string, built on first use."""
 
     def __init__(self) -> None:
         self.sets = defaultdict[str, set[str]](set)
@@ -38,7 +38,7 @@ class _Values(dict[str, str]):
 
 
 class Tree(LexborHTMLParser):
-    """Whoever adds markup to it calls `note` or `note_all`. The tools in dom.py do."""
+    """Code that adds a tag or attribute must call `note` or `note_all`, or selectors miss it. dom.py does so."""
 
     def __init__(self, html: str) -> None:
         super().__init__(html)
@@ -65,7 +65,7 @@ class Tree(LexborHTMLParser):
     def note(self, name: str, value: str) -> None:
         if value not in (known := self._values.sets[name]):
             known.add(value)
-            # No selector has been narrowed by a name whose values were never asked for.
+            # The cached selectors can only be stale if one of them has looked at this attribute.
             if name in self._values:
                 del self._values[name]
                 self._narrowed.clear()
@@ -84,7 +84,7 @@ class Tree(LexborHTMLParser):
         return frozenset(chain(tags, classes, ids, (f"[{name}" for name in self._values.sets)))
 
     def css_as_written(self, query: str) -> list[Node]:
-        """For a selector that is not one of our own."""
+        """Runs a selector without narrowing it. For a site's or a user's selector, which `narrow` may misparse."""
         return super().css(query)
 
     def narrow(self, selector: str) -> str:

@@ -55,7 +55,7 @@ def mark_gaps(body: Node) -> None:
 
 
 def _is_a_custom_tag(tag: str) -> bool:
-    """As `price-table` is. A tag with other punctuation would not be safe in a selector."""
+    """True for a name like `price-table`. A tag with other punctuation would not be safe in a selector."""
     prefix, _, rest = tag.partition("-")
     return tag.isascii() and prefix.isalnum() and rest.replace("-", "").isalnum()
 
@@ -90,7 +90,7 @@ def _mark_empty_custom_elements(body: Node, custom_tags: list[str]) -> None:
 
 
 def _lacks_its_panel(control: Node, nodes: dict[str, Node]) -> bool:
-    """Its panel is the one that it names, or else the box after it or after its heading."""
+    """The panel is the element in `aria-controls`, or else the one after the control or after its heading."""
     heading, name = closest(control, *HEADINGS), control.attrs.sget("aria-controls")
     panel = nodes.get(name) if name else beside(heading or control, "next")
     if panel is None:
@@ -119,7 +119,7 @@ def _are_rows(nodes: list[Node]) -> bool:
 
 
 def reason_to_expect_more(root: Node, blocks: list[Block], page: Page, *, is_rendered: bool) -> str:
-    """`root` is the main content. Empty if there is no sign."""
+    """Why scripts may add to `root`, the main content. Empty if there is no sign that they will."""
     if page.shows_an_api:
         return "it is a viewer of an API description"
     if _holds_a_placeholder(root, blocks):

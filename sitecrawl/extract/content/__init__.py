@@ -37,7 +37,7 @@ def main_content(
 
 
 def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
-    """For a page whose layout has no rule: the root of what may be content, and whether all of it surely is."""
+    """For a page with no layout rule: the element that may hold the content, and whether all of it is content."""
     landmarks = generator_landmark(body, page.title)
     if not landmarks:
         drop_page_footers(body)

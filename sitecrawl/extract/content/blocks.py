@@ -68,7 +68,7 @@ def _split(node: Node, parent: Box | None, blocks: list[TextBlock], in_link: boo
 
 
 def _names_of_a_box(node: Node) -> frozenset[str]:
-    """The words in its naming attributes, and its tag as `<div`."""
+    """The words in the class, id, role and itemprop, plus the tag, written as `<div`."""
     attributes = node.attrs
     names = " ".join([attributes.sget(name) for name in ("class", "id", "role", "itemprop")])
     return words_in(names) | {f"<{node.tag}"}

@@ -22,7 +22,7 @@ from sitecrawl.extract.dom import (
 from sitecrawl.extract.facts.linked_data import ARTICLES
 
 REPLIES = "data-replies"
-"""Marks comments that are the page's content, as in a forum, so that they stay even outside its landmark."""
+"""Marks comments that are the page's content, as in a forum. They are kept even outside the main element."""
 
 _NAMED = (
     ":is(div, section, ol, ul, aside, footer, article, li):is([id*=comment i], [class*=comment i], [id*=kommentar i],"
@@ -77,7 +77,7 @@ def _is_named_a_comment(node: Node) -> bool:
 
 
 def _outermost_comments(named: list[Node], around_heading: set[int]) -> list[Node]:
-    # What was dropped with a form is no longer in the body.
+    # Skip the nodes that were dropped with a comment form: they are detached from the body.
     named = [node for node in named if node.mem_id not in around_heading and closest(node, "body")]
     ids = {node.mem_id for node in named}
     return [node for node in outermost(named) if _holds_comments(node, ids)]
@@ -104,14 +104,14 @@ def _says_it_is_an_article(heading: Node, types: set[str]) -> bool:
         return False
     if types.intersection(ARTICLES) or tree.css_first(_ARTICLE_MARKUP):
         return True
-    # Forums use <article> and og:type too. So the page also needs an article's parts, and its heading must not ask.
+    # Forums use <article> and og:type too, so also require an article's parts and a heading that is no question.
     if closest(heading, "article") is None and not tree.css_first("meta[property='og:type'][content=article i]"):
         return False
     return tree.css_first(_PARTS_OF_AN_ARTICLE) is not None and not text_of(heading).endswith(("?", "？"))
 
 
 def _prose_between(body: Node, heading: Node, comments: Node) -> float:
-    """The unlinked text of the paragraphs after the heading and before the comments."""
+    """The length of the unlinked prose between the heading and the comments. Stops counting at _SHORTEST_ARTICLE."""
     prose, is_after_heading = 0.0, False
     for node in body.traverse():
         if node.mem_id == comments.mem_id:

@@ -77,7 +77,7 @@ def _unlinked(node: Node) -> float:
 
 
 def _boxes_in(node: Node) -> int:
-    """How many of its boxes hold any text that is not code."""
+    """How many divs, asides, forms and headerless tables in `node` hold any text that is not code."""
     boxes = node.css("div, aside, form, table:not(:has(th))")
     if len(boxes) > _MOST_BOXES_MEASURED:
         return len(boxes)
@@ -93,7 +93,10 @@ def notes_and_replies(body: Node, content: list[Node]) -> list[Node]:
 
 
 def gather(parent: Node, nodes: list[Node], cut: Cut | None) -> Node:
-    """Moves `nodes` into a new root, so that a step may replace any of them. `cut` drops the rest of `parent`."""
+    """Moves `nodes` into a new root, so that later steps can replace any of them.
+
+    If `cut` is given, the rest of `parent` is dropped for that reason.
+    """
     root = make(parent, CONTENT)
     distinct = {node.mem_id: node for node in nodes}
     parts = outermost(list(distinct.values()))

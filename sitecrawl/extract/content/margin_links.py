@@ -73,7 +73,7 @@ def _follows_a_pager_label(link: Node) -> bool:
 
 
 def _part_to_cut(link: Node, root: Node) -> Node | None:
-    """Its line, if that holds nothing else; or the link, if it stands alone in a larger box."""
+    """The link's whole block if that holds only links; else the link itself, if no prose stands next to it."""
     line = closest(link, *BLOCKS)
     if line is None or line.tag in (*HEADINGS, "li", "td", "dt"):
         return None

@@ -1,4 +1,4 @@
-"""A page's table of its own contents: a list of links that only repeat its headings."""
+"""Removes "On this page" lists: links that only repeat the page's own headings."""
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -49,7 +49,7 @@ def _leads_here(link: Node, url: str) -> bool:
 
 
 def _repeats_headings(node: Node, headings: str) -> bool:
-    """Half of its labels are enough, since a theme may add "Top" or "Overview". Section numbers are ignored."""
+    """True if half of the links match a heading, since a theme may add "Top". Section numbers are ignored."""
     # A bare "#" leads nowhere: a script makes it a button.
     links = node.css("a[href]:not([href='#'])")
     labels = [letters_of(link.text()).lstrip(_NUMBERING) for link in links]
@@ -69,7 +69,7 @@ def _drop_with_its_title(contents: Node) -> None:
 
 
 def _with_its_wrappers(node: Node) -> Node:
-    """The outermost box that has no other text than `node` has."""
+    """The outermost div or details that wraps `node` and adds no text, or else `node` itself."""
     while node.parent is not None and node.parent.tag in ("div", "details") and not _has_other_text(node.parent, node):
         node = node.parent
     return node
@@ -89,7 +89,7 @@ def _text_before(node: Node) -> Node | None:
 
 
 def _introduces_a_list(before: Node) -> bool:
-    """A sentence or a section's heading makes the list the author's."""
+    """A list that follows a sentence or a subheading was probably written by the author, not by the theme."""
     if before.tag in HEADINGS:
         return before.tag != "h1"
     if before.css_first("h1"):

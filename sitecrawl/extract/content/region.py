@@ -1,4 +1,4 @@
-"""The content of a page with a known region: that element, and what the page has of its own around it."""
+"""Builds the content from its known element (the region), plus any of the page's own text before and after it."""
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -52,7 +52,7 @@ def content_around(top: Node, regions: list[Node], suspects: Suspects) -> Node:
     path = [region]
     while path[0].mem_id != top.mem_id and path[0].parent is not None:
         path.insert(0, path[0].parent)
-    # Detach these, so that no guess cuts them with the surroundings. `gather` puts them back.
+    # Detach these, so that they are not cut with the region's surroundings. `gather` puts them back.
     for node in (*others, *notes):
         if not _is_inside(node, region) and not _is_inside(region, node):
             remove(node)
@@ -92,7 +92,7 @@ def _notices_among(before: list[Run]) -> list[Run]:
 
 
 def _is_a_statement(run: Run) -> bool:
-    """One line with a full stop, which a site's motto seldom has."""
+    """A paragraph of prose, or a line that ends like a sentence, which a site's motto seldom does."""
     node = run[0]
     if node.tag == "p":
         return link_share(node) < _MOST_LINKED_IN_PROSE
@@ -102,7 +102,7 @@ def _is_a_statement(run: Run) -> bool:
 
 
 def _drop_the_last_footer(path: list[Node]) -> None:
-    """Drops the site's footer without proof: its timers and counters differ on each page, so no proof would come."""
+    """Drops the site's footer without comparing pages: its timers and counters would make it look unique."""
     on_the_path = {node.mem_id for node in path}
     for footer in reversed(select(path[0], "footer, #footer, .footer")):
         above = list(ancestors(footer))

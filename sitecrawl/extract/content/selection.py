@@ -1,4 +1,4 @@
-"""From each block's chance to the region that stays."""
+"""Decides which blocks to keep, given the classifier's probability for each, and cuts the rest."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ def _best_threshold(blocks: list[TextBlock], chances: list[float]) -> float:
 
 
 class _Regions:
-    """Fills the holes in each region: a box that holds much of the likely text, and little else."""
+    """Keeps the blocks that the classifier rejected inside a box that is otherwise mostly content."""
 
     def __init__(self, blocks: list[TextBlock], kept: list[bool]) -> None:
         self._blocks, self._kept = blocks, kept
@@ -84,7 +84,7 @@ class _Regions:
                 self._find(child)
 
     def _fill(self, box: Box) -> None:
-        """Keeps all in `box` but widgets: inner boxes with little likely text and no table, code or the like."""
+        """Keeps all of `box` except widgets: inner boxes with little kept text and no table, code or the like."""
         numbers = range(box.start, box.end)
         is_likely = self._density(box) >= _A_LARGE_PART
         is_a_paragraph = box.tag in _PROSE and not box.children
@@ -111,7 +111,7 @@ class _Regions:
 
 
 def _complete_cards(blocks: list[TextBlock], kept: list[bool]) -> None:
-    """If most of the unlinked text in a row of cards stays, all of it does."""
+    """Keeps all the unlinked blocks in a row of cards if most of their text is kept, so that no card is half cut."""
     for cards in _rows_of_cards(blocks):
         numbers = (n for card in cards for n in range(card.start, card.end))
         sizes = {n: len(blocks[n].words) for n in numbers if not blocks[n].linked_words}
@@ -153,7 +153,7 @@ def _article_among(blocks: list[TextBlock]) -> Box | None:
 
 
 def _is_a_box_of_teasers(box: Box) -> bool:
-    """It has several teasers, and no more than a heading and a link besides."""
+    """True if `box` holds several teasers and little else, such as a heading and a "More" link."""
     teasers = list(_teasers_in(box))
     other_blocks = box.end - box.start - sum(teaser.end - teaser.start for teaser in teasers)
     if len(teasers) < _FEWEST_TEASERS_IN_A_BOX or other_blocks > _MOST_BLOCKS_BESIDE_TEASERS:
@@ -199,7 +199,7 @@ def _is_a_quotation_with_its_source(box: Box) -> bool:
 
 
 def _keep_headings(blocks: list[TextBlock], kept: list[bool], around: Box) -> None:
-    """A heading, or a tab's label, stays with what it opens."""
+    """Keeps a heading, a `summary` or a tab's label if the block after it is kept."""
     for n in reversed(range(around.start, min(around.end, len(blocks) - 1))):
         box = blocks[n].box
         if kept[n + 1] and (box.tag in (*HEADINGS, "summary") or _is_a_tabs_label(box)):
@@ -241,7 +241,7 @@ class _Cutter:
         return self._kept_before[end] - self._kept_before[start]
 
     def _is_a_picture_among_content(self, box: Box, parent: Box) -> bool:
-        """It has no text, and the blocks on both sides of it stay."""
+        """True if `box` has no text and the blocks on both sides of it are kept."""
         if box.end > box.start:
             return False
         start, end = max(box.start - 1, parent.start), min(box.start + 1, parent.end)

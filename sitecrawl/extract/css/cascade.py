@@ -1,4 +1,4 @@
-"""Works out each element's looks by the cascade, and leaves them on it for the later steps."""
+"""Runs the CSS cascade, and stores each element's looks (hidden, bold...) in an attribute for later steps."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _OF_AN_ATTRIBUTE: _Rank = (False, _ABOVE_ALL_LAYERS, 0, 0, 0)
 
 
 def mark_looks(tree: Tree, page: Page, base: Base, site_sheets: StyleSheets) -> None:
-    """Call this before any element is moved. It also tells `page` which sheets it links to."""
+    """Call this before any element is moved, or selectors stop matching. Also fills in `page.style_sheets`."""
     root = tree.root
     if root is None:
         return
@@ -124,7 +124,7 @@ class _Looks:
             self._turn_off(look, rules)
 
     def _turn_off(self, look: Look, rules: list[tuple[_Rank, StyleRule]]) -> None:
-        """Matching costs a walk of the page, so such a rule is tried only if it could beat one that has matched."""
+        """Applies the rules that turn `look` off. Matching is slow, so only those that could beat a match are tried."""
         winners = self._winners[look]
         lowest = min(rank for rank, _ in winners.values())
         higher = [(rank, rule) for rank, rule in rules if not rule.value and rank > lowest]
@@ -156,7 +156,7 @@ class _Looks:
 
 
 def _names_of(nodes: list[Node]) -> set[str]:
-    """Their tags, ids, attributes and classes, spelled as in `Selector.needs`."""
+    """The nodes' tags, ids, attributes and classes, spelled as in `Selector.needs`."""
     names = {node.tag or "" for node in nodes}
     for name, value in {pair for node in nodes for pair in node.attributes.items()}:
         names.add(f"[{name}")

@@ -21,7 +21,7 @@ _LIGHTEST_BOLD, _HEAVIEST_NORMAL = 600, 400
 
 
 class Look(StrEnum):
-    """The cascade is worked out separately for each."""
+    """An effect of CSS on an element. The cascade is run separately for each look."""
 
     HIDDEN = "hidden"
     INVISIBLE = "invisible"
@@ -32,7 +32,7 @@ class Look(StrEnum):
     BLOCK = "block"
     INLINE = "inline"
     LAYS_OUT = "lays-out"
-    """Each of its children is a box of its own, as in a flex box or a grid."""
+    """Each child of the element is a box of its own, as in a flex box or a grid."""
     STACKED = "stacked"
     COLUMNS = "columns"
     SPACE_BEFORE = "space-before"

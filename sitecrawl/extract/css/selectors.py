@@ -14,12 +14,12 @@ class Selector(NamedTuple):
     """One selector of a list."""
 
     text: str
-    """Without its pseudo-element."""
+    """The selector without its pseudo-element."""
     specificity: int
     needs: frozenset[str]
     """The `.class`, `#id`, `[attribute` and `tag` names that a page must have for it to match, in lower case."""
     subject: frozenset[str]
-    """Those that the styled element itself must have."""
+    """The names in `needs` that the styled element itself must have: `a` and `.x` in `nav a.x`."""
     pseudo_element: str
 
 
@@ -66,7 +66,7 @@ def _pseudo_element_at(tokens: list[Token], number: int) -> str:
 
 
 def _simple_selector(token: Token, before: Token | None) -> tuple[int, str]:
-    """Its specificity, and the name that it needs."""
+    """The token's specificity, and the name that it adds to `Selector.needs`, if any."""
     if token.type == "hash":
         return _AN_ID, f"#{token.value.lower()}"
     if token.type == "[] block":

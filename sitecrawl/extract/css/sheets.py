@@ -21,7 +21,7 @@ _OUTSIDE_LAYERS = 10_000
 _MOST_SELECTORS = 1_000
 _DRAWN = (Look.TICK, Look.CROSS)
 _PARENT = re.compile(r"(?<!\\)&")
-# Such as `.highlight .k`. A highlighter has dozens, each would cost a walk of the page, and code has no emphasis.
+# A highlighter's rule, such as `.highlight .k`. There are dozens, each slow to match, and code needs no emphasis.
 _A_TOKEN_OF_CODE = re.compile(r"\.[\w-]+ \.[a-z][a-z1]?")
 # These states are all rewritten to :hover, the only one that the HTML parser knows. It never matches.
 _STATE = re.compile(r"(?<!\\):(?:hover|focus(?:-within|-visible)?|active|target|visited)\b")
@@ -33,7 +33,7 @@ class StyleRule(NamedTuple):
     """What one selector says about one look."""
 
     rank: tuple[bool, int, int]
-    """Whether it is important, its layer and its specificity."""
+    """Whether the rule is `!important`, its cascade layer and its specificity."""
     order: int
     look: Look
     value: int
@@ -50,7 +50,7 @@ class Sheet:
         self._read(tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True), [], _OUTSIDE_LAYERS)
 
     def rules_for(self, names: frozenset[str]) -> Iterator[StyleRule]:
-        """Those that can match on a page with these names. See `Selector.needs`."""
+        """The rules that can match on a page with these names. See `Selector.needs`."""
         for name in self._rules.keys() & (names | {""}):
             yield from (rule for rule in self._rules[name] if rule.selector.needs <= names)
 
@@ -165,7 +165,7 @@ def _parsed(text: str) -> Selector:
 
 
 def _said_by(nodes: Iterable[Token]) -> Iterator[tuple[Look, int, bool]]:
-    """Each look with its value, and whether that is important."""
+    """Each look that the declarations set, with its value and whether it is `!important`."""
     for node in nodes:
         if node.type == "declaration" and node.lower_name in PROPERTIES:
             value = tinycss2.serialize(token for token in node.value if token.type != "comment")

@@ -68,7 +68,7 @@ def _place_for(node: Node, *, has_an_id: bool) -> Node | None:
 
 
 def _is_an_entry_of_contents(node: Node) -> bool:
-    """It repeats a heading's words, and would be taken for that heading."""
+    """A `dt` that is all link is an entry in a table of contents, and would be mistaken for the heading it names."""
     return node.tag == "dt" and link_share(node) == 1
 
 
@@ -96,7 +96,7 @@ def _heading_below_a_bar(section: Node) -> Node | None:
 
 
 def _first_text_from(node: Node) -> Node | None:
-    """Its own first text. An empty element marks what follows it, so then the first text soon after it."""
+    """The first text in `node`, or soon after it: an empty `<a id="x"></a>` marks what follows."""
     for _ in range(_STEPS_TO_THE_NEXT_TEXT):
         if node.is_text_node and node.text().strip():
             return node

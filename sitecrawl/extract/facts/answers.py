@@ -1,4 +1,4 @@
-"""Answers that a page holds only in its FAQPage data, since its panels are drawn on a click."""
+"""Adds answers that a page has only in its FAQPage JSON-LD, because a script draws them on a click."""
 
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
@@ -13,7 +13,7 @@ _START_OF_AN_ANSWER = 40
 
 
 def add_answers(root: Node, data: LinkedData) -> None:
-    """Adds each missing answer below its question, if the content shows that: all pages may have the same data."""
+    """Adds each missing answer below its question. Questions not on the page are skipped: the data may be site-wide."""
     questions = [question for faq in data.of_type("FAQPage") for question in data.parts(faq, "mainEntity")]
     if not questions:
         return

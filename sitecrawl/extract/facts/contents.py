@@ -31,7 +31,7 @@ _BELOW_HEADINGS = 8
 
 
 def read_contents(root: Node, page: Page, base: Base) -> Menu:
-    """Empty unless listing pages is much of what the page does."""
+    """The content's links and headings as a menu. Empty unless the page is largely a list of other pages."""
     needed = max(_FEWEST_PAGES, min(page.words / _WORDS_FOR_A_PAGE, _PAGES_THAT_ARE_ALWAYS_ENOUGH))
     if len(page.links) < needed or len(select(root, _LINKS)) < needed:
         return []
@@ -57,7 +57,7 @@ class _Contents:
         """Inside a section such as "See also", the level of its heading."""
 
     def add_group(self, item: Node) -> None:
-        """An item with an inner list. Its own text, unless that is a link, is that list's caption."""
+        """For a list item with an inner list: adds the item's own text as a caption, unless that text is a link."""
         text = first_text(item)
         if text and not closest(text, "a") and not _is_in_an_inner_list(text, item):
             self.lines.append((_level_of(text), text_of(text)[:LONGEST_LABEL], None))
@@ -108,7 +108,7 @@ def _leads_its_item(link: Node) -> bool:
     if item is None or not label:
         return False
     text = " ".join(item.text()[:_START_OF_AN_ITEM].split())
-    # In a paragraph, a link that more than a few words follow is the start of a sentence.
+    # In a paragraph, a link followed by more than a few words starts a sentence; it is not a list entry.
     is_a_paragraph = item.tag in ("p", "div") and not closest(item, "li", "tr")
     if is_a_paragraph and len(text) > len(label) + _LONGEST_SUFFIX:
         return False

@@ -23,7 +23,7 @@ class LinkedData:
         return [thing for thing in self.things if not set(types).isdisjoint(self.texts(thing, "@type"))]
 
     def parts(self, thing: Thing, name: str) -> list[Thing]:
-        """The things under `name`. One that is only referred to is looked up."""
+        """The objects under `name`. A reference such as `{"@id": "#author"}` is resolved."""
         return [self._referred_to_by(part) | part for part in _as_list(thing.get(name)) if isinstance(part, dict)]
 
     def _referred_to_by(self, part: Thing) -> Thing:

@@ -94,7 +94,7 @@ class _Outline:
             captions.append(found[0])
 
     def items(self) -> list[_Item]:
-        """Without captions over nothing. If that is all there is, the first stays: it may head the next box."""
+        """The items, without captions that head nothing. If none is left, the first stays: it may head the next box."""
         return [item for item in self._top if not item.is_bare_caption] or self._top[:1]
 
 
@@ -155,7 +155,7 @@ class _MenuReader:
         return [_Item(label, url)] if label else []
 
     def _page_of(self, reference: str) -> str | None:
-        """None for a link to a place in this page, or in one that is already listed."""
+        """The linked page. None for a `#fragment` link into this page or into one that is already listed."""
         if not self._base.leads_away(reference):
             return None
         url = self._base.page(reference)

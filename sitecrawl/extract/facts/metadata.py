@@ -41,7 +41,7 @@ def read_metadata(tree: Tree, page: Page) -> LinkedData:
 
 
 def _may_restrict_robots(name: str, content: str) -> bool:
-    """A tag of any name may, since it can be addressed to one crawler."""
+    """Checks a meta tag of any name, since the name can be a crawler's: `<meta name="gptbot" content="noindex">`."""
     return name == "tdm-reservation" or _ROBOTS_WORDS.search(content) is not None
 
 

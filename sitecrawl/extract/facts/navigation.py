@@ -64,14 +64,14 @@ def _menu_containers(tree: Tree, trails: list[Node]) -> Iterator[Node]:
 
 
 def _is_named_a_menu(container: Node) -> bool:
-    """The selector also finds a name inside a utility class, such as `top-[var(--navbar-height)]`."""
+    """Rejects what `_MENUS` matched only inside a utility class, such as `top-[var(--navbar-height)]`."""
     if container.tag in ("nav", "aside", "header") or container.attrs.sget("role") == "navigation":
         return True
     return bool(container.id) or any(stem in name for name in names_of(container) for stem in _MENU_STEMS)
 
 
 def _holds_prose(container: Node) -> bool:
-    """A box named for its sidebar may hold the content too."""
+    """A wrapper with a class such as `has-sidebar` may hold the content too."""
     if container.tag == "nav" or not container.css_first("h1, pre"):
         return False
     return link_share(container) < _MOST_LINKED_IN_PROSE

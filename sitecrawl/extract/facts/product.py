@@ -73,7 +73,7 @@ def _across_offers(offers: list[Thing], data: LinkedData) -> dict[str, str]:
 
 
 def add_facts(root: Node, facts: dict[str, str]) -> None:
-    """Appends them as a list, unless the content already shows them all."""
+    """Appends the facts as a list, unless the content already shows them all."""
     text = text_of(root).lower()
     if any(word not in text for value in facts.values() for word in value.lower().split()):
         root.insert_child(items := make(root, "ul"), move=True)

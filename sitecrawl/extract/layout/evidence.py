@@ -9,7 +9,7 @@ from sitecrawl.extract.layout.sketch import Element, PieceKind, Sketch
 
 # Text is a page's own if at most this share of the pages has it.
 _OWN_SHARE = 1 / 6
-# It is the theme's if at least this share, and this many, have it.
+# Text is the theme's if at least this share of the pages, and this many, have it.
 _THEME_SHARE = 0.3
 _FEWEST_PAGES_WITH_THEME_TEXT = 3
 
@@ -20,15 +20,15 @@ class Amounts(NamedTuple):
     prose: int
     """The page's own sentences, outside menus, footers and teasers."""
     other: int
-    """Its own links and short labels."""
+    """The page's own links and short labels."""
     cards: int
-    """Its own text in teasers."""
+    """The page's own text in teasers."""
     repeated: int
-    """What many pages have."""
+    """Text that many pages have."""
     navigation: int
-    """The rest of its menus and footers, and links to its own headings."""
+    """Text in menus and footers, and links within the page, unless counted as `repeated`."""
     linked: int
-    """Of all those, what is in links."""
+    """All text in links. It overlaps the counts above."""
     total: int
 
     def __sub__(self, other: "Amounts") -> "Amounts":

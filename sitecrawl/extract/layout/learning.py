@@ -14,7 +14,7 @@ _LITTLE_PROSE = 200
 # The content element grows if this share of the pages would lose text, or if it adds no theme on this share.
 _LOSING_SHARE = 0.1
 _HARMLESS_SHARE = 0.5
-# How far those shares must be missed before an earlier rule is given up.
+# An earlier rule is kept unless those shares are missed by more than this, so that it is stable between runs.
 _DOUBT = 0.15
 _PAGES_TO_IGNORE_AN_ODD_ONE = 6
 
@@ -60,7 +60,7 @@ def _loses_own_text(page: Evidence, depth: int) -> bool:
 
 
 def _is_a_heading_over_teasers(sketch: Sketch, depth: int) -> bool:
-    """Then the teasers are the content, even if many pages repeat them, as a shop's lists repeat its products."""
+    """Under a lone heading, teasers are the content even if many pages repeat them, as a shop's products are."""
     element, parent = sketch.path[depth], sketch.path[depth - 1]
     return element.end - element.start <= 1 and not sketch.in_card.isdisjoint(range(element.end, parent.end))
 

@@ -54,7 +54,7 @@ def is_a_tagline(heading: Node) -> bool:
 
 
 def is_a_link_home(heading: Node) -> bool:
-    """All its text is a link to the root of a site, as the name in a banner is."""
+    """True if the whole heading links to a site's root, as the site's name in a banner does."""
     link = heading.css_first("a[href]") or closest(heading, "a")
     if link is None or not _ROOT.fullmatch(link.attrs.sget("href")):
         return False
@@ -100,7 +100,7 @@ def _letters_without_a_button(node: Node) -> str:
 
 
 def _shared_with_the_title(text: str, title: str, parts: list[str]) -> str:
-    """All of `text` if the title has it. Else the longest part that it only adds a word to, as "Class Tide" does."""
+    """`text` if the title contains it. Else the longest title part that `text` extends: "Tide" for "Class Tide"."""
     if text in title:
         return text
     extended = (part for part in parts if part in text and len(text) < 2 * len(part) + _LETTERS_ADDED_TO_A_TITLE)
@@ -115,7 +115,7 @@ def _fit(shared: str, title: str) -> float:
 
 
 def _may_be_a_logo(node: Node, text: str) -> bool:
-    """All its text is a link to another page."""
+    """True if all the text of `node` is a link to another page."""
     link = node.css_first("a[href]") or closest(node, "a")
     if link is None or link.attrs.sget("href")[:1] in ("#", ""):
         return False
@@ -152,7 +152,7 @@ def steps_to(children: Iterable[Node]) -> Iterator[tuple[Node, tuple[str, ...]]]
 
 
 def full_name(node: Node) -> str:
-    """All its classes, or else its id. The last step of a path to the theme must match this too."""
+    """The element's classes, or else its id, without digits. `find_path` checks this at the end of a path."""
     attributes = node.attrs
     names = ".".join(attributes.sget("class").split()) or f"#{attributes.sget('id')}".rstrip("#")
     return _NOT_IN_A_STEP.sub("", without_digits(names))

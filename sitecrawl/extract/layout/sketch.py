@@ -133,7 +133,7 @@ class Sketch:
         self.pieces += [piece for piece in pieces if piece.size]
 
     def _piece(self, text: str, kind: PieceKind) -> Piece:
-        """The digest ignores the date in "Last updated ..." and numbers in links, but not others, such as a price."""
+        """The digest ignores the date in "Last updated ..." and numbers in links. Other numbers, like prices, count."""
         line = " ".join(text.split())
         size, stamp = len(line) - line.count(" "), stamp_of(line)
         digested = stamp or (line if kind is PieceKind.PROSE else without_digits(line))

@@ -68,7 +68,7 @@ class Part(NamedTuple):
 
     @property
     def may_be_a_notice(self) -> bool:
-        """A sentence may be a warning, however many pages have it. If it ends every page, publishing cuts it."""
+        """A sentence may be a warning, however many pages have it. One that ends every page is cut at publishing."""
         return any(piece.is_a_sentence for piece in self.pieces) and not self.is_mostly_links
 
     @property
@@ -80,7 +80,7 @@ class Part(NamedTuple):
 
 
 def site_banner(part: Part) -> bool:
-    """The site's name and its motto, on a page that has no element for its content."""
+    """The site's name and motto, on a page whose content element is `body` itself."""
     if part.content.tag != "body" or not part.is_above_the_heading or part.looks_like_content:
         return False
     return part.is_repeated and any(piece.names_the_site for piece in part.pieces)

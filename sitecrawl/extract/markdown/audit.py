@@ -39,7 +39,7 @@ def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
 def lost_words(text: str, without_targets: str) -> list[str]:
     """Says how much of the content's `text` is missing from its Markdown, if that is more than a little.
 
-    `without_targets` is the Markdown less its links' targets.
+    `without_targets` is the Markdown with the URLs of its links removed.
     """
     before = _letters(LINK_TARGET.sub("", text))
     lost = before - _letters(without_targets)

@@ -70,7 +70,7 @@ class ListBlock:
 
     @property
     def is_loose(self) -> bool:
-        """Whether blank lines go between the items. They do if any item holds one."""
+        """Whether blank lines go between the items. They do if any item contains a blank line."""
         return any(_holds_a_gap(item[1:] if is_compact(item) else item) for item in self.items)
 
 

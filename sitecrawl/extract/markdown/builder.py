@@ -34,7 +34,7 @@ class BlockBuilder:
         self._after_link = True
 
     def line_break(self) -> None:
-        """Two in a row end the paragraph."""
+        """Two line breaks in a row end the paragraph."""
         if self._spans and self._spans[-1].kind == "break":
             self.end_paragraph()
         elif self._spans:

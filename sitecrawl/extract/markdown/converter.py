@@ -38,7 +38,7 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         """What differs from `DefaultOptions`."""
 
     def process_tag(self, node: Tag, parent_tags: set[str]) -> str:
-        """Within a line there are no blocks to set apart, so the stock rules for that are skipped."""
+        """Elements with only inline content skip markdownify's handling of blank lines between blocks."""
         if node.name not in _WITHIN_A_LINE:
             return str(super().process_tag(node, parent_tags))
         inside = parent_tags | _WITHIN_A_LINE[node.name]
@@ -47,7 +47,7 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
         return convert(node, text, parent_tags=parent_tags) if convert else text
 
     def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
-        """White space is settled already. Only what CommonMark would read as markup is escaped."""
+        """White space is already normalized. Only what CommonMark would read as markup is escaped."""
         text = str(el)
         if not _VERBATIM.isdisjoint(parent_tags) or not syntax.may_need_escaping(words := text.strip(" ")):
             return text
@@ -127,10 +127,10 @@ class MarkdownConverter(Markdownify):  # type: ignore[misc]
 
 
 class WholeLineConverter(MarkdownConverter):
-    """The default converter. It sets out the blocks of a soup whose lines are in Markdown already."""
+    """The default converter. It only lays out blocks: `soup_of_whole_lines` has written each line as Markdown."""
 
     def process_tag(self, node: Tag, parent_tags: set[str]) -> str:
-        """The stock rules for setting blocks apart are needed only where there are several."""
+        """Skips markdownify's handling of blank lines unless the element holds several blocks."""
         name, children = node.name, node.contents
         if len(children) == 1 and isinstance(children[0], NavigableString):
             text = str(children[0])

@@ -50,7 +50,7 @@ def without(marks: Marks, *unwanted: str) -> Marks:
 
 
 def tagged(spans: list[Span]) -> list[Span]:
-    """The same line with its marks turned into `open` and `close` spans. Emphasis that Markdown cannot write goes."""
+    """The line with its marks turned into `open` and `close` spans. Emphasis that Markdown cannot write is lost."""
     if len(spans) == 1 and not spans[0].marks:
         return spans
     return _merged(_nested(spans, 0, " ", " "))

@@ -27,7 +27,7 @@ def list_blocks(node: Node, read: Read) -> list[Block]:
 
 
 def _joined(item: list[Block]) -> list[Block]:
-    """An item's first paragraph that ends in a dash is joined to the next."""
+    """Joins an item's first two paragraphs if the first ends in a dash, as in `<p>name -</p><p>meaning</p>`."""
     match item:
         case [Paragraph(name), Paragraph([first, *more]), *rest] if name[-1].text in ("-", "–", "—"):
             return [Paragraph([*name, first.after_a_space(), *more]), *rest]
@@ -57,7 +57,7 @@ def definitions(node: Node, read: Read) -> list[Block]:
 
 
 def _add_definition(items: list[list[Block]], definition: list[Block], terms: int) -> None:
-    """The last `terms` items are the terms that it defines. With none, it continues the last definition."""
+    """Attaches `definition` to the last `terms` items. If `terms` is 0, it continues the previous definition."""
     if terms > 1 and (shared := _shared_term(items[-terms:])):
         items[-terms:] = [[shared]]
     item = items[-1]

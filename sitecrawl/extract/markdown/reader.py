@@ -31,7 +31,7 @@ class BlockReader:
         self.references: list[str] = []
         """Each link and image as the page wrote it."""
         self.targets: list[str] = []
-        """What each of those means, at whichever of its addresses the page was read."""
+        """Each of `references` resolved. `#x` and `?x` stay as written, so that copies of a page at two URLs match."""
         self._base = base
         self._how = how
         self._level = 1
@@ -76,7 +76,7 @@ class BlockReader:
             self._rules.get(node.tag, self._children)(node, builder, marks)
 
     def _children(self, node: Node, builder: BlockBuilder, marks: Marks) -> None:
-        """As `_read` for each child. It visits every node, so it spares the call and the iterator."""
+        """`_read` for each child, inlined for speed: this runs for every node of the content."""
         child = node.first_child
         while child is not None:
             if text := child.text_content:

@@ -1,4 +1,4 @@
-"""The order in which the main content becomes Markdown."""
+"""Runs the steps that turn the main content into Markdown."""
 
 import hashlib
 from dataclasses import dataclass

@@ -36,7 +36,7 @@ def soup_of_whole_lines(blocks: list[Block]) -> Iterator[Tag]:
     document = _Tag(name=BeautifulSoup.ROOT_TAG_NAME)
     _WholeLineBuilder(document).add_blocks(document, blocks)
     yield document
-    document.decompose()  # Its nodes refer to each other, and the garbage collector takes longer to free them.
+    document.decompose()  # The nodes form cycles, which the garbage collector is slower to free.
 
 
 class _Tag(Tag):

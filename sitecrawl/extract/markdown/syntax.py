@@ -41,7 +41,7 @@ def escaped(text: str, context: Context, *, in_link: bool, starts_line: bool, en
         markdown = escape_line_start(markdown)
     if ends_line and context == "heading":
         markdown = escape_closing_hashes(markdown)
-    # These would turn a link that follows into an image, or join a strikethrough's tildes.
+    # A final `!` would turn a following link into an image, and a final `~` would join a strikethrough's tildes.
     if is_touched and text[-1] in "!~" and not markdown.endswith("\\" + text[-1]):
         markdown = f"{markdown[:-1]}\\{text[-1]}"
     return with_pipes_escaped(markdown, context)
@@ -107,13 +107,13 @@ def without_tex_comments(tex: str) -> str:
 
 
 def formula(tex: str, is_display: bool) -> str:
-    """Spaces are added, which TeX ignores, so that a reader without math support finds no tag or link in it."""
+    """Adds a space to `<a` and `](`, which TeX ignores, so that a parser without math support sees no tag or link."""
     tex = _START_OF_A_TAG_OR_TARGET.sub(r"\g<0> ", without_tex_comments(tex)).replace("`", "'")
     if not is_display:
         return f"${one_line(tex)}$"
     lines: list[str] = []
     for line in filter(None, map(one_line, tex.splitlines())):
-        # Such a line is joined to the one before it, or to an empty TeX group if it is the first.
+        # A line like `- x` would start a Markdown block, so join it to the line before, or to an empty TeX group.
         if _WOULD_OPEN_A_BLOCK.match(line):
             line = f"{lines.pop() if lines else '{}'} {line}"
         lines.append(line)

@@ -1,4 +1,4 @@
-"""A table becomes a GFM table, a list of records if its cells hold more than text, or its content if it is layout."""
+"""A table becomes a GFM table, or a list of records if its cells hold more than text. Layout tables are unwrapped."""
 
 from collections.abc import Callable
 
@@ -46,7 +46,7 @@ def table_blocks(table: Node, read: Callable[[Node], Cell]) -> list[Block]:
 
 
 def _header_height(rows: list[list[Node]], grid: list[list[Cell]]) -> int:
-    """The number of header rows. If all rows look like headers only the first is one, as is a first row in bold."""
+    """The number of header rows. It is 1 if every row looks like a header, or if none does but the first is bold."""
     height = next((number for number, row in enumerate(rows) if not _is_header(row)), 1)
     return 1 if height == 0 and all(map(_is_bold, grid[0])) else height
 

@@ -1,4 +1,4 @@
-"""Every dialect of markup becomes plain HTML, in small steps. Each rewrites the tree under a root."""
+"""Rewrites the markup of many site generators as plain HTML. Each step modifies the tree under a root."""
 
 from selectolax.lexbor import LexborNode as Node
 

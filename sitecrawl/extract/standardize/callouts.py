@@ -1,4 +1,4 @@
-"""Notes and warnings of every dialect become one of the five kinds that GitHub's Markdown has."""
+"""Maps each generator's notes and warnings to one of the five kinds of alert in GitHub's Markdown."""
 
 import re
 
@@ -124,7 +124,7 @@ def _opening_emoji(box: Node) -> Node | None:
 
 
 def _tidy_title(box: Node, kind: str) -> None:
-    """A title that only names the kind goes; another stays, in bold."""
+    """Removes a title that only names the kind, such as "Note:". Any other title becomes a bold paragraph."""
     whole = text_of(box)
     for title in box.css(_TITLES):
         text = text_of(title)

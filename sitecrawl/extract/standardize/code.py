@@ -1,4 +1,4 @@
-"""Whatever a highlighter made of a code block, it becomes its exact text and its language."""
+"""Reduces each highlighted code block to its exact text and its language."""
 
 import re
 from itertools import pairwise
@@ -68,7 +68,7 @@ def lift_links_from_code(root: Node) -> None:
 
 
 def _is_number_column(cell: Node) -> bool:
-    """Whether it is the first of a row's two cells, and holds the line numbers for the second."""
+    """Whether `cell` is the first of a row's two cells, and holds the line numbers for the second."""
     row = cell.parent
     if row is None:
         return False
@@ -95,7 +95,7 @@ def _is_the_only_row(row: Node) -> bool:
 
 
 def _remove_row_numbers(block: Node) -> None:
-    """Line numbers with no known class are recognized by opening their rows and counting up."""
+    """Removes line numbers that have no known class: numbers that start their rows and count up by one."""
     rows = block.css("div:has(> :first-child + *)")
     numbers = [first for row in rows if (first := row.first_child) and _may_be_a_line_number(first)]
     if len(numbers) <= max(1, len(rows) * _LEAST_SHARE_OF_NUMBERED_ROWS):
@@ -147,7 +147,7 @@ def _trimmed(code: str) -> str:
 
 
 def _lines_of(element: Node) -> str:
-    """An element that stands for a line ends with one newline, whether its markup has none, one or two."""
+    """The text of `element`. A child that represents a line ends in one newline, however many its markup has."""
     pieces, follows_a_line = [""], False
     for child in element.iter(include_text=True):
         if child.is_text_node or child.tag == "br":

@@ -1,4 +1,4 @@
-"""Code hosts and editor widgets set each line of code as a row or a div. Those become one `pre`."""
+"""Rebuilds a `pre` from code that has a table row or a div for each line, as on code hosts and in editors."""
 
 from itertools import islice
 
@@ -46,7 +46,7 @@ def _holds_code(box: Node) -> bool:
 
 
 def _may_be_a_numbered_line(cells: list[Node]) -> bool:
-    """It has a cell for the number and one for the code, with at most an empty one between them."""
+    """True for a row with a cell for the number and one for the code, and at most an empty cell between them."""
     match cells:
         case [_, _]:
             return True
@@ -62,7 +62,7 @@ def _are_line_numbers(cells: list[Node]) -> bool:
 
 
 def _number_in(cell: Node) -> int:
-    """0 if there is none. An empty cell may hold it in an attribute, for a style sheet to draw."""
+    """The line number in `cell`, or 0. An empty cell may have it in an attribute such as `data-line-number`."""
     text = cell.text().strip()
     drawn = (value or "" for node in cell.css("*") for name, value in node.attributes.items() if "line" in name)
     candidates = [text] if text else drawn

@@ -80,7 +80,7 @@ def remove_permalinks(root: Node) -> None:
 
 
 def _remove_permalink(link: Node) -> None:
-    """Only one with words is recorded as a cut. Most hold just a sign such as ¶."""
+    """Records the removal only if the link has words. Most permalinks are just `<a href="#x">¶</a>`."""
     if link.text().strip(_SIGNS):
         drop(link, Cut.PERMALINK)
     else:
@@ -88,7 +88,7 @@ def _remove_permalink(link: Node) -> None:
 
 
 def _remove_anchors_of(heading: Node) -> None:
-    """A permalink beside the heading's text is removed. Any other link to an anchor leaves its text."""
+    """Removes a permalink beside the heading's text. Other links to a `#fragment` are unwrapped, keeping their text."""
     for link in heading.css("a"):
         target, text = link.attrs.sget("href"), text_of(link)
         if text.lower().strip(_SIGNS) in _ANCHOR_WORDS and text != text_of(heading):
@@ -119,7 +119,7 @@ def _stands_in_text(link: Node) -> bool:
 
 
 def _texts_beside(node: Node) -> list[str]:
-    """The text right before it and right after it. Empty where an element stands there."""
+    """The text right before and right after `node`. Empty on a side where the neighbour is an element."""
     return ["" if side is None else side.text_content or "" for side in (node.prev, node.next)]
 
 
@@ -128,7 +128,7 @@ def _has_text_on_both_sides(node: Node) -> bool:
 
 
 def _remove_source_line_around(link: Node) -> None:
-    """Such as "Defined in kiln.ts:12", where the link leads to that line of code."""
+    """Drops a line such as "Defined in kiln.ts:12", if the link leads to a line of code."""
     if not _LINE_OF_CODE.search(link.attrs.sget("href")):
         return
     line = link.parent
@@ -167,7 +167,7 @@ def remove_controls(root: Node) -> None:
 
 
 def _is_a_bare_action(control: Node) -> bool:
-    """It says only "Copy", "Expand" or the like, and is not a word in a sentence."""
+    """True if the control says only "Copy", "Expand" or the like, and is not a word in a sentence."""
     if not _BARE_ACTION.fullmatch(text_of(control)):
         return False
     return closest(control, *HEADINGS) is not None or not _stands_in_a_sentence(control)
@@ -205,7 +205,7 @@ def _is_in_a_cell_or_a_statement(button: Node) -> bool:
 
 
 def _is_a_disclosure_title(button: Node, text: str) -> bool:
-    """Whether it is the title of a part that it unfolds, as in an accordion."""
+    """Whether the button is the title of a panel that it expands, as in an accordion."""
     if names_of(button) & _DISCLOSURE_WORDS or button.css_first("h2, h3, h4, h5, h6"):
         return True
     if "aria-expanded" not in button.attrs and "aria-controls" not in button.attrs:

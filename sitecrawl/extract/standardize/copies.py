@@ -1,4 +1,4 @@
-"""A page may hold a part twice: for another size of screen, as raw text for an editor, or to let a carousel loop."""
+"""Finds content that a page holds twice: for another screen size, as an editor's raw text, or to loop a carousel."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class ShownText:
 
     def holds(self, node: Node) -> bool:
         """Whether the shown text has every word of `node`, nearly all of them in the same order."""
-        if node.css_first(CODE):  # In code, the signs between the words count too.
+        if node.css_first(CODE):  # In code, punctuation matters too, so equal words prove nothing.
             return False
         words = WORD.findall(_NOT_SHOWN.sub(" ", node.text(separator="\n")))
         if len(words) < _FEWEST_WORDS or not self._distinct_words.issuperset(words):

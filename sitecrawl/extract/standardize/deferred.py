@@ -20,7 +20,7 @@ from sitecrawl.extract.dom import (
 )
 
 _STREAMED_ID = re.compile(r"(.*)S:([0-9a-f]+)")
-# A shorter noscript only asks the reader to switch scripts on.
+# A shorter `noscript` is usually just "Please enable JavaScript".
 _SHORTEST_NOSCRIPT = 400
 
 
@@ -78,7 +78,7 @@ def _place_streamed(body: Node) -> None:
 
 
 def _remove_fallback(boundary: Node) -> None:
-    """A fallback runs to the comment `/$`, and may hold others that open with `$`."""
+    """Removes a Suspense fallback. It ends at `<!--/$-->`, and may hold nested ones that open with `<!--$-->`."""
     depth = 1
     while depth and (node := boundary.next):
         if (comment := node.comment_content) and "$" in comment:

@@ -1,4 +1,4 @@
-"""A highlighter shows by colour alone which lines of code are added and which removed. A diff says it in text."""
+"""Adds `+` and `-` to lines of code that a highlighter shows as added or removed by colour alone."""
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -31,7 +31,7 @@ def mark_changed_lines(block: Node) -> bool:
 
 
 def as_a_diff(text: str) -> tuple[str, bool]:
-    """The text without the marks, and whether it has become a diff. A mark on a part of a line does not count."""
+    """The text without the marks, and whether it has become a diff. Only wholly marked lines get a `+` or `-`."""
     signs = [_sign_of_line(line) for line in text.split("\n")]
     lines = without_marks(text).split("\n")
     pairs = list(zip(signs, lines, strict=True))

@@ -1,4 +1,4 @@
-"""Boxes that declare themselves a table, or that are laid out as one under a header row, become a table."""
+"""Builds a `table` from divs that have a table's ARIA roles, or that CSS lays out as rows under a header."""
 
 import re
 
@@ -39,7 +39,7 @@ def make_tables_of_grids(root: Node) -> None:
 
 
 def _rows_from(first: Node) -> list[Node]:
-    """`first` and the boxes after it that have as many cells. Those may share a wrapper, as rows share a `tbody`."""
+    """`first` and the boxes after it that have as many cells. The later boxes may be in a wrapper, like a `tbody`."""
     width, rows = _width_of(first), [first]
     following = _next_element(first) if width >= _FEWEST_COLUMNS else None
     if following is not None and _width_of(following) != width:
@@ -105,7 +105,7 @@ def _heads_a_column_of_values(rows: list[Row]) -> bool:
 
 
 def _is_styled_apart(header: Row, body: list[Row]) -> bool:
-    """The header's own box has classes that no other row has."""
+    """True if no other row's element has the same `class` as the header row's."""
     classes = [row[0].parent.attrs.sget("class") if row[0].parent else "" for row in (header, *body)]
     return classes[0] not in classes[1:]
 

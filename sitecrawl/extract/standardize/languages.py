@@ -17,7 +17,7 @@ _WELL_KNOWN = {
     *("mermaid", "php", "python", "r", "ruby", "rust", "sh", "shell", "sql", "swift", "toml", "typescript"),
     *("xml", "yaml"),
 }
-"""These count even where nothing says that the word is a language, as in `class="python"`."""
+"""These names count even without a prefix such as `language-`, as in `class="python"`."""
 _ANCESTORS_SEARCHED = 7
 _MOST_WRAPPERS = 4
 

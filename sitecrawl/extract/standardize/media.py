@@ -1,4 +1,4 @@
-"""Images get their real address. Video and audio leave a link, and a drawing its labels."""
+"""Gives lazy images their real URL, replaces video and audio with a link, and an SVG diagram with its labels."""
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -53,7 +53,7 @@ def _url_of(player: Node) -> str:
 
 
 def _frames_a_player(frame: Node, url: str) -> bool:
-    """Other frames hold advertisements, trackers and forms."""
+    """Tells a media player from the iframes that hold advertisements, trackers and forms."""
     return "allowfullscreen" in frame.attrs or any(word in url.lower() for word in _PLAYER_WORDS)
 
 
@@ -67,7 +67,7 @@ def keep_drawn_labels(root: Node) -> None:
         if (name := drawing.attrs.sget("aria-label")) and closest(drawing, "td"):
             drawing.replace_with(f" {name} ")
             continue
-        # A switch draws its first child; the others are for older viewers.
+        # An SVG `<switch>` normally draws its first child; the others are fallbacks for older viewers.
         remove_all(drawing, "switch > :not(:first-child)")
         texts = (" ".join(node.text(separator=" ").split()) for node in drawing.css("text, foreignObject"))
         labels = [text for text in dict.fromkeys(texts) if has_letters(text)]

@@ -16,7 +16,7 @@ _KEPT = {"p", "pre", "a", "br", "img", "script", "style", "template", *HEADINGS}
 
 
 def refuse_endless_nesting(html: str) -> None:
-    """The parser's time grows with the square of the depth. Raises UnreadableError."""
+    """Raises UnreadableError for extreme nesting, since parsing time grows with the square of the depth."""
     if not _may_nest_too_deep(html):
         return
     depth = 0

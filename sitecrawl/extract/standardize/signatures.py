@@ -39,7 +39,7 @@ def _set_heading_as_code(heading: Node) -> None:
 
 
 def _is_a_call(table: Node) -> bool:
-    """Its cells read straight on as `type name ( parameters )`, with a cell that ends in the opening bracket."""
+    """True if the cells read as one signature, `type name ( parameters )`, and one in the first row ends in "("."""
     first_row = table.css_first("tr")
     if first_row is None or not any(cell.text().rstrip().endswith("(") for cell in first_row.iter()):
         return False
@@ -58,7 +58,7 @@ def _is_one_declaration(node: Node) -> bool:
 
 
 def _line_of(node: Node) -> str:
-    """Its text on one line, with a space where a cell or a line began."""
+    """The text of `node` on one line, with a space where a cell or a line began."""
     for part in node.css("td, div, br"):
         if part.mem_id != node.mem_id:
             part.insert_before(" ")

@@ -1,4 +1,4 @@
-"""What only a style sheet says about text becomes markup: emphasis, raised figures, blocks, spaces and lines."""
+"""Turns formatting that exists only in CSS into markup: emphasis, superscripts, blocks, spaces and line breaks."""
 
 import re
 from itertools import pairwise
@@ -27,7 +27,7 @@ def mark_emphasis(root: Node) -> None:
 
 
 def mark_raised_figures(root: Node) -> None:
-    """Cents and footnote marks must not run into the number before them."""
+    """Keeps raised cents and footnote marks apart from the number before them: $19⁹⁹ must not read as $1999."""
     for node in select(root, Look.RAISED.selector):
         if _RAISED_TEXT.fullmatch(text_of(node)) and _text_beside(node.prev)[-1:].isalnum():
             retag(node, "sup")
@@ -39,7 +39,7 @@ def mark_raised_figures(root: Node) -> None:
 
 
 def join_split_words(root: Node) -> None:
-    """For an animation, each word or letter may be a div that is laid out as text."""
+    """Turns inline divs into spans. An animated heading may have a div for each word or letter."""
     for node in reversed(select(root, Look.INLINE.selector)):
         is_a_word = len(node.text().split()) == 1 and not any(each.tag in BLOCKS for each in node.iter())
         if is_a_word and (closest(node, "p", *HEADINGS) or len(node.text()) == 1):
@@ -85,7 +85,7 @@ def keep_lines(root: Node) -> None:
 
 
 def bracket_readings(root: Node) -> None:
-    """A ruby reading stands above its word, and would otherwise run into it."""
+    """Puts a ruby annotation (`<rt>`) in brackets, or it would run into the word that it stands above."""
     for reading in select(root, "rt"):
         text = reading.text().strip()
         reading.replace_with(f"({text})" if text else "")
@@ -134,7 +134,7 @@ def _are_single_letters(left: str, right: str) -> bool:
 
 
 def _are_parts_of_a_number(left: str, right: str) -> bool:
-    """As "19." and "99" are. The separator may be an element by itself."""
+    """True for "19." and "99". The separator may be an element by itself."""
     return left.endswith((".", ",", ":")) and left[-2:-1] in "0123456789" and right[:1].isdecimal()
 
 
@@ -143,7 +143,7 @@ def _text_beside(node: Node | None) -> str:
 
 
 def _are_two_labels(first: Node, second: Node) -> bool:
-    """A guess for when no style sheet says so: the spans have different classes, and their parent has no other text."""
+    """Guesses without CSS that two spans need a space: their classes differ, and their parent has no bare text."""
     parent, left, right = second.parent, first.text(), second.text()
     if parent is None or len(left) <= 1 or len(right) <= 1 or parent.text(deep=False).strip():
         return False

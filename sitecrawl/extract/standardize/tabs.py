@@ -1,4 +1,4 @@
-"""Each tab's panel is shown, under its label."""
+"""Flattens tab widgets: every panel is shown, under its tab's label."""
 
 from itertools import islice, takewhile
 
@@ -85,7 +85,7 @@ def missing_tabs(root: Node) -> str:
 
 
 def _note_missing(tabs: list[Node], pairs: Pairs) -> None:
-    """The note goes on one of the widget's panels, so that it is lost if the widget is cut as part of the theme."""
+    """Records the tabs that have no content. The record is on a panel, so it goes if the widget is cut as theme."""
     filled = {name: panel for name, panel in pairs if _has_content(panel)}
     if not filled:
         return
@@ -107,7 +107,7 @@ def _has_content(panel: Node) -> bool:
 
 
 def _pair_by_anchors(strip: Node, nodes: dict[str, Node]) -> Pairs:
-    """A list whose links each lead to a box that follows it."""
+    """Pairs for a list whose links each point to a later sibling div. Empty if any link does not."""
     tabs, boxes = strip.css("a"), {node.mem_id for node in siblings_after(strip) if node.tag == "div"}
     pairs = [(text_of(tab), box) for tab in tabs if (box := _target_of(tab, nodes)) and box.mem_id in boxes]
     return pairs if len(pairs) == len(tabs) else []
@@ -149,7 +149,7 @@ def _is_named(node: Node | None) -> bool:
 
 
 def _is_a_panel(node: Node) -> bool:
-    """It is named like a tab's panel, and is not the wrapper of a whole widget."""
+    """True if `node` is named like a tab's panel, and is not the wrapper of a whole widget."""
     if not _is_named_and_not_shown(node) or _PANEL_WORDS.isdisjoint(names_of(node)):
         return False
     return node.css_first(f"[class={_SHOWN}], [role=tab]") is None

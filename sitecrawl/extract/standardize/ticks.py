@@ -75,7 +75,7 @@ def _mark_drawn_by(icon: Node) -> str:
 
 
 def _words_about(icon: Node) -> frozenset[str]:
-    """From an image's description, from the name that an icon font draws, or from the element's attributes."""
+    """The words that name an icon: from an image's `alt`, an icon font's ligature, or the element's attributes."""
     if icon.tag == "img":
         return _words_about_an_image(icon)
     if icon.tag != "svg" and size_of(icon):
@@ -98,7 +98,10 @@ def _is_a_utility_class(name: str) -> bool:
 
 
 def _is_two_strokes(icon: Node) -> bool:
-    """An unnamed SVG of two lines is a cross. A plus or an equals sign is drawn with H and V, so does not match."""
+    """Takes an SVG path of two straight lines for a cross.
+
+    A plus or an equals sign drawn with H and V does not match.
+    """
     path = "".join(each.attrs.sget("d") for each in icon.css("path")) if icon.tag == "svg" else ""
     return len(path) < _LONGEST_PATH and _TWO_STROKES.fullmatch(path) is not None
 

@@ -52,7 +52,7 @@ def write_ages_as_dates(root: Node) -> None:
 
 
 def _is_only_an_age(text: str) -> bool:
-    """One more word, such as "about", is allowed."""
+    """True for "3 days ago". One more word, such as "about", is allowed."""
     # Most `time` elements show a date, and that is the quicker test.
     if is_a_date(text) and "ago" not in text:
         return False
