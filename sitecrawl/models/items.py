@@ -33,14 +33,14 @@ class PageItem:
 
     frontier_url: FrontierUrl
     url: str
-    """The spelling that answered."""
+    """The form of the URL that answered."""
     verdict: Verdict
     status: int | None = None
     """None if no request was sent, or none was answered."""
     remedy: str = ""
     document: Document | None = None
     sitemap: Sitemap | None = None
-    """Set when the start URL turns out to be one."""
+    """Set if the start URL turns out to be a sitemap."""
     redirect: str | None = None
     headers: list[tuple[str, str]] = field(default_factory=list)
     """(name, value) of the response headers that hold directives, AI-use signals or validators."""
@@ -49,12 +49,12 @@ class PageItem:
     """The header or tag that forbids following this page's links."""
     served_lastmod: str | None = None
     is_transient: bool = False
-    """It failed in a way that may pass."""
+    """The failure may be temporary."""
     unchecked: str | None = None
     """Why the last run's copy stands in for the answer."""
     staleness: Staleness = field(default_factory=Staleness)
     former_links: list[str] = field(default_factory=list)
-    """Where it led in the last run, if it fails now and has no copy."""
+    """The page's links in the last run. Set if it fails in this run and has no copy to stand in."""
     is_cached: bool = False
     """The page is unchanged, so `document` is the last run's."""
     may_be_rendered: bool = True
@@ -62,14 +62,14 @@ class PageItem:
     home: str | None = None
     """On the start page: the address that the crawl's scope is drawn around."""
     links: list[FrontierUrl] = field(default_factory=list)
-    """What it adds to the frontier."""
+    """The URLs that this response adds to the frontier."""
     canonical_key: str | None = None
     duplicates: set[str] = field(default_factory=set)
     """The clusters of duplicates that it belongs to, which become one. With none, it merges with no page."""
 
     @property
     def page_to_publish(self) -> Page | None:
-        """Its page, unless a step so far has given it another outcome."""
+        """The page, unless a step so far has given it an outcome other than `published`."""
         return self.document.page if self.document and self.verdict.outcome is Outcome.PUBLISHED else None
 
     @property

@@ -37,12 +37,12 @@ class Layouts:
         self.sheets = sheets or StyleSheets()
 
     def rule_for(self, layout: str) -> LayoutRule | None:
-        """A layout with no rule of its own takes that of another whose content element it has too."""
+        """A layout with no rule borrows that of another layout, if it has the same path to the content element."""
         if not layout or layout in self.rules:
             return self.rules.get(layout)
         for other, rule in self.rules.items():
             path = rule.content_path(other)
-            # Every page has `body div`, whatever its theme.
+            # A path as short as `body div` matches pages of any theme, so it proves nothing.
             if (rule.depth > 1 or "." in path) and f"{layout} ".startswith(f"{path} "):
                 return rule
         return None

@@ -27,7 +27,7 @@ class Sitemap:
     """The further sitemaps that an index names."""
     repairs: Counter[str] = field(default_factory=Counter)
     digest: str = ""
-    """Of the file as it was served."""
+    """A digest of the file as it was served."""
 
     # Columns pickle several times faster than named tuples, and in less memory.
     def __getstate__(self) -> dict[str, Any]:

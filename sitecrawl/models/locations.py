@@ -14,10 +14,10 @@ def location_of(given: object) -> Location:
 
 
 def is_written_as_path(text: str) -> bool:
-    """Whether it starts as only a path can: with a dot, a slash, `~`, or a drive like `C:\\`."""
+    """Whether `text` starts as only a path can: with a dot, a slash, `~`, or a Windows drive."""
     return bool(re.match(r"[./~\\]|[A-Za-z]:(?:\\|/(?!/))", text))
 
 
 def at_home(path: str | Path) -> Path:
-    """With `~` expanded. `Path.expanduser` would raise for `~nobody`."""
+    """The path with `~` expanded. `Path.expanduser` would raise for `~nobody`."""
     return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -14,9 +14,9 @@ TAG_PREFIX = "tag/"
 """What the anchor of an API's tag starts with, as in Redoc."""
 
 Anchor = tuple[str, bool, list[str]]
-"""A heading or a term: its first letters, whether it is a term, and the ids that lead to it.
+"""A heading or a defined term: its first letters, whether it is a term, and the ids that lead to it.
 
-The first id is its own, and empty if it has none.
+The first id is the element's own, or empty if it has none. Ids in the text below it come last.
 """
 
 
@@ -111,9 +111,9 @@ class Page:
     styled_by: str = ""
     """A digest of the style sheets that it was read with."""
     dropped: list[tuple[int, int]] = field(default_factory=list)
-    """(digest, length) of the longer phrases that were taken for the theme's."""
+    """(digest, length) of the longer phrases that were cut as part of the theme."""
     suspects: list[Suspect] = field(default_factory=list)
-    """The text that guesses cut in the first reading."""
+    """The text that heuristics cut in the first extraction, before it was checked against other pages."""
     restored: list[str] = field(default_factory=list)
     """The suspects that were put back into `markdown`, since other pages did not prove them to be the theme's."""
     cuts: list[str] = field(default_factory=list)
@@ -140,11 +140,11 @@ class Page:
     file_labels: list[tuple[str, str]] = field(default_factory=list)
     """(URL, text) of the links that may lead to a document. Only with --documents."""
     unfinished: str = ""
-    """Why its scripts may add to its text. Empty if there is no sign of that, or if the browser has shown none."""
+    """Why the page's scripts may add text. Empty if there is no sign of that, or once the crawl has settled it."""
     shows_an_api: bool = False
-    """It is a viewer of an API description, or such a description, and the reference has not been written."""
+    """The page is an API description or a viewer of one, such as Swagger UI, and has no reference written yet."""
     loaded_descriptions: list[str] = field(default_factory=list)
-    """The API descriptions that it asked for in the browser."""
+    """The API descriptions that the page's scripts requested in the browser."""
     api_descriptions: list[str] = field(default_factory=list)
     """The API descriptions that `markdown` was written from."""
     has_other_files: bool = False

@@ -12,10 +12,10 @@ class Staleness(NamedTuple):
 
     since: str | None = None
     refusals: int = 0
-    """The runs in a row that found the page refused or empty. That is often on purpose, so it expires sooner."""
+    """Consecutive runs that found the page refused or empty. That is often deliberate, so the copy expires sooner."""
 
     def extended(self, now: str, *, is_refusal: bool) -> Self:
-        """After one more run that could not read the page."""
+        """The staleness after one more run that could not read the page."""
         return self._replace(since=self.since or now, refusals=self.refusals + 1 if is_refusal else 0)
 
     def why_expired(self, now: str) -> str | None:

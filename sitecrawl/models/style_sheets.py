@@ -8,13 +8,13 @@ _DIGEST_LENGTH = 16
 
 
 class StyleSheet(NamedTuple):
-    """`packed` is its text, in UTF-8 and compressed."""
+    """One fetched style sheet. `packed` is its text, in UTF-8 and compressed."""
 
     digest: str
     packed: bytes
     imports: tuple[str, ...]
     headers: tuple[tuple[str, str], ...]
-    """Its validators."""
+    """The response headers that revalidation needs, such as ETag."""
 
 
 class StyleSheets:

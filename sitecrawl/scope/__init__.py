@@ -59,7 +59,7 @@ class Scope:
 
     @property
     def top(self) -> str:
-        """The folder that all pages are in. Routes replace it."""
+        """The folder that all pages are in. Empty if routes are given, since they replace it."""
         return "" if self.filters.routes else self.folder
 
     def holds_site_of(self, url: str) -> bool:

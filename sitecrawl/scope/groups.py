@@ -9,7 +9,8 @@ def _words(alternatives: str) -> str:
     return rf"(?i)(?<![a-z])(?:{alternatives})(?![a-z])"
 
 
-# Tried in order: a word for the level outranks a degree's name, and integrated masters (MEng) are first degrees.
+# The first match wins, so "undergraduate" in a URL outranks a degree's name. An integrated master's (MEng) is an
+# undergraduate degree.
 PRESETS = {
     "degree-level": [
         ("undergraduate", _words(r"under-?grad(?:uates?)?|ug")),

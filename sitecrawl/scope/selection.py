@@ -1,4 +1,4 @@
-"""Which of a sitemap's entries a listing keeps."""
+"""Which of a sitemap's entries `sitecrawl urls` lists."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

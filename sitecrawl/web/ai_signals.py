@@ -52,7 +52,7 @@ def _most_specific(values: list[str], url: str) -> list[str]:
 
 
 def _path_in(value: str) -> str:
-    """`/blog/` of `/blog/ ai-train=no`."""
+    """The path that opens a value: `/blog/ ai-train=no` gives `/blog/`."""
     return value.split()[0] if value.startswith("/") else ""
 
 
@@ -122,7 +122,7 @@ def _declined(field: str, preferences: str) -> frozenset[str]:
     """The last value of a name counts, and a name for one purpose overrides a name for all."""
     stated = _stated(preferences)
     if field == "Content-Signal" and stated.get("use") == "immediate":
-        return EVERY_PURPOSE  # It allows no copy of the text, whatever the copy is for.
+        return EVERY_PURPOSE  # `use=immediate` allows no stored copy, for any purpose.
     answers = {name: _ANSWERS[value] for name, value in stated.items() if name in _PURPOSES and value in _ANSWERS}
     allowed: dict[str, bool] = {}
     # Later ones override earlier ones: broad names come first, and among equals a yes comes before a no.

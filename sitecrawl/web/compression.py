@@ -46,7 +46,7 @@ def unpack(body: bytes, coding: str, limit: int) -> bytes:
 
 
 def _has_zlib_header(body: bytes) -> bool:
-    """Some servers leave it out. Its two bytes name the method, and are a multiple of 31 (RFC 1950)."""
+    """Some servers send raw deflate. A zlib header's two bytes name the method and are a multiple of 31 (RFC 1950)."""
     return body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
 
 

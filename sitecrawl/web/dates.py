@@ -105,7 +105,7 @@ def _parse_loosely(text: str) -> datetime | None:
     text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)|\s*\([^()]*\)$", "", text)
     zones = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
     with warnings.catch_warnings(action="ignore"):
-        # Two defaults that differ show whether the text itself gave year, month and day.
+        # Parse with two different defaults: the results agree only if the text has a year, a month and a day.
         one, other = (
             parser.parse(text, default=datetime(n, n, n), dayfirst=day_first, tzinfos=zones)  # noqa: DTZ001
             for n in (1, 3)

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from sitecrawl.web.dates import parse_date
 
-# Section 4.2.2 leaves this to the cache.
+# The lifetime of a response that states none. Section 4.2.2 leaves it to the cache.
 _SECONDS_IF_UNSTATED = 3600
 _CACHEABLE_STATUSES = (HTTPStatus.OK, HTTPStatus.NOT_FOUND)
 _MAX_DIGITS = 10

@@ -7,7 +7,7 @@ _MAX_TOKENS = 20_000
 
 
 def only_reads(body: bytes, content_type: str) -> bool:
-    """Every operation in it must be a query. A persisted one, sent without its text, might be anything."""
+    """True if every operation is a query. A persisted one, sent without its text, might be a mutation, so it fails."""
     if len(body) > _MAX_BYTES:
         return False
     try:

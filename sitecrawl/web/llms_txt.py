@@ -14,7 +14,7 @@ _NOTE_SEPARATORS = (":", "-", "–", "—")
 
 
 class ListedLink(NamedTuple):
-    """`section` is the nearest heading above it, or empty."""
+    """A link in an llms.txt. `section` is the nearest heading above it, or empty."""
 
     section: str
     url: str
@@ -89,7 +89,7 @@ def _link_in(words: list["Token"], section: str, base: str) -> ListedLink | None
 
 
 def _note_in(words: list["Token"]) -> str:
-    """The text after the first link that a colon or a dash follows."""
+    """The note in `[Title](url): note`. A dash may stand for the colon."""
     for number, word in enumerate(words):
         if word.type == "link_close" and (rest := _text(words[number:])).startswith(_NOTE_SEPARATORS):
             return rest[1:].strip()

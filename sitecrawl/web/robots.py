@@ -163,7 +163,7 @@ def _protego(*lines: tuple[str, str]) -> Protego:
 
 
 def _one_line(value: str) -> str:
-    """Escape all white space but the space. Protego would end the line at U+2028 and its like."""
+    """Percent-encodes white space other than " ". Protego would end the line at U+2028 and the like."""
     if value.isprintable():
         return value
     return "".join(quote(character, safe=" ") if character.isspace() else character for character in value)

@@ -10,17 +10,17 @@ from sitecrawl.web.urls import path_of
 
 @dataclass(frozen=True)
 class FileFormat:
-    """How a format is known, and how it is read."""
+    """How a format is recognized, and how it is read."""
 
     kind: DocumentKind | None
-    """The value of --documents that takes it. None if every crawl does."""
+    """The value of --documents that enables this format. None if it is always enabled."""
     noun: str
     media_types: tuple[str, ...]
-    """With wildcards."""
+    """Patterns for `fnmatch`."""
     extensions: tuple[str, ...]
     max_bytes: int
     reader: str = ""
-    """The function that turns its body and content type into HTML. Most sites need none, so it is imported late."""
+    """`module:function` that turns a body and content type into HTML. A string, so that it is imported lazily."""
     signature: bytes = b""
     """What a binary format starts with."""
 
@@ -76,7 +76,7 @@ def format_of(url: str, media_type: str = "") -> FileFormat | None:
 
 
 def _is_generic(media_type: str) -> bool:
-    """Whether servers send it for any file that they do not know."""
+    """Whether servers send this type for any file that they do not recognize."""
     return media_type in ("", "text/plain") or media_type.partition("/")[2] in _GENERIC_SUBTYPES
 
 

@@ -1,4 +1,4 @@
-"""Markdown and plain text as HTML. Read that way, their links are absolute and they cannot break out of a page."""
+"""Turns Markdown and plain text into HTML, so that they get absolute links and escaping like any other page."""
 
 import re
 from functools import cache
@@ -27,7 +27,7 @@ _UNDERLINED_HEADING = re.compile(r"(?:[=*#~-]{3,}\n)?(?P<title> *\w.*)\n *([=*#~
 # Columns, a drawn line, or a line of code.
 _LAID_OUT = re.compile(r"\S(?: {3,}|\t)\S|[-=_+|]{5}|[{};]$", re.MULTILINE)
 _LIST_ITEM = re.compile(r"(?:[-*+•]|\w{1,2}[.)]) ")
-# A shorter line was ended by its author, not by the margin.
+# A shorter line ends in a deliberate break, not in word wrap.
 _SHORTEST_WRAPPED_LINE = 50
 
 

@@ -1,4 +1,4 @@
-"""Strict validation of the files that a site publishes. The body decides which kind a file is."""
+"""Strict validation of a sitemap or an llms.txt. The kind of file is told from its body."""
 
 from collections import Counter
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""An llms.txt against version 2.1 of llmstxt.org, and against what its reference parser can read."""
+"""Checks an llms.txt against version 2.1 of llmstxt.org, and against what its reference parser can read."""
 
 import re
 from itertools import dropwhile

@@ -24,11 +24,11 @@ class Report:
     links: dict[str, int] = field(default_factory=dict)
     """Each URL that the file lists, with its line."""
     unresolved: list[int] = field(default_factory=list)
-    """The lines of a local file's relative links."""
+    """The line numbers of relative links that cannot be resolved, because the file is local."""
     children: dict[str, int] = field(default_factory=dict)
     """Each sitemap that an index lists, with its line."""
     misplaced: dict[Finding, str] = field(default_factory=dict)
-    """The findings that a URL is outside the sitemap's host or folder, which that host's robots.txt may permit."""
+    """Each error for a URL outside the sitemap's host or folder, with that URL. Its robots.txt may permit it."""
 
     def error(self, line: int, message: str) -> None:
         self.findings.append(Finding(line, "error", message))

@@ -1,4 +1,4 @@
-"""A sitemap against the protocol at sitemaps.org."""
+"""Checks a sitemap against the protocol at sitemaps.org."""
 
 import re
 from datetime import datetime, timedelta

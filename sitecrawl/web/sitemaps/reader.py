@@ -53,7 +53,7 @@ def _is_quoted_in_a_page(root: re.Match[str]) -> bool:
 
 
 def _is_plain_text(start: str) -> bool:
-    """It starts with no markup, or only with that of an error notice."""
+    """True if the file does not start with markup, or only with that of a PHP error notice."""
     if not start.lstrip().startswith("<"):
         return True
     return _has_php_notice(start[:_NOTICE_STARTS_WITHIN]) and not _HTML_PAGE.search(start)
@@ -162,7 +162,7 @@ class _Reader:
             into.append(SitemapEntry(url, self._date(lastmod), hints[0], hints[1], alternates))
 
     def _read_hints(self, changefreq: str | None, priority: str | None) -> tuple[str | None, float | None]:
-        """A file repeats a few pairs of these, so they are cached, unless they have a repair to count each time."""
+        """Parses changefreq and priority. Valid pairs are cached; invalid ones are not, so that each is counted."""
         repairs = self._repairs.total()
         hints = self._frequency(changefreq), self._priority(priority)
         if repairs == self._repairs.total():

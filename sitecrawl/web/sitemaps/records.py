@@ -46,7 +46,7 @@ class Field:
 
     name: str
     foreign: bool
-    """It has another prefix than its record, as `image:loc` has."""
+    """Whether its namespace prefix differs from its record's, as `image:loc` in a `url`."""
     attributes: dict[str, str]
     text: str = ""
 
@@ -100,7 +100,7 @@ class RecordScanner:
                 yield from self._take(token)
             else:
                 if opener in _SECTION_OPENERS:
-                    unclosed.add(opener)  # Otherwise each later one would search to the end of the text again.
+                    unclosed.add(opener)  # Or each later opener would search to the end of the text again.
                 self._take_text("<")
                 at += 1
         return at

@@ -1,4 +1,4 @@
-"""All that an API's page is written from. It is stored, so that a later release can read it again."""
+"""The files that an API's page is written from. They are stored, so that a later release can extract them again."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -14,17 +14,17 @@ class Bundle:
     """A viewer's page, the descriptions that it shows, and the files that those refer to."""
 
     viewer: str = ""
-    """Its HTML. Empty where the page is the description itself."""
+    """The HTML of the viewer's page, such as Swagger UI. Empty if the page is the description itself."""
     descriptions: list[str] = field(default_factory=list)
-    """Their URLs. A description that is embedded in a page or script has that file's URL and a fragment."""
+    """The descriptions' URLs. One that is embedded in a page or script has that file's URL and a fragment."""
     files: dict[str, str] = field(default_factory=dict)
     """The text of each file, by URL."""
     redirects: dict[str, str] = field(default_factory=dict)
-    """From the URL that a file was asked for by, to the one that it has in `files`."""
+    """Maps a requested URL to the final one, which is the key in `files`."""
     headers: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Each file's directives and validators."""
     unchecked_since: dict[str, str] = field(default_factory=dict)
-    """Since when each file has failed for which an earlier run's copy is used."""
+    """For each file that failed and is taken from an earlier run, when it first failed."""
     failures: dict[str, str] = field(default_factory=dict)
     """Why each missing file could not be read."""
 

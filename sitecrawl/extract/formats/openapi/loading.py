@@ -22,11 +22,11 @@ _KEYWORDS = {
     for word, value in {"true": True, "false": False, "null": None, "~": None, "": None}.items()
     for spelling in (word, word.title(), word.upper())
 }
-# YAML forbids them, but text that was pasted into a description has them.
+# YAML forbids control characters, but text pasted into a description often has them.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-# Aliases may add this many characters for each one that is written, up to a total.
+# Limits on expanding YAML aliases: characters added per character of the file, and in total.
 _MOST_GROWTH, _MOST_ADDED_BY_ALIASES = 500, 20_000_000
-# What a value counts for besides its text, in characters.
+# What each value costs against those limits, in characters, on top of its own text.
 _SIZE_OF_A_VALUE = 10
 
 

@@ -72,7 +72,7 @@ def led_by(lead: str, blocks: str) -> str:
 
 
 def prose(markdown: object, below: int = DEEPEST_HEADING - 1) -> str:
-    """A description, with its headings below that level. Whatever HTML it opens is closed."""
+    """Markdown as HTML, with its headings moved below level `below` and any open tags closed."""
     if not isinstance(markdown, str) or not _MAY_BE_MARKUP.search(markdown):
         return paragraph(text(markdown))
     html = _with_headings_below(below, _with_placeholders_escaped(markdown_html(markdown)))
@@ -88,7 +88,7 @@ def _with_headings_below(level: int, html: str) -> str:
 
 
 def _with_placeholders_escaped(html: str) -> str:
-    """`Bearer <token>` has a name that HTML lacks, and `SELECT * FROM <table>` has no end tag."""
+    """Escapes placeholders that look like tags: unknown, as in `Bearer <token>`, or unclosed, as in `FROM <table>`."""
     lower = html.lower()
     known = _NEED_NO_END | {name for name in _NEED_AN_END if f"</{name}>" in lower}
     return _TAG.sub(lambda tag: tag[0] if (tag["name"] or "").lower() in known else f"&lt;{tag[0][1:]}", html)

@@ -88,7 +88,7 @@ class OperationWriter:
         return f"The form is sent as {codes(media_types)}." if is_a_form and media_types else ""
 
     def _parameters(self, operation: Operation) -> list[Object]:
-        """Its own replace those of its path that have the same place and name."""
+        """The path's parameters and the operation's. The operation's win where `in` and `name` are the same."""
         listed = (*as_list(operation.shared.get("parameters")), *as_list(operation.own.get("parameters")))
         by_place_and_name = {f"{each.get('in')} {each.get('name')}": each for each in map(self._files.followed, listed)}
         return list(by_place_and_name.values())

@@ -49,9 +49,9 @@ def read_bundle(body: bytes, url: str, how: Extraction) -> Page:
 
 
 def _reference_page(bundle: Bundle, url: str, how: Extraction, level: int) -> Page:
-    """`level` is that of each description's title."""
+    """`level` is the heading level of each description's title."""
     if not how.has_own_converter:
-        # It gives the same text as the default converter, faster, and a large API has megabytes of it.
+        # The native converter gives the same text as the default one, faster, and a large API has megabytes of it.
         how = replace(how, converter="native")
     page = read_whole(_html(bundle, level), url, how)
     page.kind = PageKind.REFERENCE.value

@@ -30,7 +30,7 @@ _FLOW_LABELS = {
 
 
 def reference_html(url: str, files: Files, level: int) -> Iterator[str]:
-    """`level` is that of its title."""
+    """`level` is the heading level of the API's title."""
     root = as_object(files.roots[url])
     components = files.followed(root.get("components"))
     schemas = Schemas(files)

@@ -103,7 +103,7 @@ class Files:
         return value
 
     def followed(self, value: object) -> Object:
-        """The object that `value` is or refers to. If that is missing, its description says so."""
+        """The object that `value` is or refers to. A broken `$ref` gives a stub whose description says so."""
         found, seen = as_object(value), set()
         while ref := ref_of(found):
             if ref in seen or not isinstance(target := self.at(ref), dict):
@@ -127,7 +127,7 @@ def steps_of(ref: Ref) -> list[str]:
 
 
 def name_of(ref: Ref) -> str:
-    """The last step of its pointer, or else its file's name without the extension."""
+    """The last step of the pointer, or else the file's name without the extension."""
     if steps := steps_of(ref):
         return steps[-1]
     return ref.file.rpartition("/")[2].partition(".")[0]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitecrawl.extract.formats.pdf.lines import Cell, Line, Table, is_a_contents_entry, is_numeric
 from sitecrawl.extract.formats.pdf.words import Word
 
-# These are times the type size.
+# Multiples of the font size.
 _WIDER_THAN_A_SPACE = 0.45
 _FARTHEST_ROW = 3.5
 _NEXT_LINE = 1.6
@@ -96,7 +96,7 @@ def _rest_of_the_last_cell(run: list[Line], following: list[Line]) -> list[Line]
 
 
 def _phrases(line: Line) -> list[list[Word]]:
-    """Its words from the left, parted wherever there is more than a space."""
+    """The line's words from left to right, grouped at each gap that is wider than a space."""
     phrases: list[list[Word]] = []
     for word in line.from_the_left():
         if word.is_a_leader and len(word.text) > 1:
@@ -108,7 +108,7 @@ def _phrases(line: Line) -> list[list[Word]]:
 
 
 def _strips(rows: list[Line]) -> Iterator[_Strip]:
-    """From the left."""
+    """Slices the table at each edge of a phrase, from left to right."""
     changes = Counter[float]()
     for row in rows:
         for phrase in _phrases(row):
@@ -138,12 +138,12 @@ def _gutters(rows: list[Line]) -> list[float]:
 
 
 def _starts_a_column(strip: _Strip, gutter: _Strip, may_cross: int) -> bool:
-    """After an empty gutter, any text does. After one that a few rows cross, it takes more than a few."""
+    """After an empty gutter, any text starts a column. If some rows cross it, more than `may_cross` are needed."""
     return strip.rows_across > (may_cross if gutter.rows_across else 0)
 
 
 def _may_be_a_gutter(strip: _Strip, filled: int, may_cross: int) -> bool:
-    """`filled` rows have text in the column to its left. A few rows may cross it, if that column has more."""
+    """`filled` rows have text in the column left of `strip`. Up to `may_cross` may cross it, if `filled` is more."""
     if strip.rows_across > may_cross or strip.rows_across >= filled:
         return False
     return strip.rows_across == 0 or filled > may_cross

@@ -69,13 +69,13 @@ def _add_link(lines: list[Line], address: str, rect: Rect, page_box: Rect) -> No
 
 
 def _is_under(word: Word, area: Area) -> bool:
-    """Whether they overlap by more than half of the narrower one."""
+    """Whether the word and the area overlap by more than half the width of the narrower one."""
     overlap = min(word.right, area.right) - max(word.left, area.left)
     return overlap > min(word.right - word.left, area.right - area.left) / 2
 
 
 def _add_value(lines: list[Line], value: str, rect: Rect, page_box: Rect, number: int) -> None:
-    """It joins the nearest line beside it, which is most likely its label. With none, it follows the line above."""
+    """Adds a field's value to the nearest line beside it, most likely its label, or else after the line above."""
     direction = lines[0].direction if lines else Direction()
     area = direction.area_of(rect, page_box)
     word = Word(value, area.left, area.right, font=b"")

@@ -6,7 +6,7 @@ Rect = tuple[float, float, float, float]
 """Left, bottom, right and top, as a PDF gives them."""
 
 MIDDLE_OF_A_LETTER = 0.3
-"""Its height above the baseline, times the type size."""
+"""The height of a letter's middle above the baseline, as a multiple of the font size."""
 
 
 class Area(NamedTuple):

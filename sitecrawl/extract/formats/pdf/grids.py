@@ -14,7 +14,7 @@ from sitecrawl.extract.formats.pdf.geometry import Direction, Rect
 _THICKEST = 3
 _TOUCHING = 3
 _SHORTEST = 6
-# A page with more is a map or a chart.
+# A page that exceeds these limits is a map or a chart, not a table.
 _MOST_PATHS, _MOST_POINTS, _MOST_RULINGS = 10_000, 5_000, 600
 
 Point = tuple[float, float]
@@ -98,7 +98,7 @@ def _outlines(path: pdfium.PdfObject) -> list[list[Point]]:
 
 
 def _joined(rulings: list[Ruling]) -> list[Ruling]:
-    """Rulings that touch end to end become one. Many programs draw each side of each cell apart."""
+    """Merges rulings that touch end to end. Many programs draw each side of each cell separately."""
     aligned: list[Ruling] = []
     for ruling in sorted(rulings):
         is_in_line = aligned and ruling.at - aligned[-1].at <= _TOUCHING
@@ -128,7 +128,7 @@ def _grids(horizontal: list[Ruling], vertical: list[Ruling], direction: Directio
 
 
 def _edges(rulings: list[Ruling], across: list[Ruling]) -> list[float]:
-    """A table may have no frame, so the ends of the other rulings count too."""
+    """The positions of `rulings`. A table may have no frame, so the ends of the rulings `across` count too."""
     edges = sorted({ruling.at for ruling in rulings})
     first, last = min(ruling.start for ruling in across), max(ruling.end for ruling in across)
     if first < edges[0] - _SHORTEST:

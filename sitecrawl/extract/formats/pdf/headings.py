@@ -106,7 +106,7 @@ def _lines_that_read(text: str, page: list[Line]) -> list[Line]:
 
 
 def _completed(letters: str, wanted: str, page: list[Line], start: int) -> list[Line]:
-    """The line at `start`, which has `letters`, and the next ones that make them `wanted`. Empty if none do."""
+    """The lines from `start` on that together spell `wanted`, or none. `letters` are those of the first line."""
     if not letters:
         return []
     end = start + 1
@@ -147,7 +147,7 @@ def _rank_by_size(sizes: list[list[Block]], *, is_long: bool) -> None:
     for headings in sizes:
         outlined = [block.level for block in headings if block.level]
         level = median_high(outlined) if outlined else level_above + 1
-        # A size that only one page of many has is no rank: it labels a figure, or names the authors on the first page.
+        # In a long PDF, a size used on only one page adds no level: it labels a figure, or names the authors.
         if outlined or not is_long or not _are_on_one_page(headings):
             level_above = level
         elif headings[0].lines[0].page == 0:
@@ -160,7 +160,7 @@ def _are_on_one_page(blocks: list[Block]) -> bool:
 
 
 def _give_level(blocks: list[Block], level: int) -> None:
-    """Those that a bookmark names keep their own."""
+    """Blocks that have a level from a bookmark keep it."""
     for block in blocks:
         block.level = block.level or level
 
@@ -200,7 +200,7 @@ def _is_a_bold_label(block: Block, body_size: float) -> bool:
 
 
 def _introduces(heading: Line, following: Line) -> bool:
-    """Whether ordinary text comes under it. The header of a table is bold too, but a row or more bold text follows."""
+    """Whether body text follows `heading`. A table's header is bold too, but a row or more bold text follows it."""
     is_in_a_table = is_row(following) or (following.is_bold and following.size >= heading.size)
     return not is_in_a_table and (following.page, following.y) > (heading.page, heading.y)
 

@@ -15,7 +15,7 @@ BULLET_SIGN = re.compile("[•◦▪▫■●○‣⁃\ue000-\uf8ff]")
 _LEADERS = re.compile(r"(?:\. ?){4,} ?[\divxlc, ]+$")
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi(?:ital)?$|\b(?:cm|sf)\w*[bs]x")
 
-# These are times the type size.
+# Multiples of the font size.
 _CELL_GAP, _SURE_CELL_GAP = 1.1, 2.5
 _FARTHEST_SHIFT = 0.6  # of a superscript or subscript, from the baseline
 _WIDEST_BULLET_GAP = 3
@@ -81,7 +81,7 @@ def text_of(lines: Iterable[Line]) -> str:
 
 
 def is_a_contents_entry(line: Line) -> bool:
-    """Whether it ends with dots that lead to a page number."""
+    """Whether the line ends with dots that lead to a page number."""
     return _LEADERS.search(line.text) is not None
 
 
@@ -97,7 +97,7 @@ def _is_right_to_left(text: str) -> bool:
 
 
 def _has_cells(line: Line) -> bool:
-    """Whether its words stand as far apart as the cells of a table."""
+    """Whether the line's words stand as far apart as the cells of a table."""
     words = [word for word in line.from_the_left() if not word.is_a_leader]
     gaps = [after.left - before.right for before, after in pairwise(words)]
     if len(gaps) == 1 and not any(map(_has_letters, words)):
@@ -112,7 +112,7 @@ def _has_letters(word: Word) -> bool:
 
 
 def _may_be_a_list_mark(word: Word) -> bool:
-    """A bullet or a section number stands apart in any text."""
+    """A wide gap after a bullet or a section number is normal, and no sign of a table."""
     return len(word.text) == 1 or not word.text.isalpha()
 
 
@@ -121,7 +121,7 @@ def _has_a_cell_gap(gaps: list[float], words: list[Word], size: float) -> bool:
         return False
     if max(gaps) > _SURE_CELL_GAP * size:
         return True
-    # Justified text has wide gaps too, but even ones, except beside code.
+    # Justified text has wide gaps too, but all of one width, unless the line has code in it.
     return max(gaps) > _UNEVEN_GAPS * min(gaps) and not any(MONOSPACED.search(word.font) for word in words)
 
 
@@ -160,7 +160,7 @@ def _in_order(words: list[Word], size: float) -> list[Word]:
 
 
 def _glued(first: Word, second: Word, size: float) -> list[Word]:
-    """One word if they touch."""
+    """The two words, merged into one if they touch."""
     if abs(second.left - first.right) < NARROWEST_SPACE * size:
         return [first._replace(text=first.text + second.text, right=second.right)]
     return [first, second]

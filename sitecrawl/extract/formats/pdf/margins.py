@@ -1,4 +1,4 @@
-"""Find running heads, running feet and page numbers."""
+"""Removes the headers, footers and page numbers that repeat from page to page ("running" lines)."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,7 +21,7 @@ _PAGE_NUMBER = re.compile(rf"(?i)[-–— ]*(?:page )?(\d{{1,4}}|{_ROMAN})(?: ?(
 
 
 def without_margins(pages: list[list[Line]], body_size: float) -> list[Line]:
-    """The lines of all pages, less running lines and page numbers. If nothing else is left, they stay."""
+    """The lines of all pages without headers, footers and page numbers. If that leaves nothing, all the lines."""
     lines = list(chain.from_iterable(pages))
     outer = [line for page in pages for line in _outer_lines(page) if _may_run(line, body_size)]
     repeated = _repeated(outer)
@@ -31,14 +31,14 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[Line]:
 
 
 def _may_run(line: Line, body_size: float) -> bool:
-    """A long table repeats its header on each page, and needs it."""
+    """Whether `line` may be a page header or footer. A long table's header repeats too, but must be kept."""
     is_in_a_long_table = line.table is not None and len(line.table.rows) > _ROWS_IN_A_MARGIN
     largest = _LARGEST_NUMBER if _PAGE_NUMBER.fullmatch(line.text) else _LARGEST_TYPE
     return line.size <= largest * body_size and not is_in_a_long_table
 
 
 def _repeated(lines: list[Line]) -> set[Line]:
-    """Those that other pages have at the same height, but for the page number."""
+    """The lines that other pages have at the same height, ignoring a page number in them."""
     alike = defaultdict[tuple[int, str, int | None], list[Line]](list)
     for line in lines:
         for text, offset in _signatures(line):
@@ -62,7 +62,7 @@ def _count_by_band(lines: Iterable[Line]) -> Counter[int]:
 
 
 def _outer_lines(page: list[Line]) -> list[Line]:
-    """The lines at the top and the bottom that a gap parts from the rest."""
+    """The lines at the top and the bottom that a gap separates from the rest."""
     downwards = sorted(page, key=lambda line: line.y)
     return _lines_in_a_margin(downwards, is_top=True) + _lines_in_a_margin(downwards[::-1], is_top=False)
 
@@ -90,18 +90,18 @@ def _is_near_an_edge(line: Line) -> bool:
 
 
 def _band(line: Line) -> int:
-    """Its height on the page, rounded."""
+    """The line's vertical position, rounded."""
     return round(line.y / _POINTS_IN_A_BAND)
 
 
 def _signatures(line: Line) -> Iterator[tuple[str, int | None]]:
-    """What may be the same on other pages: its text, or its text around a number and that number less the page's."""
+    """Keys for matching `line` across pages. "Page 7" on page index 6 also gives ("Page #", 1)."""
     yield line.text, None
     for number in _NUMBER.finditer(line.text):
         before, after = line.text[: number.start()], line.text[number.end() :]
         offset = int(number[0]) - line.page
         yield f"{before}#{after}", offset
-        # A book's head names the section, so only the number at its start or end keeps step.
+        # A book's header changes with the section, so also match on a number at its start or end alone.
         if not before or not after:
             yield "", offset
 

@@ -70,7 +70,7 @@ def _element(block: Block, vocabulary: Vocabulary) -> str:
 
 
 def _table(table: Table, vocabulary: Vocabulary) -> str:
-    """Markdown needs a header, even an empty one."""
+    """A table that starts with data gets an empty header row, since Markdown requires one."""
     rows = []
     header: list[list[Cell]] = [[[] for _ in table.rows[0]]] if starts_with_data(table) else []
     for number, row in enumerate([*header, *table.rows]):
@@ -131,7 +131,7 @@ def _code(lines: list[Line]) -> str:
 
 
 def _columns(lines: list[Line]) -> list[list[Line]]:
-    """Split where they go on in the next column or on the next page."""
+    """Splits `lines` where they continue in the next column or on the next page."""
     columns = [[lines[0]]]
     for above, line in pairwise(lines):
         if line.page != above.page or line.y < above.y:

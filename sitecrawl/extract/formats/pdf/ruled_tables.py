@@ -73,19 +73,22 @@ def _place_of(line: Line, grid: Grid, word: Word) -> CellIndex | None:
 
 
 def _has_one_tall_row(table: Table) -> bool:
-    """As when only its header is ruled off. A row's height is that of its second tallest cell: one may be prose."""
+    """True if one row holds most of the lines, as when only the header is ruled off.
+
+    A row's height is that of its second tallest cell, since one cell may be prose.
+    """
     heights = [sorted(map(len, row))[-2] for row in table.rows]
     return max(heights) >= _LINES_IN_A_TALL_ROW and max(heights) > sum(heights) / 2
 
 
 def _holds_many_values(table: Table) -> bool:
-    """As when its rulings part only groups of rows or of columns."""
+    """True if many cells hold several values, as when rulings separate only groups of rows or of columns."""
     cells = [cell for row in table.rows for cell in row]
     return sum(len(cell) for cell in cells if _is_crowded(cell)) > _LARGEST_SHARE_CROWDED * sum(map(len, cells))
 
 
 def _is_crowded(cell: Cell) -> bool:
-    """Whether it holds several values, side by side or under each other."""
+    """Whether the cell holds several values, side by side or under each other."""
     if len(cell) <= 1:
         return all(line.has_cells for line in cell)
     baselines = {round(line.y) for line in cell}

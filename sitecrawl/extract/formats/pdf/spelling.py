@@ -24,7 +24,7 @@ _DIVIDED_WORD = re.compile(r"\b\w+-\n\w+")
 _COMPOUND = re.compile(r"\w[-./]\w")
 _OPEN_URL = re.compile(r"https?:(?:\S*[/_=?.])?$")
 _REST_OF_URL = re.compile(r"(?!\S*https?:)\S*(?:/|\w\.\w\w)")
-# Letters. A shorter word may be a syllable by chance, as in "car-pet".
+# In letters. A shorter word may be a syllable by chance, as in "car-pet".
 _SHORTEST_PART_OF_A_COMPOUND = 4
 
 Vocabulary = Counter[str]
@@ -40,7 +40,7 @@ class Shift(Enum):
 
 
 def clean(text: str) -> str:
-    """With plain letters for ligatures and loose accents, single spaces, and no control characters."""
+    """Expands ligatures, joins loose accents to their letters, collapses spaces and drops control characters."""
     if not (text.isascii() and text.isprintable()):
         text = text.translate(_REPLACEMENTS)
         # Joins each pair of surrogates, and drops a lone one.
@@ -55,7 +55,7 @@ def _accented(found: re.Match[str]) -> str:
 
 
 def shifted(text: str, shift: Shift) -> str:
-    """In Unicode's raised or lowered characters if it has them all, and else as `^n` or `_(ij)`."""
+    """`text` in Unicode's superscripts or subscripts if they all exist, and else as `^n` or `_(ij)`."""
     if shift is Shift.NONE or not any(map(str.isalnum, text)) or text in _ORDINAL_ENDINGS:
         return text
     characters, mark = (_SUPERSCRIPTS, "^") if shift is Shift.SUPERSCRIPT else (_SUBSCRIPTS, "_")

@@ -1,4 +1,4 @@
-"""A table's header, and its parts on several pages."""
+"""Tells whether a table has a header row, and joins a table that spans several pages."""
 
 from sitecrawl.extract.formats.pdf.blocks import Block
 from sitecrawl.extract.formats.pdf.lines import Cell, Table, is_numeric
@@ -22,7 +22,7 @@ def with_tables_joined(blocks: list[Block]) -> list[Block]:
 
 
 def starts_with_data(table: Table) -> bool:
-    """A header is bold, or holds no number but a year."""
+    """Whether the first row is data. A header is bold, or holds no number except a year."""
     lines = [line for cell in table.rows[0] for line in cell]
     if all(line.is_bold for line in lines):
         return False

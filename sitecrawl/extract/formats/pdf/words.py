@@ -26,7 +26,7 @@ _WORD = re.compile(r"\.{5,}|(?:(?!\.{5})[^ \t\xa0])+")
 _LONGEST_FONT_NAME = 128
 _FEWEST_GAPS_FOR_A_MEDIAN = 3
 
-# These are times the type size.
+# Multiples of the font size.
 NARROWEST_SPACE = 0.17
 _LEAST_RISE, _LEAST_DROP = 0.2, 0.1  # of a superscript, and of a subscript
 _LARGEST_SHIFTED_TYPE = 0.9
@@ -44,7 +44,7 @@ class Word(NamedTuple):
 
     @property
     def is_a_leader(self) -> bool:
-        """Whether it is only dots."""
+        """Whether the word is only dots, like those that lead to a page number."""
         return not self.text.strip(".")
 
 
@@ -135,7 +135,10 @@ class Characters:
         return (low, high) if self._direction.is_forward else (-high, -low)
 
     def _words(self, span: _Span, y: float, size: float) -> list[Word]:
-        """Ghostscript makes spaces by letter spacing, which PDFium misses: the word is then wider than its letters."""
+        """Splits `span` at spaces that PDFium misses: Ghostscript makes them by letter spacing.
+
+        Such a word is wider than the sum of its letters.
+        """
         start, end, font = span
         text, widths = self._text[start:end], self._widths[font, size]
         for letter in set(text).difference(widths):
@@ -153,7 +156,7 @@ class Characters:
         ]
 
     def _spelled(self, start: int, end: int, y: float, size: float) -> str:
-        """With its superscripts and subscripts, so that a footnote's mark does not become a digit of a number."""
+        """The text with its superscripts and subscripts marked, so that a footnote mark is not read as a digit."""
         text = self._text[start:end]
         if text.isalpha() and abs(self._baseline(end - 1) - y) < _LEAST_DROP * size:
             return text
