@@ -16,10 +16,10 @@ from sitecrawl.text.markdown import heading_level, split_blocks
 from sitecrawl.text.plain import is_a_sentence
 
 _MIN_PAGES = 4
-# A few pages of one layout may be one text, written out for several systems or products.
+# A higher minimum, since a few pages of one layout may be the same text for different systems or products.
 _MIN_PAGES_OF_A_LAYOUT = 8
 _NEARLY_ALL = 0.9
-# A line that says when the page was changed is evidence by itself, so fewer pages need have it.
+# A "Last updated" line looks like theme text already, so it need not be on nearly every page.
 _SHARE_WITH_A_STAMP = 0.3
 _SHARE_WITH_A_COMMON_BLOCK = 1 - _NEARLY_ALL
 # A stamp is looked for in this many blocks at each end of a page.
@@ -33,7 +33,7 @@ class Boilerplate:
     """The blocks of Markdown that a site repeats, which `strip` takes out of a page."""
 
     def __init__(self, pages: Iterable[PageText]) -> None:
-        """Pages are counted in groups: the whole site, and each layout."""
+        """Counts repeated blocks for the whole site, and again for each layout."""
         counts: dict[str, Counter[int]] = defaultdict(Counter)
         totals = Counter[str]()
         stamps = set[int]()
@@ -57,7 +57,7 @@ class Boilerplate:
     def across(self, other: "Boilerplate") -> "Boilerplate":
         """The boilerplate to ignore when two runs are compared.
 
-        A block that is repeated in one run and merely common in the other, such as "Sold out", is a real change.
+        A block like "Sold out" that is on nearly all pages in one run and on only some in the other is a real change.
         """
         both = Boilerplate(())
         for group in self._repeated.keys() | other._repeated.keys():
@@ -96,7 +96,7 @@ class Boilerplate:
 
 
 def _repeated_blocks(counts: Counter[int], pages: int, stamps: set[int]) -> set[int]:
-    """The digests of the blocks that enough pages have for them to be the theme's."""
+    """The digests of the blocks that are on enough pages to count as theme text."""
     for_a_stamp = max(_SHARE_WITH_A_STAMP * pages, _MIN_PAGES)
     for_any_other = _NEARLY_ALL * pages
     return {digest for digest, count in counts.items() if count >= (for_a_stamp if digest in stamps else for_any_other)}
@@ -124,7 +124,7 @@ def _is_a_value_and_its_unit(blocks: list[str]) -> bool:
 
 
 def _removable(blocks: list[str], ending: list[int]) -> set[int]:
-    """The blocks of a repeated ending that may go. A heading or a label stays if anything under it does."""
+    """Which blocks of a repeated ending can be removed. A heading or label stays if anything under it stays."""
     if not ending:
         return set()
     levels = list(map(heading_level, blocks))
@@ -156,7 +156,7 @@ def _introduced_by(start: int, blocks: list[str], levels: list[int]) -> range:
 
 
 def _digests(blocks: list[str], url: str) -> tuple[list[int], list[int]]:
-    """For each block, what makes it the same on two pages; and the numbers of the blocks that are stamps."""
+    """A hash of each block, to match it across pages, and the numbers of the blocks that are stamps."""
     # Without the page's own URL, a link like "Back to top" is the same on every page.
     link_to_itself = f"]({url}"
     digests = [hash(block.replace(link_to_itself, "](")) for block in blocks]

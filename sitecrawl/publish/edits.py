@@ -30,7 +30,7 @@ def content_hash(markdown: str) -> str:
 
 
 class PageEditor:
-    """Stores what became of one published page in the pipelines."""
+    """Stores the item pipelines' edit or drop of one published page."""
 
     def __init__(self, run: Run, page: PublishedPage, section_names: dict[str, str]) -> None:
         """If the edit renames the page's section, `section_names` gets the new name for the pages that follow."""
@@ -101,7 +101,7 @@ class PageEditor:
 def edited_outline(
     outline: Outline, run: Run, markdown_of: Callable[[Entry], str], options: CrawlOptions, *, is_main: bool
 ) -> Outline:
-    """The same order, less the dropped pages, with the edited titles, notes and sections.
+    """The outline without dropped pages, and with the pipelines' titles, notes and sections.
 
     `markdown_of` gives a page's text from before the edits.
     """
@@ -119,7 +119,7 @@ def edited_outline(
 
 
 def with_left_out(outline: Outline) -> list[Section]:
-    """Its sections, then one without a name for the pages that are in no index."""
+    """The outline's sections, plus a nameless one for the pages that are in no index."""
     return [*outline.sections, Section("", outline.left_out)]
 
 
@@ -168,7 +168,7 @@ class _OutlineEditor:
         return replace(self._outline, sections=sections, left_out=left_out)
 
     def _redact_names(self, redaction: Redaction, entry: Entry, section: str, new_title: str | None) -> None:
-        """The site, the page's section and its groups may be named after the page."""
+        """Redacts the site, section and group names, which may have been taken from the page's title."""
         if entry.url == self._outline.home:
             self._outline.name = redaction.name(self._outline.name, entry.title, new_title)
         if entry.group:

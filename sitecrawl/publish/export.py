@@ -49,7 +49,8 @@ def export(options: ExportOptions) -> Summary:
 def _opened(options: ExportOptions, home: Folder, *, only_to_read: bool) -> Iterator[tuple[Store, Workspace]]:
     """The store that holds the run, and the workspace that records which files were written."""
     if only_to_read:
-        # The record goes to the user's cache if the snapshot is read-only. A remote folder's scratch is there already.
+        # If the snapshot's folder is read-only, the record of written files goes to the user's cache. A remote folder's
+        # scratch directory is in the cache anyway.
         is_unwritable = isinstance(options.directory, Path) and is_read_only(options.directory)
         record = cache_for(home.identity()) if is_unwritable else home.scratch
         with open_for_reading(local_copy(options.directory)) as store, open_workspace(record) as workspace:

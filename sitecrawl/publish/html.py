@@ -1,4 +1,4 @@
-"""Our HTML pages, from the Jinja templates in `templates/`. Each is one file that asks the network for nothing."""
+"""Renders our HTML pages from the Jinja templates in `templates/`. Each page is one self-contained file."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""File names from URLs. Whatever the URL, its file stays in the folder and clashes with no other on any file system."""
+"""Makes file names from URLs. No URL can escape the output folder or clash with another, on any file system."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ _MAX_SLUG_CHARS = 40
 
 
 def safe_folder(segments: list[str]) -> str:
-    """Empty, or with a final slash."""
+    """A relative folder path with a trailing slash, or "" for no segments."""
     folder = ""
     for name in map(_safe, segments):
         could_be_one_of_our_files = name.casefold().endswith(_ENDINGS_OF_OUR_FILES)
@@ -46,7 +46,7 @@ def segments_under(url: str, base: str) -> list[str]:
 
 
 def shared_start(paths: Iterable[list[str]]) -> list[str]:
-    """The segments that all begin with, reading one path at a time."""
+    """The longest common prefix of `paths`. Reads them one at a time, to save memory."""
     shared: list[str] | None = None
     for path in paths:
         if shared is None:
@@ -59,14 +59,14 @@ def shared_start(paths: Iterable[list[str]]) -> list[str]:
 
 
 class Paths:
-    """Hands out each name once, whatever its case."""
+    """Hands out unique file names. Names that differ only in case count as the same."""
 
     def __init__(self) -> None:
         self._taken: set[int] = set()
         self._folders: dict[str, str] = {}
 
     def keep_free(self, url: str, base: str) -> None:
-        """For a file of the site's own, which ours would replace when the folder is deployed."""
+        """Reserves the name of a file that the site serves itself, so that deploying ours does not replace it."""
         self._claim(self._path(url, base))
 
     def markdown_copy(self, url: str, base: str) -> str:
@@ -77,7 +77,7 @@ class Paths:
         return f"{stem}-{_digest(url)}.md"
 
     def index(self, *folders: str) -> str:
-        """The first of `folders` that has no llms.txt yet, or the last with a number."""
+        """A free llms.txt path in the first of `folders` that has one. If none has, the last gets a number: docs-2/."""
         numbered = (f"{folders[-1].rstrip('/')}-{n}/" for n in count(2))
         names = (f"{self._spelled(folder)}llms.txt" for folder in chain(folders, numbered))
         return next(filter(self._claim, names))
@@ -87,7 +87,7 @@ class Paths:
         return self._spelled(safe_folder([folder for folder in folders if folder])) + _safe(name or "index")
 
     def _spelled(self, folder: str) -> str:
-        """`Docs/` and `docs/` are one folder on some file systems, so they are one on all."""
+        """The folder in the case first used for it, since `Docs/` and `docs/` are one folder on some file systems."""
         spelled = ""
         for name in folder.split("/")[:-1]:
             spelled = self._folders.setdefault(folded(f"{spelled}{name}/"), f"{spelled}{name}/")
@@ -113,7 +113,7 @@ def _safe(segment: str) -> str:
 
 
 def folded(name: str) -> str:
-    """The same for all names that some file system takes for one."""
+    """The name with case and Unicode form normalized, as some file systems do when they compare names."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 

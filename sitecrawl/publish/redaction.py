@@ -14,7 +14,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9ff
 
 
 class Redaction:
-    """Compares by words and pairs of words, since a note may shorten, join or reword what it quotes."""
+    """One page's text before and after an edit. Matches words and word pairs, since notes seldom quote exactly."""
 
     def __init__(self, before: str, after: str, url: str) -> None:
         self.after = after
@@ -22,7 +22,7 @@ class Redaction:
         self._url = url
 
     def affects(self, text: str) -> bool:
-        """Whether `text` has something that the page had and has no more."""
+        """Whether `text` contains a word or word pair that the edit removed from the page."""
         phrases = _phrases_in(text)
         return bool((phrases & self._phrases_before) - self._phrases_after)
 
@@ -42,7 +42,7 @@ class Redaction:
         return NoteWriter(()).note(self._page, self._page.heading).text
 
     def name(self, name: str, old_title: str, new_title: str | None) -> str:
-        """A section or a site that is named after this page follows its title."""
+        """A new section or site name, if `name` came from this page's title and holds removed text. Else `name`."""
         is_named_after_it = name and (name in old_title or self._before.startswith(f"# {name}\n"))
         if is_named_after_it and self.affects(name):
             return new_title or self.title(name)

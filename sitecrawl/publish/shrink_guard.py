@@ -8,7 +8,7 @@ from sitecrawl.snapshot.history import MissingPages, missing_since, recorded_cha
 from sitecrawl.snapshot.run import Run
 from sitecrawl.text.plain import counted
 
-# An owner may well shorten or remove a page or two, however much of the site they were.
+# Shortening or removing a page or two is normal, even if they held most of the site's text.
 _FEWEST_PAGES = 3
 _MAX_SHARE_LOST = 0.5
 _LOST: tuple[ChangeKind, ...] = (ChangeKind.UNCHECKED, ChangeKind.REMOVED)

@@ -36,14 +36,14 @@ _CACHE_OVERHEAD_OF_A_PAGE = 1500
 
 
 class PublishedSite:
-    """What every file is written from. The same run and options always give the same one."""
+    """The source of every published file. The same run and options always give the same result."""
 
     def __init__(self, run: Run, options: CrawlOptions, kinds: PageKinds | None = None) -> None:
         self.run = run
         self.options = options
         self.scope = options.scope(run.home)
         self.base = options.base_url or f"{origin_of(self.scope.home)}{self.scope.top}/"
-        """The address that the output folder stands for."""
+        """The URL at which the output folder is served."""
         self._cache: dict[str, dict[str, Any]] = {}
         self._room_in_cache = _MAX_CACHE_BYTES
         self.kinds = kinds or PageKinds(run, self.scope)
@@ -92,7 +92,7 @@ class PublishedSite:
         return summaries
 
     def mentions(self) -> Counter[str]:
-        """For each URL, how many of a sample of pages link to it in their text."""
+        """For each URL, how many pages link to it in their text, counted over a sample."""
         mentions = Counter[str]()
         for page in self.run.sample():
             targets = link_targets(page.markdown)
@@ -100,7 +100,7 @@ class PublishedSite:
         return mentions
 
     def pages(self) -> Iterator[PublishedPage]:
-        """All of them, in the order of the indexes."""
+        """All published pages, in the order of the indexes."""
         return (page for outline in self.outlines.values() for page in self.pages_of(outline))
 
     def pages_of(self, outline: Outline) -> Iterator[PublishedPage]:
@@ -112,7 +112,7 @@ class PublishedSite:
     def page(self, entry: Entry, section: str) -> PublishedPage:
         known = self._cache.get(entry.url) or self._read(entry)
         page = PublishedPage(**known, title=entry.title, description=entry.note, section=section)
-        # A user's pipeline may change a list in place.
+        # Copy the cached lists, since a user's pipeline may change them in place.
         page.ai_signals, page.authors, page.tags = [*page.ai_signals], [*page.authors], [*page.tags]
         for name, value in self._edit_of(entry.url).items():
             page[name] = value
@@ -122,7 +122,7 @@ class PublishedSite:
         return edit_of(self.run, url) if self._is_edited else {}
 
     def _read(self, entry: Entry) -> dict[str, Any]:
-        """The fields that the outline does not give. Several files need them, so they are kept while there is room."""
+        """The page's fields that are not in the outline. Several files need them, so they are cached up to a limit."""
         stored = self.run.page(entry.url)
         markdown = self.boilerplate.strip(self.run.text_of(stored))
         known = {
@@ -153,7 +153,7 @@ class PublishedSite:
         return str(edit["markdown"]) if "markdown" in edit else self._markdown(entry)
 
     def places_in(self, page: PublishedPage) -> Places:
-        """A heading that a pipeline edited loses its id, which could give away the removed words."""
+        """The page's headings and terms. One that a pipeline edited loses its ids, which could leak removed words."""
         document = self.run.page(page.url).document
         places = Places(page.markdown, self.run.anchors(document))
         if "markdown" in self._edit_of(page.url):
@@ -183,7 +183,7 @@ class PublishedSite:
         )
 
     def _may_quote(self, page: StoredPage) -> bool:
-        """A page may decline snippets, unless it was crawled with --no-ai-signals."""
+        """False if the page opts out of snippets, unless the crawl ran with --no-ai-signals."""
         return not (declines_snippets(page.ai_signals) and self.run.options["ai_signals"])
 
     def _stored(self, variant: Variant) -> Iterator[StoredPage]:
@@ -207,7 +207,7 @@ def _urls_of_other_variants(run: Run, variants: Variants) -> dict[Variant, list[
 
 
 def lone_page(page: Page) -> PublishedPage:
-    """A page that belongs to no run, and so to no section."""
+    """A PublishedPage for a page that was converted alone, outside any run."""
     description = page.description
     if not description and page.openings and not tags_decline_snippets(page.robots_tags):
         description = page.openings[0]

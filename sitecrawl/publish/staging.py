@@ -21,7 +21,7 @@ _FRONT_MATTER_BYTES = 2000
 
 
 class StagedFolder:
-    """Files are written aside, and take their places only once all of them are complete."""
+    """Writes files to a staging folder, and moves them into place only when all are complete."""
 
     def __init__(self, folder: Folder) -> None:
         self.removed: list[str] = []
@@ -78,7 +78,7 @@ class StagedFolder:
                 )
 
     def set_aside_foreign_files(self, earlier: OwnFiles, home: Folder) -> Iterator[tuple[str, str]]:
-        """Copies each file of the user's that would be replaced into `home`. Gives its address and the copy's."""
+        """Backs up, into `home`, each user file that would be replaced. Yields its address and the backup's."""
         ours = {(folded(name), digest) for name, digest in earlier}
         for name, (_, digest) in self._staged.items():
             present = self._present[name] = self._folder.digest(name)
@@ -120,7 +120,7 @@ class StagedFolder:
         return respelled
 
     def _has_our_front_matter(self, name: str) -> bool:
-        """After a snapshot was lost or replaced, only this shows that a Markdown copy is ours."""
+        """Recognizes our Markdown copies when the snapshot, with its record of our files, was lost or replaced."""
         start = self._folder.start_of(name, _FRONT_MATTER_BYTES) or b""
         return _OUR_FRONT_MATTER.match(start) is not None
 

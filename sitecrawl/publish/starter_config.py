@@ -84,7 +84,7 @@ def _section_table(section: Section, patterns: list[str]) -> str:
 
 
 def _owners_words(main: Outline, origin: str) -> Iterator[str]:
-    """The notes and outside links from the site's own llms.txt, which would be lost once an export replaces it."""
+    """TOML for the notes and external links from the site's own llms.txt, which an export may overwrite."""
     notes = []
     for section in main.sections:
         for entry in section.entries:
@@ -97,7 +97,7 @@ def _owners_words(main: Outline, origin: str) -> Iterator[str]:
 
 
 def _exclusive_patterns(site: PublishedSite, origin: str) -> set[str]:
-    """The patterns that fit several pages, all of one section. The other indexes count as one further section."""
+    """The patterns that match several pages, all in one section. Other languages and versions count as one section."""
     owners: dict[str, set[str | None]] = defaultdict(set)
     pages = Counter[str]()
     for variant, outline in site.outlines.items():
@@ -111,7 +111,7 @@ def _exclusive_patterns(site: PublishedSite, origin: str) -> set[str]:
 
 
 def _widest_patterns(section: Section, exclusive: set[str], origin: str) -> list[str]:
-    """For each page, the widest pattern that fits no other section, so that new pages find their place."""
+    """For each page, the widest pattern that matches no other section, so that future pages match too."""
     widest = []
     for entry in section.entries:
         if entry.document:
@@ -121,7 +121,7 @@ def _widest_patterns(section: Section, exclusive: set[str], origin: str) -> list
 
 
 def _patterns_for(url: str, origin: str) -> list[str]:
-    """From the widest to the page's own: each folder above it, then the pages right in its folder."""
+    """Patterns that match `url`, widest first: each folder above it, its siblings, then the URL alone."""
     own_origin, target = split_origin(url)
     start = "^" if own_origin == origin else f"^{_escaped(own_origin)}"
     names = target.partition("?")[0].split("/")[:-1]

@@ -1,4 +1,4 @@
-"""Notes and a summary that a language model wrote. They are kept by content, so a repeat run is free and the same."""
+"""Notes and a summary written by a language model. They are cached by page text, so a repeat run costs nothing."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -31,7 +31,7 @@ class Summaries:
     def __init__(
         self, answers: AnswerCache, outlines: list[Outline], markdown_of: Callable[[Entry], str], *, has_summary: bool
     ) -> None:
-        """The main outline comes first. `has_summary` means that the owner has given the site's."""
+        """The main outline comes first in `outlines`. `has_summary` is true if the owner gave a site summary."""
         self.calls = 0
         self._answers = answers
         self._outlines, self._main = outlines, outlines[0]
@@ -39,7 +39,7 @@ class Summaries:
         self._has_summary = has_summary
 
     def apply(self) -> None:
-        """Put the stored answers in the outlines, except where sitecrawl.toml gives a note."""
+        """Put the stored answers in the outlines, except where the owner gave a note."""
         for entry, text in self._subjects():
             if answer := self._answers.get(text):
                 if entry:
@@ -105,7 +105,7 @@ def _no_summary_notice(entry: Entry | None, reply: str | ModelError) -> Notice:
 
 
 def _is_a_failure(reply: str | ModelError) -> bool:
-    """A refusal does not count: refused pages are asked about first in every later run, and would stop each one."""
+    """A refusal is no failure: refused pages come first in every later run, and would make each one give up."""
     return isinstance(reply, ModelError) and not isinstance(reply, RefusalError)
 
 

@@ -20,7 +20,7 @@ from sitecrawl.text.plain import escape_inline, markdown_link, one_line
 
 @dataclass(frozen=True)
 class ChangeSet:
-    """The changes of one run, counted, and read by kind as they are needed."""
+    """The changes of one run. Counts are loaded at once; the changes themselves are read on demand."""
 
     run: int
     run_id: str

@@ -50,7 +50,7 @@ class Comparison:
         """The modified pages whose lastmod in the sitemap did not change."""
         self._old, self._new, self._options = old, new, options
         self._kinds = {old.id: PageKinds(old, self._scope)} if old else {}
-        """By the number of the run."""
+        """Each run's page kinds, by run id."""
         self._kinds[new.id] = kinds or PageKinds(new, self._scope)
 
     def __iter__(self) -> Iterator[Change]:
@@ -75,7 +75,7 @@ class Comparison:
         yield from (Change(ChangeKind.ADDED, state.url) for state in added.values())
 
     def _moved_and_removed(self, old: Run, added: dict[str, UrlState]) -> Iterator[Change]:
-        """The changes of the pages that are gone from their URLs. Takes the targets of moves out of `added`."""
+        """Reports each old page that is gone from its URL as moved or removed. Pops moved pages from `added`."""
         by_content = {text_part(state.fingerprint): key for key, state in added.items()}
         for key, before in published_states(old):
             now = state_of(self._new, key)
@@ -138,7 +138,7 @@ class Comparison:
         return "not reached within --max-pages" if self._is_cut_short else "no longer linked or listed"
 
     def _is_a_shift(self, change: Change, page: StoredPage, kind: PageKind) -> bool:
-        """Whether a list changed only in what it shows of other pages, as when a new post moves its entries along."""
+        """Whether a listing changed only in its teasers, as when a new post pushes older ones to the next page."""
         if self._old is None:
             return False
         is_a_listing = kind is PageKind.LISTING
@@ -170,7 +170,7 @@ class Comparison:
         return unified_diff(old, new, before.url, now.url)
 
     def _texts(self, before: UrlState, now: UrlState) -> tuple[str, str] | None:
-        """The page's old and new text, read in the same way. None if they cannot differ."""
+        """The page's old and new text without boilerplate. None if there is no change by the site to report."""
         if before.document == now.document:
             return None
         old_version = load_version(self._new.db, before.document)
@@ -193,7 +193,7 @@ class Comparison:
     def _old_text(
         self, before: UrlState, now: UrlState, old_version: DocumentVersion, new_version: DocumentVersion
     ) -> str:
-        """If the extractor has changed, the old HTML is read again, so that our change is not taken for the site's."""
+        """If our extractor changed, extracts the old HTML again, so that our change is not reported as the site's."""
         if old_version.extractor != new_version.extractor and old_version.origin != "markdown":
             with suppress(UnreadableError):
                 return self._read_as_now(before, now, is_rendered=old_version.origin == "browser")
@@ -204,7 +204,7 @@ class Comparison:
         return self._old.page(before.url).facts.styled_by != self._new.page(now.url).facts.styled_by
 
     def _read_as_now(self, before: UrlState, now: UrlState, *, is_rendered: bool) -> str:
-        """The old HTML through today's extractor. Text that either run restored to the page is restored here too."""
+        """Runs the current extractor on the old HTML. Text that either run restored after a cut is restored too."""
         db, how = self._new.db, self._options.extraction
         body, kind = load_source(db, before.document)
         read = partial(read_source, body, before.url, kind, how, self._layouts, is_rendered=is_rendered)
@@ -219,7 +219,7 @@ class Comparison:
 
     @cached_property
     def _spots(self) -> set[str]:
-        """The spots that change by themselves on many pages, such as a counter of visits."""
+        """The lines in which a token, clock or timer changed on many pages at once. These changes do not count."""
         pages = islice(self._with_another_document(), _PAGES_TO_FIND_SPOTS)
         return self_changing_spots(filter(None, (self._texts(before, now) for before, now in pages)))
 
@@ -232,7 +232,7 @@ class Comparison:
 
     @cached_property
     def _layouts(self) -> Layouts:
-        """For reading old HTML: the new run's rules, the old one's for layouts that have gone, and the old sheets."""
+        """Layouts for re-reading old HTML: the new run's rules, old rules for layouts now unused, and the old CSS."""
         assert self._old
         new, old = layouts_of(self._new), layouts_of(self._old)
         in_use = {page.layout for page in layout_pages(self._new)}
@@ -272,7 +272,7 @@ def _without_looks(markdown: str) -> str:
 
 
 def _agree(was: dict[str, list[str]], now: dict[str, list[str]]) -> bool:
-    """Whether two versions of a list say the same of each link that both have."""
+    """Whether two versions of a listing have the same text for each link that is in both."""
     return all(was[link] == now[link] for link in was.keys() & now.keys())
 
 

@@ -1,4 +1,4 @@
-"""Unified diffs in time that grows with a page's length, not with its square."""
+"""Unified diffs that stay fast on long pages, where difflib alone takes quadratic time."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -54,7 +54,7 @@ def _is_continued_by(block: Match, following: Match) -> bool:
 
 
 def _matches_in_a_part(old: list[str], new: list[str]) -> list[Match]:
-    """A part that is too large for difflib is compared line by line."""
+    """Uses difflib, unless the part is too large: then each line is compared only with the one at its position."""
     if not old or not new:
         return []
     if len(old) * len(new) > _MOST_PAIRS_OF_LINES:
@@ -63,7 +63,7 @@ def _matches_in_a_part(old: list[str], new: list[str]) -> list[Match]:
 
 
 def _unique_lines_in_order(old: list[str], new: list[str]) -> list[_Pair]:
-    """As many as possible of the lines that occur once in each text, such that both have them in the same order."""
+    """The longest sequence of lines that occur exactly once in each text, and in the same order in both."""
     in_old, in_new = Counter(old), Counter(new)
     new_numbers = {line: number for number, line in enumerate(new) if in_old[line] == in_new[line] == 1}
     return _longest_increasing([(number, new_numbers[line]) for number, line in enumerate(old) if line in new_numbers])
@@ -71,7 +71,7 @@ def _unique_lines_in_order(old: list[str], new: list[str]) -> list[_Pair]:
 
 def _longest_increasing(pairs: list[_Pair]) -> list[_Pair]:
     """The longest subsequence in which the second numbers increase."""
-    ends: list[_Pair] = []  # The lowest end of a subsequence of each length.
+    ends: list[_Pair] = []  # ends[n] is the lowest pair that ends a subsequence of length n + 1.
     predecessor: dict[_Pair, _Pair | None] = {}
     for pair in pairs:
         length = bisect_left(ends, pair[1], key=lambda end: end[1])

@@ -12,7 +12,7 @@ from sitecrawl.snapshot.store import Store
 
 
 def changes_of_page(store: Store, given: str, asked: ChangesOptions) -> list[tuple[Run, Change]]:
-    """Oldest first, also from before it moved. Raises UsageError if no kept run has seen it."""
+    """The page's changes, oldest first, including those at its former URLs. Raises UsageError if it is unknown."""
     last = store.kept(asked.run)
     first = store.kept(asked.since).id if asked.since else 0
     runs = [run for run in store.published_runs() if first < run.id <= last.id]

@@ -14,7 +14,11 @@ _KEYS = {"pages": "url", "chunks": "id"}
 
 
 def operations(store: Store, asked: ChangesOptions, *, from_zero: str = "--from 0") -> Iterator[dict[str, Any]]:
-    """Deletes come first. Raises UsageError before it gives any. `from_zero` is how the caller asks for every row."""
+    """Yields the deletes, then the upserts.
+
+    Any UsageError is raised before the first of them. `from_zero` is the caller's syntax for a full sync, for the error
+    message.
+    """
     assert asked.sync
     file, new = asked.sync, store.kept(asked.run)
     if _lacks_rows(new, file):
@@ -42,7 +46,10 @@ def _synced_run(store: Store, name: int | str, file: str) -> int:
 
 
 def _lacks_rows(run: Run, file: str) -> bool:
-    """Whether the file's rows are unknown. With --chunks, no chunk is no proof of that: no page may be in an index."""
+    """Whether the snapshot lacks the file's rows.
+
+    A run with --chunks may rightly have no chunks, so its pages are checked instead.
+    """
     if file == "chunks" and not run.options["chunks"]:
         return not has_lines(run, "chunks")
     return not has_lines(run, "pages")

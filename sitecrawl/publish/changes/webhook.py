@@ -1,4 +1,4 @@
-"""Posting a summary of the changes. The address is a secret, so no message holds it."""
+"""Posts a summary of the changes to a webhook. The URL is a secret, so it appears in no message."""
 
 import json
 import time
@@ -23,14 +23,14 @@ _LONGEST_PAUSE = 30
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """A redirected POST would arrive as a GET, and seem to have worked."""
+    """Treats a redirect as an error: urllib would follow it with a GET, lose the body and report success."""
 
     def redirect_request(self, *arguments: object) -> None:
         return None
 
 
 def post_changes(address: str, site: str, run: int, changes: ChangeSet, options: FetchOptions) -> Notice | None:
-    """A warning if it could not be delivered."""
+    """Returns a warning if the summary could not be delivered."""
     body = json.dumps(_summary(site, run, changes)).encode()
     headers = {"Content-Type": "application/json", "User-Agent": f"sitecrawl/{__version__}"}
     opener = build_opener(

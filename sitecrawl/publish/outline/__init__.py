@@ -34,7 +34,7 @@ class Source:
 
     host: str
     folder_depth: int
-    """How many segments at the start of each path are the folder that was crawled."""
+    """The number of path segments in the crawled folder: 2 for /docs/v1/."""
     pages: Callable[[], Iterable[StoredPage]]
     """Each call gives all pages, shallowest first."""
     facts_of: Callable[[str], Page]
@@ -44,7 +44,7 @@ class Source:
     may_quote: Callable[[StoredPage], bool] = lambda page: True
     """Whether a note or a summary may be made from a page."""
     published_url_for: Callable[[str], str | None] = lambda url: None
-    """Where a URL that redirected or was merged is published."""
+    """Maps a URL that redirected, or was merged as a duplicate, to its published URL."""
     home_links: list[str] = field(default_factory=list)
     home_markdown: str = ""
     own_index: LlmsTxt = field(default_factory=LlmsTxt)
@@ -92,7 +92,7 @@ def build_outline(source: Source, editor: EditorialRules, *, is_main: bool) -> O
 
 
 def _read_pages(source: Source, namer: PageNamer) -> tuple[StructureHints, _ApiDescriptions]:
-    """Makes an entry of each page, and gathers what it says of the site's structure."""
+    """Makes an entry for each page, and gathers the pages' menus, breadcrumbs and other hints."""
     hints, api_descriptions = StructureHints(source.published_url_for), _ApiDescriptions()
     for page in source.pages():
         entry, kind = namer.entry(page), source.kind_of(page)
@@ -119,7 +119,7 @@ def _find_sections(source: Source, hints: StructureHints, site_names: Container[
 
 
 def _is_a_feed(home: StoredPage, namer: PageNamer) -> bool:
-    """A blog's start page quotes its latest posts, which say nothing of the blog."""
+    """Whether the start page only quotes the latest posts, and so cannot describe the site."""
     return home.facts.teasers > 0 and any(map(namer.notes.is_quoted, home.facts.openings))
 
 
@@ -155,7 +155,7 @@ def _reword_the_start_page(entry: Entry, home: StoredPage, name: Words, *, is_a_
 
 
 def _add_api_descriptions(sections: list[Section], descriptions: _ApiDescriptions) -> None:
-    """Follows each page that shows an API with links to its OpenAPI files."""
+    """Inserts links to the OpenAPI files after each page that documents an API."""
     if not descriptions:
         return
     for section in sections:

@@ -1,4 +1,4 @@
-"""Data structures that keep the outline of half a million pages within a little memory."""
+"""Data structures that keep memory use low on a site of half a million pages."""
 
 import marshal
 import weakref

@@ -28,7 +28,7 @@ class EditorialRules:
         """The patterns and paths that have matched no page so far."""
 
     def choose_roles(self, entries: list[Entry]) -> None:
-        """Hides and pins pages, and brings back those that the owner asks for."""
+        """Hides and pins pages, and puts left-out pages back in the index if the owner's patterns name them."""
         options = self._options
         wanted = self._patterns_for_pages_left_out(entries)
         if not (wanted or options.pinned or options.hidden):
@@ -71,7 +71,7 @@ class EditorialRules:
         return (Notice(message, each) for each in chain(self._unused, unknown))
 
     def _patterns_for_pages_left_out(self, entries: list[Entry]) -> list[str]:
-        """A section's pattern that matches no indexed page must be meant for pages that were left out."""
+        """The section patterns that match no indexed page. The owner must mean them for left-out pages."""
         if not self._section_patterns:
             return []
         indexed = [entry for entry in entries if entry.role is Role.CONTENT]
@@ -92,7 +92,7 @@ class EditorialRules:
     def _add_extra_links(self, arranged: dict[str, list[Entry]]) -> None:
         for link in self._options.extra_links:
             entries = arranged.setdefault(link.section, [])
-            # The site's own llms.txt may have it too.
+            # The link may already have come from the site's own llms.txt.
             if not any(entry.url == link.url and not entry.document for entry in entries):
                 entries.append(Entry.link(link.url, link.title, link.note))
 
@@ -115,5 +115,5 @@ class EditorialRules:
 
 
 def _by_url(texts: dict[str, str], home: str) -> dict[str, tuple[str, str]]:
-    """Each path of the config file and its text, by the key of the URL that the path stands for."""
+    """Maps each URL key to the (path, text) that the config file gives for that page."""
     return {loose_key(resolve(path, home) or home): (path, text) for path, text in texts.items()}

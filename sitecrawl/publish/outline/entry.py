@@ -1,4 +1,4 @@
-"""A line of an index, and the group that it stands in."""
+"""One link in an index, and the group of pages that it belongs to."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ Texts = Spool[tuple[str, str, str, int, str | None]]
 
 @dataclass(slots=True, eq=False)
 class Group:
-    """Pages that belong together. `head` is the page that stands for them, if one does."""
+    """Pages that belong together. `head` is the group's own page, such as a chapter's index, if it has one."""
 
     name: str
     parent: "Group | None" = None
     head: "Entry | None" = None
     may_be_small: bool = False
-    """It is kept even with one page, because the site shows it beside larger groups."""
+    """Keep the group even with one page, because the site shows it beside larger groups."""
     rule: str = ""
     """The name of the rule that made the group, such as "breadcrumbs"."""
 
@@ -29,7 +29,7 @@ class Group:
 
     @property
     def fewest_pages(self) -> int:
-        """A group of one page is no group, unless it is one of a blog's years or may be small."""
+        """The minimum size: 2, but 1 for a year of a blog or a group marked `may_be_small`."""
         return 1 if self.is_a_year or self.may_be_small else 2
 
     @property
@@ -77,7 +77,7 @@ class Entry:
     def __init__(
         self, texts: Texts, url: str, title: str, note: str, document: int = 0, markdown_url: str | None = None
     ) -> None:
-        """`document` is 0 for a link that is no page of the crawl."""
+        """`document` is the id of the stored text, or 0 for a link to something that was not crawled."""
         self._texts, self._index = texts, texts.add((url, title, note, document, markdown_url))
         self.title_rule = self.note_rule = ""
         """The names of the rules that gave the title and the note."""
@@ -85,9 +85,9 @@ class Entry:
         self.rank = Rank.GUIDE
         self.group: Group | None = None
         self.is_in_order = False
-        """It has a place in a chain of next links, as a book's chapter has."""
+        """The page is in a chain of "next" links, like a chapter of a book."""
         self.has_weak_title = False
-        """Its title only repeats its URL or the site's name, so a menu's label for it is better."""
+        """The title only repeats the URL or the site's name, so a menu's label for the page is better."""
         self.is_an_api = self.is_pinned = self.is_hidden = self.has_own_note = False
         self.may_be_quoted = True
         """False if the page declines snippets, so that no note is made from its text."""
@@ -98,7 +98,7 @@ class Entry:
 
     @property
     def level(self) -> int:
-        """How many groups it stands in. A group's head counts as standing beside the group."""
+        """The entry's nesting depth. A group's head counts as one level above the group's other pages."""
         if self.group is None:
             return 0
         return self.group.depth - 1 if self.group.head is self else self.group.depth
@@ -124,7 +124,7 @@ class Entry:
         return self._texts[self._index][4]
 
     def usefulness(self, mentions: Counter[str]) -> tuple[bool, int, int, int]:
-        """Sorts the most useful first. `mentions` counts the links to each URL; news keeps its order, newest first."""
+        """A sort key, most useful first. `mentions` counts links to each URL. Posts tie, so they keep their order."""
         if self.rank >= Rank.POST:
             return not self.is_pinned, self.rank, 0, 0
         return not self.is_pinned, max(self.rank, Rank.REFERENCE), self.level, -mentions[self.url]

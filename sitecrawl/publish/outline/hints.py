@@ -9,7 +9,7 @@ from sitecrawl.publish.outline.kinds import Role, is_a_site_map
 from sitecrawl.rules.same_page import loose_key
 from sitecrawl.snapshot.run import StoredPage
 
-# Tables of contents overlap, and so do sidebars. Past these limits more of them add nothing but memory.
+# Tables of contents and sidebars mostly repeat each other, so beyond these limits they only cost memory.
 _MAX_CONTENTS_LINES = 100_000
 _MAX_MENUS = 20_000
 
@@ -39,7 +39,7 @@ class StructureHints:
         return self.entries[0]
 
     def add(self, entry: Entry, page: StoredPage, kind: PageKind) -> None:
-        """Call it for the shallowest pages first."""
+        """Pages must be added shallowest first, beginning with the start page."""
         facts, number = page.facts, len(self.entries)
         self.entries.append(entry)
         self._by_key.setdefault(hash(loose_key(entry.url)), entry)

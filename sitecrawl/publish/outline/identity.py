@@ -64,7 +64,7 @@ _WEIGHTS = {
 
 
 def site_name(home: Page, site_parts: Counter[str], titles: list[str]) -> Words:
-    """Empty if the site has none. `site_parts` are the parts that most titles share; `titles` is a sample."""
+    """The site's name, or empty. `site_parts` are the parts that most titles share; `titles` is a sample."""
     for rule, names in _NameFinder(home, site_parts, titles).candidates():
         parts = (part for name in names for part in parts_of(_GREETING.sub(r"\1", name)))
         if name := next((part for part in parts if not _is_generic(part)), ""):
@@ -83,7 +83,7 @@ class _NameFinder:
         self._in_other_titles_too = [part for part in self._in_title if self._is_in_other_titles(part)]
 
     def candidates(self) -> Iterator[tuple[str, list[str]]]:
-        """The name of each rule, with the names that it finds. The most trusted comes first."""
+        """Yields (rule, the names that it finds), most trusted rule first."""
         home = self._home
         yield "declared-name", [home.site_name]
         if self._shared and _is_the_slug_of(self._shared[0], home.heading):
@@ -110,7 +110,7 @@ class _NameFinder:
         return not self._in_other_titles_too and not any(part in self._home.title for part in self._shared)
 
     def _names_a_part_of_the_site(self, name: str) -> bool:
-        """A crawl of one part of a larger site is named for that part, which most of its titles mention too."""
+        """Whether `name` names the crawled part of a larger site: most titles have it, but it is not the site's."""
         if len(self._titles) < _FEWEST_PAGES_IN_A_PART:
             return False
         if any(shared in name or name in shared for shared in self._shared):
@@ -119,7 +119,7 @@ class _NameFinder:
 
 
 def _is_the_slug_of(name: str, heading: str) -> bool:
-    """A manual's titles may end in "tide-tables 1.0", where its start page is headed "Tide Tables"."""
+    """Whether `name` is the slug form of `heading`, as "tide-tables 1.0" is of "Tide Tables"."""
     slug = name.partition(" ")[0]
     is_a_slug = "-" in slug and slug.islower()
     return is_a_slug and slug not in heading and slug.replace("-", "") in letters_of(heading)
@@ -154,14 +154,14 @@ def site_summary(name: str, home: Page, markdown: str, others: Iterable[Page]) -
 
 
 def _as_a_sentence(text: str) -> str:
-    """Only an article gets a capital, since any other first word may be a name such as "npm"."""
+    """Capitalizes only "a", "an" and "the", since any other first word may be a name such as "npm"."""
     if text.startswith(("a ", "an ", "the ")):
         text = text[0].upper() + text[1:]
     return f"{text[:-1]}." if text.endswith(":") else text
 
 
 def _how_much_it_says(text: str, name: str) -> float:
-    """From 0 to 1, by its words besides the site's name."""
+    """A score from 0 to 1, by how many words the text has besides filler and the site's name."""
     words = _count_telling_words(text, name)
     is_written_without_spaces = not text.isascii() and " " not in text
     if words >= _FEWEST_WORDS or is_written_without_spaces:
@@ -174,7 +174,7 @@ def _how_much_it_says(text: str, name: str) -> float:
 
 
 def _count_telling_words(text: str, name: str) -> int:
-    """Filler does not count, nor the name, nor a piece of it such as "Borg" of "BorgBackup"."""
+    """Counts the words that are not filler, the site's name or a piece of it ("Borg" of "BorgBackup")."""
     words, letters = words_of(text) - words_of(name) - _FILLER, letters_of(name)
     return sum(word not in letters or len(word) < _SHORTEST_PIECE_OF_A_NAME for word in words)
 
@@ -249,7 +249,7 @@ def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, s
 
 
 def _definition_in(text: str, name: str) -> str:
-    """The text from the sentence that says what the site is. Empty if none of its first sentences does."""
+    """The text starting at the sentence that defines the site. Empty if none of the first few sentences does."""
     sentences = sentences_of(text)
     for number, sentence in enumerate(sentences[:_SENTENCES_READ_FOR_A_DEFINITION]):
         if _says_what_it_is(sentence, name):
@@ -258,7 +258,7 @@ def _definition_in(text: str, name: str) -> str:
 
 
 def _says_what_it_is(sentence: str, name: str) -> bool:
-    """As "The Pilot library is a..." does, but not "A Pilot chart is a..."."""
+    """Whether the sentence defines the site. For Pilot, "The Pilot library is a..." does; "A Pilot chart is" not."""
     sentence = _IN_BRACKETS.sub("", sentence)
     subject, verb, _ = sentence.partition(" is ")
     if not verb:
@@ -271,7 +271,7 @@ def _says_what_it_is(sentence: str, name: str) -> bool:
 
 
 def _until_fine_print(text: str) -> Iterator[str]:
-    """Its sentences, up to one about a licence, a release or the like. A definition may mention those."""
+    """The sentences before the first about a licence, release or the like. An "X is a..." sentence is exempt."""
     for sentence in sentences_of(text):
         is_a_definition = _IS_A_THING.search(sentence[:_CHARACTERS_READ_FOR_A_DEFINITION])
         if _FINE_PRINT.search(sentence) and not is_a_definition:

@@ -1,4 +1,4 @@
-"""What a page is, and so where it goes. The URL alone is not enough: /api/tags may document tags."""
+"""Decides each page's kind, and from that its role and rank. A URL is not enough: /api/tags may document tags."""
 
 import re
 from enum import Enum, IntEnum, auto
@@ -19,7 +19,7 @@ class Role(Enum):
     CONTENT = auto()
     OPTIONAL = auto()
     LEFT_OUT = auto()
-    """It only lists or repeats other pages, or is a form. It stays out of both llms files."""
+    """The page only lists or repeats other pages, or is a form. It stays out of both llms files."""
 
 
 class Rank(IntEnum):
@@ -94,7 +94,7 @@ def _shared(kind: Kind) -> Kind:
 
 
 def is_a_site_map(page: StoredPage) -> bool:
-    """Such a page is left out of llms.txt, but its list may show best how the site is divided."""
+    """An HTML site map. It is kept as a hint even if left out of llms.txt, since it shows the site's structure."""
     return segments_of(page.url)[-1:] in (["sitemap"], ["contents"], ["toc"])
 
 
@@ -113,7 +113,7 @@ def role_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Role:
 
 
 def rank_of(page: StoredPage, kind: PageKind, folder_depth: int) -> Rank:
-    """Whether an article is a blog's post is decided later, beside the site's other articles."""
+    """Never returns Rank.POST: `find_posts` sets that later, since it needs the site's sidebars and folders."""
     if kind is PageKind.RELEASE_NOTES:
         return Rank.RELEASE_NOTES
     if any(map(_CONTRIBUTING.fullmatch, _segments(page, folder_depth))):

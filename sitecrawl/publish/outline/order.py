@@ -21,16 +21,16 @@ def ranks_of(pages: Iterable[Entry | None]) -> Ranks:
 
 
 def reading_order(hints: StructureHints, *others: Ranks) -> Ranks:
-    """The pages along their next links. Separate chains of links are sorted by the `others`."""
+    """Ranks pages in the order of their "next" links. Separate chains are sorted by the `others`."""
     chains = list(_chains(hints))
     chains.sort(key=lambda chain: [min(ranks.get(page, _UNRANKED) for page in chain) for ranks in others])
     return ranks_of(page for chain in chains for page in chain)
 
 
 class Sorter:
-    """Sorts the members of each group by the site's orders: those of its dates, menus, next links and index pages.
+    """Sorts each group's members by the site's own orders: dates, menus, "next" links and index pages.
 
-    The first order that covers about as many of them as any does decides. The others break its ties.
+    The first order that covers nearly as many members as the best one decides, and the others break ties.
     """
 
     def __init__(self, newest_first: Ranks, orders: list[Ranks]) -> None:
@@ -59,7 +59,7 @@ class Sorter:
     def _rank(self, order: int, child: Node | Entry) -> int:
         if isinstance(child, Entry):
             return self._orders[order].get(child, _UNRANKED)
-        # Of groups, only years go by date: a new post must not move its category.
+        # Only year groups are sorted by date, so that a new post does not move its category.
         is_a_year = child.group is not None and child.group.is_a_year
         if self._orders[order] is self._newest_first and not is_a_year:
             return _UNRANKED
@@ -80,7 +80,7 @@ def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
     """Each chain of next links, from its first page."""
     following = {hints.entries[number]: found for number, url in hints.nexts if (found := hints.find(url))}
     led_to = set(following.values())
-    # Pages that no link leads to come first. The rest are for chains that form a ring.
+    # Start from pages that no "next" link leads to. The other starts only matter for chains that form a cycle.
     starts = sorted(following, key=lambda page: page in led_to)
     seen = set()
     for entry in starts:

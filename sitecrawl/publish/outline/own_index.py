@@ -23,7 +23,7 @@ _SectionNames = dict[Entry, str]
 
 
 def follow_own_index(sections: list[Section], index: LlmsTxt, hints: StructureHints) -> list[Section]:
-    """The pages that it lists get its notes and sections. Those sections come first, in its order."""
+    """Applies the notes and sections of the site's own llms.txt. Its sections come first, in its order."""
     listed = _read_links(index, hints)
     if _divides_worse(listed, sections):
         return sections
@@ -49,7 +49,7 @@ def _read_links(index: LlmsTxt, hints: StructureHints) -> _SectionNames:
 
 
 def _is_mostly_about(site: str, index: LlmsTxt) -> bool:
-    """If most links lead elsewhere, the crawl is of a preview, and they lead to the same site at its public address."""
+    """Whether most links stay on `site`. If not, this is probably a preview whose links use the public address."""
     return sum(site_of(link.url) == site for link in index.links) > len(index.links) / 2
 
 
@@ -58,14 +58,14 @@ def _page_at(url: str, hints: StructureHints) -> Entry | None:
 
 
 def _take_note(page: Entry, note: str) -> None:
-    """Unless it only repeats the title."""
+    """Uses the note, unless it only repeats words of the title."""
     if words_of(note) - words_of(page.title):
         page.reword(OWN_INDEX, note=shorten(note, _LONGEST_OWN_NOTE))
         page.has_own_note = True
 
 
 def _divides_worse(listed: _SectionNames, sections: list[Section]) -> bool:
-    """A plugin may give each page a heading of its own, or write all pages under one."""
+    """Whether the site's sections are worse than ours: a plugin may write one for each page, or one for all."""
     sizes = Counter(listed.values())
     if len(sizes) > MAX_SECTIONS:
         return True
@@ -92,7 +92,7 @@ def _rearrange(sections: list[Section], section_by_page: _SectionNames) -> dict[
 def _split_unlisted(
     sections: list[Section], section_by_page: _SectionNames
 ) -> tuple[dict[Entry, list[Entry]], dict[str, list[Entry]]]:
-    """The pages that follow each listed page, and the pages that stay in each of our sections."""
+    """Splits the unlisted pages in two: those that follow a listed page, and those that stay in our sections."""
     leaders = _leaders(section_by_page)
     followers: dict[Entry, list[Entry]] = defaultdict(list)
     staying: dict[str, list[Entry]] = defaultdict(list)
@@ -121,7 +121,7 @@ def _leaders(section_by_page: _SectionNames) -> dict[Group, Entry | None]:
 
 
 def _last_in_the_majority_section(pages: list[Entry], section_by_page: _SectionNames) -> Entry | None:
-    """None unless several of `pages`, and a clear majority, went to one section."""
+    """The last of `pages` in the section that holds most of them. None without a clear majority of two or more."""
     [(name, count)] = Counter(section_by_page[page] for page in pages).most_common(1)
     if count == 1 or count < _SHARE_IN_ONE_SECTION * len(pages):
         return None

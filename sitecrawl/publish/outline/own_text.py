@@ -34,11 +34,11 @@ _LINKS_IN_A_LIST = 5
 
 
 class _Listed(NamedTuple):
-    """What a page links to, and how much of a list that makes it."""
+    """A page's link targets, and how much the page looks like a list."""
 
     urls: frozenset[str]
     generality: tuple[bool, int, int, int, str]
-    """Greater for a page that is more like a list. No two pages have the same."""
+    """A sort key: greater for a page that is more like a list. It ends in the URL, so there are no ties."""
     may_be_a_view: bool
 
 
@@ -49,7 +49,7 @@ def may_be_a_view(page: StoredPage) -> bool:
 
 
 class OwnText:
-    """Compares a page only with those that it could have its text from, so a large site costs little."""
+    """Finds a page's own text. For speed, a page is compared only with its likely sources, not the whole site."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -65,7 +65,7 @@ class OwnText:
         return novelty(comparison.blocks, comparison.is_elsewhere)
 
     def own_sentences(self, page: StoredPage) -> dict[str, list[str]]:
-        """Its own sentences, by the URL that the headline above them links to. The key is "" before the first."""
+        """The page's own sentences, by the link of the headline above them ("" before the first headline)."""
         comparison = self._comparison_of(page)
         sentences: dict[str, list[str]] = {"": []}
         headline = ""
@@ -78,20 +78,20 @@ class OwnText:
         return sentences
 
     def introduction_of(self, page: StoredPage) -> str:
-        """The letters of its own sentences before its first link."""
+        """The page's own sentences before its first link, reduced to letters for comparison."""
         comparison = self._comparison_of(page)
         before = enumerate(takewhile(lambda block: not block.target, comparison.blocks))
         own = (block for number, block in before if block.is_a_sentence and not comparison.is_elsewhere(number))
         return "".join(letters_of(block.text) for block in own)
 
     def headlines_of(self, page: StoredPage) -> set[str]:
-        """The other pages that its headings link to."""
+        """The other pages that this page's headings link to."""
         blocks = self._comparison_of(page).blocks
         targets = {self._published(block.target) for block in blocks if block.target and block.is_a_heading}
         return {url for url in targets if url and url != page.url}
 
     def listed_by(self, page: StoredPage) -> Iterator[StoredPage]:
-        """The other pages that its content links to, in order."""
+        """The other pages that this page's content links to, in order."""
         blocks = self._comparison_of(page).blocks
         targets = dict.fromkeys(self._published(block.target) for block in blocks if block.target)
         return (self._run.page(url) for url in targets if url and url != page.url)
@@ -102,7 +102,7 @@ class OwnText:
         return self._run.page(url) if url and url != page.url else None
 
     def has_pages_as_chapters(self, page: StoredPage) -> bool:
-        """Whether several of its headings are the h1 of other pages, as on a page for printing a whole manual."""
+        """Whether several of the page's headings are the h1 of other pages, as on a print view of a whole manual."""
         return sum(letters_of(topic) in self.by_heading for topic in page.facts.topics) >= _FEWEST_CHAPTERS
 
     @cached_property
@@ -111,7 +111,7 @@ class OwnText:
         return {letters_of(heading): url for heading, url in headings(self._run)}
 
     def originals_of(self, page: StoredPage) -> Iterator[str]:
-        """The pages that it may be a view of, by its address."""
+        """URLs that `page` may be a view of: its address with another query or none, and its parent folders."""
         address, _, query = page.url.partition("?")
         if query:
             yield address
@@ -131,7 +131,7 @@ class OwnText:
         return record is None or record.outcome is not Outcome.NOT_HTML
 
     def is_source_of(self, url: str, letters: str, page: StoredPage) -> bool:
-        """Whether the page at `url` has those letters, and `page` only repeats them."""
+        """Whether the page at `url` contains `letters` and is the original, so that `page` only repeats it."""
         source = self._published(url)
         if source is None or source == page.url or letters not in self._letters(source):
             return False
@@ -148,11 +148,11 @@ class OwnText:
         theirs = self._listed(source)
         if not theirs.may_be_a_view and page.url not in theirs.urls:
             return True
-        # Either could be the view. Only the more general counts as one, or both would be left out.
+        # Either could be the view. Pick the one more like a list, or both would be left out.
         return theirs.generality < self._listed(page.url).generality
 
     def _is_a_part_of(self, part: StoredPage, whole: StoredPage) -> bool:
-        """It lies below that page and is headed by its name, as the reviews of a product are."""
+        """Whether `part` is below `whole`'s URL and repeats its h1, like a product's reviews page."""
         if not whole.facts.heading or not part.url.startswith(f"{whole.url.rstrip('/')}/"):
             return False
         return any(heading == whole.facts.heading for heading in (part.facts.heading, *part.facts.topics))
@@ -166,7 +166,7 @@ class OwnText:
         return urls
 
     def _comparison_of(self, page: StoredPage) -> "_Comparison":
-        """Of its blocks but the h1, which even an empty page has. Several rules ask in turn, so the last is kept."""
+        """Compares the page's blocks without the h1, which even an empty page has. Caches the last page."""
         if self._last is None or self._last.page.url != page.url:
             markdown = self._run.markdown(page.document)
             blocks = blocks_of(markdown.partition("\n")[2] if markdown.startswith("# ") else markdown, page.url)
@@ -190,7 +190,7 @@ def _with_one_parameter_less(address: str, query: str) -> Iterator[str]:
 
 
 def _folders_above(address: str) -> Iterator[str]:
-    """The nearest few, but not the site's root, each without and with a final slash."""
+    """The nearest few parent folders, except the site's root, each without and with a trailing slash."""
     for _ in range(_FOLDERS_ABOVE_COMPARED):
         address = address.rstrip("/").rpartition("/")[0]
         if address.count("/") > _SLASHES_IN_AN_ORIGIN:
@@ -198,7 +198,7 @@ def _folders_above(address: str) -> Iterator[str]:
 
 
 class _Comparison:
-    """One page's blocks, each beside the pages that it may come from."""
+    """Checks which of one page's blocks are copied from other pages."""
 
     def __init__(self, site: OwnText, page: StoredPage, blocks: list[Block]) -> None:
         self._site, self.page, self.blocks = site, page, blocks
@@ -209,7 +209,7 @@ class _Comparison:
 
     @cached_property
     def _near(self) -> list[list[str]]:
-        """For each block, the pages named last before it: by a chapter's heading, and by the last few links."""
+        """For each block, its likely sources: the page whose h1 was last seen, and the last few link targets."""
         near = []
         links: list[str] = []
         chapter: list[str] = []
@@ -242,7 +242,10 @@ class _Comparison:
         return any(self._site.is_source_of(url, letters, self.page) for url in others)
 
     def _only_names_its_target(self, link: Block) -> bool:
-        """False for a link to a file, and for a card with a sentence that its page lacks."""
+        """Whether the link adds no text of its own.
+
+        False for a file, or a card with a sentence that its target lacks.
+        """
         if not self._site.may_be_a_page(link.target):
             return False
         if not link.is_a_sentence:
@@ -251,6 +254,6 @@ class _Comparison:
         return any(self._site.is_source_of(url, letters, self.page) for url in [link.target, *self._originals])
 
     def _page_named_by(self, block: Block) -> str | None:
-        """The other page with this text as its h1. The block is a chapter's heading, or a label without its link."""
+        """The other page whose h1 is this block's text, as with a chapter heading in a print view."""
         url = self._site.by_heading.get(letters_of(block.text))
         return url if url != self.page.url else None

@@ -52,7 +52,7 @@ class _Draft(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """A group with all its pages, or a run of loose pages."""
+    """A group with all its pages, or consecutive pages that are in no group."""
 
     group: Group | None
     entries: list[Entry]
@@ -69,9 +69,9 @@ def sections_of(entries: list[Entry]) -> list[Section]:
             rules.setdefault(name, draft.rule)
     if len(sections) == 1 and len(entries) > _LARGEST_FLAT_SECTION:
         sections = _by_titles(entries) or sections
-    # A blog comes after the pages that the site is about.
+    # Blog and release-note sections go after the site's main content.
     names = sorted(sections, key=lambda name: name != OVERVIEW and _is_news(sections[name]))
-    # In llms.txt, "Optional" marks what a reader may skip, so no group of the site's may have that name.
+    # In llms.txt, "Optional" marks what a reader may skip, so a site's group with that name is renamed.
     return [
         Section(f"{name} pages" if name == OPTIONAL else name, sections[name], rules.get(name, "title-beginnings"))
         for name in names
@@ -135,11 +135,11 @@ class _Cutter:
         return self._is_most_of_the_site(entries) and _is_well_divided(group, entries)
 
     def _may_split_news(self, siblings: _Groups) -> bool:
-        """Not on a blog with several categories: the years of one would stand beside the others, and hide its name."""
+        """Only on a blog with few categories. With more, one's years would be mixed in among the other categories."""
         return self._is_a_blog and sum(map(_is_news, siblings.values())) < _FEWEST_CATEGORIES
 
     def _is_most_of_the_site(self, entries: list[Entry]) -> bool:
-        """Or most of its guides, which a large reference would otherwise dwarf."""
+        """Whether `entries` are most of the site, or most of its guides (which a large reference would outnumber)."""
         if len(entries) > self._total / 2:
             return True
         has_most_guides = _guides_in(entries) > _MOST_OF_THE_GUIDES * self._guides
@@ -147,7 +147,7 @@ class _Cutter:
 
 
 def _is_well_divided(group: Group, entries: list[Entry]) -> bool:
-    """Whether enough of its pages are in subgroups. A few namespaces beside many loose classes are not enough."""
+    """Whether enough of the group's pages are in subgroups to make splitting it worthwhile."""
     in_subgroups = sum(len(part.entries) for part in _parts_below(group, entries) if part.group)
     is_a_long_guide = len(entries) > _LARGEST_FLAT_SECTION and _guides_in(entries) > len(entries) / 2
     share = _SHARE_IN_SUBGROUPS_OF_A_LONG_GUIDE if is_a_long_guide else _SHARE_IN_SUBGROUPS
@@ -155,14 +155,14 @@ def _is_well_divided(group: Group, entries: list[Entry]) -> bool:
 
 
 def _largest_groups(parts: list[_Part], most: int) -> _Groups:
-    """At most so many, less those that have too few pages for a section."""
+    """The `most` largest groups, without any that has too few pages for a section."""
     groups = [(part.group, part.entries) for part in parts if part.group]
     groups.sort(key=lambda each: -len(each[1]))
     return {group: entries for group, entries in groups[:most] if len(entries) >= group.fewest_pages}
 
 
 def _loose_pages(group: Group | None, parts: Iterable[_Part], lone_chapters: set[Entry]) -> _Draft:
-    """The section for the parts of `group` that get none of their own."""
+    """The section for the parts of `group` that get no section of their own."""
     entries = [entry for part in parts for entry in part.entries if entry not in lone_chapters]
     if group is None:
         return _Draft(OVERVIEW, None, entries, _IN_NO_GROUP)
@@ -198,7 +198,7 @@ def _parts_below(group: Group | None, entries: list[Entry]) -> list[_Part]:
 
 
 def _lone_chapters(parts: list[_Part], room: int) -> set[Entry]:
-    """The loose pages that the site's next links put after a group. If they are few, each becomes a section."""
+    """Ungrouped chapters (pages in a "next" chain) after the first group. If few, each becomes a section."""
     groups = sum(part.group is not None for part in parts)
     from_first_group = dropwhile(lambda part: part.group is None, parts)
     loose = (entry for part in from_first_group if part.group is None for entry in part.entries)
@@ -209,7 +209,7 @@ def _lone_chapters(parts: list[_Part], room: int) -> set[Entry]:
 
 
 def is_minor(section: Section) -> bool:
-    """Most of it is release notes, posts or pages for contributors."""
+    """Whether the section is "Optional", or mostly release notes, posts and pages for contributors."""
     minor = sum(entry.rank >= Rank.CONTRIBUTING for entry in section.entries)
     return section.name == OPTIONAL or minor > len(section.entries) / 2
 
@@ -223,7 +223,7 @@ def _is_news(entries: list[Entry]) -> bool:
 
 
 def _by_titles(entries: list[Entry]) -> dict[str, list[Entry]]:
-    """With no other structure, titles like "Billing: refunds" and "Billing: plans" still group."""
+    """The fallback for a flat site: groups titles like "Billing: refunds" and "Billing: plans" under "Billing"."""
     groups = _by_title_beginning(entries[1:])
     grouped = {entry for group in groups.values() for entry in group}
     if 1 < len(groups) < MAX_SECTIONS and len(grouped) > len(entries) / 2:

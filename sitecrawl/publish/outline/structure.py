@@ -1,4 +1,4 @@
-"""From the hints to the site's pages in order, each in its group."""
+"""Builds the groupings from the hints, and uses them to group and order the site's pages."""
 
 from collections.abc import Container, Iterable
 

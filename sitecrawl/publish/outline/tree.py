@@ -1,4 +1,4 @@
-"""Which page stands in which group. At each level, the grouping that says most about those pages divides them."""
+"""Builds the tree of groups. At each level, the grouping that scores best on those pages divides them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
@@ -15,15 +15,15 @@ _NEARLY_ALL = 0.75
 _CLEAR_MAJORITY = 2 / 3
 _SHARE_THAT_SPEAKS_FOR_A_FOLDER = 1 / 4
 _WEIGHT_OF_A_GROUPED_PAGE = 2
-"""In a grouping's score, on top of the 1 that each page counts which it knows."""
+"""In a grouping's score, each page that it knows counts 1, and this much more if the page ends up in a group."""
 
 _Tops = dict[Group | None, Group | None]
-"""For each innermost group, the group that it is part of at one level. None for loose pages."""
+"""Maps each innermost group to its ancestor at one level. None means that its pages stay loose (ungrouped)."""
 
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """A group of the outline, with its pages and the groups in it. Its head is not among them."""
+    """A group with its pages and subgroups. The group's head is not in `children`."""
 
     group: Group | None
     children: list["Node | Entry"] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Node:
 
 
 class _Division(NamedTuple):
-    """What one grouping makes of a set of pages."""
+    """How one grouping would divide a set of pages, and its score."""
 
     score: float
     grouping: Grouping
@@ -42,20 +42,20 @@ class _Division(NamedTuple):
 
 
 class TreeBuilder:
-    """Divides pages from the top down. Those that the best grouping does not know are left to the others."""
+    """Divides pages from the top down. Pages that the best grouping does not know go to the next best."""
 
     def __init__(self, groupings: Sequence[Grouping], folders: Folders, site_names: Container[str]) -> None:
         self._site_names = site_names
         self._groupings = [grouping for grouping in [*groupings, folders] if grouping.places]
         self._folders = folders
         self._used: set[Group] = set()
-        """The groupings' groups that are in the tree already, and may not divide pages again."""
+        """Groups that are in the tree already, and must not divide pages again further down."""
 
     def build(self, pages: list[Entry], group: Group | None = None, depth: int = 0) -> Node:
         if depth >= _MAX_DEPTH:
             return Node(group, list(pages))
         nearly_all = _NEARLY_ALL * len(pages) if depth else len(pages)
-        # A folder that holds nearly all of this group is the group under another name, and so cannot divide it.
+        # A folder with nearly all of this group's pages is the same group under another name, so skip it.
         own_folders = self._unused_folders(pages, nearly_all) if depth else set()
         self._used |= own_folders
         subgroups, loose = self._divide(pages, nearly_all)
@@ -71,11 +71,11 @@ class TreeBuilder:
         return node
 
     def _unused_folders(self, pages: list[Entry], fewest: float) -> set[Group]:
-        """Those that hold at least so many of `pages`."""
+        """The folders, not yet in the tree, that hold at least `fewest` of `pages`."""
         return {folder for folder, size in self._folders.sizes(pages).items() if size >= fewest} - self._used
 
     def _divide(self, pages: list[Entry], nearly_all: float) -> tuple[dict[Group, list[Entry]], list[Entry]]:
-        """Lets each grouping, the best first, group what the others left. Returns the groups and the loose pages."""
+        """Applies the groupings, best first, each to the pages still left. Returns the groups and the loose pages."""
         groupings = list(self._groupings)
         by_name: dict[str, Group] = {}
         groups: dict[Group, list[Entry]] = defaultdict(list)
@@ -86,7 +86,7 @@ class TreeBuilder:
             for source, members in found.items():
                 source.rule = best.grouping.rule
                 self._used.add(source)
-                # Groups with one name are joined, whichever groupings made them.
+                # Groups with the same name are merged, even from different groupings.
                 groups[by_name.setdefault(source.name.lower(), source)] += members
             if len(loose) > _MANY_LOOSE_PAGES:
                 pages += loose
@@ -95,12 +95,12 @@ class TreeBuilder:
         return groups, settled + pages
 
     def _copy_of(self, source: Group, members: list[Entry], parent: Group | None) -> Group:
-        """The outline's group for one of a grouping's."""
+        """Copies a grouping's group into the tree, under `parent`."""
         head = source.head if source.head in members else None
         return Group(self._name_of(source, members), parent, head, source.may_be_small, source.rule)
 
     def _name_of(self, source: Group, members: list[Entry]) -> str:
-        """A part of a site that another generator made is often headed by the site's name. Its folder says more."""
+        """The group's name, or its folder's if it is only the site's name, as is common in a generated sub-site."""
         folder = self._folders.holding_most(members) if source.name in self._site_names else None
         return folder.name if folder and folder.name else source.name
 
@@ -109,7 +109,7 @@ class TreeBuilder:
         return max(divisions, key=lambda division: division.score, default=None)
 
     def _division(self, grouping: Grouping, pages: list[Entry], nearly_all: float) -> _Division | None:
-        """None if the grouping groups too few of `pages`."""
+        """Scores how `grouping` would divide `pages`. None if it puts too few of them in groups."""
         counts = Counter(grouping.places[page] for page in pages if page in grouping.places)
         known = counts.total()
         tops = self._first_dividing_level(counts, knows_nearly_all=known >= nearly_all)
@@ -121,7 +121,7 @@ class TreeBuilder:
         return _Division(score, grouping, {inner: top if top in usable else None for inner, top in tops.items()})
 
     def _first_dividing_level(self, innermost: Iterable[Group | None], *, knows_nearly_all: bool) -> _Tops:
-        """Goes down from the top, past each level whose only group is the one that is being divided, or is above it."""
+        """Finds the first level that splits the pages: with Docs > Guides and Docs > API, the one below Docs."""
         paths = {inner: _named_groups_down_to(inner) for inner in innermost}
         for level in range(_MAX_DEPTH):
             tops = {inner: path[level] if len(path) > level else None for inner, path in paths.items()}
@@ -142,7 +142,7 @@ class TreeBuilder:
     def _apply(
         self, division: _Division, pages: list[Entry]
     ) -> tuple[dict[Group, list[Entry]], list[Entry], list[Entry]]:
-        """The groups, the pages that the grouping leaves loose, and those that it does not know."""
+        """Returns the groups, the pages that the grouping leaves loose, and the pages that it does not know."""
         places = division.grouping.places
         groups = defaultdict[Group | None, list[Entry]](list)
         unknown = []

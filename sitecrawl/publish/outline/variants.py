@@ -11,7 +11,7 @@ from sitecrawl.snapshot.run import Run, VariantFacts
 
 _FEWEST_PAGES_IN_A_VERSION = 3
 _UNNAMED = "current"
-"""The name of the version that has no folder, when another is the main one."""
+"""The label for the pages outside any version folder, when they are not the main version."""
 
 _Folder = tuple[Path, str]
 """A version's folder: the path above it, and its name."""
@@ -51,13 +51,13 @@ class Variants:
         return Variant(language if language in self._languages else "", version)
 
     def _shared_with_the_main_version(self, run: Run) -> set[int]:
-        """A page that is the same in two versions is published once, and then counts for the main one."""
+        """URL hashes of pages that are identical in the main version and another. They count as the main version's."""
         if not self._versions:
             return set()
         return {hash(kept) for url, kept in run.copies() if url != kept and not self._version(url)}
 
     def _version(self, url: str) -> str:
-        """Empty for the main one."""
+        """The URL's version. Empty for the main version."""
         path = path_with_version(url)
         if (found := version_in(path)) is not None:
             return found[1] if found in self._versions else ""
@@ -66,7 +66,7 @@ class Variants:
 
 
 class _Claims:
-    """What the pages themselves say of versions."""
+    """What the pages' version menus and canonical links say about versions."""
 
     def __init__(self) -> None:
         self._in_menus: dict[str, bool] = {}
@@ -93,7 +93,7 @@ class _Claims:
 
 
 class _VersionFolders:
-    """The folders that are named like versions. One is a version only if it mirrors another."""
+    """The folders with names like "v2". Such a folder counts as a version only if it mirrors another's paths."""
 
     def __init__(self, urls: Iterable[str], claims: _Claims) -> None:
         self._claims = claims
@@ -106,13 +106,13 @@ class _VersionFolders:
             if folder := version_in(path):
                 self._pages[folder].add(path[len(folder[0]) + 1 :])
         self._names: dict[Path, list[str]] = defaultdict(list)
-        """The names of the folders that stand side by side below each path."""
+        """The names of the version-like folders directly below each path."""
         for (prefix, name), pages in self._pages.items():
             if len(pages) >= _FEWEST_PAGES_IN_A_VERSION:
                 self._names[prefix].append(name)
 
     def other_versions(self, start: str, wanted: str | None) -> set[_Folder]:
-        """All but the main one. `start` is the start page's version, and `wanted` the user's choice."""
+        """The folders of all versions but the main one. `start` is the start page's version; `wanted` is the user's."""
         if wanted:
             self._check_exists(wanted)
         return {(prefix, name) for prefix in self._names for name in self._others_below(prefix, start, wanted)}
@@ -124,7 +124,10 @@ class _VersionFolders:
             raise UsageError(f"No pages are in a version called {wanted}; {remedy}.")
 
     def _others_below(self, prefix: Path, start: str, wanted: str | None) -> list[str]:
-        """The main version is the most preferred one that others mirror. Returns those others; "" has no folder."""
+        """The versions under `prefix` other than the main one, which is the most preferred that others mirror.
+
+        "" stands for the pages outside any version folder.
+        """
         names = self._names[prefix]
         first = start or self._claims.latest_of(names) or None
         for main in sorted(["", *names], key=lambda name: preference(name, wanted, first)):
@@ -136,9 +139,9 @@ class _VersionFolders:
         return []
 
     def _mirrors(self, prefix: Path, name: str, main: str) -> bool:
-        """Whether half of the folder's pages stand at the same paths in the main one.
+        """Whether at least half of version `name`'s paths also exist in version `main`.
 
-        If a menu or a canonical calls it a version, a single page will do: the others may have been renamed since.
+        One path is enough if a menu or canonical link calls `name` a version, since pages get renamed.
         """
         if name == main:
             return False
@@ -151,7 +154,7 @@ class _VersionFolders:
 
 
 def _language_of(url: str, tag: str | None) -> str:
-    """The region counts only where the path has it too, as in /zh-tw/."""
+    """The language of a tag: "en-US" gives "en". The region stays only if the path has it too, as in /zh-tw/."""
     tag = (tag or "").lower()
     return tag if f"/{tag}/" in f"{url.lower().replace('_', '-')}/" else tag.partition("-")[0]
 

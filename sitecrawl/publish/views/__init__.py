@@ -1,1 +1,1 @@
-"""What the commands that only read make of a snapshot or a list of URLs."""
+"""The output of the read-only commands, made from a snapshot or a list of URLs."""

@@ -93,7 +93,7 @@ def _minute_of(date: str) -> int:
 
 
 def _by_prefix(folders: Counter[str]) -> dict[str, int]:
-    """By the first folder in which the URLs differ, largest first."""
+    """URL counts by the first folder below the shared prefix, largest first."""
     shared = commonpath(list(folders)).rstrip("/") if folders else ""
     prefixes: Counter[str] = Counter()
     for folder, count in sorted(folders.items()):

@@ -76,7 +76,7 @@ def url_meant(given: str, run: Run) -> tuple[str, Scope]:
 
 
 def _as_the_run_spells_it(url: str, run: Run) -> str:
-    """With a final slash added or removed, if the run saw only that form."""
+    """`url`, with its trailing slash added or removed if the run saw only that form."""
     is_the_root = url == f"{origin_of(url)}/"
     if is_the_root or run.record(url):
         return url

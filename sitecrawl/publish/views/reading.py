@@ -24,7 +24,7 @@ def read(directory: Path, given: str, run_name: int | str | None = None) -> str:
 
 
 def place_named_in(given: str, url: str) -> str:
-    """The fragment of `given`, unless that is the route of the page at `url`."""
+    """The fragment of `given` that names a place in the page. A hash route (#/docs) in `url` does not count."""
     marks_of_the_route = url.count("#")
     if given.count("#") <= marks_of_the_route:
         return ""

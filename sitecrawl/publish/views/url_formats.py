@@ -87,5 +87,5 @@ def _write_csv(listing: Listing, extras: list[str], out: TextIO) -> None:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula."""
+    """Prefixes a quote to a cell like "=SUM(...)", which a spreadsheet would run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

@@ -64,7 +64,7 @@ class _Headings:
 
 
 def _home_of(listing: Listing) -> str:
-    """The site's origin. For a list that was read from a file, that of its first URL."""
+    """The site's origin. For a list that was read from a file, the origin of its first URL."""
     if "://" in listing.site:
         return listing.site
     return next((origin_of(row.url) for row in listing), "")

@@ -14,7 +14,7 @@ class Addresses:
     """Hands out the paths of indexes and Markdown copies, and the links to them."""
 
     def __init__(self, base: str, *, is_public: bool) -> None:
-        """The output folder stands for `base`. Links to our files are absolute if it is known to be public."""
+        """`base` is the output folder's URL. Links to our files are absolute if `is_public`, and else relative."""
         self.base = base
         self.markdown_copies: dict[Entry, str] = {}
         self._copies_by_key: dict[int, str] = {}
@@ -31,12 +31,12 @@ class Addresses:
             self._copies_by_key.setdefault(hash(loose_key(entry.url)), self.markdown_copies[entry])
 
     def new_index(self, name: str, entries: list[Entry], parent: str) -> str:
-        """The path of a further llms.txt. One covers the folder that it is in, so it goes where its pages are.
+        """The path for another llms.txt: in the folder that its pages share, since an index covers its own folder.
 
-        If they share no folder, or that has an index already, it goes under `sections/`.
+        If they share none, or that folder has an index already, it goes under `sections/`.
         """
         shared = shared_start(segments_under(entry.url, self.base)[:-1] for entry in entries if entry.document)
-        # A version's index belongs in its folder, though only a few of its pages may differ from the main version's.
+        # A version's index goes in the version's folder, even if its few distinct pages share a deeper one.
         if name in shared:
             shared = shared[: shared.index(name) + 1]
         own = safe_folder(list(filter(None, shared)))
@@ -53,7 +53,7 @@ class Addresses:
         return quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{index}")))
 
     def to_copy_of(self, url: str, source: str) -> str | None:
-        """From the file `source` to the Markdown copy of the page at `url`, if it has one."""
+        """The link from the file `source` to the Markdown copy of the page at `url`. None if there is no copy."""
         name = self._copies_by_key.get(hash(loose_key(url)))
         return self.to_file(name, source) if name else None
 

@@ -25,7 +25,7 @@ from sitecrawl.web.urls import origin_of
 
 
 def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None = None) -> list[WrittenFile]:
-    """With `copy`, the files go to that folder instead, and only those that are meant to be served."""
+    """Writes the run's files. With `copy`, writes only the files meant to be served, and to that folder."""
     store = workspace.store
     destination = copy.identity() if copy else ""
     with StagedFolder(copy or workspace.folder) as staged:
@@ -39,7 +39,7 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
         for name, kept in staged.set_aside_foreign_files(earlier, workspace.folder):
             message = "A file that sitecrawl did not write was replaced; if you need it, take the copy"
             site.warn([Notice(message, f"{name} (kept as {kept})")])
-        # Recorded as ours before they are moved in, so that after a kill no file of ours is taken for the user's.
+        # Record the files as ours first, so that after a kill the next run does not mistake them for the user's.
         store.set_own_files(destination, earlier | staged.digests)
         workspace.checkpoint()
         with workspace.replacing_files:
@@ -50,7 +50,7 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
 
 
 def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[Notice]:
-    """For the files that went because a flag was not given this time."""
+    """Warns of files that were deleted because the flag that makes them was not given this time."""
     for name in sorted(removed):
         if name.endswith(".md") and not options.pages:
             flag = "--pages"

@@ -1,4 +1,4 @@
-"""Indexes within a budget. What does not fit goes to the index of a section, and so on down."""
+"""Fits llms.txt to its size budget. A section that does not fit gets an index of its own, recursively."""
 
 import math
 from collections import Counter
@@ -20,7 +20,7 @@ _TITLE_OF_AN_OVERLONG_LINE = 40
 _HEADINGS_IN_A_BUDGET = 10
 _LONGEST_LINES_IN_A_BUDGET = 4
 _MIN_PARTS = 2
-# Numbered parts are filled only so far that each still fits once it has an opening of its own.
+# Make 20% more numbered parts than strictly needed, to leave room for each part's own title and summary.
 _SPARE_PARTS_FACTOR = 1.2
 # Room for a section's heading and the link to its own index.
 _SECTION_CHARS = 400
@@ -35,7 +35,7 @@ class Index:
     name: str
     summary: str
     about: str
-    """Markdown that says what the file holds. It is also how we know an llms.txt for our own."""
+    """Markdown that says what the file holds. A later crawl recognizes our own llms.txt by this sentence."""
     sections: list[Section]
     details: str = ""
     """The owner's paragraph."""
@@ -47,7 +47,7 @@ class Indexer:
     def __init__(
         self, addresses: Addresses, budget: int, mentions: Counter[str], with_full_file: Callable[[Index], Index]
     ) -> None:
-        """`mentions` counts the pages whose text links to each URL. `with_full_file` writes one beside an index."""
+        """`mentions` counts links to each URL. `with_full_file` writes an llms-full.txt beside an index."""
         self._addresses = addresses
         self._budget = budget
         self._mentions = mentions
@@ -110,7 +110,7 @@ class Indexer:
         return len(llms.section(section.name, ())) + sum(len(self._line(entry, path)) for entry in section.entries)
 
     def _shortlist(self, section: Section, whole: Index, path: str, room: int) -> str:
-        """The most important pages that fit, and a link to all."""
+        """The section cut down to its most useful pages, with a link to the section's full index."""
         pages = counted(len(section.entries), "page")
         url = self._addresses.to_file(whole.path, path)
         link = llms.link_line(
@@ -139,7 +139,7 @@ class Indexer:
 
 
 def _numbered_parts(sections: list[Section], size: int, room: int) -> list[Section]:
-    """One long section, or too many sections, as a few parts of equal length. Empty if the sections can stay."""
+    """Splits one long section, or too many sections, into equal numbered parts. Empty if that is not needed."""
     most = max(_MIN_PARTS, room // _SECTION_CHARS)
     if 1 < len(sections) <= most:
         return []

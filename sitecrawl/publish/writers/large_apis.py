@@ -1,4 +1,4 @@
-"""An API's reference that is too large to be read whole is offered by its tags."""
+"""Splits an API reference that is too large to read whole by its OpenAPI tags."""
 
 from collections.abc import Iterator
 from dataclasses import replace

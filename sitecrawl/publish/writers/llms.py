@@ -22,7 +22,7 @@ def link_line(title: str, url: str, note: str) -> str:
 
 
 def full_text(page: PublishedPage, version: str = "") -> str:
-    """`version` is given for a page that is not of the main one."""
+    """One page of llms-full.txt. `version` is empty for a page of the main version."""
     source = f"Source: {page.url}\n" + (f"Version: {escape_inline(version)}\n" if version else "")
     return f"\n---\n\n# {markdown_line(page.title)}\n\n{source}{_byline(page)}{_body(page)}"
 
@@ -44,7 +44,7 @@ def markdown_copy(page: PublishedPage, index_url: str) -> str:
 
 
 def _body(page: PublishedPage) -> str:
-    """The title takes the place of the page's own h1. An h1 that says more stays below it, one level down."""
+    """The page's text without its h1, which the title replaces. An h1 that says more than the title becomes an h2."""
     body = page.markdown
     if body.startswith("# "):
         first_line, _, rest = body.partition("\n")

@@ -31,7 +31,7 @@ _OPENS_A_PLACE = re.compile(r"[ >]*(?:- |\d+\. )?(?:#+ )?")
 
 
 class LlmsFiles:
-    """Writes each full file before its index, which gives its size."""
+    """Writes the llms files. Each full file is written before its index, which states its size."""
 
     def __init__(self, site: PublishedSite, folder: StagedFolder) -> None:
         self._site, self._options = site, site.options
@@ -53,7 +53,7 @@ class LlmsFiles:
             self._folder.write(name, self._markdown_copy(entry, name))
 
     def _name_markdown_copies(self) -> None:
-        """Where two pages want one name, the page that is in an index gets it."""
+        """Names indexed pages first, so that they win if two pages want the same file name."""
         outlines = self._site.outlines.values()
         self._addresses.add_markdown_copies(entry for outline in outlines for entry in indexed_pages(outline))
         left_out = (entry for outline in outlines for entry in outline.left_out)
@@ -97,13 +97,13 @@ class LlmsFiles:
         return index
 
     def _has_a_full_file(self, variant: Variant, variants: list[Variant]) -> bool:
-        """Another version has none if its text is in the full file of its language's main version."""
+        """False for a non-main version whose text goes in the full file of its language's main version."""
         if not variant.version or self._options.docs_version:
             return True
         return Variant(variant.language) not in variants
 
     def _is_in_the_full_file_of(self, owner: Variant, other: Variant) -> bool:
-        """Other versions and languages follow the main one in its full file, unless an option picked one."""
+        """Whether `owner`'s full file includes `other`. --language and --docs-version each keep the others out."""
         takes_all_languages = owner == MAIN and not self._options.language
         takes_all_versions = not owner.version and not self._options.docs_version
         language_fits = takes_all_languages or other.language == owner.language

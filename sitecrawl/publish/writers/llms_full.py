@@ -13,9 +13,9 @@ from sitecrawl.text.plain import BYTES_PER_TOKEN, estimate_tokens
 def write_full(
     folder: StagedFolder, name: str, heading: str, pages: Iterable[tuple[PublishedPage, str]], limit: int
 ) -> tuple[int, list[Notice]]:
-    """Each page comes with its version. Returns the file's size in tokens, and any warnings.
+    """Writes the (page, version) pairs to `name`. Returns the file's size in tokens, and any warnings.
 
-    With a `limit` in tokens, also write `llms-full-1.txt` and so on.
+    With a `limit` in tokens, also writes `llms-full-1.txt` and so on.
     """
     notices: list[Notice] = []
     part: list[str] = []

@@ -13,7 +13,7 @@ from sitecrawl.publish.writers.large_apis import with_tags_that_fit
 from sitecrawl.text.markdown import LINK_TARGET, without_link_targets
 from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
 
-# One long page must not crowd out many others, so it waits until they have had their turn.
+# A page that would take more than this share of the file goes last in its tier, so it cannot crowd out many others.
 _LONG_PAGE_SHARE = 0.2
 # After this many pages in a row that do not fit, the file counts as full.
 _MAX_MISSES_IN_A_ROW = 200
@@ -65,7 +65,7 @@ def _choose(site: PublishedSite, entries: list[Entry], room: int) -> dict[Entry,
 
 
 def _text_that_fits(site: PublishedSite, entry: Entry, room: int) -> str | None:
-    """The whole page, or else some tags of a large API."""
+    """The whole page if it fits, or for a large API the tags that fit. Otherwise None."""
     text = _whole_text(site.page(entry, ""), room)
     if entry.is_an_api and not _fits(text, room):
         text = _some_tags(site, entry, room)
@@ -97,7 +97,7 @@ def _tier(entry: Entry) -> tuple[bool, int]:
 
 
 def _priority(entry: Entry, mentions: Counter[str]) -> tuple[int, ...]:
-    """Guides keep their reading order. Of a reference, the top levels and the most linked pages come first."""
+    """A sort key. Guides keep their reading order; in a reference, top-level and much-linked pages come first."""
     return _tier(entry) if entry.rank is Rank.GUIDE else (*_tier(entry), *entry.usefulness(mentions))
 
 

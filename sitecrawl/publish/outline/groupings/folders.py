@@ -1,4 +1,4 @@
-"""The folders in the pages' URLs. They are what is left when no other rule is strong."""
+"""Groups pages by the folders in their URLs. This is the fallback when no other grouping scores well."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ _MOST_PAGES = 0.8
 
 
 class Folders(Grouping):
-    """Groups pages by folder. A wiki's namespace counts as one, and a date does not."""
+    """A wiki namespace ("Help:Editing") counts as a folder. A date in the path (/2024/05/) does not."""
 
     def __init__(self, hints: StructureHints) -> None:
         super().__init__("folders", _WEIGHT)
@@ -42,7 +42,7 @@ class Folders(Grouping):
             self._find_heads(hints)
 
     def path_of(self, entry: Entry) -> Path:
-        """Its path below the folder that all pages share."""
+        """The page's path below the folder that all pages share."""
         return tuple(self._segments(entry.url)[len(self._top) :])
 
     def around(self, page: Entry) -> Iterator[Group]:
@@ -54,7 +54,7 @@ class Folders(Grouping):
         return folder.outermost if folder else None
 
     def folder_headed_by(self, page: Entry) -> Group | None:
-        """The folder that the page is the index page of, if any."""
+        """The folder whose index page is `page`, if any."""
         folder = self.places[page]
         return folder if folder and folder.head is page else None
 
@@ -79,7 +79,10 @@ class Folders(Grouping):
         return tuple(shared_start(chain([first, second], paths)))
 
     def _unname_passages(self) -> None:
-        """A folder that only leads to the next, as in org/acme/, makes no group. Nor does that of an only version."""
+        """Blanks the names of folders that should make no group.
+
+        Such a folder holds only one subfolder (org/ in org/acme/), or is the only version (v2/).
+        """
         with_pages = set(self.places.values())
         subfolders = Counter(group.parent for group in self._groups.values())
         for path, group in self._groups.items():
@@ -91,7 +94,7 @@ class Folders(Grouping):
 
     def _find_heads(self, hints: StructureHints) -> None:
         """The page at a folder's address becomes its head, and may give it a better name."""
-        # A post with only its attachment pages below it heads no folder.
+        # Only folders with content count, so a post with only attachment pages below it is not a head.
         with_content = self.sizes(entry for entry in hints.entries if entry.role is Role.CONTENT)
         for entry in hints.entries[1:]:
             folder = self._folder_at(entry)
@@ -109,7 +112,7 @@ class Folders(Grouping):
         return self._groups.get(path[:-1] if is_an_index_page else path)
 
     def _segments(self, url: str) -> list[str]:
-        """Another host counts as a top-level folder."""
+        """The URL's path segments, without a date. Another host counts as a top-level folder."""
         address, _, query = url.partition("?")
         if (date := date_in_path(address)) and date.after.startswith("/"):
             address = date.before + date.after
@@ -128,7 +131,7 @@ class Folders(Grouping):
 
 
 def _title_names_the_folder(title: str, folder: str, *, lists_pages: bool) -> bool:
-    """The page at a guide's address may be its first chapter, whose title does not name the guide."""
+    """Whether the index page's title can name the folder. A title like "Installation" names only a first chapter."""
     if resemble(title, folder):
         return True
     if folder.isupper() or title.lower().startswith(_FIRST_CHAPTERS):

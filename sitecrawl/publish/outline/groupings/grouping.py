@@ -8,10 +8,10 @@ from sitecrawl.publish.outline.labels import as_name
 
 
 class Grouping:
-    """Where one rule puts the pages that it knows."""
+    """Maps pages to groups by one rule. Pages that the rule says nothing about are absent from `places`."""
 
     def __init__(self, rule: str, weight: float, least_share: float = 0) -> None:
-        """It may divide a set of pages only if it puts `least_share` of them in groups."""
+        """`weight` scales the score. The grouping is used only where it groups at least `least_share` of the pages."""
         self.rule = rule
         self.weight = weight
         self.least_share = least_share
@@ -25,7 +25,10 @@ class Grouping:
         return page in self.places and page not in self._unplaced_heads
 
     def put(self, page: Entry, group: Group | None) -> None:
-        """A page stays where it was first put. One that heads a group takes the group along, but never into itself."""
+        """Puts `page` in `group`, unless it is placed already.
+
+        If the page heads a group, that whole group moves, unless this would make a cycle.
+        """
         if self.has_placed(page):
             return
         if (own := self.places.get(page)) is None:
@@ -35,7 +38,7 @@ class Grouping:
             self._unplaced_heads.discard(page)
 
     def for_label(self, label: str, parent: Group | None) -> Group | None:
-        """The group that a site's label names, or `parent` if the label is no name."""
+        """The group named by a menu or breadcrumb label, or `parent` if the label is unusable as a name."""
         name = as_name(label)
         return self.named(name, parent) if name else parent
 
@@ -44,7 +47,7 @@ class Grouping:
         return self._named.setdefault((parent, name.lower()), Group(name, parent))
 
     def headed_by(self, page: Entry, label: str = "") -> Group:
-        """The group that `page` stands for. If there is none it is made, and named by `label` or the page's title."""
+        """The group whose head is `page`. Creates it if needed, named by `label` or else the page's title."""
         group = self.places.get(page)
         if group is None or group.head is not page:
             if page not in self.places:
@@ -53,7 +56,7 @@ class Grouping:
         return group
 
     def keep_small_groups(self, pages: Iterable[Entry], top: Group | None) -> None:
-        """Keeps the groups right under `top` that have only one of `pages`, unless most of them are so small."""
+        """Lets one-page groups directly under `top` survive, unless most groups there have only one page."""
         sizes = Counter(group for page in pages for group in lineage_of(self.places.get(page)) if group.parent is top)
         small = [group for group, size in sizes.items() if size == 1]
         if len(small) > len(sizes) / 2:

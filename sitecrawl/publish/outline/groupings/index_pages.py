@@ -1,4 +1,4 @@
-"""Pages that list other pages, perhaps under headings."""
+"""Groups pages by the index pages that list them, and by the headings in those lists."""
 
 from collections import deque
 from collections.abc import Container, Iterable
@@ -20,17 +20,18 @@ _Listed = dict[Entry, MenuLine]
 
 
 class IndexPages(Grouping):
-    """A page belongs to the index that is nearest to it by folder, then nearest to the top, then the fullest.
+    """Groups each page under the index that lists it.
 
-    Many pages list others. One counts as an index only if it heads a folder, if it is the first step of a page's
-    breadcrumbs, or if the start page or another index links to it.
+    If several do, the one in the deepest folder wins, then the one fewest links from the start page, then the longest.
+    A list counts as an index only if it is the start page, heads a folder, begins some page's breadcrumbs, or is linked
+    from the start page or another index.
     """
 
     def __init__(self, hints: StructureHints, folders: Folders, linked_from_home: Container[Entry]) -> None:
         super().__init__("index-pages", weight=0.8, least_share=0.3)
         self._hints, self._folders = hints, folders
         listed = {index: self._listed_by(index, menu) for index, menu in hints.contents.items()}
-        # A start page that lists only a few pages features them, and is not their index.
+        # A start page that lists a small share of the site only features those pages, and is not an index.
         if len(listed.get(hints.home, ())) < _SHARE_OF_THE_SITE_ON_ITS_INDEX * len(hints.entries):
             listed.pop(hints.home, None)
         steps = _steps_from_home(self._first_indexes(listed, linked_from_home), listed, hints.home)
@@ -38,7 +39,10 @@ class IndexPages(Grouping):
         self.order = [page for index in steps for page in placed_by.get(index, ())]
 
     def _listed_by(self, index: Entry, menu: Menu) -> _Listed:
-        """The pages of its own folder. But api/modules.html may list all of api/, though it heads api/modules/."""
+        """The pages that `index` lists from its own folder.
+
+        The parent folder is used if most links go there: api/modules.html heads api/modules/, but may list all of api/.
+        """
         own = self._listed_in(self._folders.places[index], index, menu)
         folder = self._folders.folder_headed_by(index)
         if folder is None or folder.parent is None or index.url.endswith(("/", "index.html")):
@@ -58,7 +62,7 @@ class IndexPages(Grouping):
         return pages
 
     def _first_indexes(self, candidates: Iterable[Entry], linked_from_home: Container[Entry]) -> list[Entry]:
-        """Those that count as indexes without a link from another index."""
+        """The candidates that count as indexes even if no other index links to them."""
         hints = self._hints
         first_crumbs = set(map(hints.find, {url for _, trail in hints.trails for _, url in trail[:1]}))
         return [
@@ -66,11 +70,11 @@ class IndexPages(Grouping):
         ]
 
     def _is_a_head(self, page: Entry) -> bool:
-        """Whether it stands for the whole site or for a folder."""
+        """Whether `page` is the start page or a folder's index page."""
         return page is self._hints.home or self._folders.folder_headed_by(page) is not None
 
     def _place_all(self, listed: dict[Entry, _Listed], steps: dict[Entry, int]) -> dict[Entry, list[Entry]]:
-        """Lets each index, the strongest first, place the pages that are left. Returns those that each placed."""
+        """Lets each index, strongest first, place the pages still unplaced. Returns the pages placed by each."""
         placed_by = {}
         for index in sorted(steps, key=lambda index: self._strength(index, steps[index], listed[index]), reverse=True):
             unplaced = [page for page in listed[index] if not self.has_placed(page)]
@@ -96,7 +100,7 @@ class IndexPages(Grouping):
                 self.put(page, self._group_for(page, top, pages))
 
     def _group_for(self, page: Entry, top: Group | None, pages: _Listed) -> Group | None:
-        """The group that the lines above the page's own make, below `top`."""
+        """The group for `page`: the headings and parent items above its line in the index, nested under `top`."""
         group = top
         for above in pages[page].above:
             head = self._hints.find(above.url)
@@ -106,13 +110,16 @@ class IndexPages(Grouping):
         return group
 
     def _is_in_a_subfolder(self, head: Entry, page: Entry) -> bool:
-        """A page in a subfolder does not head those in the folder above, though its link may come before their list."""
+        """Whether `head` is an ordinary page in a deeper folder than `page`, and so cannot be its parent."""
         own, theirs = self._folders.path_of(head)[:-1], self._folders.path_of(page)[:-1]
         return len(own) > len(theirs) and own[: len(theirs)] == theirs and not self._folders.folder_headed_by(head)
 
 
 def _gives_a_place(line: MenuLine, page: Entry) -> bool:
-    """Not in a widget. A post must stand under a heading too, since any list may show the latest posts."""
+    """Whether this line may place the page.
+
+    Lines in widgets never do, and a post's line needs a heading above it, since any page may list the latest posts.
+    """
     if any(is_a_widget(above.label) for above in line.above):
         return False
     is_under_a_heading = bool(line.above) and not line.above[-1].url
@@ -120,7 +127,7 @@ def _gives_a_place(line: MenuLine, page: Entry) -> bool:
 
 
 def _steps_from_home(first: list[Entry], listed: dict[Entry, _Listed], home: Entry) -> dict[Entry, int]:
-    """The `first` indexes and all that they lead to, breadth first, each with its distance from the start page."""
+    """The indexes reachable from the `first` ones, breadth first, each with its distance from the start page."""
     steps = {index: 0 if index is home else 1 for index in first}
     queue = deque(first)
     while queue:

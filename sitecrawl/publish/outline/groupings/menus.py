@@ -1,4 +1,4 @@
-"""Reads a site's menus. Pages may each show another part of one sidebar, so what they show is joined."""
+"""Reads a site's menus. Each page may expand a different branch of one sidebar, so these forms are joined."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +19,7 @@ _Find = Callable[[str | None], Entry | None]
 
 
 class MenuLine(NamedTuple):
-    """A line of a menu, with those that it stands under."""
+    """One item of a menu. `above` holds its ancestors, outermost first."""
 
     label: str
     url: str | None
@@ -47,7 +47,7 @@ class Spot(NamedTuple):
     """A page's place in a menu."""
 
     groups: tuple[str, ...]
-    """The labels of the groups that it is in, outermost first. They end in its own if it heads a group."""
+    """The labels of the groups that hold the page, outermost first. A head's own label comes last."""
     is_head: bool
     position: tuple[int, ...]
     label: str
@@ -64,7 +64,7 @@ class JoinedMenu:
         self.top_level = top_level
         self.shown_on: set[Entry] = set()
         self._own: dict[Entry, Spot] = {}
-        """Each page's place in the form of the menu that it shows itself."""
+        """Each page's spot in the menu as shown on that very page."""
         self._votes: dict[Entry, Counter[Spot]] = defaultdict(Counter)
         """For each page, how many pages show it in each place."""
 
@@ -75,7 +75,7 @@ class JoinedMenu:
             self._votes[page][spot] += len(shown_on)
 
     def members(self) -> set[Entry]:
-        """The pages that both show it and are in it."""
+        """The pages that show this menu and are also listed in it."""
         return (self._votes.keys() & self.shown_on) - self._only_self_linked()
 
     def is_listed_by_others(self, page: Entry) -> bool:
@@ -83,28 +83,28 @@ class JoinedMenu:
         return self._votes[page].total() > own_votes
 
     def spots(self) -> dict[Entry, Spot]:
-        """In the menu's order. A page's own form of the menu knows its place best."""
+        """Each page's spot, in menu order. The menu on the page itself is trusted first, then the most common spot."""
         spots = {page: self._own.get(page) or votes.most_common(1)[0][0] for page, votes in self._votes.items()}
         for page in self._only_self_linked():
             del spots[page]
         return dict(sorted(spots.items(), key=lambda each: each[1].position))
 
     def top_links(self) -> dict[Entry, str]:
-        """The label of each page at the top level. A button before a bar's links may seem to head them all."""
+        """The label of each top-level page. Links that are all under one button, like "Menu", count as top-level."""
         spots = self.spots()
         has_heads = any(spot.is_head for spot in spots.values())
         is_under_one_button = not has_heads and len({spot.groups for spot in spots.values()}) == 1
         return {page: spot.label for page, spot in spots.items() if is_under_one_button or spot.is_at_the_top}
 
     def _only_self_linked(self) -> set[Entry]:
-        """One line, such as a "Contents" tab, may lead each page to itself. That puts none of them in the menu."""
+        """Pages that are in the menu only through an item that always links to the current page, like "Contents"."""
         alone = {page: spot for page, spot in self._own.items() if self._votes[page].total() == 1}
         times = Counter(alone.values())
         return {page for page, spot in alone.items() if times[spot] >= _MANY_PAGES_FOR_ONE_LINE}
 
 
 def join_menus(hints: StructureHints, menus: Iterable[tuple[str, Menu]]) -> list[JoinedMenu]:
-    """Two menus are forms of one if most of their top-level lines are the same."""
+    """Joins the forms of each menu. Two are forms of the same menu if most top-level labels match."""
     joined: list[JoinedMenu] = []
     by_label: dict[str, list[JoinedMenu]] = defaultdict(list)
     find = cache(hints.find)
@@ -126,7 +126,7 @@ def _is_in_a_widget(line: MenuLine) -> bool:
 
 
 def _top_level_labels(lines: list[MenuLine], find: _Find, home: Entry) -> set[str]:
-    """The labels at the highest level that has a link to another page than the start page."""
+    """The labels at the shallowest level that links to a page other than the start page."""
     depth = min((len(line.above) for line in lines if line.url and find(line.url) is not home), default=0)
     return {line.label for line in lines if len(line.above) == depth}
 
@@ -141,7 +141,7 @@ def _menu_with(top_level: set[str], by_label: dict[str, list[JoinedMenu]]) -> Jo
 
 
 def _spots_in(lines: list[MenuLine], find: _Find, home: Entry) -> dict[Entry, Spot]:
-    """The place of each page in one form of a menu. A page that is listed twice stands where it is deepest."""
+    """Each page's spot in one form of a menu. A page that is listed twice gets the deeper spot."""
     groups = _labels_of_groups(lines, find, home)
     spots: dict[Entry, Spot] = {}
     for line in lines:
@@ -156,9 +156,9 @@ def _spots_in(lines: list[MenuLine], find: _Find, home: Entry) -> dict[Entry, Sp
 
 
 def _labels_of_groups(lines: list[MenuLine], find: _Find, home: Entry) -> dict[tuple[int, ...], str]:
-    """The lines that name a group, by position. A link to the start page or to another site names none."""
+    """The labels that name groups, by position. A link to the start page or to another site names no group."""
     heads = [line for line in lines if line.has_children]
-    # Below each line, by how many the clear names outnumber the other labels.
+    # For each parent item: its children with usable names, minus those without.
     majority = Counter[tuple[int, ...]]()
     for line in heads:
         majority[line.position[:-1]] += 1 if as_name(line.label) else -1

@@ -1,4 +1,4 @@
-"""The parent that a page names itself: in its up link, or in its breadcrumbs."""
+"""Groups each page under the parent that its "up" link or its breadcrumbs name."""
 
 from sitecrawl.publish.outline.entry import Group
 from sitecrawl.publish.outline.groupings.grouping import Grouping

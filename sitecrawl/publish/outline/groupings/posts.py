@@ -1,4 +1,4 @@
-"""A blog's posts and their years; and the categories of posts, products and a wiki's articles."""
+"""Groups blog posts by year, and posts, products and wiki articles by category."""
 
 from collections import Counter
 
@@ -29,7 +29,10 @@ def find_posts(hints: StructureHints, folders: Folders, sidebars: Grouping) -> d
 
 
 def _articles_outside_manuals(hints: StructureHints, folders: Folders, sidebars: Grouping) -> set[Entry]:
-    """Manuals mark their pages as articles too. A folder is a manual if sidebars list half of its articles."""
+    """The pages marked as articles, except those in manuals, which use the same markup.
+
+    A top folder is a manual if sidebars list at least half of its articles.
+    """
     articles = {hints.entries[number] for number, _, is_an_article in hints.dates if is_an_article}
     in_all = Counter(map(folders.top_folder_of, articles))
     listed = Counter(folders.top_folder_of(page) for page in articles if page in sidebars.places)
@@ -47,7 +50,7 @@ def _names_a_blog(folder: str) -> bool:
 
 
 def group_by_year(posts: dict[Entry, str], folders: Folders) -> None:
-    """Adds the years to `folders`, and a folder for posts that are in none."""
+    """Adds a subgroup for each year to `folders`. Posts outside any folder go under "Blog"."""
     for page, date in posts.items():
         folder = folders.places[page] or folders.named("Blog", None)
         if folder.head is page:
@@ -75,13 +78,13 @@ def categories(hints: StructureHints, folders: Folders) -> Grouping:
 
 
 def _category_for(page: Entry, name: str, grouping: Grouping, folders: Folders) -> Group:
-    """A post's category stands under its blog's folder."""
+    """The group for the category `name`. For a post, it is nested under the blog's folder."""
     blog = folders.top_folder_of(page) if page.rank is Rank.POST else None
     return grouping.named(readable(name) if name.islower() else name, blog)
 
 
 def _sizes_of_telling_categories(hints: StructureHints) -> dict[str, int]:
-    """Less the placeholders, and those that nearly all pages have."""
+    """The size of each category, except placeholders like "Uncategorized" and those that nearly all pages have."""
     sizes, pages = Counter[str](), 0
     for _, names in hints.categories:
         sizes.update(names)

@@ -1,4 +1,4 @@
-"""The groups in a site's sidebars, and the names that its top bars give to those and to its folders."""
+"""Groups pages by the site's sidebars. The top navigation bar supplies names for sidebars and folders."""
 
 import math
 from collections import Counter, defaultdict
@@ -25,7 +25,7 @@ _Links = dict[Entry, str]
 
 
 class Sidebars(Grouping):
-    """Each sidebar stands under the top bar's name for it, or else in its pages' folder."""
+    """Each sidebar's groups are nested under the top bar's label for that sidebar, or else under its pages' folder."""
 
     def __init__(self, hints: StructureHints, menus: Iterable[tuple[str, Menu]], folders: Folders) -> None:
         """Also renames `folders` after the top bars, and gives pages with weak titles their labels in the menus."""
@@ -41,7 +41,7 @@ class Sidebars(Grouping):
         self.order = _in_order_of_bars(self._place_all(joined), self.bar_order)
 
     def _place_all(self, menus: list[JoinedMenu]) -> list[list[Entry]]:
-        """Lets each menu, the largest first, place the pages that are left. Returns those that each placed."""
+        """Lets each menu, largest first, place the pages still unplaced. Returns the pages placed by each."""
         placed = []
         for menu in sorted(menus, key=lambda menu: -len(menu.members())):
             spots = menu.spots()
@@ -73,7 +73,7 @@ class Sidebars(Grouping):
         return placed
 
     def _is_only_a_bar(self, menu: JoinedMenu) -> bool:
-        """Most pages that show it are not in it."""
+        """Whether `menu` is a top bar and not a sidebar: most pages that show it are not listed in it."""
         return menu in self._bars and len(menu.members()) < len(menu.shown_on) / 2
 
     def _group_for(self, labels: tuple[str, ...], top: Group | None) -> Group | None:
@@ -83,7 +83,7 @@ class Sidebars(Grouping):
         return group
 
     def _top_of(self, menu: JoinedMenu, spots: dict[Entry, Spot]) -> Group | None:
-        """The group that holds the whole sidebar. None if the sidebar is that of the whole site."""
+        """The group that holds the whole sidebar. None if the sidebar covers the whole site."""
         folder = self._folders.holding_most(menu.members())
         bars = self._bars_above(menu)
         if _bar_names_several_groups(bars, spots) or self._is_just_one_of_the_groups(folder, spots):
@@ -94,7 +94,7 @@ class Sidebars(Grouping):
         return self.for_label(name, None)
 
     def _bars_above(self, menu: JoinedMenu) -> list[_Links]:
-        """The bars that some page shows without that menu."""
+        """The top bars that also appear on pages without `menu`, and so cover more of the site."""
         return [links for bar, links in self._bars.items() if not bar.shown_on <= menu.shown_on]
 
     def _is_just_one_of_the_groups(self, folder: Group | None, spots: dict[Entry, Spot]) -> bool:
@@ -114,21 +114,21 @@ def _top_bars(menus: list[JoinedMenu], hints: StructureHints) -> dict[JoinedMenu
 
 
 def _in_order_of_bars(sidebars: list[list[Entry]], bar_order: list[Entry]) -> list[Entry]:
-    """The pages of all sidebars. The sidebars follow each other as the top bar's links to them do."""
+    """The pages of all sidebars, with the sidebars in the order in which the top bar links to them."""
     ranks = ranks_of(bar_order)
     ordered = sorted(sidebars, key=lambda pages: min((ranks.get(page, math.inf) for page in pages), default=math.inf))
     return [page for pages in ordered for page in pages]
 
 
 def _has_one_caption(spots: Collection[Spot]) -> bool:
-    """Whether one label that is no link stands over the whole menu. It names the menu, and no group."""
+    """Whether the whole menu is under one unlinked label, like "Contents", which should make no group."""
     if len({spot.groups[:1] for spot in spots}) != 1:
         return False
     return not any(spot.is_head and len(spot.groups) <= 1 for spot in spots)
 
 
 def _make_head(page: Entry, spot: Spot, group: Group | None) -> None:
-    """The first page whose own line names a group is the group's head."""
+    """Makes `page` the group's head if its own menu item names the group and there is no head yet."""
     if spot.is_head and group and not group.head and group.name == as_name(spot.label, is_among_names=True):
         group.head = page
 
@@ -143,7 +143,7 @@ def _bar_names_several_groups(bars: list[_Links], spots: dict[Entry, Spot]) -> b
 
 
 def _name_in_a_bar(bars: list[_Links], pages: set[Entry], folder: Group | None) -> str:
-    """The name that a bar gives to a sidebar's pages, by linking to just one of them."""
+    """The label of a top bar's only link into `pages`, as a group name. Empty if there is none."""
     for links in bars:
         linked = [page for page in links if page in pages]
         if len(linked) == 1 and (name := _as_group_name(links[linked[0]], linked[0], folder)):
@@ -152,7 +152,7 @@ def _name_in_a_bar(bars: list[_Links], pages: set[Entry], folder: Group | None) 
 
 
 def _name_folders(links: _Links, folders: Folders, sizes: Counter[Group]) -> None:
-    """Names each folder after the bar's link that stands for it."""
+    """Renames each folder to the label of the top bar's link to it."""
     linked: dict[Group, list[Entry]] = defaultdict(list)
     for page in links:
         for folder in folders.around(page):
@@ -163,11 +163,11 @@ def _name_folders(links: _Links, folders: Folders, sizes: Counter[Group]) -> Non
 
 
 def _entrance_of(folder: Group, linked: dict[Group, list[Entry]], size: int) -> Entry | None:
-    """The page whose link stands for the whole folder. `linked` has the pages in each folder that a bar links to."""
+    """The page whose top bar link names the whole folder. `linked` maps folders to the pages that the bar links to."""
     pages = linked[folder]
     if folder.head in pages and len(pages) <= size / 2:
         return folder.head
-    # The only link into nested folders stands for the outermost of them.
+    # A single link to /docs/guide/intro names /docs/, not /docs/guide/.
     is_outermost = folder.parent is None or len(linked[folder.parent]) > 1
     return pages[0] if len(pages) == 1 and is_outermost else None
 

@@ -1,4 +1,4 @@
-"""The kind of thing that many titles end in, as a generated reference's "Point Struct Reference" does."""
+"""Groups generated reference pages by how their titles end: "Point Struct Reference" goes in "Struct Reference"."""
 
 from collections import Counter
 
@@ -21,6 +21,6 @@ def title_endings(hints: StructureHints) -> Grouping:
 
 
 def _ending_of(title: str) -> str:
-    """All but the first word, if that is as long as "Struct Reference"."""
+    """The last two words of a three-word title such as "Point Struct Reference". Empty for other titles."""
     ending = title.split()[1:]
     return " ".join(ending) if len(ending) == _WORDS_IN_AN_ENDING and len(parts_of(title)) == 1 else ""
