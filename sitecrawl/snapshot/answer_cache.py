@@ -1,4 +1,4 @@
-"""What a language model said, kept by a digest of what it was asked."""
+"""Caches a language model's answers by a digest of the question."""
 
 import hashlib
 import sqlite3

@@ -28,7 +28,7 @@ def snapshot_path(folder: Path) -> Path:
 
 def connect(path: Path | str) -> sqlite3.Connection:
     """An empty `path` gives a temporary file that SQLite deletes."""
-    # Publishing runs in a thread, though never at the same time as other work.
+    # Publishing uses the connection from another thread, but never at the same time as other work.
     db = open_database(path, check_same_thread=False)
     try:
         _configure_and_migrate(db, path)
@@ -49,10 +49,10 @@ def _configure_and_migrate(db: sqlite3.Connection, path: Path | str) -> None:
             f"{path} has snapshot format {version}, and this sitecrawl reads up to format {FORMAT_VERSION}; "
             "upgrade sitecrawl, or choose another folder with --output."
         )
-    # With these two, a power cut can lose the last commits but never the file.
+    # With these two settings, a power cut can lose the last commits but cannot corrupt the file.
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
-    # Digests are inserted all over their indexes. A larger cache and log save rewriting those pages at each commit.
+    # Digest keys cause random writes to the indexes. A larger cache and WAL avoid rewriting pages at each commit.
     db.execute("PRAGMA cache_size = -16000")
     db.execute("PRAGMA wal_autocheckpoint = 8000")
     if version < FORMAT_VERSION:
@@ -60,17 +60,17 @@ def _configure_and_migrate(db: sqlite3.Connection, path: Path | str) -> None:
 
 
 def copy_snapshot(folder: Path, target: Path) -> None:
-    """Copy what is committed to one file. A writer may go on meanwhile."""
+    """Copy the committed state to the file `target`. Safe while another connection writes."""
     target.unlink(missing_ok=True)
     with closing(sqlite3.connect(snapshot_path(folder))) as source, closing(sqlite3.connect(target)) as copy:
         source.backup(copy)
 
 
 def copy_read_only_snapshot(folder: Path, target: Path) -> None:
-    """With no write-ahead log beside the file, no writer has it open, so it is read as immutable."""
+    """Copies a snapshot from a read-only folder. Without a -wal file no writer has it open, so it is immutable."""
     file = snapshot_path(folder).resolve()
     mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
-    # SQLite refuses what `as_uri` makes of a Windows share.
+    # Not `Path.as_uri`: SQLite rejects the URI that it makes for a Windows network share.
     with (
         closing(sqlite3.connect(f"file:{quote(bytes(file))}?{mode}", uri=True)) as source,
         closing(sqlite3.connect(target)) as copy,
@@ -103,7 +103,7 @@ def locked(folder: Path, known_as: str = "") -> Iterator[None]:
             "wait for it to end, or choose another --output."
         ) from None
     with held:
-        # The snapshot holds raw pages, also those that a pipeline redacted.
+        # Keep the snapshot out of git: it holds raw pages, including text that a pipeline redacted.
         with suppress(FileExistsError), (folder / PRIVATE_FOLDER / ".gitignore").open("x", encoding="utf-8") as file:
             file.write("*\n")
         yield

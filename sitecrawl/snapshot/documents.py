@@ -1,4 +1,4 @@
-"""Pages to and from the documents table."""
+"""Saves and loads pages in the documents table."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ class DocumentVersion(NamedTuple):
 
 
 def save_document(db: sqlite3.Connection, document: Document) -> int:
-    """The document's id. One that an earlier run stored is shared, and so is its HTML."""
+    """Stores the document and returns its id. If an earlier run stored the same one, that row is reused."""
     identity = (document.source, document.extractor)
     if known := db.execute("SELECT id FROM documents WHERE source = ? AND recipe = ?", identity).fetchone():
         return int(known["id"])
@@ -46,7 +46,7 @@ def save_document(db: sqlite3.Connection, document: Document) -> int:
 
 
 def _origin_of(page: Page) -> str:
-    """Where its text came from. `html` stands for the URL's own answer, in any format."""
+    """Where the page's text came from. `html` means the URL's own response, even if that was a PDF or the like."""
     if page.is_from_markdown:
         return "markdown"
     if page.has_other_files:
@@ -57,7 +57,7 @@ def _origin_of(page: Page) -> str:
 
 
 def load_document(db: sqlite3.Connection, document: int) -> Document:
-    """Without its HTML and menus, which saving it again does not need."""
+    """Loads a document without its HTML and menus, which are not needed to save it again."""
     row = db.execute("SELECT * FROM documents WHERE id = ?", (document,)).fetchone()
     page = Page(**json.loads(row["facts"]), **json.loads(row["links"]), markdown=row["markdown"])
     page.suspects = [Suspect(*values) for values in json.loads(row["suspects"])]

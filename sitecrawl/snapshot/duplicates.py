@@ -15,7 +15,7 @@ def cluster_of(run: Run, fingerprint: str) -> str | None:
 
 
 def canonical_matches(run: Run, key: str, canonical_key: str | None) -> Iterator[tuple[str, int]]:
-    """(cluster, document) of the page that this one names as canonical, and of each page that names this one."""
+    """(cluster, document) of the page at `canonical_key`, and of each page whose canonical is `key`."""
     yield from run.db.execute(
         """SELECT cluster, document FROM urls WHERE run = :run AND key = :canonical AND document NOT NULL
            UNION ALL

@@ -6,8 +6,8 @@ from sitecrawl.rules.versions import preference, version_of
 from sitecrawl.snapshot.requests import sum_up_requests
 from sitecrawl.snapshot.run import Run, RunState
 
-# Of each cluster of duplicates, one survives: that of the preferred version, then the one most named as canonical, then
-# one without a query, then the shallowest, the shortest and the first by URL.
+# One URL of each cluster of duplicates survives. In order of preference: the preferred version, most often named as
+# canonical, no query, shallowest, shortest, first by URL.
 _MERGE_DUPLICATES = """
     WITH merging AS (
         SELECT cluster FROM urls WHERE run = :run AND cluster NOT NULL GROUP BY cluster HAVING count(*) > 1

@@ -41,7 +41,7 @@ def findings(run: Run) -> dict[str, Iterable[Finding]]:
 
 
 def _follow_links(run: Run, broken: dict[str, Finding]) -> set[int]:
-    """Note the pages that link to each broken URL. Returns the hashed keys of all that is linked to."""
+    """Adds the linking pages to each finding in `broken`. Returns the hashed keys of all link targets."""
     targets = dict(
         map(tuple, run.db.execute("SELECT key, target FROM urls WHERE run = ? AND target NOT NULL", (run.id,)))
     )

@@ -1,4 +1,4 @@
-"""Pages of the last run that nothing leads to any more."""
+"""Pages that the last run published, but that no link or sitemap leads to any more."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,14 @@ from sitecrawl.snapshot.run import Run
 
 
 class FormerPage(NamedTuple):
-    """What such a page answered when it was requested once more. `target` is the key of where it redirects to."""
+    """The result of requesting a former page once more. `target` is the key of the URL it redirects to."""
 
     reason: str
     target: str | None = None
 
 
 def unasked_former_pages(run: Run, previous: Run) -> list[tuple[str, str]]:
-    """The key and URL of each such page that this run has not requested yet."""
+    """The key and URL of each former page that this run has not requested yet."""
     rows = run.db.execute(
         """SELECT key, url FROM urls AS old WHERE run = :previous AND outcome = 'published'
            AND NOT EXISTS (SELECT 1 FROM urls WHERE run = :run AND key = old.key)

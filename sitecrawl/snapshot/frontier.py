@@ -14,8 +14,8 @@ _CACHED_URLS = 20_000
 _IN_A_SITEMAP = 1
 _IN_ANOTHER_LIST = 2
 
-# Of all the ways in which a URL is found, the same one wins in whatever order they come: admitted before
-# refused, then the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` agrees.
+# A URL may be found many times, in any order. To be deterministic, the best find wins: admitted before refused, then
+# the shallowest, the shortest spelling, the first by URL and by referrer. `_rank` must use the same order.
 _ADD = """
     INSERT INTO urls (run, key, refused, depth, hops, url, referrer, outcome, detail) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (run, key) DO UPDATE SET
@@ -41,7 +41,7 @@ class Frontier:
         self.run = run
         self._db = run.db
         self._run = run.id
-        # Menus repeat the same links on every page; these need no SQL.
+        # The best rank seen for each key. Menus repeat the same links on every page, and this saves their SQL.
         self._best: dict[str, Rank] = {}
 
     def add(self, urls: Iterable[FrontierUrl]) -> None:
@@ -62,7 +62,7 @@ class Frontier:
             )
 
     def add_alternates(self, alternates: Mapping[str, list[tuple[str, str]]]) -> None:
-        """For some keys that were added, the (hreflang, URL) pairs that a sitemap gives."""
+        """Stores the (hreflang, URL) pairs that a sitemap gives, by the key of a URL that is already added."""
         with self._db:
             rows = ((json.dumps(pairs), self._run, key) for key, pairs in alternates.items())
             self._db.executemany("UPDATE urls SET alternates = ? WHERE run = ? AND key = ?", rows)
@@ -80,7 +80,7 @@ class Frontier:
         return Wave(*row) if row else None
 
     def queued(self, wave: Wave) -> Iterator[FrontierUrl]:
-        """The wave's queued URLs, in order. Taking one does not mark it, so a killed run loses none."""
+        """The wave's queued URLs, in order. A URL stays queued until it has an outcome, so a killed run loses none."""
         last = ""
         while rows := self._db.execute(
             """SELECT key, url, referrer FROM urls INDEXED BY frontier
@@ -91,7 +91,7 @@ class Frontier:
             yield from (FrontierUrl(key, url, wave, referrer) for key, url, referrer in rows)
 
     def store(self, item: PageItem) -> None:
-        """Write a page, its links and its outcome. They are lost together unless `commit` follows."""
+        """Write a page, its links and its outcome in one transaction. The caller must `commit`."""
         target = item.links[0].key if item.redirect and item.links else None
         try:
             self._add(item.links)
@@ -110,7 +110,7 @@ class Frontier:
             raise
 
     def forget_ranks(self) -> None:
-        """Call this after deleting rows."""
+        """Clears the cache of seen URLs. Call it after deleting rows, or those URLs could not be added again."""
         self._best.clear()
 
     def commit(self) -> None:

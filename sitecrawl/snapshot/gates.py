@@ -6,7 +6,8 @@ from sitecrawl.snapshot.run import Run
 _FEWEST_SOURCES = 3
 _DETAIL = "a form that other pages redirect to, such as an age check"
 
-# Its query may name the page to go back to. A page that is also linked, or that moved there for good, is no gate.
+# Forms are grouped without their query, which may name the page to return to. A page is no gate if it is also linked
+# directly, or is the target of a permanent redirect.
 _BLOCK = """
     WITH forms AS (
         SELECT goal.key, substr(goal.key, 1, instr(goal.key || '?', '?') - 1) AS address

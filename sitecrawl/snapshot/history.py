@@ -30,7 +30,7 @@ class UrlState(NamedTuple):
 
 
 class MissingPages(NamedTuple):
-    """What a run lacks of the pages in the last sitemap."""
+    """How many of the last run's pages, and how much of their text, this run has lost."""
 
     lost: int
     """Gone, or not checked."""
@@ -40,7 +40,7 @@ class MissingPages(NamedTuple):
     lost_text: int
     text: int
     alike: int
-    """The most pages that had different texts below their headings, and now have one."""
+    """The size of the largest set of pages whose bodies differed in the last run and are identical in this one."""
 
 
 def state_of(run: Run, key: str) -> UrlState | None:
@@ -102,7 +102,7 @@ def change_of(run: Run, url: str) -> Change | None:
 
 
 def missing_since(run: Run, previous: Run) -> MissingPages:
-    """A page that moved is not missing."""
+    """Counts what `run` has lost since `previous`. A page that moved is not lost."""
     [[*counts]] = run.db.execute(
         f"""WITH pages AS (
                SELECT coalesce(length(was.markdown), 0) AS size,

@@ -1,4 +1,4 @@
-"""A history of sitemap dates under a key, to tell which URLs changed without fetching one."""
+"""Remembers sitemap dates under a user's key, to tell which URLs changed without fetching any."""
 
 import hashlib
 import sqlite3
@@ -37,7 +37,7 @@ class DateChanges:
 
 @contextmanager
 def compared(listed: UrlList, options: ListingOptions, folder: Path, key: str) -> Iterator[DateChanges]:
-    """Each URL's date against its own earlier one. The new dates are stored only if the block raises nothing."""
+    """Compares each URL's date with its stored one. The new dates are saved only if the `with` block succeeds."""
     path = folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.db"
     with storage_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)

@@ -9,8 +9,8 @@ from sitecrawl.snapshot.documents import load_document, load_packed_source, save
 from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.style_sheets import stored_sheets
 
-# Ends the fingerprint of a page that is only in the sitemap, so that it never merges with a published one.
-# PageItem.fingerprint does the same.
+# A suffix for the fingerprint of a page that is only in sitemap.xml, so that it never merges with a published one.
+# PageItem.fingerprint adds the same suffix.
 UNPUBLISHED_MARK = "CASE outcome WHEN 'published' THEN '' ELSE '-' END"
 
 _BATCH = 500
@@ -29,7 +29,7 @@ class LearntRule(NamedTuple):
 
 
 class LayoutPage(NamedTuple):
-    """A stored page, as learning needs it."""
+    """The fields of a stored page that layout learning needs."""
 
     key: str
     document: int
@@ -60,7 +60,7 @@ def save_rules(run: Run, rules: Mapping[str, LearntRule]) -> None:
 
 
 def layout_pages(run: Run) -> Iterator[LayoutPage]:
-    """Every page whose text came from HTML with a layout. The run may be written to meanwhile."""
+    """Every page whose text came from HTML with a layout. Reads in batches, so the caller may write meanwhile."""
     last = ""
     while rows := run.db.execute(f"{_PAGES} AND key > ? ORDER BY key LIMIT ?", (run.id, last, _BATCH)).fetchall():
         last = rows[-1]["key"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from sitecrawl.errors import StorageError
 
-# That of RHEL 9 and Debian 11.
+# The SQLite version of RHEL 9 and Debian 11.
 MINIMUM_VERSION = (3, 34)
 
 
@@ -15,7 +15,7 @@ def open_database(path: Path | str, **options: Any) -> sqlite3.Connection:
     """As `sqlite3.connect`, but refuses a library that cannot run our SQL."""
     if sqlite3.sqlite_version_info < MINIMUM_VERSION:
         raise _unfit("is too old")
-    # They are optional before 3.38, though the usual builds have them.
+    # The JSON functions are optional before SQLite 3.38, though the usual builds have them.
     _require("SELECT json('1')", "was built without the JSON functions")
     db: sqlite3.Connection = sqlite3.connect(path, **options)
     return db

@@ -7,13 +7,13 @@ from sitecrawl.snapshot.run import Run
 
 _SERIOUS_CHARS = 300
 _SERIOUS_SHARE = 0.1
-# On a site with fewer pages, some of the theme's text may be on just one of them, and so look like a loss.
+# With fewer pages than this, theme text may appear on only one page, and so look like a loss.
 _PAGES_TO_COMPARE = 4
 _SERIOUS_SHARE_ON_A_TINY_SITE = 0.5
 
 
 class Loss(NamedTuple):
-    """In characters. Dropped text that another page dropped too is the theme's, and does not count as lost."""
+    """One page's kept and lost characters. Text that other pages dropped too is theme, and is not counted as lost."""
 
     url: str
     kept: int
@@ -25,7 +25,7 @@ class Loss(NamedTuple):
 
 
 def losses(run: Run) -> Iterator[Loss]:
-    """Of the pages that lost any, the worst first."""
+    """The pages that lost any text, worst first."""
     rows = run.db.execute(
         """SELECT url, size, sum(length) AS lost FROM (
                SELECT min(url) AS url, min(coalesce(json_extract(facts, '$.size'), 0)) AS size,

@@ -23,17 +23,17 @@ class CachedPage(NamedTuple):
     extractor: str
     source: str
     origin: str
-    """`html` if its text came from its own answer alone; else `browser`, `markdown` or `api`."""
+    """`html` if the text came from the URL's own response alone; else `browser`, `markdown` or `api`."""
     headers: list[tuple[str, str]]
     has_same_date: bool
     """Its lastmod in the sitemap is the same as in the last run."""
     is_unfinished: bool
-    """Its scripts may add to it, and no browser has run them."""
+    """The page's scripts may add content, but it was not rendered."""
     staleness: Staleness
 
 
 class PreviousRun:
-    """The last published run, as the run in progress asks about it."""
+    """Answers the current run's questions about the last published run."""
 
     def __init__(self, run: Run, previous: Run) -> None:
         self.db = run.db
@@ -78,7 +78,7 @@ class PreviousRun:
         return [key for (key,) in rows]
 
     def listed(self) -> Iterator[tuple[str | None, bool, SitemapEntry]]:
-        """Each listed URL: the list that named it if nothing else led there, whether it was a sitemap, the entry."""
+        """(source, is in a sitemap, entry) for each listed URL. `source` is the list's URL if no link came first."""
         rows = self.db.execute(
             f"""SELECT iif({_IS_AN_ORPHAN}, referrer, NULL) AS source, in_sitemap = 1, url, sitemap_lastmod FROM urls
                 WHERE run = :previous AND in_sitemap AND NOT refused ORDER BY source, in_sitemap""",

@@ -1,4 +1,4 @@
-"""The lines of pages.jsonl and chunks.jsonl as they were published, whatever would be made of the run today."""
+"""The lines of pages.jsonl and chunks.jsonl exactly as they were published, so that a sync can compare runs."""
 
 import hashlib
 import zlib
@@ -10,7 +10,10 @@ from sitecrawl.snapshot.run import Run, RunState
 
 
 def store_lines(run: Run, file: str, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Stores each (id, line) and yields the line. Earlier versions are kept too: a reader may have synced one."""
+    """Stores each (id, line) and yields the line.
+
+    If the run is written again and a line differs, it is marked `is_varied`: a reader may hold either version.
+    """
     db, where = run.db, {"run": run.id, "file": file}
     is_another_version = has_lines(run, file) or run.state is RunState.PUBLISHED
     db.execute("CREATE TEMP TABLE IF NOT EXISTS written (id TEXT PRIMARY KEY, line INTEGER) WITHOUT ROWID")

@@ -1,4 +1,4 @@
-"""The redirects that a run took for granted, without a request."""
+"""The redirects that a run assumed without sending a request."""
 
 from sitecrawl.snapshot.run import Run
 
@@ -18,7 +18,7 @@ def requeue_wrong_assumptions(run: Run) -> bool:
     A target that is noindex, or redirects again, proves the assumption wrong unless it did the same in the last run.
     A wrong target that nothing else led to is deleted.
     """
-    # CROSS JOIN fixes the order. SQLite 3.34 would read every URL of the run.
+    # CROSS JOIN forces the join order. Without it, SQLite 3.34 scans every URL of the run.
     settled = run.db.execute(
         """SELECT source.key, goal.key, goal.referrer = source.url AND goal.hops > source.hops,
                   goal.target IS source.key OR NOT (

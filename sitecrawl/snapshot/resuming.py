@@ -1,4 +1,4 @@
-"""What a run that goes on after a stop must read again."""
+"""Decides which URLs a resumed run must fetch again."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
@@ -9,7 +9,7 @@ from sitecrawl.snapshot.run import Run
 _REQUEUE = """UPDATE urls SET (outcome, detail, transient, unchecked, target, document, fingerprint, cluster, canonical)
               = (NULL, '', NULL, NULL, NULL, NULL, NULL, NULL, NULL) WHERE run = :run AND NOT refused AND """
 _SIZE_OF = "(SELECT length(markdown) FROM documents WHERE id = {}.document)".format
-# It failed, or the last run published it and it is now missing or much shorter.
+# A URL that failed, or whose page the last run published and is now missing or much shorter.
 _LOOKS_BROKEN = f"""(transient OR unchecked NOT NULL OR outcome = 'robots' OR EXISTS (
     SELECT 1 FROM urls AS old WHERE run = :previous AND key = urls.key AND outcome = 'published'
     AND urls.outcome != 'redirect' AND {SHRINK_FACTOR} * coalesce({_SIZE_OF("urls")}, 0) < {_SIZE_OF("old")}))"""
@@ -28,7 +28,7 @@ def requeue_failures(run: Run) -> None:
 
 
 def sample_of_pages_read(run: Run) -> list[str]:
-    """The keys of a few pages that the last run had too, and that this one has read just once."""
+    """The keys of a few pages that both runs have, and that this run has not rechecked yet."""
     query = """SELECT key FROM urls JOIN urls AS old USING (key)
                WHERE urls.run = :run AND urls.depth > 0 AND urls.document NOT NULL
                AND old.run = :previous AND old.outcome = 'published'
@@ -53,7 +53,7 @@ def pages_read(run: Run) -> list[tuple[str, str]]:
 
 
 def plan_rechecks(run: Run) -> None:
-    """Each URL is rechecked at most once, or a crawl that takes several nights would never end."""
+    """Marks the fetched URLs for a recheck. Each gets at most one, or a crawl over several nights would never end."""
     with run.db:
         run.db.execute(
             """INSERT OR IGNORE INTO rechecks (run, key)

@@ -1,4 +1,4 @@
-"""One run, as its readers see it."""
+"""Reads one run's URLs, outcomes and pages from the snapshot."""
 
 import json
 import sqlite3
@@ -59,7 +59,7 @@ class StoredPage:
 
 
 class PageText(NamedTuple):
-    """A page's Markdown. `content_path` leads to the element that it came from, if a learnt rule found that."""
+    """A page's Markdown. `content_path` is the path of its content element, if a layout rule found that element."""
 
     url: str
     markdown: str
@@ -134,12 +134,12 @@ class Run:
 
     def pages(self) -> Iterator[StoredPage]:
         """The published pages and those that a pipeline dropped, shallowest first."""
-        # Sorted apart from the documents, or SQLite would copy them all to sort them.
+        # Sort the keys alone: with the documents joined in, SQLite would copy them all to sort them.
         keys = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
         return (self._page(key) for (key,) in self.db.execute(keys, (self.id,)))
 
     def variant_facts(self) -> Iterator[VariantFacts]:
-        """Of the same pages as `pages`, in the same order, and several times quicker to read."""
+        """The language and version facts of `pages`, in the same order. Several times faster than loading the pages."""
         rows = self.db.execute(
             f"""SELECT url, depth, json_extract(facts, '$.language'), json_extract(facts, '$.canonical'),
                        json_extract(facts, '$.versions')
@@ -173,7 +173,7 @@ class Run:
 
     @cached_property
     def _file_labels(self) -> dict[str | None, str]:
-        """For each published document, the text of the link to it on the shallowest page that has one."""
+        """For each published file, such as a PDF, the text of the link to it on the shallowest page that has one."""
         rows = self.db.execute(
             """SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
                FROM urls JOIN documents ON documents.id = document, json_each(facts, '$.file_labels')
@@ -201,7 +201,7 @@ class Run:
         )
 
     def sample(self) -> Iterator[PageText]:
-        """All pages, or a few thousand that are chosen by their URLs alone."""
+        """The text of up to SAMPLE_SIZE pages. The choice depends only on the URLs, so it is stable between runs."""
         query = f"SELECT url, document FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY scatter(key), key LIMIT ?"
         return (self.text(url, document) for url, document in self.db.execute(query, (self.id, SAMPLE_SIZE)))
 
@@ -244,7 +244,7 @@ class Run:
         return PageText(url, markdown, _content_path(layout, rule))
 
     def text_of(self, page: StoredPage) -> PageText:
-        """Like `text`, but quicker for a page that has been read."""
+        """Like `text`, but faster when the StoredPage is loaded already."""
         facts = page.facts
         return PageText(page.url, self.markdown(page.document), _content_path(facts.layout, facts.layout_rule))
 

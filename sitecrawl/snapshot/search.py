@@ -35,7 +35,7 @@ _WEIGHT_OF_THE_WHOLE_PAGE = 2
 _FACTOR_FOR_EXACT_IDENTIFIERS = 1.5
 _FACTOR_FOR_HISTORY = 0.5
 _FACTOR_FOR_A_FURTHER_HIT = 0.75
-# A place that no link leads to counts as having this many, so that the first few links do not weigh too much.
+# Added to each place's link count, so that the first few links do not weigh too much.
 _BASE_LINKS = 3
 _SCORE_STEPS = 100
 """Scores are rounded to a hundredth."""
@@ -60,7 +60,7 @@ class IndexedPage(NamedTuple):
     tokens: int
     kind: str = ""
     is_history: bool = False
-    """It is release notes, or of another version."""
+    """The page is release notes, or belongs to another version."""
     markdown: str = ""
     anchors: Sequence[Anchor] = ()
 
@@ -72,9 +72,9 @@ class IndexedPlace(NamedTuple):
     anchor: str | None
     text: str
     names: list[str]
-    """The names that it defines, its whole heading first."""
+    """The names that the place defines, its whole heading first."""
     labels: list[str]
-    """The texts of the site's links to it."""
+    """The texts of the site's links to this place."""
 
 
 class Filter(NamedTuple):
@@ -125,7 +125,7 @@ class SearchIndex:
                 self._add_whole(number, page.title, places)
 
     def search(self, text: str, limit: int, only: Filter | None = None) -> list[Hit]:
-        """The places that define the query come first."""
+        """The best hits. Places that define the name in the query come first."""
         query = Query.parse(text)
         only = only or Filter()
         wants_history = query.asks_for_history or only.kind is not None
@@ -250,7 +250,7 @@ def _with_history_lowered(found: _Found) -> _Found:
 
 
 def _few_from_each_page(found: Iterable[_Found]) -> dict[int, float]:
-    """The score of each of a page's best places. Each further one counts for less, so that other pages show too."""
+    """Scores for each page's few best places. Each further hit on a page counts less, so other pages show too."""
     taken = Counter[int]()
     scores = {}
     for each in sorted(found, key=lambda each: -each.score):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sitecrawl.text.plain import WORD, letters_of
 
 _MAX_TERMS = 32
-# Chinese and Japanese have no spaces, so each character is a token, and a query is its pairs.
+# Chinese and Japanese have no spaces, so each character is a token, and a query searches for adjacent pairs.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]+")
 
 _COMPOUND_NAME = re.compile(r"[^\W_]+(?:[._-]+[^\W_]+)+")
@@ -25,11 +25,11 @@ class Query(NamedTuple):
 
     text: str
     expression: str
-    """For FTS5. A name like os.path.join counts whole, and by its parts."""
+    """The FTS5 MATCH expression. A name like os.path.join is searched both whole and by its parts."""
     required: list[str]
-    """The quoted phrases and operators that a hit must hold as they are written, in lower case."""
+    """The quoted phrases and operators (like `=>`) that a hit must contain verbatim, in lower case."""
     identifiers: list[str]
-    """A hit that holds these as they are written ranks higher."""
+    """Code-like words in the query, such as `os.path`. A hit that contains them all verbatim ranks higher."""
     asks_for_history: bool
 
     @classmethod
@@ -63,7 +63,7 @@ def spaced(text: str) -> str:
 
 
 def _terms_of(query: str) -> list[str]:
-    """Its words, each compound name as a phrase, and each pair of Chinese or Japanese characters as a phrase."""
+    """The query's FTS5 terms: words, compound names as phrases, and pairs of Chinese or Japanese characters."""
     words = WORD.findall(_UNSPACED.sub(" ", query))
     terms = [word for word in words if word not in _STOP_WORDS] or words
     for name in _COMPOUND_NAME.findall(query):
@@ -77,5 +77,5 @@ def _terms_of(query: str) -> list[str]:
 
 
 def _is_an_operator(word: str) -> bool:
-    """Several marks and nothing else, like `=>` or `!=`."""
+    """Whether the word is two or more punctuation marks, like `=>` or `!=`."""
     return len(word) > 1 and "_" not in word and not letters_of(word)

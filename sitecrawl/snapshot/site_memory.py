@@ -1,4 +1,4 @@
-"""What is known of a site as a whole, and outlasts each run."""
+"""Facts about the whole site that are kept from run to run."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from sitecrawl.snapshot.run import Run
 
 
 class SiteFiles:
-    """Keeps a site's robots.txt and tdmrep.json, for a night on which they cannot be read."""
+    """Keeps the last good robots.txt and tdmrep.json, for a run in which they cannot be fetched."""
 
     def __init__(self, run: Run) -> None:
         self._db = run.db
@@ -16,7 +16,7 @@ class SiteFiles:
         return bytes(row[0]) if row else None
 
     def keep(self, url: str, body: bytes | None) -> None:
-        """None says that the file is gone."""
+        """Stores the file's body. None means that the site has removed the file."""
         if body != self.last_good(url):
             with self._db:
                 self._db.execute("DELETE FROM site_files WHERE url = ?", (url,))
@@ -38,7 +38,7 @@ def save_stuck_date(run: Run, value: str) -> None:
 
 
 def token_urls(run: Run) -> set[str]:
-    """The keys of the URLs that the site links to with the start URL's token. A 304 would not show them again."""
+    """Keys of the URLs that the site links to with the start URL's token. Stored because a 304 shows no links."""
     return {key for (key,) in run.db.execute("SELECT key FROM token_urls")}
 
 

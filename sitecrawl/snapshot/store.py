@@ -56,12 +56,12 @@ class Store:
         return Run(self._db, inserted.lastrowid or 0)
 
     def reserve_number(self, run: Run) -> None:
-        """Once its files are written, others may know the run's number, so no later run may get it."""
+        """Keeps later runs from reusing this run's number, which readers may see once its files are written."""
         with self._db:
             self._db.execute("INSERT OR IGNORE INTO written_runs VALUES (?)", (run.id,))
 
     def unfinished(self) -> Run | None:
-        """The run that can be resumed. One that was stopped while it read the sitemaps starts again instead."""
+        """The run that can be resumed. A run that was stopped while reading sitemaps cannot be, and starts again."""
         return next(iter(self._runs("state NOT IN ('started', 'copy', 'published')")), None)
 
     def latest(self) -> Run | None:
@@ -74,7 +74,10 @@ class Store:
         return self._runs("state = 'published'")
 
     def kept(self, name: int | str | None = None) -> Run:
-        """The published run with that number or id, the last that had ended by that date in UTC, or the latest."""
+        """The published run that `name` gives: a number, an id, or a UTC date (the last run ended by then).
+
+        None gives the latest run.
+        """
         runs = self.published_runs()
         if not runs:
             raise StorageError(

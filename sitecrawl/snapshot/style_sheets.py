@@ -36,7 +36,7 @@ def save_sheets(run: Run, sheets: Mapping[str, StyleSheet]) -> None:
 
 
 def styled_pages(run: Run) -> Iterator[StyledPage]:
-    """Every page whose text came from HTML that links to a sheet. The run may be written to meanwhile."""
+    """Every page whose text came from HTML with a style sheet. Reads in batches, so the caller may write meanwhile."""
     query = """
         SELECT key, document, json_extract(facts, '$.style_sheets') AS urls, json_extract(facts, '$.styled_by')
         FROM urls JOIN documents ON documents.id = document

@@ -1,4 +1,4 @@
-"""The text that guesses cut from a run's pages, and what is needed to check it."""
+"""Suspects: text that a heuristic cut from a page, and that may be restored after comparing the site's pages."""
 
 import hashlib
 import json
@@ -21,14 +21,14 @@ _PAGES = """
 
 
 def sample_of_suspects(run: Run) -> Iterator[SuspectsOfAPage]:
-    """The suspects of all pages, or of a few thousand that are chosen by their URLs alone."""
+    """The suspects of up to SAMPLE_SIZE pages. The choice depends only on the URLs, so it is stable between runs."""
     query = """SELECT key FROM urls WHERE run = ? AND document NOT NULL ORDER BY scatter(key), key LIMIT ?"""
     for (key,) in run.db.execute(query, (run.id, SAMPLE_SIZE)).fetchall():
         yield from map(_page, run.db.execute(f"{_PAGES} AND key = ?", (run.id, key)))
 
 
 def pages_with_suspects(run: Run, *, restored_only: bool = False) -> Iterator[SuspectsOfAPage]:
-    """The run may be written to meanwhile."""
+    """Reads in batches, so the caller may write to the run meanwhile."""
     condition = "restored NOT NULL" if restored_only else "suspects != '[]'"
     query, last = f"{_PAGES} AND {condition} AND key > ? ORDER BY key LIMIT ?", ""
     while rows := run.db.execute(query, (run.id, last, _BATCH)).fetchall():
@@ -60,7 +60,7 @@ def tell_apart(run: Run, page: SuspectsOfAPage, own_text: list[str]) -> None:
 
 
 def letters_at(run: Run, url: str) -> str:
-    """The letters of the page that `url` leads to. Its suspects count too, so restoring one changes nothing here."""
+    """The text of the page at `url`, reduced to letters. Includes its suspects, so restoring one changes nothing."""
     keys = [row["key"] for row in run.chain_from(url_key(url))]
     row = run.db.execute(
         """SELECT json_extract(facts, '$.title'), json_extract(facts, '$.description'), markdown, suspects

@@ -6,7 +6,7 @@ from sitecrawl.models import IN_SITEMAP, Outcome
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.run import Run
 
-# The crawl could not tell whether these are pages, so they are listed as the site declares them.
+# Outcomes that leave open whether the URL is a page. Such an alternate is listed as the site declares it.
 _NOT_CHECKED = (Outcome.OUT_OF_SCOPE, Outcome.MAX_PAGES, Outcome.MAX_DEPTH, Outcome.FAILED)
 _DECLARED = """
     SELECT url, coalesce(json_extract(facts, '$.translations'), alternates) AS pairs
@@ -15,14 +15,14 @@ _DECLARED = """
 
 
 class Translations:
-    """Each page's alternates: those of its own link tags, or else those of the site's sitemap."""
+    """Each page's alternates, from its own link tags or else from the site's sitemap."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self.exist = run.db.execute(_DECLARED, (run.id,)).fetchone() is not None
 
     def of(self, url: str) -> list[tuple[str, str]]:
-        """(hreflang, URL) of each, less those that turned out to be no page."""
+        """The (hreflang, URL) of the page's alternates, without any that turned out not to be pages."""
         if not self.exist:
             return []
         row = self._run.db.execute(f"{_DECLARED} AND key = ?", (self._run.id, url_key(url))).fetchone()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class Folder(ABC):
-    """Files are named by their paths in it."""
+    """An output folder. Each `name` is a file's path relative to it."""
 
     scratch: Path
     """A local folder in which files can be made ready for `put`."""
@@ -20,18 +20,18 @@ class Folder(ABC):
 
     @abstractmethod
     def identity(self) -> str:
-        """The same however the folder was spelled."""
+        """A canonical address, equal for all ways of writing the same folder."""
 
     @abstractmethod
     def has(self, name: str) -> bool: ...
 
     @abstractmethod
     def start_of(self, name: str, size: int) -> bytes | None:
-        """None if there is no such file."""
+        """The file's first `size` bytes. None if there is no such file."""
 
     @abstractmethod
     def digest(self, name: str) -> str:
-        """Empty if there is no such file."""
+        """A hash of the file's content. Empty if there is no such file."""
 
     @abstractmethod
     def get(self, name: str, target: Path) -> None:
@@ -39,7 +39,7 @@ class Folder(ABC):
 
     @abstractmethod
     def put(self, files: Mapping[str, Path]) -> None:
-        """A reader finds the old file or the new one, never part of one."""
+        """Stores each local file under its name, atomically: a reader never sees part of a file."""
 
     @abstractmethod
     def delete(self, name: str) -> None: ...

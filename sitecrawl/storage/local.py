@@ -13,7 +13,7 @@ from sitecrawl.errors import StorageError
 from sitecrawl.storage.folder import Folder, digest_of
 
 _IN_USE = (5, 32, 33)
-"""The errors of Windows for a file that another program has open."""
+"""Windows error codes for a file that another program has open."""
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)
 
 
@@ -78,7 +78,7 @@ def once_closed(change: Callable[[], object], address: str) -> None:
 
 
 def move_unless_in_use(source: Path, target: Path) -> None:
-    """For a file that another process may just have made too, and which Windows then will not replace."""
+    """Renames `source`, unless another process has just made `target` and Windows refuses to replace it."""
     try:
         source.replace(target)
     except PermissionError:

@@ -19,7 +19,7 @@ _SECONDS_TO_KEEP_AN_UNUSED_COPY = 3600
 
 
 def local_copy(place: Location) -> Path:
-    """A writable folder with the snapshot of `place`: itself, or a copy that is made again only after a change."""
+    """A writable folder with the snapshot of `place`: `place` itself, or a cached copy that follows its changes."""
     if isinstance(place, Path):
         if not is_read_only(place):
             return place
@@ -33,7 +33,7 @@ def local_copy(place: Location) -> Path:
 
 
 def is_read_only(folder: Path) -> bool:
-    """Reading needs the right to write: SQLite puts its log beside the snapshot, and search its index."""
+    """Whether the snapshot is unwritable. Even readers write beside it: SQLite's log, and the search index."""
     file = snapshot_path(folder)
     return file.is_file() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
 
@@ -46,12 +46,12 @@ def _copy(cache: Path, version: str, fetch: Callable[[Path], None]) -> Path:
             with tempfile.TemporaryDirectory(dir=copy) as aside:
                 fetched = Path(aside, "snapshot.db")
                 fetch(fetched)
-                # Another reader may have been quicker, and have it open.
+                # Another reader may have made the copy meanwhile, and have it open.
                 if not (copy / SNAPSHOT).exists():
                     move_unless_in_use(fetched, copy / SNAPSHOT)
         copy.touch()
         for older in cache.glob("reading-*"):
-            with suppress(OSError):  # It has gone, or on Windows is still open.
+            with suppress(OSError):  # Already deleted, or on Windows still open.
                 if time.time() - older.stat().st_mtime > _SECONDS_TO_KEEP_AN_UNUSED_COPY:
                     shutil.rmtree(older)
     return copy

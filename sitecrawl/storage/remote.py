@@ -13,7 +13,7 @@ from sitecrawl.extras import import_extra
 from sitecrawl.storage.folder import Folder, cache_for, digest_of_open
 from sitecrawl.web.urls import without_login
 
-# These have no folders to make, and show an object only once it is whole.
+# Object stores need no folders made, and their uploads are atomic.
 _OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "az", "abfs"}
 _CONTENT_TYPES = {
     ".txt": "text/plain; charset=utf-8",
@@ -64,7 +64,7 @@ class RemoteFolder(Folder):
         return ""
 
     def version(self, name: str) -> str:
-        """It changes when the file does. Empty if there is no such file."""
+        """A tag that changes whenever the file does. Empty if there is no such file."""
         with self._errors(), suppress(FileNotFoundError):
             facts = self._fs.info(self._path(name))
             marks = [facts.get(key) for key in ("size", "ETag", "etag", "generation", "mtime")]

@@ -36,7 +36,7 @@ class Workspace:
         """Held while the new files take the old ones' places."""
 
     def stop_replacing_files(self) -> None:
-        """Before the process exits: let a replacement that has begun end, and let none begin."""
+        """Call before exiting: waits briefly for a replacement in progress, and blocks any new one."""
         self.replacing_files.acquire(timeout=_SECONDS_TO_REPLACE_FILES)
 
     def checkpoint(self) -> None:
@@ -62,7 +62,7 @@ class RemoteWorkspace(Workspace):
                 return
             copy = self._local / "checkpoint.db"
             copy_snapshot(self._local, copy)
-            # An upload that seemed to fail may have arrived.
+            # A changed remote snapshot may be our own: an upload that seemed to fail can still have arrived.
             if self.folder.version(SNAPSHOT) != self._version and self.folder.digest(SNAPSHOT) not in self._unconfirmed:
                 raise OvertakenError(
                     f"Another sitecrawl is writing to {self.folder.address()}; wait for it, or choose another --output."
@@ -82,7 +82,7 @@ def open_workspace(place: Location, *, replace_damaged: bool = False) -> Iterato
     folder = RemoteFolder(place)
     local = folder.scratch / "writing"
     with storage_errors(folder.scratch), locked(folder.scratch, folder.address()), _emptied(local):
-        # A folder that we cannot write to is found now, not after hours of crawling.
+        # Test write access first, so that a failure does not come after hours of crawling.
         (local / _PROBE).touch()
         folder.put({_PROBE: local / _PROBE})
         folder.delete(_PROBE)
@@ -98,7 +98,8 @@ def open_workspace(place: Location, *, replace_damaged: bool = False) -> Iterato
             try:
                 yield workspace
             finally:
-                # The error that stopped the work matters more. The next run then resumes from the checkpoint before.
+                # A failed upload must not hide the error that stopped the work. The next run resumes from the previous
+                # checkpoint.
                 with suppress(StorageError):
                     workspace.checkpoint()
 
