@@ -1,4 +1,4 @@
-"""A job in a process of its own. Twisted's reactor cannot restart, and a cancelled task would not stop a crawl."""
+"""Runs a job in a child process, since Twisted's reactor cannot restart and cancelling a task stops no crawl."""
 
 import asyncio
 import inspect
@@ -67,7 +67,7 @@ class Child:
 
     def _send(self, message: object) -> None:
         if self._process and self._process.stdin:
-            with suppress(OSError):  # It has ended.
+            with suppress(OSError):  # The process has ended.
                 pickle.dump(message, self._process.stdin)
                 self._process.stdin.flush()
 
@@ -106,7 +106,7 @@ class Child:
 
     @contextmanager
     def handling(self, event: Event) -> Iterator[None]:
-        """After a FirstRequest the process waits for the end of this block."""
+        """Wraps the handling of an event. After a FirstRequest, the child waits until this block ends."""
         try:
             yield
         except BaseException:
@@ -130,7 +130,7 @@ async def arun_in_child(
 ) -> Any:
     """`progress` is called on the event loop, and awaited if it is async."""
     loop = asyncio.get_running_loop()
-    # A thread of its own, since a few long crawls would fill the loop's pool.
+    # Use our own thread, since a few long crawls would fill the event loop's default pool.
     with ThreadPoolExecutor(1) as reader, (child := Child(emits_pages=emits_pages)).running(options):
         while True:
             is_result, value = await loop.run_in_executor(reader, child.receive)

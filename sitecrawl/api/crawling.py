@@ -45,7 +45,7 @@ async def aurls(url: str | PathLike[str], *, progress: Listener | None = None, *
 
 
 def _crawl_options(url: str | PathLike[str], options: dict[str, Any]) -> CrawlOptions:
-    """A sitecrawl.toml that happens to lie in a program's folder is not read."""
+    """Unlike the command, the API reads no sitecrawl.toml unless `config` names one."""
     return CrawlOptions.parse({"config": False, **options, "url": url})
 
 

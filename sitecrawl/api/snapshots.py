@@ -39,7 +39,7 @@ class Snapshot:
     def __init__(self, directory: Path, summary: Summary | None = None) -> None:
         self.directory = directory.absolute()
         self.warnings: list[Notice] = summary.notices if summary else []
-        """Those of the crawl that returned it."""
+        """The warnings of the crawl that returned this snapshot. Empty after `open_snapshot`."""
 
     def __repr__(self) -> str:
         return f"Snapshot({str(self.directory)!r})"
@@ -55,7 +55,7 @@ class Snapshot:
             yield from store.kept().urls()
 
     def changes(self, since: int | str | None = None, run: int | str | None = None) -> Changes:
-        """Between two kept runs, by number, id or date; by default, the last two."""
+        """The changes between two kept runs, each given by number, id or date. By default, the last two."""
         with open_for_reading(self.directory) as store:
             found = ChangeSet.asked_for(
                 store, ChangesOptions.validated({"directory": self.directory, "since": since, "run": run})
@@ -70,16 +70,17 @@ class Snapshot:
 
     @property
     def run_id(self) -> str:
-        """The latest run's id. Unlike its number, no run of a new or restored snapshot has it again."""
+        """The latest run's id. Unlike the run's number, it is never reused by a new or restored snapshot."""
         with open_for_reading(self.directory) as store:
             return store.kept().unique_id
 
     def sync(
         self, what: str = "pages", since: int | str | None = None, run: int | str | None = None
     ) -> Iterator[dict[str, Any]]:
-        """The upserts and deletes that turn the "pages" or "chunks" of run `since` into the latest. 0 gives all.
+        """The upserts and deletes that turn the "pages" or "chunks" of run `since` into those of `run`.
 
-        Raises UnknownRunError, before it gives any, if the snapshot does not hold `since`.
+        By default, these are the last two runs; `since=0` gives every row. Raises UnknownRunError, before yielding
+        anything, if the snapshot does not hold `since`.
         """
         asked = ChangesOptions.validated({"directory": self.directory, "sync": what, "since": since, "run": run})
         with open_for_reading(self.directory) as store:
@@ -98,7 +99,7 @@ class Snapshot:
 
 
 def open_snapshot(directory: str | PathLike[str]) -> Snapshot:
-    """Raises StorageError unless a crawl has finished in `directory`. Of s3://bucket/path, it opens a local copy."""
+    """Raises StorageError unless a crawl has finished in `directory`. For s3://bucket/path, opens a local copy."""
     path = local_copy(location_of(fspath(directory)))
     with open_for_reading(path) as store:
         store.kept()

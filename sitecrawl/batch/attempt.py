@@ -23,7 +23,7 @@ class Attempt:
     """One crawl of a site in a child process, which locks each further host that the crawl reaches."""
 
     def __init__(self, site: Site, output: Location, take: Callable[[str], bool]) -> None:
-        """The caller has locked the site's hosts. `take` tries to lock one more, which is then added to them."""
+        """The caller has locked `site.hosts`. `take` tries to lock another host, and returns whether it did."""
         self.site = site
         self.done = 0
         self.child = Child()

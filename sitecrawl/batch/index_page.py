@@ -15,7 +15,7 @@ _TITLE_WITHIN_BYTES = 2000
 
 
 def write_index(output: Location, results: list[SiteResult]) -> str:
-    """Returns its address. An index.html that is not ours is left alone. Raises StorageError."""
+    """Writes the index page and returns its address. A foreign index.html is left alone. Raises StorageError."""
     folder = folder_at(output)
     with storage_errors(folder.scratch):
         present = folder.start_of("index.html", _TITLE_WITHIN_BYTES)

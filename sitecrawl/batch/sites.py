@@ -23,11 +23,11 @@ _EXAMPLE = 'a [[sites]] table with a line like url = "example.com" for each'
 
 @dataclass(frozen=True)
 class Site:
-    """Plain values, which JSON can carry to another machine."""
+    """One site of a batch. It holds only plain values, so that JSON can carry it to a worker."""
 
     url: str
     folder: str
-    """Its name in the batch's output folder."""
+    """The name of the site's folder within the batch's output folder."""
     hosts: list[str]
     values: dict[str, Any]
 
@@ -47,7 +47,7 @@ class Batch:
     output: Location
     sites: list[Site]
     refused: list[SiteResult]
-    """The entries that are wrong. They do not stop the others."""
+    """The invalid entries, as failed results. They do not stop the other sites."""
 
     def __len__(self) -> int:
         return len(self.sites) + len(self.refused)
@@ -102,7 +102,7 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def _values_of(table: dict[str, Any], beside: Path) -> dict[str, Any]:
-    """A table overrides the file that its `config` names. That file's `output` is ignored."""
+    """A table's options, on top of those in the file that its `config` names. That file's `output` is ignored."""
     values = with_paths_from(beside, CrawlOptions.by_field(table))
     if not (config := values.pop("config", None)):
         return values
@@ -128,7 +128,7 @@ def _site(beside: Path, defaults: dict[str, Any], entry: dict[str, Any], flags: 
 
 
 def _default_folder(options: CrawlOptions) -> str:
-    """`example.com_docs` for example.com/docs. A build folder with no public address gives its own name."""
+    """`example.com_docs` for example.com/docs. A build folder without --base-url uses the folder's own name."""
     has_no_address = options.source_folder and not options.base_url
     name = slug(Path(options.url).name) if has_no_address else folder_name(options.start_url)
     path = "" if options.route else folder_of(options.start_url)

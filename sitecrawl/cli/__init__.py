@@ -34,7 +34,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 class _Command(Command):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Typer's own error would quote an extra argument with its password."""
+        """Reports an extra argument ourselves: Typer's error would print it with any password that it holds."""
         ctx.allow_extra_args = True
         if extra := super().parse_args(ctx, args):
             from sitecrawl.web.urls import without_login
@@ -82,7 +82,7 @@ def build_app(chosen: str | None) -> typer.Typer:
 
 
 def _is_mistyped(word: str) -> bool:
-    """A bare word is more likely a mistyped command than a host."""
+    """Whether `word` is letters only, like "crwal", and so more likely a mistyped command than a host."""
     return word.isalpha() and word != "localhost"
 
 

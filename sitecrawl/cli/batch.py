@@ -33,7 +33,7 @@ def command(options: BatchOptions) -> None:
             sent = import_extra("sitecrawl.fleet.sending", "fleet").send(batch, options.broker, display)
             results, finish = follow(sent.updates(), len(batch), display, _NO_WORKER), sent.index
         else:
-            folder_at(batch.output)  # A missing extra is said once, not for each site.
+            folder_at(batch.output)  # Fails once here if an extra like s3 is missing, not once for each site.
             with closing(run_here(batch, options.jobs)) as updates:
                 results, finish = follow(updates, len(batch), display), lambda: write_index(batch.output, results)
     index = None

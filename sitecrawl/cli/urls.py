@@ -16,7 +16,7 @@ def command(options: UrlsOptions) -> None:
     from sitecrawl.crawler.process.runner import run
     from sitecrawl.publish.views.url_formats import group_counts, write_listing
 
-    # The output is opened first, so that a bad path costs the site nothing.
+    # Open the output first, so that a bad path fails before any request is sent.
     with ExitStack() as history, result_stream(options.output) as out:
         with Display(options) as display:
             listing = run(ListJob, options, display)

@@ -25,10 +25,10 @@ def celery_app(broker: str, visibility_timeout: float = 60) -> Celery:
         task_serializer="json",
         accept_content=["json"],
         task_ignore_result=True,
-        # A task is acknowledged when its site is done, so that of a killed worker is delivered again.
+        # Acknowledge a task only when its site is done, so that a killed worker's task is delivered again.
         task_acks_late=True,
         task_reject_on_worker_lost=True,
-        # A worker takes no site ahead of time, since an idle worker could be crawling it.
+        # No prefetching: a site that waits on a busy worker could be crawled by an idle one.
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         broker_connection_max_retries=None,

@@ -1,4 +1,4 @@
-"""A lease on hosts, which keeps the whole fleet to one crawler for each."""
+"""Locks hosts in Redis, so that only one worker in the fleet crawls a host at a time."""
 
 import uuid
 from typing import Any
@@ -29,14 +29,14 @@ class Lease:
         self._keys: list[str] = []
 
     def take(self, *names: str) -> bool:
-        """All or none, so that two crawls never wait for each other."""
+        """Locks all the names or none, so that two crawls cannot deadlock."""
         keys = [f"{PREFIX}lease:{name}" for name in names]
         if is_ours := bool(self._run(_TAKE, keys, self.seconds)):
             self._keys = [*self._keys, *keys]
         return is_ours
 
     def keep_for(self, seconds: float) -> bool:
-        """Renew it, and return whether it is still ours. To release it, keep it only for the hosts' delay."""
+        """Sets the time left, and returns whether the lease is still ours. To release, pass the hosts' delay."""
         keys = self._keys
         return self._run(_KEEP_FOR, keys, seconds) == len(keys)
 

@@ -13,7 +13,11 @@ from sitecrawl.models import SiteResult
 
 
 def as_message(batch: Batch) -> dict[str, Any]:
-    """A folder may be on a shared disk, where SQLite is not safe, so workers reach it through fsspec too."""
+    """The batch as JSON values.
+
+    A local output folder becomes a file:// URL, so that workers use a local copy of the snapshot: SQLite is not safe on
+    a shared disk.
+    """
     output = batch.output if isinstance(batch.output, str) else f"file://{batch.output.resolve()}"
     return {"output": output, "sites": list(map(asdict, batch.sites)), "refused": list(map(asdict, batch.refused))}
 
@@ -26,6 +30,6 @@ def send_tasks(app: Celery, redis: Any, batch: dict[str, Any], batch_id: str | N
     shared = {"batch_id": batch_id, "total": len(sites) + len(refused), "output": batch["output"]}
     for number, site in enumerate(sites):
         message = shared | {"number": number, "site": site}
-        # The log would otherwise show the options, secrets and all.
+        # Without kwargsrepr, Celery would log all the options, including secrets.
         app.send_task(CRAWL_SITE, kwargs=message, kwargsrepr=site["url"])
     return results

@@ -24,10 +24,10 @@ _TAKE_TURN = """
 
 
 class Tries(NamedTuple):
-    """What the earlier tries at a site leave for the next."""
+    """The state that earlier tries at a site pass on to the next."""
 
     failures: int
-    """Crashes and storage errors."""
+    """The number of crashes and storage errors so far."""
     hosts: list[str]
     """The site's hosts, including those that its redirects led to."""
 
@@ -42,7 +42,7 @@ class BatchResults:
         self._ended, self._results, self._running, self._index, self._tries = keys
 
     def take_turn(self, batch: str) -> bool:
-        """Whether this batch may start: its last scheduled run has ended."""
+        """Whether this scheduled batch may start. False while its previous run is still going."""
         key = f"{PREFIX}turn:{hashlib.sha256(batch.encode()).hexdigest()[:_DIGEST_LENGTH]}"
         return bool(self._redis.eval(_TAKE_TURN, 1, key, self._index, _KEPT_SECONDS))
 

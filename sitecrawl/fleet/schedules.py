@@ -1,4 +1,4 @@
-"""--schedule. Celery's own crontab wants both day fields to match, where cron wants either."""
+"""Parses --schedule. Celery's crontab is not used: it needs both day fields to match, where cron needs either."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta

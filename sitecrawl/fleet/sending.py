@@ -1,4 +1,4 @@
-"""The side of the fleet that `sitecrawl batch` is on."""
+"""The sending side of a fleet: `sitecrawl batch` queues the tasks and follows their results."""
 
 import time
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Sent:
         self._ending: tuple[str, str] | None = None
 
     def updates(self) -> Iterator[BatchProgress]:
-        """Until the batch has ended. It waits two minutes for a Redis that is down, then raises StorageError."""
+        """Yields progress until the batch ends. Raises StorageError if Redis is down for two minutes."""
         seen, heard_at = 0, time.monotonic()
         while not self._ending:
             time.sleep(_POLL_SECONDS)
@@ -41,7 +41,7 @@ class Sent:
                 yield BatchProgress(ended, len(running), sum(running))
 
     def index(self) -> str:
-        """Its address. Raises StorageError if the workers could not write it."""
+        """The address of the batch's index page. Raises StorageError if the workers could not write it."""
         assert self._ending
         address, error = self._ending
         if error:

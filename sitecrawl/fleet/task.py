@@ -53,7 +53,7 @@ class SiteTask:
         self._stopping = stopping
 
     def run(self) -> float | None:
-        """In how many seconds the site must be tried again, if it must. Raises RedisError."""
+        """Returns the seconds to wait before another try, or None if the site is done. Raises RedisError."""
         message, results, site = self._message, self._results, self._attempt.site
         if not results.has_ended(message.number):
             # The output folder is locked too, since a site that is read from disk has no host.
@@ -73,7 +73,7 @@ class SiteTask:
         return None
 
     def _crawl(self) -> SiteResult | float:
-        """The result, or the seconds until another try. Only crashes and storage errors are tried again."""
+        """The result, or the seconds until another try: after a crash, a storage error, a stop or a busy host."""
         attempt, has_ended = self._attempt, threading.Event()
         log.info("%s: crawling", attempt.site.url)
         self._renew()
@@ -99,7 +99,7 @@ class SiteTask:
             keeper.join()
 
     def _record(self, result: SiteResult) -> None:
-        """Waits until Redis is back. Retrying the task instead would crawl again and report no changes."""
+        """Records the result, waiting out a Redis outage. A retried task would crawl again and report no changes."""
         while True:
             try:
                 return self._results.record(self._message.number, result)
@@ -115,7 +115,7 @@ class SiteTask:
                 self._renew()
 
     def _renew(self) -> None:
-        """The crawl ends by itself when the lease runs out, so a worker that is frozen or cut off stops too."""
+        """Renews the lease and the child's deadline. If this worker freezes, the child kills itself at the deadline."""
         asked_at, child = time.monotonic(), self._attempt.child
         if self._lease.keep_for(self._lease.seconds + self._attempt.cooldown):
             child.live_until(asked_at + self._lease.seconds)

@@ -25,7 +25,7 @@ from sitecrawl.text.plain import counted
 
 
 def serve(options: WorkerOptions) -> None:
-    """Until SIGTERM or Ctrl-C, at which each crawl saves a checkpoint and goes back in the queue."""
+    """Runs until SIGTERM or Ctrl-C. Each running crawl then saves a checkpoint and goes back in the queue."""
     assert options.broker
     redis, app, stopping = connect(options.broker), celery_app(options.broker, options.lease), threading.Event()
 
@@ -38,10 +38,10 @@ def serve(options: WorkerOptions) -> None:
             again_in = options.lease / RENEWALS_IN_A_LEASE
         if again_in is None:
             return
-        # With a countdown, the task would come due inside a worker that may by then be busy for hours.
+        # Wait here, not with Celery's countdown: that parks the task on one worker, which may then be busy for hours.
         stopping.wait(again_in)
-        # This moves the one message back in a transaction. A retry would send a second, and the first may be in the
-        # queue again already, if this worker was frozen past the visibility timeout.
+        # Reject moves this same message back to the queue, atomically. Celery's retry would send a second one, though
+        # the first may be queued again already if this worker froze past the visibility timeout.
         raise Reject(requeue=True)
 
     def start_batch(task: Task, batch: dict[str, Any]) -> None:

@@ -32,7 +32,7 @@ class IntentFilter:
         self._instructions = _INSTRUCTIONS.format(hubs=_HUBS if keeps_hubs else "")
 
     def judge(self, urls: list[str]) -> Iterator[dict[str, bool]]:
-        """Whether each fits, a batch at a time. Raises ModelError, so that a failure is not taken for no match."""
+        """Yields, a batch at a time, whether each URL fits. Raises ModelError, so a failure is not read as no match."""
         calls = math.ceil(len(urls) / BATCH)
         cost = f"--intent takes {counted(calls, 'call')} to the language model for {counted(len(urls), 'URL')}"
         if calls > self._calls_left:

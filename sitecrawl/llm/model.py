@@ -14,7 +14,7 @@ from sitecrawl.llm.replies import answer_in, status_error
 from sitecrawl.network import tls_context
 
 _ADDRESSES = {"openai": None, "anthropic": None, "openrouter": "https://openrouter.ai/api/v1", "compatible": None}
-# Reasoning counts against the limit. The smaller ones are for a model or an account that refuses a larger one.
+# Output token limits, tried in order until the provider accepts one. The first is large since reasoning counts too.
 _TOKEN_LIMITS = (8000, 4000, 1000)
 _OVER_THE_LIMIT = re.compile(r"max_\w*tokens|context.(?:length|window)|tokens per min", re.IGNORECASE)
 _OVER_THE_LIMIT_STATUSES = {
@@ -84,12 +84,12 @@ class Model:
         return self._send(instructions, text, smallest)
 
     def _send(self, instructions: str, text: str, limit: int) -> object:
-        """The reply's own JSON, since the SDKs' types have no place for an error inside a 200."""
+        """Returns the raw JSON reply, since the SDKs' types drop an error that comes inside an HTTP 200."""
         messages = [{"role": "user", "content": text}]
         if self._provider == "anthropic":
             api, request = self._client.messages, {"system": instructions, "messages": messages, "max_tokens": limit}
         else:
-            # OpenAI's own models take the limit under a name that other servers lack.
+            # OpenAI needs max_completion_tokens, which compatible servers may not know.
             name = "max_completion_tokens" if self._provider == "openai" else "max_tokens"
             api = self._client.chat.completions
             request = {"messages": [{"role": "system", "content": instructions}, *messages], name: limit}

@@ -101,7 +101,10 @@ def _check_stop_reason(reason: str) -> None:
 
 
 def _without_reasoning(text: str) -> str:
-    """The opening tag is missing where the server put it in the prompt, and the closing one where it was cut off."""
+    """Strips <think> blocks and the like.
+
+    The opening tag is missing if the server put it in the prompt, and the closing tag if the reply was cut off.
+    """
     *closed, rest = _CLOSES.split(text)
     if _OPENS.search(rest):
         return ""

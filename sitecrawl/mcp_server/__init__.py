@@ -1,4 +1,4 @@
-"""The MCP server. An agent chooses its arguments, so it takes few options and trusts none."""
+"""The MCP server. An agent chooses the tools' arguments, so there are few of them and none is trusted."""
 
 import os
 from pathlib import Path
@@ -32,7 +32,7 @@ _READS_THE_ROOT = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
 def build_server(root: Path, *, allow_private: bool, read_only: bool = False, call_seconds: float = 45) -> MCPServer:
-    """A call that has waited `call_seconds` answers with what there is."""
+    """After `call_seconds`, a call stops waiting and returns a partial answer."""
     for name in ("PROVIDER", "MODEL", "API_KEY"):
         if name in os.environ:
             os.environ.setdefault(f"SITECRAWL_LLM_{name}", os.environ[name])

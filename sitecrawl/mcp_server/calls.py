@@ -31,7 +31,7 @@ class Calls:
         self._kept = KeptWork()
 
     def prompt(self, tool: Tool) -> Tool:
-        """For a tool that ends within the limit by itself."""
+        """Wraps a tool that always returns within the time limit."""
 
         async def call(context: Context[Any, Any], **arguments: Any) -> Any:
             with self._reporting(context, work := Work(tool, arguments)):
@@ -40,7 +40,10 @@ class Calls:
         return _as_tool(call, tool)
 
     def resumable(self, tool: Tool) -> Tool:
-        """For a tool that may take any time. It returns a reply and pages by a `cursor` of its own, or else Pages."""
+        """Wraps a tool that may outlast the time limit; a later call picks up its work by cursor.
+
+        The tool either takes a `cursor` and pages its own reply, or returns one whole reply or `Pages`.
+        """
         has_own_cursor = "cursor" in inspect.signature(tool).parameters
 
         async def call(context: Context[Any, Any], cursor: str | None = None, **arguments: Any) -> Any:
@@ -89,7 +92,10 @@ async def _unfinished_reply(work: Work, cursor: str) -> Any:
 
 
 def _as_tool(call: Tool, tool: Tool, *more: inspect.Parameter) -> Tool:
-    """`call`, with the name, description and schemas of `tool`. Only a ToolError's message reaches the client."""
+    """Gives `call` the name, description and schemas of `tool`.
+
+    Our errors become ToolErrors, since only their messages reach the client.
+    """
 
     @functools.wraps(tool)
     async def explained(**arguments: Any) -> Any:

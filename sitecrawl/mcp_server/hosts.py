@@ -1,4 +1,4 @@
-"""One job at a time for each host, with its delay between them, so that calls never add up to more than its pace."""
+"""Runs one job at a time on each host, with the host's delay between jobs, so that parallel calls stay polite."""
 
 import asyncio
 import time
@@ -37,7 +37,7 @@ class Hosts:
         return model.validated({**values, "url": address, "public_only": not self._allow_private})
 
     async def run(self, options: CrawlOptions | ListingOptions, progress: Listener) -> Any:
-        """A job takes its turn at the start URL's host, and at each host that a redirect leads it to."""
+        """Runs the job in a child process, locking the start URL's host and each host that a redirect leads to."""
         is_a_crawl, held = type(options) is CrawlOptions, set[str]()
         paces: dict[str, float] = defaultdict(float)
 
@@ -69,7 +69,7 @@ class Hosts:
     def _refuse_if_busy(self, site: str, held: set[str]) -> None:
         if site in self._crawling:
             raise CrawlError(f"A crawl of {site} is running; wait until crawl_status says it is done, or cancel_crawl.")
-        # Two jobs that redirect to each other's hosts would wait for ever.
+        # Two jobs that redirect to each other's hosts would deadlock.
         if held and site in self._held_by_waiting_jobs:
             raise CrawlError(f"A redirect leads to {site}, which another call is using; try again when it has ended.")
 

@@ -1,4 +1,4 @@
-"""The work that a later call may pick up: by its cursor, or by asking the same again before anyone has the answer."""
+"""Keeps work that a later call may pick up, either by its cursor or by repeating a call that got no answer."""
 
 import asyncio
 from collections import Counter
@@ -11,7 +11,7 @@ from sitecrawl.mcp_server.replies import offset_of
 from sitecrawl.mcp_server.work import Work
 
 _ANSWERS_KEPT = 16
-# Work that nobody asks after must not hold a host for ever, nor give a stale answer later.
+# Work that no call returns for is cancelled, so it cannot hold a host for ever or give a stale answer later.
 _ABANDONED_AFTER_SECONDS = 300
 
 
@@ -28,7 +28,7 @@ class KeptWork:
         if name := (cursor or "").partition(":")[0]:
             if name not in self._works or self._works[name].tool != tool:
                 raise UsageError("That cursor has expired; call again without it.")
-            self._works[name] = self._works.pop(name)  # The least recently used is the first to go.
+            self._works[name] = self._works.pop(name)  # Move it to the end: the least recently used is evicted first.
             return self._works[name]
         for work in self._works.values():
             if not work.is_answered and (work.tool, work.arguments) == (tool, arguments):

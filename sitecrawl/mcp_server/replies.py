@@ -19,7 +19,7 @@ MAX_BYTES = 24_000
 _MAX_WARNINGS = 10
 _MAX_WARNING_LENGTH = 400
 _MAX_OFFSET_DIGITS = 9
-# An item is measured as it stands in a reply: nested, and with a comma and a line break around it.
+# An item's size in a reply includes its indentation, a comma and a line break.
 _ITEM_INDENT = 6
 _BYTES_AROUND_AN_ITEM = 8
 _NOT_FOR_AGENTS = re.compile(
@@ -58,7 +58,7 @@ Cursor = Annotated[str | None, described("The last reply's next_cursor.")]
 
 
 def offset_of(cursor: str | None) -> int:
-    """A cursor is `name:offset`. The name is that of kept work, or empty."""
+    """The offset in a cursor, which is `name:offset`. `name` identifies kept work, and may be empty."""
     offset = (cursor or ":0").partition(":")[2]
     if not (offset.isascii() and offset.isdecimal()) or len(offset) > _MAX_OFFSET_DIGITS:
         raise UsageError("That is no cursor; pass a next_cursor as it was given, or leave it out.")
@@ -90,6 +90,6 @@ def few(warnings: Sequence[object]) -> list[str]:
 
 
 def for_an_agent(error: SitecrawlError) -> str:
-    """Flags become the tools' parameters, and those that no tool has are not suggested."""
+    """The error's message with flags renamed to tool parameters, and without advice that no tool can follow."""
     text = _NOT_FOR_AGENTS.sub("", str(error)).replace("leave out --no-js", "leave out js")
     return _FLAG.sub(lambda flag: flag[1].replace("-", "_"), text)

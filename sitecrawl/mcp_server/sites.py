@@ -30,7 +30,7 @@ class Match(NamedTuple):
     crawled: str
     name: str
     url: str
-    """As the crawl spells it, at the end of any redirects."""
+    """The URL as the crawl stored it, after any redirects."""
 
     def fits_as_well_as(self, other: "Match") -> bool:
         return self.has_page == other.has_page and self.is_in_scope == other.is_in_scope
@@ -62,7 +62,7 @@ class StoredSites:
         return local_copy(self._root / best[0])
 
     def holding(self, url: str, site: str | None) -> list[Match]:
-        """The crawls that may hold `url`, best first; of equals, the latest. With `site`, it may be a path."""
+        """The crawls that may hold `url`, best match first and then newest. With `site`, `url` may be a path."""
         names = self.names()
         if site:
             of_site = [site] if site in names else [match.name for match in self._matches(site, names)]
@@ -76,7 +76,7 @@ class StoredSites:
         raise UsageError(f"{url} has not been crawled; see list_sites, or use fetch_page or crawl_site.")
 
     def crawled_from(self, url: str) -> tuple[str, CrawlOptions] | None:
-        """The name and the options of the latest crawl that has that name, or that started or landed at that URL."""
+        """The name and options of the latest crawl that is named `url`, or that started or landed at `url`."""
         found = []
         for name in self.names():
             with suppress(SitecrawlError), open_for_reading(local_copy(self._root / name)) as store:
@@ -89,7 +89,7 @@ class StoredSites:
 
     @contextmanager
     def index(self, folder: Path) -> Iterator[SearchIndex]:
-        """Calls that come while it is being built wait for that, and do not build another."""
+        """Opens the search index. Concurrent calls wait for one build of it."""
         with ExitStack() as stack:
             with self._building[folder]:
                 index = stack.enter_context(open_index(folder))
@@ -104,7 +104,7 @@ class StoredSites:
 
 
 def site_name(url: str) -> str:
-    """The folder that crawl_site uses. Empty for what is no web address."""
+    """The name of the folder that crawl_site uses for `url`. Empty if `url` is not a web address."""
     try:
         return folder_name(web_address(url)).removeprefix("www.")
     except ValueError:
@@ -119,7 +119,7 @@ def _match(name: str, run: Run, given: str, is_named: bool) -> Match | None:
         return None
     address, fragment = options.preview_map.to_public(address), given.partition("#")[2]
     url = address + route_in(fragment)
-    # A stored URL may have a fragment that is not spelled as a route.
+    # A stored URL may have a fragment that does not look like a hash route, so try the whole fragment first.
     published = (run.published_url_for(f"{address}#{fragment}") if fragment else None) or run.published_url_for(url)
     is_of_site = site_of(url) in (site_of(options.start_url), site_of(scope.home)) or scope.filters.allows_host_of(url)
     if not (published or is_of_site or is_named):

@@ -15,10 +15,10 @@ from sitecrawl.mcp_server.replies import MaybeUnfinished
 T = TypeVar("T")
 
 Pages = Callable[[str], T]
-"""A long answer, as the function that gives its reply for a cursor. It is kept, so paging costs the site nothing."""
+"""A long answer, as a function from a cursor to one reply. The answer is kept, so paging sends no new requests."""
 
 _current = ContextVar["Work"]("work")
-# The loop's own pool is small, and calls that wait for one index would hold up all the others.
+# Our own pool: asyncio's default is small, and calls waiting for one search index would block all the others.
 _MAX_THREADS = 64
 _threads = ThreadPoolExecutor(_MAX_THREADS)
 
@@ -42,7 +42,7 @@ class Work:
         """Whether a call has been given its result or its error."""
         self.describe: Callable[[], str] = self._describe_events
         self.so_far: Pages[MaybeUnfinished | None] = lambda cursor: None
-        """Gives the partial reply while the tool runs, or None if a client could mistake that for the final one."""
+        """Gives the partial reply while the tool runs, or None if a client could mistake it for the final one."""
         self.items_so_far = 0
         self._phase, self._delay = "Reading the stored crawl", 0.0
         self.task = asyncio.create_task(self._run())
@@ -56,7 +56,7 @@ class Work:
             self._delay = max(self._delay, event.seconds)
 
     async def reply(self, cursor: str) -> Any:
-        """Once the task is done. Raises what the tool raised."""
+        """The reply for `cursor`. Call it only once the task is done. Raises what the tool raised."""
         if error := self.task.exception():
             self.is_answered = True
             raise error

@@ -1,4 +1,4 @@
-"""The options that get a crawl into a private site. Their secrets reach no output, log or snapshot."""
+"""The options for logging in to a private site. Their secrets never reach any output, log or snapshot."""
 
 import re
 import ssl

@@ -28,9 +28,9 @@ class Flag:
     metavar: str | None = None
     aliases: tuple[str, ...] = ()
     off: str | None = None
-    """A switch that stands for the value False."""
+    """An extra flag that sets the option to False, such as --no-js."""
     variable: str | None = None
-    """The environment variable that may hold the value, which is then a secret: never stored or shown."""
+    """An environment variable that may hold the value. Such an option is a secret: never stored or shown."""
 
 
 PANELS = (

@@ -32,7 +32,7 @@ class _Jobs(Options):
 
 
 class BatchOptions(_Jobs, CrawlOptions):
-    """Its crawl options apply to every site."""
+    """The options of `sitecrawl batch`. The crawl options among them apply to every site."""
 
     file: Path
     url: str = ""
@@ -53,7 +53,7 @@ class BatchOptions(_Jobs, CrawlOptions):
 
     @classmethod
     def secrets(cls) -> dict[str, str]:
-        """Only the broker's. The other secrets are read where each site is crawled."""
+        """Only the broker's URL. The other secrets are read from the environment where each site is crawled."""
         return {"broker": str(_BROKER.variable)}
 
     @classmethod

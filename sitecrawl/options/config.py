@@ -1,4 +1,4 @@
-"""sitecrawl.toml."""
+"""Finds and reads sitecrawl.toml."""
 
 import re
 import tomllib
@@ -14,7 +14,7 @@ DEFAULT_CONFIG = Path("sitecrawl.toml")
 
 
 def find_config(named: object) -> Path | None:
-    """The file that `named` gives, or the default file if it is None. False means no file, not even the default."""
+    """The config file to read: `named`, or ./sitecrawl.toml if `named` is None. False means read none."""
     if named is not None:
         return at_home(str(named)) if named else None
     return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
@@ -25,7 +25,7 @@ def read_text(path: Path) -> str:
     try:
         text = decode_utf8(path.read_bytes())
     except OSError as error:
-        # Path has made one slash of the two in a URL.
+        # The user may have given a URL, which Path has turned from https://host into https:/host.
         if url := re.search(r"\bhttps?:/(?=[^/]).*", path.as_posix()):
             address = without_login(url[0].replace(":/", "://", 1))
             raise UsageError(f"Cannot read {address}, which is a web address; give the path of a file.") from None

@@ -18,7 +18,7 @@ def _converter(name: str) -> str:
     module, _, class_name = name.partition(":")
     if not (module and class_name):
         raise ValueError("give markdownify, native, or a class of your own as MODULE:CLASS")
-    # The command's own path lacks the current folder. It goes last, so that it hides no library.
+    # An installed command lacks the current folder on sys.path. Append it, so that it shadows no library.
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:

@@ -1,4 +1,4 @@
-"""Netscape cookie files. Python's own reader refuses what curl takes, and quotes a bad line with its secret."""
+"""Reads Netscape cookie files. http.cookiejar rejects files that curl accepts, and its errors quote secrets."""
 
 import re
 from pathlib import Path

@@ -22,7 +22,7 @@ from sitecrawl.scope.preview import PreviewMap
 from sitecrawl.web.urls import origin_of
 
 FOLDER_ADDRESS = "http://localhost/"
-"""What a folder is served as, when no public address is given."""
+"""The URL that a build folder is crawled under when there is no --base-url."""
 
 _NEVER_STORED = {"output", "config", "force", "browser", "cookie_file", "ca_file", *Options.model_fields}
 _MAY_CHANGE_MID_RUN = {
@@ -74,7 +74,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        """What is given overrides the config file."""
+        """Values in `given` override the config file."""
         values = cls.with_config(given)
         if values.get("url") or not values.get("urls"):
             return super().parse(values)
@@ -93,9 +93,10 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @classmethod
     def stated_in(cls, path: Path, is_wanted: Callable[[str], bool], *, is_trusted: bool) -> dict[str, Any]:
-        """The wanted options in a config file. Raises UsageError.
+        """The options in a config file whose names pass `is_wanted`.
 
-        Only a file that the user named is trusted: one that was found in the current folder may be a stranger's.
+        Raises UsageError. Only a file that the user named is trusted: one that was found in the current folder may be a
+        stranger's.
         """
         written = read_toml(path)
         try:
@@ -115,7 +116,7 @@ class CrawlOptions(ModelOptions, ScheduleOptions, PublishOptions, BrowserOptions
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> Self:
-        """The options of a stored run. Its folder, its list of seeds and its converter need no longer exist."""
+        """The options of a stored run. Its build folder, URL list and converter are not checked: they may be gone."""
         known = {name: value for name, value in stored.items() if name in cls.model_fields}
         unchecked: dict[str, Any] = {name: known.pop(name) for name in ("url", "converter") if name in known}
         return cls.validated(known | {"url": "example.com", "urls": []}).model_copy(update=unchecked)
@@ -170,7 +171,7 @@ class ExportOptions(PublishOptions):
     """Read options, sections and page titles from this file. Default: ./sitecrawl.toml, if it exists."""
 
     def applied_to(self, stored: CrawlOptions) -> CrawlOptions:
-        """What is given overrides the config file, which overrides the options of the run."""
+        """The run's `stored` options, overridden by the config file and then by this command's flags."""
         path, is_wanted = find_config(self.config), PublishOptions.model_fields.__contains__
         edited = PublishOptions.validated(CrawlOptions.stated_in(path, is_wanted, is_trusted=False) if path else {})
         changes = {name: getattr(each, name) for each in (edited, self) for name in each.model_fields_set}

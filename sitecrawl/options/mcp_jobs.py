@@ -5,7 +5,7 @@ from sitecrawl.options.listing import ListingOptions
 
 
 class PageOptions(CrawlOptions):
-    """One page. It is a crawl's options, so that the page passes a crawl's middlewares and pipelines."""
+    """Fetches one page. Extends CrawlOptions so that the page goes through a crawl's middlewares and pipelines."""
 
     @property
     def only_sitemap_pages(self) -> bool:
@@ -13,4 +13,4 @@ class PageOptions(CrawlOptions):
 
 
 class LiveListingOptions(ListingOptions):
-    """A listing that reports its URLs while it goes on."""
+    """A listing that reports URLs as it finds them."""

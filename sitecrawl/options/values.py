@@ -125,7 +125,7 @@ def _address_or_path(text: str) -> str:
 
 
 def is_storage_url(text: str) -> bool:
-    """Whether it has a scheme other than the web's, like s3://."""
+    """Whether `text` has a scheme other than http or https, like s3://."""
     scheme, separator, _ = text.strip().lower().partition("://")
     return bool(separator) and scheme.replace("_", "").isalnum() and scheme not in ("http", "https")
 
@@ -136,7 +136,7 @@ def _address_path_or_storage(text: str) -> str:
 
 def _address_or_folder(text: str) -> str:
     path = at_home(text) if text and "://" not in text else None
-    # `example.com` is a host, even beside a folder of that name.
+    # `example.com` means the host, even if a folder of that name exists.
     if path and path.is_dir() and (is_written_as_path(text) or "." not in path.parts[0]):
         return str(path.resolve())
     if path and _is_meant_as_path(text):

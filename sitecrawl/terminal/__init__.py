@@ -1,1 +1,1 @@
-"""What people see on standard error."""
+"""Terminal output: progress, summaries, tables, diffs and errors."""

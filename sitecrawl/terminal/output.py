@@ -15,7 +15,7 @@ from sitecrawl.storage.local import once_closed
 
 @contextmanager
 def result_stream(path: Path | None = None) -> Iterator[TextIO]:
-    """The file, replaced only once it is whole; or standard output, which a reader such as `head` may close."""
+    """Opens `path`, which is replaced only once complete, or standard output, which `head` may close early."""
     if path is None or str(path) == "-":
         with _standard_output() as out:
             yield out

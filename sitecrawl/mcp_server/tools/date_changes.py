@@ -64,7 +64,7 @@ class DateTools:
         comparing = threading.Lock()
 
         def reply(cursor: str) -> DetectedChanges:
-            """The history moves on only here, when a call is there to take the answer."""
+            """Saves the new dates only here, once a call is waiting for the answer, so that no change goes unseen."""
             nonlocal changes
             with comparing:
                 if changes is None:
@@ -77,7 +77,7 @@ class DateTools:
 
 
 def _not_known_yet(cursor: str) -> DetectedChanges:
-    """A client that reads only should_crawl must not conclude that nothing has changed."""
+    """The reply while the work goes on. should_crawl is true, so that no client concludes that nothing changed."""
     reply = _changes_reply(DateChanges(is_first=False), cursor)
     reply.summary.should_crawl = True
     return reply

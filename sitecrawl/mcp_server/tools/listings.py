@@ -17,7 +17,7 @@ _MAX_PAGES_CRAWLED = 40
 async def list_urls(
     hosts: Hosts, url: str, given: dict[str, Any], so_far: Callable[[UrlList], None] | None = None
 ) -> tuple[ListingOptions, UrlList]:
-    """`so_far` is given the empty list, and then each longer one."""
+    """`so_far` is called with an empty list at first, and again each time the list grows."""
     model = LiveListingOptions if so_far else ListingOptions
     options, work = hosts.options(model, url, given | {"max_pages": _MAX_PAGES_CRAWLED}), current_work()
     listed = UrlList(options.url, "", [], [], [], 0, is_whole=False)

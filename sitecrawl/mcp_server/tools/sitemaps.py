@@ -117,7 +117,7 @@ class SitemapTools:
             work.so_far = lambda cursor: _analysis(listed) if listed.urls else None
 
         _, listed = await list_urls(self._hosts, url, {}, offer)
-        work.so_far = lambda cursor: None  # The whole list is being counted already.
+        work.so_far = lambda cursor: None  # No partial answer while the complete list is being counted.
         return await in_thread(partial(_analysis, listed))
 
 
