@@ -2,13 +2,17 @@
 
 import pytest
 from support.pages import html, meta, moved, pages, plain, prose, sitemap
+from support.pdfs import Text, pdf
 from support.server import Answer
 
 COMPONENTS = {
     "robots": ("DOWNLOADER_MIDDLEWARES", "middlewares.robots.RobotsMiddleware"),
     "outage": ("DOWNLOADER_MIDDLEWARES", "middlewares.outage.OutageMiddleware"),
     "pacing": ("DOWNLOADER_MIDDLEWARES", "middlewares.pacing.PacingMiddleware"),
+    "body_limits": ("DOWNLOADER_MIDDLEWARES", "middlewares.body_limits.BodyLimitsMiddleware"),
     "page_items": ("SPIDER_MIDDLEWARES", "middlewares.page_items.PageItemsMiddleware"),
+    "last_good_copy": ("ITEM_PIPELINES", "pipelines.last_good_copy.LastGoodCopyPipeline"),
+    "ai_signals": ("ITEM_PIPELINES", "pipelines.ai_signals.AiSignalsPipeline"),
     "scope": ("ITEM_PIPELINES", "pipelines.scope.ScopePipeline"),
     "normalize": ("ITEM_PIPELINES", "pipelines.normalize.NormalizePipeline"),
     "actions": ("ITEM_PIPELINES", "pipelines.actions.ActionsPipeline"),
@@ -106,3 +110,54 @@ def test_without_pacing_the_time_out_of_the_browser_still_runs(server, crawl_sit
     row = crawl_site("-a", "timeout=8", settings=without("pacing")).records("urls.jsonl")["/app"]
     assert "timed out in the browser" in row["detail"]
     assert "/slow/6" not in server.targets
+
+
+@pytest.mark.parametrize(
+    ("settings", "outcome"), [("", "not-html"), (without("body_limits"), "published")], ids=["on", "off"]
+)
+def test_body_limits_decide_whether_a_build_folders_file_is_read(project, tmp_path, settings, outcome):
+    build = tmp_path / "build"
+    build.mkdir()
+    (build / "index.html").write_text(html("Home", ["/tides"]).body)
+    (build / "tides").write_bytes(pdf([Text("High water is at noon, and low water is at six.")]))
+    arguments = ("-a", "url=./build", "-a", "output=out", "-a", "documents=pdf")
+    assert project("crawl", "site", *arguments, settings=settings).outcomes["/tides"] == outcome
+
+
+def test_without_last_good_copy_a_redirect_to_a_failure_stays_a_redirect(site, server, crawl_site):
+    crawl_site()
+    server.serve({"/b": moved("/sorry", 302), "/sorry": plain("", 403)})
+    assert crawl_site(settings=without("last_good_copy")).outcomes["/b"] == "redirect"
+
+
+def test_without_last_good_copy_a_sitemap_that_fails_still_has_its_last_copy(server, crawl_site):
+    server.serve({"/sitemap.xml": sitemap(f"{server.origin}/listed"), **pages("/", "/listed")})
+    crawl_site()
+    server.serve({"/sitemap.xml": plain("", 403)})
+    assert crawl_site(settings=without("last_good_copy")).sitemap == ["/", "/listed"]
+
+
+def test_without_last_good_copy_a_run_that_lost_most_pages_is_still_refused(server, crawl_site):
+    paths = [f"/{letter}" for letter in "abcdefghijkl"]
+    server.serve({"/": html("Home", paths), **pages(*paths)})
+    crawl_site()
+    server.serve(dict.fromkeys(paths, plain("", 403)))
+    assert "--force" in crawl_site(settings=without("last_good_copy")).error()
+
+
+def test_without_ai_signals_the_files_are_those_of_the_option_that_ignores_them(server, crawl_site):
+    directives = {f"/{name}": html(name, head=meta("robots", name)) for name in ("noai", "nosnippet", "noindex")}
+    server.serve({"/robots.txt": plain("User-agent: *\nDisallow: /private\nContent-Signal: /shy ai-input=no")})
+    server.serve({"/": html("Home", [*directives, "/shy", "/private"]), **directives, **pages("/shy", "/private")})
+    with_the_option = crawl_site("-a", "ai_signals=false").three_files
+    result = crawl_site("-a", "fresh=true", settings=without("ai_signals"))
+    assert set(result.sitemap) == {"/", "/noai", "/nosnippet", "/shy"}
+    assert result.three_files == with_the_option
+
+
+@pytest.mark.parametrize(("directive", "is_used"), [("noai", True), ("noindex", False)])
+def test_without_ai_signals_only_noindex_keeps_a_markdown_copy_out(server, crawl_site, directive, is_used):
+    server.serve({"/": html("Home", head='<link rel="alternate" type="text/markdown" href="/home.md">')})
+    server.serve({"/home.md": plain(f"# Home\n\n{prose('copy')}", headers=[("X-Robots-Tag", directive)])})
+    result = crawl_site("-a", "prefer_markdown=true", settings=without("ai_signals"))
+    assert (prose("copy") in result.text("llms-full.txt")) is is_used

@@ -8,6 +8,7 @@ from scrapy.http import Response
 from sitecrawl.crawler.download import internals
 from sitecrawl.crawler.download.static_host import StaticHost
 from sitecrawl.crawler.fetch import header
+from sitecrawl.crawler.middlewares.body_limits import BodyLimitsMiddleware
 from sitecrawl.crawler.option_settings import options_in, preview_map_in
 from sitecrawl.web.urls import absolute
 
@@ -28,7 +29,8 @@ class HttpHandler(HTTP11DownloadHandler):
 
     async def download_request(self, request: Request) -> Response:
         if self._static_host and self._static_host.serves(request.url):
-            return self._static_host.answer(request)
+            limits_bodies = self.crawler.get_downloader_middleware(BodyLimitsMiddleware) is not None
+            return self._static_host.answer(request, limits_bodies=limits_bodies)
         served_at = self._preview_map.to_preview(request.url)
         if served_at == request.url:
             return await super().download_request(request)

@@ -26,7 +26,8 @@ class StaticHost:
     def serves(self, url: str) -> bool:
         return site_of(url) == site_of(self._address)
 
-    def answer(self, request: Request) -> Response:
+    def answer(self, request: Request, *, limits_bodies: bool) -> Response:
+        """With `limits_bodies`, a file that BodyLimitsMiddleware would not download is served with an empty body."""
         path, prefix = path_of(request.url), path_of(self._address)
         if path in _FILES_AT_THE_ROOT:
             path = prefix + path.removeprefix("/")
@@ -37,7 +38,7 @@ class StaticHost:
         candidates = [f"{name}index.html"] if is_a_folder else [name, f"{name}.html"]
         for candidate in candidates:
             if file := self._file(candidate):
-                return _response_with(file, candidate, request)
+                return _response_with(file, candidate, request, limits_bodies=limits_bodies)
         if not is_a_folder and self._file(f"{name}/index.html"):
             query = request.url.removeprefix(origin_of(request.url) + path)
             headers = {"Location": f"{path}/{query}"}
@@ -56,9 +57,9 @@ class StaticHost:
             return None
 
 
-def _response_with(file: Path, name: str, request: Request) -> Response:
+def _response_with(file: Path, name: str, request: Request, *, limits_bodies: bool) -> Response:
     """The type goes by the `name` that was requested, since `file` may be the target of a symbolic link."""
     media_type = _TYPES.guess_type(name.lower())[0] or "application/octet-stream"
-    limit = bytes_worth_reading(request, media_type)
+    limit = bytes_worth_reading(request, media_type) if limits_bodies else None
     is_too_large = limit is not None and file.stat().st_size > limit
     return Response(request.url, headers={"Content-Type": media_type}, body=b"" if is_too_large else file.read_bytes())

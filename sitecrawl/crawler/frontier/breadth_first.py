@@ -18,6 +18,7 @@ from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.parsing.layout_learner import CANDIDATES, rank_for_a_sample
 from sitecrawl.crawler.parsing.responses import page_meta
+from sitecrawl.crawler.pipelines.last_good_copy import LastGoodCopyPipeline
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
@@ -92,7 +93,12 @@ class BreadthFirstCrawl:
             await self._fetch_waves(wave_filter)
 
     async def _fail_redirects_to_failures(self) -> bool:
-        """A page that now redirects to an error page for a while is not gone. It fails, and keeps its last copy."""
+        """Fails each former page that now redirects temporarily to an error, so that its last good copy is used.
+
+        Returns whether there were any.
+        """
+        if self._crawler.get_item_pipeline(LastGoodCopyPipeline) is None:
+            return False
         has_any = False
         for url, target, (outcome, detail) in self._frontier.redirects_to_failures():
             is_private_now = detail == LOGIN_FORM or is_login_address(target)
