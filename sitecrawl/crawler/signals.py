@@ -29,7 +29,7 @@ page_stored = object()
 batch_fetched = object()
 """Every URL that the scheduler was given has an outcome."""
 layout_sample_fetched = object()
-"""The pages of a large wave that rank first for the samples of their layouts are stored."""
+"""On a first run: the pages of a large wave that its layouts will be learnt from are stored, and the rest follow."""
 wave_fetched = object()
 """Every URL of one wave has an outcome. A handler may queue some again."""
 frontier_emptied = object()

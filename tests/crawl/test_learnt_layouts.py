@@ -47,6 +47,16 @@ def test_a_large_wave_begins_with_the_pages_that_the_final_rule_is_learnt_from(s
     assert len(result.sitemap) == 301
 
 
+def test_a_repeat_run_takes_a_large_wave_in_the_order_of_its_urls(server, crawl):
+    paths = [f"/s{n}" for n in range(300)]
+    server.serve({"/": sheet("/", paths=paths)} | {path: sheet(path, paths=[]) for path in paths})
+    crawl()
+    server.log.clear()
+    crawl()
+    first_batch = [path for path in server.targets if path in paths][:16]
+    assert set(first_batch) == set(sorted(paths)[:16])
+
+
 def test_a_motto_is_cut_only_where_other_pages_have_it_too(server, crawl):
     def with_a_motto(path, motto):
         return Answer(sheet(path).body.replace("<h1>", f'<h1 class="site-subtitle">{motto}</h1><h1>'))

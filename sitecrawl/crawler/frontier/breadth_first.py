@@ -158,6 +158,8 @@ class BreadthFirstCrawl:
 
         The rest are then read by the final rules, and need not be read again. Returns how many were requested.
         """
+        if self._state.run.previous:  # A repeat run starts with the last run's rules, which are the better guess.
+            return 0
         if not self._frontier.has_more_than(max(self._fetched, _LARGEST_BATCH), wave):
             return 0
         sample = nsmallest(CANDIDATES, self._frontier.queued(wave), key=lambda url: rank_for_a_sample(url.key))

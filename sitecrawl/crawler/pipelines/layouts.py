@@ -66,9 +66,6 @@ class LayoutsPipeline(PagePipeline):
         await self._learn(grown, samples)
 
     async def _learn_from_the_sample(self) -> None:
-        # On a repeat run, the last run's rules are the better guess.
-        if self.state.run.previous:
-            return
         samples = LayoutSamples(layout_pages(self.state.run))
         large = [layout for layout in samples.largest_first() if samples.sizes[layout] >= SAMPLE_SIZE]
         await self._learn(large, samples)
