@@ -180,8 +180,9 @@ def why_nothing_to_publish(run: Run, start_url: str) -> str:
 
 
 def _is_of_a_folder(run: Run) -> bool:
-    given = run.options.get("url")
-    return given is not None and "://" not in given
+    if not run.options:  # The temporary run of `sitecrawl urls` stores none.
+        return False
+    return CrawlOptions.restore(run.options).source_folder is not None
 
 
 def _remedy_for(run: Run, start: UrlRecord) -> str:
