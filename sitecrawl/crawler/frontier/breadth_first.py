@@ -88,7 +88,7 @@ class BreadthFirstCrawl:
         block_gates(self._state.run)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
-        while self._sampler and self._sampler.reconsider():
+        while self._sampler and self._sampler.review.reconsider():
             self._room = 0
             await self._fetch_waves(wave_filter)
 
