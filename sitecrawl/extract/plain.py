@@ -2,7 +2,8 @@
 
 from markdown_it import MarkdownIt
 
-from sitecrawl.text.plain import one_line, shorten
+from sitecrawl.text.plain import one_line
+from sitecrawl.text.sentences import shorten
 
 _READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # Link targets can make Markdown many times longer than its text.

@@ -33,7 +33,8 @@ from sitecrawl.rules import words
 from sitecrawl.rules.dates import is_a_date, stamp_of
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.switches import is_on
-from sitecrawl.text.plain import is_a_sentence, letters_of
+from sitecrawl.text.plain import letters_of
+from sitecrawl.text.sentences import is_more_than_a_label
 from sitecrawl.web.urls import site_of
 
 NOTES = "[role=doc-endnotes], [role=doc-footnote]"
@@ -99,7 +100,7 @@ class Suspects:
         phrases = list(self._phrases(run, "", _share_needed(run)))
         is_among_links = sum(bool(phrase.target) for phrase in phrases) > 1
         for text, target, share, _ in phrases:
-            if share == _IN_THE_CONTENT and may_be_a_notice and is_a_sentence(text):
+            if share == _IN_THE_CONTENT and may_be_a_notice and is_more_than_a_label(text):
                 share = _NEVER_PROVEN
             elif share == _IN_THE_CONTENT and is_a_margin and len(text) >= _SHORTEST_PASSAGE:
                 share = _A_PASSAGE_IN_A_MARGIN

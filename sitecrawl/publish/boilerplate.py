@@ -13,7 +13,7 @@ from sitecrawl.rules.dates import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.switches import is_on
 from sitecrawl.text.markdown import heading_level, split_blocks
-from sitecrawl.text.plain import is_a_sentence
+from sitecrawl.text.sentences import is_more_than_a_label
 
 _MIN_PAGES = 4
 # A higher minimum, since a few pages of one layout may be the same text for different systems or products.
@@ -120,7 +120,7 @@ def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
 
 def _is_a_value_and_its_unit(blocks: list[str]) -> bool:
     """Such as "20" and "minutes": the unit is on every page, but belongs to the value before it."""
-    return not any(is_a_sentence(block) or heading_level(block) for block in blocks)
+    return not any(is_more_than_a_label(block) or heading_level(block) for block in blocks)
 
 
 def _removable(blocks: list[str], ending: list[int]) -> set[int]:

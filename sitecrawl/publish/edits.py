@@ -17,7 +17,8 @@ from sitecrawl.publish.outline import OPTIONAL, Entry, Outline, Section
 from sitecrawl.publish.redaction import Redaction
 from sitecrawl.snapshot.edits import edit_of, save_drop, save_edit
 from sitecrawl.snapshot.run import Run
-from sitecrawl.text.plain import estimate_tokens, one_line, shorten
+from sitecrawl.text.plain import estimate_tokens, one_line
+from sitecrawl.text.sentences import shorten
 from sitecrawl.web.dates import normalize_date
 
 _TEXT_FIELDS = ("title", "description", "section", "markdown")

@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Anchor
 from sitecrawl.text.markdown import LINK_TARGET, lines_outside_code, without_markup
-from sitecrawl.text.plain import letters_of, shorten
+from sitecrawl.text.plain import letters_of
+from sitecrawl.text.sentences import shorten
 
 _HEADING = re.compile(r"(?P<indent>[ >]*(?:- |\d+\. )?)(?P<marks>#{1,6}) (?P<name>.*)")
 _TERM = re.compile(r"(?P<indent> *)- (?P<name>\*\*(?:\\.|`[^`]*`|[^\\`])+?\*\*|`[^`]+`)(?=:|$|[ ,])")

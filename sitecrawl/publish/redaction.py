@@ -7,10 +7,11 @@ from itertools import pairwise
 from sitecrawl.models import Extraction, Page
 from sitecrawl.publish.outline.notes import NoteWriter
 from sitecrawl.text.markdown import without_markup
+from sitecrawl.text.plain import CJK_LETTERS
 from sitecrawl.web.urls import segments_of, site_of
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = re.compile(rf"[{CJK_LETTERS}]|[^\W_{CJK_LETTERS}]+")
 
 
 class Redaction:

@@ -10,7 +10,8 @@ from sitecrawl.llm.replies import RefusalError
 from sitecrawl.publish.outline import Entry, Outline
 from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.text.markdown import without_markup
-from sitecrawl.text.plain import counted, one_line, shorten
+from sitecrawl.text.plain import counted, one_line
+from sitecrawl.text.sentences import shorten
 
 _INSTRUCTIONS = (
     "Say in one plain sentence of at most 25 words, in the language of the text, what a reader finds in it. "

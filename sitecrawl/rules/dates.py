@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sitecrawl.rules import cldr, words
 from sitecrawl.text.plain import WORD
+from sitecrawl.text.sentences import ends_a_sentence
 from sitecrawl.web.urls import split_origin
 
 _DAY = r"\d\d?(?:\.|st|nd|rd|th|er)?"
@@ -104,7 +105,7 @@ def beside_an_age(text: str) -> str | None:
     if len(text) > _LONGEST_AGE or (rest := _without_the_age(text)) is None:
         return None
     label = WORD.findall(rest)
-    is_a_sentence = bool(label) and rest.rstrip().endswith((".", "!", "?", "。"))
+    is_a_sentence = bool(label) and ends_a_sentence(rest.rstrip())
     return None if is_a_sentence or len(label) > _MOST_WORDS_BESIDE_AN_AGE else " ".join(label)
 
 

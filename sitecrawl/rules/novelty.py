@@ -12,6 +12,7 @@ from urllib.parse import unquote_plus
 
 from sitecrawl.rules.dates import without_dates
 from sitecrawl.text.plain import WORD, letters_of
+from sitecrawl.text.sentences import ends_a_sentence, sentences_of
 from sitecrawl.web.urls import origin_of, split_origin
 
 _MIN_NEW_SHARE = 0.25
@@ -21,7 +22,6 @@ _EXCERPT_START_LETTERS = 60
 
 _IMAGE = re.compile(r"!\[((?:\\.|[^\\\]])*)\]\(([^\s)]*)\)")
 _LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]]+)*+)\]\(([^\s)]*)\)")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?]) |(?<=[。！？])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"(?<![\d.:])\d+(?![\d:]|\.\d)")
 _DAYS_OF_A_MONTH = range(1, 32)
@@ -39,7 +39,7 @@ class Block(NamedTuple):
 
     @property
     def is_a_sentence(self) -> bool:
-        return self.text.rstrip("\"')*").endswith((".", "!", "?", "。", "！", "？"))
+        return ends_a_sentence(self.text)
 
 
 class _Counted(NamedTuple):
@@ -179,4 +179,4 @@ def _without_list_number(line: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text.strip(" #>-*"))
+    return sentences_of(text.strip(" #>-*"))

@@ -4,11 +4,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from sitecrawl.text.plain import WORD, letters_of
+from sitecrawl.text.plain import CJK_LETTERS, WORD, letters_of
 
 _MAX_TERMS = 32
 # Chinese and Japanese have no spaces, so each character is a token, and a query searches for adjacent pairs.
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]+")
+_UNSPACED = re.compile(f"[{CJK_LETTERS}]+")
 
 _COMPOUND_NAME = re.compile(r"[^\W_]+(?:[._-]+[^\W_]+)+")
 _STOP_WORDS = frozenset(

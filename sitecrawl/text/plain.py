@@ -2,12 +2,15 @@
 
 import math
 import re
-from itertools import pairwise
 from urllib.parse import quote
 
 BYTES_PER_TOKEN = 4
-SHORTEST_SENTENCE = 25
 WORD = re.compile(r"[^\W_]+")
+
+# Ranges for a character class, of the scripts that put no space between words.
+CJK_LETTERS = "\u3040-\u30ff\u3400-\u9fff"
+CJK_SIGNS = "\u3000-\u303f\uff00-\uffef"
+SOUTHEAST_ASIAN_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 
 # Controls but tab and newline, zero-width space, bidi overrides and isolates, and what XML cannot hold.
 # ZWJ and ZWNJ stay: Persian, Indic scripts and emoji need them.
@@ -31,17 +34,9 @@ _INLINE_MARKUP = re.compile(
 )
 _BLOCK_MARKUP = re.compile(r"\#{1,6}(?=\s|$)|[>|]|[-+*](?=\s|$)|[-=:][-=:|\s]*$|\[(?=[^\]]*\]:|!\w+\])")
 _LIST_NUMBER = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
-_SENTENCE_END = re.compile(
-    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bDr.)(?<!\bProf.)"
-    r"(?<!\b[A-Z].)[\"'”’)]?(?= [^a-z]|$))"
-)
 _BRACKET = re.compile(r"([\[\]])")
 _URL_MARKUP = re.compile(r"[() <>\\`|]")
 _START_OF_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
-_LOOKAHEAD = 2
-"""How many characters after a full stop tell whether it ends a sentence."""
-_LEAST_SHARE_KEPT = 0.25
-"""A cut after a sentence must keep this much of the limit."""
 # Each unit, its length in seconds, and the amount at which the next unit takes over.
 _DURATION_UNITS = (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48))
 _SECONDS_IN_A_DAY = 24 * 3600
@@ -56,28 +51,6 @@ def visible(text: str) -> str:
 def one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if line.isprintable() else " ".join(visible(line.replace("\N{SOFT HYPHEN}", "")).split())
-
-
-def shorten(text: str, limit: int) -> str:
-    """At most `limit` characters of a line, cut after a sentence if there is one, and never inside a word."""
-    if len(text) <= limit:
-        return text
-    shortest = int(limit * _LEAST_SHARE_KEPT)
-    ends = [end.end() for end in _SENTENCE_END.finditer(text[: limit + _LOOKAHEAD]) if shortest <= end.end() <= limit]
-    if ends:
-        return text[: ends[-1]]
-    # Chinese and Japanese have no spaces to cut at.
-    return (text[:limit].rpartition(" ")[0] or text[: limit - 1]).rstrip(",;:—–- ") + "…"
-
-
-def sentences_of(text: str) -> list[str]:
-    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]
-
-
-def is_a_sentence(line: str) -> bool:
-    """Whether a line is long enough, or ends as a sentence does, to be more than a label."""
-    return len(line) >= SHORTEST_SENTENCE or line.endswith((".", "!", "。", "！"))
 
 
 def letters_of(text: str) -> str:

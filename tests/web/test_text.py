@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from sitecrawl.text.markdown import heading_level, lines_outside_code, split_blocks, without_link_targets
-from sitecrawl.text.plain import escape_inline, markdown_line, markdown_link, one_line, shorten
+from sitecrawl.text.plain import escape_inline, markdown_line, markdown_link, one_line
+from sitecrawl.text.sentences import shorten
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 markup = st.lists(st.sampled_from([*"\\`*_[]()<>&#!-+~=|:;1. aé", "amp;", "http://x", "@b"]), min_size=1).map("".join)

@@ -7,9 +7,10 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, CALLOUT, CODE, LISTS, is_or_holds_a_block, links_in, words_in
 from sitecrawl.extract.markdown.tables import is_layout
+from sitecrawl.text.plain import CJK_LETTERS
 
 # Chinese and Japanese write no spaces, so each two characters count as a word.
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|\w+")
+_WORD = re.compile(rf"[{CJK_LETTERS}]{{1,2}}|\w+")
 
 
 @dataclass(eq=False, slots=True)

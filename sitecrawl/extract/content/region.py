@@ -25,6 +25,7 @@ from sitecrawl.extract.dom import (
 from sitecrawl.extract.layout.paths import find_path
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.models import LayoutRule
+from sitecrawl.text.sentences import ends_a_sentence
 
 _TEXT_TAGS = ("p", "pre", "dl", "ul", "ol", *HEADINGS)
 _SHORTEST_SPILL = 300
@@ -98,7 +99,7 @@ def _is_a_statement(run: Run) -> bool:
         return link_share(node) < _MOST_LINKED_IN_PROSE
     if node.is_element_node and has_a_block_child(node):
         return False
-    return "".join(each.text() for each in run).strip().endswith((".", "!", "。"))
+    return ends_a_sentence("".join(each.text() for each in run).strip())
 
 
 def _drop_the_last_footer(path: list[Node]) -> None:

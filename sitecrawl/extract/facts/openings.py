@@ -8,9 +8,9 @@ from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
-from sitecrawl.text.plain import sentences_of, shorten, words_of
+from sitecrawl.text.plain import CJK_LETTERS, CJK_SIGNS, SOUTHEAST_ASIAN_LETTERS, words_of
+from sitecrawl.text.sentences import sentence_ends, sentences_of, shorten
 
-_SENTENCE_END = re.compile(r"(?!(?<=\b[A-Z])\. )[.!?][\"'”’)]?(?: |$)|[。！？]")
 _IN_AN_INTRODUCTIONS_HEADING = (
     *("intro", "overview", "background", "motivation", "purpose", "outline", "synopsis", "description", "summary"),
     *("abstract", "about", "what is", "highlights"),
@@ -22,7 +22,7 @@ _FOOTNOTE_OR_READ_MORE = re.compile(
 )
 _UNFINISHED = re.compile(r"\b(?:with|like|includes?|follow\w+|using|that|type|e\. ?g\.?|example):$")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED = re.compile(f"[{SOUTHEAST_ASIAN_LETTERS}{CJK_LETTERS}{CJK_SIGNS}]")
 _LETTERS_OF_A_PARTICLE = 3
 _WORDS_UNDER_A_HEADING = 6
 _MANY_PARTS = 5
@@ -164,7 +164,9 @@ def _reads_as_a_sentence(text: str, is_at_the_top: bool) -> bool:
     is_mostly_lower_case = sum(map(str.islower, text.split())) > words / 2
     if is_at_the_top and is_mostly_lower_case and words > _MOST_WORDS_IN_A_LABEL_AT_THE_TOP:
         return True
-    return words >= _FEWEST_WORDS_IN_A_SENTENCE and _SENTENCE_END.search(text, len(text) // 3) is not None
+    # A full stop in the first third more likely follows a number or an abbreviation.
+    has_a_late_full_stop = any(end > len(text) // 3 for end in sentence_ends(text))
+    return words >= _FEWEST_WORDS_IN_A_SENTENCE and has_a_late_full_stop
 
 
 def _length_in_words(text: str) -> int:

@@ -24,7 +24,7 @@ from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
-from sitecrawl.text.plain import is_a_sentence
+from sitecrawl.text.sentences import is_more_than_a_label
 
 _NO_TEXT = "script, style, template, noscript, svg, select, textarea, iframe, dialog"
 _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "button", "a", *HEADINGS}
@@ -142,8 +142,8 @@ class Sketch:
             zlib.crc32(digested.encode(errors="replace")),
             size,
             kind,
-            is_a_sentence=is_prose and is_a_sentence(line),
-            names_the_site=is_prose and not is_a_sentence(line) and line.startswith(self._site_names),
+            is_a_sentence=is_prose and is_more_than_a_label(line),
+            names_the_site=is_prose and not is_more_than_a_label(line) and line.startswith(self._site_names),
         )
 
     def _kind_of(self, link: Node) -> PieceKind:

@@ -11,7 +11,7 @@ from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.layout.evidence import Amounts, Evidence
 from sitecrawl.extract.layout.sketch import Element, Piece, PieceKind
 from sitecrawl.models import LayoutRule
-from sitecrawl.text.plain import SHORTEST_SENTENCE
+from sitecrawl.text.sentences import SHORTEST_SENTENCE
 
 _NEARLY_ALL = 0.85
 _OFTEN = 0.5

@@ -17,7 +17,7 @@ from sitecrawl.publish.site import lone_page
 from sitecrawl.publish.views.explanation import dropped_text, explain
 from sitecrawl.publish.views.reading import place_named_in
 from sitecrawl.snapshot.store import open_for_reading
-from sitecrawl.text.plain import shorten
+from sitecrawl.text.sentences import shorten
 from sitecrawl.web.urls import route_in
 
 _LONGEST_LINE = 2000

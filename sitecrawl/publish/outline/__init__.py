@@ -17,7 +17,7 @@ from sitecrawl.publish.outline.sections import OPTIONAL, Section, sections_of
 from sitecrawl.publish.outline.structure import arrange_pages
 from sitecrawl.publish.outline.without_content import TEASERS_IN_A_LIST
 from sitecrawl.snapshot.run import StoredPage
-from sitecrawl.text.plain import shorten
+from sitecrawl.text.sentences import shorten
 from sitecrawl.web.llms_txt import LlmsTxt
 
 __all__ = ["OPTIONAL", "Entry", "Outline", "Section", "Source", "build_outline"]

@@ -9,7 +9,8 @@ from sitecrawl.models import Page
 from sitecrawl.publish.outline.notes import Words, after_heading, defines, descriptions_of, to_the_point
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.text.markdown import split_blocks, without_markup
-from sitecrawl.text.plain import letters_of, one_line, sentences_of, shorten, words_of
+from sitecrawl.text.plain import letters_of, one_line, words_of
+from sitecrawl.text.sentences import sentences_of, shorten
 
 LONGEST_SUMMARY = 300
 

@@ -12,7 +12,8 @@ from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter, Words
 from sitecrawl.rules.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
 from sitecrawl.snapshot.run import StoredPage
-from sitecrawl.text.plain import shorten, words_of
+from sitecrawl.text.plain import words_of
+from sitecrawl.text.sentences import shorten
 from sitecrawl.web.urls import segments_of, site_of, split_origin
 
 _LONGEST_TITLE = 150

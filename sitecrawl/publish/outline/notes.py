@@ -12,7 +12,8 @@ from sitecrawl.publish.outline.labels import as_name
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.switches import is_on
 from sitecrawl.text.markdown import without_markup
-from sitecrawl.text.plain import sentences_of, shorten, words_of
+from sitecrawl.text.plain import words_of
+from sitecrawl.text.sentences import ends_a_sentence, sentences_of, shorten
 
 LONGEST_NOTE = 180
 NOTE_RULES = (
@@ -176,7 +177,7 @@ def to_the_point(text: str) -> str:
 
 def _adds_to_the_point(sentence: str) -> bool:
     """A sentence with a colon and no full stop is a list that was run into the text."""
-    return not sentence.startswith(_POINTS_ELSEWHERE) and (": " not in sentence or sentence[-1] in ".!?")
+    return not sentence.startswith(_POINTS_ELSEWHERE) and (": " not in sentence or ends_a_sentence(sentence))
 
 
 def defines(text: str, subject: str) -> bool:
@@ -213,8 +214,8 @@ def _is_cut_from(text: str, facts: Page) -> bool:
     has_a_heading_run_in = text.find(facts.openings[0][:_CHARACTERS_COMPARED]) > 0
     if has_a_heading_run_in or after_heading(text, facts):
         return True
-    ends_a_sentence = text.endswith((".", "!", "?")) and not text[:-1].endswith(".")
-    return not ends_a_sentence and any(text[:_CHARACTERS_COMPARED] in opening for opening in facts.openings)
+    is_broken_off = text.endswith("..") or not ends_a_sentence(text)
+    return is_broken_off and any(text[:_CHARACTERS_COMPARED] in opening for opening in facts.openings)
 
 
 def after_heading(text: str, facts: Page) -> str:

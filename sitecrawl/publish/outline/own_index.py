@@ -8,7 +8,8 @@ from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.notes import LONGEST_NOTE
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, OVERVIEW, Section, as_sections
 from sitecrawl.rules.same_page import page_of_markdown_copy
-from sitecrawl.text.plain import shorten, words_of
+from sitecrawl.text.plain import words_of
+from sitecrawl.text.sentences import shorten
 from sitecrawl.web.llms_txt import LlmsTxt
 from sitecrawl.web.urls import site_of
 

@@ -15,7 +15,8 @@ from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.snapshot.suspects import headings, letters_at
 from sitecrawl.text.markdown import LINK_TARGET
-from sitecrawl.text.plain import is_a_sentence, letters_of
+from sitecrawl.text.plain import letters_of
+from sitecrawl.text.sentences import is_more_than_a_label
 from sitecrawl.web.urls import origin_of
 
 MUCH_IN_LINKS = 0.25
@@ -73,7 +74,7 @@ class OwnText:
             if block.is_a_heading and block.target:
                 headline = block.target
                 sentences.setdefault(headline, [])
-            elif is_a_sentence(block.text) and not comparison.is_elsewhere(number):
+            elif is_more_than_a_label(block.text) and not comparison.is_elsewhere(number):
                 sentences[headline].append(block.text)
         return sentences
 

@@ -3,18 +3,18 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.places import Place, Places
 from sitecrawl.text.markdown import heading_level, without_link_targets
 from sitecrawl.text.plain import BYTES_PER_TOKEN, escape_inline, estimate_tokens
+from sitecrawl.text.sentences import sentence_ends
 
-# Ever finer places to cut what is too long: after a blank line, a line, a sentence, a word.
-_CUTS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?。] )|(?<=。)", r"(?<= )")
 _TINY_SECTION_TOKENS = 25
 _ID_LENGTH = 20
 _TABLE_HEADER_LINES = 2
@@ -214,16 +214,36 @@ def _fragments(markdown: str, max_bytes: int) -> Iterator[str]:
 
 
 def _cut(text: str, max_bytes: int, level: int) -> Iterator[str]:
-    """Cuts at `_CUTS[level]`, and what is still too long at the finer ones. The last resort is inside a word."""
+    """Cuts with `_CUTS[level]`, and what is still too long with the finer ones. The last resort is inside a word."""
     if level == len(_CUTS):
         length = max_bytes // _MAX_BYTES_OF_A_CHARACTER
         yield from (text[n : n + length] for n in range(0, len(text), length))
         return
-    for fragment in re.split(_CUTS[level], text):
+    for fragment in _CUTS[level](text):
         if len(fragment.encode()) <= max_bytes:
             yield fragment
         else:
             yield from _cut(fragment, max_bytes, level + 1)
+
+
+def _split_after(separator: str, text: str) -> list[str]:
+    *parts, last = text.split(separator)
+    return [*(part + separator for part in parts), last]
+
+
+def _split_after_sentences(line: str) -> list[str]:
+    """The space after a sentence stays with it."""
+    ends = [end + 1 if line.startswith(" ", end) else end for end in sentence_ends(line)]
+    return [line[start:end] for start, end in pairwise([0, *ends, len(line)])]
+
+
+# Ever finer ways to cut what is too long: into blocks, lines, sentences and words.
+_CUTS: tuple[Callable[[str], list[str]], ...] = (
+    partial(_split_after, "\n\n"),
+    partial(_split_after, "\n"),
+    _split_after_sentences,
+    partial(_split_after, " "),
+)
 
 
 def _digest(text: str) -> str:

@@ -10,7 +10,8 @@ from sitecrawl.publish.outline.labels import unnumbered
 from sitecrawl.publish.outline.sections import MAX_SECTIONS, is_minor, sections_of
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
-from sitecrawl.text.plain import counted, escape_inline, markdown_line, shorten
+from sitecrawl.text.plain import counted, escape_inline, markdown_line
+from sitecrawl.text.sentences import shorten
 
 _LONGEST_NAME = 60
 _LONGEST_BRIEF_NOTE = 90

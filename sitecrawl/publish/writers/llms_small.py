@@ -11,7 +11,8 @@ from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.large_apis import with_tags_that_fit
 from sitecrawl.text.markdown import LINK_TARGET, without_link_targets
-from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line, shorten
+from sitecrawl.text.plain import BYTES_PER_TOKEN, counted, estimate_tokens, markdown_line
+from sitecrawl.text.sentences import shorten
 
 # A page that would take more than this share of the file goes last in its tier, so it cannot crowd out many others.
 _LONG_PAGE_SHARE = 0.2

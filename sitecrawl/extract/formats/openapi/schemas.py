@@ -17,6 +17,7 @@ from sitecrawl.extract.formats.openapi.markup import (
     text,
 )
 from sitecrawl.extract.formats.openapi.refs import Files, Ref, missing, name_of, ref_of
+from sitecrawl.text.sentences import ends_a_sentence
 
 _CHOICES = ("oneOf", "anyOf")
 _FLAGS = {
@@ -43,7 +44,7 @@ _LIMITS = {
     "minProperties": "Min properties",
     "maxProperties": "Max properties",
 }
-_ENDS_A_SENTENCE = re.compile(r"[.!?:](?:</\w+>|\))*$")
+_END_TAG = re.compile(r"</\w+>")
 _CONDITIONS = ("not", "if", "then", "else")
 _NESTING = ("properties", "patternProperties", "additionalProperties", "allOf", *_CHOICES, *_CONDITIONS)
 
@@ -278,5 +279,7 @@ def _followed_by(blocks: str, sentences: str) -> str:
     """The sentences join a single paragraph. After anything longer, they are a paragraph of their own."""
     if sentences and blocks.endswith("</p>") and blocks.count("<p>") == 1:
         start = blocks.removesuffix("</p>").rstrip()
-        return f"{start}{'' if _ENDS_A_SENTENCE.search(start) else '.'} {sentences}</p>"
+        text = _END_TAG.sub("", start)
+        full_stop = "" if ends_a_sentence(text) or text.endswith(":") else "."
+        return f"{start}{full_stop} {sentences}</p>"
     return blocks + paragraph(sentences)

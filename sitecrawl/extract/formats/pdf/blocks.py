@@ -8,11 +8,10 @@ from statistics import median_low
 
 from sitecrawl.extract.formats.pdf.lines import BULLET_SIGN, Line, Table, is_a_contents_entry, text_of
 from sitecrawl.extract.formats.pdf.spelling import divides_url
+from sitecrawl.text.sentences import ends_a_sentence
 
 BULLET = re.compile(rf"{BULLET_SIGN.pattern} ?(?=.)|[-–—*∗·] (?=.*\w)")
 _NUMBERED = re.compile(r"(?:\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.|\[\d+\]) ")
-_FULL_STOPS = tuple(".!?:。！？")
-_CLOSING_MARKS = "\"'”’)]"
 
 # These are times the type size. The leading is the distance between baselines.
 _USUAL_LEADING, _WIDEST_LEADING = 1.25, 2.5
@@ -87,11 +86,11 @@ def _is_wrapped_mid_sentence(above: Line, below: Line) -> bool:
     initial = below.text[:1]
     if below.is_code or initial.isupper() or initial.isdigit() or BULLET.match(below.text):
         return False
-    return _is_below(above, below) and _is_long(above) and not _ends_a_sentence(above)
+    return _is_below(above, below) and _is_long(above) and not _comes_to_a_stop(above)
 
 
-def _ends_a_sentence(line: Line) -> bool:
-    return line.text.rstrip(_CLOSING_MARKS).endswith(_FULL_STOPS)
+def _comes_to_a_stop(line: Line) -> bool:
+    return ends_a_sentence(line.text) or line.text.endswith(":")
 
 
 def _is_below(above: Line, line: Line) -> bool:
@@ -142,7 +141,7 @@ def _is_right_below(above: Line, line: Line, leadings: dict[float, float]) -> bo
 def _continues_a_paragraph(block: Block, line: Line, *, is_full: bool) -> bool:
     """`is_full` is whether the block's last line reaches the margin."""
     last = block.lines[-1]
-    is_mid_sentence = not _ends_a_sentence(last) or divides_url(last.text, line.text)
+    is_mid_sentence = not _comes_to_a_stop(last) or divides_url(last.text, line.text)
     if line.is_code:
         return is_full and is_mid_sentence
     if not is_mid_sentence:
@@ -187,7 +186,7 @@ def _changes_weight(last: Line, line: Line) -> bool:
     """Bold words within a sentence do not count."""
     if last.is_bold == line.is_bold or line.starts_in_lower_case:
         return False
-    return last.is_bold or _ends_a_sentence(last)
+    return last.is_bold or _comes_to_a_stop(last)
 
 
 def _starts_a_list_item(last: Line, line: Line) -> bool:
@@ -212,6 +211,6 @@ def _is_left_open(block: Block, line: Line, *, is_full: bool) -> bool:
     last = block.lines[-1]
     if block.level or block.is_code or block.table or not _is_long(last):
         return False
-    if _starts_a_block(last, line) or _ends_a_sentence(last):
+    if _starts_a_block(last, line) or _comes_to_a_stop(last):
         return False
     return line.starts_in_lower_case or (is_full and len(block.lines) > 1)

@@ -5,6 +5,9 @@ import unicodedata
 from collections import Counter
 from enum import Enum, auto
 
+from sitecrawl.text.plain import CJK_LETTERS, CJK_SIGNS
+
+_CHINESE_OR_JAPANESE = re.compile(f"[{CJK_LETTERS}{CJK_SIGNS}]")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¸": "\u0327"}
 _LOOSE_ACCENT = re.compile(f"(?<=\\w)([{''.join(_ACCENTS)}])([aceinorsuzı])")
 _REPLACEMENTS = {
@@ -85,13 +88,9 @@ def join_lines(lines: list[str], vocabulary: Vocabulary) -> str:
 
 
 def _needs_a_space(end: str, start: str) -> bool:
-    if _is_chinese_or_japanese(end[-1]) and _is_chinese_or_japanese(start[:1]):
+    if _CHINESE_OR_JAPANESE.match(end[-1]) and _CHINESE_OR_JAPANESE.match(start):
         return False
     return not divides_url(end, start)
-
-
-def _is_chinese_or_japanese(letter: str) -> bool:
-    return "\u3000" <= letter <= "\u9fff" or "\uff00" <= letter <= "\uffef"
 
 
 def divides_url(line: str, following: str) -> bool:
