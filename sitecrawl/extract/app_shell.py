@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode as Node
 from sitecrawl.extract.dom import first_text
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Page
+from sitecrawl.text.markdown import heading_level, without_images
 
 _SCRIPTS = "script:not([type]), script:is([type=''], [type=module i], [type*=javascript i], [type*=babel i])"
 # The elements into which frameworks draw an app.
@@ -21,7 +22,6 @@ _PLACEHOLDER = re.compile(
     r"|.{0,200}(?:enable|requires?|needs?|turn on|without) javascript.{0,200}|.{0,100}javascript (?:is|must).{0,200}",
     re.IGNORECASE | re.DOTALL,
 )
-_HEADINGS_AND_IMAGES = re.compile(r"^#+ .*|!\[[^\]]*\]\([^)]*\)", re.MULTILINE)
 _LONGEST_PLACEHOLDER = 2000
 _LONGEST_IN_A_MOUNT = 60
 _WORDS_IN_A_NOTICE = 50
@@ -59,7 +59,8 @@ class AppShell(NamedTuple):
     def _shows_a_placeholder(self, page: Page) -> bool:
         if len(page.markdown) >= _LONGEST_PLACEHOLDER:
             return False
-        text = _HEADINGS_AND_IMAGES.sub("", page.markdown).strip()
+        lines = without_images(page.markdown).split("\n")
+        text = "\n".join(line for line in lines if not heading_level(line)).strip()
         if self.has_empty_mount and not text:
             return True
         shown = text or page.heading

@@ -31,6 +31,7 @@ from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.models import Page, Suspect
 from sitecrawl.rules import words
 from sitecrawl.rules.dates import is_a_date, stamp_of
+from sitecrawl.rules.files import is_a_download
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.switches import is_on
 from sitecrawl.text.plain import letters_of
@@ -58,7 +59,6 @@ _PROVEN_TAGS = {"script", "style", "template", "noscript", "svg", "select", "tex
 _PROVEN_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
 _CONTAINERS = {"div", "section", "aside", "header", "footer", "article", "main", "form", "center"}
 _NOT_IN_A_LINE = {*BLOCKS, *_PROVEN_TAGS, "a", "br", "button", "img", "pre"}
-_DOWNLOADS = (".pdf", ".zip", ".gz", ".xz", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".exe", ".dmg")
 _SEPARATORS = " ,;:|·•«»‹›"
 
 
@@ -157,7 +157,7 @@ class Suspects:
 
     def _phrases_of_a_link(self, link: Node, share: float) -> Iterator[Suspect]:
         target = self._base.page(link.attrs.sget("href")) or ""
-        if target.lower().endswith(_DOWNLOADS):
+        if target and is_a_download(target):
             # Many pages may say "Download", each for a file of its own. The address tells them apart.
             yield from _phrase(f"{link.text()} {target}", "", share)
         elif target and site_of(target) == self._site:

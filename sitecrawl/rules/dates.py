@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from sitecrawl.rules import cldr, words
+from sitecrawl.text.markdown import rewrite_links
 from sitecrawl.text.plain import WORD
 from sitecrawl.text.sentences import ends_a_sentence
-from sitecrawl.web.urls import split_origin
+from sitecrawl.web.urls import has_web_scheme, split_origin
 
 _DAY = r"\d\d?(?:\.|st|nd|rd|th|er)?"
 _MONTH = r"[^\W\d_]{3,12}\.?"
@@ -33,11 +34,7 @@ _MOST_WORDS_BESIDE_AN_AGE = 3
 _FEWEST_WORDS_IN_A_SPELLED_AGE = 3
 
 _REVISION = re.compile(r"/(?:commits?|blob|tree|edit|revisions?)/|oldid=|[?&]rev=")
-_PERMALINK = re.compile(
-    rf"\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^\s)]*(?:{_REVISION.pattern})[^\s)]*\)"
-    r"|\[https?://[^\]]*\]\([^\s)]*\)|<?https?://[^\s>]*>?"
-)
-_LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^\s)]*\)")
+_BARE_URL = re.compile(r"<?https?://[^\s>]*>?")
 _COMMIT = re.compile(r"(?:: .*\()?\b(?=[a-f]*\d)[0-9a-f]{7,40}\b\)?")
 _EDITOR = re.compile(rf"{words.BY.pattern} \S+(?: \S+){{0,2}}$")
 _MASK = "\0"
@@ -175,16 +172,22 @@ def _dated_stamp(line: str) -> str | None:
 
 def _without_links(line: str) -> str:
     """Mask each permalink, label and all, and replace any other link with its label."""
-    without_permalinks = _LINK.sub(lambda link: _MASK if _is_a_permalink(link) else link[1], line)
-    return _PERMALINK.sub(_MASK, without_permalinks)
+
+    def rewrite(label: str, target: str, _: bool) -> str:
+        return _MASK if _is_a_permalink(label, target) and not _DATE.search(label) else label
+
+    return _BARE_URL.sub(_MASK, rewrite_links(line, rewrite))
 
 
-def _is_a_permalink(link: re.Match[str]) -> bool:
-    return bool(_PERMALINK.fullmatch(link[0])) and not _DATE.search(link[1])
+def _is_a_permalink(label: str, target: str) -> bool:
+    return _REVISION.search(target) is not None or has_web_scheme(label)
 
 
 def _permalink_stamp(line: str) -> str | None:
-    label, *rest = _PERMALINK.split(line)
+    def rewrite(label: str, target: str, _: bool) -> str:
+        return _MASK if _is_a_permalink(label, target) else f"{label} {target}"
+
+    label, *rest = _BARE_URL.sub(_MASK, rewrite_links(line, rewrite)).split(_MASK)
     label_words = WORD.findall(label)
     if not rest or any(map(WORD.search, rest)) or len(label_words) > _MOST_WORDS_BEFORE_A_PERMALINK:
         return None

@@ -1,13 +1,33 @@
 """What a file's address suggests about it."""
 
 import re
+from urllib.parse import unquote
 
 from sitecrawl.web.urls import path_of
 
 NO_DOCUMENT = "a file for programs, or a copy of pages"
 
+_IMAGES = {"jpg", "jpeg", "png", "gif", "webp", "avif", "svg", "ico", "bmp", "tif", "tiff", "heic"}
+_AUDIO_AND_VIDEO = {"mp3", "mp4", "m4a", "m4v", "ogg", "ogv", "wav", "flac", "webm", "mov", "avi", "mkv"}
+_DOWNLOADS = {
+    *("zip", "gz", "tgz", "bz2", "xz", "zst", "tar", "7z", "rar"),
+    *("jar", "whl", "deb", "rpm", "dmg", "exe", "msi", "iso", "apk"),
+    *("pdf", "epub", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "csv", "tsv"),
+}
+_FILE_EXTENSIONS = {*_IMAGES, *_AUDIO_AND_VIDEO, *_DOWNLOADS, "woff", "woff2", "rss", "atom", "xml", "ics", "txt", "md"}
 _FILES_FOR_PROGRAMS = {"robots.txt", "ads.txt", "security.txt"}
 _SOUNDS_LIKE_AN_API = re.compile(r"swagger|api|spec|\boas", re.IGNORECASE)
+
+
+def file_extension(url: str) -> str:
+    """The extension, in lower case, if the path ends like a file that is no web page."""
+    extension = unquote(path_of(url)).rpartition(".")[2].lower()
+    return extension if extension in _FILE_EXTENSIONS else ""
+
+
+def is_a_download(url: str) -> bool:
+    """Whether the path ends like an archive, a program or an office document."""
+    return file_extension(url) in _DOWNLOADS
 
 
 def is_not_a_document(url: str) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from sitecrawl.rules.dates import without_dates
+from sitecrawl.text.markdown import Link, links_in, split_at_links, without_images
 from sitecrawl.text.plain import WORD, letters_of
 from sitecrawl.text.sentences import ends_a_sentence, sentences_of
 from sitecrawl.web.urls import origin_of, split_origin
@@ -20,8 +21,6 @@ _MIN_NEW_PROSE_LETTERS = 200
 _LETTERS_FOR_AN_IMAGE = 40
 _EXCERPT_START_LETTERS = 60
 
-_IMAGE = re.compile(r"!\[((?:\\.|[^\\\]])*)\]\(([^\s)]*)\)")
-_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]]+)*+)\]\(([^\s)]*)\)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"(?<![\d.:])\d+(?![\d:]|\.\d)")
 _DAYS_OF_A_MONTH = range(1, 32)
@@ -155,16 +154,25 @@ def _blocks_in(line: str, site: str) -> Iterator[Block]:
     if "](" not in line:
         yield from (Block(sentence, is_a_heading=is_a_heading) for sentence in _sentences(line))
         return
-    if "![" in line:
-        yield from (Block(image[2], is_an_image=True) for image in _IMAGE.finditer(line))
-        line = _IMAGE.sub("", line)
-    at = 0
-    for link in _LINK.finditer(line):
-        yield from _blocks_between_links(line[at : link.start()])
-        label, target = link.groups()
-        yield Block(label, target.partition("#")[0], is_a_heading) if target.startswith(site) else Block(label)
-        at = link.end()
-    yield from _blocks_between_links(line[at:])
+    for part in split_at_links(line):
+        if isinstance(part, Link):
+            yield from _blocks_of_a_link(part, site, is_a_heading)
+        else:
+            yield from _blocks_between_links(part)
+
+
+def _blocks_of_a_link(link: Link, site: str, is_a_heading: bool) -> Iterator[Block]:
+    if link.is_an_image:
+        yield Block(link.target, is_an_image=True)
+        return
+    label = link.text
+    if "![" in label:
+        yield from (Block(image.target, is_an_image=True) for image in links_in(label))
+        label = without_images(label)
+    if link.target.startswith(site):
+        yield Block(label, link.target.partition("#")[0], is_a_heading)
+    else:
+        yield Block(label)
 
 
 def _blocks_between_links(text: str) -> list[Block]:

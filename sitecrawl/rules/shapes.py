@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from sitecrawl.rules.dates import stands_for_a_date
+from sitecrawl.rules.files import file_extension
 from sitecrawl.rules.skips import Skip
 from sitecrawl.web.urls import path_of, site_of, split_origin
 
@@ -21,14 +22,6 @@ OWN = "{page}"
 _PARTS = re.compile(r"([/?&=:;,+])")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _DIGITS = re.compile(r"\d[\d._-]*")
-_FILE_EXTENSIONS = {
-    *("jpg", "jpeg", "png", "gif", "webp", "avif", "svg", "ico", "bmp", "tif", "tiff", "heic"),
-    *("mp3", "mp4", "m4a", "m4v", "ogg", "ogv", "wav", "flac", "webm", "mov", "avi", "mkv"),
-    *("zip", "gz", "tgz", "bz2", "xz", "zst", "tar", "7z", "rar"),
-    *("jar", "whl", "deb", "rpm", "dmg", "exe", "msi", "iso", "apk", "woff", "woff2"),
-    *("pdf", "epub", "doc", "docx", "xls", "xlsx", "ppt", "pptx"),
-    *("csv", "tsv", "rss", "atom", "xml", "ics", "txt", "md"),
-}
 _PAGER = re.compile(r"[?&](?:\w*page\w*|pg?|offset|start|skip|after|cursor|next)=", re.IGNORECASE)
 # A folder named for a date, a number or a hash.
 _A_BUCKET = re.compile(r"[\d._-]+|[0-9a-f]{1,2}|[0-9a-f]{16,}")
@@ -49,11 +42,11 @@ class Family(NamedTuple):
 
 def file_family(url: str, referrer: str | None) -> Family | None:
     """The family of a URL with a file's extension. Folders named for one post or one month become wildcards."""
-    path = unquote(path_of(url))
-    extension = path.rpartition(".")[2].lower()
-    if extension not in _FILE_EXTENSIONS:
+    extension = file_extension(url)
+    if not extension:
         return None
     own = set(_values_of(referrer)[-1:]) if referrer else set()
+    path = unquote(path_of(url))
     folders = path.split("/")[1:-1][:_FOLDERS_IN_A_FAMILY]
     general = [ANY if folder in own or _A_BUCKET.fullmatch(folder) else folder for folder in folders]
     # A wiki's page about a picture is called File:Jar.jpg.

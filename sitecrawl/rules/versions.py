@@ -10,7 +10,10 @@ Path = tuple[str, ...]
 CURRENT = ("stable", "current", "latest")
 UNRELEASED = ("dev", "devel", "next", "nightly", "unstable", "unreleased", "master", "main")
 
-_VERSION = re.compile("|".join([r"(?:[a-z]+-)?(?:v?\d+(?:\.[\dx]+)+|v\d+)(?:-\w+)?", *CURRENT, *UNRELEASED]))
+VERSION_NUMBER = re.compile(r"\d+(?:\.[\dx]+)+")
+
+_NUMBERED_FOLDER = rf"(?:[a-z]+-)?(?:v?{VERSION_NUMBER.pattern}|v\d+)(?:-\w+)?"
+_VERSION = re.compile("|".join([_NUMBERED_FOLDER, *CURRENT, *UNRELEASED]))
 _VERSION_PARAMETERS = {"version", "ver", "v", "view", "release"}
 
 

@@ -16,7 +16,7 @@ _PAGES_WITH_A_SPOT = 4
 _LONGEST_COUNTER = 40
 
 # Splits a line into the parts that are compared one by one: link labels, table cells and the parts of a byline.
-_PARTS = re.compile(r"(\]\([^\s)]*\)|[\[|·•]| [—–-] )")
+_PARTS = re.compile(rf"({LINK_TARGET.pattern}|[\[|·•]| [—–-] )")
 _TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{16,}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}"
 _NONCE = re.compile(
     r"(?<=[?&;])(?:_?(?:wp)?nonce|_?csrf\w*|_?token|cb|_|sig(?:nature)?|expires|x-amz-\w+)=[^&)#]*"

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
 SHORTEST_FENCE = "```"
 DEEPEST_HEADING = 6
 
 _LIST_AND_QUOTE_MARKS = " >-.0123456789"
+# Escapes and code spans are matched too, so that a bracket inside one opens no link.
 _CODE_OR_LINK = re.compile(
-    r"\\.|(`+).+?\1|(?P<image>!?)\[(?P<text>(?:\\.|`[^`]*`|\[[^\[\]]*\]|[^\[\]\\])*+)\]\((?P<target>[^\s)]*)\)"
+    r"""(?=[\\`!\[]) (?:
+          \\. | (`+).+?\1
+        | (?P<image>!?) \[ (?P<text>(?: [^\[\]\\`]++ | \\. | `[^`]*` | \[[^\[\]]*\] | ` )*+) \]
+          \( (?P<target>[^\s)]*) \) )""",
+    re.VERBOSE,
 )
 _MARKUP = re.compile(
     r"""  \\(?P<escaped>[!-/:-@\[-`{-~])
@@ -18,6 +24,14 @@ _MARKUP = re.compile(
         | \]\([^\s)]*\) | !?\[(?=[^\]\n]{0,300}\]\() | \*\*(?=\S) | (?<=\S)\*\* | ^\#{1,6}[ ] """,
     re.MULTILINE | re.VERBOSE,
 )
+
+
+class Link(NamedTuple):
+    """A link or an image. Its text is Markdown, and may hold an image."""
+
+    text: str
+    target: str
+    is_an_image: bool
 
 
 def split_blocks(markdown: str) -> list[str]:
@@ -77,6 +91,25 @@ def lines_outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
             open_fence = fence
         elif fence == open_fence:
             open_fence = ""
+
+
+def split_at_links(line: str) -> Iterator[str | Link]:
+    """A line's links, and the text before, between and after them."""
+    at = 0
+    for found in _CODE_OR_LINK.finditer(line):
+        if found["target"] is not None:
+            yield line[at : found.start()]
+            yield Link(found["text"], found["target"], bool(found["image"]))
+            at = found.end()
+    yield line[at:]
+
+
+def links_in(line: str) -> list[Link]:
+    return [part for part in split_at_links(line) if isinstance(part, Link)]
+
+
+def without_images(markdown: str) -> str:
+    return rewrite_links(markdown, lambda text, target, is_an_image: "" if is_an_image else f"[{text}]({target})")
 
 
 def without_link_targets(markdown: str) -> str:

@@ -6,10 +6,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import ancestors, has_a_block_child, names_of, select, text_of
+from sitecrawl.extract.dom import ancestors, has_a_block_child, names_of, select, text_of, words_in
 from sitecrawl.extract.facts.linked_data import ARTICLES, LinkedData
 from sitecrawl.extract.teasers import teaser_links, title_link
 from sitecrawl.models import Page, PageKind
+from sitecrawl.rules import words
 from sitecrawl.rules.dates import date_in_path
 from sitecrawl.text.plain import one_line
 from sitecrawl.web.dates import normalize_date
@@ -35,9 +36,8 @@ _CATEGORIES = (
 )
 _CATEGORY_LINKS = "a[href*='/categor']"
 _CATEGORY_PAGE = re.compile(r"/categor(?:y|ies)/(?!index\.)[^/?#]")
-_STEMS_OF_A_CHANGE = ("updat", "modif", "edit", "revis", "chang", "built", "generat")
 _NAMES_OF_A_SIDEBAR = {"sidebar", "widget", "related", "latest"}
-_BY = re.compile(r"^(?:(?:written|posted|published) )?(?:by|von|par|por|author):? ", re.IGNORECASE)
+_BY = re.compile(rf"^(?:(?:written|posted|published) )?(?:{words.BY.pattern}|author):? ", re.IGNORECASE)
 _LONGEST_NAME = 80
 _MAX_NAMES = 30
 _MAX_TIMES = 3
@@ -168,8 +168,7 @@ def _may_be_the_publication(time: Node) -> bool:
     line = _line_around(time)
     if len(line) >= _LONGEST_DATE_LINE:
         return False
-    words = f"{_marks_of(time)} {line}".lower()
-    return not any(stem in words for stem in _STEMS_OF_A_CHANGE)
+    return not words.CHANGED.search(" ".join([line, *words_in(_marks_of(time))]))
 
 
 def _line_around(time: Node) -> str:

@@ -1,6 +1,5 @@
 """What a page shows of its site's structure: next and up links, breadcrumbs and menus."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode as Node
@@ -12,6 +11,7 @@ from sitecrawl.extract.links import Base, first_target
 from sitecrawl.extract.tree import Tree
 from sitecrawl.models import Menu, Page
 from sitecrawl.rules.same_page import loose_key
+from sitecrawl.rules.versions import VERSION_NUMBER
 from sitecrawl.text.plain import one_line
 
 _NEXT = (
@@ -33,7 +33,6 @@ _LONGEST_TRAIL = 10
 _LOGO = ":is(header, nav, [role=banner], [class*=logo], [class*=brand]) a[href], a:is([class*=logo], [class*=brand])"
 _LINKS_BEFORE_A_LOGO = 3
 _VERSION_LINKS = "[class*=version i] :is(a[href], option[value])"
-_VERSION = re.compile(r"\d+(?:\.[\dx]+)+")
 _LATEST = {"latest", "stable"}
 _MOST_VERSIONS = 50
 
@@ -165,7 +164,7 @@ def _versions(tree: Tree) -> list[tuple[str, bool]]:
     found: dict[str, bool] = {}
     for link in tree.css(_VERSION_LINKS)[:_MOST_VERSIONS]:
         label = text_of(link)
-        if len(label) < LONGEST_LABEL and (number := _VERSION.search(label)):
+        if len(label) < LONGEST_LABEL and (number := VERSION_NUMBER.search(label)):
             marks = words_in(label) | names_of(link) | names_of(link.parent or link)
             found[number[0]] = found.get(number[0]) or bool(marks & _LATEST)
     return list(found.items())

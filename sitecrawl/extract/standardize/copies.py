@@ -9,11 +9,12 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import CODE, ancestors, elements_in, names_of, select
+from sitecrawl.text.markdown import LINK_TARGET
 from sitecrawl.text.plain import WORD
 
 _CLONES = ":is(div, li, ul, figure, article):is([class*=clone], [class*=duplicate], [aria-hidden=true], [inert])"
 # Raw Markdown also holds the addresses of its links, and the languages of its code.
-_NOT_SHOWN = re.compile(r"\]\([^\s)]*\)|^```.*", re.MULTILINE)
+_NOT_SHOWN = re.compile(rf"{LINK_TARGET.pattern}|^```.*", re.MULTILINE)
 _FEWEST_WORDS = 2
 _SHARE_IN_THE_SAME_ORDER = 0.9
 

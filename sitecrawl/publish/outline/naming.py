@@ -11,6 +11,7 @@ from sitecrawl.publish.outline.kinds import Rank, Role
 from sitecrawl.publish.outline.labels import readable
 from sitecrawl.publish.outline.notes import NoteWriter, Words
 from sitecrawl.rules.titles import ENOUGH_TITLES, own_title, parts_of, repeated_parts
+from sitecrawl.rules.versions import VERSION_NUMBER
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.text.plain import words_of
 from sitecrawl.text.sentences import shorten
@@ -19,7 +20,6 @@ from sitecrawl.web.urls import segments_of, site_of, split_origin
 _LONGEST_TITLE = 150
 _SAYS_NOTHING = ("", "index", "untitled", "readme", "top", "na", "none", "undefined")
 _SAYS_LITTLE = ("introduction", "overview", "description", "summary")
-_VERSION = re.compile(r"v?\d+(?:\.\d+)+\S*")
 _FEWEST_TITLES_WITH_AN_ENDING = 4
 _SHARE_OF_TITLES_WITH_AN_ENDING = 0.8
 _MANY_NAMESAKES = 8
@@ -81,8 +81,10 @@ class PageNamer:
         facts = page.facts
         if self.notes.is_shared_title(facts.title) and (title in shared or facts.heading.lower() not in _SAYS_LITTLE):
             return True
-        is_an_id = " " not in title and title in dict(parse_qsl(urlsplit(page.url).query)).values()
-        is_a_bare_version = bool(_VERSION.fullmatch(title)) and title in facts.heading
+        if " " in title:
+            return False
+        is_an_id = title in dict(parse_qsl(urlsplit(page.url).query)).values()
+        is_a_bare_version = bool(VERSION_NUMBER.match(title.removeprefix("v"))) and title in facts.heading
         return is_an_id or is_a_bare_version or title.lower() in _SAYS_NOTHING
 
     def _folder_of(self, page: StoredPage) -> str:

@@ -3,12 +3,12 @@
 import hashlib
 import json
 import os
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,12 +20,12 @@ from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.search import FORMAT, IndexedPage, IndexedPlace, SearchIndex
 from sitecrawl.snapshot.store import open_for_reading
 from sitecrawl.storage.local import move_unless_in_use
-from sitecrawl.text.markdown import without_markup
+from sitecrawl.text.markdown import lines_outside_code, links_in, without_markup
 from sitecrawl.version import __version__
 from sitecrawl.web.urls import resolve
 
-_LINK = re.compile(r"\[((?:\\.|`[^`]*`|[^\[\]\\`]){1,200})\]\((http[^\s)#]*)#?([^\s)]*)\)")
 _LINK_SHARE_OF_A_TABLE_OF_CONTENTS = 0.5
+_LONGEST_LABEL = 200
 _MAX_LABELS_OF_A_PLACE = 50
 _CACHED_URLS = 20_000
 
@@ -66,18 +66,27 @@ def _labels_of_links(site: PublishedSite) -> dict[str, dict[str, list[str]]]:
 
     @lru_cache(_CACHED_URLS)
     def published_at(address: str) -> str | None:
-        url = resolve(address)  # A link inside code was never resolved, and may be malformed.
+        url = resolve(address)
         return site.run.published_url_for(url) if url else None
 
     for page in site.pages():
         if not page.section or site.run.page(page.url).facts.link_share >= _LINK_SHARE_OF_A_TABLE_OF_CONTENTS:
             continue
-        for label, address, fragment in set(_LINK.findall(page.markdown)):
+        for label, address, fragment in _labelled_links(page.markdown):
             if url := published_at(address):
                 own = labels[url].setdefault(unquote(fragment), [])
                 if len(own) < _MAX_LABELS_OF_A_PLACE:
                     own.append(without_markup(label))
     return labels
+
+
+def _labelled_links(markdown: str) -> Iterator[tuple[str, str, str]]:
+    """The label, address and fragment of each distinct link."""
+    lines = (line for _, line in lines_outside_code(markdown.split("\n")) if "](" in line)
+    for link in dict.fromkeys(chain.from_iterable(map(links_in, lines))):
+        if 0 < len(link.text) <= _LONGEST_LABEL:
+            address, _, fragment = link.target.partition("#")
+            yield link.text, address, fragment
 
 
 def _indexed(

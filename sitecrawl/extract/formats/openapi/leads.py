@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from sitecrawl.extract.api_viewer import NAMES_A_VIEWER, may_be_a_description
+from sitecrawl.extract.api_viewer import NAMES_A_VIEWER, VIEWERS, may_be_a_description
 from sitecrawl.extract.errors import UnreadableError
 from sitecrawl.extract.formats.openapi.loading import as_object, is_a_description, load, load_file
 from sitecrawl.extract.formats.openapi.refs import link_refs
@@ -17,7 +17,7 @@ from sitecrawl.web.urls import resolve, site_of
 
 _URL_ATTRIBUTES = ("spec-url", "apidescriptionurl", "data-spec-url", "data-url")
 _SETTINGS_ATTRIBUTES = ("data-configuration", "apidescriptiondocument")
-_VIEWER_ELEMENTS = "redoc, rapi-doc, elements-api, #api-reference, #swagger-ui, [data-spec-url]"
+_VIEWER_ELEMENTS = f"{VIEWERS}, [data-spec-url]"
 # The string given to a URL setting, to `.init(` or to `loadSpec(`, or any string that names a JSON or YAML file.
 _URL_IN_A_SCRIPT = re.compile(
     r"""(?:\b(?:url|(?:config|spec|apiDescription)_?url)["']?\s*[:=]\s*(?:[\w.]+\s*\+\s*)?|(?:\.init|loadSpec)\(\s*)"""
