@@ -62,7 +62,7 @@ def extract_page(
 ) -> Page:
     """`layouts` is what has been learnt from the page's site.
 
-    `proven` is the text known to be the theme's. If it is given, heuristics keep the page's other suspected text.
+    `proven` is the text known to be the theme's. If it is given, guesses keep the page's other suspected text.
     """
 
     def read(tree: Tree) -> Page:

@@ -1,4 +1,4 @@
-"""Checks the cuts that heuristics made. Text is the theme's if many pages have it, or if it repeats a linked page."""
+"""Checks the cuts that guesses made. Text is the theme's if many pages have it, or if it repeats a linked page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ _FEWEST_PAGES_WITH_THEME_TEXT = 3
 
 
 class Proof:
-    """Counts the pages that have each suspect: a text that a heuristic took for the theme's."""
+    """Counts the pages that have each suspect: a text that a guess took for the theme's."""
 
     def __init__(
         self, sample: Iterable[SuspectsOfAPage], headings: Iterable[str], letters_at: Callable[[str], str]

@@ -113,7 +113,7 @@ class Page:
     dropped: list[tuple[int, int]] = field(default_factory=list)
     """(digest, length) of the longer phrases that were cut as part of the theme."""
     suspects: list[Suspect] = field(default_factory=list)
-    """The text that heuristics cut in the first extraction, before it was checked against other pages."""
+    """The text that guesses cut in the first extraction, before it was checked against other pages."""
     restored: list[str] = field(default_factory=list)
     """The suspects that were put back into `markdown`, since other pages did not prove them to be the theme's."""
     cuts: list[str] = field(default_factory=list)

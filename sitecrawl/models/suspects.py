@@ -1,11 +1,11 @@
-"""Text that a heuristic cut from a page, which the site's other pages must prove to be the theme's."""
+"""Text that a guess cut from a page, which the site's other pages must prove to be the theme's."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Suspect(NamedTuple):
-    """A phrase that a heuristic cut. It is put back unless other pages prove it to be the theme's."""
+    """A phrase that a guess cut. It is put back unless other pages prove it to be the theme's."""
 
     text: str
     target: str

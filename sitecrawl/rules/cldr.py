@@ -4,6 +4,7 @@ import pickle
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 _UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _NUMBER = "{0}"
@@ -24,15 +25,24 @@ def ages() -> re.Pattern[str]:
 
 @cache
 def month_and_day_names(language: str) -> frozenset[str]:
-    """The names of months and weekdays in `language` and in English, in lower case and without full stops."""
+    """The names of months and weekdays in `language` and in English."""
+    return frozenset(name for each in {"en", language} for unit in ("months", "days") for name in _names(each, unit))
+
+
+@cache
+def month_names(language: str) -> frozenset[str]:
+    return frozenset(_names(language, "months"))
+
+
+def _names(language: str, unit: str) -> Iterator[str]:
+    """Whole and abbreviated, in lower case and without full stops."""
     from babel import Locale, localedata
 
-    names: set[str] = set()
-    for locale in map(Locale, filter(localedata.exists, {"en", language})):
-        for table in (locale.months, locale.days):
-            for context in ("format", "stand-alone"):
-                names.update(table[context]["wide"].values(), table[context]["abbreviated"].values())
-    return frozenset(name.lower().rstrip(".") for name in names)
+    if not localedata.exists(language):
+        return
+    table = getattr(Locale(language), unit)
+    for context, width in product(("format", "stand-alone"), ("wide", "abbreviated")):
+        yield from (name.lower().rstrip(".") for name in table[context][width].values())
 
 
 def _past_forms() -> Iterator[str]:

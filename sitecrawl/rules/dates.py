@@ -80,6 +80,12 @@ def is_a_date(text: str) -> bool:
     return not WORD.search(_TIME.sub("", _DATE.sub("", text)))
 
 
+def is_a_month(label: str) -> bool:
+    """The label is a month's English name, perhaps with numbers, as in an archive's menu: "May 2024"."""
+    names = [word for word in WORD.findall(label.lower()) if not word.isdecimal()]
+    return len(names) == 1 and names[0] in cldr.month_names("en")
+
+
 def without_dates(text: str, language: str | None) -> str:
     """Remove dates, years, the names of months and weekdays, and a day's number beside such a name."""
     names = cldr.month_and_day_names((language or "").partition("-")[0].lower())

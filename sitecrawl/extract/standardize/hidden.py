@@ -7,6 +7,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.css.looks import Look, has
+from sitecrawl.extract.css.sheets import said_by_attribute
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
     BLOCKS,
@@ -31,9 +32,7 @@ _FOR_SCREEN_READERS = (Look.CLIPPED, Look.OFF_SCREEN)
 _CANDIDATES = ", ".join(
     ["[hidden], [style], [aria-hidden=true]", *(look.selector for look in (*_UNSEEN, *_FOR_SCREEN_READERS))]
 )
-_HIDING_STYLE = re.compile(
-    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})", re.IGNORECASE
-)
+# This counts only in a `style` attribute, since style sheets use it for text that fades in.
 _TINY_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
 _FOLDED = {
     *("accordion", "collapse", "collapsible", "answer", "faq", "tab", "tabs", "tabcontent", "spoiler"),
@@ -145,7 +144,10 @@ def _is_hidden_by_its_markup(node: Node) -> bool:
     style = attributes.sget("style")
     if "hidden" in attributes and attributes.sget("hidden") != "until-found":
         return True
-    if _HIDING_STYLE.search(style):
+    if not style:
+        return False
+    looks = said_by_attribute(style)
+    if any(map(looks.get, (*_UNSEEN, Look.OFF_SCREEN))):
         return True
     is_about_to_fade_in = "transform" in style or next(node.iter(), None) is not None
     return bool(_TINY_STYLE.search(style)) and not is_about_to_fade_in

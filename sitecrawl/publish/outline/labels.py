@@ -2,6 +2,7 @@
 
 import re
 
+from sitecrawl.rules.dates import is_a_month
 from sitecrawl.text.plain import words_of
 
 _CAPTION = re.compile(
@@ -15,10 +16,6 @@ _MAY_BE_A_CAPTION = ("views", "search", "namespaces", "browse", "pages")
 _WIDGET = re.compile(
     r"(?:recent|latest|popular|related|top|featured|older|newer) \w+(?: posts)?|archives?|tags|tag cloud|meta|blogroll"
     r"|(?:other )?(?:versions?|languages?)|(?:previous|next)(?: topic)?|this page",
-    re.IGNORECASE,
-)
-_MONTH = re.compile(
-    r"(?:\d+ )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?[\d ,.]*",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(
@@ -40,7 +37,7 @@ def as_name(label: str, *, is_among_names: bool = False) -> str:
     name = _DECORATION.sub("", unnumbered(_DECORATION.sub("", label)))
     if name.lower() in _MAY_BE_A_CAPTION:
         return name if is_among_names else ""
-    if _CAPTION.fullmatch(name) or _MONTH.fullmatch(name):
+    if _CAPTION.fullmatch(name) or is_a_month(name):
         return ""
     has_words = len(name) > 1 and any(map(str.isalpha, name))
     return name if has_words or _YEAR_OR_VERSION.fullmatch(name) else ""
