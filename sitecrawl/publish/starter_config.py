@@ -19,7 +19,7 @@ from sitecrawl.web.urls import origin_of, split_origin
 _OPENING = """\
 # The outline that sitecrawl found. As it stands, this file changes nothing.
 # Edit it, then run `sitecrawl export` on the output folder; later crawls from this folder read it too.
-# A comment like "by sidebars" names the signal or rule that found it. `sitecrawl explain` does so for a page.
+# A comment like "by sidebars" names the rule that found it. `sitecrawl explain` does so for a page.
 
 name = {name}  # by {name_rule}
 summary = {summary}  # by {summary_rule}

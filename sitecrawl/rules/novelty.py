@@ -13,7 +13,7 @@ from urllib.parse import unquote_plus
 from sitecrawl.rules.dates import without_dates
 from sitecrawl.text.markdown import Link, links_in, split_at_links, without_images
 from sitecrawl.text.plain import WORD, letters_of
-from sitecrawl.text.sentences import ends_a_sentence, sentences_of
+from sitecrawl.text.sentences import ends_a_sentence, sentence_ends, split_at
 from sitecrawl.web.urls import origin_of, split_origin
 
 _MIN_NEW_SHARE = 0.25
@@ -187,4 +187,6 @@ def _without_list_number(line: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return sentences_of(text.strip(" #>-*"))
+    """A full stop after a digit is passed over, to keep a date like "3. Mai 2024" in one block."""
+    text = text.strip(" #>-*")
+    return split_at(text, [end for end in sentence_ends(text) if not text[end - 2].isdigit()])

@@ -25,7 +25,12 @@ def sentence_ends(text: str) -> list[int]:
 
 
 def sentences_of(text: str) -> list[str]:
-    pieces = (text[start:end].strip() for start, end in pairwise([0, *sentence_ends(text), len(text)]))
+    return split_at(text, sentence_ends(text))
+
+
+def split_at(text: str, ends: list[int]) -> list[str]:
+    """The pieces between those positions, without the spaces around them."""
+    pieces = (text[start:end].strip() for start, end in pairwise([0, *ends, len(text)]))
     return list(filter(None, pieces))
 
 

@@ -38,3 +38,19 @@ def test_only_sentences_are_looked_up_to_tell_whether_there_is_new_prose():
     blocks, asked = blocks_of("Glazes\n\nEach is fired twice.\n\nKilns", f"{SITE}/index"), []
     assert not novelty(blocks, asked.append).has_new_prose
     assert [blocks[number].text for number in asked] == ["Each is fired twice."]
+
+
+def test_a_german_date_stays_in_one_block():
+    blocks = blocks_of("Termine am 3. Mai 2024 fehlen. Bitte später kommen.", f"{SITE}/")
+    assert [block.text for block in blocks] == ["Termine am 3. Mai 2024 fehlen.", "Bitte später kommen."]
+
+
+def test_a_linked_image_and_its_label_are_two_blocks():
+    image, label = blocks_of(f"[![A jug]({SITE}/jug.png) Jugs]({SITE}/jugs#top)", f"{SITE}/")
+    assert image.is_an_image
+    assert label.text.strip() == "Jugs"
+    assert label.target == f"{SITE}/jugs"
+
+
+def test_brackets_in_code_are_no_link():
+    assert [block.target for block in blocks_of(f"Write `[a]({SITE}/a)` for a link.", f"{SITE}/")] == [""]
