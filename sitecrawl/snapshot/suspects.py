@@ -1,4 +1,4 @@
-"""Suspects: text that a heuristic cut from a page, and that may be restored after comparing the site's pages."""
+"""Suspects: text that a guess cut from a page, and that may be restored after comparing the site's pages."""
 
 import hashlib
 import json
