@@ -1,4 +1,4 @@
-"""Installs our components. The user's settings win where they give one another order, or None."""
+"""Installs our components, except where the user's settings give one another order or set it to None."""
 
 from collections.abc import Mapping
 
@@ -17,7 +17,7 @@ _FOR_EVERY_SPIDER: Components = {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         f"{_MIDDLEWARES}.robots.RobotsMiddleware": 100,
         f"{_MIDDLEWARES}.body_limits.BodyLimitsMiddleware": 595,
-        # Last, so that it is first to see each answer and nothing can send a request after it.
+        # Nearest to the downloader, so that it sees each response first and no middleware can hold a request after it.
         f"{_MIDDLEWARES}.pacing.PacingMiddleware": 950,
     },
     "SPIDER_MIDDLEWARES": {f"{_MIDDLEWARES}.directives.DirectivesMiddleware": 500},
@@ -37,7 +37,7 @@ _FOR_THE_SITE_SPIDER: Components = {
         f"{_MIDDLEWARES}.credentials.CredentialsMiddleware": 720,
         f"{_MIDDLEWARES}.proxy.ProxyMiddleware": 740,
     },
-    # A result passes these from the highest number to the lowest.
+    # The spider's output passes these from the highest number to the lowest.
     "SPIDER_MIDDLEWARES": {
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
         "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
@@ -80,11 +80,11 @@ _SITE_SPIDER_NEEDS = {
     "ITEM_PROCESSOR": f"{_PIPELINES}.manager.PipelineManager",
 }
 _SITE_SPIDER_DEFAULTS = {
-    # A response gives one item; the default starts 100 tasks for it.
+    # A response gives only one item, and Scrapy's default would start 100 tasks for each response.
     "CONCURRENT_ITEMS": 1,
-    # As curl and browsers send a proxy's login. Scrapy's default is Latin-1.
+    # curl and browsers send a proxy's login as UTF-8. Scrapy's default is Latin-1.
     "HTTPPROXY_AUTH_ENCODING": "utf-8",
-    # The scheduler bounds the pages in flight, and a few large ones must not leave the workers idle.
+    # Raised so that a few large responses do not stall the parser pool. The scheduler limits the pages in flight.
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 64 * 2**20,
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
@@ -113,6 +113,6 @@ def _install(components: Components, settings: BaseSettings) -> None:
         named = set(map(load_object, settings[name]))
         for path, order in orders.items():
             if order is None:
-                settings[f"{name}_BASE"].pop(path, None)  # Set to None, it would still be imported.
+                settings[f"{name}_BASE"].pop(path, None)  # With an order of None, Scrapy would still import it.
             elif load_object(path) not in named:
                 settings[name].set(path, order, priority="addon")

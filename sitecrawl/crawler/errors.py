@@ -43,11 +43,11 @@ class FetchError(exceptions.IgnoreRequest):
 
     @property
     def is_inconclusive(self) -> bool:
-        """Unlike a 404, it does not show that the file is gone."""
+        """Whether the file may still exist: a time-out or a 403, unlike a 404, does not show that it is gone."""
         return self.verdict.outcome is Outcome.FAILED or self.is_refusal
 
     def fatal(self, url: str) -> CrawlError:
-        """The error that ends the job, if it cannot do without this URL."""
+        """This failure as an error that ends the job, for a URL that the job cannot do without."""
         return CrawlError(f"Cannot read {url} ({self}); {self.remedy}.")
 
 

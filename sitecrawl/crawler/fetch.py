@@ -1,4 +1,4 @@
-"""Requests outside the frontier. They pass the same middlewares as every page."""
+"""Requests that bypass the scheduler, such as for robots.txt and sitemaps. They pass the downloader middlewares."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -43,7 +43,7 @@ def redirect_target(response: Response) -> str | None:
 
 
 def is_local(options: FetchOptions) -> bool:
-    """Whether the site is on this machine. Its files may name public hosts, which must then not be asked."""
+    """Whether the site is a build folder or on loopback. Such a crawl must not request the public hosts it names."""
     return bool(isinstance(options, CrawlOptions) and (options.source_folder or is_loopback(options.url)))
 
 
@@ -112,7 +112,10 @@ async def fetch_file(
 
 
 def failure_of(crawler: Crawler, error: BaseException, url: str) -> FetchError | StoppingError:
-    """A fatal error ends the crawl here: a caller that can do without the file would only ignore it."""
+    """A download's exception as a FetchError, or as a StoppingError if the crawl is ending.
+
+    A fatal error fails the crawl right here, since a caller that can do without the file would swallow it.
+    """
     if is_closing(crawler) or isinstance(error, StoppingError):
         return StoppingError()
     try:
@@ -123,7 +126,7 @@ def failure_of(crawler: Crawler, error: BaseException, url: str) -> FetchError |
 
 
 def retry_or_raise(crawler: Crawler, request: Request, error: FetchError) -> Request:
-    """For a middleware whose errors RetryMiddleware does not see."""
+    """Returns a retry of `request`, or raises `error`. For a middleware whose errors RetryMiddleware never sees."""
     may_retry = error.is_transient and not request.meta.get(meta.DONT_RETRY)
     if may_retry and crawler.spider and (again := get_retry_request(request, spider=crawler.spider, reason=str(error))):
         return again
@@ -131,7 +134,7 @@ def retry_or_raise(crawler: Crawler, request: Request, error: FetchError) -> Req
 
 
 def is_closing(crawler: Crawler) -> bool:
-    """Scrapy sends no signal when closing begins. But the engine then takes no requests, although it has room."""
+    """Scrapy sends no signal when closing begins, so infer it: the engine backs out though nothing in it is full."""
     engine = crawler.engine
     slot = engine.scraper.slot
     return engine.needs_backout() and not engine.downloader.needs_backout() and not (slot and slot.needs_backout())

@@ -18,7 +18,7 @@ from sitecrawl.publish.edits import PageEditor
 __all__ = ["PageItem", "PublishedPage", "page_in_progress"]
 
 page_in_progress: ContextVar[PageEditor | None] = ContextVar("page_in_progress", default=None)
-"""The published page that this task is passing through the pipelines, which may return another object for it."""
+"""The editor of the page now in the pipelines. It is kept beside the item, which a pipeline may replace."""
 
 
 class PublishedPageAdapter(AdapterInterface):

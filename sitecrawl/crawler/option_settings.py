@@ -13,7 +13,7 @@ OPTIONS = "SITECRAWL_OPTIONS"
 """The setting that holds the site spider's options, for its components to read."""
 SCRAPY_LOG_VERBOSITY = 3
 
-# Of two settings for one option, at one priority, the later wins.
+# If two settings for one option have the same priority, the one listed later here wins.
 _OPTION_FOR_SETTING = {
     "USER_AGENT": "user_agent",
     "DOWNLOAD_DELAY": "delay",

@@ -47,7 +47,7 @@ async def fetch_to_publish(
 
 
 async def _refusal(crawler: Crawler, url: str, headers: list[tuple[str, str]]) -> Verdict | None:
-    """Asks the components that judge pages, so that switching one off applies here too."""
+    """A noindex or an AI opt-out for the file. Each applies only if its component for pages is switched on."""
     page = Page(url)
     if crawler.get_spider_middleware(DirectivesMiddleware) and (rule := directives_for(crawler, headers, page).noindex):
         return Verdict(Outcome.NOINDEX, rule)

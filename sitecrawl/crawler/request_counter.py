@@ -22,7 +22,7 @@ class RequestCounter(CrawlComponent):
         crawler.signals.connect(self._save, signals.all_fetched)
 
     def _count(self, request: Request) -> None:
-        if request.meta.get(meta.PLAYWRIGHT):  # The browser is given the page that we already have.
+        if request.meta.get(meta.PLAYWRIGHT):  # Not sent: the browser is given the HTML that we already have.
             return
         if url := request.meta.get(meta.FRONTIER_URL):
             self._counts[url.key, ""] += 1

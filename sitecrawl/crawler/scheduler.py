@@ -14,7 +14,7 @@ from scrapy.signals import spider_idle
 from sitecrawl.crawler import meta, signals
 from sitecrawl.models import FrontierUrl, PageItem
 
-# Enough pages on their way to the workers to keep them busy, and few enough to lose little to a kill.
+# Pages in progress beyond CONCURRENT_REQUESTS: enough to keep the parser pool busy, and few to lose if we are killed.
 _PAGES_AHEAD = 16
 
 
@@ -23,7 +23,7 @@ class BatchResult(NamedTuple):
 
     size: int
     dropped: list[FrontierUrl]
-    """Those that never reached the snapshot, because a middleware or a pipeline dropped their request or result."""
+    """The URLs that were never stored, because a middleware or a pipeline dropped their request or item."""
 
 
 class FrontierScheduler(BaseScheduler):
@@ -62,7 +62,7 @@ class FrontierScheduler(BaseScheduler):
         return BatchResult(self._taken, self._dropped)
 
     def in_progress_before(self, key: str) -> list[str]:
-        """The keys of the batch's pages that were requested before that one, and have no outcome yet."""
+        """The keys of the batch's URLs that were requested before `key`, and have no outcome yet."""
         if key not in self._in_progress:
             return []
         return list(takewhile(lambda other: other != key, self._in_progress))
@@ -71,7 +71,7 @@ class FrontierScheduler(BaseScheduler):
         return bool(self._enqueued) or (self._upcoming is not None and self._has_room)
 
     def enqueue_request(self, request: Request) -> bool:
-        """Retries come this way, and a subclass's own requests. The site's links go to the snapshot instead."""
+        """Only retries and a spider subclass's own requests come here. The site's links go to the frontier instead."""
         if not request.dont_filter:
             if (fingerprint := self._crawler.request_fingerprinter.fingerprint(request)) in self._seen:
                 return False
@@ -102,7 +102,7 @@ class FrontierScheduler(BaseScheduler):
         return request
 
     def _wake_engine(self, request: Request) -> None:
-        """An idle engine asks for a request only every 5 s, unless one is passed through it."""
+        """An idle engine polls the scheduler only every 5 s. Handing it a request wakes it at once."""
         self._crawler.engine.crawl(self._take(request))
 
     def _on_page_stored(self, item: PageItem) -> None:

@@ -13,7 +13,7 @@ logger = logging.getLogger("sitecrawl")
 event_sent = object()
 """`event`: a Phase, Progress or Notice, as the Python API's `progress` gets them."""
 page_read = object()
-"""`page`, `spider`: a Page has been read, and is published unless a later step finds otherwise. May be async."""
+"""`page`, `spider`: a Page has been read. A later step may still drop it. The handler may be async."""
 
 # Between our own components.
 snapshot_opened = object()
@@ -35,11 +35,11 @@ wave_fetched = object()
 frontier_emptied = object()
 """Every URL has an outcome, and failures have had their last try."""
 pages_fetched = object()
-"""No further page is requested. A handler may still request what the pages need."""
+"""No further page is requested. A handler may still request other files, such as style sheets."""
 all_fetched = object()
 """Nothing more is requested, and the run is finalized next."""
 pages_read_again = object()
-"""Stored pages may have other content than when they passed the pipelines."""
+"""Stored pages may have been parsed again, so their content may differ from what the pipelines saw."""
 crawl_finished = object()
 """`publication`: the last published page has passed the user's pipelines."""
 pipelines_closing = object()
@@ -64,7 +64,7 @@ def warn(crawler: Crawler, notice: Notice) -> None:
 
 
 def fail(crawler: Crawler, error: BaseException) -> None:
-    """End the crawl with `error`. An exception that is raised inside a component is only logged by Scrapy."""
+    """End the crawl with `error`. Raising it inside a component would not do that: Scrapy only logs it."""
     crawler.signals.send_catch_log(crawl_failed, error=error)
 
 

@@ -32,7 +32,7 @@ from sitecrawl.publish.site import lone_page
 from sitecrawl.web.urls import site_of
 
 FAILURE_LOG_LEVEL = "SITECRAWL_FAILURE_LOG_LEVEL"
-"""The setting for the log level of the error that ends a crawl. Whoever prints that error lowers it."""
+"""The setting for the log level of the error that ends a crawl. Our commands print that error, so they lower it."""
 
 
 class SiteSpider(Spider):
@@ -77,7 +77,7 @@ class SiteSpider(Spider):
         yield
 
     async def parse(self, response: Response) -> AsyncIterator[PageItem | PublishedPage | Request]:
-        """With no crawl running, as under `scrapy parse`, it gives the page as it would be published alone."""
+        """Yields a PageItem. Outside a crawl, as under `scrapy parse`, it yields a PublishedPage instead."""
         if meta.FRONTIER_URL in response.meta:
             yield await self._reader.read(response)
         elif self._job_task:
@@ -105,7 +105,7 @@ class SiteSpider(Spider):
         return options.filters.allows_host_of(url)
 
     async def _finish(self) -> None:
-        """The snapshot is closed only now, when no response, pipeline or thread can use it any more."""
+        """Closes the job, and with it the snapshot, now that no response, pipeline or thread can still use it."""
         if self._job_task:
             await asyncio.wait([self._job_task])
         try:
@@ -124,7 +124,7 @@ class SiteSpider(Spider):
 
     @classmethod
     def _is_own_argument(cls, name: str) -> bool:
-        """Whether a subclass declares it. Names like `_job` and `_version`, which Scrapyd adds, count too."""
+        """True for a subclass's own attribute that is no option, and for names like Scrapyd's `_job`."""
         is_declared = hasattr(cls, name) or any(name in inspect.get_annotations(base) for base in cls.__mro__)
         is_ours = hasattr(SiteSpider, name) or name in CrawlOptions.model_fields
         return name.startswith("_") or (is_declared and not is_ours)
@@ -168,7 +168,7 @@ class SiteSpider(Spider):
             raise DontCloseSpider
 
     def _on_spider_error(self, failure: Failure) -> None:
-        """Scrapy would log it and go on, and the files would lack a page without a word."""
+        """Fails the crawl. Scrapy would log the error and go on, and the page would be silently missing."""
         assert failure.value
         error = failure.value
         if is_from_a_users_middleware(error):
@@ -189,5 +189,5 @@ class SiteSpider(Spider):
         self._is_closing = True
 
     def _close_with(self, closing: Coroutine[Any, Any, None]) -> None:
-        """In a task of its own, since closing waits for the job."""
+        """Runs `closing` as a separate task: closing waits for the job's task, so the job cannot await it."""
         self._closers.append(asyncio.create_task(closing))

@@ -1,4 +1,4 @@
-"""Long work on the snapshot runs in a thread, so that signals are still answered."""
+"""Long work on the snapshot runs in a thread, so that the reactor can still handle SIGINT and SIGTERM."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 async def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """If it is cancelled, it still waits for the thread: closing SQLite under a thread crashes the process."""
+    """Like `asyncio.to_thread`, but waits for the thread if cancelled: closing SQLite under it crashes the process."""
     work = asyncio.ensure_future(asyncio.to_thread(function, *args, **kwargs))
     try:
         return await asyncio.shield(work)

@@ -67,7 +67,7 @@ class Chromium:
             try:
                 await on_browser_loop(handler.download_request(Request(url, meta=self._meta(on_new_page))))
             except Error:
-                # The handler reads the page at once, which fails if a script is already leaving it.
+                # The handler reads the page's content at once, which fails if a script is already navigating away.
                 if not (pages and _has_navigated(pages[-1])):
                     raise
             yield OpenPage(pages[-1])
@@ -98,7 +98,10 @@ class Chromium:
         }
 
     async def _start_handler(self) -> Any:
-        """The handler starts Playwright at `engine_started`, which is long past. So it gets signals of its own."""
+        """The handler starts Playwright on `engine_started`, which has fired already. So it gets a copy of the crawler.
+
+        That copy has a signal manager of its own, on which the signal is sent again.
+        """
         crawler = copy(self._crawler)
         crawler.signals = SignalManager(crawler)
         crawler.settings = self._crawler.settings.copy()
@@ -108,7 +111,8 @@ class Chromium:
             launch = crawler.settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS") | {"executable_path": self._path}
             crawler.settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", launch, priority="cmdline")
         handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
-        # Its own second loop, which it has on Windows, passes no cancellation on and cannot start again once closed.
+        # We give Playwright a loop ourselves. The handler's threaded loop, used on Windows, passes no cancellation on
+        # and cannot restart once closed.
         handler.config.use_threaded_loop = False
         try:
             await on_browser_loop(signals.send_or_raise(crawler, engine_started))
@@ -119,7 +123,7 @@ class Chromium:
     async def _close_handler(self, handler: Any) -> None:
         if handler and handler is self._handler:
             self._handler = None
-            # Its own `close` also calls the reactor, for HTTP connections that we never open.
+            # Not `handler.close()`: that also calls the reactor, to close HTTP connections that we never open.
             if browser := getattr(handler, "browser", None):
                 await _closes(browser.close())
             await _closes(handler.browser_provider.close())

@@ -1,6 +1,7 @@
 // Pressing a control, in such a way that it neither sends a form nor leaves the page.
 (() => {
-  // A link to another page or route is followed by the crawl, and a form's button would send the form.
+  // The hrefs that stay on the page: "#anchor" (but not a "#/route") and "javascript:void(0)". The crawl follows any
+  // other link, so it is not clicked.
   const STAYS = /^(?:#(?!!?\/)|javascript:\s*(?:void\s*\(?\s*0\s*\)?)?;?$)/;
   const stays = (link) => !link || STAYS.test(link.getAttribute("href"));
   const sends = (control) => Boolean(control?.form) && control.type !== "button";
@@ -10,7 +11,8 @@
   const guard = () => {
     isGuarded = true;
     addEventListener("submit", (event) => (event.preventDefault(), event.stopImmediatePropagation()), true);
-    // A pager may put its page in the query. A router that is stopped here still draws its other page.
+    // Allow a change of only the query or anchor, as in a pager's ?page=2, and cancel any other navigation. A
+    // client-side router still draws its other page after that, so stop gathering.
     window.navigation?.addEventListener("navigate", (event) => {
       if (event.destination.sameDocument && routeOf(new URL(event.destination.url)) === routeOf(location)) return;
       event.preventDefault();

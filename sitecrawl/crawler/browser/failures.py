@@ -11,7 +11,7 @@ _MIN_SHARE_OF_WORDS_KEPT = 0.5
 
 
 class FailedRequest(NamedTuple):
-    """A request that we refused, or that failed as it would not for most visitors."""
+    """A script's request that we refused to send, or that failed in a way that most visitors would not see."""
 
     request: str
     why: str
@@ -37,9 +37,10 @@ class FailedRequest(NamedTuple):
 
 
 class FailedRequests:
-    """A failed request for data stays pending until the page is quiet, and only then is the page told.
+    """Finds out which failed requests a page needed.
 
-    If its text changes at that, it needed the data.
+    A failed data request is held pending until the page is quiet, and only then fails in the browser. If the page's
+    text changes at that moment, it needed the data.
     """
 
     def __init__(self) -> None:
@@ -64,7 +65,7 @@ class FailedRequests:
         return held
 
     def cause_of_missing_text(self, page: Page, words_before: int) -> FailedRequest | None:
-        """`words_before` are those of the last run's copy. A failed beacon changes no text, and so is no cause."""
+        """The failure that explains an empty or shrunken page, if any. `words_before` is the last run's word count."""
         if self.all and _has_no_content_yet(page):
             return (self.needed or self.all)[0]
         if self.needed and page.words < _MIN_WORDS_OF_A_WHOLE_PAGE:
@@ -74,7 +75,10 @@ class FailedRequests:
         return None
 
     def _cause_of_a_loss(self) -> FailedRequest | None:
-        """An app may show nothing for data that failed. A refusal is the same in each run, and so explains no loss."""
+        """Why the page shrank. An app may ignore a failure in silence, so one that changed no text counts too.
+
+        Our own refusals do not count in that way: the last run had them as well.
+        """
         if self.needed:
             return self.needed[0]
         return next((failure for failure in self.all if not failure.is_a_refusal), None)

@@ -23,7 +23,8 @@
     return groups;
   };
 
-  // Two rows of one list may open with the same word, but neither then holds the other, and neither is a list itself.
+  // Whether two nodes that open with the same text are one node at two times, and not two rows of a list. They are if
+  // one has all the texts of the other, or if the old one holds a heading, a table, a list or an accordion.
   const isTheSamePart = (old, now) => {
     if (old.nodeType !== Node.ELEMENT_NODE) return true;
     const [fewer, more] = [textsOf(old), textsOf(now)].sort((a, b) => a.length - b.length);
@@ -31,7 +32,8 @@
     return isASection || fewer.every((text) => more.includes(text));
   };
 
-  // For each child of `now`, the child of `old` that it is a later state of.
+  // Maps each new child to the old child that it is a later state of: by equal content, then first text, then tag and
+  // class.
   const pairsOf = (olds, nows) => {
     const pairs = new Map(), taken = new Set();
     const pairBy = (keyOf, mayPair) => {
@@ -51,9 +53,10 @@
     return { pairs, taken, isARow };
   };
 
-  // With `keepsAll`, nothing that has gone is given up. Otherwise only rows are kept, and placeholders go.
+  // Merges `now` into `old`. A node with text that has left the page is kept if it is a row of a list, or with
+  // `keepsAll`. Any other, such as a "Loading..." placeholder, is removed.
   const merge = (old, now, keepsAll) => {
-    // A template's content, which holds a shadow root here, does not count for isEqualNode.
+    // isEqualNode ignores a <template>'s content, which here is a serialized shadow root.
     if (old.isEqualNode(now) && !old.querySelector?.("template") && old.localName !== "template") return;
     if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = now.data);
     if (isHidden(now) && !isHidden(old)) return;
@@ -75,7 +78,7 @@
         if (textOf(child) && !(last?.compareDocumentPosition(pairs.get(child)) & Node.DOCUMENT_POSITION_PRECEDING)) last = pairs.get(child);
         continue;
       }
-      // A new row comes after the rows that have gone.
+      // Insert a new row after the kept rows that have left the page, such as those of a list's previous page.
       while (following() && (!textOf(following()) || (!taken.has(following()) && kindOf(following()) === kindOf(child)))) last = following();
       last = old.insertBefore(child, following());
     }
@@ -107,7 +110,7 @@
     },
     add,
     addIfRowsHaveGone: () => haveRowsGone && add(),
-    // After this, the page shows something else.
+    // Stops gathering, because the app has moved to another route.
     freeze: () => void (isFrozen = true),
     html() {
       if (!kept && !isFrozen) return null;

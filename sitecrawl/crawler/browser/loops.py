@@ -31,7 +31,7 @@ def _browser_loop() -> asyncio.AbstractEventLoop:
         loop = asyncio.ProactorEventLoop()
     else:
         loop = asyncio.SelectorEventLoop()
-    # A dead driver leaves Playwright's own tasks behind. Whatever we await reports its error to us.
+    # A dead driver leaves failed Playwright tasks behind. Only log those: any call that we await raises its own error.
     loop.set_exception_handler(lambda _, context: logger.debug("Playwright: %s", context))
     threading.Thread(target=loop.run_forever, name="playwright", daemon=True).start()
     return loop

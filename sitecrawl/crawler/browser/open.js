@@ -1,4 +1,5 @@
-// Opens folded panels, and presses the buttons that extend or page a list. A button is known by its place and its effect.
+// Opens accordions, and presses the buttons that extend or page a list. Such a button is recognized by its position
+// after a list and by its effect, so its label can be in any language.
 (() => {
   const { gather } = __sitecrawl;
   const { isSafe, press, hasTriedToLeave } = __sitecrawl.controls;
@@ -19,13 +20,13 @@
     if (named) return document.getElementById(named);
     return control.nextElementSibling ?? control.closest("h2, h3, h4, h5, h6, dt, summary")?.nextElementSibling;
   };
-  // A panel that is only hidden is in the HTML already.
+  // Whether a click may add text. A panel that has text and is merely hidden is in the HTML already, and needs none.
   const lacksItsPanel = (control) => {
     const panel = panelOf(control);
     return !textOf(panel) || panel.checkVisibility({ visibilityProperty: true }) && panel.offsetHeight > 1;
   };
 
-  // A click may draw the page anew, so a control is known by its label and its number among those with that label.
+  // A click may rebuild the DOM, so a control is remembered by its label and its index among those with that label.
   const opened = new Set();
   let fold;
   __sitecrawl.folds = {
@@ -56,7 +57,8 @@
     return rows.length > 1 && areRows && !last.matches("button") ? rows : [];
   };
 
-  // The list that ends right before a control, with the box that holds the control and those beside it.
+  // Finds the list that ends right before a control. Returns the list's element, the tag and class of its rows
+  // (`kind`), and the control or its ancestor that follows the list (`group`).
   const placeOf = (control) => {
     for (let group = control, up = 0; group && group !== content() && up < LEVELS; group = group.parentElement, up++) {
       let before = group.previousElementSibling;
@@ -70,7 +72,7 @@
     return null;
   };
   const rowsAt = ({ list, kind }) => [...list.children].filter((each) => kindOf(each) === kind);
-  // A row is known by its first words and its first link, so that a switch of its prices adds no row.
+  // A row is identified by its first line and first link, so that a toggle such as monthly/yearly prices adds no rows.
   const nameOf = (row) => `${(row.innerText ?? "").trim().split(/[\n\t]/)[0]} ${(row.closest("a") ?? row.querySelector("a"))?.href}`;
 
   // A web component keeps its button in its shadow root.
@@ -89,13 +91,15 @@
     return [...groups.values()];
   };
 
-  // The lists are taken in turn. `page` counts the presses that have added rows to the present one.
+  // The lists are handled one by one: `number` is the index of the current list, and `page` the page of it that is
+  // shown.
   let number = 0, page = 1, pager, chosen, name, seen = new Set(), before;
   const nameOfControl = (control) => `${textOf(control)} ${control.ariaLabel} ${control.querySelector("svg")?.innerHTML}`;
   const controlFor = ({ controls }) =>
     controls.find((each) => textOf(each) === String(page + 1)) ??
     controls.find((each) => nameOfControl(each) === name) ??
-    // At first, the way back is disabled. A later "Load 5 more" is alone.
+    // On page 1 "previous" is disabled, so take the first control that is not "1". Later, take a lone button again even
+    // if its label has changed, as from "Load 20 more" to "Load 5 more".
     (page === 1 || (controls.length === 1 && name.includes("alone")) ? controls.find((each) => textOf(each) !== "1") : undefined);
   const nextList = () => void ([number, page, name, seen] = [number + 1, 1, undefined, new Set()]);
 
@@ -103,7 +107,7 @@
     next() {
       while (number < MOST_LISTS && !hasTriedToLeave()) {
         const all = pagers();
-        // A button that has done its work may go, and the next list then takes its place.
+        // A "load more" button may vanish at the end of its list. The next list then moves up to the same index.
         if (page > 1 && all.length < pager.count) [number, page] = [number - 1, 1], nextList();
         if (!all[number]) break;
         pager = { ...all[number], count: all.length };
@@ -125,7 +129,7 @@
       const rows = now && !hasTriedToLeave() ? rowsAt(now) : null;
       const hasGrown = rows ? rows.length > before.rows || rows.some((row) => !seen.has(nameOf(row))) : !hasTriedToLeave();
       if (hasGrown) return gather.add(), page++, true;
-      // It may have been a switch, which a second press puts back.
+      // The text changed but no row was added, so the control may be a toggle. A second press undoes it.
       if (__sitecrawl.text() !== before.text && chosen.isConnected && page === 1) press(chosen);
       return nextList(), false;
     },

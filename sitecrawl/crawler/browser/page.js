@@ -1,9 +1,10 @@
 // Runs in every page before its own scripts.
 (() => {
-  // The context is offline, so that nothing leaves it unseen; apps that ask would wait for ever.
+  // The browser context is offline, so that no request bypasses the crawler. Claim to be online, or an app that checks
+  // would wait for ever.
   Object.defineProperty(Navigator.prototype, "onLine", { get: () => true });
   window.open = () => null;
-  // A request whose answer cannot be read, or that outlives its page, is a beacon.
+  // A no-cors or keepalive fetch is taken for an analytics beacon: it gets an empty response, and is never sent.
   const send = window.fetch;
   window.fetch = (input, how) =>
     how?.keepalive || how?.mode === "no-cors" ? Promise.resolve(new Response()) : send(input, how);
@@ -23,7 +24,7 @@
   const isAtTheEnd = (box) => box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
-  // An app may scroll a box of its own, and not the window.
+  // The element to scroll: an app may scroll a container of its own, and not the window.
   const scroller = () => {
     let box = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
     const scrolls = (each) =>
@@ -39,7 +40,8 @@
     "clip": "auto", "clip-path": "none", "flex-direction": "row", "text-decoration-line": "none", "vertical-align": "baseline",
   };
 
-  // What bears on an element's text, less what is usual or inherited. Sizes are rounded, so that they do not vary.
+  // The computed styles that matter to extraction, less those that are the default or inherited from the parent
+  // (`above`). Sizes are replaced by fixed values, so that the HTML is the same in each run.
   const declarationsOf = (element, style, above) => {
     const said = [];
     const say = (name, value = style.getPropertyValue(name)) => said.push(`${name}:${value}`);
@@ -59,7 +61,7 @@
     return said.join(";");
   };
 
-  // The reader of the HTML has no style sheets, so each element is given its computed style. Returns those elements.
+  // The extractor gets only HTML, so each element's computed style is written to an attribute. Returns those elements.
   const writeStyles = (parent, above, written = []) => {
     for (const element of [...parent.children, ...(parent.shadowRoot?.children ?? [])]) {
       const style = getComputedStyle(element), declarations = declarationsOf(element, style, above);
@@ -69,7 +71,7 @@
     return written;
   };
 
-  // For each of the last few looks at the page, whether its figures had changed.
+  // The numbers in the page's text at the last poll, and for each of the last three polls whether they had changed.
   let figures, figureChanges = [];
   const lookAtFigures = () => {
     const now = sitecrawl.text().replace(/\D+/g, " ");
@@ -77,7 +79,7 @@
   };
 
   const sitecrawl = {
-    // A screen at a time, so that every part comes into view. Whether there was any way to go.
+    // Scrolls a screen at a time, so that lazy content comes into view. Returns whether the page moved.
     async scroll() {
       const box = scroller();
       const start = box?.scrollTop;
@@ -91,7 +93,8 @@
 
     text: () => [document.body, ...shadowRoots(document)].map((each) => each?.textContent).join(""),
 
-    // Changes when the text does, though not when a clock ticks.
+    // A hash of the text without its digits, so that a ticking clock is no change. Null while the document is loading,
+    // or while nothing matches `selector`.
     state(selector) {
       const root = document.documentElement;
       if (!root || document.readyState === "loading") return null;
@@ -106,7 +109,7 @@
       return hash;
     },
 
-    // Whether a figure is being animated. A clock changes only once a second.
+    // Whether a number is being animated, like a count-up. It changes on most polls, and a clock only once a second.
     isCounting() {
       const wasCounting = figureChanges.filter(Boolean).length > 1;
       if (wasCounting) lookAtFigures();

@@ -49,13 +49,13 @@ class PageLoad:
         self._document: Document | None = None
         """The page as far as it has been read. Once set, it is returned in spite of a time-out or a redirect."""
         self._before_a_failure = ""
-        """Its HTML before it learnt that data which it needed had failed."""
+        """The page's HTML from just before a request that it needed was allowed to fail."""
         self._answered_at = self._seconds_counting = 0.0
         self._clock = 0.0
         """Seconds spent, less those spent waiting for the throttle."""
 
     async def run(self, browser: "Chromium", timeout: float) -> Document | str:
-        """The page, or the URL that a script left it for. Raises FetchError or BrowserLostError."""
+        """The page, or the URL that its script redirects to. Raises FetchError or BrowserLostError."""
         work = asyncio.create_task(self._work(browser))
         try:
             while not work.done() and self._clock < timeout and not self._redirect:
@@ -73,7 +73,7 @@ class PageLoad:
             await asyncio.gather(work, return_exceptions=True)
 
     async def without_error_message(self, document: Document) -> Document:
-        """The page as it was before a failure, if it had text then and the failure only added a few words to it."""
+        """Drops an app's error message: if a failed request added only a few words, returns the page from before it."""
         earlier = await self._read(self._before_a_failure) if self._before_a_failure else None
         if earlier is None or earlier.page.needs_script or not earlier.page.markdown:
             return document
@@ -95,7 +95,7 @@ class PageLoad:
         raise FetchError(Outcome.FAILED, detail, "raise --timeout")
 
     def _unblock(self) -> None:
-        """Tells the page of its failed requests if they have been held for long: it may be unable to go on before."""
+        """Lets the held requests fail after a few seconds, since the page may be unable to load until they end."""
         failures = self._subresources.failures
         if not failures.has_held:
             self._answered_at = self._clock
@@ -138,7 +138,7 @@ class PageLoad:
         return await self._read_if_changed(page, document)
 
     async def _opened(self, page: "OpenPage", document: Document) -> Document:
-        """Opens folded panels and extends lists, except in an API viewer, where they only repeat the description."""
+        """Opens accordions and presses "load more", except in an API viewer, where that repeats the description."""
         if self._document is None or document.page.shows_an_api:
             return document
         await self._open_folds(page)
@@ -170,7 +170,7 @@ class PageLoad:
         return has_grown
 
     async def _click(self, page: "OpenPage", what: str) -> bool:
-        """Whether that added anything."""
+        """Clicks the next control of `what`, "folds" or "lists". For lists, returns whether that added rows."""
         self._subresources.expect_more()
         await page.evaluate(f"__sitecrawl.{what}.click()")
         await self._until_quiet(page, _QUIET_SECONDS_AFTER_A_CLICK)
@@ -197,7 +197,7 @@ class PageLoad:
         return await self._read(await page.evaluate("__sitecrawl.tabs.html()"))
 
     async def _until_quiet(self, page: "OpenPage", quiet: float = _QUIET_SECONDS) -> None:
-        """Waits until the page is still, then tells it of its failed requests, and notes if that changes its text."""
+        """Waits until the page is still, then lets its held requests fail, and notes whether that changes its text."""
         failures = self._subresources.failures
         state = await self._until_still(page, quiet)
         for _ in range(_MAX_RETRIES):

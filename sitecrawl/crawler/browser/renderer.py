@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import Chromium
 
 _MAX_OPEN_PAGES = 8
-# A render mostly waits.
+# More than one, since a render spends most of its time waiting.
 _OPEN_PAGES_PER_CORE = 2
 _PARTLY_MISSING = "Published without some data that its scripts asked for, so a part may be missing"
 _INSTALL = f"install one with: {sys.executable} -m playwright install chromium"
@@ -49,9 +49,9 @@ class Renderer:
     async def render(
         self, static: Document, response: Response, reason: str, parser: Parser, words_before: int
     ) -> Document | str:
-        """The rendered page, or the URL that a script left it for. Raises FetchError.
+        """The rendered page, or the URL that its script redirects to. Raises FetchError.
 
-        `words_before` are those of the last run's copy.
+        `words_before` is the word count of the last run's copy.
         """
         from sitecrawl.crawler.browser.chromium import BrowserLostError
         from sitecrawl.crawler.browser.provider import NoBrowserError
@@ -86,7 +86,7 @@ class Renderer:
         def read(html: str) -> Awaitable[Document]:
             return parser.rendered(secrets.without_token(html.encode(), url) if secrets else html.encode(), url, reason)
 
-        # A script may need the token from its page's address.
+        # The browser gets the URL with the start URL's token, since a script may read it from there.
         load = PageLoad(secrets.with_token(url) if secrets else url, subresources, read, self._options.wait_for)
         result = await load.run(self._browser, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         if isinstance(result, str):

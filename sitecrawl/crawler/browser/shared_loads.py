@@ -1,4 +1,4 @@
-"""What the crawler has fetched for one rendered page and may give to the next."""
+"""A cache of the scripts, styles and data that were fetched for one rendered page, for use by the next."""
 
 import asyncio
 import time
@@ -38,7 +38,7 @@ class SharedLoads:
         self.data: dict[str, Load] = {}
 
     def trim(self) -> None:
-        """Forget those that failed or are stale, and past the limit the oldest."""
+        """Forgets the loads that failed or are stale, and the oldest ones beyond the size limit."""
         size = 0
         for loads, is_worth_keeping in ((self.assets, _has_loaded), (self.data, is_fresh)):
             for key, load in reversed(list(loads.items())):

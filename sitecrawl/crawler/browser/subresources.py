@@ -41,7 +41,8 @@ _MEDIA_ENDINGS = (
 )
 _IMPORTS_A_NEIGHBOUR = re.compile(rb"""(?:from|import)\s*["']\.{0,2}/""")
 _DATA_KINDS = ("fetch", "xhr")
-# A page that keeps requesting one path is polling. Only its first requests are waited for, and a few more answered.
+# A page that keeps requesting one path is polling. The render waits for the first 3 such requests, and aborts those
+# after the 20th.
 _POLLS_AWAITED, _POLLS_ALLOWED = 3, 20
 _NOT_FORWARDED = {"accept-encoding", "cookie", "host", "user-agent", "content-length", "connection"}
 _NOT_RETURNED = {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
@@ -69,7 +70,7 @@ class Subresource(NamedTuple):
 
     @property
     def endpoint(self) -> str:
-        """The same for the requests of one poll."""
+        """Identifies repeated polls: the URL without its query, and the POST body without its digits."""
         return self.url.partition("?")[0] + repr(re.sub(rb"\d", b"", self.post or b""))
 
     @property
@@ -108,7 +109,7 @@ class Subresources:
         return self._is_paced and bool(pending) and not any(load.ticket.is_sent for load in pending)
 
     def expect_more(self) -> None:
-        """After a scroll or a click, another request for the same path is no poll."""
+        """Resets the poll counts: after a scroll or a click, a request for the same path may bring new content."""
         self._polls.clear()
 
     def api_descriptions(self) -> list[str]:
@@ -152,7 +153,7 @@ class Subresources:
             return {"headers": headers, "body": self._html}
         if is_top:
             self.redirect = self.redirect or url
-        # An abort would put an error page in this one's place.
+        # A 204 keeps the browser on the current page. An abort would replace it with an error page.
         return {"status": HTTPStatus.NO_CONTENT.value}
 
     def _load(self, request: Subresource) -> Load | None:
@@ -192,12 +193,12 @@ class Subresources:
     def _may_post(self, request: Subresource) -> bool:
         if any(matches(pattern, request.url) for pattern in self._allow_post):
             return True
-        # A server might run the operation in the address, not the one in the body.
+        # A GraphQL server might run a `query=` in the URL, not the read-only query in the body.
         has_another = "query=" in request.url.partition("?")[2]
         return not has_another and only_reads(request.post or b"", request.headers.get("content-type", ""))
 
     def _sheet_of_the_crawl(self, url: str) -> _Answer:
-        """One that was fetched for reading other pages is not requested again."""
+        """The style sheet from StyleSheetsPipeline, if it has fetched it, so that it is not requested again."""
         pipeline = self._crawler.get_item_pipeline(StyleSheetsPipeline)
         text = pipeline.text_of(url) if pipeline else None
         headers = {"content-type": "text/css; charset=utf-8", "access-control-allow-origin": "*"}
@@ -220,7 +221,8 @@ class Subresources:
         if isinstance(result, FetchError):
             return None
         if result.url != request.url and request.kind == "script" and _IMPORTS_A_NEIGHBOUR.search(result.body):
-            # The browser cannot be redirected, and a module's imports are relative to where it really is.
+            # The module was redirected, and its relative imports must resolve from its final URL. We cannot give the
+            # browser a redirect, so serve a stub that re-exports the module from there.
             real = json.dumps(result.url)
             forward = f"import * as real from {real}; export * from {real}; export default real.default;"
             self._shared.assets.setdefault(result.url, load)
@@ -238,7 +240,7 @@ class Subresources:
             await self.failures.hold(failure)
         elif request.kind == "script":
             self.failures.all.append(failure)
-            # A script cannot be held back. One of the site's own is taken to be needed.
+            # A failed script cannot be held like data to test its effect. Assume that the site's own are needed.
             if site_of(request.url) == site_of(self._document.url) and not failure.is_a_refusal:
                 self.failures.needed.append(failure)
 

@@ -8,7 +8,7 @@
 
   const { isSafe, press } = __sitecrawl.controls;
 
-  // The panels of a strip are the nearest ones that are not inside another.
+  // The panels of a tab strip: those in its nearest ancestor that has any, less the panels of nested tabs.
   const panelsOf = (strip) => {
     for (let box = strip.parentElement, level = 0; box && level < 4; box = box.parentElement, level++) {
       const outer = box.closest(PANEL);
@@ -19,7 +19,7 @@
   };
   const shownIn = (strip) => panelsOf(strip).find((panel) => isFilled(panel) && panel.checkVisibility());
 
-  // A click may draw the page anew, so a strip is found again by its labels.
+  // A click may rebuild the DOM, so a strip is found again by its labels.
   const labelsOf = (strip) => [...strip.querySelectorAll(TAB)].map(labelOf).join("\n");
   const stripsLike = (labels) => [...document.querySelectorAll(STRIP)].filter((strip) => labelsOf(strip) === labels);
   const stripOf = (widget) => stripsLike(widget.labels)[widget.rank];
@@ -28,7 +28,7 @@
   let html, path, opened;
 
   __sitecrawl.tabs = {
-    // Whether there are any to open. The page is kept as it is now, with a mark where each widget's panels go.
+    // Returns whether any tab needs a click. Saves the page's HTML, with a comment where each widget's other panels go.
     find() {
       const marks = [];
       for (const strip of document.querySelectorAll(STRIP)) {

@@ -18,9 +18,9 @@ _SECONDS_BETWEEN_LOOKS = 0.02
 
 
 class LayoutTrials:
-    """The first few pages of a layout are rendered. The others wait, and are rendered only if one of those gained.
+    """Renders the first few pages of a layout. The others wait, and are rendered only if one of those gained text.
 
-    First means in the order of their requests, which is by URL, and not of their answers.
+    "First" is by the order of the requests, not of the responses, so that timing does not change the choice.
     """
 
     def __init__(self, unanswered_before: Callable[[str], list[str]], max_wait: float) -> None:
@@ -29,12 +29,12 @@ class LayoutTrials:
         self._begun, self._ended = Counter[str](), Counter[str]()
         self._gaining: set[str] = set()
         self._passed: set[str] = set()
-        """The keys that no page need wait for."""
+        """The keys of the pages that have had their turn or timed out, so that later pages need not wait for them."""
         self._changed = asyncio.Condition()
 
     @asynccontextmanager
     async def turn(self, key: str, page: Page) -> AsyncIterator[bool]:
-        """Whether to render it."""
+        """Waits for the page's turn, and yields whether to render it."""
         layout = page.layout
         await self._wait_for_earlier_pages(key, layout)
         self._begun[layout] += 1
@@ -54,7 +54,7 @@ class LayoutTrials:
         self._gaining.add(page.layout)
 
     async def _wait_for_earlier_pages(self, key: str, layout: str) -> None:
-        """A page that a user's middleware has dropped never answers. After one time-out, no page waits for it."""
+        """Waits for the pages requested before this one, up to a time-out: one that was dropped never arrives."""
         deadline = time.monotonic() + self._max_wait
         while self._begun[layout] < PAGES_TRIED and (earlier := set(self._unanswered_before(key)) - self._passed):
             if time.monotonic() > deadline:
@@ -64,7 +64,7 @@ class LayoutTrials:
 
 
 def has_gained(static: Page, rendered: Page) -> bool:
-    """Compares word counts, since added text may use only known words."""
+    """Whether rendering added text, links or an API description. Words are counted, as new text may reuse old ones."""
     has_more_links = bool(set(rendered.links) - set(static.links)) and not has_links_to_its_site(static)
     return bool(rendered.loaded_descriptions or _word_counts(rendered) - _word_counts(static) or has_more_links)
 

@@ -12,10 +12,10 @@ from sitecrawl.crawler.spider import SiteSpider
 
 
 class Command(runspider.Command):
-    """Scrapy's own exits with 0 whenever the spider could be started."""
+    """Exits with 1 if a site spider published nothing. Scrapy's command exits with 0 once the spider has started."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        # The crawler is not made yet, so this listens to any.
+        # The crawler does not exist yet, so listen to the signals of any sender.
         SignalManager(dispatcher.Any).connect(self._on_spider_closed, spider_closed)
         super().run(args, opts)
 

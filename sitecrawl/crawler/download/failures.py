@@ -34,9 +34,9 @@ _NOT_TLS = {"wrong version number", "record layer failure", "packet length too l
 
 
 def as_fetch_error(error: BaseException, url: str) -> FetchError:
-    """What a download handler or a downloader middleware raised for `url`.
+    """Translates what a download handler or a downloader middleware raised for `url`.
 
-    Raises CrawlError for a bug in a user's middleware: it would cost every page, and no later try would mend it.
+    Raises CrawlError for a bug in a user's middleware: it would fail every page, and no retry would help.
     """
     match error:
         case CrawlError():

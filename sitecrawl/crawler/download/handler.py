@@ -1,4 +1,4 @@
-"""The download handler. Everything above it sees public URLs, also when a folder or a preview answers."""
+"""The download handler. Other components see only public URLs, even if a build folder or a preview server answers."""
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler

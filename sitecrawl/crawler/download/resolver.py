@@ -31,7 +31,7 @@ class PrivateAddressGuard:
         return True
 
     def allows_url(self, url: str) -> bool:
-        """By the host's name alone, for when a proxy resolves it."""
+        """Judges by the host's name alone, for requests through a proxy, where we never see the address."""
         is_on = self._is_on
         if is_on is None:
             is_on = is_public(f"//{self._start_host}")
@@ -41,7 +41,7 @@ class PrivateAddressGuard:
         return host in self._refused_hosts
 
 
-# One for the process, as the reactor's resolver is.
+# A global, because the reactor has one resolver for the whole process.
 _guard = PrivateAddressGuard()
 
 

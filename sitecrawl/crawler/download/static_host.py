@@ -46,9 +46,9 @@ class StaticHost:
         return Response(request.url, status=HTTPStatus.NOT_FOUND.value)
 
     def _file(self, name: str) -> Path | None:
-        """Nothing outside the folder is served, wherever dots or links lead."""
+        """The file of that name, or None. A `..` or a symbolic link that leads outside the folder gives None too."""
         path = Path(name.lstrip("/"))
-        if path.anchor:  # On Windows it can name another machine, which `resolve` would contact.
+        if path.anchor:  # On Windows, a UNC path names another machine, which `resolve` would contact.
             return None
         try:
             file = (self._folder / path).resolve()

@@ -13,11 +13,11 @@ from sitecrawl.web.statuses import is_server_error
 MAX_PAUSE = 3600
 MAX_REFUSALS = 7
 
-# On Windows before Python 3.13 the clock's resolution is 16 ms, by which a gap could fall short.
+# Added to the delay, so that a coarse clock cannot shorten it: 16 ms on Windows before Python 3.13.
 _CLOCK_STEP = time.get_clock_info("monotonic").resolution
 _FIRST_PAUSE = 0.5
 _LONGEST_OWN_PAUSE = 8
-# One or two broken pages are not a host that refuses.
+# We give up on a host only if it refused this many different URLs. One or two may just be broken pages.
 _MIN_REFUSED_URLS = 3
 # Keeps the power of two from overflowing.
 _MAX_DOUBLINGS = 10
@@ -90,7 +90,7 @@ class HostThrottle:
         self._closed_because: str | None = None
 
     def slow_to(self, delay: float) -> bool:
-        """Whether that is slower than before. The delay never shrinks."""
+        """Raises the delay to `delay`, and returns whether it grew. The delay never shrinks."""
         if delay <= self.delay:
             return False
         self.delay = delay
@@ -125,7 +125,7 @@ class HostThrottle:
         self._someone_left.set()
 
     def answered(self, url: str, status: int, entered_at: float, seconds: float) -> None:
-        """For any status that is no refusal."""
+        """Records a response with any status but 429 and 503."""
         if entered_at > self._paused_at:
             self._refused_urls.clear()
         if is_server_error(status):
@@ -139,7 +139,7 @@ class HostThrottle:
     def refused(self, url: str, status: int, entered_at: float, retry_after: float | None) -> float:
         """For a 429 or 503. Pause the whole site, and return for how long."""
         now = time.monotonic()
-        # Requests that were already on their way when we paused are no new refusal.
+        # A request that was sent before the last pause began does not count as a further refusal.
         if entered_at > self._paused_at:
             self._refused_urls.append(url)
             self._paused_at = now

@@ -21,7 +21,7 @@ class Admission:
         self._judge = lru_cache(maxsize=_CACHED_URLS)(self._judge_uncached)
 
     def link(self, url: str, wave: Wave, referrer: str | None, refusal: Verdict | None = None) -> FrontierUrl:
-        """`refusal` is the caller's own reason not to follow it. A refusal by the scope comes before it."""
+        """`refusal` is the caller's own reason not to follow the link. If the scope refuses it too, the scope wins."""
         key, url, out_of_scope = self._judge(url)
         if self._max_depth and wave.depth > self._max_depth:
             refusal = refusal or Verdict(Outcome.MAX_DEPTH, f"past --max-depth {self._max_depth}")

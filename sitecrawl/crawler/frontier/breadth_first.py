@@ -56,13 +56,13 @@ class BreadthFirstCrawl:
         self._start_page: PageItem | None = None
         self._fetched = 0
         self._room = 0
-        """How many more URLs are sure to fit within --max-pages. At 0, the pages are counted again."""
+        """How many more URLs are sure to fit within --max-pages. At 0, it is recomputed from the stored pages."""
         self._sites: set[str] = set()
         self._sampler = crawler.get_extension(Sampler)
         crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
-        """Its answer at the end of any redirects. Raises StartPageError."""
+        """The start page's item, after any redirects. Raises StartPageError."""
         start_url = self._options.start_url
         self._frontier.add([FrontierUrl(url_key(start_url), start_url, Wave(0))])
         wave = self._frontier.next_wave(_BEFORE_THE_START)
@@ -126,13 +126,14 @@ class BreadthFirstCrawl:
         if self._sampler:
             self._sampler.begin(wave)
         while True:
-            # A URL gives one page at most, so the true count is needed only when that bound runs out.
+            # A URL gives at most one page, so the costly count of pages is needed only when the room runs out.
             if self._room <= 0:
                 self._room = limit - self._frontier.count_distinct_pages()
             if self._room <= 0:
                 return False
             if self._frontier.has_more_than(self._room, wave):
-                # Ties for the limit go by URL, so near it pages are fetched in that order, and not sampled.
+                # --max-pages keeps the pages of a depth in URL order. So near the limit, fetch in that order, and
+                # sample only the links to files.
                 await self._fetch_samples(wave, only_files=True)
                 step = min(self._room, _LARGEST_BATCH)
             else:
@@ -154,9 +155,9 @@ class BreadthFirstCrawl:
         return count
 
     async def _fetch_layout_sample(self, wave: Wave) -> int:
-        """In a wave that holds most of the site, first fetch the pages that its layouts will be learnt from.
+        """In a wave that holds most of the site, first fetches the pages that its layouts will be learnt from.
 
-        The rest are then read by the final rules, and need not be read again. Returns how many were requested.
+        The other pages are then parsed with the final rules, and need no second parse. Returns how many were requested.
         """
         if self._state.run.previous:  # A repeat run starts with the last run's rules, which are the better guess.
             return 0
@@ -168,7 +169,10 @@ class BreadthFirstCrawl:
         return count
 
     async def _fetch_redirects_that_rank_earlier(self, wave: Wave) -> None:
-        """Ties for --max-pages go by URL, so `/a/`, found through a redirect from `/a`, still comes before `/b`."""
+        """At --max-pages, still fetches the URLs of this depth that sort before its last page.
+
+        The limit keeps pages in URL order, so `/a/`, queued late by a redirect from `/a`, must displace `/b`.
+        """
         last = self._frontier.last_page_at(wave.depth)
         later: Wave | None = wave
         while later and later.depth == wave.depth:

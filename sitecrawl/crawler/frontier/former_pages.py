@@ -1,4 +1,4 @@
-"""Asks once for each page of the last run that nothing leads to any more, to learn what became of it."""
+"""Requests each page of the last run that is no longer linked or listed, to report whether it moved or is gone."""
 
 import asyncio
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Fetching the llms.txt that a site publishes itself, whose words and sections then serve for ours."""
+"""Fetches the llms.txt that a site publishes itself, so that ours can reuse its wording and sections."""
 
 import re
 from http import HTTPStatus
@@ -35,7 +35,8 @@ async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
                 warn(crawler, Notice(message, f"{url} ({error})"))
         return
     text = decode_text(response.body, header(response, "Content-Type")).replace("\r\n", "\n")
-    # Reusing a file that sitecrawl wrote would freeze its notes and sections. So the owner's last file is kept.
+    # The site may now serve our own output. Reusing that would freeze its notes and sections, so keep the last llms.txt
+    # that the owner wrote.
     if _is_by_sitecrawl(text):
         if earlier:
             save_own_index(run, earlier._replace(staleness=Staleness()))
@@ -44,6 +45,6 @@ async def fetch_own_index(crawler: Crawler, run: Run, scope: Scope) -> None:
 
 
 def _is_by_sitecrawl(text: str) -> bool:
-    """Whether sitecrawl wrote it."""
+    """Recognized by the sentence "An index of N pages" that we write above the first section."""
     opening = text.partition("\n## ")[0]
     return bool(_OUR_SENTENCE.search(opening))

@@ -25,7 +25,7 @@ class ProgressReporter:
         crawler.signals.connect(self._report, signals.page_stored)
 
     def take_back(self, count: int) -> None:
-        """That many URLs that were done will be tried again."""
+        """Stops counting `count` URLs as done, since they will be tried again."""
         self._done -= count
 
     def _report(self, item: PageItem) -> None:

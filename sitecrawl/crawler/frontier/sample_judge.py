@@ -1,4 +1,4 @@
-"""Whether a request gave anything, for judging the other URLs of its family. In doubt, it did."""
+"""Whether a sampled URL gave anything new, as evidence about the rest of its family. In doubt, it did."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -32,8 +32,8 @@ _MIN_TEASERS_OF_A_LIST = 3
 _WORDS_IN_A_TEASER = 80
 _WORDS_IN_AN_EMPTY_RESULT = 15
 _MAX_REDIRECTS_FOLLOWED = 5
-# The pages of an endless counter differ only in their numbers, but so do those of a price list. No real list is this
-# many clicks deep, so from here on digits do not count as new.
+# The pages of an endless counter (/n/1, /n/2, ...) differ only in their numbers, but so do those of a price list. No
+# real list is this many clicks deep, so past this depth digits do not count as new text.
 _DEPTH_OF_A_COUNTER = 500
 
 
@@ -47,24 +47,25 @@ class SampleJudge:
         self._letters = lru_cache(maxsize=_CACHED_PAGES)(partial(letters_at, table.run))
 
     def gave_nothing(self, row: UrlRow, skip: Skip, others: Sequence[UrlRow]) -> bool:
-        """`others` are members of its family. A failure proves nothing, and so counts as a page."""
+        """`others` are URLs of the same family to compare with. A failed request proves nothing, so it gives False."""
         end = self.end_of(row)
         if skip is Skip.FILE_FAMILY:
             return _file_gave_no_page(row, end)
         if end.document is None:
-            # A query may choose an entry as well as a view, and without text the two cannot be told apart.
+            # A query may pick an entry (`?id=7`) as well as a view (`?sort=date`), and with no text we cannot tell.
             return skip is not Skip.VIEW and _is_no_page(end)
         if skip is Skip.VIEW and not self._leads_to_other_views(end):
             return False
         if skip is Skip.FILTER and self._is_an_empty_result(end):
             return True
         if _may_filter_a_list(row, skip) and self.is_a_list(end):
-            # Its entries are fetched anyway. If one is linked only from here, the family is opened again.
+            # The unfiltered list links to the same entries. If one is linked only from here, SkipReview reopens the
+            # family.
             return True
         return not self.novelty_of(row, others).is_new
 
     def novelty_of(self, row: UrlRow, others: Iterable[UrlRow]) -> Novelty:
-        """How new its page is, compared with its referrer and with `others`."""
+        """How new the page at `row` is, compared with its referrer and with `others`."""
         seen: set[str] = set()
         for other in (*others, self._table.referrer_of(row)):
             if other and other.key != row.key:
@@ -78,7 +79,7 @@ class SampleJudge:
         return row.document is not None and self.novelty_of(row, others).is_new
 
     def is_a_list(self, row: UrlRow) -> bool:
-        """Whether it is mostly teasers or links. An article with a few teasers below it is not."""
+        """Whether the page is mostly teasers or links. An article with a few teasers below it is not."""
         if row.document is None:
             return False
         page = self._page(row.document)
@@ -89,7 +90,7 @@ class SampleJudge:
         return row.document is not None and self._page(row.document).has_form
 
     def end_of(self, row: UrlRow) -> UrlRow:
-        """Where its redirects lead."""
+        """The row at the end of this URL's redirects, or `row` itself if it has none."""
         for _ in range(_MAX_REDIRECTS_FOLLOWED):
             if row.outcome != Outcome.REDIRECT or (target := self._table.row(row.target or "")) is None:
                 break
@@ -97,7 +98,7 @@ class SampleJudge:
         return row
 
     def _shown_from_other_pages(self, blocks: list[Block], depth: int) -> set[int]:
-        """The indexes of the blocks that link to a URL which was already known, or quote the page just linked."""
+        """The indexes of a list's teaser blocks: links to known URLs, and excerpts of the page linked just before."""
         shown, source = set(), None
         for number, block in enumerate(blocks):
             if block.target:
@@ -112,7 +113,7 @@ class SampleJudge:
         return shown
 
     def _is_an_empty_result(self, row: UrlRow) -> bool:
-        """It was found on a list, and has only a few words."""
+        """Whether the page was linked from a list and has only a few words, like "No products match"."""
         referrer = self._table.referrer_of(row)
         if row.document is None or referrer is None or not self.is_a_list(referrer):
             return False

@@ -60,7 +60,7 @@ class Seeder:
         emit(self._crawler, Phase("Reading sitemaps"))
         async for url, sitemap in sitemaps:
             if sitemap.digest in written_by_us:
-                # Its dates are an earlier run's, so they say nothing of edits since. Its URLs still count.
+                # We wrote this sitemap in an earlier run, so its dates say nothing of later edits. Keep only its URLs.
                 sitemap.entries[:] = [SitemapEntry(entry.url) for entry in sitemap.entries]
             if sitemap.kind == "feed":
                 self._refuse_actions(url, sitemap)
@@ -85,7 +85,7 @@ class Seeder:
         return not previous.sitemaps() <= self._sitemaps_read - self._finder.unreadable
 
     def _add_last_copies(self, previous: PreviousRun) -> None:
-        """Adds the URLs that were listed in the last run, and are not now."""
+        """Stands in for an unreadable sitemap: adds the URLs that the last run had listed and this one has not."""
         missing = (
             ((source, is_a_sitemap), entry)
             for source, is_a_sitemap, entry in previous.listed()

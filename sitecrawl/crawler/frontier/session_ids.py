@@ -18,16 +18,16 @@ _VERDICT = Skip.SESSION_ID.verdict()
 
 @dataclass(slots=True)
 class _Seen:
-    """What the URLs of one pattern have given."""
+    """What the URLs of one pattern have given. A pattern is a URL with its token masked."""
 
     text_hash: int
     layout_rule: str = ""
     copies: int = 0
-    """How many pages in a row had that text. It is 0 for good once the token is known to choose a page."""
+    """How many pages in a row had that text. It stays 0 once different tokens are known to give different pages."""
     token_chooses_a_page: bool = False
 
     def add(self, text_hash: int, layout_rule: str) -> None:
-        if self.layout_rule != layout_rule:  # Texts that were found by different rules cannot be compared.
+        if self.layout_rule != layout_rule:  # Texts extracted by different layout rules cannot be compared.
             self.text_hash, self.layout_rule = text_hash, layout_rule
         if text_hash != self.text_hash:
             self.token_chooses_a_page = True
@@ -35,7 +35,7 @@ class _Seen:
 
 
 class SessionIdDetector:
-    """Keeps, for each URL with its token masked, what it has given so far."""
+    """Tracks whether the URLs that differ only in a token have all given the same text so far."""
 
     def __init__(self, frontier: Frontier, allowed: Sequence[str]) -> None:
         self._frontier = frontier
@@ -65,7 +65,7 @@ class SessionIdDetector:
         seen.add(text_hash, page.layout_rule)
         if seen.copies <= 1 or self._is_exempt(item.frontier_url):
             return None
-        # An exact copy merges as a duplicate. This rule is for the copies that differ in their links.
+        # DedupePipeline merges exact copies. This rule is for the copies whose links differ, by carrying the token.
         return None if self._frontier.has_content(item.fingerprint) else _VERDICT
 
     def _is_exempt(self, found: FrontierUrl) -> bool:

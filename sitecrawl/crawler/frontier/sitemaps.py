@@ -52,10 +52,10 @@ class SitemapFinder:
         """How the sitemaps were found, once one has listed something."""
         self.first_refusal: tuple[str, FetchError] | None = None
         self.first_failure: tuple[str, FetchError] | None = None
-        """The first sitemap that was named and could not be read."""
+        """The first sitemap that robots.txt or an index names and that could not be read."""
         self.may_have_missed_some = False
         self.unreadable: set[str] = set()
-        """The URLs that were named and could not be read, and those that answered with no sitemap or an empty one."""
+        """The failed sitemaps that robots.txt or an index names, and any URL that gave no sitemap or an empty one."""
         self._crawler = crawler
         self._parser = parser
         self._home = home
@@ -78,7 +78,7 @@ class SitemapFinder:
                 yield found
 
     async def discover(self, named_by_page: list[str], scope: Scope) -> Found:
-        """Those that robots.txt names. If none is usable, it tries the usual places and `named_by_page` in turn."""
+        """The sitemaps that robots.txt names. If none is usable, tries the usual paths and then `named_by_page`."""
         try:
             named = await sitemaps_in_robots(self._crawler, origin_of(scope.home))
         except FetchError:
@@ -95,7 +95,7 @@ class SitemapFinder:
                 return
 
     def _is_usable(self, sitemap: Sitemap, scope: Scope) -> bool:
-        """It lists something in the scope's folder, or is an index whose sitemaps are what was asked for."""
+        """Whether the sitemap lists a URL in the scope's folder. Without `recursive`, any index counts too."""
         if sitemap.children and not self._recursive:
             return True
         return any(is_within(self._to_public(entry.url), scope.top) for entry in sitemap.entries)
@@ -172,7 +172,8 @@ class SitemapFinder:
 
 
 def _usual_places(scope: Scope) -> list[str]:
-    # If the whole site is crawled, the folder that its start URL redirects to gets only one try.
+    # In a crawl of the whole site, the folder that the start URL redirects to (such as /en/) is tried only for
+    # sitemap.xml.
     names = USUAL_PLACES if scope.folder else USUAL_PLACES[:1]
     paths = [f"{folder_of(scope.home)}/{name}" for name in names]
     # The start page may have redirected into a folder below the one that was given.
@@ -181,7 +182,7 @@ def _usual_places(scope: Scope) -> list[str]:
 
 
 def _local_site(crawler: Crawler, home: str | None) -> str | None:
-    """The site's URL, if it is on this machine. The public hosts that its files name must then not be asked."""
+    """The site's URL if it is a build folder or on loopback. Sitemaps on other hosts must then not be requested."""
     if home and is_loopback(home):
         return home
     options = options_in(crawler.settings)

@@ -15,7 +15,7 @@ class StartPageError(CrawlError):
 
 
 def check_start_page(item: PageItem) -> None:
-    """A start page that is missing, empty or noindex is no reason to stop: a sitemap may list others."""
+    """Raises StartPageError if we are shut out. A missing, empty or noindex page passes: a sitemap may list others."""
     outcome, detail = item.verdict
     if outcome in (Outcome.ROBOTS, Outcome.FAILED, Outcome.BLOCKED) or item.status in NOT_AUTHORIZED:
         raise StartPageError(f"Cannot crawl {item.url} ({detail}); {item.remedy}.")
@@ -35,7 +35,7 @@ def narrow_folder_notice(page: Page, scope: Scope) -> Notice | None:
 
 
 def home_of_sitemap(url: str, sitemap: Sitemap) -> str:
-    """The folder that a crawl started from a sitemap stays in: the sitemap's own, if it holds all that is listed."""
+    """The root of a crawl that starts from a sitemap: its folder if that holds all its URLs, else the site's root."""
     listed = [entry.url for entry in sitemap.entries]
     own = [page for page in listed if site_of(page) == site_of(url)]
     if listed and not own and not is_loopback(url):

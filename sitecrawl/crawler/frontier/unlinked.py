@@ -25,7 +25,7 @@ _NOT_FOR_INDEXING = "meta[http-equiv=refresh i][content*=url i], meta[name=robot
 
 
 def record_unlinked_files(frontier: Frontier, options: CrawlOptions, scope: Scope) -> None:
-    """Only after a whole crawl: under a limit, the page with the link may just not have been read."""
+    """Records them as `unlinked`, but only after a whole crawl: under a limit, the linking page may be unread."""
     folder, counts = options.source_folder, frontier.run.outcome_counts()
     if folder is None or options.urls or frontier.count_queued() or Outcome.MAX_DEPTH in counts:
         return
@@ -56,7 +56,7 @@ def is_a_page(file: Path, folder: Path) -> bool:
 
 
 def _is_another_name(file: Path, folder: Path) -> bool:
-    """It is a symbolic link to a file of the same site, which is judged under its own name."""
+    """Whether the file is a symbolic link to another file of the build, which is checked under its own name."""
     return file.is_symlink() and file.resolve().is_relative_to(folder.resolve())
 
 
@@ -68,7 +68,7 @@ def _url_of(path: Path, address: str) -> str | None:
 
 
 def _is_a_stub(file: Path) -> bool:
-    """It redirects, or asks not to be indexed, and so is not missed."""
+    """Whether the file is a meta refresh or noindex, so that nobody would miss it in the output."""
     try:
         return LexborHTMLParser(file.read_bytes()).css_first(_NOT_FOR_INDEXING) is not None
     except OSError:

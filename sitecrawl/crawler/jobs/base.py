@@ -52,7 +52,7 @@ class Job(ABC, Generic[OptionsT, ResultT_co]):
         """The result. It is called once the spider has closed, if `run` returned and nothing failed."""
 
     async def close(self, error: BaseException | None, *, has_run: bool) -> ResultT_co | None:
-        """Closes the job's resources and raises `error`, which they may turn into a clearer one."""
+        """Closes the job's resources, and returns its result or raises `error`. A resource may reword that error."""
         with self.resources:
             if error:
                 raise error
@@ -65,7 +65,7 @@ class Job(ABC, Generic[OptionsT, ResultT_co]):
             signals.emit(self.crawler, event)
 
     async def start_run(self, run: Run, options: WalkOptions) -> tuple[CrawlState, BreadthFirstCrawl]:
-        """Tell the components of the run that they will work on."""
+        """Sends `run_started`, which gives the components their CrawlState."""
         frontier, previous = Frontier(run), run.previous
         cache = PageCache(PreviousRun(run, previous), self.parser) if previous else None
         state = CrawlState(options, run, frontier, SessionIdDetector(frontier, options.allow_trap), self.parser, cache)

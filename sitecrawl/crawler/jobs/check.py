@@ -22,13 +22,13 @@ _MAX_INDEXES_PER_HOST = 10
 
 
 class CheckJob(Job[CheckOptions, dict[str, Report]]):
-    """Gives a report for each file. An index on the web brings in its sitemaps."""
+    """Gives a report for each file. For a sitemap index on the web, the sitemaps that it lists are checked too."""
 
     async def run(self) -> None:
         name = self.options.url
         remote_url = name if "://" in name else None
         self._covers: dict[str, set[str]] = {}
-        """For each file that was asked for, the keys of its own addresses and of the sitemaps that it lists."""
+        """For each requested file: the URL keys of itself, its redirect's target and the sitemaps that it lists."""
         self._hosts_asked: set[str] = set()
         try:
             reports = {name: await self._check(name)}
@@ -69,7 +69,10 @@ class CheckJob(Job[CheckOptions, dict[str, Report]]):
                     index.error(line, f"{url} is an index too; an index may list only sitemaps")
 
     async def _allow_submitted(self, sitemap: str, report: Report) -> None:
-        """A sitemap may list any URL of a host whose robots.txt names it. One that redirects counts at both places."""
+        """Withdraws the findings about misplaced URLs where the protocol allows those URLs after all.
+
+        A sitemap may list any URL of a host whose robots.txt names it. A redirected sitemap counts at both addresses.
+        """
         outside = {finding: origin_of(url) for finding, url in report.misplaced.items() if not may_list(sitemap, url)}
         allowed = {each for each in dict.fromkeys(outside.values()) if await self._is_submitted(sitemap, each)}
         report.lift({each for each in report.misplaced if each not in outside or outside[each] in allowed})
@@ -98,7 +101,7 @@ class CheckJob(Job[CheckOptions, dict[str, Report]]):
         return []
 
     def _may_request(self, url: str) -> bool:
-        """A site on this machine may name its public host, which must then not be asked."""
+        """A sitemap on loopback may list its production URLs, and checking it must not contact that host."""
         return is_loopback(url) or not is_loopback(self.options.url)
 
     async def _check_links(self, checker: LinkChecker, report: Report) -> None:

@@ -29,7 +29,7 @@ async def keep_checkpointing(workspace: Workspace, seconds: float, crawler: Craw
 
 @contextmanager
 def save_on_exit(workspace: Workspace, crawler: Crawler) -> Iterator[None]:
-    """For when the process exits before the spider has closed, and so before the workspace has."""
+    """Saves a checkpoint if a signal ends the process before the spider, and so the workspace, has closed."""
 
     def save() -> None:
         workspace.stop_replacing_files()

@@ -38,11 +38,11 @@ from sitecrawl.text.plain import counted, format_duration
 from sitecrawl.web.urls import site_of
 
 SEND_ITEMS = "SITECRAWL_SEND_ITEMS"
-"""The setting for whether published pages pass the item pipelines. Our own commands have none, and set it False."""
+"""The setting for whether published pages pass the pipelines. False under `sitecrawl`, which has no user pipelines."""
 
 _SLOW_CRAWL_SECONDS = 600
 _LONG_DELAY = 10
-# However short --max-time is, the crawl gets this many seconds and this many delays.
+# However short --max-time is, the crawl gets this many seconds (or --max-time, if less) plus this many delays.
 _MIN_CRAWL_SECONDS, _MIN_CRAWL_DELAYS = 1, 3
 
 
@@ -54,7 +54,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
 
     async def run(self) -> None:
         self._began = time.monotonic()
-        # The models are made first, so that a missing setting shows before the crawl and not after it.
+        # The LLM clients are made first, so that a missing setting shows before the crawl and not after it.
         model = Model(self.options.ca_file) if self.options.summarize else None
         intent = self._intent_filter()
         opening = open_workspace(self.options.folder, replace_damaged=self.options.fresh)
@@ -76,7 +76,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
 
     async def close(self, error: BaseException | None, *, has_run: bool) -> Summary | None:
-        """If publishing a crawl fails twice, its pages may be the cause. It is discarded, so the next starts anew."""
+        """Discards a run whose publishing has failed twice: its pages may be the cause, so the next run starts anew."""
         if error and self._on_second_failure and not isinstance(error, StorageError):
             self._on_second_failure()
         return await super().close(error, has_run=has_run)
@@ -115,7 +115,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             try:
                 self._publication = await in_thread(Publication, workspace, run, self.options, model, self.emit)
             except (UsageError, CrawlError):
-                return False  # The site may have been mended since.
+                return False  # Start anew: the site may have been mended since.
             self._on_second_failure = partial(workspace.store.discard, [run])
         return True
 
@@ -133,7 +133,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         return runs[-1] if runs else None
 
     async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
-        """Takes the run on from the state that it has reached."""
+        """Continues the run from the state that it has reached."""
         state, crawl = await self.start_run(run, self.options)
         read_before_the_stop = sample_of_pages_read(run)
         if run.state is RunState.STARTED:
@@ -168,8 +168,8 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             for key in read_before_the_stop:
                 plan_recheck(run, key)
             await crawl.fetch_the_rest(wave_filter)
-            # If the site broke while the run was stopped, the few pages read since would not trip the guard against
-            # bad runs. So all pages are read again.
+            # If the site broke while the run was stopped, the good pages from before would hide that from the guard
+            # against bad runs. So if a rechecked page looks broken, all pages are read again.
             if any(looks_broken(run, key) for key in read_before_the_stop):
                 plan_rechecks(run)
                 await crawl.fetch_the_rest(wave_filter)
@@ -197,7 +197,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             self.crawler.stats.set_value(f"sitecrawl/outcome/{outcome}", count)
 
     def _stop_at_max_time(self) -> asyncio.TimerHandle | None:
-        """The clock starts with the job, but leaves time for a page or two, so that every run gets further."""
+        """--max-time counts from the job's start, but leaves time for a page or two, so that every run gets further."""
         if not (limit := self.options.max_time):
             return None
         error = CrawlError(
@@ -217,7 +217,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
 
 
 def _with_remembered_keep(options: CrawlOptions, store: Store) -> CrawlOptions:
-    """One run by hand, without the scheduled job's --keep, must not delete the history."""
+    """Without --keep, uses the last run's value, so that a manual run does not delete a scheduled job's history."""
     last = store.latest()
     if options.keep or last is None:
         return options

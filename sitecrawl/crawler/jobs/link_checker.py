@@ -100,7 +100,7 @@ class LinkChecker:
 
 
 def _shows_a_dead_link(error: FetchError) -> bool:
-    """A host that is up, and does not want to answer now, says nothing about the link."""
+    """A 429, or a robots.txt with an error status, says nothing about the link itself."""
     if error.status == HTTPStatus.TOO_MANY_REQUESTS:
         return False
     if isinstance(error, RobotsUnreachableError) and error.status is not None:

@@ -45,7 +45,7 @@ class ListJob(Job[ListingOptions, Listing]):
 
     async def run(self) -> None:
         began, options = time.monotonic(), self.options
-        # With an intent, the limit counts what the model chose.
+        # With --intent, --limit applies to the URLs that the model chose, so listing must not stop at it.
         self._limit = 0 if options.intent else options.limit
         self._remote_url = options.url if "://" in options.url else None
         self._listing = Listing(options.url, UrlGroups(options.group))
@@ -128,7 +128,7 @@ class ListJob(Job[ListingOptions, Listing]):
         await self._crawl_links()
 
     async def _read_start(self) -> tuple[str, Sitemap | list[str]]:
-        """Where the start URL led, and the sitemap that it is, or else those that its page names."""
+        """The start URL after redirects, with its parsed Sitemap if it is one, or else the sitemaps its page names."""
         response = await fetch(self.crawler, self.options.url, {meta.DOWNLOAD_MAXSIZE: MAX_BYTES})
         if response.status == HTTPStatus.OK and (sitemap := await self.parser.sitemap(response.body, response.url)):
             return response.url, sitemap

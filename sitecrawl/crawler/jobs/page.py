@@ -20,7 +20,7 @@ _REMEDIES = {
 
 
 class PageJob(Job[PageOptions, Page]):
-    """Requests the page and what decides whether it may be used: no sitemap, no llms.txt and no made-up URL."""
+    """Requests only the page and what it needs, such as robots.txt: no sitemap, llms.txt or soft-404 probe."""
 
     async def run(self) -> None:
         run = self.resources.enter_context(open_temporary()).begin({}, {})

@@ -25,7 +25,7 @@ async def send_published_pages(crawler: Crawler, site: PublishedSite) -> None:
             page.section = section_names.get(page.section, page.section)
             page_in_progress.set(PageEditor(site.run, page, section_names))
             await scraper.start_itemproc_async(page, response=None)
-            await asyncio.sleep(0)  # Pipelines that never wait would leave signals unanswered.
+            await asyncio.sleep(0)  # Yield to the event loop, or synchronous pipelines would block Ctrl-C.
             if is_closing(crawler):
                 return
 
@@ -33,7 +33,8 @@ async def send_published_pages(crawler: Crawler, site: PublishedSite) -> None:
         await asyncio.gather(*(send_some() for _ in range(crawler.settings.getint("CONCURRENT_ITEMS"))))
 
     if not is_closing(crawler):
-        # A closing spider hangs on an item that belongs to no request, so all this is the errback of a made-up one.
+        # Scrapy hangs if it closes while processing an item that belongs to no request. So the items are sent from the
+        # errback of a dummy request, which the scraper waits for.
         failure = Failure(IgnoreRequest())  # type: ignore[no-untyped-call]
         sending = scraper.enqueue_scrape(failure, Request("data:,", errback=send_all))
         await asyncio.shield(maybe_deferred_to_future(sending))

@@ -34,7 +34,7 @@ def bytes_worth_reading(request: Request, kind: str) -> int | None:
 
 
 class BodyLimitsMiddleware:
-    """Acts on the meta keys HTML_ONLY and READ_AT_MOST, and retries a packed body that was cut short."""
+    """Acts on the meta keys HTML_ONLY and READ_AT_MOST, and retries a compressed body that was cut short."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -67,7 +67,7 @@ class BodyLimitsMiddleware:
                 raise StopDownload(fail=False)
 
     def process_response(self, request: Request, response: Response) -> Response | Request:
-        """Unpacks the body, ahead of HttpCompressionMiddleware. One that we stopped ourselves is left to that."""
+        """Decompresses the body here, to notice damage. A download that we stopped is left to Scrapy's middleware."""
         codings = _codings_of(response)
         if not (codings and self._unpacks) or "download_stopped" in response.flags:
             return response

@@ -1,4 +1,4 @@
-"""Keeps only the cookies that a site refuses pages without, so that our own visits never change what it shows."""
+"""Sends back only the cookies that a site refuses pages without, so that our visits never change what it shows."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,8 @@ _ASKS_FOR_COOKIES = re.compile(
 )
 _MAX_BYTES_OF_A_REFUSAL = 200_000
 _WORDS_IN_A_REFUSAL = 100
-# One page is not enough: it may be a language switch, which wants the cookie that it sets.
+# Cookies go to a whole folder once this many of its pages needed them. One page may be just a language switch, whose
+# cookie would change the others.
 _PAGES_FOR_A_FOLDER = 2
 _EVERYWHERE = "*"
 _SENT_BACK = "The site refuses requests without its cookie, so it is sent back; nothing needs doing"
@@ -48,26 +49,26 @@ class _Jars:
     """The cookies of one origin."""
 
     own: CookieJar = field(default_factory=CookieJar)
-    """The user's, as the site has renewed them. With --cookies, all."""
+    """Always sent: the site's renewals of the user's cookies, or with --cookies every cookie that the site sets."""
     withheld: CookieJar = field(default_factory=CookieJar)
     needed: dict[str, Names] = field(default_factory=dict)
-    """The withheld cookies that are sent after all, by top folder."""
+    """The names of the withheld cookies that are sent after all, by the first folder of the path."""
     lifted: dict[tuple[str, Names], set[str]] = field(default_factory=dict)
-    """For a top folder and some cookies, the URLs that were refused without them."""
+    """For each top folder and set of cookie names, the URLs that were refused until those cookies were sent."""
     setters: set[str] = field(default_factory=set)
-    """The addresses that set a cookie and redirect."""
+    """The URLs, without their query, that set a cookie and redirect."""
     refused_anyway: set[tuple[int, str, Names]] = field(default_factory=set)
-    """The status and top folder of refusals that these cookies did not lift."""
+    """The (status, top folder, cookie names) of trials that were still refused, so that none is repeated."""
 
 
 class Trial(NamedTuple):
-    """One more try at a refused request. All withheld cookies are sent first, and then each is left out in turn."""
+    """A retry of a refused request. To find the fewest cookies needed, all are sent first, then each is left out."""
 
     sent: Names
     doubtful: tuple[str, ...]
-    """Those that have yet to be left out."""
+    """The cookies that no retry has left out yet."""
     best: tuple[Names, Response] | None = None
-    """The fewest cookies that have lifted the refusal so far, and the answer to them."""
+    """The fewest cookies that the site has accepted so far, and its response to them."""
 
 
 class CookiesMiddleware:
@@ -114,7 +115,7 @@ class CookiesMiddleware:
         is_a_redirect = "Location" in response.headers or "Refresh" in response.headers
         if is_a_redirect:
             jars.setters.add(_address_of(request.url))
-        # A language switch may change one of the user's cookies too, and then redirects.
+        # A redirect renews none of the user's cookies: it may be a language switch, which would change every page.
         renewable: set[str] = set()
         if not is_a_redirect:
             renewable = _cookies_in(request).keys() - _withheld_to_send(request, jars)
@@ -141,7 +142,7 @@ class CookiesMiddleware:
         return answer
 
     def _send_what_folders_need(self) -> None:
-        """Only between batches, so that the order of the answers does not matter."""
+        """Runs only between batches, so that the order of the responses does not change which cookies are sent."""
         for origin, jars in self._jars.items():
             for (folder, names), urls in jars.lifted.items():
                 if len(urls) >= _PAGES_FOR_A_FOLDER:
@@ -176,7 +177,7 @@ def _withheld_to_send(request: Request, jars: _Jars) -> Names:
 
 
 def _may_want_cookies(request: Request, response: Response, jars: _Jars) -> bool:
-    """Whether the answer is a refusal that a cookie might lift."""
+    """Whether the response is a refusal that sending a cookie might cure."""
     if "Location" in response.headers:
         return _redirects_for_cookies(request, response, jars)
     if response.status == HTTPStatus.OK:
@@ -189,13 +190,13 @@ def _redirects_for_cookies(request: Request, response: Response, jars: _Jars) ->
     target = resolve(location, request.url) or request.url
     sets_a_cookie = "Set-Cookie" in response.headers
     if url_key(target) == url_key(request.url):
-        is_a_move = origin_of(target) != origin_of(request.url)  # To https or `www`.
+        is_a_move = origin_of(target) != origin_of(request.url)  # Such as from http to https, or to `www`.
         return sets_a_cookie and not is_a_move
     if response.status not in TEMPORARY_REDIRECTS:
         return False
     if _address_of(target) in jars.setters and _address_of(target) != _address_of(request.url):
         return True
-    # A language switch sets a cookie as it redirects, and the root often just leads to a start page.
+    # Neither is a refusal: a language switch sets a cookie as it redirects, and `/` often just leads to a start page.
     if sets_a_cookie or not segments_of(request.url):
         return False
     return bool(_REDIRECT_FOR_COOKIES.search(location))

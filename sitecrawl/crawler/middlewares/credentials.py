@@ -32,7 +32,7 @@ class CredentialsMiddleware:
         self._host = host_of(options.url)
         in_file = read_cookies(options.cookie_file) if options.cookie_file else []
         current = (cookie for cookie in in_file if cookie.is_for(self._host) and not _has_expired(cookie))
-        # Of two with one name, the one with the longer path is sent.
+        # Of two cookies with one name the later is sent, so sort the longer path last.
         self._cookies = sorted(current, key=lambda cookie: len(cookie.path))
         self._may_warn = bool(options.cookie_file)
         self._is_loopback = is_loopback(options.url)
@@ -47,7 +47,7 @@ class CredentialsMiddleware:
     def process_request(self, request: Request) -> None:
         if origin_of(request.url) not in self._origins:
             return
-        # What the server has set since then is newer than what we were given.
+        # CookiesMiddleware has put the server's renewals in the header. They are newer than the user's, so they win.
         sent = (request.headers.get("Cookie") or b"").decode("latin-1")
         request.headers.update(self._headers)
         given = [cookie.pair for cookie in self._sendable(request.url) if is_within(request.url, cookie.path)]

@@ -32,7 +32,7 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
         return item
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
-        """The request for another spelling of a page is a redirect, not a link, so nofollow does not apply."""
+        """A request with FRONTIER_URL is a page's redirect to itself (say, to https), so nofollow does not apply."""
         return None if meta.FRONTIER_URL not in request.meta and self._directives_of(response).nofollow else request
 
     def mark(self, item: PageItem) -> None:
@@ -43,7 +43,7 @@ class DirectivesMiddleware(BaseSpiderMiddleware):
                 item.verdict = Verdict(Outcome.NOINDEX, directives.noindex)
 
     def _mark_refusal(self, item: PageItem, response: Response | None) -> None:
-        """A refusal that also says noindex is deliberate, so the last good copy must not replace it."""
+        """A refusal, such as a 403, that also says noindex is deliberate, so the last good copy must not replace it."""
         is_refused = item.verdict.outcome is Outcome.HTTP_ERROR and item.status in REFUSALS
         if is_refused and (rule := self._directives_of(response).noindex):
             item.verdict = Verdict(Outcome.NOINDEX, f"{item.verdict.detail} with {rule}")

@@ -45,7 +45,7 @@ class JsFallbackMiddleware(CrawlComponent):
             yield await self._rendered_item(each, response) if isinstance(each, PageItem) else each
 
     async def render_if_needed(self, static: Document, response: Response) -> Document | str:
-        """The page, or the URL that a script left it for. Raises FetchError."""
+        """The page, rendered if it needs that, or the URL that its script redirects to. Raises FetchError."""
         page = static.page
         need = "it is a route of a script" if "#" in page.url else page.needs_script
         if page.refresh or not (need or self._mode == "always"):
@@ -96,7 +96,7 @@ class JsFallbackMiddleware(CrawlComponent):
         return static
 
     def _warn_unfinished(self, url: str, why: object) -> None:
-        """With the browser on, `why` has its own remedy."""
+        """The remedy is added only under --no-js. Otherwise `why` is a failed render, which that would not cure."""
         remedy = "; --js auto or always renders it" if self._mode == "never" else ""
         signals.warn(self.crawler, Notice(_UNFINISHED + remedy, f"{url} ({why})"))
 
@@ -116,7 +116,7 @@ class JsFallbackMiddleware(CrawlComponent):
         page = document.page
         if self._lacks_its_menu(item, page) and not page.unfinished:
             page.unfinished = "it is the start page, with scripts and no links"
-        if item.is_cached:  # A page that answered 304 has no body to render.
+        if item.is_cached:  # An unchanged page is the last run's copy, and after a 304 there is no body to render.
             if self._mode == "never" and self._is_on_trial(item, page):
                 self._warn_unfinished(item.url, page.unfinished)
             return item
@@ -137,7 +137,7 @@ class JsFallbackMiddleware(CrawlComponent):
         return item if result is static else with_document(item, result, response)
 
     def _is_on_trial(self, item: PageItem, page: Page) -> bool:
-        """It only seems unfinished, and neither --js always nor a hash route requires the browser."""
+        """Whether rendering is optional: the page only looks unfinished, with no --js always and no hash route."""
         return bool(page.unfinished) and self._mode != "always" and "#" not in item.url
 
 

@@ -1,4 +1,4 @@
-"""Answers a request itself where it is known to redirect, so that only the target is asked for."""
+"""Saves a request by faking a redirect that the site is known to make, so that only the target is requested."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -17,10 +17,10 @@ from sitecrawl.web.statuses import REDIRECTS
 from sitecrawl.web.urls import origin_of, path_of
 
 Rewrite = Callable[[str], str | None]
-"""Where a URL would redirect by one habit. None if the habit does not apply to it."""
+"""A habit of redirecting, such as adding a slash: gives a URL's target, or None if the habit does not apply."""
 
 _MIN_REDIRECTS_FOR_A_HABIT = 5
-# For each URL that answered with a page instead.
+# A habit also needs this many redirects for each URL that fits it but answered with a page.
 _MIN_REDIRECTS_PER_EXCEPTION = 10
 
 
@@ -95,12 +95,12 @@ class KnownRedirectsMiddleware(CrawlComponent):
             habit = origin_of(item.url), rewrite
             if not item.redirect:
                 self._exceptions[habit] += 1
-            elif item.redirect == target and item.status in REDIRECTS:  # Not an assumed one, nor a refresh.
+            elif item.redirect == target and item.status in REDIRECTS:  # A real HTTP redirect only.
                 self._redirects[habit] += 1
 
     def _learn(self) -> None:
-        """Only between batches, so that the order of the answers does not matter."""
-        if self.state.options.source_folder:  # Its requests cost nothing.
+        """Runs only between batches, so that the order of the responses does not change what is learnt."""
+        if self.state.options.source_folder:  # A build folder has no requests to save.
             return
         self._habits = [
             habit

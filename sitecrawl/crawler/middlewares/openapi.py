@@ -1,4 +1,4 @@
-"""Writes an API's reference from its description, where a page is a viewer of one or is one itself."""
+"""Writes an API reference from an OpenAPI description, for a URL that is one or is a viewer such as Swagger UI."""
 
 import zlib
 from collections.abc import AsyncIterator
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 
 class OpenApiMiddleware(CrawlComponent):
-    """It comes before the browser, which a viewer then does not need."""
+    """Runs before JsFallbackMiddleware, so that a viewer whose description is found need not be rendered."""
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for each in result:
             document = each.document if isinstance(each, PageItem) else None
-            # A stored page that needed no reading comes without its HTML.
+            # An unchanged page from the last run comes without its HTML, and is left as it is.
             if document and document.packed_html and self._applies_to(document):
                 yield await self._with_reference(each, document, response)
             else:
@@ -51,14 +51,14 @@ class OpenApiMiddleware(CrawlComponent):
         return item
 
     async def _reference(self, item: PageItem, document: Document, files: "ApiFiles", earlier: Bundle) -> Document:
-        """`document` itself, if it is a viewer whose description cannot be had. Raises FetchError."""
+        """The API reference, or `document` itself for a viewer whose description cannot be read. Raises FetchError."""
         page, body = document.page, zlib.decompress(document.packed_html)
         is_a_viewer = is_html(body, document.content_type)
         if is_a_viewer:
             await files.of_viewer(decode_html(body, document.content_type), page.loaded_descriptions)
         else:
             await files.of_description(decode_text(body, document.content_type))
-        # A description that is missing for now must not look like a change.
+        # Fail the page, so that its last good copy is used: a description that is down for now is no change.
         if files.error and files.error.is_transient and len(files.bundle.descriptions) < len(earlier.descriptions):
             raise files.error
         if files.bundle.descriptions:
@@ -80,14 +80,14 @@ class OpenApiMiddleware(CrawlComponent):
 
 
 class RenderedOpenApiMiddleware(OpenApiMiddleware):
-    """It comes after the browser, for a viewer that names its description only by asking for it."""
+    """Runs after JsFallbackMiddleware, for a viewer whose description shows only in the requests of its scripts."""
 
     def _applies_to(self, document: Document) -> bool:
         return document.page.shows_an_api and bool(document.page.loaded_descriptions)
 
 
 def _withhold(item: PageItem, viewer: Page, declined: Verdict) -> None:
-    """Keeps a declined description out: the viewer is not rendered, and is published only if it has static text."""
+    """For a description that is noindex or opts out: the viewer is not rendered, and only static text is published."""
     item.may_be_rendered = False
     if viewer.rendered_because or viewer.needs_script or not viewer.markdown:
         item.verdict = declined

@@ -24,7 +24,7 @@ _PAUSES = (1, 2, 4)
 
 
 async def check_site_is_up(crawler: Crawler, url: str) -> None:
-    """`url` has answered before. Raises CrawlError."""
+    """Raises CrawlError if `url`, which has answered before, keeps failing through a few retries."""
     request_meta = {meta.HTML_ONLY: True, meta.DONT_RETRY: True, meta.DONT_CACHE: True}
     for pause in (*_PAUSES, 0):
         try:
@@ -47,9 +47,9 @@ async def check_site_is_up(crawler: Crawler, url: str) -> None:
 
 
 class OutageMiddleware:
-    """When several pages fail in a row, it asks again for one that answered. That tells a broken part from an outage.
+    """When several pages fail in a row, requests a page that worked, to tell broken pages from an outage.
 
-    Only the start URL's site counts: a further host that is down costs only its own pages.
+    Only the start URL's site counts: an --allow-host that is down costs only its own pages.
     """
 
     def __init__(self, crawler: Crawler) -> None:

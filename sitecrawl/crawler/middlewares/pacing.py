@@ -28,7 +28,7 @@ _STOP_CHECK_SECONDS = 0.2
 
 
 def delay_for(crawler: Crawler, url: str) -> float:
-    """The seconds between requests to the host of `url`, as things stand."""
+    """The current delay, in seconds, between requests to the host of `url`."""
     pacing = crawler.get_downloader_middleware(PacingMiddleware)
     return pacing.throttle_for(url).delay if pacing else 0
 
@@ -78,7 +78,7 @@ class PacingMiddleware:
         request.meta[meta.THROTTLE_ENTRY] = entry
 
         def leave_if_forgotten(task: object) -> None:
-            """A middleware that is ordered after this one can end the download without a call to our hooks."""
+            """Frees the throttle's slot if a later middleware ended the download without a call to our hooks."""
             if request.meta.get(meta.THROTTLE_ENTRY) is entry:
                 del request.meta[meta.THROTTLE_ENTRY]
                 throttle.leave()

@@ -69,7 +69,7 @@ def _check_usable(proxy: str, url: str) -> None:
     """Raises ProxyError."""
     if absolute(proxy) is None:
         raise ProxyError(f"the proxy {_name(proxy)} has no valid host or port", _CHECK_THE_PROXY)
-    # Scrapy can speak TLS to a proxy, but not inside that to a site.
+    # Scrapy cannot tunnel TLS inside TLS, so an https:// proxy works only for http:// URLs.
     schemes = ("http://", "https://") if url.lower().startswith("http://") else ("http://",)
     if not proxy.lower().startswith(schemes):
         remedy = "name an http:// proxy with --proxy, or add the site's host to no_proxy"
@@ -86,7 +86,7 @@ def _failure(proxy: str, exception: Exception, url: str) -> FetchError:
             return _refusal(proxy, int(status[1]))
         return ProxyError(f"the proxy {proxy} does not speak HTTP", _CHECK_THE_PROXY, is_transient=True)
     error = as_fetch_error(exception, url)
-    # The only name that we look up, and the only server that we connect to, is the proxy's.
+    # We resolve and connect to only the proxy, so a DNS or connection error is the proxy's, not the site's.
     if isinstance(exception, CannotResolveHostError) or isinstance(error, UnreachableError):
         return ProxyError(f"cannot reach the proxy {proxy}: {error}", _CHECK_THE_PROXY, is_transient=True)
     if error.is_transient:

@@ -49,7 +49,10 @@ class RevalidationMiddleware(CrawlComponent):
         return None
 
     def process_response(self, request: Request, response: Response) -> Response | Request:
-        """A server that compares dates answers 304 for a file that was rolled back. That page is asked for again."""
+        """Repeats the request without conditions if a 304's validators differ from those of our copy.
+
+        A server that only compares dates also answers 304 for a file that was rolled back to an older version.
+        """
         cached = request.meta.get(meta.CACHED_PAGE)
         if response.status != HTTPStatus.NOT_MODIFIED or not cached:
             return response
@@ -72,9 +75,9 @@ class RevalidationMiddleware(CrawlComponent):
         return {} if is_stuck else trusted_conditions(cached.headers)
 
     def _note_stuck_date(self, item: PageItem) -> None:
-        """A Last-Modified date is stuck if its page has changed and it has not.
+        """Records a Last-Modified date as stuck if the page's text changed and the date did not.
 
-        It is distrusted only from the next run on, so that the order of this run's answers does not matter.
+        The date is distrusted only from the next run on, so that the order of this run's responses does not matter.
         """
         date = dict(item.headers).get("Last-Modified")
         if not date or not item.page_to_publish or item.is_cached or item.unchecked:
@@ -84,7 +87,7 @@ class RevalidationMiddleware(CrawlComponent):
             save_stuck_date(self.state.run, date)
 
     def _has_other_text(self, item: PageItem, cached: CachedPage) -> bool:
-        """False if the two were read in different ways, and so cannot be compared."""
+        """Whether the text differs from the copy's. False if the copy was rendered, or extracted by other rules."""
         assert item.document
         if cached.origin != "html" or item.document.extractor != cached.extractor:
             return False
@@ -106,7 +109,7 @@ class RevalidationMiddleware(CrawlComponent):
         self._trusts_dates = True
 
     async def _has_changed(self, cached: CachedPage, cache: PageCache, options: CrawlOptions) -> bool:
-        """A page that cannot be checked says nothing of the others."""
+        """False if the request fails, since that says nothing about the sitemap's dates."""
         check_hop = only_on_site_of(cached.url, "it has moved")
         request_meta = {meta.HTML_ONLY: True, meta.DONT_CACHE: True}
         try:

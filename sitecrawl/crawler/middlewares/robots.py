@@ -1,4 +1,4 @@
-"""Refuses what robots.txt disallows. It replaces Scrapy's own, which lets requests by while robots.txt loads."""
+"""Refuses what robots.txt disallows. Scrapy's own middleware allows everything if the file fails to load."""
 
 import asyncio
 import time
@@ -51,7 +51,7 @@ class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._obeys = crawler.settings.getbool("ROBOTSTXT_OBEY")
-        # Only the site spider has the extension.
+        # Only the site spider has RobotsFiles as an extension. For any other spider, make one here.
         self._files = crawler.get_extension(RobotsFiles) or RobotsFiles(crawler)
 
     @classmethod
@@ -130,7 +130,7 @@ class RobotsFiles:
         return Robots.parse(body, self._user_agent) if body else Robots()
 
     def _body_or_last_copy(self, url: str, response: Response) -> bytes | None:
-        """A real robots.txt, or its absence, is stored. Any other answer gives way to what was stored last."""
+        """Stores a real robots.txt, or its absence (404, 410). For a 403 or an HTML page, uses the last good copy."""
         body = response.body if is_success(response.status) else None
         if self._files is None:
             return body

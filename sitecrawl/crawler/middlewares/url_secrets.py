@@ -48,7 +48,7 @@ class UrlSecretsMiddleware:
     def process_request(self, request: Request) -> Request | None:
         if not self._tokens or meta.PUBLIC_URL in request.meta:
             return None
-        # A site may trade the token for a cookie, and redirect to the same URL without it.
+        # A site may trade the token for a cookie and redirect to the same URL without it. Adding it again would loop.
         is_sent_back = meta.EARLIER_SPELLINGS in request.meta and url_key(request.url) not in self._with_token
         if is_sent_back or (url := self.with_token(request.url)) == request.url:
             return None
@@ -84,7 +84,7 @@ class UrlSecretsMiddleware:
         return url
 
     def without_token(self, text: bytes, base: str) -> bytes:
-        """Also records which URLs of this site had the token, so that their requests get it back."""
+        """Removes the token from the links in `text`, and records which had it, so that their requests get it back."""
         text, references = remove_pairs(text, map(re.escape, self._tokens))
         keys = set()
         for reference in references:
@@ -104,7 +104,7 @@ class UrlSecretsMiddleware:
 
 
 def _secret_patterns(request: Request, response: Response) -> Iterator[str]:
-    """For the `name=value` pairs that repeat a cookie or a login. Requests carry those in their headers."""
+    """Regexes for the query pairs that repeat a cookie or a login. Links can lose those: headers carry them."""
     login = (request.headers.get("Authorization") or b"").decode("latin-1").rpartition(" ")[2]
     if looks_random(login) and _mentions(response, login):
         yield rf"[\w.-]+={re.escape(login)}"
@@ -113,7 +113,8 @@ def _secret_patterns(request: Request, response: Response) -> Iterator[str]:
     for name, pair in cookie_pairs(b";".join([*sent, *received]).decode("latin-1")).items():
         value = pair.partition("=")[2]
         if looks_random(value) and _mentions(response, value):
-            # A session id is taken out under any name. Another cookie may hold a product's id, which links need.
+            # A session id is removed under any parameter name. Any other cookie only under its own name: its value may
+            # be a product's id, which other links need.
             is_a_session = "sess" in name.lower() or name.lower().endswith("sid")
             names = r"[\w.-]+" if is_a_session else re.escape(name)
             yield f"{names}={re.escape(value)}"

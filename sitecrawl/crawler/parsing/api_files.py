@@ -34,9 +34,9 @@ class ApiFiles:
     def __init__(self, crawler: Crawler, state: CrawlState, url: str, earlier: Bundle) -> None:
         self.bundle = Bundle()
         self.error: FetchError | None = None
-        """Why a lead failed: the first, or the first that may work another time."""
+        """Why a candidate URL failed: the first transient error, or else the first error."""
         self.declined: Verdict | None = None
-        """Why a file may not be published, if one may not."""
+        """The noindex or AI opt-out of the first file that had one."""
         self._crawler, self._parser, self._options = crawler, state.parser, state.options
         self._url, self._earlier = url, earlier
         self._size = 0
@@ -49,7 +49,7 @@ class ApiFiles:
             await self._add(self._url, text)
 
     async def of_viewer(self, html: str, loaded: list[str]) -> None:
-        """`loaded` are the descriptions that it asked for in the browser."""
+        """Finds the descriptions that a viewer page shows. `loaded` are those that its scripts requested."""
         self.bundle.viewer = html
         leads = await self._parser.run(leads_of_viewer, html, self._preview_map.to_preview(self._url))
         await self._add_embedded(self._url, leads)
@@ -61,9 +61,9 @@ class ApiFiles:
         return not self.bundle.descriptions and not self.error
 
     async def _follow_all(self, urls: list[str], base: str) -> list[str]:
-        """Returns the URLs that were left when the limit was reached.
+        """Follows the candidate URLs, and returns those that were left at MAX_LEADS.
 
-        A viewer often still names the sample that it was shipped with, so other sites are tried last.
+        A viewer often still names the demo that it shipped with, such as Petstore, so other sites are tried last.
         """
         waiting, asked = deque(urls), set[str]()
         elsewhere: list[str] = []
@@ -99,7 +99,7 @@ class ApiFiles:
             await self._add(f"{url.partition('#')[0]}#{len(self.bundle.descriptions)}", text)
 
     async def _add(self, description: str, text: str) -> None:
-        """With the files that its references lead to. They may be in the crawl's scope, or in its own folder."""
+        """Adds a description and the files that its `$ref`s name, if they are in the crawl's scope or in its folder."""
         bundle = self.bundle
         if text in map(bundle.files.get, bundle.descriptions):
             return
@@ -127,10 +127,10 @@ class ApiFiles:
             raise FetchError(Outcome.TOO_LARGE, PAST_THE_LIMIT)
 
     async def _download(self, url: str, folder: Scope) -> tuple[str, str]:
-        """Its URL after any redirects, and its text. It must be in the crawl's scope, or in `folder`."""
+        """The file's URL after any redirects, and its text. It must be in the crawl's scope, or in `folder`."""
         known_as = self._earlier.redirects.get(url, url)
         earlier = self._earlier.files.get(known_as)
-        # A redirect may now lead to another file, for which the stored one's date says nothing.
+        # No conditional request for a URL that redirected: it may now lead to another file than the stored one.
         stored_headers = self._earlier.headers.get(url, []) if earlier and known_as == url else []
         check_hop = partial(self._check_hop, folder)
         try:
@@ -165,7 +165,7 @@ class ApiFiles:
             self.declined = error.verdict
 
     def _may_stand_in(self, url: str, error: FetchError) -> bool:
-        """Whether to use the stored copy: only for a while, and only of a file that a description refers to."""
+        """Whether the stored copy may replace a failed file: only a `$ref`'s target, and only until it expires."""
         if not error.is_transient:
             return False
         since = self.bundle.unchecked_since[url] = self._earlier.unchecked_since.get(url, self._now)

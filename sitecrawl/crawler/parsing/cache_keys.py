@@ -28,7 +28,7 @@ _EXTRACTOR = (
 
 @cache
 def extractor_digest(how: Extraction) -> str:
-    """From the options and the extractor's own files: a version number is too easily left as it was."""
+    """A hash of the options and of the extractor's source files, since a version number is easily left unchanged."""
     digest = hashlib.sha256(f"{how!r} {sorted(RULES_OFF)}".encode())
     for name in _EXTRACTOR:
         for file in _sources_in(files("sitecrawl") / name):
@@ -40,7 +40,7 @@ def extractor_digest(how: Extraction) -> str:
 
 
 def document_version(how: Extraction, page: Page) -> str:
-    """The extractor's digest, followed by that of what the site taught about the page, if it taught anything."""
+    """The extractor's digest, plus a digest of the page's layout rule, style sheets and restored text, if any."""
     learnt = "\n".join([page.layout_rule, page.styled_by, *page.restored]).strip()
     if not learnt:
         return extractor_digest(how)
@@ -55,7 +55,7 @@ def _converter_sources(converter: str) -> Iterator[str]:
 
 
 def _sources_in(place: Traversable) -> Iterator[Traversable]:
-    """On Scrapyd the package is a zip file."""
+    """The source files under `place`. It is a Traversable and not a Path, since on Scrapyd the package is a zip."""
     if place.is_dir():
         for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
             yield from _sources_in(inner)

@@ -16,13 +16,14 @@ from sitecrawl.snapshot.layouts import LayoutPage, LearntRule, as_layouts, docum
 from sitecrawl.snapshot.run import Run
 
 SAMPLE_SIZE = 20
-# Pages with one title may be copies, whose text would pass for the theme's. So more are kept to choose from.
+# Pages with the same title may be copies, whose shared text would look like the theme's. A sample takes one page for
+# each title, so it needs spare candidates.
 CANDIDATES = 4 * SAMPLE_SIZE
 _MIN_PAGES = 4
 # A layout with fewer pages takes the rule of a larger one, if that fits.
 _PAGES_FOR_A_RULE_OF_ITS_OWN = 8
 _MAX_LAYOUTS = 200
-# With fewer different titles, the site gives its pages the same one, and titles cannot show copies.
+# With fewer distinct titles than this, the site repeats one title, so equal titles do not indicate copies.
 _MIN_DISTINCT_TITLES = 3
 
 
@@ -60,7 +61,7 @@ class LayoutSamples:
 
 
 class LayoutLearner:
-    """`earlier` are the last run's rules. Each stays as it is while its sample does."""
+    """Learns layout rules in the parser pool. The last run's rule (`earlier`) is reused if its sample is the same."""
 
     def __init__(self, run: Run, parser: Parser, earlier: Mapping[str, LearntRule]) -> None:
         self._run = run
@@ -94,7 +95,7 @@ class LayoutLearner:
                 return known
         documents = (document_with_html(self._run, page.document) for page in sample)
         pages = [(document.page.url, document.content_type, document.packed_html) for document in documents]
-        with suppress(FetchError):  # With no rule, each page is read by itself.
+        with suppress(FetchError):  # With no rule, each page's content is found from that page alone.
             rule = await self._parser.run(learn_layout, pages, how, earlier and earlier.rule)
             return rule and LearntRule(rule, digest)
         return None

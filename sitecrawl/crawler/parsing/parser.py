@@ -34,11 +34,11 @@ class Parser:
         self.layouts = Layouts()
         wanted = (None, *self.extraction.documents) if isinstance(options, CrawlOptions) else ()
         self.formats = tuple(each for each in FORMATS if each.kind in wanted)
-        """Those besides HTML that give a page."""
+        """The file formats besides HTML that are read as pages."""
         self._pool = Pool()
 
     def use_layouts(self, layouts: Layouts) -> None:
-        """For the pages that are read from now on."""
+        """Sets the layout rules for the pages that are parsed from now on."""
         self.layouts = Layouts(layouts.rules, self.layouts.sheets)
 
     def use_sheets(self, sheets: Mapping[str, StyleSheet]) -> None:

@@ -21,7 +21,8 @@ _MAX_WORKERS = 16
 # Each worker has tasks queued, so that it does not sit idle while the reactor is busy.
 _TASKS_PER_WORKER = 3
 _BYTES_PER_READ = 2**18
-# The deadline is counted in ticks, so that suspending this process, for however long, uses up only one.
+# A task's deadline is counted in this many timer ticks, not by the clock. If this process is suspended, for however
+# long, that uses up only one tick.
 _TICKS = 20
 
 
@@ -62,7 +63,7 @@ class _Worker:
         self._process.wait()
 
     def _write(self) -> None:
-        with suppress(OSError):  # A death is noticed in reading, after the last replies.
+        with suppress(OSError):  # `_read` notices a dead worker, after taking its last replies.
             del self._unsent[: self._socket.send(self._unsent)]
         if self._unsent:
             self._loop.add_writer(self._socket, self._write)
@@ -121,7 +122,7 @@ class Pool:
         self._max_workers = min(count_cores(), _MAX_WORKERS)
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
-        # One worker loads its libraries while Scrapy does. The rest start when they are needed.
+        # Start one worker now, so that it imports its libraries while Scrapy starts. The rest start on demand.
         self._workers: list[_Worker] = []
         with suppress(RuntimeError):  # Scrapy's CrawlerProcess has no running event loop yet.
             self._workers.append(_Worker(deadline, self._dispatch))

@@ -1,4 +1,4 @@
-"""Reads stored pages again, by what has been learnt of their site since."""
+"""Parses stored pages again, with the layout rules and style sheets that have been learnt since."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ _AT_ONCE = 16
 
 
 class Reading(NamedTuple):
-    """`restored` is the text that no guess may cut from the page."""
+    """A stored page to parse again. `restored` is text that a heuristic had cut, and that must now be kept."""
 
     key: str
     document: int
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 async def read_again(crawler: Crawler, state: CrawlState, readings: Iterator[Reading]) -> None:
     async def read_in_turn() -> None:
         for key, document, restored in readings:
-            with suppress(FetchError):  # It then stays as it was first read.
+            with suppress(FetchError):  # The page then keeps its earlier text.
                 again = await state.parser.again(document_with_html(state.run, document), restored)
                 replace_document(state.run, key, again)
                 crawler.stats.inc_value("sitecrawl/pages_read_again")

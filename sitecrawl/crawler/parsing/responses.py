@@ -26,7 +26,7 @@ from sitecrawl.web.sitemaps.bodies import MAX_BYTES
 from sitecrawl.web.urls import origin_of, resolve
 
 _CANONICAL = "Canonical"
-"""Among a page's kept headers: the URL that its Link header names as canonical."""
+"""A pseudo-header that `kept_headers` adds: the canonical URL from the response's Link header."""
 ASSUMED = "assumed"
 """The flag of a response that a middleware of ours made without a request."""
 
@@ -35,7 +35,7 @@ _MIN_AGE_OF_A_REAL_DATE = timedelta(seconds=5)
 
 
 def page_meta(url: FrontierUrl, formats: tuple[FileFormat, ...]) -> dict[str, object]:
-    """`formats` are those besides HTML that give a page."""
+    """The meta of a page's request. `formats` are the file formats besides HTML that are read as pages."""
     # Redirects and errors are outcomes, so the spider must see them.
     shared: dict[str, object] = {
         meta.FILE_FORMATS: formats,
@@ -87,13 +87,13 @@ class ResponseReader(CrawlComponent):
     async def _sitemap_in(self, response: Response) -> Sitemap | None:
         parser = self.state.parser
         sitemap = None if parser.is_a_pdf_or_an_api(response) else await parser.sitemap(response.body, response.url)
-        # Whoever asks for one page wants the text of an llms.txt, not a crawl of its links.
+        # A job that reads one page wants an llms.txt as text, not as a list of URLs to crawl.
         is_wanted_as_text = sitemap and sitemap.kind == "llms.txt" and isinstance(self.state.options, PageOptions)
         return None if is_wanted_as_text else sitemap
 
 
 def kept_headers(response: Response) -> list[tuple[str, str]]:
-    """Those that hold directives, AI-use signals, validators or the canonical."""
+    """The headers that are stored with a page: directives, AI-use signals, validators and the canonical URL."""
     names = ("X-Robots-Tag", *ai_signals.HEADERS, "ETag", "Last-Modified")
     kept = [(name, value.decode("latin-1")) for name in names for value in response.headers.getlist(name)]
     return [*kept, (_CANONICAL, url)] if (url := _linked_as(response, "canonical")) else kept
@@ -129,7 +129,7 @@ def failed_item(request: Request, error: FetchError, status: int | None = None) 
 
 
 def _url_of(request: Request) -> str:
-    """If a middleware has sent the request to another URL, the page still has the one that was linked."""
+    """The page's URL: the request's, unless a middleware rewrote that to another page; then the one that was linked."""
     found: FrontierUrl = request.meta[meta.FRONTIER_URL]
     return without_tracking(request.url) if url_key(request.url) == found.key else found.url
 
@@ -141,7 +141,7 @@ def is_unchanged(url: str, response: Response, cached: CachedPage) -> bool:
 
 
 def _request_again(request: Request, target: str) -> Request:
-    """A page redirects to itself to set a cookie, or to move to https or `www`. Only the first can be a loop."""
+    """Follows a redirect to the same URL key: to set a cookie, which may loop, or to move to https or `www`."""
     earlier = [*request.meta.get(meta.EARLIER_SPELLINGS, ()), request.url]
     repeats = sum(origin_of(url) == origin_of(target) for url in earlier)
     if repeats > _MAX_SELF_REDIRECTS or len(earlier) > MAX_REDIRECTS:
@@ -156,7 +156,7 @@ def _linked_as(response: Response, relation: str, media_type: str = "") -> str |
 
 
 def _refresh_target(response: Response) -> str | None:
-    """A page that refreshes itself does not redirect."""
+    """The target of a Refresh header. None if it only reloads the same page."""
     reference = refresh_reference(header(response, "Refresh")) if response.status == HTTPStatus.OK else None
     target = resolve(reference, response.url) if reference else None
     return target if target and url_key(target) != url_key(response.url) else None

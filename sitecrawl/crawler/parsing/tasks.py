@@ -31,16 +31,16 @@ def read_document(
 
 
 def read_document_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:
-    """Reads the same HTML again. `restored` is text that a guess had cut, and that is the page's own."""
+    """Parses the same HTML again. `restored` is text that a heuristic had cut, and that must now be kept."""
     old, body = document.page, zlib.decompress(document.packed_html)
     proven = proven_among(old.suspects, restored)
     is_rendered = bool(old.rendered_because)
     page = read_source(body, old.url, document.content_type, how, layouts, proven, is_rendered=is_rendered)
     if restored:
         page.suspects, page.restored = old.suspects, restored
-        # A restored banner says nothing of what the page is about.
+        # Restored text may be a mere banner, so it changes neither duplicate detection nor the page's opening lines.
         page.fingerprint, page.openings = old.fingerprint, old.openings or page.openings
-    # These also hold what the response's headers, or the browser, showed.
+    # These fields came partly from the response's headers or the browser, so parsing the HTML cannot rebuild them.
     page.robots_tags, page.markdown_url = old.robots_tags, old.markdown_url
     page.unfinished, page.rendered_because = old.unfinished, old.rendered_because
     return replace(document, page=page, extractor=document_version(how, page))

@@ -29,7 +29,7 @@ class _Watchdog(threading.Thread):
         self.task: object = None
         self._limit = limit
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
-        self._restart_timer()  # The first task may take the GIL for good before this thread gets a turn.
+        self._restart_timer()  # Now, since the first task may hold the GIL before this thread ever runs.
 
     def run(self) -> None:
         seen = None
@@ -46,7 +46,7 @@ class _Watchdog(threading.Thread):
 
 def serve(parent: socket.socket, deadline: float) -> None:
     gc.freeze()
-    gc.disable()  # During a task nearly all its objects are alive, so it collects only between tasks.
+    gc.disable()  # Collect only between tasks: during one, nearly all objects are still in use.
     calls = parent.makefile("rb", _READ_BUFFER_BYTES)
     watchdog = _Watchdog(deadline * _OWN_LIMIT_IN_DEADLINES)
     watchdog.start()

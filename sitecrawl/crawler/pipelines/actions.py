@@ -27,7 +27,7 @@ class ActionsPipeline(PagePipeline):
             return Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
         if self.state.options.has_credentials and (harm := harm_in_label or harm_in_address(url)):
             return Skip.MIGHT_ACT.verdict(harm)
-        # Where a page redirects to a login form, that form tells us that the page is blocked.
+        # Follow a redirect to a login page: its form is how we learn that this page is blocked.
         if item.redirect and "login" in url.lower():
             return None
         return refusal_of(url)

@@ -44,7 +44,7 @@ class AiSignalsPipeline(PagePipeline):
             *tdm_signal(rules, url, headers, page.robots_tags),
         ]
         if self.state.options.robots:
-            with suppress(FetchError):  # Its host may be down, and the page the last good copy.
+            with suppress(FetchError):  # The page may be a last good copy from a host that is down.
                 found += robots_signals(await robots_for(self.crawler, url), url)
         return found
 

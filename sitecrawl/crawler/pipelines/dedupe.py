@@ -10,12 +10,16 @@ from sitecrawl.rules.similarity import text_similarity
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.duplicates import canonical_matches, cluster_again, cluster_of
 
-# A site that names its homepage as every page's canonical must not collapse into one page.
+# A page merges into its canonical only if their texts are this similar. Some sites name the home page as every page's
+# canonical, and must not collapse into one page.
 _CANONICAL_SIMILARITY = 0.9
 
 
 class DedupePipeline(PagePipeline):
-    """Fills an item's `duplicates`. No pipeline from here to the store may await, or copies miss each other."""
+    """Fills an item's `duplicates`.
+
+    No pipeline between this one and StorePipeline may await, or two copies could both pass before either is stored.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

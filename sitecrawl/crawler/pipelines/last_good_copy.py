@@ -30,7 +30,7 @@ class LastGoodCopyPipeline(PagePipeline):
 
     async def process_page(self, item: PageItem) -> None:
         cache, key = self.state.cache, item.frontier_url.key
-        # A start page that fails or is closed stops the run instead.
+        # A start page that fails or refuses us stops the run, so it gets no copy.
         stops_the_run = item.frontier_url.wave.depth == 0 and item.verdict.outcome not in _ANSWERED
         if cache is None or stops_the_run or (problem := why_unchecked(item)) is None:
             return
@@ -58,13 +58,13 @@ class LastGoodCopyPipeline(PagePipeline):
         is_of_the_site = site_of(cached.url) == site_of(run.home or cached.url)
         item.url = item.frontier_url.url if is_of_the_site else cached.url
         item.verdict = Verdict(Outcome.PUBLISHED, f"unchecked: {problem}")
-        # The copy has not passed the spider middlewares.
+        # The copy has not passed the spider middlewares, so apply its noindex and nofollow here.
         if directives := self.crawler.get_spider_middleware(DirectivesMiddleware):
             directives.mark(item)
 
 
 def why_unchecked(item: PageItem) -> str | None:
-    """Why the answer says nothing about the page. None if it is the page, or shows that the page has been withdrawn."""
+    """Why this run could not check the page. None if it was read, or if the server says that it is gone or private."""
     outcome, detail = item.verdict
     if page := item.page_to_publish:
         is_an_error_message = page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and _ERROR_MESSAGE.search(page.markdown)

@@ -22,17 +22,17 @@ from sitecrawl.snapshot.layouts import (
 from sitecrawl.snapshot.suspects import headings, letters_at, pages_with_suspects, sample_of_suspects, tell_apart
 
 _PAGES_FOR_A_FIRST_RULE = 8
-# A provisional rule from fewer pages is learnt again, once there is a whole sample.
+# A provisional rule learnt from fewer pages than this is learnt again, once the layout has SAMPLE_SIZE pages.
 _PAGES_FOR_A_GOOD_RULE = 12
 _CACHED_TEXTS = 200
 
 
 class LayoutsPipeline(PagePipeline):
-    """Between batches it learns provisional rules from the pages so far, so that most pages are parsed once.
+    """Between batches, learns provisional layout rules from the pages so far, so that most pages are parsed once.
 
-    When all are fetched it learns the final rules, from a sample that depends only on their URLs, and has the pages
-    that were read by another rule read again. So the order of the crawl does not change the files. Last, it
-    checks what guesses have cut from each page against the whole site, and restores what is the page's own.
+    At the end it learns the final rules, from a sample chosen by URL alone, and parses again the pages that had another
+    rule. So the order of the crawl does not change the files. Last, it checks each text that a heuristic cut against
+    the whole site, and restores it if it is the page's own.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -52,7 +52,7 @@ class LayoutsPipeline(PagePipeline):
         run = self.state.run
         earlier = learnt_rules(run.previous) if run.previous else {}
         self._learner, self._samples = LayoutLearner(run, self.state.parser, earlier), LayoutSamples()
-        # A resumed run has rules of its own.
+        # A resumed run goes on with the rules that it had saved. A new run starts with the last run's.
         self._rules = learnt_rules(run) or dict(earlier)
         self._learnt_from = dict.fromkeys(self._rules, SAMPLE_SIZE)
         self.state.parser.use_layouts(as_layouts(self._rules))

@@ -1,4 +1,4 @@
-"""A login form that stands in a page's place is not that page."""
+"""Recognizes a login form that is served in place of the page that was requested."""
 
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import Outcome, PageItem, Verdict

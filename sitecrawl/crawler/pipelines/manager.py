@@ -11,7 +11,7 @@ from sitecrawl.models import PageItem
 
 
 class PipelineManager(ItemPipelineManager):
-    """Also says when every pipeline has closed, so that the files are written only if none has failed."""
+    """Also sends `pipelines_closed` once every pipeline has closed without an error. The files are written then."""
 
     async def process_item_async(self, item: Any) -> Any:
         assert self.crawler

@@ -70,7 +70,7 @@ class MarkdownAlternatePipeline(PagePipeline):
             item.document = await self._with_undeclared_copy(document, item.url) or document
 
     async def _find_spelling(self) -> None:
-        """Tries each spelling on a few pages before the rest are fetched, so a site without copies costs little."""
+        """Finds how the site names its .md copies by trying a few pages first, so a site with none costs little."""
         self._spellings = ()
         if not self._is_wanted:
             return
@@ -84,7 +84,7 @@ class MarkdownAlternatePipeline(PagePipeline):
                     return
 
     def _pages_to_try(self) -> list[str]:
-        """Spread evenly over the first queued URLs."""
+        """A few URLs, spread evenly over the start of the queue."""
         frontier = self.state.frontier
         wave = frontier.next_wave(Wave(0))
         if wave is None:
@@ -94,7 +94,7 @@ class MarkdownAlternatePipeline(PagePipeline):
         return urls[::step][:_PAGES_TRIED]
 
     async def _with_undeclared_copy(self, document: Document, page_url: str) -> Document | None:
-        """It must have most of the page's words, since a server may answer anything for a file that it lacks."""
+        """A copy at a guessed URL. It must have most of the page's words, since a server may answer 200 to anything."""
         words = words_of(document.page.markdown)
         for url in dict.fromkeys(spelling(page_url) for spelling in self._spellings):
             with suppress(FetchError):

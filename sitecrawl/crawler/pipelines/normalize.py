@@ -32,7 +32,7 @@ class NormalizePipeline(PagePipeline):
         admit, unfollowed = self._admission.link, self._why_unfollowed(item)
         links = [admit(url, wave, item.url, unfollowed) for url in page.links]
         links += [admit(url, wave, item.url, _MARKED_NOFOLLOW) for url in page.nofollow_links]
-        # The canonical URL is fetched even if no page links to it, since it is published for its copies.
+        # The canonical URL is fetched even if no page links to it, since it is published in place of its duplicates.
         if item.page_to_publish and (canonical := canonical_of(page, item.headers)):
             link = admit(canonical, wave, item.url, unfollowed)
             if link.refusal is None:

@@ -39,7 +39,7 @@ class PublishPipeline:
                 "return the item, or raise DropItem."
             )
         fields = ItemAdapter(item)
-        # As a JSON feed would write them, so that a pipeline may add a date or a set. NaN becomes null.
+        # Serialize the fields as a JSON feed would, so that a pipeline may add a date or a set. NaN becomes null.
         written = json.dumps(fields.asdict(), cls=ScrapyJSONEncoder)
         derived = editor.edit(json.loads(written, parse_constant=lambda name: None))
         fields.update({name: value for name, value in derived.items() if name in fields})

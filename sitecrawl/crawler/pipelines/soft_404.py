@@ -21,7 +21,7 @@ _MADE_UP = "sitecrawl-asks-for-a-missing-page"
 _SOUNDS_MISSING = re.compile(r"\b404\b|not.found|(?:n.t|not) (?:exist|be found|find)|no such|\boops\b", re.IGNORECASE)
 _SAYS_ONLY_THAT = re.compile(r"\W*(?:404\W*(?:(?:page )?not found)?|(?:page )?not found)\W*", re.IGNORECASE)
 _MAX_CHARS_OF_A_BARE_MESSAGE = 80
-# A page whose length differs more from the sample's is not compared with it.
+# A page is compared with the made-up URL's page only if their lengths differ by fewer characters than this.
 _MAX_LENGTH_DIFFERENCE = 2000
 
 
@@ -33,7 +33,7 @@ class Soft404Detector:
         self._sample = sample
 
     def verdict_on(self, page: Page) -> Verdict | None:
-        """Never for the start page, which is what many hosts serve for a missing one."""
+        """None for a real page, and always for the start page, which many hosts serve in place of a missing one."""
         if loose_key(page.url) == self._home:
             return None
         if len(page.markdown) < _MAX_CHARS_OF_A_BARE_MESSAGE and _SAYS_ONLY_THAT.fullmatch(page.markdown):

@@ -10,7 +10,7 @@ from sitecrawl.crawler import signals
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import PageItem
 
-# Pages are committed a few at a time. A kill loses those few, whole, and the next run asks for them again.
+# Pages are committed a few at a time. If the process is killed, those few are lost, and fetched again on resuming.
 _MAX_UNCOMMITTED_PAGES = 16
 _MAX_UNCOMMITTED_SECONDS = 0.1
 

@@ -1,4 +1,4 @@
-"""Fetches the style sheets that the site's pages are read with."""
+"""Fetches the site's style sheets, which tell the extractor what a page hides and how it shows the rest."""
 
 import zlib
 from collections import Counter
@@ -33,10 +33,10 @@ _MAX_URLS_COUNTED = 10_000
 
 
 class StyleSheetsPipeline(PagePipeline):
-    """Fetches the start page's sheets at once, and between batches those that many pages so far have shared.
+    """Fetches the start page's sheets at once, and between batches those that many pages so far link to.
 
-    When all pages are fetched it chooses by their final counts, and has the pages that were read with other sheets
-    read again. So the order of the crawl does not change the files.
+    At the end it chooses the sheets by their final counts, and parses again the pages that had other sheets. So the
+    order of the crawl does not change the files.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -50,7 +50,7 @@ class StyleSheetsPipeline(PagePipeline):
     def on_run_started(self) -> None:
         run = self.state.run
         self._earlier = stored_sheets(run.previous) if run.previous else {}
-        # A resumed run has sheets of its own.
+        # A resumed run goes on with the sheets that it had fetched.
         self._fetched = dict(stored_sheets(run))
         self._use_what_we_have()
 
@@ -79,7 +79,7 @@ class StyleSheetsPipeline(PagePipeline):
                 item.document = await parser.again(item.document)
 
     def text_of(self, url: str) -> bytes | None:
-        """In UTF-8, if this run has fetched it."""
+        """The sheet at `url` in UTF-8, or None if this run has not fetched it."""
         sheet = self._fetched.get(url)
         return zlib.decompress(sheet.packed) if sheet else None
 
@@ -112,7 +112,7 @@ class StyleSheetsPipeline(PagePipeline):
         return sorted(filter(self._may_fetch, uses), key=lambda url: (-uses[url], url))
 
     async def _fetch(self, urls: Iterable[str], most: int) -> list[str]:
-        """The first `most` of them and of those that they import. Each is requested only once in a run."""
+        """Fetches up to `most` sheets, counting their @imports, and returns their URLs. None is requested twice."""
         waiting, taken, known = list(urls), list[str](), len(self._fetched)
         while waiting and len(taken) < most:
             url = waiting.pop(0)
@@ -129,7 +129,7 @@ class StyleSheetsPipeline(PagePipeline):
         return taken
 
     async def _download(self, url: str) -> StyleSheet | None:
-        """If it cannot be had, its last good copy holds, unless robots.txt now forbids it."""
+        """On a 304 or a failure, returns the last run's copy, unless robots.txt now forbids the sheet."""
         earlier = self._earlier.get(url)
         conditional_headers = trusted_conditions(earlier.headers) if earlier else {}
         request_meta = {meta.IS_A_STYLE_SHEET: True, meta.DOWNLOAD_MAXSIZE: MAX_SHEET_BYTES}

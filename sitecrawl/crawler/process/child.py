@@ -1,4 +1,4 @@
-"""The other end of `api.child`: options in; events, then a result or an error, out. It stops with its parent."""
+"""The child process of `api.child`. It reads pickled options, and writes events and then a result or an error."""
 
 import os
 import pickle
@@ -52,20 +52,20 @@ def serve() -> None:
     except errors.StoppedError as error:
         send("StoppedError", (str(error), error.exit_status - _SIGNAL_EXIT_BASE))
     except errors.SitecrawlError as error:
-        # The parent need not import our own subclasses, nor Scrapy with them.
+        # Send the public base class, so that the parent need not import the crawler's subclasses, and Scrapy with them.
         public_class = next(kind for kind in type(error).__mro__ if kind.__module__ == errors.__name__)
         send(public_class.__name__, (str(error),))
 
 
 def _take_standard_input() -> BinaryIO:
-    """On Windows, a thread that waits on standard input can block the loading of a library, or a new process."""
+    """Moves stdin to a new descriptor: on Windows, a thread blocked on stdin can hang an import or a new process."""
     taken = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return taken
 
 
 class _Watchdog:
-    """Exits when the parent dies or its deadline passes. It saves no checkpoint: another crawl may have the folder."""
+    """Exits when the parent dies or the deadline passes. It saves no checkpoint: another crawl may own the folder."""
 
     def __init__(self, messages: BinaryIO, deadline: float) -> None:
         self._messages = messages
@@ -86,7 +86,7 @@ class _Watchdog:
         os._exit(1)
 
     def _watch_the_clock(self) -> None:
-        time.sleep(_TICK)  # Later deadlines may have come while the libraries loaded.
+        time.sleep(_TICK)  # The parent may have extended the deadline while we were importing.
         while time.monotonic() < self._deadline:
             time.sleep(_TICK)
         os._exit(1)

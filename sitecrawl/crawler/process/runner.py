@@ -1,4 +1,4 @@
-"""Running a job in this process. Twisted's reactor cannot restart, so that works once."""
+"""Runs a job in this process. Twisted's reactor cannot restart, so a process can run only one."""
 
 import asyncio
 import gc
@@ -28,7 +28,7 @@ T = TypeVar("T")
 _TICK = 0.1
 _GRACE_SECONDS = 1
 _GRACE_SECONDS_WHILE_CLOSING = 3
-# These serve only a subclass's own requests.
+# These act only on a spider subclass's own requests, and our commands run no subclass.
 _UNUSED = {
     "DOWNLOADER_MIDDLEWARES_BASE": [
         "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
@@ -46,7 +46,7 @@ _GOES_ON = "a crawl goes on from here when you run the same command again."
 
 def run(job: type[Job[OptionsT, T]], options: OptionsT, listener: Listener, *, emits_pages: bool = False) -> T:
     """With `emits_pages`, the listener also gets a PageRead for each page. Raises SitecrawlError."""
-    # Imported early for speed: as they load they inspect the whole stack, which is much deeper inside Scrapy.
+    # Imported early for speed: these modules inspect the call stack on import, and it is much deeper inside Scrapy.
     for name in ("tls", "contextfactory"):
         import_module(f"scrapy.core.downloader.{name}")
     settings, has_log = Settings(), options.verbose >= SCRAPY_LOG_VERBOSITY
@@ -87,7 +87,7 @@ def run_crawler(
     # Until this is called, Twisted prints tracebacks of its own beside Scrapy's log.
     globalLogBeginner.beginLoggingTo([], redirectStandardIO=False)
     started = process.crawl(crawler, **arguments)
-    # A signal wakes the reactor neither on Windows nor when another thread gets it. Its handler runs at a tick.
+    # A signal does not wake the reactor on Windows, or if another thread gets it. This tick lets its handler run.
     LoopingCall(lambda: None).start(_TICK)
     gc.freeze()  # What is loaded by now lives to the end; the collector need not visit it again.
     process.start(install_signal_handlers=False)
@@ -112,12 +112,15 @@ def _remove_components(components: Mapping[str, list[str]], settings: Settings) 
 
 
 def _stop_on_signals(crawler: Crawler) -> list[int]:
-    """Give Scrapy a moment to close, but wait for no slow server: the snapshot is safe at any instant."""
+    """On SIGINT or SIGTERM, gives Scrapy a moment to close and then stops the reactor. Returns the signals received.
+
+    There is no need to wait for a slow server, since the snapshot is consistent at every instant.
+    """
     received: list[int] = []
     stopping = []
 
     def stop(loop: Any) -> None:
-        # Stopping an engine that is closing already would not wait for the pipelines and feeds.
+        # If the engine is closing already, let it finish: stopping it now would not wait for pipelines and feeds.
         if crawler.spider and crawler.crawling and is_closing(crawler):
             loop.callLater(_GRACE_SECONDS_WHILE_CLOSING, loop.crash)
         else:
