@@ -15,7 +15,7 @@ _AT_ONCE = 16
 
 
 class Reading(NamedTuple):
-    """A stored page to parse again. `restored` is text that a heuristic had cut, and that must now be kept."""
+    """A stored page to parse again. `restored` is text that a guess had cut, and that must now be kept."""
 
     key: str
     document: int

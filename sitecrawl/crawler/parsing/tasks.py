@@ -31,7 +31,7 @@ def read_document(
 
 
 def read_document_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:
-    """Parses the same HTML again. `restored` is text that a heuristic had cut, and that must now be kept."""
+    """Parses the same HTML again. `restored` is text that a guess had cut, and that must now be kept."""
     old, body = document.page, zlib.decompress(document.packed_html)
     proven = proven_among(old.suspects, restored)
     is_rendered = bool(old.rendered_because)

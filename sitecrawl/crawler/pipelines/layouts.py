@@ -31,7 +31,7 @@ class LayoutsPipeline(PagePipeline):
     """Between batches, learns provisional layout rules from the pages so far, so that most pages are parsed once.
 
     At the end it learns the final rules, from a sample chosen by URL alone, and parses again the pages that had another
-    rule. So the order of the crawl does not change the files. Last, it checks each text that a heuristic cut against
+    rule. So the order of the crawl does not change the files. Last, it checks each text that a guess cut against
     the whole site, and restores it if it is the page's own.
     """
 
