@@ -239,11 +239,11 @@ def test_a_tag_without_operations_is_written_only_if_it_is_described():
 
 
 @pytest.mark.parametrize(
-    ("server", "written"),
+    ("fields", "written"),
     [("basePath: /v1", "`/v1`"), ("host: a.example\nschemes: [http, ws]", "`http://a.example`, `ws://a.example`")],
 )
-def test_a_swagger_2_server_may_lack_a_part(server, written):
-    assert f"- {written}" in reference(f"swagger: '2.0'\ninfo: {{title: Harbour}}\n{server}")
+def test_a_swagger_2_server_may_lack_a_part(fields, written):
+    assert f"- {written}" in reference(f"swagger: '2.0'\ninfo: {{title: Harbour}}\n{fields}")
 
 
 def test_the_webhooks_of_3_1_are_operations():

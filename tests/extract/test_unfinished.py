@@ -93,16 +93,16 @@ def test_other_hidden_text_is_no_sign(markup):
 
 
 @pytest.mark.parametrize(
-    "tab",
+    "second_tab",
     ["<button role=tab aria-controls=two>Rust</button>", '<a role=tab href="javascript:void(0)">Rust</a>'],
     ids=["button", "link to nowhere"],
 )
-def test_a_tab_with_no_panel_is_a_sign(tab):
-    assert read(tabs(tab)).unfinished.endswith("not in the HTML: Rust")
+def test_a_tab_with_no_panel_is_a_sign(second_tab):
+    assert read(tabs(second_tab)).unfinished.endswith("not in the HTML: Rust")
 
 
 @pytest.mark.parametrize(
-    "tab",
+    "second_tab",
     [
         '<a role=tab href="/rust">Rust</a>',
         '<a role=tab href="#/rust">Rust</a>',
@@ -110,8 +110,8 @@ def test_a_tab_with_no_panel_is_a_sign(tab):
     ],
     ids=["link", "route", "disabled"],
 )
-def test_a_tab_that_the_browser_would_not_open_is_no_warning(tab):
-    assert not read(tabs(tab)).unfinished
+def test_a_tab_that_the_browser_would_not_open_is_no_warning(second_tab):
+    assert not read(tabs(second_tab)).unfinished
 
 
 def test_a_tab_whose_panel_is_hidden_is_no_warning():
