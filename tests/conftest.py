@@ -1,9 +1,11 @@
 import subprocess
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 from support.command import SITECRAWL, Result, execute
 from support.forks import run_fork
+from support.offline import OfflineSite, SharedParser, invoke
 from support.server import Server
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
@@ -62,3 +64,21 @@ def crawl(sitecrawl, server):
 def start(server, tmp_path):
     command = [*SITECRAWL, server.origin, "-o", tmp_path / "out"]
     return lambda *flags, **how: subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True, **how)
+
+
+@pytest.fixture(scope="session")
+def shared_parser():
+    with closing(SharedParser()) as shared:
+        yield shared
+
+
+@pytest.fixture
+def offline(tmp_path, shared_parser):
+    """A site that is published without a server or a command."""
+    return OfflineSite(tmp_path, shared_parser)
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs a command in this process. It must not get as far as starting a spider."""
+    return lambda *arguments: invoke(arguments, tmp_path)
