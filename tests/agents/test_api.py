@@ -12,11 +12,17 @@ import sitecrawl
 CODE = "<pre>" + "\n\n".join(f"step_{n}()" for n in range(60)) + "</pre>"
 
 
+def guide(above_the_sections=""):
+    sections = f"<h2>Reefing</h2><p>Shorten the sails early.</p><h3>Code</h3>{CODE}<p>{prose(2, 300)}</p>"
+    return html("Guide", main=f"<p>{prose(1)}</p>{above_the_sections}{sections}")
+
+
+SITE = {"/": html("Home", ["/guide", "/ja"]), "/guide": guide(), "/ja": html("港", main="<p>東京湾の潮汐表です。</p>")}
+
+
 @pytest.fixture
 def site(server):
-    guide = f"<p>{prose(1)}</p><h2>Reefing</h2><p>Shorten the sails early.</p><h3>Code</h3>{CODE}<p>{prose(2, 300)}</p>"
-    server.serve({"/": html("Home", ["/guide", "/ja"]), "/guide": html("Guide", main=guide)})
-    server.serve({"/ja": html("港", main="<p>東京湾の潮汐表です。</p>")})
+    server.serve(SITE)
 
 
 def test_each_page_is_an_event_before_the_crawl_ends(server, site, tmp_path):
@@ -76,31 +82,55 @@ def test_cancelling_stops_the_requests(server, tmp_path):
     assert len(server.log) == requests_when_cancelled
 
 
-def test_search_and_chunks(server, site, crawl, tmp_path):
-    crawl()
-    snapshot = sitecrawl.open_snapshot(tmp_path / "out")
+@pytest.fixture
+def snapshot(offline):
+    offline.serve(SITE)
+    return sitecrawl.open_snapshot(offline.publish().folder)
+
+
+def test_a_hit_has_its_title_its_headings_and_a_snippet(snapshot):
     [hit] = snapshot.search("How do I shorten a sail?")
     assert hit.title == "Guide"
     assert hit.headings == ["Reefing"]
     assert hit.snippet == "Reefing **Shorten** the **sails** early."
+
+
+def test_a_word_is_found_in_text_without_spaces(snapshot):
     assert [hit.title for hit in snapshot.search("潮汐")] == ["港"]
+
+
+def test_a_query_of_operators_or_junk_finds_nothing(snapshot):
     for query in ('"', "a AND (", "NEAR(x", "*", "", "title:x", "\0", "x " * 5000):
-        assert snapshot.search(query) == []
+        assert snapshot.search(query) == [], query
 
-    def chunks():
-        lines = crawl("--chunks", "--chunk-tokens", "100").text("chunks.jsonl").splitlines()
-        return {row["id"]: row | {"position": 0, "lastmod": None} for row in map(json.loads, lines) if row["headings"]}
 
-    before = chunks()
-    [code] = [row for row in before.values() if "step_" in row["markdown"]]
+def test_a_search_finds_what_a_later_run_added(offline, snapshot, command):
+    assert snapshot.search("typhoons") == []
+    offline.serve({"/guide": guide("<p>Typhoon.</p>")})
+    offline.publish()
+    assert "Guide" in command("search", "out", "typhoons").stdout
+
+
+def chunks_under_headings(offline):
+    lines = offline.publish(chunks=True, chunk_tokens=100).text("chunks.jsonl").splitlines()
+    return {row["id"]: row | {"position": 0, "lastmod": None} for row in map(json.loads, lines) if row["headings"]}
+
+
+def test_only_a_block_of_code_makes_a_chunk_too_long(offline):
+    offline.serve(SITE)
+    chunks = chunks_under_headings(offline).values()
+    [code] = [row for row in chunks if "step_" in row["markdown"]]
     assert code["markdown"].count("step_") == 60
     assert code["headings"] == ["Reefing", "Code"]
-    assert all(row["tokens"] <= 100 for row in before.values() if row is not code)
-    server.answers["/guide"].body = server.answers["/guide"].body.replace(
-        "<h2>", f"<p>Typhoon. {prose(3, 200)}</p><h2>"
-    )
-    assert chunks() == before
-    assert "Guide" in execute([sys.executable, "-m", "sitecrawl", "search", "out", "typhoons"], tmp_path / "out").stdout
+    assert all(row["tokens"] <= 100 for row in chunks if row is not code)
+
+
+def test_new_text_above_a_section_changes_none_of_its_chunks(offline):
+    offline.serve(SITE)
+    before = chunks_under_headings(offline)
+    assert before
+    offline.serve({"/guide": guide(f"<p>Typhoon. {prose(3, 200)}</p>")})
+    assert chunks_under_headings(offline) == before
 
 
 def test_urls_changed_lists_only_what_is_new_or_newly_dated(server, tmp_path):

@@ -173,14 +173,14 @@ def test_a_rollback_is_seen_though_the_server_answers_304(server, crawl):
     assert "# Good" in crawl().text("llms-full.txt")
 
 
-@pytest.mark.usefixtures("site")
-def test_a_file_of_the_users_is_kept_and_named(crawl, sitecrawl, tmp_path):
-    crawl()
+def test_a_file_of_the_users_is_kept_and_named(offline, command, tmp_path):
+    offline.serve({"/": html("Home")})
+    offline.publish()
     (tmp_path / "dist").mkdir()
     (tmp_path / "dist/llms.txt").write_text("# By hand")
-    assert "did not write was replaced" in sitecrawl("export", "out", "--to", "dist").stderr
+    assert "did not write was replaced" in command("export", "out", "--to", "dist").stderr
     assert [file.read_text() for file in tmp_path.glob("out/.sitecrawl/replaced/*/llms.txt")] == ["# By hand"]
-    assert "replaced" not in sitecrawl("export", "out", "--to", "dist", "--name", "Other").stderr
+    assert "replaced" not in command("export", "out", "--to", "dist", "--name", "Other").stderr
 
 
 @pytest.mark.usefixtures("site")

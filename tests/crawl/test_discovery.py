@@ -8,24 +8,28 @@ from support.pages import html, moved, pages, prose
 AGE_CHECK = html("Age check", main='<p>Are you 18 or over?</p><form method="post"><button>Yes</button></form>')
 
 
-@pytest.mark.parametrize(
-    ("head", "main"),
-    [
-        ('<link rel="alternate" hreflang="de" href="/jugs">', ""),
-        ("", """<div onclick="location.href='/jugs'">Jugs</div>"""),
-        ("", '<select onchange="location=this.value"><option value="/jugs">Jugs</select>'),
-    ],
-    ids=["hreflang", "onclick", "select"],
-)
-def test_a_plain_address_outside_a_link_is_followed(server, crawl, head, main):
-    server.serve({"/": html("Home", head=head, main=f"<p>{prose(1)}</p>{main}"), **pages("/jugs")})
+def test_a_translation_that_only_hreflang_names_is_followed(server, crawl):
+    server.serve({"/": html("Home", head='<link rel="alternate" hreflang="de" href="/jugs">'), **pages("/jugs")})
     assert crawl("--no-js").sitemap == ["/", "/jugs"]
 
 
-def test_an_option_or_a_script_that_is_no_address_is_not_followed(server, crawl):
+@pytest.mark.parametrize(
+    "main",
+    [
+        """<div onclick="location.href='/jugs'">Jugs</div>""",
+        '<select onchange="location=this.value"><option value="/jugs">Jugs</select>',
+    ],
+    ids=["onclick", "select"],
+)
+def test_a_plain_address_outside_a_link_is_followed(offline, main):
+    offline.serve({"/": html("Home", main=f"<p>{prose(1)}</p>{main}"), **pages("/jugs")})
+    assert offline.publish().sitemap == ["/", "/jugs"]
+
+
+def test_an_option_or_a_script_that_is_no_address_is_not_followed(offline):
     main = """<select><option value="jugs">Jugs</select><div onclick="location.href='/p/' + id">Go</div>"""
-    server.serve({"/": html("Home", main=f"<p>{prose(1)}</p>{main}")})
-    assert list(crawl("--no-js").outcomes) == ["/"]
+    offline.serve({"/": html("Home", main=f"<p>{prose(1)}</p>{main}")})
+    assert list(offline.publish().outcomes) == ["/"]
 
 
 def test_a_form_that_many_pages_are_sent_to_is_blocked(server, crawl):
@@ -43,10 +47,10 @@ def test_a_form_that_old_addresses_moved_to_is_a_page(server, crawl):
     assert crawl().sitemap == ["/", "/contact"]
 
 
-def test_a_site_that_mostly_leads_to_one_other_host_names_the_flag(server, crawl):
+def test_a_site_that_mostly_leads_to_one_other_host_names_the_flag(offline):
     guides = {f"/guide/{number}": moved(f"https://docs.b.example/{number}") for number in range(30)}
-    server.serve({"/": html("Home", guides), **guides})
-    assert "--allow-host docs.b.example" in crawl().stderr
+    offline.serve({"/": html("Home", guides), **guides})
+    assert "--allow-host docs.b.example" in offline.publish().stderr
 
 
 def test_stubs_and_error_pages_of_a_build_folder_are_not_called_unlinked(sitecrawl, tmp_path):
@@ -68,7 +72,7 @@ def sent_to_the_check(target):
     return moved(f"/age?back={quote(target, safe='')}", 302)
 
 
-def test_a_long_login_page_that_a_redirect_leads_to_is_blocked(server, crawl):
+def test_a_long_login_page_that_a_redirect_leads_to_is_blocked(offline):
     login = html("Log in", main=f'<p>{prose(1, 300)}</p><form><input type="password"></form>')
-    server.serve({"/": html("Home", ["/edit"]), "/edit": moved("/login?to=edit", 302), "/login?to=edit": login})
-    assert crawl().outcomes["/login?to=edit"] == "blocked"
+    offline.serve({"/": html("Home", ["/edit"]), "/edit": moved("/login?to=edit", 302), "/login?to=edit": login})
+    assert offline.publish().outcomes["/login?to=edit"] == "blocked"

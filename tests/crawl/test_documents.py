@@ -100,8 +100,8 @@ def test_documents_are_in_the_chunks(result):
     assert {url for url, chunk in chunks.items() if chunk["kind"] == "document"} == set(DOCUMENTS)
 
 
-def test_a_search_finds_a_document(result, sitecrawl):
-    assert "/titled.pdf" in sitecrawl("search", result.folder, "moon").stdout
+def test_a_search_finds_a_document(result, command):
+    assert "/titled.pdf" in command("search", result.folder, "moon").stdout
 
 
 @pytest.mark.parametrize(("url", "title"), [("/titled.pdf", "Tide tables"), ("/guide.md", "Sailing notes")])

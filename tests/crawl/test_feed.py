@@ -16,9 +16,13 @@ from sitecrawl import open_snapshot
 from sitecrawl.errors import UsageError
 
 
+def six_pages():
+    return {"/": html("Home", ["/a", "/b", "/c", "/d", "/e"]), **pages("/a", "/b", "/c", "/d", "/e")}
+
+
 @pytest.fixture
 def site(server):
-    server.serve({"/": html("Home", ["/a", "/b", "/c", "/d", "/e"]), **pages("/a", "/b", "/c", "/d", "/e")})
+    server.serve(six_pages())
 
 
 def operations(result):
@@ -40,23 +44,23 @@ def test_sync_gives_only_what_differs_whatever_made_the_difference(server, crawl
     assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", "2")) == []
 
 
-@pytest.mark.usefixtures("site")
-def test_a_row_that_an_export_changed_is_sent_since_either_version_may_be_held(crawl, sitecrawl, tmp_path):
-    crawl()
+def test_a_row_that_an_export_changed_is_sent_since_either_version_may_be_held(offline, command, tmp_path):
+    offline.serve(six_pages())
+    offline.publish()
     (tmp_path / "sitecrawl.toml").write_text('titles = { "/c" = "Charlie" }')
-    sitecrawl("export", "out")
-    crawl()
-    assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", "1")) == [("upsert", "c")]
+    command("export", "out")
+    offline.publish()
+    assert operations(command("changes", "out", "--sync", "pages", "--from", "1")) == [("upsert", "c")]
 
 
-@pytest.mark.usefixtures("site")
-def test_a_run_that_is_not_kept_or_has_no_chunks_is_an_error_with_a_remedy(crawl, sitecrawl):
-    crawl("--keep", "1")
-    out = crawl("--keep", "1").folder
-    assert "--from 0" in sitecrawl("changes", "out", "--sync", "pages", "--from", "1").error(2)
+def test_a_run_that_is_not_kept_or_has_no_chunks_is_an_error_with_a_remedy(offline, command):
+    offline.serve(six_pages())
+    offline.publish(keep=1)
+    out = offline.publish(keep=1).folder
+    assert "--from 0" in command("changes", "out", "--sync", "pages", "--from", "1").error(2)
     with pytest.raises(UsageError, match="with since=0"):
         next(open_snapshot(out).sync(since=1))
-    assert "--chunks" in sitecrawl("changes", "out", "--sync", "chunks", "--from", "2").error(2)
+    assert "--chunks" in command("changes", "out", "--sync", "chunks", "--from", "2").error(2)
 
 
 @pytest.mark.usefixtures("site")
@@ -70,35 +74,37 @@ def test_the_documented_search_index_stays_in_step(server, crawl, tmp_path):
             assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["text"] for row in chunks}
 
 
-def test_the_documented_search_index_embeds_only_the_text_that_changed(server, crawl, tmp_path):
+@pytest.mark.slow
+def test_the_documented_search_index_embeds_only_the_text_that_changed(offline, tmp_path):
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/nightly-index.md").read_text(), re.DOTALL)
     code = code.replace("return [len(text)]", "return print(text.splitlines()[0])")
     for seed in (1, 2):
-        server.serve({"/": html("Home", main=f"<h2>Edited</h2><p>{prose(seed)}</p><h2>Same</h2><p>{prose(0)}</p>")})
-        crawl("--chunks")
+        offline.serve({"/": html("Home", main=f"<h2>Edited</h2><p>{prose(seed)}</p><h2>Same</h2><p>{prose(0)}</p>")})
+        offline.publish(chunks=True)
         embedded = execute([sys.executable, "-c", code], tmp_path / "out").stdout
     assert embedded == "Home > Edited\n"
 
 
-@pytest.mark.usefixtures("site")
-def test_the_documented_search_index_is_filled_anew_when_the_folder_was_lost(server, crawl, tmp_path):
+@pytest.mark.slow
+def test_the_documented_search_index_is_filled_anew_when_the_folder_was_lost(offline, tmp_path):
+    offline.serve(six_pages())
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/nightly-index.md").read_text(), re.DOTALL)
     for change in ({}, {"/a": Answer("", 404), "/b": html("New")}):
         shutil.rmtree(tmp_path / "out", ignore_errors=True)
-        server.serve(change)
-        chunks = [json.loads(line) for line in crawl("--chunks").text("chunks.jsonl").splitlines()]
+        offline.serve(change)
+        chunks = [json.loads(line) for line in offline.publish(chunks=True).text("chunks.jsonl").splitlines()]
         assert execute([sys.executable, "-c", code], tmp_path / "out").status == 0
     with closing(sqlite3.connect(tmp_path / "index.db")) as db:
         assert dict(db.execute("SELECT id, text FROM chunks")) == {row["id"]: row["text"] for row in chunks}
 
 
-@pytest.mark.usefixtures("site")
-def test_a_sync_from_the_id_of_a_lost_run_is_refused(crawl, sitecrawl, tmp_path):
-    run_id = json.loads(crawl().text("changes.json"))["run_id"]
-    assert operations(sitecrawl("changes", "out", "--sync", "pages", "--from", run_id)) == []
+def test_a_sync_from_the_id_of_a_lost_run_is_refused(offline, command, tmp_path):
+    offline.serve(six_pages())
+    run_id = json.loads(offline.publish().text("changes.json"))["run_id"]
+    assert operations(command("changes", "out", "--sync", "pages", "--from", run_id)) == []
     shutil.rmtree(tmp_path / "out")
-    crawl()
-    assert "--from 0" in sitecrawl("changes", "out", "--sync", "pages", "--from", run_id).error(2)
+    offline.publish()
+    assert "--from 0" in command("changes", "out", "--sync", "pages", "--from", run_id).error(2)
 
 
 @pytest.mark.usefixtures("site")
@@ -113,26 +119,26 @@ def test_a_page_that_nothing_leads_to_is_asked_for_once(server, crawl):
     assert "/c" not in server.targets
 
 
-def test_a_list_that_only_shifted_is_in_the_json_but_not_shown_to_people(server, crawl, sitecrawl):
+def test_a_list_that_only_shifted_is_in_the_json_but_not_shown_to_people(offline, command):
     for count in (3, 4):
         posts = [f"/post-{n}" for n in range(count, 0, -1)]
         teasers = "".join(f'<h2><a href="{path}">{path}</a></h2><p>{prose(path, 9)}</p>' for path in posts)
-        server.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=teasers), **pages(*posts)})
-        result = crawl()
+        offline.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=teasers), **pages(*posts)})
+        result = offline.publish()
     report = json.loads(result.text("changes.json"))
     assert report["run"] == 2
     assert report["since"] == 1
     assert report["modified"][0]["page_kind"] == "listing"
     assert "Since the last run: 1 added, 4 unchanged" in result.stderr
-    assert "/tags/x" not in sitecrawl("changes", "out").stdout
+    assert "/tags/x" not in command("changes", "out").stdout
 
 
-def test_a_new_price_on_a_list_is_no_shift(server, crawl, sitecrawl):
+def test_a_new_price_on_a_list_is_no_shift(offline, command):
     for price in (5, 6):
         cards = "".join(f'<h2><a href="/{name}">{name}</a></h2><p>${price}</p>' for name in "abc")
-        server.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=cards), **pages("/a", "/b", "/c")})
-        crawl()
-    assert "/tags/x" in sitecrawl("changes", "out").stdout
+        offline.serve({"/": html("Home", ["/tags/x"]), "/tags/x": html("X", main=cards), **pages("/a", "/b", "/c")})
+        offline.publish()
+    assert "/tags/x" in command("changes", "out").stdout
 
 
 @pytest.mark.usefixtures("site")

@@ -123,10 +123,10 @@ def test_redirects_of_every_kind(server, crawl):
     assert server.targets.count("/self") == 3
 
 
-def test_a_route_replaces_the_folder_and_the_start_page_only_leads_there(server, crawl):
-    server.serve({"/": html("Home", ["/api/a", "/api/old", "/blog"]), **pages("/api/a")})
+def test_a_route_replaces_the_folder_and_the_start_page_only_leads_there(offline):
+    offline.serve({"/": html("Home", ["/api/a", "/api/old", "/blog"]), **pages("/api/a")})
     expected = {"/": "out-of-scope", "/api/a": "published", "/api/old": "excluded", "/blog": "out-of-scope"}
-    assert crawl("--route", "api", "--exclude", "old").outcomes == expected
+    assert offline.publish(route="api", exclude="old").outcomes == expected
 
 
 def test_a_folder_that_shuts_out_most_links_says_how_to_widen_it(server, crawl):

@@ -87,9 +87,9 @@ def test_a_damaged_or_newer_snapshot_is_named(site, crawl, sitecrawl, tmp_path):
     assert "format 99" in crawl("--fresh").error()
 
 
-def test_git_leaves_the_snapshot_out(server, crawl, tmp_path):
-    server.serve({"/": html("Home")})
-    crawl()
+def test_git_leaves_the_snapshot_out(offline, tmp_path):
+    offline.serve({"/": html("Home")})
+    offline.publish()
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     untracked = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
     assert "out/llms.txt" in untracked
@@ -104,13 +104,13 @@ def test_the_folder_remembers_how_many_runs_to_keep(server, crawl, sitecrawl):
     assert "from run 2 of " in sitecrawl("export", "out", "--run", "2").stderr
 
 
-def test_files_that_go_because_a_flag_is_gone_are_named_with_the_flag(server, crawl):
-    server.serve({"/": html("Home", ["/a"]), **pages("/a")})
-    flags = "--pages", "--chunks", "--split-tokens", "1000"
-    crawl(*flags)
-    server.serve({"/": html("Home")})
-    assert "Removed" not in crawl(*flags).stderr
-    said = crawl().stderr
+def test_files_that_go_because_a_flag_is_gone_are_named_with_the_flag(offline):
+    offline.serve({"/": html("Home", ["/a"]), **pages("/a")})
+    options = {"pages": True, "chunks": True, "split_tokens": 1000}
+    offline.publish(**options)
+    offline.serve({"/": html("Home")})
+    assert "Removed" not in offline.publish(**options).stderr
+    said = offline.publish().stderr
     for flag, name in (("--pages", "index.md"), ("--chunks", "chunks.jsonl"), ("--split-tokens", "llms-full-1.txt")):
         assert f"Removed, since {flag} was not given" in said
         assert f"  {name}\n" in said

@@ -27,12 +27,16 @@ def pump(name, wrapper="main", **extra):
     )
 
 
+def site(page_for):
+    home = Answer(f"<title>Pumps</title><h1>Pumps</h1><p>{prose('home')}</p>{MENU}")
+    return {"/": home} | {f"/{name}": page_for(name) for name in NAMES}
+
+
 @pytest.fixture
-def pumps(server, crawl):
+def pumps(offline):
     def publish(page_for):
-        server.serve({f"/{name}": page_for(name) for name in NAMES})
-        server.serve({"/": Answer(f"<title>Pumps</title><h1>Pumps</h1><p>{prose('home')}</p>{MENU}")})
-        return crawl()
+        offline.serve(site(page_for))
+        return offline.publish()
 
     return publish
 
@@ -41,8 +45,9 @@ def texts(result):
     return {path[1:]: row["markdown"] for path, row in result.records("pages.jsonl").items() if path != "/"}
 
 
-def test_the_themes_parts_go(pumps):
-    assert texts(pumps(pump))["Deck"] == f"# Deck pump\n\n{prose('Deck')}\n\n{prose('Deck 2')}"
+def test_the_themes_parts_go(server, crawl):
+    server.serve(site(pump))
+    assert texts(crawl())["Deck"] == f"# Deck pump\n\n{prose('Deck')}\n\n{prose('Deck 2')}"
 
 
 @pytest.mark.parametrize("place", ["end", "below"])
@@ -96,8 +101,8 @@ def test_a_quotations_footer_is_not_taken_for_the_sites(pumps):
     assert "The Deck yard" in pages["Deck"]
 
 
-def test_a_page_with_no_layout_rule_keeps_its_text_beside_main(pumps, server):
-    server.serve({"/sale": Answer(f"<section>Ends on Friday</section><main><h1>Sale</h1><p>{prose(1)}</p></main>")})
+def test_a_page_with_no_layout_rule_keeps_its_text_beside_main(pumps, offline):
+    offline.serve({"/sale": Answer(f"<section>Ends on Friday</section><main><h1>Sale</h1><p>{prose(1)}</p></main>")})
     assert "Ends on Friday" in texts(pumps(lambda name: pump(name, end='<a href="/sale">Sale</a>')))["sale"]
 
 
@@ -119,26 +124,29 @@ def test_a_bare_date_goes_only_if_its_markup_calls_it_that_of_a_change(pumps, ma
     assert ("2 May 2025" in pages["Deck"]) == stays
 
 
-def test_pages_that_differ_only_in_restored_text_are_not_merged(pumps, server):
-    server.serve({"/Deck-2": pump("Deck", below="<div>Model 2</div>")})
-    result = pumps(lambda name: pump(name, end='<a href="/Deck-2">Deck pump</a>'))
+def test_pages_that_differ_only_in_restored_text_are_not_merged(pumps, offline):
+    link = '<a href="/Deck-2">Deck pump</a>'
+    offline.serve({"/Deck-2": pump("Deck", end=link, below="<div>Model 2</div>")})
+    result = pumps(lambda name: pump(name, end=link))
     assert "Model 2" in texts(result)["Deck-2"]
     assert "Deck" in texts(result)
 
 
-def test_a_repeat_run_finds_no_change_in_restored_text_and_reports_an_edit_of_it(pumps):
+def test_a_repeat_run_finds_no_change_in_restored_text_and_reports_an_edit_of_it(server, crawl):
     def page(name, price=9):
         return pump(name, below=f"<div>Price: {price}</div>" * (name == "Fuel"))
 
-    pumps(page)
-    assert json.loads(pumps(page).text("changes.json"))["modified"] == []
-    [change] = json.loads(pumps(lambda name: page(name, price=11)).text("changes.json"))["modified"]
+    server.serve(site(page))
+    crawl()
+    assert json.loads(crawl().text("changes.json"))["modified"] == []
+    server.serve({"/Fuel": page("Fuel", price=11)})
+    [change] = json.loads(crawl().text("changes.json"))["modified"]
     assert "-Price: 9\n+Price: 11" in change["diff"]
 
 
-def test_explain_does_not_call_restored_text_left_out(pumps, sitecrawl):
+def test_explain_does_not_call_restored_text_left_out(pumps, command):
     pumps(lambda name: pump(name, below="<div>Recalled</div>" * (name == "Fuel")))
-    shown = sitecrawl("explain", "out", "/Fuel", "--dropped").stdout
+    shown = command("explain", "out", "/Fuel", "--dropped").stdout
     assert "[rest-of-main]\n  Our workshop" in shown
     assert "Recalled" not in shown
 

@@ -79,24 +79,24 @@ def test_explain_gives_a_page_s_path_and_history(server, sitecrawl, second):
     assert "never seen" in sitecrawl("explain", "out", "/nowhere").stdout
 
 
-def test_templates_stamps_and_ignored_text_are_no_changes(server, crawl):
+def test_templates_stamps_and_ignored_text_are_no_changes(offline):
     def serve(build, promo, visits):
         for n, name in enumerate("abcdefghijk"):
             stamp = f'<p>Last updated on {build + n} March 2026. <a href="/x?nonce={build + n}">Go</a></p>'
             main = f"<p>{prose(name)} Seen {visits + n} times.</p>{stamp}<p>{promo}</p>"
-            server.serve(
+            offline.serve(
                 {f"/{name}": html(name, main=main, headers=[("Last-Modified", f"{build} Mar 2026 10:00 GMT")])}
             )
 
-    server.serve({"/": html("Home", "abcdefghijk")})
+    offline.serve({"/": html("Home", "abcdefghijk")})
     serve(1, "Join our spring course.", 10)
-    dates = crawl().text("sitemap.xml")
+    dates = offline.publish().text("sitemap.xml")
     serve(9, "The summer course is open.", 20)
-    result = crawl("--ignore-changes", r"Seen \d+")
+    result = offline.publish(ignore_changes=r"Seen \d+")
     assert changes(result) == {}
     assert result.text("sitemap.xml") == dates
     serve(9, "The summer course is open.", 30)
-    assert len(changes(crawl())["modified"]) == 11
+    assert len(changes(offline.publish())["modified"]) == 11
 
 
 def test_new_options_read_the_stored_html_and_are_no_change(server, crawl, first):
@@ -192,15 +192,15 @@ def test_a_page_that_max_pages_pushes_out_of_the_files_is_removed(server, crawl)
     assert changes(crawl("--max-pages", "6")) == {"added": ["/d", "/e"], "removed": ["/child", "/z"]}
 
 
-def test_a_value_that_most_pages_share_is_still_compared(server, crawl):
+def test_a_value_that_most_pages_share_is_still_compared(offline):
     def serve(count):
         for n, name in enumerate("abcdef"):
-            server.serve(
+            offline.serve(
                 {f"/{name}": html(name, main=f"<p>{prose(n)}</p><p>{'In stock' if n < count else 'Sold out'}</p>")}
             )
 
-    server.serve({"/": html("Home", "abcdef")})
+    offline.serve({"/": html("Home", "abcdef")})
     serve(4)
-    crawl()
+    offline.publish()
     serve(1)
-    assert changes(crawl()) == {"modified": ["/b", "/c", "/d"]}
+    assert changes(offline.publish()) == {"modified": ["/b", "/c", "/d"]}

@@ -18,12 +18,17 @@ def test_a_command_is_never_requested_unless_a_sitemap_lists_it(server, crawl):
     assert outcomes["/b?action=edit"] == "published"
 
 
-@pytest.mark.parametrize(("flags", "outcome"), [((), "published"), (("-H", "Cookie: sid=1"), "excluded")])
-def test_a_manuals_page_on_signing_out_is_fetched_unless_we_have_a_session(server, crawl, flags, outcome):
-    server.serve(
-        {"/": html("Home", main=f'<p>{prose(1)} <a href="/docs/sign-out">Sign out</a></p>'), **pages("/docs/sign-out")}
-    )
-    assert crawl(*flags).outcomes["/docs/sign-out"] == outcome
+MANUAL = {"/": html("Home", main=f'<p>{prose(1)} <a href="/docs/sign-out">Sign out</a></p>'), **pages("/docs/sign-out")}
+
+
+def test_a_manuals_page_on_signing_out_is_fetched(offline):
+    offline.serve(MANUAL)
+    assert offline.publish().outcomes["/docs/sign-out"] == "published"
+
+
+def test_a_page_on_signing_out_is_not_fetched_while_we_have_a_session(server, crawl):
+    server.serve(MANUAL)
+    assert crawl("-H", "Cookie: sid=1").outcomes["/docs/sign-out"] == "excluded"
 
 
 @pytest.fixture
@@ -87,17 +92,17 @@ def test_a_redirect_that_is_reversed_is_followed(server, crawl):
     assert crawl().sitemap == ["/", "/a", "/c"]
 
 
-def test_a_canonical_in_a_header_is_fetched_and_stands_for_its_copy(server, crawl):
+def test_a_canonical_in_a_header_is_fetched_and_stands_for_its_copy(offline):
     link = [("Link", '</style.css>; rel=preload, </jam>; rel="canonical"')]
-    server.serve({"/": html("Home", ["/gifts/jam"]), "/gifts/jam": html("Jam", headers=link), "/jam": html("Jam")})
-    assert crawl().sitemap == ["/", "/jam"]
+    offline.serve({"/": html("Home", ["/gifts/jam"]), "/gifts/jam": html("Jam", headers=link), "/jam": html("Jam")})
+    assert offline.publish().sitemap == ["/", "/jam"]
 
 
-def test_a_refresh_header_is_a_redirect(server, crawl):
-    server.serve(
+def test_a_refresh_header_is_a_redirect(offline):
+    offline.serve(
         {"/": html("Home", ["/old"]), "/old": html("Moved", headers=[("Refresh", "0; url=/new")]), **pages("/new")}
     )
-    assert crawl().sitemap == ["/", "/new"]
+    assert offline.publish().sitemap == ["/", "/new"]
 
 
 def test_apaches_gzip_etag_is_left_out_so_that_the_date_can_match(server, crawl):

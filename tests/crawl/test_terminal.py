@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from sitecrawl.cli import COMMANDS, build_app
 from sitecrawl.crawler.jobs.notices import opening_notices
-from sitecrawl.errors import UsageError
+from sitecrawl.errors import CrawlError, UsageError
 from sitecrawl.models import Outcome
 from sitecrawl.options import CrawlOptions
 from sitecrawl.publish.warnings import first_step
@@ -117,8 +117,6 @@ def test_a_dead_host_and_a_host_without_tls(server, second_server, sitecrawl):
     ("answer", "words"),
     [
         (plain("", 403), "HTTP 403 Forbidden); the server refuses"),
-        (plain("", 404), "HTTP 404"),
-        (plain("text"), "pass --documents text"),
         (html("Home", head=meta("robots", "noindex")), "meta robots: noindex"),
     ],
 )
@@ -126,6 +124,15 @@ def test_a_crawl_that_finds_nothing_says_why_and_can_be_tried_again(server, craw
     server.serve({"/": [answer, html("Home")]})
     assert words in crawl().error()
     assert crawl().sitemap == ["/"]
+
+
+@pytest.mark.parametrize(("answer", "words"), [(plain("", 404), "HTTP 404"), (plain("text"), "pass --documents text")])
+def test_a_run_with_nothing_to_publish_says_why_and_does_not_hinder_the_next(offline, answer, words):
+    offline.serve({"/": answer})
+    with pytest.raises(CrawlError, match=words):
+        offline.publish()
+    offline.serve({"/": html("Home")})
+    assert offline.publish().sitemap == ["/"]
 
 
 def test_a_very_long_crawl_delay_is_announced_at_once_and_kept(server, tmp_path):

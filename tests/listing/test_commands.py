@@ -1,11 +1,20 @@
 import csv
+import io
 import json
 import subprocess
+from contextlib import closing, contextmanager
 
 import pytest
 from markdown_it import MarkdownIt
 from support.command import SITECRAWL
 from support.pages import html, meta, moved, pages, plain, sitemap, sitemap_xml
+
+from sitecrawl.options import UrlsOptions
+from sitecrawl.publish.views.analysis import analyze
+from sitecrawl.publish.views.url_formats import write_listing
+from sitecrawl.scope.groups import UrlGroups
+from sitecrawl.snapshot.listing import Listing
+from sitecrawl.web.sitemaps import read_sitemap
 
 SITE = "https://a.example"
 ENTRIES = [
@@ -15,11 +24,19 @@ ENTRIES = [
     f"{SITE}/about/",
     f"{SITE}/",
 ]
+SITEMAP = sitemap_xml(*ENTRIES).replace("</lastmod>", "</lastmod><priority>0.5</priority>")
+
+
+@contextmanager
+def listing_of(xml):
+    with closing(Listing("map", UrlGroups([]))) as listing:
+        listing.add(read_sitemap(xml.encode(), None).entries)
+        yield listing
 
 
 @pytest.fixture
 def on_file(sitecrawl, tmp_path):
-    (tmp_path / "map").write_text(sitemap_xml(*ENTRIES).replace("</lastmod>", "</lastmod><priority>0.5</priority>"))
+    (tmp_path / "map").write_text(SITEMAP)
     return lambda command, *flags: sitecrawl(command, "map", *flags)
 
 
@@ -28,11 +45,14 @@ def test_filters(on_file):
     recent = on_file("urls", "--since", "2026-03-01")
     assert recent.stdout.split() == [f"{SITE}/docs/b/deep", f"{SITE}/docs-old/a"]
     assert "2 URLs with no date" in recent.stderr
-    assert "Listed 2 URLs" in recent.stderr
+    assert "Listed 2 URLs from 1 sitemap (direct)" in recent.stderr
 
 
-def test_markdown_has_a_section_for_each_folder(on_file):
-    assert on_file("urls", "--format", "markdown", "--heading-depth", "2").stdout == (
+def test_markdown_has_a_section_for_each_folder():
+    out = io.StringIO()
+    with listing_of(SITEMAP) as listing:
+        write_listing(listing, UrlsOptions.parse({"url": SITE, "format": "markdown", "heading_depth": "2"}), out)
+    assert out.getvalue() == (
         "# Sitemap for a.example\n\n5 URLs. Source: direct.\n\n"
         f"## Top-level pages\n\n- [/]({SITE}/)\n- [/about/]({SITE}/about/)\n\n"
         f"## docs\n\n- [/docs/]({SITE}/docs/): 2025-01-01, priority 0.5\n\n"
@@ -53,14 +73,15 @@ def test_analysis(on_file):
     assert found["by_month"] == {"2025-01": 1, "2026-03": 1, "2026-04": 1}
     assert found["total_urls"] == 5
     assert found["undated_share"] == 0.4
+    assert found["lastmod"] == "too-few"
     assert found["priority"]["mean"] == 0.5
     assert "█" in on_file("analyze").stdout
 
 
 @pytest.mark.parametrize(("date", "verdict"), [("2026-03-01T09:0{}:00Z", "build-time"), ("2026-03-1{}", "real")])
-def test_one_build_time_is_told_from_real_dates(sitecrawl, tmp_path, date, verdict):
-    (tmp_path / "map").write_text(sitemap_xml(*((f"{SITE}/{n}", date.format(n)) for n in range(9))))
-    assert json.loads(sitecrawl("analyze", "map", "--format", "json").stdout)["lastmod"] == verdict
+def test_one_build_time_is_told_from_real_dates(date, verdict):
+    with listing_of(sitemap_xml(*((f"{SITE}/{n}", date.format(n)) for n in range(9)))) as listing:
+        assert analyze(listing).lastmod == verdict
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
@@ -113,16 +134,20 @@ def test_our_own_files_pass_and_their_folder_is_analyzed(server, crawl, sitecraw
     ("arguments", "status", "words"),
     [
         (["urls", "missing.xml"], 2, "no such file"),
-        (["urls", "junk"], 1, "not a sitemap"),
         (["urls", "junk", "--since", "01/02/2026"], 2, "2026-03-01"),
         (["analyze", "junk", "--group", "x"], 2, "NAME=REGEX"),
         (["analyze", "."], 1, "no snapshot"),
         (["crawl", "--urls", "junk"], 2, "one URL a line"),
     ],
 )
-def test_bad_input_is_explained(sitecrawl, tmp_path, arguments, status, words):
+def test_bad_input_is_explained(command, tmp_path, arguments, status, words):
     (tmp_path / "junk").write_text("no address here")
-    assert words in sitecrawl(*arguments).error(status)
+    assert words in command(*arguments).error(status)
+
+
+def test_a_file_that_is_no_sitemap_is_an_error(sitecrawl, tmp_path):
+    (tmp_path / "junk").write_text("no address here")
+    assert "not a sitemap" in sitecrawl("urls", "junk").error()
 
 
 def test_links_that_cannot_be_judged_are_warnings(server, second_server, sitecrawl, tmp_path):

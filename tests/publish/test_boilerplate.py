@@ -129,6 +129,6 @@ def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_descripti
     assert result.text("llms.txt").startswith("# Pilot\n\n> Charts for every coast.\n")
 
 
-def test_a_warning_from_reading_names_the_page(server, crawl):
-    server.serve({"/": html("Home")})
-    assert f"check the selector:\n  {server.origin}/\n" in crawl("--content-selector", "#none").stderr
+def test_a_warning_from_reading_names_the_page(offline):
+    offline.serve({"/": html("Home")})
+    assert f"check the selector:\n  {offline.origin}/\n" in offline.publish(content_selector="#none").stderr

@@ -63,27 +63,27 @@ def test_a_wrong_config_is_a_usage_error(crawl, tmp_path):
 
 
 @pytest.fixture
-def guide(server):
+def guide(offline):
     site = pages("/guide/a", "/guide/b", "/api/x", "/api/y", "/privacy")
-    server.serve({"/": html('Pilot "2"', [*site, "/guide/new"]), **site})
+    offline.serve({"/": html('Pilot "2"', [*site, "/guide/new"]), **site})
 
 
 @pytest.mark.usefixtures("guide")
-def test_a_starter_config_changes_nothing_until_it_is_edited(server, crawl, sitecrawl, tmp_path):
-    before = crawl().three_files
-    assert sitecrawl("init", "out").status == 0
-    assert sitecrawl("export", "out").three_files == before
+def test_a_starter_config_changes_nothing_until_it_is_edited(offline, command, tmp_path):
+    before = offline.publish().three_files
+    assert command("init", "out").status == 0
+    assert command("export", "out").three_files == before
     config = tmp_path / "sitecrawl.toml"
     config.write_text(config.read_text().replace('name = "Guide"', 'name = "Handbook"'))
-    server.serve(pages("/guide/new"))
-    assert crawl().sections["Handbook"] == ["/guide/a", "/guide/b", "/guide/new"]
+    offline.serve(pages("/guide/new"))
+    assert offline.publish().sections["Handbook"] == ["/guide/a", "/guide/b", "/guide/new"]
 
 
 @pytest.mark.usefixtures("guide")
-def test_init_never_replaces_a_file(crawl, sitecrawl, tmp_path):
-    crawl()
+def test_init_never_replaces_a_file(offline, command, tmp_path):
+    offline.publish()
     (tmp_path / "sitecrawl.toml").write_text("# Mine.")
-    assert "--config" in sitecrawl("init", "out").error()
+    assert "--config" in command("init", "out").error()
     assert (tmp_path / "sitecrawl.toml").read_text() == "# Mine."
 
 

@@ -19,11 +19,11 @@ def staged(tmp_path):
         yield folder
 
 
-def test_the_reference_parser_reads_llms_txt(server, crawl):
+def test_the_reference_parser_reads_llms_txt(offline):
     others = pages("/guide/a", "/guide/b(1)", "/lonely/page", "/api/x", "/api/y", "/api/legacy/z")
-    server.serve({"/": html("Kite", others, head=meta("description", "Kite flies.")), **others})
-    server.serve({"/guide/a": html("Lists [beta]", head=meta("description", "How lists work."))})
-    parsed = parse_llms_file(crawl().text("llms.txt"))
+    offline.serve({"/": html("Kite", others, head=meta("description", "Kite flies.")), **others})
+    offline.serve({"/guide/a": html("Lists [beta]", head=meta("description", "How lists work."))})
+    parsed = parse_llms_file(offline.publish().text("llms.txt"))
     assert parsed.title == "Kite"
     assert parsed.summary == "Kite flies."
     assert {name: len(links) for name, links in parsed.sections.items()} == {
@@ -35,7 +35,7 @@ def test_the_reference_parser_reads_llms_txt(server, crawl):
     assert list(parsed.sections)[-1] == "Optional"
     assert dict(parsed.sections["Guide"][0]) == {
         "title": "Lists &#91;beta&#93;",
-        "url": f"{server.origin}/guide/a",
+        "url": f"{offline.origin}/guide/a",
         "desc": "How lists work.",
     }
     assert parsed.sections["Guide"][1].url.endswith("/b%281%29")

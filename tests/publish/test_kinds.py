@@ -44,7 +44,7 @@ def test_a_post_in_an_archive_is_not_outdated():
     assert role_at("/archives/tides", kind="article") is Role.CONTENT
 
 
-def test_each_rule_leaves_out_its_page_and_not_the_one_beside_it(server, crawl):
+def test_each_rule_leaves_out_its_page_and_not_the_one_beside_it(offline):
     chapters = {f"/{name.lower()}": name for name in ("Hulls", "Masts", "Ropes")}
     form = "<form><label>Name <input name=name></label><button>Send</button></form>"
     teasers = "".join(f'<h2><a href="{path}">{name}</a></h2><p>In stock</p>' for path, name in chapters.items())
@@ -69,6 +69,6 @@ def test_each_rule_leaves_out_its_page_and_not_the_one_beside_it(server, crawl):
     }
     site = {path: html(name, main=f"<p>{prose(name, 400)}</p>") for path, name in chapters.items()}
     site |= {path: html(f"Page {path}", main=main) for path, (_, main) in expected.items()}
-    server.serve({"/": html("Home", site), **site})
-    records = crawl().records("pages.jsonl")
+    offline.serve({"/": html("Home", site), **site})
+    records = offline.publish().records("pages.jsonl")
     assert {path: records[path]["kind"] for path in expected} == {path: kind for path, (kind, _) in expected.items()}

@@ -1,4 +1,4 @@
-"""The outline of a crawled site reaches its files. test_outline_rules.py tries each rule without a crawl."""
+"""The outline of a site reaches its files. test_outline_rules.py tries each rule by itself."""
 
 from support.pages import html, items, prose, sitemap
 
@@ -6,10 +6,10 @@ BOOK = {"Overview": ["/"], "Sailing": ["/z", "/b"], "Anchoring": ["/y", "/a"]}
 PAGES = ["/z", "/b", "/y", "/a"]
 
 
-def test_a_sidebar_gives_both_files_their_order(server, crawl):
+def test_a_sidebar_gives_both_files_their_order(offline):
     sidebar = f"<aside><h3>Sailing</h3>{items('/z', '/b')}<h3>Anchoring</h3>{items('/y', '/a')}</aside>"
-    server.serve({"/": html("Home", sorted(PAGES)), **{path: html(path, head=sidebar) for path in PAGES}})
-    result = crawl()
+    offline.serve({"/": html("Home", sorted(PAGES)), **{path: html(path, head=sidebar) for path in PAGES}})
+    result = offline.publish()
     assert list(result.sections.items()) == list(BOOK.items())
     assert result.sources_in("llms-full.txt") == ["/", *PAGES]
 

@@ -174,9 +174,9 @@ def test_markdown_copies_stay_in_the_folder_and_never_clash(targets):
         assert not any(name.startswith(f"{other}/") for other in [*names, "llms.txt"])
 
 
-def test_a_listing_has_a_markdown_copy_and_a_hidden_page_has_none(server, crawl, tmp_path):
-    server.serve({"/": html("Home", ["/a", "/tags/x"]), "/tags/x": html("X", main=items("/a", "/")), **pages("/a")})
+def test_a_listing_has_a_markdown_copy_and_a_hidden_page_has_none(offline, tmp_path):
+    offline.serve({"/": html("Home", ["/a", "/tags/x"]), "/tags/x": html("X", main=items("/a", "/")), **pages("/a")})
     (tmp_path / "sitecrawl.toml").write_text("hidden = ['^/a']")
-    result = crawl("--pages")
+    result = offline.publish(pages=True)
     assert result.sources_in("llms-full.txt") == ["/"]
     assert sorted(file.name for file in result.folder.rglob("*.md")) == ["index.md", "x.md"]

@@ -55,13 +55,13 @@ def test_it_gets_the_tables_columns_and_indexes_of_a_new_snapshot(old):
         assert schema_of(migrated) == schema_of(new)
 
 
-def test_its_runs_pages_and_changes_are_whole(old, sitecrawl):
-    result = sitecrawl("export", "out")
+def test_its_runs_pages_and_changes_are_whole(old, command):
+    result = command("export", "out")
     assert len(result.sitemap) == 6
     assert "Edited between the runs." in result.text("llms-full.txt")
-    assert "+Edited between the runs." in sitecrawl("changes", "out").stdout
-    assert "Edited" not in sitecrawl("export", "out", "--run", "1").text("llms-full.txt")
-    assert "Disallow" in sitecrawl("explain", "out", "/drafts/ideas.html").stdout
+    assert "+Edited between the runs." in command("changes", "out").stdout
+    assert "Edited" not in command("export", "out", "--run", "1").text("llms-full.txt")
+    assert "Disallow" in command("explain", "out", "/drafts/ideas.html").stdout
 
 
 def test_a_run_that_it_left_unfinished_has_the_options_to_be_resumed_with(old):
@@ -103,12 +103,12 @@ def test_stored_rows_give_a_sync_of_only_what_differs(tmp_path):
     assert "Edited between the runs." in row["markdown"]
 
 
-def test_without_stored_rows_a_sync_needs_an_export_and_then_sends_every_row(tmp_path, sitecrawl):
+def test_without_stored_rows_a_sync_needs_an_export_and_then_sends_every_row(tmp_path, command):
     gone = "UPDATE urls SET outcome = 'http-error', document = NULL WHERE run = 2 AND url LIKE '%harbours.html'"
     snapshot = open_snapshot(stored(tmp_path / "out", FIRST_FORM, gone))
     with pytest.raises(UsageError, match="sitecrawl export"):
         list(snapshot.sync(since=1))
-    sitecrawl("export", "out")
+    command("export", "out")
     assert [row["op"] for row in snapshot.sync(since=1)] == ["delete", *["upsert"] * 5]
 
 
