@@ -222,7 +222,7 @@ def test_a_note_leaves_out_a_heading_that_many_pages_have(pages, note):
     assert first_entry({f"/{n}": html(f"Boat {n}", main=parts.format(n)).body for n in range(pages)}).note == note
 
 
-def test_descriptions_that_a_generator_copied_from_the_pages_come_last():
+def test_descriptions_that_a_generator_copied_from_the_pages_are_not_used():
     main = "<h2>Hull</h2><pre>oak</pre><h2>Mast</h2><pre>fir</pre><h2>Sail</h2><pre>flax</pre>"
     site = {
         f"/{name}": html(name, head=meta("description", f"{name}Hull1oak Mast1fir."), main=main).body
@@ -310,14 +310,6 @@ def test_the_summary_is_the_start_pages_description_before_a_sentence_about_a_pa
     site = {"/": html("potter", head=meta("description", "A friendly documentation builder.")).body}
     site["/plugins"] = html("Plugins", main="<p>A potter plugin is a function that runs at each stage.</p>").body
     assert whole_outline(site).summary == "A friendly documentation builder."
-
-
-def test_a_description_that_two_pages_share_is_still_theirs():
-    site = {
-        f"/p{n}": html(f"P{n}", head=meta("description", prose(max(n, 1), 9)), main="<pre>a</pre>").body
-        for n in range(8)
-    }
-    assert first_entry(site).note == prose(1, 9)
 
 
 def test_notes_say_what_each_page_is_for():

@@ -19,11 +19,9 @@ LONGEST_NOTE = 180
 NOTE_RULES = (
     "description",
     "first-sentences",
-    "shared-description",
     "derived-description",
     "any-first-sentence",
     "headings",
-    "copied-description",
 )
 
 _PREAMBLE = re.compile(
@@ -66,7 +64,6 @@ _THIS_PAGE = {"page", "document", "guide", "chapter", "section", "tutorial", "ar
 _SMALL_WORDS = {"a", "an", "the", "of", "and", "to", "in", "for", "with", "on", "s", "is", "this"}
 _LINK_SHARE_OF_AN_INDEX = 0.5
 _FEWEST_HEADINGS_IN_A_NOTE = 3
-_PAGES_OF_A_SMALL_SITE = 5
 _PAGES_WITH_ONE_PURPOSE = 2
 _PAGES_WITH_A_STOCK_HEADING = 4
 _PAGES_READ_FOR_HEADINGS = 2000
@@ -107,17 +104,14 @@ class NoteWriter:
 
     def _candidates(self, facts: Page, title: str) -> Iterator[tuple[str, Iterable[str]]]:
         """The name of each rule, with its texts."""
-        descriptions = self._own_descriptions(facts)
-        stated, copied = ([], descriptions) if self._describes_by_copying else (descriptions, [])
+        stated = [] if self._describes_by_copying else self._own_descriptions(facts)
         derived = [text for text in stated if _is_derived(text, facts)]
         yield "description", (to_the_point(text) for text in stated if text not in derived)
         openings = self._own_openings(facts, title)
         yield "first-sentences", _most_telling_first(openings, title)
-        yield "shared-description", self._shared_descriptions(facts)
         yield "derived-description", derived
         yield "any-first-sentence", filter(to_the_point, openings) if len(facts.topics) > 1 else openings
         yield "headings", [self._list_of_headings(facts)]
-        yield "copied-description", (after_heading(text, facts) or text for text in copied)
 
     def _own_openings(self, facts: Page, title: str) -> list[str]:
         """Its first paragraphs, less those that other pages have. It keeps the very first though teasers quote it."""
@@ -131,12 +125,6 @@ class NoteWriter:
 
     def _own_descriptions(self, facts: Page) -> list[str]:
         return [text for text in descriptions_of(facts) if hash(text) not in self._times]
-
-    def _shared_descriptions(self, facts: Page) -> list[str]:
-        """Those that it shares with just one other page. On a small site, such a one more likely describes the site."""
-        if self._times.get(_DESCRIBED, 0) <= _PAGES_OF_A_SMALL_SITE:
-            return []
-        return [text for text in descriptions_of(facts) if self._times.get(hash(text)) == _PAGES_WITH_ONE_PURPOSE]
 
     def _list_of_headings(self, facts: Page) -> str:
         """Less those that many pages have, like "Downloads". Empty for an index, whose pages are listed anyway."""
