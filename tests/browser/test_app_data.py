@@ -59,6 +59,16 @@ def test_when_the_api_is_down_the_last_good_copy_holds(server, crawl):
     assert f"{server.origin}/api" in result.records("urls.jsonl")["/glazes"]["detail"]
 
 
+def test_a_script_that_was_refused_as_busy_is_asked_for_again(server, crawl):
+    shell = Answer('<!doctype html><title>Glazes</title><main id="root"></main><script src="/app.js"></script>')
+    script = Answer(f"root.innerHTML = '<h1>Glazes</h1>{TEXT}'", kind="text/javascript")
+    busy = Answer("", 429, headers=[("Retry-After", "0")])
+    server.serve({"/": html("Home", ["/first", "/way"]), "/way": html("Way", ["/later"])})
+    server.serve({"/first": shell, "/later": shell})
+    server.serve({"/app.js": lambda _: script if "/later" in server.targets else busy})
+    assert crawl().outcomes["/later"] == "published"
+
+
 def test_a_long_page_is_published_without_the_apology_of_one_part(server, crawl):
     serve(server, app("/comments", {"page": 1}, text=TEXT))
     result = crawl()

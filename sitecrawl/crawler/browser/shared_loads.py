@@ -9,7 +9,7 @@ from scrapy.http import Response
 from sitecrawl.crawler.download.throttle import Ticket
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.web.freshness import seconds_fresh
-from sitecrawl.web.statuses import is_server_error
+from sitecrawl.web.statuses import is_failing_or_busy
 
 _MAX_BYTES = 128 * 2**20
 
@@ -51,7 +51,7 @@ class SharedLoads:
 
 
 def _has_loaded(load: Load) -> bool:
-    return load.response is not None and not is_server_error(load.response.status)
+    return load.response is not None and not is_failing_or_busy(load.response.status)
 
 
 def is_fresh(load: Load) -> bool:
