@@ -137,6 +137,25 @@ def test_an_icon_alone_in_a_cell_is_its_value(read):
     assert "| Taster | ✗ |" in read(table)
 
 
+def cell_with(read, *paths):
+    icon = "".join(f'<path d="{path}"/>' for path in paths)
+    return read(f"<table><tr><th>Plan<th>Kiln<tr><td>Taster<td><svg>{icon}</svg></table>")
+
+
+@pytest.mark.parametrize("paths", [["M6 18L18 6M6 6l12 12"], ["M18 6 6 18", "m6 6 12 12"], ["m4.5 4.5 7 7m0-7-7 7"]])
+def test_two_lines_that_cross_are_a_cross(read, paths):
+    assert "| Taster | ✗ |" in cell_with(read, *paths)
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["M4 12L9 17M9 17L20 6", "M12 5L12 19M5 12L19 12", "M5 9L19 9M5 15L19 15"],
+    ids=["tick", "plus", "equals"],
+)
+def test_two_other_lines_are_no_cross(read, path):
+    assert "✗" not in cell_with(read, path)
+
+
 PLANS = [["", "Taster", "Member"], ["Firings", "1", "4"], ["Guests", "", "2"]]
 
 

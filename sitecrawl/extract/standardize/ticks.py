@@ -17,12 +17,31 @@ _WORDS = {
     CROSS: {"x", "xmark", "cross", "times", "close", "cancel", "minus", "no", "not", "excluded", "unavailable"},
     TICK: {"check", "checkmark", "tick", "done", "yes", "included"},
 }
-_POINT = r"\s*-?[\d.]+[\s,]*-?[\d.]+\s*"
-_TWO_STROKES = re.compile(rf"(?:[Mm]{_POINT}[Ll]?{_POINT}){{2}}")
+_POINT = r"[\s,]*(-?(?:\d*\.\d+|\d+)(?!\d))" * 2
+_STROKE = re.compile(rf"([Mm]){_POINT}\s*([Ll]?){_POINT}")
+_STROKES_OF_A_CROSS = 2
+_MOST_OFF_CENTRE = 0.1
+"""How far apart the middles of a cross's lines may be, as a share of a line's length."""
 _LONGEST_PATH = 60
 _LONGEST_ITEM = 200
 _STEPS_TO_AN_ITEM = 4
 _FEWEST_CELLS_IN_A_ROW = 3
+
+
+class _Stroke(NamedTuple):
+    """A straight line between two points, each as x + yj."""
+
+    start: complex
+    end: complex
+
+    @property
+    def middle(self) -> complex:
+        return (self.start + self.end) / 2
+
+    @property
+    def slant(self) -> float:
+        """Positive or negative by the way it leans, and 0 if it is level or upright."""
+        return (self.end - self.start).real * (self.end - self.start).imag
 
 
 class _MarkedItem(NamedTuple):
@@ -71,7 +90,7 @@ def _mark_drawn_by(icon: Node) -> str:
         return TICK
     words = _words_about(icon)
     named = next((mark for mark, names in _WORDS.items() if names & words), "")
-    return named or (CROSS if _is_two_strokes(icon) else "")
+    return named or (CROSS if _draws_a_cross(icon) else "")
 
 
 def _words_about(icon: Node) -> frozenset[str]:
@@ -97,13 +116,27 @@ def _is_a_utility_class(name: str) -> bool:
     return name.startswith(("no-", "non-", "not-")) or any(map(str.isdecimal, name))
 
 
-def _is_two_strokes(icon: Node) -> bool:
-    """Takes an SVG path of two straight lines for a cross.
+def _draws_a_cross(icon: Node) -> bool:
+    """Whether it is an SVG of two slanted lines with one middle. A tick's lines meet at an end, a plus's are level."""
+    paths = [each.attrs.sget("d") for each in icon.css("path")] if icon.tag == "svg" else []
+    if len("".join(paths)) >= _LONGEST_PATH or _STROKE.sub("", "".join(paths)).strip():
+        return False
+    strokes = [stroke for path in paths for stroke in _strokes_of(path)]
+    if len(strokes) != _STROKES_OF_A_CROSS:
+        return False
+    first, second = strokes
+    slant_apart = first.slant * second.slant < 0
+    return slant_apart and abs(first.middle - second.middle) < _MOST_OFF_CENTRE * abs(first.end - first.start)
 
-    A plus or an equals sign drawn with H and V does not match.
-    """
-    path = "".join(each.attrs.sget("d") for each in icon.css("path")) if icon.tag == "svg" else ""
-    return len(path) < _LONGEST_PATH and _TWO_STROKES.fullmatch(path) is not None
+
+def _strokes_of(path: str) -> list[_Stroke]:
+    """In an SVG path, a lower-case command is relative to where the pen is."""
+    strokes, pen = [], 0j
+    for move, x, y, line, to_x, to_y in _STROKE.findall(path):
+        start = complex(float(x), float(y)) + (pen if move == "m" else 0)
+        pen = complex(float(to_x), float(to_y)) + (start if (line or move).islower() else 0)
+        strokes.append(_Stroke(start, pen))
+    return strokes
 
 
 def _empty_cell_of(icon: Node) -> Node | None:
