@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _COMPRESSED_ETAG_ENDINGS = ('-gzip"', '-br"', '-deflate"')
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
 _REL = re.compile(r"""\brel\s*=\s*(?:"([^"]*)"|([^\s;,]*))""")
-_REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:"([^"]+)|'([^']+)|([^"'].*))""", re.IGNORECASE)
 # A page that waits longer than this is meant to be read.
 _MAX_REDIRECT_SECONDS = 5
 
@@ -23,7 +23,9 @@ def linked_as(header: str, relation: str, media_type: str = "") -> str | None:
 def refresh_reference(value: str) -> str | None:
     """The target of a Refresh header or tag, unless it waits too long to count as a redirect."""
     found = _REFRESH.match(value)
-    return found[2] if found and float(found[1]) <= _MAX_REDIRECT_SECONDS else None
+    if found is None or float(found[1]) > _MAX_REDIRECT_SECONDS:
+        return None
+    return found[2] or found[3] or found[4]
 
 
 def cookie_pairs(header: str) -> dict[str, str]:
