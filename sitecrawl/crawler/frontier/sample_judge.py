@@ -44,6 +44,7 @@ class SampleJudge:
         self._table = table
         self._page = lru_cache(maxsize=_CACHED_PAGES)(self._load)
         self._blocks = lru_cache(maxsize=_CACHED_PAGES)(self._read_blocks)
+        self._texts = lru_cache(maxsize=_CACHED_PAGES)(self._read_texts)
         self._letters = lru_cache(maxsize=_CACHED_PAGES)(partial(letters_at, table.run))
 
     def gave_nothing(self, row: UrlRow, skip: Skip, others: Sequence[UrlRow]) -> bool:
@@ -66,14 +67,19 @@ class SampleJudge:
 
     def novelty_of(self, row: UrlRow, others: Iterable[UrlRow]) -> Novelty:
         """How new the page at `row` is, compared with its referrer and with `others`."""
-        seen: set[str] = set()
-        for other in (*others, self._table.referrer_of(row)):
-            if other and other.key != row.key:
-                seen.update(letters_of(block.text) for block in self._blocks_of(self.end_of(other), row.depth))
-        end = self.end_of(row)
-        blocks = self._blocks_of(end, row.depth)
+        compared = (other for other in (*others, self._table.referrer_of(row)) if other and other.key != row.key)
+        documents = [document for other in compared if (document := self.end_of(other).document)]
+        end, ignores_digits = self.end_of(row), row.depth > _DEPTH_OF_A_COUNTER
+        blocks = self._blocks(end.document, ignores_digits) if end.document else []
         shown = self._shown_from_other_pages(blocks, row.depth) if self.is_a_list(end) else set()
-        return novelty(blocks, lambda number: number in shown or letters_of(blocks[number].text) in seen)
+
+        def is_elsewhere(number: int) -> bool:
+            if number in shown:
+                return True
+            letters = letters_of(blocks[number].text)
+            return any(letters in self._texts(document, ignores_digits) for document in documents)
+
+        return novelty(blocks, is_elsewhere)
 
     def is_new(self, row: UrlRow, others: Sequence[UrlRow]) -> bool:
         return row.document is not None and self.novelty_of(row, others).is_new
@@ -124,15 +130,15 @@ class SampleJudge:
         page, address = self._page(row.document), f"{row.url.partition('?')[0]}?"
         return any(link.startswith(address) and link != row.url for link in (*page.links, *page.nofollow_links))
 
-    def _blocks_of(self, row: UrlRow, depth: int) -> list[Block]:
-        blocks = self._blocks(row.document) if row.document else []
-        if depth > _DEPTH_OF_A_COUNTER:
+    def _read_blocks(self, document: int, ignores_digits: bool) -> list[Block]:
+        page = self._page(document)
+        blocks = without_url_words(blocks_of(page.markdown, page.url), page.url, page.language)
+        if ignores_digits:
             return [block._replace(text=re.sub(r"\d", "", block.text)) for block in blocks]
         return blocks
 
-    def _read_blocks(self, document: int) -> list[Block]:
-        page = self._page(document)
-        return without_url_words(blocks_of(page.markdown, page.url), page.url, page.language)
+    def _read_texts(self, document: int, ignores_digits: bool) -> frozenset[str]:
+        return frozenset(letters_of(block.text) for block in self._blocks(document, ignores_digits))
 
     def _load(self, document: int) -> Page:
         return load_document(self._table.run.db, document).page

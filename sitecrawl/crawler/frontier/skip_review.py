@@ -85,9 +85,9 @@ class SkipReview:
 
         `families` says of each whether any of its URLs was skipped.
         """
-        ended = [family for family in families if self._tally.has_ended(family)]
-        sampled = [family for family in ended if families[family] or not _is_a_series_of_names(family)]
-        worthless = {family: list(self._worthless_keys_of(family)) for family in sampled}
+        sampled = [family for family in families if families[family] or not _is_a_series_of_names(family)]
+        ended = [family for family in sampled if self._tally.has_ended(family)]
+        worthless = {family: list(self._worthless_keys_of(family)) for family in ended}
         for family, keys in worthless.items():
             self._table.skip(keys, verdict_for(family))
 
