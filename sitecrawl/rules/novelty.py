@@ -12,7 +12,7 @@ from urllib.parse import unquote_plus
 
 from sitecrawl.rules.dates import without_dates
 from sitecrawl.text.markdown import Link, links_in, split_at_links, without_images
-from sitecrawl.text.plain import WORD, letters_of
+from sitecrawl.text.plain import WORD, has_letters_or_digits, letters_of
 from sitecrawl.text.sentences import ends_a_sentence, sentence_ends, split_at
 from sitecrawl.web.urls import origin_of, split_origin
 
@@ -126,9 +126,11 @@ def without_url_words(blocks: list[Block], url: str, language: str | None) -> li
         if not block.is_an_image:
             if has_a_number:
                 text = "" if _is_a_week_of_a_month(text) else without_dates(text, language)
-            text = _LETTERS.sub(unless_own, _WHOLE_NUMBER.sub(unless_own, text))
-        if letters_of(text):
-            kept.append(block._replace(text=text))
+            text = _WHOLE_NUMBER.sub(unless_own, text)
+            if not own.isdisjoint(_LETTERS.findall(text.lower())):  # Few blocks have any, and replacing is slow.
+                text = _LETTERS.sub(unless_own, text)
+        if has_letters_or_digits(text):
+            kept.append(block if text == block.text else block._replace(text=text))
     return kept
 
 
