@@ -11,7 +11,7 @@ from contextlib import suppress
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.parsing.cache_keys import extractor_digest
 from sitecrawl.crawler.parsing.parser import Parser
-from sitecrawl.crawler.parsing.tasks import learn_layout
+from sitecrawl.crawler.parsing.tasks import learn_layout, packed_sketch
 from sitecrawl.snapshot.layouts import LayoutPage, LearntRule, as_layouts, document_with_html
 from sitecrawl.snapshot.run import Run
 
@@ -23,6 +23,7 @@ _MIN_PAGES = 4
 # A layout with fewer pages takes the rule of a larger one, if that fits.
 _PAGES_FOR_A_RULE_OF_ITS_OWN = 8
 _MAX_LAYOUTS = 200
+_SKETCHES_KEPT = 5 * SAMPLE_SIZE
 # With fewer distinct titles than this, the site repeats one title, so equal titles do not indicate copies.
 _MIN_DISTINCT_TITLES = 3
 
@@ -68,6 +69,7 @@ class LayoutLearner:
         self._parser = parser
         self._earlier = earlier
         self._latest: dict[str, LearntRule] = {}
+        self._sketches: dict[str, bytes] = {}
 
     async def rules_for_all(self, samples: LayoutSamples) -> dict[str, LearntRule]:
         layouts = samples.largest_first()
@@ -93,9 +95,20 @@ class LayoutLearner:
         for known in (earlier, self._latest.get(layout)):
             if known and known.sample == digest:
                 return known
-        documents = (document_with_html(self._run, page.document) for page in sample)
-        pages = [(document.page.url, document.content_type, document.packed_html) for document in documents]
         with suppress(FetchError):  # With no rule, each page's content is found from that page alone.
-            rule = await self._parser.run(learn_layout, pages, how, earlier and earlier.rule)
+            sketches = await asyncio.gather(*(self._sketch_of(page) for page in sample))
+            rule = await self._parser.run(learn_layout, sketches, earlier and earlier.rule)
             return rule and LearntRule(rule, digest)
         return None
+
+    async def _sketch_of(self, page: LayoutPage) -> bytes:
+        """The latest are kept, since a layout's next sample has many of the same pages."""
+        if sketch := self._sketches.get(page.source):
+            return sketch
+        document = document_with_html(self._run, page.document)
+        html, how = document.packed_html, self._parser.extraction
+        sketch = await self._parser.run(packed_sketch, html, document.page.url, document.content_type, how)
+        self._sketches[page.source] = sketch
+        if len(self._sketches) > _SKETCHES_KEPT:
+            del self._sketches[next(iter(self._sketches))]
+        return sketch

@@ -1,6 +1,7 @@
 """The work that is done in the pool."""
 
 import hashlib
+import pickle
 import zlib
 from dataclasses import replace
 
@@ -14,9 +15,6 @@ from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
 from sitecrawl.models import Document, Extraction, LayoutRule, Layouts, StyleSheet, proven_among
 from sitecrawl.web.encodings import decode_text
-
-StoredHtml = tuple[str, str, bytes]
-"""A page's URL, content type and compressed HTML."""
 
 _SHEET_DIGEST_DIGITS = 16
 
@@ -46,10 +44,15 @@ def read_document_again(document: Document, how: Extraction, layouts: Layouts, r
     return replace(document, page=page, extractor=document_version(how, page))
 
 
-def learn_layout(pages: list[StoredHtml], how: Extraction, earlier: LayoutRule | None) -> LayoutRule | None:
-    """`pages` are of one layout."""
-    sketches = (sketch_page(decode_html(zlib.decompress(html), kind), url, how) for url, kind, html in pages)
-    return learn_rule(found, earlier) if (found := list(filter(None, sketches))) else None
+def packed_sketch(packed_html: bytes, url: str, content_type: str, how: Extraction) -> bytes:
+    """The page's sketch for `learn_layout`. It is pickled, since the main process only hands it on."""
+    return pickle.dumps(sketch_page(decode_html(zlib.decompress(packed_html), content_type), url, how))
+
+
+def learn_layout(packed_sketches: list[bytes], earlier: LayoutRule | None) -> LayoutRule | None:
+    """The sketches are of pages of one layout."""
+    sketches = list(filter(None, map(pickle.loads, packed_sketches)))
+    return learn_rule(sketches, earlier) if sketches else None
 
 
 def with_markdown(document: Document, body: bytes, url: str, content_type: str, how: Extraction) -> Document:
