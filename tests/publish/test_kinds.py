@@ -72,3 +72,71 @@ def test_each_rule_leaves_out_its_page_and_not_the_one_beside_it(offline):
     offline.serve({"/": html("Home", site), **site})
     records = offline.publish().records("pages.jsonl")
     assert {path: records[path]["kind"] for path in expected} == {path: kind for path, (kind, _) in expected.items()}
+
+
+MEMBERS = {
+    name: f"(const {name.title()}Options *options, unsigned int timeout, bool wait_for_{name}) const"
+    for name in ("hoist", "reef", "furl", "trim")
+}
+CHAPTERS = ("hulls", "masts", "ropes")
+
+
+def kind_among(offline, site, path):
+    offline.serve({"/": html("Home", site), **site})
+    return offline.publish().records("pages.jsonl")[path]["kind"]
+
+
+def kind_of_a_member_list(offline, lead_in, remark):
+    """The class's page links back to the list, and to more pages than the list does."""
+    members = "".join(f'<h2 id="{name}">{name}{rest}</h2><p>{prose(name)}</p>' for name, rest in MEMBERS.items())
+    rows = "".join(
+        f'<tr><td><a href="/sail.html#{name}">{name}</a>{rest}<td>{remark(name)}' for name, rest in MEMBERS.items()
+    )
+    site = {
+        "/sail.html": html("Sail", main=members + items("/sail-members.html", "/mast.html")),
+        "/mast.html": html("Mast"),
+        "/sail-members.html": html("Sail Member List", main=f"<p>{lead_in}</p><table>{rows}</table>"),
+    }
+    return kind_among(offline, site, "/sail-members.html")
+
+
+LEAD_IN = 'This is the complete list of members for <a href="/sail.html">Sail</a>, including all inherited members.'
+
+
+def test_a_list_of_members_with_only_a_lead_in_is_left_out(offline):
+    assert kind_of_a_member_list(offline, LEAD_IN, lambda _: "inline") == "generated"
+
+
+def test_a_list_of_members_with_remarks_of_its_own_stays(offline):
+    assert kind_of_a_member_list(offline, LEAD_IN, lambda name: prose(f"on {name}", 6)[:-1]) == "page"
+
+
+def test_a_list_of_members_with_an_introduction_stays(offline):
+    introduction = "Call these in the order given, and never from two threads at once, or the sail will tear."
+    assert kind_of_a_member_list(offline, introduction, lambda _: "") == "page"
+
+
+def test_a_list_of_whole_pages_with_a_lead_in_stays_though_named_like_an_index(offline):
+    site = {f"/{name}.html": html(name) for name in CHAPTERS}
+    site["/classes.html"] = html("Classes", main=f"<p>We teach these classes every spring.</p>{items(*site)}")
+    assert kind_among(offline, site, "/classes.html") == "page"
+
+
+def kind_of_a_list_of_places(offline, places):
+    site = {
+        f"/{name}.html": html(
+            name, main="".join(f'<h2 id="{part}">{part} {name}</h2><p>{prose(part + name)}</p>' for part in "abc")
+        )
+        for name in CHAPTERS
+    }
+    links = "".join(f'<li><a href="/{name}.html#{part}">{part} {name}</a>' for name, part in places)
+    site["/list.html"] = html("List", main=f"<ul>{links}</ul>")
+    return kind_among(offline, site, "/list.html")
+
+
+def test_an_alphabetical_index_beside_the_chapters_is_left_out(offline):
+    assert kind_of_a_list_of_places(offline, [(name, part) for part in "abc" for name in CHAPTERS]) == "listing"
+
+
+def test_a_table_of_contents_beside_the_chapters_stays(offline):
+    assert kind_of_a_list_of_places(offline, [(name, part) for name in CHAPTERS for part in "abc"]) == "page"

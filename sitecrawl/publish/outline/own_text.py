@@ -21,6 +21,7 @@ from sitecrawl.web.urls import origin_of
 
 MUCH_IN_LINKS = 0.25
 WORDS_ON_A_BLANK = 15
+_PLACES_IN_AN_INDEX = 3
 
 _PAGES_CACHED = 256
 _URLS_CACHED = 20 * _PAGES_CACHED
@@ -38,6 +39,8 @@ class _Listed(NamedTuple):
     """A page's link targets, and how much the page looks like a list."""
 
     urls: frozenset[str]
+    entered: tuple[str, ...]
+    """For each place inside another page that it links to, in order, that page's URL."""
     generality: tuple[bool, int, int, int, str]
     """A sort key: greater for a page that is more like a list. It ends in the URL, so there are no ties."""
     may_be_a_view: bool
@@ -91,6 +94,10 @@ class OwnText:
         targets = dict.fromkeys(self._published(block.target) for block in blocks if block.target)
         return (self._run.page(url) for url in targets if url and url != page.url)
 
+    def entered_by(self, page: StoredPage) -> tuple[str, ...]:
+        """For each place inside another page that this page links to, in order, that page's URL."""
+        return self._listed(page.url).entered
+
     def plain_page_of(self, page: StoredPage) -> StoredPage | None:
         """The page at the same address without the query."""
         url = self._published(page.url.partition("?")[0])
@@ -143,8 +150,13 @@ class OwnText:
         theirs = self._listed(source)
         if not theirs.may_be_a_view and page.url not in theirs.urls:
             return True
+        ours = self._listed(page.url)
+        # An index links to places in its source, which at most links back.
+        lead = ours.entered.count(source) - theirs.entered.count(page.url)
+        if abs(lead) >= _PLACES_IN_AN_INDEX:
+            return lead > 0
         # Either could be the view. Pick the one more like a list, or both would be left out.
-        return theirs.generality < self._listed(page.url).generality
+        return theirs.generality < ours.generality
 
     def _is_a_part_of(self, part: StoredPage, whole: StoredPage) -> bool:
         """Whether `part` is below `whole`'s URL and repeats its h1, like a product's reviews page."""
@@ -170,11 +182,15 @@ class OwnText:
 
     def _load_listed(self, url: str) -> _Listed:
         page = self._run.page(url)
-        targets = {target[2:-1].partition("#")[0] for target in LINK_TARGET.findall(self._run.markdown(page.document))}
-        own = [target for target in targets if target.startswith(f"{origin_of(url)}/")]
+        site = f"{origin_of(url)}/"
+        targets = dict.fromkeys(target[2:-1] for target in LINK_TARGET.findall(self._run.markdown(page.document)))
+        links = [target.partition("#") for target in targets if target.startswith(site)]
+        own = {address for address, _, _ in links}
         generality = "?" in url, page.facts.teasers, len(own), len(url), url
         urls = frozenset(filter(None, map(self._published, own)))
-        return _Listed(urls, generality, may_be_a_view(page) or page.facts.has_form)
+        with_a_place = (self._published(address) for address, _, fragment in links if fragment)
+        entered = tuple(other for other in with_a_place if other and other != url)
+        return _Listed(urls, entered, generality, may_be_a_view(page) or page.facts.has_form)
 
 
 def _with_one_parameter_less(address: str, query: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ A page's name never leaves it out. It only says which rule should look at the pa
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -43,11 +43,13 @@ _WORDS_IN_A_BOOK = 1000
 _LETTERS_IN_A_NOTE = 60
 _LETTERS_IN_A_LABEL = 30
 _LETTERS_IN_AN_EMPTY_RESULT = 120
+_LETTERS_IN_A_LEAD_IN = 120
 _MOSTLY_LINKS = 0.5
 _NEARLY_ALL = 0.9
 _NEXT_TO_NONE = 0.1
 _ENTRIES_CHECKED = 8
 _LINES_IN_AN_INDEX = 200
+_VISITS_TO_A_PAGE_IN_AN_INDEX = 2
 
 
 class Candidate:
@@ -85,7 +87,17 @@ def generated_index(it: Candidate) -> bool:
         return not it.novelty.has_new_prose or it.novelty.new < _NEXT_TO_NONE * it.novelty.total
     if not _INDEXES.search(it.page.url):
         return False
-    return not it.facts.openings and (it.facts.link_share >= MUCH_IN_LINKS or not it.novelty.is_new)
+    if it.facts.openings:
+        return _only_introduces_places(it)
+    return it.facts.link_share >= MUCH_IN_LINKS or not it.novelty.is_new
+
+
+def _only_introduces_places(it: Candidate) -> bool:
+    """It links to places in other pages, and adds no more than a line such as "Here is a list of all members:"."""
+    places = len(it.own_text.entered_by(it.page))
+    if not places or places < len(list(it.own_text.listed_by(it.page))) or _has_an_introduction(it):
+        return False
+    return it.novelty.new < _LETTERS_IN_A_LEAD_IN
 
 
 def all_in_one(it: Candidate) -> bool:
@@ -154,7 +166,7 @@ def _has_an_introduction(it: Candidate) -> bool:
 def _is_a_table_of_contents(it: Candidate, seen: set[str]) -> bool:
     """It is the parent of pages with content, and so a part of the site's structure. A feed of posts is not."""
     is_the_whole_sites_index = it.name in ("contents", "toc") and len(it.facts.contents) > _LINES_IN_AN_INDEX
-    if "?" in it.page.url or is_the_whole_sites_index:
+    if "?" in it.page.url or is_the_whole_sites_index or _jumps_between_pages(it):
         return False
     for entry in islice(it.own_text.listed_by(it.page), _ENTRIES_CHECKED):
         if entry.url in seen or entry.facts.kind == PageKind.ARTICLE or not _is_the_parent(it.page, entry):
@@ -164,6 +176,13 @@ def _is_a_table_of_contents(it: Candidate, seen: set[str]) -> bool:
         if _is_content(child) or _is_a_table_of_contents(child, seen):
             return True
     return False
+
+
+def _jumps_between_pages(it: Candidate) -> bool:
+    """An alphabetical index keeps coming back to the same pages. A table of contents goes through each once."""
+    entered = it.own_text.entered_by(it.page)
+    visits = sum(1 for _ in groupby(entered))
+    return visits > _VISITS_TO_A_PAGE_IN_AN_INDEX * len(set(entered))
 
 
 def _is_content(it: Candidate) -> bool:
