@@ -79,3 +79,9 @@ def test_the_small_file_goes_when_the_full_one_fits(offline, command):
     assert small.exists()
     assert "llms-small" not in command("export", "out", "--small-tokens", "50000").text("llms.txt")
     assert not small.exists()
+
+
+@pytest.mark.usefixtures("manual")
+def test_a_section_s_index_has_the_whole_name_of_the_site(offline):
+    result = offline.publish(index_chars=6000, name="Acme: Developer Docs")
+    assert result.text("changelog/llms.txt").startswith("# Acme: Developer Docs: Changelog\n")

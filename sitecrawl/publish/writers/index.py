@@ -40,6 +40,8 @@ class Index:
     sections: list[Section]
     details: str = ""
     """The owner's paragraph."""
+    site: str = ""
+    """In a section's index, the name of the site."""
 
 
 class Indexer:
@@ -128,7 +130,7 @@ class Indexer:
         return llms.section(section.name, [*(chosen[entry] for entry in section.entries if entry in chosen), link])
 
     def _index_of(self, section: Section, parent: Index) -> Index:
-        site = parent.name.partition(": ")[0]
+        site = parent.site or parent.name
         pages = counted(len(section.entries), "page")
         return Index(
             self._addresses.new_index(section.name, section.entries, parent.path),
@@ -136,6 +138,7 @@ class Indexer:
             section.entries[0].note or f"{section.name}, a section of {site}.",
             f"An index of {pages}, one section of {escape_inline(self._addresses.base)}.",
             sections_of(section.entries),
+            site=site,
         )
 
 
