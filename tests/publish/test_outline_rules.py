@@ -372,3 +372,22 @@ def test_a_placeholder_is_no_category(category, is_a_section):
         for n, name in enumerate(["Hulls", "Hulls", "Masts", "Masts", category, category])
     }
     assert (category in outline(site)) is is_a_section
+
+
+def test_a_numbered_folder_with_one_page_is_no_section_as_a_year_would_be():
+    paths = [f"/{part}/{name}" for part in ("hulls", "masts") for name in "abc"]
+    sections = paths_in({path: html(f"Page {path}") for path in [*paths, "/7/knots"]})
+    assert list(sections) == ["Overview", "Hulls", "Masts"]
+
+
+def test_a_note_made_of_questions_leaves_out_their_numbers():
+    questions = ["Does it float?", "Who built it?", "Where is it moored?"]
+    main = "".join(f"<h2>4.{n}. {question}</h2><pre>ask {n}</pre>" for n, question in enumerate(questions, 1))
+    assert first_entry({"/faq": html("Boats", main=main)}).note == " ".join(questions)
+
+
+def test_a_first_chapter_may_state_the_book_s_purpose_below_a_notice():
+    purpose = "This guide describes the building of small wooden boats."
+    home = html("Boats", head='<link rel="next" href="/start">', main="<p>It was made from two older leaflets.</p>")
+    start = html("Start", main=f"<p>A newer edition can be had from the harbour office.</p><p>{purpose}</p>")
+    assert whole_outline({"/": home, "/start": start}).summary == purpose

@@ -1,5 +1,6 @@
 """One link in an index, and the group of pages that it belongs to."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from sitecrawl.publish.outline.kinds import Rank, Role
 
 Texts = Spool[tuple[str, str, str, int, str | None]]
 """The URL, title, note, document and Markdown alternate of each entry."""
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +28,7 @@ class Group:
 
     @property
     def is_a_year(self) -> bool:
-        return self.name.isdigit()
+        return _YEAR.fullmatch(self.name) is not None
 
     @property
     def fewest_pages(self) -> int:

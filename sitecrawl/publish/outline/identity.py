@@ -242,11 +242,10 @@ def _is_a_short_statement(text: str) -> bool:
 def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, str]]:
     for text in (*page.openings, page.description):
         yield "definition-on-another-page", _definition_in(text, name)
-    for text in page.openings[:1]:
-        if _OF_THE_WHOLE_BOOK.match(text) and page.url == home.next:
-            yield "first-chapter", text
-        if page.title.lower().startswith("about"):
-            yield "about-page", text
+    if page.url == home.next:
+        yield from (("first-chapter", text) for text in page.openings if _OF_THE_WHOLE_BOOK.match(text))
+    if page.openings and page.title.lower().startswith("about"):
+        yield "about-page", page.openings[0]
 
 
 def _definition_in(text: str, name: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitecrawl.models import Page
 from sitecrawl.publish.outline.compact import repeated
-from sitecrawl.publish.outline.labels import as_name
+from sitecrawl.publish.outline.labels import as_name, unnumbered
 from sitecrawl.snapshot.run import StoredPage
 from sitecrawl.switches import is_on
 from sitecrawl.text.markdown import without_markup
@@ -131,8 +131,13 @@ class NoteWriter:
         if facts.link_share >= _LINK_SHARE_OF_AN_INDEX:
             return ""
         own = (each for each in facts.topics if self._times.get(hash(("topic", each)), 1) < _PAGES_WITH_A_STOCK_HEADING)
-        names = dict.fromkeys(name for part in own if (name := part if part.endswith(("?", "…")) else as_name(part)))
+        names = dict.fromkeys(filter(None, map(_as_a_topic, own)))
         return "; ".join(names).replace("?; ", "? ") if len(names) >= _FEWEST_HEADINGS_IN_A_NOTE else ""
+
+
+def _as_a_topic(heading: str) -> str:
+    """A question cannot name a section, but it does say what a page is about."""
+    return unnumbered(heading) if heading.endswith(("?", "…")) else as_name(heading)
 
 
 def _most_telling_first(openings: list[str], title: str) -> Iterable[str]:

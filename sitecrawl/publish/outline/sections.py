@@ -177,7 +177,7 @@ def _full_name(group: Group) -> str:
     """Some names mean little alone, and so become "Blog: 2024" or "API: Classes"."""
     if group.parent is None:
         return group.name
-    if group.is_a_year:
+    if group.name.isdigit():
         return f"{group.parent.name}: {group.name}"
     if "API" in group.outermost.name:
         return f"{group.outermost.name}: {group.name}"
