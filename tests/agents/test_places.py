@@ -137,3 +137,16 @@ def test_a_chunk_s_text_has_its_path_and_no_link_targets():
     [chunk] = chunks_in('<h2><code>f(**kwargs)</code></h2><p>See <a href="/other">the rest</a>.</p>')
     assert chunk.text.startswith("Manual > f(**kwargs)\n\n")
     assert chunk.text.endswith("See the rest.")
+
+
+def test_a_chapter_s_id_leads_to_the_whole_page_past_a_bar():
+    bar = '<p>[<a href="/up">Up</a>] [<a href="/next">Next</a>]</p>'
+    chapter = f'<div id="Sails">{bar}<h1>5 Sails</h1>{TEXT}<h2>5.1 Sails</h2><p>Shorten sail.</p></div>'
+    page = convert(f"<title>Sails</title>{chapter}", url="https://a.example/")
+    assert Places(page.markdown, page.anchors).part("Sails").startswith("# 5 Sails")
+
+
+def test_each_of_many_index_marks_leads_to_the_term_below_them():
+    marks = "".join(f'<span id="index-{number}"></span>\n' for number in range(10))
+    terms = f"<dt>depth</dt><dd><p>In fathoms.</p>{marks}</dd><dt>tide</dt><dd>In feet.</dd>"
+    assert places_in(f"<dl>{terms}</dl>").part("index-0") == "- **tide**: In feet."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.dom import HEADINGS, closest, first_text, link_share, select
+from sitecrawl.extract.dom import HEADINGS, ancestors, closest, first_text, link_share, select
 from sitecrawl.models import Anchor
 from sitecrawl.text.plain import letters_of
 
@@ -13,7 +13,8 @@ LETTERS_KEPT = 30
 _PLACES = (*HEADINGS, "dt")
 _CANDIDATES = f":is({', '.join(_PLACES)}, [id], a[name]):not(nav *, pre *, svg *)"
 _MOST_IDS = 20_000
-_STEPS_TO_THE_NEXT_TEXT = 12
+# An entry may have many empty index marks above it, and each takes two steps with the white space after it.
+_STEPS_TO_THE_NEXT_TEXT = 60
 _MOST_LETTERS_ABOVE_A_HEADING = 40
 
 
@@ -53,7 +54,16 @@ def read_anchors(body: Node) -> list[Anchor]:
                 last.add_own_id(name, node)
         elif name and last is not None:
             last.later_ids.append(name)
+    if first := next(iter(places.values()), None):
+        first.later_ids += _ids_around_the_title(first)
     return [place.as_anchor() for place in places.values()]
+
+
+def _ids_around_the_title(first: _Place) -> list[str]:
+    """An element around the page's title leads to the whole page, whatever stands above the title in it."""
+    if first.node.tag != "h1":
+        return []
+    return [node.id for node in ancestors(first.node) if node.id and node.id not in first.own_ids]
 
 
 def _id_of(node: Node) -> str:
