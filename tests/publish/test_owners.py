@@ -149,6 +149,13 @@ def test_a_file_that_nothing_links_to_is_named(sitecrawl, dist, public):
     assert f"{public}/forgotten.html" in result.stderr
 
 
+def test_the_search_page_that_the_theme_names_is_not_called_unlinked(sitecrawl, dist, public):
+    for name, address in {"search": "#", "forgotten": "search.html"}.items():
+        (dist / f"{name}.html").write_text(html(name, head=f'<link rel="search" href="{address}">').body)
+    result = sitecrawl("./dist", "--base-url", public, "-o", "out")
+    assert [url for url, outcome in result.outcomes.items() if outcome == "unlinked"] == ["/docs/forgotten.html"]
+
+
 def test_a_symbolic_link_to_a_published_file_is_not_called_unlinked(sitecrawl, dist, public):
     (dist / "home.html").symlink_to("index.html")
     assert "unlinked" not in sitecrawl("./dist", "--base-url", public, "-o", "out").outcomes.values()

@@ -22,6 +22,7 @@ _ERROR_PAGES = {
 }
 _ASSET_FOLDERS = ("_static", "node_modules")
 _NOT_FOR_INDEXING = "meta[http-equiv=refresh i][content*=url i], meta[name=robots i][content*=noindex i]"
+_SEARCH_OR_INDEX = "link[rel~=search i][href], link[rel~=index i][href]"
 
 
 def record_unlinked_files(frontier: Frontier, options: CrawlOptions, scope: Scope) -> None:
@@ -40,7 +41,7 @@ def _unseen_pages(folder: Path, address: str, seen: set[int]) -> Iterator[str]:
         if not is_a_page(file, folder) or _is_another_name(file, folder):
             continue
         url = _url_of(file.relative_to(folder), address)
-        if url and hash(loose_key(url)) not in seen and not _is_a_stub(file):
+        if url and hash(loose_key(url)) not in seen and not _is_dispensable(file, url):
             yield url
 
 
@@ -67,9 +68,13 @@ def _url_of(path: Path, address: str) -> str | None:
     return resolve(f"./{reference}", address)
 
 
-def _is_a_stub(file: Path) -> bool:
-    """Whether the file is a meta refresh or noindex, so that nobody would miss it in the output."""
+def _is_dispensable(file: Path, url: str) -> bool:
+    """Whether nobody would miss the file: it is a meta refresh, noindex, or the site's search page or word index."""
     try:
-        return LexborHTMLParser(file.read_bytes()).css_first(_NOT_FOR_INDEXING) is not None
+        tree = LexborHTMLParser(file.read_bytes())
     except OSError:
         return False
+    if tree.css_first(_NOT_FOR_INDEXING) is not None:
+        return True
+    # A theme names those two in the head of every page, and so in their own.
+    return any(resolve(link.attrs.sget("href"), url) == url for link in tree.css(_SEARCH_OR_INDEX))
