@@ -69,13 +69,17 @@ class Suspects:
         self._page, self._base, self._proven = page, base, proven
         self._site = site_of(page.url)
         headings = select(body, "h1")[:_HEADINGS_TAKEN_FOR_TITLES]
-        self._headings = [letters_of(node.text()) for node in headings if not is_a_tagline(node)]
+        self._headings = {letters_of(node.text()) for node in headings if not is_a_tagline(node)}
         self._body_text = body.text()
         self._found: dict[str, Suspect] = {}
 
     @property
     def found(self) -> list[Suspect]:
         return list(self._found.values())
+
+    def doubt_heading(self, heading: Node) -> None:
+        """This h1 may be the site's name, so its text needs proof like any other."""
+        self._headings.discard(letters_of(heading.text()))
 
     def cut(self, node: Node, cut: Cut) -> None:
         if not is_dropped(node):
@@ -177,14 +181,15 @@ class Suspects:
 
     def _repeats_the_page(self, phrase: Suspect) -> bool:
         """A breadcrumb repeats the page's title, and a link to one of its sections that section's heading."""
-        if letters_of(phrase.text) in self._titles:
+        letters = letters_of(phrase.text)
+        if letters in self._headings or letters in self._titles:
             return True
-        return phrase.target == self._page.url and self._page_letters.count(letters_of(phrase.text)) > 1
+        return phrase.target == self._page.url and self._page_letters.count(letters) > 1
 
     @cached_property
     def _titles(self) -> set[str]:
         title = self._page.title
-        return {*self._headings, letters_of(title), *map(letters_of, parts_of(title))}
+        return {letters_of(title), *map(letters_of, parts_of(title))}
 
     @cached_property
     def _page_letters(self) -> str:

@@ -91,3 +91,23 @@ def test_a_cut_link_to_a_page_is_noted_by_its_text_alone():
 
 def test_cut_punctuation_needs_no_proof():
     assert suspected("<footer><p>* * *</p><p>5</p></footer>") == ["5"]
+
+
+def picture_links(*alts):
+    return " ".join(f'<a href="/{n}"><img src="/{n}.gif" alt="{alt}"></a>' for n, alt in enumerate(alts))
+
+
+def test_a_pager_of_pictures_goes_whole():
+    assert ".gif" not in read(picture_links("Previous", "Up", "Next")).markdown
+
+
+def test_a_line_of_other_linked_pictures_stays():
+    assert read(picture_links("Hull", "Next year's rig")).markdown.count(".gif") == 2
+
+
+def test_a_photo_between_arrows_stays():
+    assert "/1.gif" in read(picture_links("Previous", "", "Next")).markdown
+
+
+def test_a_picture_of_an_arrow_in_a_sentence_stays():
+    assert ".gif" in read(f"<p>Press {picture_links('Next')} to go on.</p>").markdown

@@ -4,8 +4,20 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from sitecrawl.extract.cuts import Cut
-from sitecrawl.extract.dom import BLOCKS, CONTENT, HEADINGS, closest, link_share, select, size_of, text_of
+from sitecrawl.extract.cuts import Cut, is_dropped
+from sitecrawl.extract.dom import (
+    BLOCKS,
+    CONTENT,
+    HEADINGS,
+    Run,
+    closest,
+    is_link,
+    link_share,
+    runs_of,
+    select,
+    size_of,
+    text_of,
+)
 from sitecrawl.extract.suspects import Suspects
 from sitecrawl.text.plain import letters_of
 
@@ -44,6 +56,8 @@ def cut_margin_links(root: Node, suspects: Suspects) -> None:
         cut = _rule_for(link)
         if cut and (part := _part_to_cut(link, root)):
             suspects.cut(part, cut)
+        elif arrows := _arrows_around(link):
+            suspects.cut_among([arrows], Cut.PAGER)
     for node in select(root, "ul")[-_LISTS_AT_THE_FOOT:]:
         if _is_a_bare_pager(node):
             suspects.cut(node, Cut.PAGER)
@@ -65,6 +79,26 @@ def _rule_for(link: Node) -> Cut | None:
     if len(text) < _LONGEST_PAGER_TEXT and _PAGER_TEXT.fullmatch(text):
         return Cut.PAGER
     return Cut.PROMPT if _EDIT_TEXT.fullmatch(text) else None
+
+
+def _arrows_around(link: Node) -> Run:
+    """The line of `link`, if it has only linked pictures and this one stands for "Next" or "Previous"."""
+    picture = link.css_first("img[alt]")
+    if picture is None or link.parent is None or not _PAGER_TEXT.fullmatch(picture.attrs.sget("alt")):
+        return []
+    if is_dropped(link):
+        return []
+    line = next(run for run in runs_of(link.parent) if any(node.mem_id == link.mem_id for node in run))
+    return line if all(map(_may_be_in_a_line_of_arrows, line)) else []
+
+
+def _may_be_in_a_line_of_arrows(node: Node) -> bool:
+    """A picture with no `alt` could not be proven the theme's, and may be the photo that the arrows stand around."""
+    if size_of(node):
+        return False
+    if is_link(node):
+        return node.css_first("img[alt]:not([alt=''])") is not None
+    return node.tag in ("-text", "br")
 
 
 def _follows_a_pager_label(link: Node) -> bool:

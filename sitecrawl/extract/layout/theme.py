@@ -33,6 +33,7 @@ class Part(NamedTuple):
 
     page: Evidence
     content: Element
+    parent: Element
     element: Element
 
     @property
@@ -99,6 +100,13 @@ def named_box_of_links(part: Part) -> bool:
     return bool(part.element.name) and part.is_repeated and part.is_mostly_links
 
 
+def cell_of_links(part: Part) -> bool:
+    """A menu in the row of a table that lays out the page."""
+    if part.element.tag != "td" or part.page.within(part.parent).total < part.page.within(part.content).total / 2:
+        return False
+    return part.is_repeated and part.is_mostly_links
+
+
 def repeated_closing_box(part: Part) -> bool:
     if part.looks_like_content or part.may_be_a_notice or not part.is_at_the_end:
         return False
@@ -118,13 +126,23 @@ def closing_pager(part: Part) -> bool:
     return bool(element.name) or part.amounts.repeated > 0
 
 
-THEME_PARTS = (site_banner, labels_above_the_heading, named_box_of_links, repeated_closing_box, closing_pager)
+THEME_PARTS = (
+    site_banner,
+    labels_above_the_heading,
+    named_box_of_links,
+    cell_of_links,
+    repeated_closing_box,
+    closing_pager,
+)
 
 
 def theme_paths(pages: list[Evidence], depth: int, earlier: LayoutRule | None) -> tuple[str, ...]:
     """The path of each part, from the content element. The parts of an `earlier` rule need less evidence."""
     finder = _ThemeFinder(len(pages), set(earlier.theme_parts if earlier else ()))
-    contents = [Part(page, page.sketch.path[depth], page.sketch.path[depth]) for page in pages]
+    contents = []
+    for page in pages:
+        content = page.sketch.path[depth]
+        contents.append(Part(page, content, parent=content, element=content))
     return tuple(sorted(finder.paths_in(contents, [])))
 
 
@@ -185,7 +203,7 @@ def _children_by_step(parents: list[Part]) -> list[tuple[str, list[Part]]]:
             if child.end == child.start:
                 continue
             for step in filter(_is_near_an_end, child.steps):
-                by_step[step].append(parent._replace(element=child))
+                by_step[step].append(parent._replace(parent=parent.element, element=child))
     return sorted(by_step.items(), key=lambda each: ("[-" in each[0], each[0]))
 
 
