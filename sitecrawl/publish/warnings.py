@@ -32,7 +32,7 @@ _WHY_MISSING = {
     Outcome.EMPTY: "Left out because there is no content; if a browser shows some, try --js always",
 }
 _UNLINKED = (
-    "Left out because nothing links to it; link to it, list it in a sitemap, "
+    "Left out because no crawled page links to it; link to it, list it in a sitemap, "
     "or pass --js always if a script draws the link"
 )
 _REMEDIES = {

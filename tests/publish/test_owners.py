@@ -156,6 +156,13 @@ def test_the_search_page_that_the_theme_names_is_not_called_unlinked(sitecrawl, 
     assert [url for url, outcome in result.outcomes.items() if outcome == "unlinked"] == ["/docs/forgotten.html"]
 
 
+def test_a_linked_file_with_brackets_in_its_name_is_not_called_unlinked(sitecrawl, tmp_path):
+    (tmp_path / "guide").mkdir()
+    (tmp_path / "guide" / "index.html").write_text(html("Guide", ["fonts-(old).html"]).body)
+    (tmp_path / "guide" / "fonts-(old).html").write_text(html("Fonts").body)
+    assert "unlinked" not in sitecrawl("./guide", "--base-url", "https://a.example/", "-o", "out").outcomes.values()
+
+
 def test_a_symbolic_link_to_a_published_file_is_not_called_unlinked(sitecrawl, dist, public):
     (dist / "home.html").symlink_to("index.html")
     assert "unlinked" not in sitecrawl("./dist", "--base-url", public, "-o", "out").outcomes.values()

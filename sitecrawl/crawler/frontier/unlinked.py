@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -30,18 +30,23 @@ def record_unlinked_files(frontier: Frontier, options: CrawlOptions, scope: Scop
     folder, counts = options.source_folder, frontier.run.outcome_counts()
     if folder is None or options.urls or frontier.count_queued() or Outcome.MAX_DEPTH in counts:
         return
-    seen = {hash(loose_key(record.url)) for record in frontier.run.urls()}
+    seen = {_file_key(record.url) for record in frontier.run.urls()}
     urls = _unseen_pages(folder, options.start_url, seen)
     frontier.add([FrontierUrl(url_key(url), url, Wave(1), None, _UNLINKED) for url in urls if not scope.refuse(url)])
 
 
+def _file_key(url: str) -> int:
+    """Equal for all URLs of one file. A link may write a bracket or a comma as it is, or escape it."""
+    return hash(unquote(loose_key(url)))
+
+
 def _unseen_pages(folder: Path, address: str, seen: set[int]) -> Iterator[str]:
-    """`seen` has the hash of each known URL's loose key."""
+    """`seen` has the file key of each known URL."""
     for file in folder.rglob("*.htm*"):
         if not is_a_page(file, folder) or _is_another_name(file, folder):
             continue
         url = _url_of(file.relative_to(folder), address)
-        if url and hash(loose_key(url)) not in seen and not _is_dispensable(file, url):
+        if url and _file_key(url) not in seen and not _is_dispensable(file, url):
             yield url
 
 
