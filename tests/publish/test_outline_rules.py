@@ -391,3 +391,39 @@ def test_a_first_chapter_may_state_the_book_s_purpose_below_a_notice():
     home = html("Boats", head='<link rel="next" href="/start">', main="<p>It was made from two older leaflets.</p>")
     start = html("Start", main=f"<p>A newer edition can be had from the harbour office.</p><p>{purpose}</p>")
     assert whole_outline({"/": home, "/start": start}).summary == purpose
+
+
+def notes_of_dishes(describe):
+    site = {
+        f"/{name}": html(name, head=meta("description", describe(name)), main=f"<p>{prose(name, 12)}</p>")
+        for name in DISHES
+    }
+    return {entry.note for entry in outline(site)["Overview"][1:]}
+
+
+def test_a_description_that_only_fills_a_template_gives_way_to_the_first_sentence():
+    assert notes_of_dishes(lambda name: f"Reference for {name}") == {prose(name, 12) for name in DISHES}
+
+
+def test_a_description_that_adds_to_a_template_is_the_note():
+    def describe(name):
+        return f"Reference for {name}, which takes {10 + DISHES.index(name)} minutes."
+
+    assert notes_of_dishes(describe) == set(map(describe, DISHES))
+
+
+def test_a_preformatted_manual_page_has_its_purpose_as_its_note():
+    text = "MOOR(1)\n\n<b>NAME</b>\n       moor - tie a boat\n       to a buoy\n\nSYNOPSIS\n       moor BOAT\n"
+    assert first_entry({"/moor": f"<title>moor(1)</title><pre>{text}</pre>"}).note == "Tie a boat to a buoy"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_the_summary"),
+    [
+        ("We build small wooden boats in a shed by the river.", True),
+        ("The command line arguments were: maker -dir html -local_icons boats.tex", False),
+    ],
+)
+def test_an_about_page_gives_the_summary_only_with_a_sentence(text, is_the_summary):
+    site = {"/": html("Boats", main=items("/about")), "/about": html("About this", main=f"<p>{text}</p>")}
+    assert (whole_outline(site).summary == text) is is_the_summary

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph
+from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Paragraph
 from sitecrawl.extract.markdown.inline import has_link
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.rules.titles import parts_of
@@ -17,6 +17,7 @@ _IN_AN_INTRODUCTIONS_HEADING = (
 )
 _HEADINGS_OF_AN_INTRODUCTION = ("name", "release notes")
 _NAME_AND_PURPOSE = re.compile(r"(?P<name>[\w.:+-]+(?:,? [\w.:+-]+){0,5}) [-–—]+ (?P<purpose>\w.{5,200})")
+_NAME_SECTION = re.compile(r"^NAME\n(?P<text>(?: +\S.*\n)+)", re.MULTILINE)
 _FOOTNOTE_OR_READ_MORE = re.compile(
     r" ?\[\^\d+\](?: (?=\W))?| (?:More|Read more|Continue reading)(?: ?\.\.\.|…| ?[→»])$"
 )
@@ -41,6 +42,7 @@ _FEWEST_WORDS_IN_A_LEAD_IN = 8
 _MOST_WORDS_IN_A_LABEL = 12
 _MOST_WORDS_IN_A_LABEL_AT_THE_TOP = 8
 _START_OF_A_DEFINITION = 100
+_START_OF_A_MANUAL_PAGE = 500
 
 
 class _Placed(NamedTuple):
@@ -56,6 +58,8 @@ def openings(blocks: list[Block], heading: str, title: str) -> list[str]:
 
     With none of those, it is the sentence that opens one of its first parts.
     """
+    if purpose := _preformatted_purpose(blocks):
+        return [purpose]
     has_many_parts = sum(map(_is_a_subheading, blocks)) >= _MANY_PARTS
     subject = heading or parts_of(title)[0]
     found: list[str] = []
@@ -123,6 +127,14 @@ def _purpose(text: str, heading: str, above: str) -> str | None:
     if line and (above.lower() == "name" or heading.startswith(line["name"].partition(",")[0])):
         return line["purpose"][0].upper() + line["purpose"][1:]
     return None
+
+
+def _preformatted_purpose(blocks: list[Block]) -> str | None:
+    """A manual page may be one block of text, as a terminal shows it."""
+    if not blocks or not isinstance(blocks[0], CodeBlock):
+        return None
+    section = _NAME_SECTION.search(blocks[0].code[:_START_OF_A_MANUAL_PAGE])
+    return _purpose(" ".join(section["text"].split()), "", "name") if section else None
 
 
 def _as_opening(paragraph: Paragraph, is_at_the_top: bool) -> str:

@@ -10,7 +10,7 @@ from sitecrawl.publish.outline.notes import Words, after_heading, defines, descr
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.text.markdown import split_blocks, without_markup
 from sitecrawl.text.plain import letters_of, one_line, words_of
-from sitecrawl.text.sentences import sentences_of, shorten
+from sitecrawl.text.sentences import ends_a_sentence, sentences_of, shorten
 
 LONGEST_SUMMARY = 300
 
@@ -244,8 +244,8 @@ def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, s
         yield "definition-on-another-page", _definition_in(text, name)
     if page.url == home.next:
         yield from (("first-chapter", text) for text in page.openings if _OF_THE_WHOLE_BOOK.match(text))
-    if page.openings and page.title.lower().startswith("about"):
-        yield "about-page", page.openings[0]
+    if page.title.lower().startswith("about"):
+        yield from (("about-page", text) for text in page.openings[:1] if ends_a_sentence(text))
 
 
 def _definition_in(text: str, name: str) -> str:

@@ -66,6 +66,7 @@ _LINK_SHARE_OF_AN_INDEX = 0.5
 _FEWEST_HEADINGS_IN_A_NOTE = 3
 _PAGES_WITH_ONE_PURPOSE = 2
 _PAGES_WITH_A_STOCK_HEADING = 4
+_PAGES_WITH_A_TEMPLATE = 4
 _PAGES_READ_FOR_HEADINGS = 2000
 _MOST_WORDS_IN_A_SUBJECT = 8
 _CHARACTERS_COMPARED = 30
@@ -105,13 +106,17 @@ class NoteWriter:
     def _candidates(self, facts: Page, title: str) -> Iterator[tuple[str, Iterable[str]]]:
         """The name of each rule, with its texts."""
         stated = [] if self._describes_by_copying else self._own_descriptions(facts)
-        derived = [text for text in stated if _is_derived(text, facts)]
+        derived = [text for text in stated if _is_derived(text, facts) or self._fills_a_template(text, facts)]
         yield "description", (to_the_point(text) for text in stated if text not in derived)
         openings = self._own_openings(facts, title)
         yield "first-sentences", _most_telling_first(openings, title)
         yield "derived-description", derived
         yield "any-first-sentence", filter(to_the_point, openings) if len(facts.topics) > 1 else openings
         yield "headings", [self._list_of_headings(facts)]
+
+    def _fills_a_template(self, description: str, facts: Page) -> bool:
+        """As "Reference for Node" does, if many pages add the same words to their titles."""
+        return self._times.get(_template_key(description, facts), 1) >= _PAGES_WITH_A_TEMPLATE
 
     def _own_openings(self, facts: Page, title: str) -> list[str]:
         """Its first paragraphs, less those that other pages have. It keeps the very first though teasers quote it."""
@@ -222,6 +227,10 @@ def after_heading(text: str, facts: Page) -> str:
     return ""
 
 
+def _template_key(description: str, facts: Page) -> int:
+    return hash(("template", frozenset(words_of(description) - words_of(facts.title))))
+
+
 def _keys_of(facts: Page, number: int) -> set[int]:
     """The hashes that a page adds to the site-wide counts. `number` is its place among all pages."""
     descriptions = descriptions_of(facts)
@@ -232,6 +241,7 @@ def _keys_of(facts: Page, number: int) -> set[int]:
         keys.update(hash(("topic", topic)) for topic in facts.topics)
         if descriptions:
             keys.add(_DESCRIBED)
+            keys.add(_template_key(descriptions[0], facts))
             if after_heading(descriptions[0], facts):
                 keys.add(_OPENS_WITH_A_HEADING)
     return keys
