@@ -31,7 +31,6 @@ _OTHER_VIEWS_COMPARED = 8
 _FOLDERS_ABOVE_COMPARED = 2
 _SLASHES_IN_AN_ORIGIN = 2
 _SHARE_OF_LINKS_IN_A_LIST = 0.15
-_FEWEST_CHAPTERS = 3
 _LINKS_IN_A_LIST = 5
 
 
@@ -102,10 +101,6 @@ class OwnText:
         """The page at the same address without the query."""
         url = self._published(page.url.partition("?")[0])
         return self._run.page(url) if url and url != page.url else None
-
-    def has_pages_as_chapters(self, page: StoredPage) -> bool:
-        """Whether several of the page's headings are the h1 of other pages, as on a print view of a whole manual."""
-        return sum(letters_of(topic) in self.by_heading for topic in page.facts.topics) >= _FEWEST_CHAPTERS
 
     @cached_property
     def by_heading(self) -> dict[str, str]:

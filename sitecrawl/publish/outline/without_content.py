@@ -39,7 +39,6 @@ _FORMS = re.compile(
 )
 TEASERS_IN_A_LIST = 3
 _WORDS_ON_A_FORM = 80
-_WORDS_IN_A_BOOK = 1000
 _LETTERS_IN_A_NOTE = 60
 _LETTERS_IN_A_LABEL = 30
 _LETTERS_IN_AN_EMPTY_RESULT = 120
@@ -98,13 +97,6 @@ def _only_introduces_places(it: Candidate) -> bool:
     if not places or places < len(list(it.own_text.listed_by(it.page))) or _has_an_introduction(it):
         return False
     return it.novelty.new < _LETTERS_IN_A_LEAD_IN
-
-
-def all_in_one(it: Candidate) -> bool:
-    """Its chapters are other pages."""
-    if it.facts.words < _WORDS_IN_A_BOOK or it.facts.teasers or not it.own_text.has_pages_as_chapters(it.page):
-        return False
-    return not it.novelty.is_new
 
 
 def bare_form(it: Candidate) -> bool:
@@ -210,7 +202,6 @@ class KindRule(NamedTuple):
 RULES = (
     KindRule(source_listing, PageKind.GENERATED),
     KindRule(generated_index, PageKind.GENERATED),
-    KindRule(all_in_one, PageKind.GENERATED),
     KindRule(named_form, PageKind.UTILITY),
     KindRule(empty_result, PageKind.LISTING),
     KindRule(view_of_other_pages, PageKind.LISTING),
