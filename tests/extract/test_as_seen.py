@@ -137,6 +137,15 @@ def test_an_icon_alone_in_a_cell_is_its_value(read):
     assert "| Taster | ✗ |" in read(table)
 
 
+def test_code_that_is_broken_into_lines_is_a_block(read):
+    code = "<code>sig<br>\n&nbsp;&nbsp;<b>type</b>&nbsp;t<br>\nend</code>"
+    assert read(code) == "```\nsig\n  type t\nend\n```"
+
+
+def test_code_that_only_ends_in_a_break_stays_a_span(read):
+    assert read("<p>Run <code>make<br></code></p>") == "Run `make`"
+
+
 def cell_with(read, *paths):
     icon = "".join(f'<path d="{path}"/>' for path in paths)
     return read(f"<table><tr><th>Plan<th>Kiln<tr><td>Taster<td><svg>{icon}</svg></table>")

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import (
     CODE,
+    HEADINGS,
     beside,
     classes_of,
     closest,
@@ -37,6 +38,7 @@ _MORE_THAN_TOKENS = "br, div, p, li, tr, button, [data-line], [style*=user-selec
 _WITHOUT_PRE = (
     "div.mermaid, div.fragment:has(> .line), div.syntaxhighlighter,code[class*=language-], code.hljs, code.block"
 )
+_WHITE_SPACE = re.compile(r"\s+", re.ASCII)
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
 _KEPT_ATTRIBUTES = ("hidden", "style", "id", "role", "aria-labelledby")
 """The later steps need these to tell whether a block is hidden, or is a tab's panel."""
@@ -50,6 +52,8 @@ def mark_code_blocks(root: Node) -> None:
         is_block = block.tag != "code" or "\n" in block.text().strip()
         if is_block and not closest(block, "pre") and not block.css_first("pre"):
             _mark(block)
+    for code in filter(_is_broken_into_lines, select(root, "code:has(> br)")):
+        replace(code, make(code, CODE, _as_shown(code), language=language_of(code)))
     for block in select(root, "pre, xmp, listing"):
         if (cell := closest(block, "td")) and _is_number_column(cell):
             remove(cell)
@@ -65,6 +69,24 @@ def lift_links_from_code(root: Node) -> None:
             outer = make(link, "a", href=link.attrs.sget("href"))
             outer.insert_child(make(link, "code", link.text()), move=True)
             replace(code, outer)
+
+
+def _is_broken_into_lines(code: Node) -> bool:
+    """As a code span, its lines would run together. In a cell, a term or a link, a break only wraps a long line."""
+    if closest(code, "pre", "code", "td", "th", "dt", "a", *HEADINGS) or code.css_first("pre, a[href]"):
+        return False
+    return "\n" in _as_shown(code)
+
+
+def _as_shown(code: Node) -> str:
+    """Outside `pre`, only `br` ends a line, and only no-break spaces indent one."""
+    lines = [""]
+    for node in code.traverse(include_text=True):
+        if node.tag == "br":
+            lines.append("")
+        elif node.is_text_node:
+            lines[-1] += node.text_content or ""
+    return _trimmed("\n".join(_WHITE_SPACE.sub(" ", line).strip(" ") for line in lines))
 
 
 def _is_number_column(cell: Node) -> bool:
