@@ -111,8 +111,8 @@ def _grid(rows: list[list[Node]], read: Callable[[Node], Cell]) -> list[dict[int
             if "colspan" not in attributes and "rowspan" not in attributes:
                 grid[number][column] = cell
                 continue
-            columns = range(column, column + _span(node, "colspan"))
-            if later_rows := grid[number + 1 : number + _span(node, "rowspan")]:
+            columns = range(column, column + _width(node))
+            if later_rows := grid[number + 1 : _end_of_rowspan(rows, number, node, column)]:
                 _span_rows(later_rows, node, cell, columns)
             if len(columns) > 1 and _is_header_above_a_header(rows, number):
                 grid[number] |= dict.fromkeys(columns, cell)
@@ -143,8 +143,24 @@ def _without_empty_columns(grid: list[dict[int, Cell]]) -> list[list[Cell]]:
     return [[cells.get(column, []) for column in used] for cells in grid]
 
 
-def _span(cell: Node, name: str) -> int:
-    return min(max(whole_number(cell, name), 1), _WIDEST_SPAN)
+def _width(cell: Node) -> int:
+    return min(max(whole_number(cell, "colspan"), 1), _WIDEST_SPAN)
+
+
+def _end_of_rowspan(rows: list[list[Node]], number: int, cell: Node, column: int) -> int:
+    """The number of the first row below `cell`. A span ends with its row group, and `rowspan="0"` only then."""
+    height = whole_number(cell, "rowspan") or len(rows)
+    if column >= _WIDEST_SPAN:
+        # If every row began an endless span, the grid would grow with the square of the rows.
+        height = min(height, _WIDEST_SPAN)
+    group, end = _group_of(rows[number]), min(number + height, len(rows))
+    return next((later for later in range(number + 1, end) if _group_of(rows[later]) != group), end)
+
+
+def _group_of(row: list[Node]) -> int | None:
+    """Identifies the row's `thead`, `tbody` or `tfoot`."""
+    group = row[0].parent.parent if row[0].parent else None
+    return group.mem_id if group else None
 
 
 def whole_number(node: Node, attribute: str) -> int:
