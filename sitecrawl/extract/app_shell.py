@@ -33,7 +33,7 @@ class AppShell(NamedTuple):
     has_scripts: bool
     has_empty_mount: bool
     has_filled_landmark: bool
-    """Whether a `main` or an `article` holds text. Checked only if the page has an empty mount."""
+    """Whether a `main` or an `article` has a paragraph or code as a child. Checked only if a mount is empty."""
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
@@ -41,7 +41,7 @@ class AppShell(NamedTuple):
             return cls(has_scripts=False, has_empty_mount=False, has_filled_landmark=False)
         if not _has_an_empty_mount(tree):
             return cls(has_scripts=True, has_empty_mount=False, has_filled_landmark=False)
-        text = tree.css_first(":is(main, article, [role=main]) :is(p, li, pre, td)")
+        text = tree.css_first(":is(main, article, [role=main]) > :is(p, pre)")
         return cls(has_scripts=True, has_empty_mount=True, has_filled_landmark=text is not None)
 
     def reason_to_render(self, page: Page) -> str:

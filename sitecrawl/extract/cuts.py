@@ -7,6 +7,7 @@ from enum import Enum
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, closest, first_text, make, remove_all
+from sitecrawl.extract.tree import for_lexbor
 from sitecrawl.switches import is_on
 
 NO_TEXT = "script, style, template, noscript, svg, select, textarea"
@@ -80,7 +81,7 @@ def drop(node: Node, cut: Cut) -> None:
 
 
 def drop_all(root: Node, selector: str, cut: Cut) -> None:
-    for node in root.css(selector):
+    for node in root.css(for_lexbor(selector)):
         drop(node, cut)
 
 

@@ -24,6 +24,13 @@ _TOKEN = re.compile(
         | . """,
     re.VERBOSE,
 )
+_OPENS_WITH_A_FUNCTION = re.compile(r"(?<![^\s>+~,(])(?<!\\.)(?=:[\w-]+\()")
+
+
+@lru_cache(maxsize=10_000)
+def for_lexbor(selector: str) -> str:
+    """Lexbor tries `:is(main) a` only on a link's parent, but `*:is(main) a` on all its ancestors. So too with `~`."""
+    return _OPENS_WITH_A_FUNCTION.sub("*", selector)
 
 
 class _Values(dict[str, str]):
@@ -85,7 +92,7 @@ class Tree(LexborHTMLParser):
 
     def css_as_written(self, query: str) -> list[Node]:
         """Runs a selector without narrowing it. For a site's or a user's selector, which `narrow` may misparse."""
-        return super().css(query)
+        return super().css(for_lexbor(query))
 
     def narrow(self, selector: str) -> str:
         """The alternatives of one of our own selectors that can match on this page. Empty if none can."""
@@ -117,7 +124,7 @@ def _needs_of(selector: str) -> tuple[Need, ...]:
 @lru_cache(maxsize=10_000)
 def _narrowed(selector: str, are_met: tuple[bool, ...]) -> str:
     met = tuple(compress(_needs_of(selector), are_met))
-    return _alternatives(_TOKEN.finditer(f"{selector})"), met)
+    return for_lexbor(_alternatives(_TOKEN.finditer(f"{selector})"), met))
 
 
 def _alternatives(tokens: Iterator[re.Match[str]], met: tuple[Need, ...] | None) -> str:

@@ -24,6 +24,7 @@ def is_shown(css, attributes=""):
         ".state {display: none} @layer base {#m .state {display: inline}}",
         "@layer a, b; @layer b {.state {display: none}} @layer a {.state {display: inline}}",
         "main {.state {display: none}}",
+        ":where(main, nav) .state {display: none}",
         r".md\:off {@media (width >= 48rem) {display: none}}",
         "@supports (display: grid) {.state {DISPLAY : None}}",
         ".state:not(:focus-within) {display: none}",

@@ -177,3 +177,13 @@ def test_a_releases_own_summary_opens_its_page():
 def test_a_price_that_is_no_number_is_not_part_of_the_range():
     offers = [{"price": price} for price in ("9.50", "on request", "1.2.3", "29")]
     assert read(head=linked({"@type": "Product", "name": "Refit", "offers": offers})).markdown.endswith("9.50 to 29")
+
+
+def test_tags_are_read_from_a_list():
+    html = '<h1>Refit</h1><ul class="tags"><li><a href="/t/oak">Oak</a></li></ul>'
+    assert sitecrawl.convert(html, url="https://a.example/refit").tags == ["Oak"]
+
+
+def test_the_links_of_a_page_whose_body_is_called_tags_are_not_its_tags():
+    html = '<body class="tags"><h1>Refit</h1><p><a href="/oak">Oak</a></p>'
+    assert sitecrawl.convert(html, url="https://a.example/refit").tags == []

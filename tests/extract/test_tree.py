@@ -24,7 +24,7 @@ HTML = """<!doctype html><div id=Top class="Side-Bar a,b"><p hidden>One<a href="
         "[class*=side-bar i]",
         "[class*='a,b'], [href$=')']",
         "a[rel~=prev]:not([download], nav *)",
-        ":is(nav, div):is(.missing, [id]) :is(a, button)",
+        "*:is(nav, div):is(.missing, [id]) :is(a, button)",
         "li:has(> ol, > ul)",
         "div:not(:has(table, form))",
         "li:first-child",
@@ -39,7 +39,31 @@ def test_a_narrowed_selector_finds_what_the_whole_one_does(selector):
 
 
 def test_what_the_page_lacks_is_left_out_of_a_selector():
-    assert Tree(HTML).narrow("nav a, :is(table, div):not(form) > p, [role=main]") == ":is(div):not(form) > p"
+    assert Tree(HTML).narrow("nav a, :is(table, div):not(form) > p, [role=main]") == "*:is(div):not(form) > p"
+
+
+@pytest.mark.parametrize(
+    "selector",
+    [":is(div) a", ":where(#Top) a", ":has(> p) a", "body > :is(div) a", "p:has(a) :is(a)", "a:is(:is(div) *)"],
+)
+def test_a_function_matches_an_ancestor_above_the_parent(selector):
+    tree = Tree(HTML)
+    assert [node.text() for node in tree.css(selector)] == ["Two"]
+    assert [node.text() for node in tree.css_as_written(selector)] == ["Two"]
+
+
+def test_a_function_matches_an_earlier_sibling():
+    assert Tree(HTML).css_first(":is(div) ~ ul")
+
+
+def test_an_escaped_sign_in_a_class_is_no_combinator():
+    assert Tree('<p class="a>">').css_as_written(r".a\>:not(b)")
+
+
+def test_a_users_selectors_match_an_ancestor_above_the_parent():
+    how = Extraction(content_selector=":is(main) p", remove_selector=(":is(main) b",))
+    html = "<main><h2>Tides</h2><div><p>High <b>water</b></p></div></main>"
+    assert extract_page(html, "https://example.com/a", how).markdown == "High"
 
 
 def test_markup_that_a_step_adds_is_found():

@@ -13,6 +13,7 @@ from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.extract.layout.paths import find_heading, layout_of, path_to
 from sitecrawl.extract.standardize import standardize
 from sitecrawl.extract.suspects import Suspects
+from sitecrawl.extract.tree import for_lexbor
 from sitecrawl.models import Extraction, Layouts, Page
 
 
@@ -54,7 +55,7 @@ def candidate(body: Node, page: Page, suspects: Suspects) -> tuple[Node, bool]:
 def _chosen_by_the_user(body: Node, page: Page, how: Extraction) -> list[Node]:
     if not how.content_selector:
         return []
-    chosen = body.css(how.content_selector)
+    chosen = body.css(for_lexbor(how.content_selector))
     if not chosen:
         message = "--content-selector matches nothing, so the content was found without it; check the selector"
         page.warnings.append((message, ""))

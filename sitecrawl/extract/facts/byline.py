@@ -29,10 +29,10 @@ _AUTHOR_METAS = (
     "meta:is([name=author i], [property='article:author'], [name='dc.creator' i], [name=citation_author],"
     "[name=parsely-author])"
 )
-_TAGS = "a[rel~=tag], a.p-category, [itemprop=keywords] a, :is(.tags, .post-tags, .post-categories) a"
+_TAGS = "a[rel~=tag], a.p-category, [itemprop=keywords] a, :is(.tags, .post-tags, .post-categories):not(body) a"
 _CATEGORIES = (
-    "a[rel~=category], :is(.post-categories, .taxonomy-category, .cat-links, .categories, .mw-normal-catlinks li) a,"
-    "a.category"
+    "a[rel~=category], a.category,"
+    ":is(.post-categories, .taxonomy-category, .cat-links, .categories, .mw-normal-catlinks li):not(body) a"
 )
 _CATEGORY_LINKS = "a[href*='/categor']"
 _CATEGORY_PAGE = re.compile(r"/categor(?:y|ies)/(?!index\.)[^/?#]")

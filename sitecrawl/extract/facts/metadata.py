@@ -16,7 +16,7 @@ _PUBLISHED = (
 )
 _TAGLINE = (
     ":is(p, div, span, h1, h2):is([class*=tagline], [class*=slogan], .site-description, .site-subtitle,"
-    ".hero__subtitle, #site-description, #tagline), :is(header, .sidebar, .masthead, .jumbotron) p.lead"
+    ".hero__subtitle, #site-description, #tagline), :is(header, .sidebar, .masthead, .jumbotron) > p.lead"
 )
 _LONGEST_TAGLINE = 300
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")

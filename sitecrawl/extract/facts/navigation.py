@@ -30,7 +30,8 @@ _MOST_LINKED_IN_PROSE = 0.5
 _LINKS_IN_A_PAGER = 15
 _MENUS_KEPT = 4
 _LONGEST_TRAIL = 10
-_LOGO = ":is(header, nav, [role=banner], [class*=logo], [class*=brand]) a[href], a:is([class*=logo], [class*=brand])"
+# Links deeper in a header are mostly its menu, and those that skip to the content.
+_LOGO = ":is(header, nav, [role=banner], [class*=logo], [class*=brand]) > a[href], a:is([class*=logo], [class*=brand])"
 _LINKS_BEFORE_A_LOGO = 3
 _VERSION_LINKS = "[class*=version i] :is(a[href], option[value])"
 _LATEST = {"latest", "stable"}
