@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(
 _LOOKAHEAD = 2
 """How many characters after a full stop tell whether it ends a sentence."""
 _LEAST_SHARE_KEPT = 0.25
-"""A cut after a sentence must keep this much of the limit."""
+"""A cut after a sentence or at a space must keep this much of the limit."""
 
 
 def sentence_ends(text: str) -> list[int]:
@@ -45,12 +45,14 @@ def is_more_than_a_label(line: str) -> bool:
 
 
 def shorten(text: str, limit: int) -> str:
-    """At most `limit` characters of a line, cut after a sentence if there is one, and never inside a word."""
+    """At most `limit` characters of a line, cut after a sentence if one ends in time, or else at a space."""
     if len(text) <= limit:
         return text
     shortest = int(limit * _LEAST_SHARE_KEPT)
     ends = [end for end in sentence_ends(text[: limit + _LOOKAHEAD]) if shortest <= end <= limit]
     if ends:
         return text[: ends[-1]]
-    # Chinese and Japanese have no spaces to cut at.
-    return (text[:limit].rpartition(" ")[0] or text[: limit - 1]).rstrip(",;:—–- ") + "…"
+    kept = text[:limit].rpartition(" ")[0]
+    if len(kept) < max(shortest, 1):  # Chinese and Japanese may have no space, or only one after a Latin name.
+        kept = text[: limit - 1]
+    return kept.rstrip(",;:—–- ") + "…"

@@ -41,6 +41,10 @@ def test_shortening_prefers_a_sentence_and_never_cuts_a_word():
     assert shorten("alpha beta, gamma delta", 15) == "alpha beta…"
 
 
+def test_chinese_after_a_latin_name_is_not_cut_down_to_the_name():
+    assert shorten("Vue " + "用户界面" * 10, 21) == "Vue " + "用户界面" * 4 + "…"
+
+
 @pytest.mark.parametrize("text", ["Issue #", "C#", "#", "#######"])
 def test_a_heading_keeps_the_hashes_that_its_text_ends_with(text):
     assert READER.render(f"## {markdown_line(text)}") == f"<h2>{text}</h2>\n"
