@@ -64,7 +64,7 @@ class PageItem:
     links: list[FrontierUrl] = field(default_factory=list)
     """The URLs that this response adds to the frontier."""
     canonical_key: str | None = None
-    duplicates: set[str] = field(default_factory=set)
+    clusters: set[str] = field(default_factory=set)
     """The clusters of duplicates that it belongs to, which become one. With none, it merges with no page."""
 
     @property

@@ -102,7 +102,7 @@ class Frontier:
                 (item.url, *item.verdict, item.status, item.is_transient, target, self._run, item.frontier_url.key),
             )
             if item.document and item.verdict.outcome in IN_SITEMAP:
-                self._keep(item, item.document)
+                self._store_page(item, item.document)
             if item.home:
                 self._db.execute("UPDATE runs SET home = ? WHERE id = ?", (item.home, self._run))
         except BaseException:
@@ -162,11 +162,11 @@ class Frontier:
         query = "SELECT max(url) FROM urls WHERE run = ? AND depth = ? AND cluster NOT NULL"
         return self._db.execute(query, (self._run, depth)).fetchone()[0] or ""
 
-    def _keep(self, item: PageItem, document: Document) -> None:
-        cluster = min(item.duplicates, default=item.frontier_url.key)
+    def _store_page(self, item: PageItem, document: Document) -> None:
+        cluster = min(item.clusters, default=item.frontier_url.key)
         self._db.executemany(
             "UPDATE urls INDEXED BY clusters SET cluster = ? WHERE run = ? AND cluster = ?",
-            ((cluster, self._run, other) for other in item.duplicates - {cluster}),
+            ((cluster, self._run, other) for other in item.clusters - {cluster}),
         )
         stored = save_document(self._db, document) if item.verdict.outcome is Outcome.PUBLISHED else None
         signals = json.dumps(item.ai_signals) if item.ai_signals else None

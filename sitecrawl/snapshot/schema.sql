@@ -27,7 +27,7 @@ CREATE TABLE urls (
     in_sitemap      INTEGER NOT NULL DEFAULT 0,  -- 2 if only a feed or another list has it
     sitemap_lastmod TEXT,
     lastmod         TEXT,              -- the page's own
-    seen_lastmod    TEXT,              -- its server's, or the day on which we saw it change
+    seen_lastmod    TEXT,              -- its publication date, else Last-Modified, or the day we saw it change
     headers         TEXT,              -- JSON: directives and validators
     unchecked       TEXT,              -- why the last run's copy stands in
     ai_signals      TEXT,              -- JSON

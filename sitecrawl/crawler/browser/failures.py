@@ -77,7 +77,7 @@ class FailedRequests:
     def _cause_of_a_loss(self) -> FailedRequest | None:
         """Why the page shrank. An app may ignore a failure in silence, so one that changed no text counts too.
 
-        Our own refusals do not count in that way: the last run had them as well.
+        A request that we refused counts only if the page needed it, since the last run refused it too.
         """
         if self.needed:
             return self.needed[0]

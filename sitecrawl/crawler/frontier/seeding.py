@@ -52,8 +52,8 @@ class Seeder:
             return self._finder.starting_with(start_page.url, start_page.sitemap)
         if self._options.urls or self._options.seed == "links":
             return None
-        named = start_page.document.page.listings if start_page and start_page.document else []
-        return self._finder.discover(named, self._admission.scope)
+        sitemaps_and_feeds = start_page.document.page.listings if start_page and start_page.document else []
+        return self._finder.discover(sitemaps_and_feeds, self._admission.scope)
 
     async def _add_sitemaps(self, sitemaps: Found) -> None:
         written_by_us = self._previous.written_sitemaps() if self._previous else set()

@@ -135,11 +135,11 @@ class CrawlJob(Job[CrawlOptions, Summary]):
     async def _crawl(self, run: Run, intent: IntentFilter | None) -> None:
         """Continues the run from the state that it has reached."""
         state, crawl = await self.start_run(run, self.options)
-        read_before_the_stop = sample_of_pages_read(run)
+        keys_to_recheck = sample_of_pages_read(run)
         if run.state is RunState.STARTED:
             await self._seed(state, crawl)
         if run.state is RunState.SEEDED:
-            await self._fetch_pages(state, crawl, intent, read_before_the_stop)
+            await self._fetch_pages(state, crawl, intent, keys_to_recheck)
             await self._finalize(state)
 
     async def _seed(self, state: CrawlState, crawl: BreadthFirstCrawl) -> None:
@@ -154,9 +154,9 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         run.advance(RunState.SEEDED)
 
     async def _fetch_pages(
-        self, state: CrawlState, crawl: BreadthFirstCrawl, intent: IntentFilter | None, read_before_the_stop: list[str]
+        self, state: CrawlState, crawl: BreadthFirstCrawl, intent: IntentFilter | None, keys_to_recheck: list[str]
     ) -> None:
-        """In a resumed run, `read_before_the_stop` are the keys of a few pages to request again."""
+        """In a resumed run, `keys_to_recheck` names a few of the pages that were read before the stop."""
         run = state.run
         scope = self.options.scope(run.home)
         self._warn_if_slow(scope.home, state.frontier.count_queued())
@@ -165,12 +165,12 @@ class CrawlJob(Job[CrawlOptions, Summary]):
         timer = self._stop_at_max_time()
         try:
             wave_filter = partial(filter_by_intent, state.frontier, intent) if intent else None
-            for key in read_before_the_stop:
+            for key in keys_to_recheck:
                 plan_recheck(run, key)
             await crawl.fetch_the_rest(wave_filter)
             # If the site broke while the run was stopped, the good pages from before would hide that from the guard
             # against bad runs. So if a rechecked page looks broken, all pages are read again.
-            if any(looks_broken(run, key) for key in read_before_the_stop):
+            if any(looks_broken(run, key) for key in keys_to_recheck):
                 plan_rechecks(run)
                 await crawl.fetch_the_rest(wave_filter)
             await ask_for_former_pages(self.crawler, state, scope)

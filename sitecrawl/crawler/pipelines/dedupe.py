@@ -29,14 +29,14 @@ class DedupePipeline(PagePipeline):
         if item.document is None or item.verdict.outcome not in IN_SITEMAP:
             return
         run, page = self.state.run, item.document.page
-        item.duplicates.add(cluster_of(run, item.fingerprint) or item.fingerprint)
+        item.clusters.add(cluster_of(run, item.fingerprint) or item.fingerprint)
         if item.verdict.outcome is not Outcome.PUBLISHED:
             return
         if canonical := canonical_of(page, item.headers):
             item.canonical_key = url_key(canonical)
         for cluster, document in canonical_matches(run, item.frontier_url.key, item.canonical_key):
-            if cluster not in item.duplicates and _is_a_copy(page.markdown, run.markdown(document)):
-                item.duplicates.add(cluster)
+            if cluster not in item.clusters and _is_a_copy(page.markdown, run.markdown(document)):
+                item.clusters.add(cluster)
 
     def _cluster_again(self) -> None:
         run = self.state.run

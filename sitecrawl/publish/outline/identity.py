@@ -182,9 +182,9 @@ def _count_telling_words(text: str, name: str) -> int:
 
 def _candidates(name: str, home: Page, markdown: str, others: Iterable[Page]) -> Iterator[SiteSummary]:
     yield from (SiteSummary(text, rule, home.url) for rule, text in _in_the_metadata(name, home))
-    yield from (SiteSummary(text, rule, home.url) for rule, text in _on_the_start_page(name, markdown))
+    yield from (SiteSummary(text, rule, home.url) for rule, text in _summaries_in_start_page(name, markdown))
     for page in others:
-        yield from (SiteSummary(text, rule, page.url) for rule, text in _on_another_page(name, home, page))
+        yield from (SiteSummary(text, rule, page.url) for rule, text in _summaries_in_other_page(name, home, page))
     if markdown:
         yield from (SiteSummary(text, "first-sentences", home.url) for text in home.openings)
 
@@ -223,7 +223,8 @@ def _may_be_a_tagline(part_of_title: str, home: Page) -> bool:
     return part_of_title != home.heading or _TAGLINE.match(part_of_title) is not None
 
 
-def _on_the_start_page(name: str, markdown: str) -> Iterator[tuple[str, str]]:
+def _summaries_in_start_page(name: str, markdown: str) -> Iterator[tuple[str, str]]:
+    """Yields each rule's name and text."""
     blocks = split_blocks(markdown)[:_BLOCKS_READ_FOR_A_DEFINITION]
     prose = [block for block in blocks if not block.startswith(("```", "|", "- ", "!"))]
     for number, block in enumerate(prose):
@@ -239,7 +240,7 @@ def _is_a_short_statement(text: str) -> bool:
     return _FEWEST_WORDS <= len(text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE and not text.endswith(":")
 
 
-def _on_another_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, str]]:
+def _summaries_in_other_page(name: str, home: Page, page: Page) -> Iterator[tuple[str, str]]:
     for text in (*page.openings, page.description):
         yield "definition-on-another-page", _definition_in(text, name)
     if page.url == home.next:

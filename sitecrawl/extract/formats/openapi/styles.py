@@ -25,13 +25,13 @@ def how_it_is_sent(parameter: Object, schema: Object) -> str:
     if style == "deepObject":
         return f"Sent as {code(f'{name}[key]=value')}."
     if "array" in kinds:
-        return f"Sent as {code(_list(name, style, separator, explodes=explodes))}."
+        return f"Sent as {code(_array_example(name, style, separator, explodes=explodes))}."
     if "object" in kinds and style == "form":
         return f"Sent as {code('key=value' if explodes else f'{name}=key,value')}."
     return ""
 
 
-def _list(name: str, style: str, separator: str, *, explodes: bool) -> str:
+def _array_example(name: str, style: str, separator: str, *, explodes: bool) -> str:
     if style == "simple":
         return f"a{separator}b"
     if style == "label":
