@@ -24,13 +24,17 @@ _TOKEN = re.compile(
         | . """,
     re.VERBOSE,
 )
-_OPENS_WITH_A_FUNCTION = re.compile(r"(?<![^\s>+~,(])(?<!\\.)(?=:[\w-]+\()")
+_OPENS_WITH_A_FUNCTION = re.compile(
+    r"""  (?P<literal> "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | \\(?:[\da-fA-F]{1,6}\s?|.) :? )
+        | (?<![^\s>+~,(]) (?=:[\w-]+\() """,
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=10_000)
 def for_lexbor(selector: str) -> str:
     """Lexbor tries `:is(main) a` only on a link's parent, but `*:is(main) a` on all its ancestors. So too with `~`."""
-    return _OPENS_WITH_A_FUNCTION.sub("*", selector)
+    return _OPENS_WITH_A_FUNCTION.sub(lambda match: match["literal"] or "*", selector)
 
 
 class _Values(dict[str, str]):

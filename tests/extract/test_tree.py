@@ -89,3 +89,8 @@ def test_narrowing_changes_no_golden_page(monkeypatch):
     monkeypatch.setattr(Tree, "narrow", lambda tree, selector: selector)
     assert narrowed
     assert narrowed == read_all()
+
+
+@pytest.mark.parametrize("selector", ['[title="see :func(x)"]', "[title='see :func(x)']", r".a\31 :not(b)"])
+def test_a_quoted_value_or_an_escape_opens_no_function(selector):
+    assert Tree('<p class="a1" title="see :func(x)">').css_as_written(selector)
