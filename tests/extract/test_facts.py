@@ -187,3 +187,13 @@ def test_tags_are_read_from_a_list():
 def test_the_links_of_a_page_whose_body_is_called_tags_are_not_its_tags():
     html = '<body class="tags"><h1>Refit</h1><p><a href="/oak">Oak</a></p>'
     assert sitecrawl.convert(html, url="https://a.example/refit").tags == []
+
+
+def test_a_cloud_of_tags_with_counts_is_not_the_pages_tags():
+    html = '<h1>Refit</h1><ul class="tags"><li><a href="/t/oak">Oak<sup>3</sup></a></li></ul>'
+    assert sitecrawl.convert(html, url="https://a.example/refit").tags == []
+
+
+def test_a_tag_may_be_a_number():
+    html = '<h1>Refit</h1><ul class="tags"><li><a href="/t/1984"><span>1984</span></a></li></ul>'
+    assert sitecrawl.convert(html, url="https://a.example/refit").tags == ["1984"]

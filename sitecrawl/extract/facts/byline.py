@@ -89,12 +89,12 @@ class _Byline:
 
     def categories(self) -> list[str]:
         stated = [*self._stated("articleSection"), *self._metas("meta[property='article:section']")]
-        return _names(stated) or _names(map(text_of, self._own(_CATEGORIES)))
+        return _names(stated) or self._labels(_CATEGORIES)
 
     def tags(self) -> list[str]:
         keywords = [word for text in self._stated("keywords") for word in text.split(",")]
         stated = [*keywords, *self._metas("meta[property='article:tag']")]
-        return _names(stated) or _names(map(text_of, self._own(_TAGS)))
+        return _names(stated) or self._labels(_TAGS)
 
     def linked_categories(self, url: str) -> list[str]:
         """A post's few links to its site's category pages, whatever their classes. More than a few are a menu."""
@@ -113,10 +113,19 @@ class _Byline:
     def _metas(self, selector: str) -> list[str]:
         return [node.attrs.sget("content") for node in self._body.parser.css(selector)]
 
+    def _labels(self, selector: str) -> list[str]:
+        return _names(text_of(link) for link in self._own(selector) if not _ends_in_a_count(link))
+
     def _own(self, selector: str) -> list[Node]:
         """The matches that are about this page, and not about another that it names."""
         nodes = select(self._body, selector)[:_MAX_ELEMENTS_READ]
         return [node for node in nodes if not _is_of_another_page(node, self._around_heading)]
+
+
+def _ends_in_a_count(link: Node) -> bool:
+    """Such a link is in a cloud of the whole site's tags."""
+    counts = [text_of(child) for child in link.iter() if text_of(child).strip("()").isdecimal()]
+    return bool(counts) and text_of(link).endswith(counts[-1]) and text_of(link).lstrip("# ") != counts[-1]
 
 
 def _day_in(url: str) -> str | None:
