@@ -235,3 +235,7 @@ def test_a_callout_is_known_by_its_classes_its_role_or_its_icon(read, box, kind)
 @pytest.mark.parametrize("classes", ["product product-info", "btn btn-warning", "footnote", "text-warning"])
 def test_a_word_for_a_kind_alone_makes_no_callout(read, classes):
     assert read(f'<div class="{classes}">Mind the door.</div>') == "Mind the door."
+
+
+def test_a_button_in_code_with_breaks_is_not_part_of_the_code(read):
+    assert "Copy" not in read("<code>make<br>make install<button>Copy</button></code>")

@@ -73,9 +73,9 @@ def lift_links_from_code(root: Node) -> None:
 
 def _is_broken_into_lines(code: Node) -> bool:
     """As a code span, its lines would run together. In a cell, a term or a link, a break only wraps a long line."""
-    if closest(code, "pre", "code", "td", "th", "dt", "a", *HEADINGS) or code.css_first("pre, a[href]"):
+    if closest(code, "pre", "code", "td", "th", "dt", "a", *HEADINGS):
         return False
-    return "\n" in _as_shown(code)
+    return not code.css_first("pre, a[href], button, [hidden]") and "\n" in _as_shown(code)
 
 
 def _as_shown(code: Node) -> str:
