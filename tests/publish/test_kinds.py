@@ -140,3 +140,13 @@ def test_an_alphabetical_index_beside_the_chapters_is_left_out(offline):
 
 def test_a_table_of_contents_beside_the_chapters_stays(offline):
     assert kind_of_a_list_of_places(offline, [(name, part) for name in CHAPTERS for part in "abc"]) == "page"
+
+
+def test_a_list_of_places_in_the_authors_own_order_stays(offline):
+    assert kind_of_a_list_of_places(offline, [(name, part) for part in "cab" for name in CHAPTERS[::-1]]) == "page"
+
+
+def test_a_page_named_like_an_index_stays_for_a_short_sentence_of_its_own(offline):
+    text = '<p>We host weddings for up to 80 guests.</p><p>See <a href="/hall.html#plan">the plan</a> to book.</p>'
+    site = {"/hall.html": html("Hall"), "/functions.html": html("Functions", main=text)}
+    assert kind_among(offline, site, "/functions.html") == "page"

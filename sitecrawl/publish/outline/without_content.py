@@ -6,7 +6,7 @@ A page's name never leaves it out. It only says which rule should look at the pa
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,7 +18,8 @@ from sitecrawl.rules.shapes import turns_a_page
 from sitecrawl.scope import is_within
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.switches import is_on
-from sitecrawl.text.markdown import split_blocks
+from sitecrawl.text.markdown import split_blocks, without_markup
+from sitecrawl.text.plain import letters_of
 from sitecrawl.web.urls import folder_of, segments_of, split_origin
 
 WITHOUT_CONTENT = (PageKind.LISTING, PageKind.GENERATED, PageKind.UTILITY)
@@ -44,6 +45,7 @@ _LETTERS_IN_A_LABEL = 30
 _LETTERS_IN_AN_EMPTY_RESULT = 120
 _LETTERS_IN_A_LEAD_IN = 120
 _MOSTLY_LINKS = 0.5
+_MOSTLY_IN_ORDER = 0.8
 _NEARLY_ALL = 0.9
 _NEXT_TO_NONE = 0.1
 _ENTRIES_CHECKED = 8
@@ -94,7 +96,7 @@ def generated_index(it: Candidate) -> bool:
 def _only_introduces_places(it: Candidate) -> bool:
     """It links to places in other pages, and adds no more than a line such as "Here is a list of all members:"."""
     places = len(it.own_text.entered_by(it.page))
-    if not places or places < len(list(it.own_text.listed_by(it.page))) or _has_an_introduction(it):
+    if not places or places < len(list(it.own_text.listed_by(it.page))) or it.own_text.introduction_of(it.page):
         return False
     return it.novelty.new < _LETTERS_IN_A_LEAD_IN
 
@@ -158,7 +160,7 @@ def _has_an_introduction(it: Candidate) -> bool:
 def _is_a_table_of_contents(it: Candidate, seen: set[str]) -> bool:
     """It is the parent of pages with content, and so a part of the site's structure. A feed of posts is not."""
     is_the_whole_sites_index = it.name in ("contents", "toc") and len(it.facts.contents) > _LINES_IN_AN_INDEX
-    if "?" in it.page.url or is_the_whole_sites_index or _jumps_between_pages(it):
+    if "?" in it.page.url or is_the_whole_sites_index or (_jumps_between_pages(it) and _is_alphabetical(it)):
         return False
     for entry in islice(it.own_text.listed_by(it.page), _ENTRIES_CHECKED):
         if entry.url in seen or entry.facts.kind == PageKind.ARTICLE or not _is_the_parent(it.page, entry):
@@ -175,6 +177,14 @@ def _jumps_between_pages(it: Candidate) -> bool:
     entered = it.own_text.entered_by(it.page)
     visits = sum(1 for _ in groupby(entered))
     return visits > _VISITS_TO_A_PAGE_IN_AN_INDEX * len(set(entered))
+
+
+def _is_alphabetical(it: Candidate) -> bool:
+    """A changelog or a list of questions may jump between pages too, but in an order of its author's."""
+    lines = it.run.markdown(it.page.document).splitlines()
+    entries = [letters_of(without_markup(line)) for line in lines if "](" in line and not line.startswith(" ")]
+    in_order = sum(first <= second for first, second in pairwise(entries))
+    return in_order >= _MOSTLY_IN_ORDER * (len(entries) - 1)
 
 
 def _is_content(it: Candidate) -> bool:
