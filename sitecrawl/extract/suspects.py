@@ -70,6 +70,7 @@ class Suspects:
         self._site = site_of(page.url)
         headings = select(body, "h1")[:_HEADINGS_TAKEN_FOR_TITLES]
         self._headings = {letters_of(node.text()) for node in headings if not is_a_tagline(node)}
+        self._pictures: set[int] = set()
         self._body_text = body.text()
         self._found: dict[str, Suspect] = {}
 
@@ -80,6 +81,10 @@ class Suspects:
     def doubt_heading(self, heading: Node) -> None:
         """This h1 may be the site's name, so its text needs proof like any other."""
         self._headings.discard(letters_of(heading.text()))
+
+    def doubt_pictures(self, box: Node) -> None:
+        """A picture in `box` may be the page's own whatever its `alt` says, so its address needs proof too."""
+        self._pictures.update(picture.mem_id for picture in select(box, "img"))
 
     def cut(self, node: Node, cut: Cut) -> None:
         if not is_dropped(node):
@@ -148,6 +153,8 @@ class Suspects:
                 yield from _phrase(node.text(), target, share)
             elif node.tag == "img":
                 yield from _phrase(node.attrs.sget("alt"), target, share)
+                if node.mem_id in self._pictures:
+                    yield from _phrase(self._base.page(node.attrs.sget("src")) or "", "", _IN_A_MENU)
             elif is_link(node):
                 yield from self._phrases_of_a_link(node, share)
             elif node.tag in ("button", "summary"):

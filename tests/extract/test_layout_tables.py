@@ -1,5 +1,6 @@
 """Sites that are laid out with tables: what is the theme's, and the nearest thing that is the author's."""
 
+import pytest
 from support.pages import prose
 from support.server import Answer
 
@@ -75,3 +76,29 @@ def test_a_row_of_other_links_between_sections_stays(offline):
         return manual(n, between=f"{bar(*PORTS[:3])}<p>{prose(f'{n} neighbours')}</p>")
 
     assert third_page(offline, with_neighbours).count("[Ostend]") == 2
+
+
+@pytest.mark.parametrize("place", ["corner", "side"])
+def test_the_pages_own_picture_stays_though_its_alt_is_the_pages_title(offline, place):
+    def with_a_photo(n):
+        return tabled(n, **{place: f'<img src="/{n}.jpg" alt="{PORTS[n]}">' + MENU * (place == "side")})
+
+    assert "/3.jpg" in third_page(offline, with_a_photo)
+
+
+def test_a_notice_in_every_banner_stays_though_it_ends_in_a_link(offline):
+    notice = 'These notes are out of date. See <a href="/0">the new edition</a>'
+    assert "out of date" in third_page(offline, lambda n: tabled(n, corner=notice))
+
+
+def test_a_sentence_in_the_menus_cell_stays(offline):
+    notice = "Never enter at night."
+    assert notice in third_page(offline, lambda n: tabled(n, side=f"{MENU}<p>{notice}</p>"))
+
+
+def test_a_row_with_some_of_the_menus_links_stays(offline):
+    def with_ferries(n):
+        ferries = f"<h2>Ferries</h2>{bar(*PORTS[:3])}"
+        return f"{bar(*PORTS[:5])}<div><h1>{PORTS[n]}</h1><p>{prose(n)}</p>{ferries}<p>{prose(-n - 20)}</p></div>"
+
+    assert "[Ostend]" in third_page(offline, with_ferries)

@@ -111,3 +111,11 @@ def test_a_photo_between_arrows_stays():
 
 def test_a_picture_of_an_arrow_in_a_sentence_stays():
     assert ".gif" in read(f"<p>Press {picture_links('Next')} to go on.</p>").markdown
+
+
+def test_a_photo_that_leads_to_the_next_stays():
+    assert "/0.gif" in read(picture_links("Next")).markdown
+
+
+def test_a_described_photo_between_arrows_stays():
+    assert "/1.gif" in read(picture_links("Previous", "The quay", "Next")).markdown

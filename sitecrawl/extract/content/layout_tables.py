@@ -8,7 +8,7 @@ from sitecrawl.extract.cuts import Cut, parts_dropped_as
 from sitecrawl.extract.dom import HEADINGS, Run, ancestors, retag, runs_of, select, size_of, text_of
 from sitecrawl.extract.markdown.tables import is_layout, rows_of
 from sitecrawl.extract.suspects import Suspects
-from sitecrawl.text.sentences import ends_a_sentence
+from sitecrawl.text.sentences import ends_a_sentence, sentence_ends
 
 _LONGEST_BANNER = 250
 _FEWEST_LINKS_IN_A_BAR = 3
@@ -25,10 +25,11 @@ def cut_banner(region: Node, heading: Node, title: str, suspects: Suspects) -> N
         for name in select(banner, "h1"):
             suspects.doubt_heading(name)
             retag(name, "div")
+    suspects.doubt_pictures(banner)
     node = heading
     while node.mem_id != banner.mem_id and node.parent is not None:
-        runs = [run for run in _runs_before(node) if not _has_a_picture_without_alt(run)]
-        suspects.cut_among(runs, Cut.BANNER, notices=list(filter(_ends_a_sentence, runs)))
+        runs = _runs_before(node)
+        suspects.cut_among(runs, Cut.BANNER, notices=list(filter(_has_a_sentence, runs)))
         node = node.parent
 
 
@@ -37,13 +38,9 @@ def _runs_before(node: Node) -> list[Run]:
     return list(takewhile(lambda run: run[0].mem_id != node.mem_id, runs))
 
 
-def _has_a_picture_without_alt(run: Run) -> bool:
-    """Such a picture has no text by which to prove it the theme's, and may be the page's own."""
-    return any(node.is_element_node and node.css_first("img:not([alt])") for node in run)
-
-
-def _ends_a_sentence(run: Run) -> bool:
-    return ends_a_sentence("".join(node.text() for node in run).strip())
+def _has_a_sentence(run: Run) -> bool:
+    text = " ".join("".join(node.text() for node in run).split())
+    return ends_a_sentence(text) or any(sentence_ends(text))
 
 
 def cut_repeated_bars(root: Node, suspects: Suspects) -> None:
@@ -53,9 +50,9 @@ def cut_repeated_bars(root: Node, suspects: Suspects) -> None:
     if not bars or head is None:
         return
     parts = [*parts_dropped_as(head, Cut.THEME_PART), *parts_dropped_as(head, Cut.BESIDE_REGION)]
-    cut_labels = {label for part in parts for bar in filter(_is_a_bar, part.css("table")) for label in _labels_in(bar)}
+    cut_bars = [_cells_of(bar) for part in parts for bar in filter(_is_a_bar, part.css("table"))]
     for bar in bars:
-        if cut_labels.issuperset(_labels_in(bar)):
+        if _cells_of(bar) in cut_bars:
             suspects.cut(bar, Cut.REPEATED_BAR)
 
 
@@ -66,10 +63,10 @@ def _is_a_bar(table: Node) -> bool:
     return len(rows_of(table)) == 1
 
 
-def _labels_in(bar: Node) -> list[str]:
-    return [text_of(link) or _picture_in(link) for link in bar.css("a[href]")]
+def _cells_of(bar: Node) -> list[str]:
+    return [text_of(cell) or _picture_in(cell) for cell in rows_of(bar)[0]]
 
 
-def _picture_in(link: Node) -> str:
-    picture = link.css_first("img")
+def _picture_in(cell: Node) -> str:
+    picture = cell.css_first("img")
     return picture.attrs.sget("src") if picture else ""

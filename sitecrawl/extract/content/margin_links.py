@@ -27,6 +27,7 @@ _PAGER_TEXT = re.compile(
     r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
     re.IGNORECASE,
 )
+_ARROW_ALT = re.compile(r"(?:prev|previous|next|first|last|up|top|home|contents|index)(?: page)?", re.IGNORECASE)
 _LETTERS_OF_A_BARE_PAGER = ("prevnext", "previousnext")
 _PAGER_LABELS = ("Next:", "Previous:", "Prev:", "Up:")
 _EDIT_TEXT = re.compile(
@@ -82,23 +83,17 @@ def _rule_for(link: Node) -> Cut | None:
 
 
 def _arrows_around(link: Node) -> Run:
-    """The line of `link`, if it has only linked pictures and this one stands for "Next" or "Previous"."""
-    picture = link.css_first("img[alt]")
-    if picture is None or link.parent is None or not _PAGER_TEXT.fullmatch(picture.attrs.sget("alt")):
-        return []
-    if is_dropped(link):
+    """The line of `link`, if it has only arrows. One alone may be a photo that leads to the next."""
+    if not _is_an_arrow(link) or link.parent is None or is_dropped(link):
         return []
     line = next(run for run in runs_of(link.parent) if any(node.mem_id == link.mem_id for node in run))
-    return line if all(map(_may_be_in_a_line_of_arrows, line)) else []
+    shown = [node for node in line if size_of(node) or node.tag not in ("-text", "br")]
+    return line if len(shown) > 1 and all(map(_is_an_arrow, shown)) else []
 
 
-def _may_be_in_a_line_of_arrows(node: Node) -> bool:
-    """A picture with no `alt` could not be proven the theme's, and may be the photo that the arrows stand around."""
-    if size_of(node):
-        return False
-    if is_link(node):
-        return node.css_first("img[alt]:not([alt=''])") is not None
-    return node.tag in ("-text", "br")
+def _is_an_arrow(node: Node) -> bool:
+    picture = node.css_first("img") if is_link(node) else None
+    return picture is not None and bool(_ARROW_ALT.fullmatch(picture.attrs.sget("alt"))) and not size_of(node)
 
 
 def _follows_a_pager_label(link: Node) -> bool:

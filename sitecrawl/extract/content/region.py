@@ -41,6 +41,8 @@ def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: st
     around_heading = {node.mem_id for node in (*path, heading)}
     for part in [find_path(region, each) for each in rule.theme_parts]:
         if part is not None and part.mem_id not in around_heading:
+            if part.tag == "td":
+                suspects.doubt_pictures(part)
             suspects.cut(part, Cut.THEME_PART)
     cut_banner(region, heading, title, suspects)
     if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in title and not region.css_first("h1"):

@@ -101,8 +101,10 @@ def named_box_of_links(part: Part) -> bool:
 
 
 def cell_of_links(part: Part) -> bool:
-    """A menu in the row of a table that lays out the page."""
+    """A menu in the row of a table that lays out the page. A sentence beside it may be a warning."""
     if part.element.tag != "td" or part.page.within(part.parent).total < part.page.within(part.content).total / 2:
+        return False
+    if any(piece.is_a_sentence and piece.kind is PieceKind.PROSE for piece in part.pieces):
         return False
     return part.is_repeated and part.is_mostly_links
 
