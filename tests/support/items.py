@@ -18,7 +18,7 @@ def published(url, text=None, **fields):
     document = Document(
         Page(url.url, markdown=text, fingerprint=text), zlib.compress(b""), "text/html", url.url + text, "x"
     )
-    return PageItem(url, url.url, Verdict(Outcome.PUBLISHED), 200, document=document, duplicates={text}, **fields)
+    return PageItem(url, url.url, Verdict(Outcome.PUBLISHED), 200, document=document, clusters={text}, **fields)
 
 
 def redirected(url, target):
