@@ -128,12 +128,11 @@ def test_a_post_is_kept_though_its_blogs_index_shows_all_of_it(offline):
     assert "/blog/firing" in offline.publish().sources_in("llms-full.txt")
 
 
-@pytest.mark.parametrize(("source", "kind"), [("post", "listing"), ("list", "page")], ids=["excerpts", "own summaries"])
-def test_a_later_page_of_teasers_is_a_listing_unless_it_has_text_of_its_own(offline, source, kind):
-    posts = {path: html(f"On {path}", main=f"<p>{prose(f'post {path}', 150)}</p>") for path in ("/a", "/b", "/c")}
+@pytest.mark.parametrize(("words", "kind"), [(12, "listing"), (150, "page")], ids=["summaries", "whole texts"])
+def test_a_later_page_of_teasers_is_a_listing_unless_they_are_long(offline, words, kind):
+    posts = pages("/a", "/b", "/c")
     teasers = "".join(
-        f'<article><h2><a href="{path}">On {path}</a></h2><p>{prose(f"{source} {path}", 12)}</p></article>'
-        for path in posts
+        f'<article><h2><a href="{path}">On {path}</a></h2><p>{prose(path, words)}</p></article>' for path in posts
     )
     offline.serve({"/": html("Home", ["/page/2/"]), "/page/2/": html("Older", main=teasers), **posts})
     assert offline.publish().records("pages.jsonl")["/page/2/"]["kind"] == kind

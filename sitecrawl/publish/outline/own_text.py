@@ -87,6 +87,12 @@ class OwnText:
         own = (block for number, block in before if block.is_a_sentence and not comparison.is_elsewhere(number))
         return "".join(letters_of(block.text) for block in own)
 
+    def headlines_of(self, page: StoredPage) -> set[str]:
+        """The other pages that this page's headings link to."""
+        blocks = self._comparison_of(page).blocks
+        targets = {self._published(block.target) for block in blocks if block.target and block.is_a_heading}
+        return {url for url in targets if url and url != page.url}
+
     def listed_by(self, page: StoredPage) -> Iterator[StoredPage]:
         """The other pages that this page's content links to, in order."""
         blocks = self._comparison_of(page).blocks

@@ -38,7 +38,9 @@ _FORMS = re.compile(
     r"search|log[-_]?(?:in|out)|sign[-_]?(?:in|up|out)|register|cart|basket|checkout|accounts?|wishlist"
     r"|(?:password|lost|forgot|reset)[-_]\w+"
 )
+_ARCHIVE = re.compile(r"[/?&]paged?[/=-]?\d+(?:/|\.html|/index\.html)?$|/\d{1,3}/$|/(?:tags?|authors?)/[^/?]")
 TEASERS_IN_A_LIST = 3
+_LETTERS_IN_A_TEASER = 300
 _WORDS_ON_A_FORM = 80
 _LETTERS_IN_A_NOTE = 60
 _LETTERS_IN_A_LABEL = 30
@@ -138,6 +140,14 @@ def view_of_other_pages(it: Candidate) -> bool:
     return not _is_a_table_of_contents(it, {it.page.url})
 
 
+def archive_of_teasers(it: Candidate) -> bool:
+    """It is named like a later page or a tag's, and has only headlines of published pages, with short summaries."""
+    if it.facts.teasers < TEASERS_IN_A_LIST or not _ARCHIVE.search(it.page.url) or _has_an_introduction(it):
+        return False
+    headlines = len(it.own_text.headlines_of(it.page))
+    return headlines >= it.facts.teasers and it.novelty.total <= headlines * _LETTERS_IN_A_TEASER
+
+
 def _has_text_of_its_own(it: Candidate) -> bool:
     """A label such as "12 results" does not count, though beside a few short teasers it is a large share."""
     if _continues_a_text(it):
@@ -215,6 +225,7 @@ RULES = (
     KindRule(named_form, PageKind.UTILITY),
     KindRule(empty_result, PageKind.LISTING),
     KindRule(view_of_other_pages, PageKind.LISTING),
+    KindRule(archive_of_teasers, PageKind.LISTING),
     KindRule(bare_form, PageKind.UTILITY),
 )
 
