@@ -26,7 +26,7 @@ from sitecrawl.snapshot.store import open_for_reading
 
 CORPUS = Path(__file__).with_name("corpus.toml")
 # Without its rule, a trap has no end.
-MAX_PAGES = "600"
+MAX_DEPTH = "20"
 RULES = [*(cut.rule for cut in Cut), *(skip.rule for skip in Skip), *(rule.name for rule in KIND_RULES)]
 RULES += [*GROUPING_RULES, *NOTE_RULES]
 
@@ -48,7 +48,7 @@ class Site:
 
     def __init__(self, labels: dict, relative_to: Path) -> None:
         self._url, self._manual = labels["url"], None
-        self._source = [self._url, "--delay", "0", "--max-pages", MAX_PAGES]
+        self._source = [self._url, "--delay", "0", "--max-depth", MAX_DEPTH]
         self._scored = re.compile(labels.get("pages", ""))
         if "folder" in labels:
             folder = relative_to / labels["folder"]
