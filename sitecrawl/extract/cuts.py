@@ -41,7 +41,7 @@ class Cut(Enum):
     OWN_CONTENTS = "a list of the page's own headings"
     COMMENTS = "readers' comments below an article, which --comments keeps"
     COMMENT_FORM = "the form for writing a comment"
-    BREADCRUMBS = "a trail of breadcrumbs"
+    BREADCRUMB_TRAIL = "a trail of breadcrumbs"
 
     # Guesses. On a site, they cut only text that its other pages prove to be the theme's.
     BESIDE_REGION = "outside the element that holds the content"

@@ -98,7 +98,7 @@ def _is_a_cookie_notice(node: Node) -> bool:
 
 # Each rule, the words in a class or id that suggest it, and the shape that the element must also have.
 _NAMED: tuple[tuple[Cut, set[str], Shape], ...] = (
-    (Cut.BREADCRUMBS, {"breadcrumb", "breadcrumbs"}, _is_a_trail),
+    (Cut.BREADCRUMB_TRAIL, {"breadcrumb", "breadcrumbs"}, _is_a_trail),
     (Cut.MENU, {"nav", "navbar", "navigation"}, _is_navigation),
     (Cut.MENU, {"menu", "sidebar", "sphinxsidebar", "skip"}, _is_mostly_links),
     (Cut.PAGER, {"pagination", "pager", "prev"}, _is_mostly_links),
@@ -116,7 +116,7 @@ def cut_theme_parts(root: Node, url: str, suspects: Suspects) -> None:
         if not is_the_authors_footer(footer) and not _holds_the_page(footer, root):
             suspects.cut(footer, Cut.FOOTER)
     for node, cut in _named_parts(root):
-        if cut is Cut.BREADCRUMBS:
+        if cut is Cut.BREADCRUMB_TRAIL:
             drop(node, cut)
         else:
             suspects.cut(node, cut)
