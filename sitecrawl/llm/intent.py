@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from sitecrawl.errors import ModelError
 from sitecrawl.events import Listener, Notice
 from sitecrawl.llm.model import Model
-from sitecrawl.text.plain import counted, one_line
+from sitecrawl.text.plain import counted, numbers_in, one_line
 
 BATCH = 100
 
@@ -48,5 +48,5 @@ class IntentFilter:
         reply = self._model.ask(self._instructions, f"{lines}\nIntent: {self.intent}\nJSON array of numbers:")
         if not (arrays := _NUMBERS.findall(reply)):
             raise ModelError("The language model did not answer with a list of numbers; try a stronger model.")
-        chosen = set(re.findall(r"\d+", arrays[-1]))
+        chosen = set(numbers_in(arrays[-1]))
         return {url: str(n) in chosen for n, url in enumerate(urls, 1)}

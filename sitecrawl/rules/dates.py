@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitecrawl.rules import cldr, words
 from sitecrawl.text.markdown import rewrite_links
-from sitecrawl.text.plain import WORD
+from sitecrawl.text.plain import DIGITS, WORD, numbers_in
 from sitecrawl.text.sentences import ends_a_sentence
 from sitecrawl.web.urls import has_web_scheme, split_origin
 
@@ -28,7 +28,6 @@ _DATE = re.compile(
 _PART_OF_A_DATE = re.compile(r"\d(?:\d\d\d|[./-]\d\d?[./-]\d| \w+ [aA][gG][oO])")
 _DATE_IN_A_PATH = re.compile(rf"/({_YEAR})(?:[/-](\d\d?|[A-Za-z]{{3}}(?=/)))?(?:[/-](\d\d?))?(?=[/.?-]|$)")
 _DATE_IN_A_QUERY = re.compile(rf"={_YEAR}(?:\d\d){{0,2}}(?!\d)")
-_NUMBER = re.compile(r"\d+")
 _LONGEST_AGE = 80
 _MOST_WORDS_BESIDE_AN_AGE = 3
 _FEWEST_WORDS_IN_A_SPELLED_AGE = 3
@@ -94,12 +93,12 @@ def without_dates(text: str, language: str | None) -> str:
     kept = []
     for number, token in enumerate(tokens, 1):
         is_a_day = re.fullmatch(rf"{_DAY},?", token) and (is_a_name[number - 1] or is_a_name[number + 1])
-        if not (is_a_name[number] or is_a_day or _is_a_year(token)):
+        if not (is_a_name[number] or is_a_day or is_a_year(token)):
             kept.append(token)
     return " ".join(kept)
 
 
-def _is_a_year(word: str) -> bool:
+def is_a_year(word: str) -> bool:
     return word.startswith(("19", "20")) and word.isdecimal() and len(word) == len("2026")
 
 
@@ -116,8 +115,8 @@ def _without_the_age(text: str) -> str | None:
     text = " ".join(text.lower().split())
     if words.RECENTLY.search(text):
         return _TIME.sub("", words.RECENTLY.sub("", text)).replace(" at ", " ")
-    if _NUMBER.search(text):
-        return _without_a_cldr_age(_NUMBER.sub("#", text), numbers=_NUMBER.findall(text))
+    if DIGITS.search(text):
+        return _without_a_cldr_age(DIGITS.sub("#", text), numbers=numbers_in(text))
     return _without_a_spelled_age(text.split())
 
 

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl
 
+from sitecrawl.text.plain import numbers_in
 from sitecrawl.web.urls import segments_of
 
 Path = tuple[str, ...]
@@ -34,7 +35,7 @@ def preference(name: str, wanted: str | None, start: str | None) -> tuple[int, l
         tier = len(order) + 1
     else:
         tier = len(order)
-    return tier, [-int(number) for number in re.findall(r"\d+", name)]
+    return tier, [-int(number) for number in numbers_in(name)]
 
 
 def path_with_version(url: str) -> Path:

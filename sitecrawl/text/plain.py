@@ -5,6 +5,7 @@ import re
 from urllib.parse import quote
 
 BYTES_PER_TOKEN = 4
+DIGITS = re.compile(r"\d+")
 WORD = re.compile(r"[^\W_]+")
 
 # Ranges for a character class, of the scripts that put no space between words.
@@ -62,6 +63,11 @@ def letters_of(text: str) -> str:
 
 def words_of(text: str) -> set[str]:
     return set(WORD.findall(text.lower()))
+
+
+def numbers_in(text: str) -> list[str]:
+    """Each run of digits."""
+    return DIGITS.findall(text)
 
 
 def has_letters(text: str) -> bool:

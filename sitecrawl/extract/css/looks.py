@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.text.plain import numbers_in
+
 LOOKS = "data-sitecrawl-looks"
 """The attribute in which the cascade leaves an element's looks, as words."""
 
@@ -152,7 +154,7 @@ def _without_brackets(value: str) -> str:
 
 
 def _is_clipped_away(value: str) -> bool:
-    is_a_dot = value.startswith("rect(") and all(float(size) <= 1 for size in re.findall(r"\d+", value))
+    is_a_dot = value.startswith("rect(") and all(float(size) <= 1 for size in numbers_in(value))
     return (is_a_dot and "auto" not in value) or value == "inset(50%)"
 
 

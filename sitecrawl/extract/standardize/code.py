@@ -48,18 +48,22 @@ _MOST_DIGITS = 9
 
 
 def mark_code_blocks(root: Node) -> None:
-    for block in select(root, _WITHOUT_PRE):
-        is_block = block.tag != "code" or "\n" in block.text().strip()
-        if is_block and not closest(block, "pre") and not block.css_first("pre"):
-            _mark(block)
-    for code in filter(_is_broken_into_lines, select(root, "code:has(> br)")):
-        replace(code, make(code, CODE, _as_shown(code), language=language_of(code)))
+    _mark_blocks_without_pre(root)
     for block in select(root, "pre, xmp, listing"):
         if (cell := closest(block, "td")) and _is_number_column(cell):
             remove(cell)
         elif not closest(block, "pre"):
             _mark(block)
     remove_all(root, "div[class*=language-] > :is(span.lang, .line-numbers-wrapper)")
+
+
+def _mark_blocks_without_pre(root: Node) -> None:
+    for block in select(root, _WITHOUT_PRE):
+        is_block = block.tag != "code" or "\n" in block.text().strip()
+        if is_block and not closest(block, "pre") and not block.css_first("pre"):
+            _mark(block)
+    for code in filter(_is_broken_into_lines, select(root, "code:has(> br)")):
+        replace(code, make(code, CODE, _as_shown(code), language=language_of(code)))
 
 
 def lift_links_from_code(root: Node) -> None:

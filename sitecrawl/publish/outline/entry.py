@@ -1,17 +1,15 @@
 """One link in an index, and the group of pages that it belongs to."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sitecrawl.publish.outline.compact import Spool
 from sitecrawl.publish.outline.kinds import Rank, Role
+from sitecrawl.rules.dates import is_a_year
 
 Texts = Spool[tuple[str, str, str, int, str | None]]
 """The URL, title, note, document and Markdown alternate of each entry."""
-
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +26,7 @@ class Group:
 
     @property
     def is_a_year(self) -> bool:
-        return _YEAR.fullmatch(self.name) is not None
+        return is_a_year(self.name)
 
     @property
     def fewest_pages(self) -> int:

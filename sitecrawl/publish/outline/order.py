@@ -1,12 +1,12 @@
 """The order of pages in a group: the site's own, where it shows one."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.hints import StructureHints
 from sitecrawl.publish.outline.tree import Node
+from sitecrawl.text.plain import DIGITS
 
 Ranks = dict[Entry, int]
 
@@ -97,4 +97,4 @@ def _chains(hints: StructureHints) -> Iterator[list[Entry]]:
 def _natural(child: Node | Entry) -> str:
     """A sort key that puts page 9 before page 10."""
     name = child.url if isinstance(child, Entry) else child.name
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(_LONGEST_NUMBER), name)
+    return DIGITS.sub(lambda digits: digits[0].zfill(_LONGEST_NUMBER), name)
