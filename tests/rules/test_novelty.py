@@ -54,3 +54,8 @@ def test_a_linked_image_and_its_label_are_two_blocks():
 
 def test_brackets_in_code_are_no_link():
     assert [block.target for block in blocks_of(f"Write `[a]({SITE}/a)` for a link.", f"{SITE}/")] == [""]
+
+
+def test_a_linked_image_may_have_brackets_in_its_alt_text():
+    [image] = blocks_of(rf"[![See \[logo\] here]({SITE}/jug.png)]({SITE}/jugs)", f"{SITE}/")
+    assert image.text == f"{SITE}/jug.png"
