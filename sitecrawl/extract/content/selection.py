@@ -192,10 +192,10 @@ def _keep_marked_text(blocks: list[TextBlock], kept: list[bool], around: Box) ->
 
 
 def _is_a_quotation_with_its_source(box: Box) -> bool:
-    tags = {child.tag for child in box.children}
+    """The tag is tested first: this is asked of every box above every block, and one may have thousands of children."""
     if box.tag == "figure":
-        return {"blockquote", "figcaption"} <= tags
-    return box.tag == "blockquote" and "footer" in tags
+        return {"blockquote", "figcaption"} <= {child.tag for child in box.children}
+    return box.tag == "blockquote" and any(child.tag == "footer" for child in box.children)
 
 
 def _keep_headings(blocks: list[TextBlock], kept: list[bool], around: Box) -> None:
