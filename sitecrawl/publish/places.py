@@ -8,11 +8,10 @@ from urllib.parse import unquote
 
 from sitecrawl.errors import UsageError
 from sitecrawl.models import Anchor
-from sitecrawl.text.markdown import LINK_TARGET, lines_outside_code, without_markup
+from sitecrawl.text.markdown import HeadingLine, heading_in, lines_outside_code, without_markup
 from sitecrawl.text.plain import letters_of
 from sitecrawl.text.sentences import shorten
 
-_HEADING = re.compile(r"(?P<indent>[ >]*(?:- |\d+\. )?)(?P<marks>#{1,6}) (?P<name>.*)")
 _TERM = re.compile(r"(?P<indent> *)- (?P<name>\*\*(?:\\.|`[^`]*`|[^\\`])+?\*\*|`[^`]+`)(?=:|$|[ ,])")
 _QUALIFIED_NAME = re.compile(r"[^\W\d][\w.:$-]*")
 _SECTION_NUMBER = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s")
@@ -127,7 +126,7 @@ class Places:
         while current.parent and current.ends_at_indent(indent):
             current.end = number
             current = current.parent
-        if heading := _HEADING.match(line):
+        if heading := heading_in(line):
             return self._enter_section(number, heading, current)
         if term := _TERM.match(line):
             name = without_markup(term["name"])
@@ -136,8 +135,8 @@ class Places:
                 return self._add(Place(name, number, len(self.lines), current, indent=indent, ids=ids))
         return current
 
-    def _enter_section(self, number: int, heading: re.Match[str], current: Place) -> Place:
-        level, name, indent = len(heading["marks"]), without_markup(heading["name"]), len(heading["indent"])
+    def _enter_section(self, number: int, heading: HeadingLine, current: Place) -> Place:
+        level, name, indent = heading.level, without_markup(heading.name), heading.indent
         ids = self._take_ids(name, is_a_term=False) or []
         if level == 1:
             self.all[0].ids = [*ids, *filter(None, self.all[0].ids)]
@@ -179,10 +178,6 @@ class Places:
             if _is_the_same_name(letters, anchor_letters):
                 return number
         return None
-
-
-def link_targets(markdown: str) -> list[str]:
-    return [found.removeprefix("](").removesuffix(")") for found in LINK_TARGET.findall(markdown)]
 
 
 def names_defined_by(heading: str) -> list[str]:

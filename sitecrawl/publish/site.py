@@ -16,7 +16,7 @@ from sitecrawl.publish.outline import Entry, Outline, Section, Source, build_out
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.outline.variants import Variant, Variants
-from sitecrawl.publish.places import Places, link_targets
+from sitecrawl.publish.places import Places
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
 from sitecrawl.rules.titles import own_title
@@ -24,6 +24,7 @@ from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.edits import edit_of, has_edits
 from sitecrawl.snapshot.own_index import own_index_of
 from sitecrawl.snapshot.run import Run, StoredPage
+from sitecrawl.text.markdown import link_targets
 from sitecrawl.text.plain import estimate_tokens
 from sitecrawl.web.ai_signals import declines_snippets, tags_decline_snippets
 from sitecrawl.web.llms_txt import LlmsTxt

@@ -29,11 +29,6 @@ def month_and_day_names(language: str) -> frozenset[str]:
     return frozenset(name for each in {"en", language} for unit in ("months", "days") for name in _names(each, unit))
 
 
-@cache
-def month_names(language: str) -> frozenset[str]:
-    return frozenset(_names(language, "months"))
-
-
 def _names(language: str, unit: str) -> Iterator[str]:
     """Whole and abbreviated, in lower case and without full stops."""
     from babel import Locale, localedata

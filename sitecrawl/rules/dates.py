@@ -1,10 +1,11 @@
 """Dates in text and in paths, ages such as "3 days ago", and stamps such as "Last modified 3 May 2024"."""
 
+import calendar
 import re
 from typing import NamedTuple
 
 from sitecrawl.rules import cldr, words
-from sitecrawl.text.markdown import rewrite_links
+from sitecrawl.text.markdown import Rewrite, rewrite_links
 from sitecrawl.text.plain import DIGITS, WORD, numbers_in
 from sitecrawl.text.sentences import ends_a_sentence
 from sitecrawl.web.urls import has_web_scheme, split_origin
@@ -28,6 +29,7 @@ _DATE = re.compile(
 _PART_OF_A_DATE = re.compile(r"\d(?:\d\d\d|[./-]\d\d?[./-]\d| \w+ [aA][gG][oO])")
 _DATE_IN_A_PATH = re.compile(rf"/({_YEAR})(?:[/-](\d\d?|[A-Za-z]{{3}}(?=/)))?(?:[/-](\d\d?))?(?=[/.?-]|$)")
 _DATE_IN_A_QUERY = re.compile(rf"={_YEAR}(?:\d\d){{0,2}}(?!\d)")
+_MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr)}
 _LONGEST_AGE = 80
 _MOST_WORDS_BESIDE_AN_AGE = 3
 _FEWEST_WORDS_IN_A_SPELLED_AGE = 3
@@ -82,7 +84,7 @@ def is_a_date(text: str) -> bool:
 def is_a_month(label: str) -> bool:
     """The label is a month's English name, perhaps with numbers, as in an archive's menu: "May 2024"."""
     names = [word for word in WORD.findall(label.lower()) if not word.isdecimal()]
-    return len(names) == 1 and names[0] in cldr.month_names("en")
+    return len(names) == 1 and names[0] in _MONTHS
 
 
 def without_dates(text: str, language: str | None) -> str:
@@ -160,7 +162,7 @@ def stamp_of(line: str) -> str | None:
 def _dated_stamp(line: str) -> str | None:
     if not words.CHANGED.search(line):
         return None
-    text = _without_links(line).replace("*", "")
+    text = _as_text(line, _label_of).replace("*", "")
     date = _DATE.search(text)
     if date is None:
         return None
@@ -175,12 +177,17 @@ def _dated_stamp(line: str) -> str | None:
     return " ".join([*words_before, "<date>", *words_after])
 
 
-def _without_links(line: str) -> str:
-    """Mask each permalink, label and all, and replace any other link with its label."""
+def _label_of(label: str, target: str, _is_an_image: bool) -> str:
+    """A permalink's label is masked, unless it is the stamp's date."""
+    return _MASK if _is_a_permalink(label, target) and not _DATE.search(label) else label
 
-    def rewrite(label: str, target: str, _: bool) -> str:
-        return _MASK if _is_a_permalink(label, target) and not _DATE.search(label) else label
 
+def _label_and_target_of(label: str, target: str, _is_an_image: bool) -> str:
+    return _MASK if _is_a_permalink(label, target) else f"{label} {target}"
+
+
+def _as_text(line: str, rewrite: Rewrite) -> str:
+    """The line with its links rewritten, and its bare URLs masked."""
     return _BARE_URL.sub(_MASK, rewrite_links(line, rewrite))
 
 
@@ -189,10 +196,7 @@ def _is_a_permalink(label: str, target: str) -> bool:
 
 
 def _permalink_stamp(line: str) -> str | None:
-    def rewrite(label: str, target: str, _: bool) -> str:
-        return _MASK if _is_a_permalink(label, target) else f"{label} {target}"
-
-    label, *rest = _BARE_URL.sub(_MASK, rewrite_links(line, rewrite)).split(_MASK)
+    label, *rest = _as_text(line, _label_and_target_of).split(_MASK)
     label_words = WORD.findall(label)
     if not rest or any(map(WORD.search, rest)) or len(label_words) > _MOST_WORDS_BEFORE_A_PERMALINK:
         return None

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from sitecrawl.web.urls import path_of
+from sitecrawl.web.urls import PAGE_EXTENSION, path_of
 
 NO_DOCUMENT = "a file for programs, or a copy of pages"
 
@@ -15,6 +15,7 @@ _DOWNLOADS = {
     *("pdf", "epub", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "csv", "tsv"),
 }
 _FILE_EXTENSIONS = {*_IMAGES, *_AUDIO_AND_VIDEO, *_DOWNLOADS, "woff", "woff2", "rss", "atom", "xml", "ics", "txt", "md"}
+_ANY_EXTENSION = re.compile(r"\.[a-z]\w{1,3}$")
 _FILES_FOR_PROGRAMS = {"robots.txt", "ads.txt", "security.txt"}
 _SOUNDS_LIKE_AN_API = re.compile(r"swagger|api|spec|\boas", re.IGNORECASE)
 
@@ -23,6 +24,12 @@ def file_extension(url: str) -> str:
     """The extension, in lower case, if the path ends like a file that is no web page."""
     extension = unquote(path_of(url)).rpartition(".")[2].lower()
     return extension if extension in _FILE_EXTENSIONS else ""
+
+
+def may_be_a_file(address: str) -> bool:
+    """Whether the path has any ending but a page's. Looser than `file_extension`, and `address` may be relative."""
+    path = address.partition("#")[0].partition("?")[0]
+    return _ANY_EXTENSION.search(path) is not None and not PAGE_EXTENSION.search(path)
 
 
 def is_a_download(url: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sitecrawl.rules import words
 from sitecrawl.rules.dates import beside_an_age, stamp_of
+from sitecrawl.rules.files import may_be_a_file
 from sitecrawl.text.markdown import LINK_TARGET, lines_outside_code
 
 _PAGES_WITH_A_SPOT = 4
@@ -27,7 +28,6 @@ _NONCE = re.compile(
 _CACHE_BUSTER = re.compile(
     rf"(?<=[?&])(?!id=)\w+=(?:{_TOKEN}|\d{{10,}})(?=[&)])|(?<=[?&])(?:v|ver|t|ts)=[\w.]+|[.-][0-9a-f]{{8,}}(?=\.\w{{3,4}}\))"
 )
-_NAMES_A_FILE = re.compile(r"\.[a-z]\w{1,3}[?&)]")
 _SPOT = re.compile(rf"(?<![\w-])(?:{_TOKEN})(?![\w-])|\b\d\d?:\d\d:\d\d\b|\b\d+(?:\.\d+ ?(?:ms|s|sec\w*)| ?ms)\b")
 # Round thousands are no count: "10,000 page views" is a limit in a table of prices.
 _COUNT = re.compile(r"(?<![\d,.$€£])\d[\d,.]*+(?<!000)[km]?", re.IGNORECASE)
@@ -89,9 +89,15 @@ def _without_tokens(line: str) -> str:
 
     def plain(target: re.Match[str]) -> str:
         address = _NONCE.sub("", target[0])
-        return _CACHE_BUSTER.sub("", address) if _NAMES_A_FILE.search(address) else address
+        return _CACHE_BUSTER.sub("", address) if _names_a_file(address.removesuffix(")")) else address
 
     return LINK_TARGET.sub(plain, line)
+
+
+def _names_a_file(address: str) -> bool:
+    """A service that resizes pictures has the file's name in its query."""
+    path, _, query = address.partition("?")
+    return any(map(may_be_a_file, [path, *query.split("&")]))
 
 
 def _is_the_same_part(was: str, now: str) -> bool:

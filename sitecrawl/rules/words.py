@@ -43,6 +43,32 @@ VIEWS = _in_any_language(
 RECENTLY = _in_any_language(en=r"just now|yesterday|today|a few seconds ago|less than a minute ago")
 """Ages that have no number, which Babel lacks."""
 
+TURNS_THE_PAGE = _in_any_language(
+    signs=r"[«‹←].*",
+    en=r"(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
+)
+"""The whole label of a link in a pager."""
+
+ARROW = _in_any_language(en=r"(?:prev|previous|next|first|last|up|top|home|contents|index)(?: page)?")
+"""The `alt` of a pager's picture."""
+
+PAGER_LABELS = ("Next:", "Previous:", "Prev:", "Up:")
+LETTERS_OF_A_BARE_PAGER = ("prevnext", "previousnext")
+
+ASKS_FOR_EDITS = _in_any_language(
+    en=r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
+    r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
+)
+ASKS_FOR_FEEDBACK = _in_any_language(
+    en=r"\s*(?:was|is|did)\s+this\s+(?:\w+\s+)?(?:helpful|useful|help(?:\s+you)?)\s*\?"
+)
+
+ACTION = _in_any_language(en=r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$")
+"""Opens the label of a button that acts on the page, and says nothing itself."""
+
+# Found inside a word too, since a footer's lines are often joined without a space.
+FINE_PRINT = re.compile(r"(?:©|\(c\)|copyright)\W*(?:19|20)\d\d|all rights reserved|trademarks? of", re.IGNORECASE)
+
 LOGS_OUT = _in_any_language(
     en=r"(?:user)?(?:log|sign)(?:[-_ ]me)?[-_ ]?(?:out|off)|end(?: my)? session|session[/_-](?:end|destroy)",
     de=r"abmelden|ausloggen",

@@ -1,7 +1,8 @@
-"""The top-level blocks of the Markdown that we write, found without a parser."""
+"""The blocks, headings and links of the Markdown that we write, found without a parser."""
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
@@ -9,6 +10,14 @@ SHORTEST_FENCE = "```"
 DEEPEST_HEADING = 6
 
 _LIST_AND_QUOTE_MARKS = " >-.0123456789"
+# What may stand before a block on its first line: an indent, and the marks of the lists and quotes that it is in.
+_INDENT = r"(?: *+(?:>|-|\d++\.) )*+ *+"
+_HEADING = re.compile(rf"(?P<indent>{_INDENT})(?P<marks>#{{1,6}}) (?P<name>.*)")
+# For counting. Searching for a newline is much quicker than for ^.
+_HEADING_LINE = re.compile(rf"\n{_HEADING.pattern}")
+_TABLE_RULE_LINE = re.compile(rf"\n{_INDENT}\| --- ")
+_FENCE_LINE = re.compile(rf"\n{_INDENT}`{{3,}}+[^`\n]*+$", re.MULTILINE)
+_FENCES_IN_A_BLOCK = 2
 # Escapes and code spans are matched too, so that a bracket inside one opens no link.
 _CODE_OR_LINK = re.compile(
     r"""(?=[\\`!\[]) (?:
@@ -26,12 +35,24 @@ _MARKUP = re.compile(
 )
 
 
+Rewrite = Callable[[str, str, bool], str]
+"""Gets a link's text, its target and whether it is an image. Returns what to write in its place."""
+
+
 class Link(NamedTuple):
     """A link or an image. Its text is Markdown, and may hold an image."""
 
     text: str
     target: str
     is_an_image: bool
+
+
+class HeadingLine(NamedTuple):
+    """A heading, which may be in a list or a quote. Its name is Markdown."""
+
+    name: str
+    level: int
+    indent: int
 
 
 def split_blocks(markdown: str) -> list[str]:
@@ -76,6 +97,32 @@ def heading_level(block: str) -> int:
     return level if level <= DEEPEST_HEADING and block.startswith(" ", level) else 0
 
 
+def heading_in(line: str) -> HeadingLine | None:
+    found = _HEADING.match(line)
+    if found is None:
+        return None
+    return HeadingLine(found["name"], len(found["marks"]), len(found["indent"]))
+
+
+def count_headings(markdown: str) -> int:
+    """Lines of code that look like a heading count too."""
+    return _count(_HEADING_LINE, "# ", markdown)
+
+
+def count_tables(markdown: str) -> int:
+    """Lines of code that look like a table count too."""
+    return _count(_TABLE_RULE_LINE, "| --- ", markdown)
+
+
+def count_code_blocks(markdown: str) -> int:
+    return _count(_FENCE_LINE, SHORTEST_FENCE, markdown) // _FENCES_IN_A_BLOCK
+
+
+def _count(line: re.Pattern[str], sign: str, markdown: str) -> int:
+    """`sign` is text that every match holds. Looking for it first saves most searches."""
+    return len(line.findall(f"\n{markdown}")) if sign in markdown else 0
+
+
 def without_markup(markdown: str) -> str:
     """Roughly the text that a reader sees, which is good enough for a search index or a snippet."""
     return _MARKUP.sub(lambda found: found["escaped"] or found["block"] or found["code"] or "", markdown)
@@ -91,6 +138,21 @@ def lines_outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
             open_fence = fence
         elif fence == open_fence:
             open_fence = ""
+
+
+def code_block_spans(markdown: str) -> Iterator[tuple[int, int]]:
+    """Where each code block starts and ends, from the start of its first line to the end of its last."""
+    lines = markdown.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    outside = [number for number, _ in lines_outside_code(lines)]
+    for first, following in pairwise([*outside, len(lines)]):
+        if following > first + 1:
+            yield starts[first], starts[following] - 1
+
+
+def link_targets(markdown: str) -> list[str]:
+    """Quick, and so it also finds what only looks like a link, in code."""
+    return [found.removeprefix("](").removesuffix(")") for found in LINK_TARGET.findall(markdown)]
 
 
 def split_at_links(line: str) -> Iterator[str | Link]:
@@ -116,16 +178,20 @@ def without_link_targets(markdown: str) -> str:
     return rewrite_links(markdown, lambda label, _, __: label)
 
 
-def rewrite_links(markdown: str, rewrite: Callable[[str, str, bool], str]) -> str:
-    """`rewrite` gets each link's text, its target and whether it is an image. Code is left as it is."""
-
-    def replace(found: re.Match[str]) -> str:
-        if found["target"] is None:
-            return found[0]
-        return rewrite(_CODE_OR_LINK.sub(replace, found["text"]), found["target"], bool(found["image"]))
-
+def rewrite_links(markdown: str, rewrite: Rewrite) -> str:
+    """Code is left as it is."""
     lines = markdown.split("\n")
     for number, line in lines_outside_code(lines):
         if "](" in line:
-            lines[number] = _CODE_OR_LINK.sub(replace, line)
+            lines[number] = _rewrite_line(line, rewrite)
     return "\n".join(lines)
+
+
+def _rewrite_line(line: str, rewrite: Rewrite) -> str:
+    parts = []
+    for part in split_at_links(line):
+        if isinstance(part, Link):
+            parts.append(rewrite(_rewrite_line(part.text, rewrite), part.target, part.is_an_image))
+        else:
+            parts.append(part)
+    return "".join(parts)

@@ -21,7 +21,7 @@ _PLAIN_URL = re.compile(r"(https?://[a-z0-9.:-]++)(?:/(?!\.)[\w.~-]*+)++", re.AS
 _LOGIN = re.compile(r"""(?<=://)[^\s/:@]*(?::\S*)?@|(?<![^\s'"(])[\w.%+-]+:(?!//)\S*@""")
 _ESCAPE_OR_UNSAFE = re.compile(r"%([0-9A-Fa-f]{2})|[^\w.~/:@!$&()*+,;=?-]", re.ASCII)
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "_.~-")
-_PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
+PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|md)$", re.IGNORECASE)
 
 
 def absolute(reference: str, base: str | None = None) -> str | None:
@@ -117,12 +117,12 @@ def _normal_escape(match: re.Match[str]) -> str:
 def folder_of(url: str) -> str:
     """`/docs/`, `/docs` and `/docs/intro.html` all give `/docs`; the root gives an empty string."""
     path = path_of(url)
-    return (path.rpartition("/")[0] if _PAGE_EXTENSION.search(path) else path).rstrip("/")
+    return (path.rpartition("/")[0] if PAGE_EXTENSION.search(path) else path).rstrip("/")
 
 
 def segments_of(url: str) -> list[str]:
     """The decoded segments of the path, without a page's extension or a final `index`."""
-    parts = [unquote(part) for part in _PAGE_EXTENSION.sub("", path_of(url)).split("/") if part.strip("#!")]
+    parts = [unquote(part) for part in PAGE_EXTENSION.sub("", path_of(url)).split("/") if part.strip("#!")]
     return parts[:-1] if parts and parts[-1] == "index" else parts
 
 

@@ -59,6 +59,7 @@ def test_an_age_may_change_its_form(old, new):
         "Views: ${}",
         "[Film](https://video.example/watch?v=dQw4w9WgXc{})",
         "[Form](https://docs.example/open?id=1BxiMVs0XRA5nFMdKvBd{}jgmUUqptlbs)",
+        "[The thread](https://a.example/viewtopic.php?t=1{})",
         "Build: 9f{}ab12",
         "Revised {} March 2026",
     ],

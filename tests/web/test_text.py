@@ -5,7 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from sitecrawl.text.markdown import heading_level, lines_outside_code, split_blocks, without_link_targets
+from sitecrawl.text.markdown import (
+    code_block_spans,
+    heading_level,
+    lines_outside_code,
+    split_blocks,
+    without_link_targets,
+)
 from sitecrawl.text.plain import escape_inline, markdown_line, markdown_link, one_line
 from sitecrawl.text.sentences import shorten
 
@@ -65,6 +71,12 @@ def test_a_block_ends_only_at_a_blank_line_outside_code_and_lists(first):
 def test_code_in_a_list_is_skipped_up_to_its_own_fence():
     lines = ["1. ````", "   ```", "   ````", "After"]
     assert [line for _, line in lines_outside_code(lines)] == ["1. ````", "After"]
+
+
+@pytest.mark.parametrize("code", ["```sh\nls\n```", "1. ````\n   ```\n\n   ````", "> - ```\n>   ls\n>   ```"])
+def test_a_code_block_spans_its_whole_lines(code):
+    markdown = f"Before\n\n{code}\n\nAfter `a`"
+    assert [markdown[start:end] for start, end in code_block_spans(markdown)] == [code]
 
 
 def test_link_targets_go_except_in_code():

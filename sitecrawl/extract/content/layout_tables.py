@@ -22,6 +22,7 @@ def cut_banner(region: Node, heading: Node, title: str, suspects: Suspects) -> N
         return
     banner = tables[-1]
     if heading.tag in HEADINGS[1:] and text_of(heading) in title:
+        # The h1 beside it is the site's name. It loses its rank here, but its text only goes with proof.
         for name in select(banner, "h1"):
             suspects.doubt_heading(name)
             retag(name, "div")

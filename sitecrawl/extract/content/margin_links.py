@@ -1,7 +1,5 @@
 """Previous, next, edit and feedback: links at the top or the foot of the content, on a line of their own."""
 
-import re
-
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.cuts import Cut, is_dropped
@@ -19,25 +17,11 @@ from sitecrawl.extract.dom import (
     text_of,
 )
 from sitecrawl.extract.suspects import Suspects
+from sitecrawl.rules import words
 from sitecrawl.text.plain import letters_of
 
 PAGER_LINKS = "a:is([rel=prev], [rel=next], [rel=up], [accesskey=p], [accesskey=n], [accesskey=u])"
 
-_PAGER_TEXT = re.compile(
-    r"[«‹←].*|(?:prev|previous|next)(?: (?:page|post|article|chapter|topic))?(?: ?[:»›→].*)?|back to top|skip to .*",
-    re.IGNORECASE,
-)
-_ARROW_ALT = re.compile(r"(?:prev|previous|next|first|last|up|top|home|contents|index)(?: page)?", re.IGNORECASE)
-_LETTERS_OF_A_BARE_PAGER = ("prevnext", "previousnext")
-_PAGER_LABELS = ("Next:", "Previous:", "Prev:", "Up:")
-_EDIT_TEXT = re.compile(
-    r"\W*(?:(?:edit|improve|view)(?: this)?(?: page| doc| article)?(?: source)?(?: on git\w+)?|suggest (?:an )?"
-    r"(?:edit|change)s?.*|(?:report|open|file) an? (?:issue|bug|problem)|(?:give|send|leave) feedback|back to top)\W*",
-    re.IGNORECASE,
-)
-_ASKS_FOR_FEEDBACK = re.compile(
-    r"\s*(?:was|is|did)\s+this\s+(?:\w+\s+)?(?:helpful|useful|help(?:\s+you)?)\s*\?", re.IGNORECASE
-)
 _LINKS_AT_THE_TOP = 3
 _LINKS_AT_THE_FOOT = 6
 _LISTS_AT_THE_FOOT = 2
@@ -63,23 +47,23 @@ def cut_margin_links(root: Node, suspects: Suspects) -> None:
         if _is_a_bare_pager(node):
             suspects.cut(node, Cut.PAGER)
     for node in select(root, "p, div, form")[-_BOXES_AT_THE_FOOT:]:
-        if _ASKS_FOR_FEEDBACK.match(node.text()) and size_of(node) < _LONGEST_QUESTION:
+        if words.ASKS_FOR_FEEDBACK.match(node.text()) and size_of(node) < _LONGEST_QUESTION:
             suspects.cut(node, Cut.PROMPT)
 
 
 def _is_a_bare_pager(node: Node) -> bool:
     """A list that says only "Prev" and "Next", with or without links."""
     text = text_of(node)
-    return len(text) < _LONGEST_PAGER_TEXT and letters_of(text) in _LETTERS_OF_A_BARE_PAGER
+    return len(text) < _LONGEST_PAGER_TEXT and letters_of(text) in words.LETTERS_OF_A_BARE_PAGER
 
 
 def _rule_for(link: Node) -> Cut | None:
     text = text_of(link)
     if link.attrs.sget("rel") in ("prev", "next") or _follows_a_pager_label(link):
         return Cut.PAGER
-    if len(text) < _LONGEST_PAGER_TEXT and _PAGER_TEXT.fullmatch(text):
+    if len(text) < _LONGEST_PAGER_TEXT and words.TURNS_THE_PAGE.fullmatch(text):
         return Cut.PAGER
-    return Cut.PROMPT if _EDIT_TEXT.fullmatch(text) else None
+    return Cut.PROMPT if words.ASKS_FOR_EDITS.fullmatch(text) else None
 
 
 def _arrows_around(link: Node) -> Run:
@@ -93,12 +77,12 @@ def _arrows_around(link: Node) -> Run:
 
 def _is_an_arrow(node: Node) -> bool:
     picture = node.css_first("img") if is_link(node) else None
-    return picture is not None and bool(_ARROW_ALT.fullmatch(picture.attrs.sget("alt"))) and not size_of(node)
+    return picture is not None and bool(words.ARROW.fullmatch(picture.attrs.sget("alt"))) and not size_of(node)
 
 
 def _follows_a_pager_label(link: Node) -> bool:
     before = link.prev.text_content if link.prev else None
-    return (before or "").strip(", \n").startswith(_PAGER_LABELS)
+    return (before or "").strip(", \n").startswith(words.PAGER_LABELS)
 
 
 def _part_to_cut(link: Node, root: Node) -> Node | None:
@@ -117,7 +101,7 @@ def _is_only_links(line: Node) -> bool:
     links, share = len(line.css("a[href]")), link_share(line)
     if links <= _MOST_LINKS_IN_A_LINE and share > _NEARLY_ALL_LINKS:
         return True
-    is_a_pager = len(line.css(PAGER_LINKS)) > 1 or text_of(line).startswith(_PAGER_LABELS)
+    is_a_pager = len(line.css(PAGER_LINKS)) > 1 or text_of(line).startswith(words.PAGER_LABELS)
     if not is_a_pager or links > _LINKS_AT_THE_FOOT:
         return False
     unlinked = size_of(line) * (1 - share)

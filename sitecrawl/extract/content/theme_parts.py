@@ -1,6 +1,5 @@
 """Cutting menus, pagers and notices from a region. A class name only says where to look."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -26,6 +25,7 @@ from sitecrawl.extract.dom import (
 )
 from sitecrawl.extract.layout.paths import is_a_link_home, is_a_tagline
 from sitecrawl.extract.suspects import NOTES, Suspects
+from sitecrawl.rules import words
 
 _MARKED = {
     Cut.NAVIGATION: (
@@ -36,7 +36,6 @@ _MARKED = {
     Cut.PAGE_FOOTER: "[role=contentinfo]",
 }
 _BOXES = "div, ul, ol, p, aside, section, header, form, table"
-_FINE_PRINT = re.compile(r"(?:©|\(c\)|copyright)\W*(?:19|20)\d\d|all rights reserved|trademarks? of", re.IGNORECASE)
 _OVERLAY_NAMES = {"banner", "notice", "bar", "popup", "modal"}
 _MOSTLY_LINKS = 0.6
 _NEARLY_ALL_LINKS = 0.9
@@ -81,7 +80,7 @@ def _has_pager_links(node: Node) -> bool:
 def _is_a_footer(node: Node) -> bool:
     if _is_mostly_links(node):
         return True
-    return size_of(node) < _LONGEST_FINE_PRINT and _FINE_PRINT.search(node.text()) is not None
+    return size_of(node) < _LONGEST_FINE_PRINT and words.FINE_PRINT.search(node.text()) is not None
 
 
 def _is_a_prompt(node: Node) -> bool:
@@ -184,7 +183,7 @@ def _looks_like_content(node: Node) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _rules_for(names: frozenset[str]) -> tuple[tuple[Cut, Shape], ...]:
-    return tuple((cut, shape) for cut, words, shape in _NAMED if words & names)
+    return tuple((cut, shape) for cut, its_names, shape in _NAMED if its_names & names)
 
 
 def _banner_headings(root: Node) -> Iterator[Node]:

@@ -148,7 +148,7 @@ def _is_the_first_teaser(heading: Node, body: Node, title: str) -> bool:
 
 
 def _is_of_another_page(node: Node, around_heading: set[int]) -> bool:
-    """It is in a sidebar or in a teaser."""
+    """Whether `node` is in a sidebar or a teaser. A box in `around_heading` holds the page's heading, so is neither."""
     for above in ancestors(node):
         if above.mem_id in around_heading:
             return False

@@ -1,6 +1,5 @@
 """A page reduced to its block elements and to digests of its text, so that pages can be compared."""
 
-import re
 import zlib
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -23,6 +22,7 @@ from sitecrawl.extract.layout.paths import full_name, steps_to, without_digits
 from sitecrawl.extract.markdown.tables import is_layout
 from sitecrawl.extract.teasers import teaser_link
 from sitecrawl.rules.dates import stamp_of
+from sitecrawl.rules.files import may_be_a_file
 from sitecrawl.rules.titles import parts_of
 from sitecrawl.text.sentences import is_more_than_a_label
 
@@ -31,7 +31,6 @@ _LEAVES = {"p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "butto
 _MARGIN_TAGS = {"nav", "aside", "footer"}
 _MARGIN_ROLES = {"navigation", "complementary", "contentinfo", "banner", "search", "dialog"}
 _AUTHORS_MARKUP = "pre, dl, th, math, .admonition, .callout, .alert, .note, .warning"
-_A_FILE_OR_ELSEWHERE = re.compile(r"^(?:\w+:)?//|^\w+:|\.(?!html?\b|php\b|aspx?\b|xhtml\b)[a-z]\w{1,3}(?:[?#]|$)")
 
 
 class PieceKind(Enum):
@@ -150,7 +149,10 @@ class Sketch:
         target = link.attrs.sget("href").removeprefix(self._origin)
         if target.startswith("#"):
             return PieceKind.ANCHOR
-        return PieceKind.OTHER_LINK if _A_FILE_OR_ELSEWHERE.search(target) else PieceKind.PAGE_LINK
+        has_a_scheme = ":" in target and target.partition(":")[0].isalnum()
+        if has_a_scheme or target.startswith("//") or may_be_a_file(target):
+            return PieceKind.OTHER_LINK
+        return PieceKind.PAGE_LINK
 
 
 def _described(node: Node, steps: tuple[str, ...], start: int) -> Element:

@@ -1,24 +1,17 @@
 """Counts what went into a conversion against what came out."""
 
-import re
 import string
 
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import CODE, select
 from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table, walk
-from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET, count_code_blocks, count_headings, count_tables
 from sitecrawl.text.plain import counted
 
-# The start of a line, with any marks of lists and quotes. Searching for a newline is much quicker than for ^.
-_LINE_START = r"\n(?: *+(?:>|-|\d++\.) )*+ *+"
-_HEADING = re.compile(_LINE_START + r"#{1,6} ")
-_TABLE = re.compile(_LINE_START + r"\| --- ")
-_FENCE = re.compile(_LINE_START + r"`{3,}+[^`\n]*+$", re.MULTILINE)
 _NOT_LETTERS = string.punctuation.encode() + bytes([*range(0x21), 0x7F])
 _SHARE_THAT_MAY_BE_LOST = 0.02
 _WORDS_THAT_MAY_BE_LOST = 4
-_FENCES_IN_A_BLOCK = 2
 _LETTERS_IN_A_WORD = 5
 
 
@@ -29,9 +22,9 @@ def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
     # Lines of code that look like a heading or a table are counted on both sides.
     code = "\n".join([block.code for block in every if isinstance(block, CodeBlock)])
     missing = {
-        "code block": len(select(root, CODE)) - _count(_FENCE, "```", markdown) // _FENCES_IN_A_BLOCK,
-        "table": kinds.count(Table) + _count(_TABLE, "| --- ", code) - _count(_TABLE, "| --- ", markdown),
-        "heading": kinds.count(Heading) + _count(_HEADING, "# ", code) - _count(_HEADING, "# ", markdown),
+        "code block": len(select(root, CODE)) - count_code_blocks(markdown),
+        "table": kinds.count(Table) + count_tables(code) - count_tables(markdown),
+        "heading": kinds.count(Heading) + count_headings(code) - count_headings(markdown),
     }
     return [counted(count, name) for name, count in missing.items() if count > 0]
 
@@ -45,11 +38,6 @@ def lost_words(text: str, without_targets: str) -> list[str]:
     lost = before - _letters(without_targets)
     is_much = lost > max(before * _SHARE_THAT_MAY_BE_LOST, _WORDS_THAT_MAY_BE_LOST * _LETTERS_IN_A_WORD)
     return [f"about {counted(lost // _LETTERS_IN_A_WORD, 'word')}"] if is_much else []
-
-
-def _count(line: re.Pattern[str], sign: str, markdown: str) -> int:
-    """`sign` is text that every match holds. Looking for it first saves most searches."""
-    return len(line.findall(f"\n{markdown}")) if sign in markdown else 0
 
 
 def _letters(text: str) -> int:

@@ -18,6 +18,7 @@ from sitecrawl.extract.dom import (
     select,
     text_of,
 )
+from sitecrawl.rules import words
 from sitecrawl.text.plain import has_letters, has_letters_or_digits
 
 _UNREADABLE = [
@@ -26,7 +27,6 @@ _UNREADABLE = [
 ]
 _PERMALINKS = "a.headerlink, a.hash-link, a.sl-anchor-link, a.viewcode-back, .mw-editsection, a:has(> .viewcode-link)"
 _ANCHOR_WORDS = {"", "link", "permalink", "anchor", "copy link"}
-ACTION = re.compile(r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$", re.IGNORECASE)
 _SCRIPTED = "a[href='#'], a[href^=javascript], [role=button]:not(button), summary, :is(div, span, a)[class*=copy i]"
 _BARE_ACTION = re.compile(
     r"\W*(?:cop(?:y|ied)(?: (?:code|link|to clipboard))?|(?:collapse|expand|show|hide)(?: all| description)?"
@@ -178,7 +178,7 @@ def _labels_content(button: Node) -> bool:
     text = text_of(button)
     if _fills_a_heading(button, text):
         return True
-    if not text or (ACTION.match(text) and not _has_text_on_both_sides(button)):
+    if not text or (words.ACTION.match(text) and not _has_text_on_both_sides(button)):
         return False
     if _METHOD_OR_STATUS.match(text):
         return True
@@ -190,7 +190,7 @@ def _fills_a_heading(button: Node, text: str) -> bool:
     if heading is None:
         return False
     whole = text_of(heading)
-    return text == whole or (len(text) > len(whole) * _LEAST_SHARE_OF_A_HEADING and not ACTION.match(text))
+    return text == whole or (len(text) > len(whole) * _LEAST_SHARE_OF_A_HEADING and not words.ACTION.match(text))
 
 
 def _is_in_a_cell_or_a_statement(button: Node) -> bool:

@@ -22,9 +22,9 @@ from sitecrawl.extract.dom import (
     size_of,
     text_of,
 )
-from sitecrawl.extract.standardize.controls import ACTION
 from sitecrawl.extract.standardize.copies import ShownText
 from sitecrawl.extract.standardize.values import FIGURE
+from sitecrawl.rules import words
 from sitecrawl.text.plain import has_letters_or_digits
 
 _UNSEEN = (Look.HIDDEN, Look.INVISIBLE)
@@ -250,7 +250,7 @@ def _copies_or_submits(control: Node) -> bool:
 
 def _keep_the_label(opener: Node) -> None:
     """A later step removes buttons, but this one's text is the title of what it unfolds."""
-    if opener.tag == "button" and not ACTION.match(text_of(opener)):
+    if opener.tag == "button" and not words.ACTION.match(text_of(opener)):
         retag(opener, "span")
 
 

@@ -24,7 +24,7 @@ from sitecrawl.snapshot.former_pages import former_page
 from sitecrawl.snapshot.history import UrlState, published_states, state_of
 from sitecrawl.snapshot.layouts import layout_pages, layouts_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.markdown import LINK_TARGET, link_targets
 from sitecrawl.web.urls import folder_of, origin_of
 
 _PAGES_TO_FIND_SPOTS = 200
@@ -151,7 +151,7 @@ class Comparison:
             return False
         old_page = self._old.page(change.url)
         old, new = self._old.markdown(old_page.document), self._new.markdown(page.document)
-        if is_a_blogs_home and LINK_TARGET.findall(old) == LINK_TARGET.findall(new):
+        if is_a_blogs_home and link_targets(old) == link_targets(new):
             return False
         old_sentences = self._kinds[self._old.id].own_text.own_sentences(old_page)
         new_sentences = self._kinds[self._new.id].own_text.own_sentences(page)

@@ -3,7 +3,7 @@
 A *view* is a page that shows what others hold: a list of teasers, a filtered list, a page for printing.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import islice, takewhile
@@ -14,7 +14,7 @@ from sitecrawl.rules.dates import is_a_date
 from sitecrawl.rules.novelty import Block, Novelty, blocks_of, novelty, start_of
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.snapshot.suspects import headings, letters_at
-from sitecrawl.text.markdown import LINK_TARGET
+from sitecrawl.text.markdown import link_targets
 from sitecrawl.text.plain import letters_of
 from sitecrawl.text.sentences import is_more_than_a_label
 from sitecrawl.web.urls import origin_of
@@ -40,6 +40,8 @@ class _Listed(NamedTuple):
     urls: frozenset[str]
     entered: tuple[str, ...]
     """For each place inside another page that it links to, in order, that page's URL."""
+    places_in: Counter[str]
+    """How often each URL is in `entered`."""
     generality: tuple[bool, int, int, int, str]
     """A sort key: greater for a page that is more like a list. It ends in the URL, so there are no ties."""
     may_be_a_view: bool
@@ -153,7 +155,7 @@ class OwnText:
             return True
         ours = self._listed(page.url)
         # An index links to places in its source, which at most links back.
-        lead = ours.entered.count(source) - theirs.entered.count(page.url)
+        lead = ours.places_in[source] - theirs.places_in[page.url]
         if abs(lead) >= _PLACES_IN_AN_INDEX:
             return lead > 0
         # Either could be the view. Pick the one more like a list, or both would be left out.
@@ -184,14 +186,14 @@ class OwnText:
     def _load_listed(self, url: str) -> _Listed:
         page = self._run.page(url)
         site = f"{origin_of(url)}/"
-        targets = dict.fromkeys(target[2:-1] for target in LINK_TARGET.findall(self._run.markdown(page.document)))
+        targets = dict.fromkeys(link_targets(self._run.markdown(page.document)))
         links = [target.partition("#") for target in targets if target.startswith(site)]
         own = {address for address, _, _ in links}
         generality = "?" in url, page.facts.teasers, len(own), len(url), url
         urls = frozenset(filter(None, map(self._published, own)))
         with_a_place = (self._published(address) for address, _, fragment in links if fragment)
         entered = tuple(other for other in with_a_place if other and other != url)
-        return _Listed(urls, entered, generality, may_be_a_view(page) or page.facts.has_form)
+        return _Listed(urls, entered, Counter(entered), generality, may_be_a_view(page) or page.facts.has_form)
 
 
 def _with_one_parameter_less(address: str, query: str) -> Iterator[str]:

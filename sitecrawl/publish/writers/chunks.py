@@ -1,7 +1,6 @@
 """Pages cut at their headings, for search and for retrieval pipelines."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from sitecrawl.models import PublishedPage
 from sitecrawl.publish.places import Place, Places
-from sitecrawl.text.markdown import heading_level, without_link_targets
+from sitecrawl.text.markdown import code_block_spans, heading_level, without_link_targets
 from sitecrawl.text.plain import BYTES_PER_TOKEN, escape_inline, estimate_tokens
 from sitecrawl.text.sentences import sentence_ends
 
@@ -19,7 +18,6 @@ _TINY_SECTION_TOKENS = 25
 _ID_LENGTH = 20
 _TABLE_HEADER_LINES = 2
 _MAX_BYTES_OF_A_CHARACTER = 4
-_FENCED = re.compile(r"^(?:[ >]|- |\d+\. )*(`{3,})[^`\n]*\n.*?^[ >]*\1$", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,10 +204,10 @@ def packed(markdown: str, limit: int) -> Iterator[str]:
 def _fragments(markdown: str, max_bytes: int) -> Iterator[str]:
     """Each code block whole, and the text between them cut to size."""
     at = 0
-    for code in _FENCED.finditer(markdown):
-        yield from _cut(markdown[at : code.start()], max_bytes, 0)
-        yield code[0]
-        at = code.end()
+    for start, end in code_block_spans(markdown):
+        yield from _cut(markdown[at:start], max_bytes, 0)
+        yield markdown[start:end]
+        at = end
     yield from _cut(markdown[at:], max_bytes, 0)
 
 

@@ -12,7 +12,6 @@ from sitecrawl.models import PublishedPage
 from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
-from sitecrawl.publish.places import link_targets
 from sitecrawl.publish.site import MAIN, PublishedSite, indexed_pages
 from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers import llms
@@ -22,7 +21,7 @@ from sitecrawl.publish.writers.large_apis import with_links_to_tags
 from sitecrawl.publish.writers.llms_full import write_full
 from sitecrawl.publish.writers.llms_small import small_text
 from sitecrawl.rules.cldr import name_of_language
-from sitecrawl.text.markdown import rewrite_links
+from sitecrawl.text.markdown import link_targets, rewrite_links
 from sitecrawl.text.plain import counted, escape_inline, estimate_tokens, markdown_link, markdown_url
 from sitecrawl.web.urls import site_of
 

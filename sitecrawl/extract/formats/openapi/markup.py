@@ -7,11 +7,9 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sitecrawl.extract.dom import HEADINGS
 from sitecrawl.extract.formats.openapi.loading import WrittenFloat
 from sitecrawl.extract.formats.text import markdown_html
-
-DEEPEST_HEADING = len(HEADINGS)
+from sitecrawl.text.markdown import DEEPEST_HEADING
 
 _HEADING = re.compile(r"(</?h)([1-6])\b")
 _TAG = re.compile(r"<(?!!--)(?:/?(?P<name>\w+)(?=[\s/>]))?")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sitecrawl.extract.formats.openapi.loading import Object, as_list, as_object
 from sitecrawl.extract.formats.openapi.markup import (
-    DEEPEST_HEADING,
     bullets,
     code,
     code_block,
@@ -20,6 +19,7 @@ from sitecrawl.extract.formats.openapi.markup import (
 from sitecrawl.extract.formats.openapi.refs import Files, Ref, ref_of
 from sitecrawl.extract.formats.openapi.schemas import Schemas
 from sitecrawl.extract.formats.openapi.styles import how_it_is_sent
+from sitecrawl.text.markdown import DEEPEST_HEADING
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _SHORTEST_WRITTEN_ONCE = 200  # characters of HTML
