@@ -7,7 +7,7 @@ from enum import Enum
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import BLOCKS, closest, first_text, make, remove_all
-from sitecrawl.extract.tree import for_lexbor
+from sitecrawl.extract.narrowing import for_lexbor
 from sitecrawl.switches import is_on
 
 NO_TEXT = "script, style, template, noscript, svg, select, textarea"

@@ -7,6 +7,7 @@ from typing import Literal, cast
 
 from selectolax.lexbor import LexborNode as Node
 
+from sitecrawl.extract.narrowing import TAG
 from sitecrawl.extract.tree import Tree
 
 # Our own tags, which mark what a step has recognized. A tag in HTML cannot start with `_`, so no page can forge one.
@@ -45,7 +46,10 @@ def tree_of(node: Node) -> Tree:
 
 
 def select(root: Node, selector: str) -> list[Node]:
-    """Like `root.css`, but skips the alternatives that cannot match on this page. Only for our own selectors."""
+    """Like `root.css`, but skips the alternatives that cannot match on this page.
+
+    Only for our own selectors, with nothing from a page in them: the process remembers what each needs.
+    """
     return root.css(selector) if (selector := tree_of(root).narrow(selector)) else []
 
 
@@ -204,7 +208,7 @@ def remove_all(root: Node, selector: str) -> None:
 def make(near: Node, tag: str, text: str = "", **attributes: str) -> Node:
     """A new element in the document of `near`."""
     node = near.parser.create_node(tag)
-    tree_of(near).note("<", f"<{tag}>")
+    tree_of(near).note(TAG, f"<{tag}>")
     for name, value in attributes.items():
         set_attribute(node, name, value)
     if text:

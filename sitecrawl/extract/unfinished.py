@@ -21,6 +21,7 @@ from sitecrawl.extract.dom import (
     tree_of,
 )
 from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
+from sitecrawl.extract.narrowing import TAG
 from sitecrawl.extract.standardize.tabs import missing_tabs
 from sitecrawl.models import Page
 
@@ -42,12 +43,13 @@ _LONGEST_LABEL = 40
 _SPANS_IN_A_PLACEHOLDER = 8
 _SHORTEST_HIDDEN_TEXT = 200
 _MOST_LINKED_IN_AN_ARTICLE = 0.3
+_WITH_NO_OTHER_JOB = ":not(form *, nav *, pre *, [aria-haspopup], [aria-pressed], [role])"
 _OVERLAYS = {"modal", "dialog", "popup", "overlay", "cookie", "cookies", "consent", "menu", "nav", "search", "tooltip"}
 
 
 def mark_gaps(body: Node) -> None:
     """Marks the places that a script must fill. Call this before controls and hidden elements are removed."""
-    tags = (tag.strip("<>") for tag in tree_of(body).values_of("<"))
+    tags = (tag.strip("<>") for tag in tree_of(body).values_of(TAG))
     custom_tags = sorted(filter(_is_a_custom_tag, tags))
     _mark_empty_panels(body)
     _mark_lists_with_a_button(body, custom_tags)
@@ -73,8 +75,10 @@ def _mark_empty_panels(body: Node) -> None:
 
 def _mark_lists_with_a_button(body: Node, custom_tags: list[str]) -> None:
     """The button may be "Load more", in any language."""
-    buttons = ", ".join(["button", *(tag for tag in custom_tags if tag.endswith("button"))])
-    for button in select(body, f":is({buttons}):not(form *, nav *, pre *, [aria-haspopup], [aria-pressed], [role])"):
+    buttons = select(body, f"button{_WITH_NO_OTHER_JOB}")
+    if tags := [tag for tag in custom_tags if tag.endswith("button")]:
+        buttons += body.css(f":is({', '.join(tags)}){_WITH_NO_OTHER_JOB}")
+    for button in buttons:
         if size_of(button) and (rows := _list_before(button)):
             set_attribute(rows, _GAP, "a button follows a list, and may extend it")
 

@@ -11,9 +11,9 @@ from sitecrawl.extract.cuts import Cut, drop_all
 from sitecrawl.extract.facts.byline import read_byline
 from sitecrawl.extract.facts.linked_data import LinkedData
 from sitecrawl.extract.layout.paths import find_heading, layout_of, path_to
+from sitecrawl.extract.narrowing import for_lexbor
 from sitecrawl.extract.standardize import standardize
 from sitecrawl.extract.suspects import Suspects
-from sitecrawl.extract.tree import for_lexbor
 from sitecrawl.models import Extraction, Layouts, Page
 
 

@@ -19,7 +19,7 @@ def finish_counters(root: Node) -> None:
     """A counter is written as 0, and a script counts up to the figure in one of its attributes."""
     names = sorted(filter(_HOLDS_THE_END.fullmatch, tree_of(root).attribute_names()))
     for name in names:
-        for node in select(root, f"[{name}]"):
+        for node in root.css(f"[{name}]"):
             end = node.attrs.sget(name)
             if FIGURE.fullmatch(end) and not elements_in(node) and _is_counting_up_to(node, end):
                 for text in list(node.iter(include_text=True)):
