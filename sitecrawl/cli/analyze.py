@@ -29,6 +29,9 @@ def command(options: AnalyzeOptions) -> None:
 def _listing(options: AnalyzeOptions) -> Listing:
     if is_storage_url(options.url) or Path(options.url).is_dir():
         return list_snapshot(local_copy(location_of(options.url)), options)
+    from sitecrawl.crawler.process.head_start import get_a_head_start
+
+    get_a_head_start(workers=1)
     from sitecrawl.crawler.jobs.list_urls import ListJob
     from sitecrawl.crawler.process.runner import run
 

@@ -12,6 +12,9 @@ from sitecrawl.text.plain import counted, one_line
 @with_flags(CheckOptions, url="The address or path of a sitemap or an llms.txt.")
 def command(options: CheckOptions) -> None:
     """Validate a sitemap or an llms.txt. The exit status is 3 if it has errors."""
+    from sitecrawl.crawler.process.head_start import get_a_head_start
+
+    get_a_head_start(workers=1)
     from sitecrawl.crawler.jobs.check import CheckJob
     from sitecrawl.crawler.process.runner import run
 

@@ -9,6 +9,9 @@ from sitecrawl.terminal.display import Display
 )
 def command(options: CrawlOptions) -> None:
     """Crawl a site and write sitemap.xml, llms.txt and llms-full.txt."""
+    from sitecrawl.crawler.process.head_start import get_a_head_start
+
+    get_a_head_start(workers=2)
     from sitecrawl.crawler.jobs.crawl import CrawlJob
     from sitecrawl.crawler.process.runner import run
 

@@ -12,6 +12,9 @@ from sitecrawl.text.plain import counted, format_duration
 @with_flags(UrlsOptions, url="A site, the address of a sitemap or feed, a local file, or the output folder of a crawl.")
 def command(options: UrlsOptions) -> None:
     """List a site's URLs, from its sitemaps if it has any."""
+    from sitecrawl.crawler.process.head_start import get_a_head_start
+
+    get_a_head_start(workers=1)
     from sitecrawl.crawler.jobs.list_urls import ListJob
     from sitecrawl.crawler.process.runner import run
     from sitecrawl.publish.views.url_formats import group_counts, write_listing

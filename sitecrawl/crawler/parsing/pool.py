@@ -7,6 +7,8 @@ each of these workers over a socket, and a worker exits when its socket closes.
 
 import asyncio
 import pickle
+import socket
+import subprocess
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MAX_WORKERS = 16
+_DEADLINE = 60.0
 # Each worker has tasks queued, so that it does not sit idle while the reactor is busy.
 _TASKS_PER_WORKER = 3
 _BYTES_PER_READ = 2**18
@@ -36,6 +39,26 @@ class _Task(NamedTuple):
     """Its result is None if the worker died while running it, or ran out of time."""
 
 
+_Process = tuple[subprocess.Popen[bytes], socket.socket]
+
+_started_ahead: list[_Process] = []
+
+
+def start_ahead(workers: int) -> None:
+    """Starts processes for this process's pool to take over. It needs no event loop."""
+    _started_ahead.extend(_start(_DEADLINE) for _ in range(min(workers, count_cores())))
+
+
+def _start(deadline: float) -> _Process:
+    return start_with_socket("sitecrawl.crawler.parsing.worker", str(deadline))
+
+
+def _end(process: subprocess.Popen[bytes], connection: socket.socket) -> None:
+    connection.close()
+    process.kill()
+    process.wait()
+
+
 class _Worker:
     def __init__(self, deadline: float, on_change: Callable[[], None]) -> None:
         self.tasks: deque[_Task] = deque()
@@ -45,7 +68,7 @@ class _Worker:
         self._on_change = on_change
         self._loop = asyncio.get_running_loop()
         self._unsent, self._unread = bytearray(), bytearray()
-        self._process, self._socket = start_with_socket("sitecrawl.crawler.parsing.worker", str(deadline))
+        self._process, self._socket = _started_ahead.pop(0) if _started_ahead else _start(deadline)
         self._socket.setblocking(False)
         self._loop.add_reader(self._socket, self._read)
 
@@ -58,9 +81,7 @@ class _Worker:
         self._stop_timer()
         self._loop.remove_reader(self._socket)
         self._loop.remove_writer(self._socket)
-        self._socket.close()
-        self._process.kill()
-        self._process.wait()
+        _end(self._process, self._socket)
 
     def _write(self) -> None:
         with suppress(OSError):  # `_read` notices a dead worker, after taking its last replies.
@@ -118,7 +139,7 @@ class _Worker:
 class Pool:
     """Calls functions in worker processes, and ends a worker whose task has run for `deadline` seconds."""
 
-    def __init__(self, deadline: float = 60) -> None:
+    def __init__(self, deadline: float = _DEADLINE) -> None:
         self._max_workers = min(count_cores(), _MAX_WORKERS)
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
@@ -143,6 +164,8 @@ class Pool:
         self._max_workers = 0
         while self._workers:
             self._workers.pop().close()
+        while _started_ahead:
+            _end(*_started_ahead.pop())
 
     def _dispatch(self) -> None:
         for dead in [worker for worker in self._workers if worker.is_dead]:

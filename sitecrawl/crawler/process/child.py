@@ -6,16 +6,13 @@ import signal
 import sys
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import BinaryIO
 
 from sitecrawl import errors
-from sitecrawl.crawler.jobs.crawl import CrawlJob
-from sitecrawl.crawler.jobs.list_urls import ListJob, LiveListJob
-from sitecrawl.crawler.jobs.page import PageJob
-from sitecrawl.crawler.process.runner import run
+from sitecrawl.crawler.process.head_start import get_a_head_start
 from sitecrawl.events import Event, FirstRequest
-from sitecrawl.options import CrawlOptions, LiveListingOptions, PageOptions
+from sitecrawl.options import CrawlOptions
 from sitecrawl.processes import STOP
 
 _TICK = 0.1
@@ -27,6 +24,9 @@ def serve() -> None:
     messages, results = _take_standard_input(), sys.stdout.buffer
     sys.stdout = sys.stderr  # A stray print must not get among the results.
     options, emits_pages, deadline = pickle.load(messages)
+    get_a_head_start(workers=2 if isinstance(options, CrawlOptions) else 1)
+    from sitecrawl.crawler.process.runner import run_job_for
+
     watchdog = _Watchdog(messages, deadline)
     sending = threading.Lock()
 
@@ -41,14 +41,7 @@ def serve() -> None:
             watchdog.may_go_on.acquire()
 
     try:
-        if isinstance(options, PageOptions):
-            send("result", run(PageJob, options, emit))
-        elif isinstance(options, CrawlOptions):
-            send("result", run(CrawlJob, options, emit, emits_pages=emits_pages))
-        else:
-            job = LiveListJob if isinstance(options, LiveListingOptions) else ListJob
-            with closing(run(job, options, emit)) as listing:
-                send("result", listing.whole())
+        send("result", run_job_for(options, emit, emits_pages=emits_pages))
     except errors.StoppedError as error:
         send("StoppedError", (str(error), error.exit_status - _SIGNAL_EXIT_BASE))
     except errors.SitecrawlError as error:

@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 from collections.abc import Mapping
-from importlib import import_module
+from contextlib import closing
 from typing import Any, TypeVar, cast
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
@@ -16,12 +16,15 @@ from twisted.logger import globalLogBeginner
 from sitecrawl.crawler import signals
 from sitecrawl.crawler.fetch import is_closing
 from sitecrawl.crawler.jobs.base import JOB, Job, OptionsT
-from sitecrawl.crawler.jobs.crawl import SEND_ITEMS
+from sitecrawl.crawler.jobs.crawl import SEND_ITEMS, CrawlJob
+from sitecrawl.crawler.jobs.list_urls import ListJob, LiveListJob
+from sitecrawl.crawler.jobs.page import PageJob
 from sitecrawl.crawler.option_settings import OPTIONS, SCRAPY_LOG_VERBOSITY
 from sitecrawl.crawler.spider import FAILURE_LOG_LEVEL, SiteSpider
 from sitecrawl.errors import CrawlError, StoppedError
 from sitecrawl.events import Event, Listener, Notice, PageRead
 from sitecrawl.models import Page
+from sitecrawl.options import CrawlOptions, ListingOptions, LiveListingOptions, PageOptions
 
 T = TypeVar("T")
 
@@ -46,9 +49,6 @@ _GOES_ON = "a crawl goes on from here when you run the same command again."
 
 def run(job: type[Job[OptionsT, T]], options: OptionsT, listener: Listener, *, emits_pages: bool = False) -> T:
     """With `emits_pages`, the listener also gets a PageRead for each page. Raises SitecrawlError."""
-    # Imported early for speed: these modules inspect the call stack on import, and it is much deeper inside Scrapy.
-    for name in ("tls", "contextfactory"):
-        import_module(f"scrapy.core.downloader.{name}")
     settings, has_log = Settings(), options.verbose >= SCRAPY_LOG_VERBOSITY
     settings.setmodule("sitecrawl.settings", priority="project")
     settings.setdict({JOB: job, SEND_ITEMS: False, "LOG_ENABLED": has_log})
@@ -67,6 +67,19 @@ def run(job: type[Job[OptionsT, T]], options: OptionsT, listener: Listener, *, e
     if emits_pages:
         crawler.signals.connect(emit_page, signals.page_read)
     return cast("T", run_crawler(process, crawler, listener, {}))
+
+
+def run_job_for(
+    options: PageOptions | CrawlOptions | ListingOptions, listener: Listener, *, emits_pages: bool
+) -> object:
+    """Runs the job that `options` are for. Its result can be pickled."""
+    if isinstance(options, PageOptions):
+        return run(PageJob, options, listener)
+    if isinstance(options, CrawlOptions):
+        return run(CrawlJob, options, listener, emits_pages=emits_pages)
+    job = LiveListJob if isinstance(options, LiveListingOptions) else ListJob
+    with closing(run(job, options, listener)) as listing:
+        return listing.whole()
 
 
 def run_crawler(
