@@ -9,7 +9,7 @@ from typing import Any
 from sitecrawl.events import Notice, Summary
 from sitecrawl.models import Change, ChangeKind, Hit, PublishedPage, location_of
 from sitecrawl.options import ChangesOptions, ReadOptions, SearchOptions
-from sitecrawl.publish.changes.change_set import ChangeSet
+from sitecrawl.publish.changes.asked_for import changes_asked_for
 from sitecrawl.publish.changes.sync import operations
 from sitecrawl.publish.site import stored_site
 from sitecrawl.publish.views.reading import read
@@ -57,9 +57,8 @@ class Snapshot:
     def changes(self, since: int | str | None = None, run: int | str | None = None) -> Changes:
         """The changes between two kept runs, each given by number, id or date. By default, the last two."""
         with open_for_reading(self.directory) as store:
-            found = ChangeSet.asked_for(
-                store, ChangesOptions.validated({"directory": self.directory, "since": since, "run": run})
-            )
+            asked = ChangesOptions.validated({"directory": self.directory, "since": since, "run": run})
+            found = changes_asked_for(store, asked)
             return Changes(found.first_crawl, found.unchanged, *(list(found.of_kind(kind)) for kind in ChangeKind))
 
     @property

@@ -5,6 +5,7 @@ from typing import TextIO
 from sitecrawl.cli.flags import with_flags
 from sitecrawl.models import Change, ChangeKind
 from sitecrawl.options import ChangesOptions
+from sitecrawl.publish.changes.asked_for import changes_asked_for
 from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces, markdown_pieces
 from sitecrawl.publish.changes.page_history import changes_of_page
 from sitecrawl.publish.changes.sync import operations
@@ -28,7 +29,7 @@ def command(options: ChangesOptions) -> None:
             _write_history(history, options, out)
             has_changes = bool(history)
         else:
-            changes = ChangeSet.asked_for(store, options)
+            changes = changes_asked_for(store, options)
             if options.runs:
                 _write_runs(store, out)
             else:

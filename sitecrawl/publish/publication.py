@@ -8,11 +8,13 @@ from sitecrawl.events import Listener, Notice, Summary, WrittenFile
 from sitecrawl.llm.model import Model
 from sitecrawl.models import IN_SITEMAP
 from sitecrawl.options import CrawlOptions
+from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.changes.comparison import Comparison
 from sitecrawl.publish.changes.webhook import post_changes
 from sitecrawl.publish.outline.kinds import PageKinds
 from sitecrawl.publish.shrink_guard import refuse_if_shrunken
+from sitecrawl.publish.side_work import SideWork, Workers
 from sitecrawl.publish.site import PublishedSite
 from sitecrawl.publish.warnings import first_step, missing_page_notices, skip_notices, why_nothing_to_publish
 from sitecrawl.publish.writers.files import publish_run
@@ -36,15 +38,24 @@ class Publication:
     """
 
     def __init__(
-        self, workspace: Workspace, run: Run, options: CrawlOptions, model: Model | None, emit: Listener
+        self,
+        workspace: Workspace,
+        run: Run,
+        options: CrawlOptions,
+        model: Model | None,
+        emit: Listener,
+        workers: Workers | None = None,
     ) -> None:
         self._workspace, self._run, self._options = workspace, run, options
         self._files: list[WrittenFile] = []
         self._kinds = PageKinds(run, options.scope(run.home))
         clear_edits(run)
+        side_work = SideWork(run, workers)
+        with self._kinds.judging_lists(side_work):
+            boilerplate = Boilerplate(run.sample())
         self._compare_and_check(with_edits=False)
         date_pages(run)
-        self.site = PublishedSite(run, options, self._kinds)
+        self.site = PublishedSite(run, options, self._kinds, boilerplate, side_work)
         self._model, self._emit, self._calls_left = model, emit, options.llm_calls
         self._summarize()
 

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -15,8 +14,10 @@ from sitecrawl.publish.edits import content_hash, edited_outline, with_left_out
 from sitecrawl.publish.outline import Entry, Outline, Section, Source, build_outline
 from sitecrawl.publish.outline.editorial import EditorialRules
 from sitecrawl.publish.outline.kinds import PageKinds
+from sitecrawl.publish.outline.mentions import count_mentions
 from sitecrawl.publish.outline.variants import Variant, Variants
 from sitecrawl.publish.places import Places
+from sitecrawl.publish.side_work import SideWork
 from sitecrawl.publish.summaries import Summaries
 from sitecrawl.publish.warnings import full_text_notices
 from sitecrawl.rules.titles import own_title
@@ -24,7 +25,6 @@ from sitecrawl.snapshot.answer_cache import AnswerCache
 from sitecrawl.snapshot.edits import edit_of, has_edits
 from sitecrawl.snapshot.own_index import own_index_of
 from sitecrawl.snapshot.run import Run, StoredPage
-from sitecrawl.text.markdown import link_targets
 from sitecrawl.text.plain import estimate_tokens
 from sitecrawl.web.ai_signals import declines_snippets, tags_decline_snippets
 from sitecrawl.web.llms_txt import LlmsTxt
@@ -39,7 +39,15 @@ _CACHE_OVERHEAD_OF_A_PAGE = 1500
 class PublishedSite:
     """The source of every published file. The same run and options always give the same result."""
 
-    def __init__(self, run: Run, options: CrawlOptions, kinds: PageKinds | None = None) -> None:
+    def __init__(
+        self,
+        run: Run,
+        options: CrawlOptions,
+        kinds: PageKinds | None = None,
+        boilerplate: Boilerplate | None = None,
+        side_work: SideWork | None = None,
+    ) -> None:
+        """`kinds` and `boilerplate` save working them out again."""
         self.run = run
         self.options = options
         self.scope = options.scope(run.home)
@@ -48,7 +56,9 @@ class PublishedSite:
         self._cache: dict[str, dict[str, Any]] = {}
         self._room_in_cache = _MAX_CACHE_BYTES
         self.kinds = kinds or PageKinds(run, self.scope)
-        self.boilerplate = Boilerplate(run.sample())
+        self.boilerplate = boilerplate or Boilerplate(run.sample())
+        self.side_work = side_work or SideWork(run)
+        self.mentions = self.side_work.start(count_mentions)
         self._variants = Variants(run, self.scope.home, options)
         self._urls_of = _urls_of_other_variants(run, self._variants)
         editor = EditorialRules(options, self.scope.home)
@@ -91,14 +101,6 @@ class PublishedSite:
         if self.options.summarize:
             summaries.apply()
         return summaries
-
-    def mentions(self) -> Counter[str]:
-        """For each URL, how many pages link to it in their text, counted over a sample."""
-        mentions = Counter[str]()
-        for page in self.run.sample():
-            targets = link_targets(page.markdown)
-            mentions.update({target.partition("#")[0] for target in targets if target.startswith("http")})
-        return mentions
 
     def pages(self) -> Iterator[PublishedPage]:
         """All published pages, in the order of the indexes."""

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TextIO
@@ -20,19 +20,52 @@ _OUR_FRONT_MATTER = re.compile(rb'---\ntitle: ".*"\nurl: "http')
 _FRONT_MATTER_BYTES = 2000
 
 
+class StagedFiles:
+    """Some of the files in a staging folder. It can be pickled, so another process can write them."""
+
+    def __init__(self, staging: Path, prefix: str) -> None:
+        self.written: dict[str, tuple[str, str]] = {}
+        """Each file's name in the staging folder and its digest, by its final name."""
+        self._staging, self._prefix = staging, prefix
+        self._count = 0
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[TextIO]:
+        self._count += 1
+        staged_as = f"{self._prefix}{self._count}"
+        self.written[name] = staged_as, ""  # Files are listed in the order in which they were opened.
+        with (self._staging / staged_as).open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+        self.written[name] = staged_as, digest_of(self._staging / staged_as)
+
+    def write(self, name: str, text: str) -> None:
+        self.write_pieces(name, [text])
+
+    def write_pieces(self, name: str, pieces: Iterable[str]) -> None:
+        with self.open(name) as file:
+            file.writelines(pieces)
+
+    def size(self, name: str) -> int:
+        staged_as, _ = self.written[name]
+        return (self._staging / staged_as).stat().st_size
+
+    def rename(self, old: str, new: str) -> None:
+        self.written[new] = self.written.pop(old)
+
+
 class StagedFolder:
-    """Writes files to a staging folder, and moves them into place only when all are complete."""
+    """Has files written to a staging folder, and moves them into place only when all are complete."""
 
     def __init__(self, folder: Folder) -> None:
         self.removed: list[str] = []
         """The files of ours that `commit` has deleted."""
         self._folder = folder
         self._staging = folder.scratch / ".sitecrawl-staging"
-        self._staged: dict[str, tuple[int, str]] = {}
-        """The number of each file in the staging folder and its digest, by its final name."""
+        self._staged: dict[str, tuple[str, str]] = {}
+        """What all the parts have `written`."""
         self._present: dict[str, str] = {}
         """The digests of the files that are in the folder now, as far as they have been read."""
-        self._count = 0
+        self._parts = 0
 
     def __enter__(self) -> Self:
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -46,24 +79,12 @@ class StagedFolder:
     def digests(self) -> OwnFiles:
         return {(name, digest) for name, (_, digest) in self._staged.items()}
 
-    @contextmanager
-    def open(self, name: str) -> Iterator[TextIO]:
-        self._count += 1
-        number = self._count
-        self._staged[name] = (0, "")  # Files are listed in the order in which they were opened.
-        with (self._staging / str(number)).open("w", encoding="utf-8", newline="\n") as file:
-            yield file
-        self._staged[name] = number, digest_of(self._staging / str(number))
+    def new_part(self) -> StagedFiles:
+        self._parts += 1
+        return StagedFiles(self._staging, f"{self._parts}-")
 
-    def write(self, name: str, text: str) -> None:
-        with self.open(name) as file:
-            file.write(text)
-
-    def size(self, name: str) -> int:
-        return self._path(name).stat().st_size
-
-    def rename(self, old: str, new: str) -> None:
-        self._staged[new] = self._staged.pop(old)
+    def add(self, part: StagedFiles) -> None:
+        self._staged |= part.written
 
     def refuse_to_replace_foreign_pages(self, earlier: OwnFiles) -> None:
         """Raises StorageError if a Markdown copy would overwrite a `.md` file that we did not write."""
@@ -93,7 +114,7 @@ class StagedFolder:
 
     def commit(self, earlier: OwnFiles) -> list[WrittenFile]:
         """Move the files in. Delete those of `earlier` that are no longer needed, unless someone has changed them."""
-        written = [WrittenFile(self._folder.address(name), self.size(name)) for name in self._staged]
+        written = [WrittenFile(self._folder.address(name), self._path(name).stat().st_size) for name in self._staged]
         obsolete = {(name, digest) for name, digest in earlier if name not in self._staged}
         respelled = self._delete_respelled(obsolete)
         # An unchanged file keeps its modification time.
@@ -133,4 +154,4 @@ class StagedFolder:
         return self._present[name] if name in self._present else self._folder.digest(name)
 
     def _path(self, name: str) -> Path:
-        return self._staging / str(self._staged[name][0])
+        return self._staging / self._staged[name][0]

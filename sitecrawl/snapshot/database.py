@@ -59,6 +59,10 @@ def _configure_and_migrate(db: sqlite3.Connection, path: Path | str) -> None:
         migrate(db)
 
 
+def file_of(db: sqlite3.Connection) -> str:
+    return str(db.execute("PRAGMA database_list").fetchone()["file"])
+
+
 def copy_snapshot(folder: Path, target: Path) -> None:
     """Copy the committed state to the file `target`. Safe while another connection writes."""
     target.unlink(missing_ok=True)

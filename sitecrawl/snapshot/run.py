@@ -138,6 +138,20 @@ class Run:
         keys = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
         return (self._page(key) for (key,) in self.db.execute(keys, (self.id,)))
 
+    def count_pages(self) -> int:
+        return int(self.db.execute(f"SELECT count(*) FROM urls WHERE run = ? AND {_IS_PAGE}", (self.id,)).fetchone()[0])
+
+    def lists(self, least_link_share: float) -> list[str]:
+        """The URLs of the pages with teasers, or with that share of their text in links. The largest come first."""
+        rows = self.db.execute(
+            f"""SELECT url FROM urls JOIN documents ON documents.id = document
+                WHERE run = ? AND {_IS_PAGE}
+                AND (json_extract(facts, '$.link_share') >= ? OR json_extract(facts, '$.teasers') > 0)
+                ORDER BY json_extract(facts, '$.size') DESC""",
+            (self.id, least_link_share),
+        )
+        return [url for (url,) in rows]
+
     def variant_facts(self) -> Iterator[VariantFacts]:
         """The language and version facts of `pages`, in the same order. Several times faster than loading the pages."""
         rows = self.db.execute(

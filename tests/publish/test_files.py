@@ -19,6 +19,18 @@ def staged(tmp_path):
         yield folder
 
 
+def stage(staged, name, text):
+    part = staged.new_part()
+    part.write(name, text)
+    staged.add(part)
+
+
+def stage_sitemap(staged, urls):
+    part = staged.new_part()
+    sitemap.write_sitemap(part, ((url, None) for url in urls), "https://example.com/")
+    staged.add(part)
+
+
 def test_the_reference_parser_reads_llms_txt(offline):
     others = pages("/guide/a", "/guide/b(1)", "/lonely/page", "/api/x", "/api/y", "/api/legacy/z")
     offline.serve({"/": html("Kite", others, head=meta("description", "Kite flies.")), **others})
@@ -61,7 +73,7 @@ def test_page_text_adds_no_markup_and_no_control_character(server, crawl):
 def test_past_a_limit_the_sitemap_is_an_index_of_parts(staged, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(sitemap, limit, value)
     urls = [f"https://example.com/{n}" for n in range(5)]
-    sitemap.write_sitemap(staged, ((url, None) for url in urls), "https://example.com/")
+    stage_sitemap(staged, urls)
     staged.commit(set())
     parts = [loc.text.rpartition("/")[2] for loc in etree.parse(tmp_path / "sitemap.xml").iter("{*}loc")]
     assert parts == ["sitemap-1.xml", "sitemap-2.xml", "sitemap-3.xml"]
@@ -73,13 +85,13 @@ def test_past_a_limit_the_sitemap_is_an_index_of_parts(staged, tmp_path, monkeyp
     [("/a[1]|b", "/a%5B1%5D%7Cb"), ("/100%", "/100%25"), ("/caf%C3%A9?a=1&b=(2)", "/caf%C3%A9?a=1&b=(2)")],
 )
 def test_the_sitemap_escapes_only_what_a_uri_may_not_hold(staged, tmp_path, target, written):
-    sitemap.write_sitemap(staged, [(f"https://example.com{target}", None)], "https://example.com/")
+    stage_sitemap(staged, [f"https://example.com{target}"])
     staged.commit(set())
     assert etree.parse(tmp_path / "sitemap.xml").findtext(".//{*}loc") == f"https://example.com{written}"
 
 
 def test_a_copy_that_is_not_on_record_is_known_as_ours_by_its_front_matter(staged, tmp_path):
-    staged.write("a.md", "New.")
+    stage(staged, "a.md", "New.")
     (tmp_path / "a.md").write_text('---\ntitle: "A"\nurl: "https://example.com/a"\n---\n')
     staged.refuse_to_replace_foreign_pages(set())
     (tmp_path / "a.md").write_text('---\ntitle: "A"\nlayout: "page"\n---\n')
@@ -90,7 +102,7 @@ def test_a_copy_that_is_not_on_record_is_known_as_ours_by_its_front_matter(stage
 def test_files_change_only_at_commit_and_only_our_own_are_deleted(staged, tmp_path):
     for name in ("kept", "old", "theirs"):
         (tmp_path / name).write_text("before")
-    staged.write("kept", "after")
+    stage(staged, "kept", "after")
     assert (tmp_path / "kept").read_text() == "before"
     before = hashlib.sha256(b"before").hexdigest()[:32]
     staged.commit({("kept", before), ("old", before)})

@@ -24,7 +24,9 @@ class CaselessFolder(LocalFolder):
 
 def publish(folder, name, earlier=frozenset()):
     with StagedFolder(folder) as staged:
-        staged.write(name, "Text")
+        part = staged.new_part()
+        part.write(name, "Text")
+        staged.add(part)
         assert list(staged.set_aside_foreign_files(earlier, folder)) == []
         staged.commit(earlier)
         return staged.digests

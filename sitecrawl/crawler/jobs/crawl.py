@@ -70,7 +70,7 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             raise
         self.emit(Phase("Writing the files"))
         if self._publication is None:
-            self._publication = await in_thread(Publication, workspace, self._run, self.options, model, self.emit)
+            self._publication = await self._prepare_to_publish(workspace, model)
         if self.crawler.settings.getbool(SEND_ITEMS, True):
             await send_published_pages(self.crawler, self._publication.site)
         await signals.send_or_raise(self.crawler, signals.crawl_finished, publication=self._publication)
@@ -113,11 +113,15 @@ class CrawlJob(Job[CrawlOptions, Summary]):
             return False
         if run.state is RunState.CRAWLED:
             try:
-                self._publication = await in_thread(Publication, workspace, run, self.options, model, self.emit)
+                self._publication = await self._prepare_to_publish(workspace, model)
             except (UsageError, CrawlError):
                 return False  # Start anew: the site may have been mended since.
             self._on_second_failure = partial(workspace.store.discard, [run])
         return True
+
+    async def _prepare_to_publish(self, workspace: Workspace, model: Model | None) -> Publication:
+        workers = self.parser.lend_workers()
+        return await in_thread(Publication, workspace, self._run, self.options, model, self.emit, workers)
 
     def _previous_run(self, workspace: Workspace) -> Run | None:
         """Raises StorageError if the folder is another site's."""

@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from sitecrawl.crawler.errors import FetchError, status_error, too_large
 from sitecrawl.crawler.fetch import header
-from sitecrawl.crawler.parsing.pool import Pool, WorkerError
+from sitecrawl.crawler.parsing.pool import LentPool, Pool, WorkerError
 from sitecrawl.crawler.parsing.tasks import read_document, read_document_again
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
@@ -43,6 +43,9 @@ class Parser:
 
     def use_sheets(self, sheets: Mapping[str, StyleSheet]) -> None:
         self.layouts = Layouts(self.layouts.rules, StyleSheets(sheets))
+
+    def lend_workers(self) -> LentPool:
+        return LentPool(self._pool)
 
     def close(self) -> None:
         self._pool.close()

@@ -11,7 +11,9 @@ import socket
 import subprocess
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, ParamSpec, TypeVar, cast
 
 from sitecrawl.processes import LENGTH, count_cores, start_with_socket
@@ -27,6 +29,7 @@ _BYTES_PER_READ = 2**18
 # A task's deadline is counted in this many timer ticks, not by the clock. If this process is suspended, for however
 # long, that uses up only one tick.
 _TICKS = 20
+_SECONDS_BETWEEN_CHECKS = 0.2
 
 
 class WorkerError(Exception):
@@ -140,7 +143,8 @@ class Pool:
     """Calls functions in worker processes, and ends a worker whose task has run for `deadline` seconds."""
 
     def __init__(self, deadline: float = _DEADLINE) -> None:
-        self._max_workers = min(count_cores(), _MAX_WORKERS)
+        self.size = min(count_cores(), _MAX_WORKERS)
+        """The most workers that it starts."""
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
         # Start one worker now, so that it imports its libraries while Scrapy starts. The rest start on demand.
@@ -161,7 +165,7 @@ class Pool:
         return cast("T", result)
 
     def close(self) -> None:
-        self._max_workers = 0
+        self.size = 0
         while self._workers:
             self._workers.pop().close()
         while _started_ahead:
@@ -172,10 +176,31 @@ class Pool:
             self._workers.remove(dead)
             self._waiting += dead.tasks
             dead.close()
-        while self._waiting and self._max_workers:
-            if len(self._workers) < self._max_workers and all(worker.tasks for worker in self._workers):
+        while self._waiting and self.size:
+            if len(self._workers) < self.size and all(worker.tasks for worker in self._workers):
                 self._workers.append(_Worker(self._deadline, self._dispatch))
             idlest = min(self._workers, key=lambda worker: len(worker.tasks))
             if len(idlest.tasks) >= _TASKS_PER_WORKER:
                 return
             idlest.send(self._waiting.popleft())
+
+
+class LentPool:
+    """A pool, for use by a thread other than its event loop's. Create it in the loop's thread."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool, self._loop = pool, asyncio.get_running_loop()
+
+    @property
+    def size(self) -> int:
+        return self._pool.size
+
+    def start(self, task: Callable[[], T]) -> Callable[[], T]:
+        """Returns a function that waits for the result. That raises what the task raises, or WorkerError."""
+        return partial(self._result_of, asyncio.run_coroutine_threadsafe(self._pool.run(task), self._loop))
+
+    def _result_of(self, future: Future[T]) -> T:
+        while not wait([future], _SECONDS_BETWEEN_CHECKS).done:
+            if not self._loop.is_running() or not self._pool.size:
+                raise WorkerError("the pool has stopped")
+        return future.result()

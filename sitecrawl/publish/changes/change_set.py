@@ -9,12 +9,9 @@ from typing import Self
 
 from sitecrawl.extract.markdown.syntax import fenced
 from sitecrawl.models import Change, ChangeKind, Outcome
-from sitecrawl.options import ChangesOptions, ContentOptions, CrawlOptions
-from sitecrawl.publish.changes.comparison import Comparison
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.history import change_counts, recorded_changes, state_of
 from sitecrawl.snapshot.run import Run
-from sitecrawl.snapshot.store import Store
 from sitecrawl.text.plain import escape_inline, markdown_link, one_line
 
 
@@ -34,23 +31,10 @@ class ChangeSet:
     @classmethod
     def recorded(cls, run: Run) -> Self:
         """The changes that were stored when `run` was published."""
-        return cls._of(run, run.column("previous"), change_counts(run), partial(recorded_changes, run))
+        return cls.of(run, run.column("previous"), change_counts(run), partial(recorded_changes, run))
 
     @classmethod
-    def asked_for(cls, store: Store, asked: ChangesOptions) -> Self:
-        new = store.kept(asked.run)
-        old = new.previous if asked.since is None else store.kept(asked.since)
-        if old is None or (asked.since is None and not asked.ignore_changes):
-            return cls.recorded(new)
-        options = CrawlOptions.restore(new.options)
-        ContentOptions.validated({"converter": options.converter})  # Old pages may have to be converted again.
-        options = options.model_copy(update={"ignore_changes": options.ignore_changes + asked.ignore_changes})
-        found = sorted(Comparison(old, new, options), key=lambda change: change.url)
-        counts = Counter(change.kind for change in found)
-        return cls._of(new, old.id, counts, lambda kind: (change for change in found if change.kind is kind))
-
-    @classmethod
-    def _of(
+    def of(
         cls, run: Run, since: int | None, counts: Counter[ChangeKind], of_kind: Callable[[ChangeKind], Iterable[Change]]
     ) -> Self:
         states = (state_of(run, url_key(change.url)) for change in of_kind(ChangeKind.UNCHECKED))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from sitecrawl.events import Notice
-from sitecrawl.options import PublishOptions
 from sitecrawl.publish.outline.entry import Entry
 from sitecrawl.publish.outline.kinds import Role
 from sitecrawl.publish.outline.sections import Section, as_sections
@@ -12,13 +12,16 @@ from sitecrawl.rules.same_page import loose_key
 from sitecrawl.scope import matches
 from sitecrawl.web.urls import resolve
 
+if TYPE_CHECKING:  # Workers load this package, and pydantic would triple the time for that.
+    from sitecrawl.options import PublishOptions
+
 _BY_THE_OWNER = "config-file"
 
 
 class EditorialRules:
     """Applies the owner's titles, notes, sections, pins and hidden pages to an outline."""
 
-    def __init__(self, options: PublishOptions, home: str) -> None:
+    def __init__(self, options: "PublishOptions", home: str) -> None:
         self._options = options
         self._titles = _by_url(options.titles, home)
         self._notes = _by_url(options.notes, home)

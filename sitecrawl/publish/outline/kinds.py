@@ -1,13 +1,16 @@
 """Decides each page's kind, and from that its role and rank. A URL is not enough: /api/tags may document tags."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from sitecrawl.models import PageKind
-from sitecrawl.publish.outline.own_text import OwnText
+from sitecrawl.publish.outline.own_text import MUCH_IN_LINKS, OwnText
 from sitecrawl.publish.outline.without_content import WITHOUT_CONTENT, has_a_generators_path, rule_against
+from sitecrawl.publish.side_work import SideWork
 from sitecrawl.scope import Scope
 from sitecrawl.snapshot.run import Run, StoredPage
 from sitecrawl.web.urls import segments_of
@@ -61,7 +64,7 @@ class PageKinds:
 
     def __init__(self, run: Run, scope: Scope) -> None:
         self.own_text = OwnText(run)
-        self._run, self._folder_depth = run, scope.folder.count("/")
+        self._run, self._scope, self._folder_depth = run, scope, scope.folder.count("/")
         self._known: dict[str, Kind] = {}
 
     def of(self, page: StoredPage) -> Kind:
@@ -69,11 +72,25 @@ class PageKinds:
             self._known[page.url] = _shared(self._judge(page))
         return self._known[page.url]
 
+    @contextmanager
+    def judging_lists(self, side_work: SideWork) -> Iterator[None]:
+        """While the block runs, workers judge the pages that take longest: those that must be compared with others."""
+        urls, tasks = self._run.lists(MUCH_IN_LINKS), side_work.at_once
+        results = [side_work.start(_kinds_of, self._scope, urls[number::tasks]) for number in range(tasks)]
+        yield
+        for result in results:
+            self._known |= result()
+
     def _judge(self, page: StoredPage) -> Kind:
         is_sure = page.depth == 0 or page.facts.kind in (*WITHOUT_CONTENT, PageKind.DOCUMENT, PageKind.PRODUCT)
         if not is_sure and (rule := rule_against(page, self._run, self.own_text)):
             return Kind(rule.kind, rule.name)
         return labelled_kind(page, self._folder_depth)
+
+
+def _kinds_of(run: Run, scope: Scope, urls: list[str]) -> dict[str, Kind]:
+    kinds = PageKinds(run, scope)
+    return {url: kinds.of(run.page(url)) for url in urls}
 
 
 def labelled_kind(page: StoredPage, folder_depth: int) -> Kind:

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitecrawl.errors import UsageError
-from sitecrawl.options import PublishOptions
 from sitecrawl.rules.versions import Path, path_with_version, preference, version_in, version_of
 from sitecrawl.snapshot.run import Run, VariantFacts
+
+if TYPE_CHECKING:  # Workers load this package, and pydantic would triple the time for that.
+    from sitecrawl.options import PublishOptions
 
 _FEWEST_PAGES_IN_A_VERSION = 3
 _UNNAMED = "current"
@@ -27,7 +29,7 @@ class Variant(NamedTuple):
 class Variants:
     """Says which language and version each page belongs to."""
 
-    def __init__(self, run: Run, home: str, options: PublishOptions) -> None:
+    def __init__(self, run: Run, home: str, options: "PublishOptions") -> None:
         languages, start_language, claims = Counter[str](), "", _Claims()
         for page in run.variant_facts():
             claims.add(page)

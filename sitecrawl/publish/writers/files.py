@@ -2,26 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import PurePosixPath
 
 from sitecrawl.events import Notice, WrittenFile
-from sitecrawl.models import PublishedPage
 from sitecrawl.options import PublishOptions
-from sitecrawl.publish.changes.change_set import ChangeSet, json_pieces
-from sitecrawl.publish.paths import host_folder, safe_folder
 from sitecrawl.publish.site import MAIN, PublishedSite
 from sitecrawl.publish.staging import StagedFolder
-from sitecrawl.publish.writers.jsonl import chunk_lines, json_line, page_lines
 from sitecrawl.publish.writers.llms_files import LlmsFiles
-from sitecrawl.publish.writers.report import report
-from sitecrawl.publish.writers.sitemap import write_sitemap
-from sitecrawl.snapshot.published_lines import store_lines
+from sitecrawl.publish.writers.pages import write_pages
+from sitecrawl.publish.writers.records import write_urls_and_changes
+from sitecrawl.publish.writers.report import Overview, write_report
+from sitecrawl.publish.writers.sitemap import write_sitemaps
 from sitecrawl.snapshot.store import Store
-from sitecrawl.snapshot.translations import Translations
 from sitecrawl.storage.folder import Folder
 from sitecrawl.storage.workspace import Workspace
-from sitecrawl.web.urls import origin_of
 
 
 def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None = None) -> list[WrittenFile]:
@@ -29,10 +23,7 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
     store = workspace.store
     destination = copy.identity() if copy else ""
     with StagedFolder(copy or workspace.folder) as staged:
-        _stage_sitemaps(site, staged)
-        LlmsFiles(site, staged).write()
-        if not copy:
-            _stage_records(site, store, staged)
+        _stage(site, store, staged, with_records=not copy)
         earlier = store.own_files(destination)
         if not site.options.force:
             staged.refuse_to_replace_foreign_pages(earlier)
@@ -49,6 +40,30 @@ def publish_run(site: PublishedSite, workspace: Workspace, copy: Folder | None =
         return written
 
 
+def _stage(site: PublishedSite, store: Store, staged: StagedFolder, *, with_records: bool) -> None:
+    """Files that need the outline are written here. Meanwhile any idle workers write the others."""
+    start = site.side_work.start
+    sitemaps = start(
+        write_sitemaps, staged.new_part(), site.scope, site.base, has_other_hosts=bool(site.options.allow_host)
+    )
+    llms_files, pages = staged.new_part(), staged.new_part()
+    records = []
+    if with_records:
+        records.append(start(write_urls_and_changes, staged.new_part()))
+        tokens = write_pages(site, pages)
+        records.append(start(write_report, staged.new_part(), _overview(site, store, tokens)))
+    LlmsFiles(site, llms_files).write()
+    for part in (sitemaps(), llms_files, pages, *(result() for result in records)):
+        staged.add(part)
+
+
+def _overview(site: PublishedSite, store: Store, tokens: Counter[str]) -> Overview:
+    outline = site.outlines[MAIN]
+    sections = [(section.name, len(section.entries)) for section in outline.sections]
+    runs = [*(run.id for run in store.published_runs() if run.id < site.run.id), site.run.id]
+    return Overview(outline.name, site.scope.home, sections, tokens, runs[-site.options.runs_to_keep :])
+
+
 def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[Notice]:
     """Warns of files that were deleted because the flag that makes them was not given this time."""
     for name in sorted(removed):
@@ -61,40 +76,3 @@ def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[No
         else:
             continue
         yield Notice(f"Removed, since {flag} was not given; `sitecrawl export DIR {flag}` writes it again", name)
-
-
-def _stage_sitemaps(site: PublishedSite, folder: StagedFolder) -> None:
-    """A sitemap may list only one origin, so each further host has its own."""
-    is_home, entries = site.scope.holds_site_of, site.run.sitemap_entries
-    translations = Translations(site.run)
-    write_sitemap(folder, (entry for entry in entries() if is_home(entry[0])), site.base, translations=translations)
-    if not site.options.allow_host:
-        return
-    others = (entry for entry in entries() if not is_home(entry[0]))
-    for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
-        write_sitemap(folder, listed, f"{origin}/", safe_folder(host_folder(origin)), translations)
-
-
-def _stage_records(site: PublishedSite, store: Store, folder: StagedFolder) -> None:
-    run, tokens = site.run, Counter[str]()
-
-    def counted_pages() -> Iterator[PublishedPage]:
-        for variant, outline in site.outlines.items():
-            for page in site.pages_of(outline):
-                if variant == MAIN and page.section:
-                    tokens[page.section] += page.tokens
-                yield page
-
-    with folder.open("pages.jsonl") as file:
-        file.writelines(store_lines(run, "pages", page_lines(counted_pages())))
-    if site.options.chunks:
-        with folder.open("chunks.jsonl") as file:
-            file.writelines(store_lines(run, "chunks", chunk_lines(site)))
-    runs = [*(earlier for earlier in store.published_runs() if earlier.id < run.id), run]
-    for name, pieces in (
-        ("urls.jsonl", map(json_line, run.urls())),
-        ("changes.json", json_pieces(ChangeSet.recorded(run))),
-        ("report.html", report(site, runs[-site.options.runs_to_keep :], tokens)),
-    ):
-        with folder.open(name) as file:
-            file.writelines(pieces)

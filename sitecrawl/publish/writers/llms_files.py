@@ -13,7 +13,7 @@ from sitecrawl.models.pages import TAG_PREFIX
 from sitecrawl.publish.outline import OPTIONAL, Entry, Section
 from sitecrawl.publish.outline.variants import Variant
 from sitecrawl.publish.site import MAIN, PublishedSite, indexed_pages
-from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.publish.staging import StagedFiles
 from sitecrawl.publish.writers import llms
 from sitecrawl.publish.writers.addresses import Addresses
 from sitecrawl.publish.writers.index import Index, Indexer
@@ -32,7 +32,7 @@ _OPENS_A_PLACE = re.compile(r"[ >]*(?:- |\d+\. )?(?:#+ )?")
 class LlmsFiles:
     """Writes the llms files. Each full file is written before its index, which states its size."""
 
-    def __init__(self, site: PublishedSite, folder: StagedFolder) -> None:
+    def __init__(self, site: PublishedSite, folder: StagedFiles) -> None:
         self._site, self._options = site, site.options
         self._folder = folder
         self._addresses = Addresses(site.base, is_public=site.options.base_url is not None)

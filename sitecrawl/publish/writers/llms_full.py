@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from sitecrawl.events import Notice
 from sitecrawl.models import PublishedPage
-from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.publish.staging import StagedFiles
 from sitecrawl.publish.writers import llms
 from sitecrawl.text.plain import BYTES_PER_TOKEN, estimate_tokens
 
 
 def write_full(
-    folder: StagedFolder, name: str, heading: str, pages: Iterable[tuple[PublishedPage, str]], limit: int
+    folder: StagedFiles, name: str, heading: str, pages: Iterable[tuple[PublishedPage, str]], limit: int
 ) -> tuple[int, list[Notice]]:
     """Writes the (page, version) pairs to `name`. Returns the file's size in tokens, and any warnings.
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from typing import NamedTuple
 
 from sitecrawl.models import ChangeKind, Outcome
 from sitecrawl.publish.changes.change_set import ChangeSet
 from sitecrawl.publish.html import render_html
-from sitecrawl.publish.outline import Outline
-from sitecrawl.publish.site import MAIN, PublishedSite
+from sitecrawl.publish.staging import StagedFiles
 from sitecrawl.snapshot.findings import Finding, findings
 from sitecrawl.snapshot.losses import kept_in_all, losses
 from sitecrawl.snapshot.requests import requests_of
@@ -22,16 +22,31 @@ _MAX_DIFF_LINES = 200
 _DEEPEST_BAR = 10
 
 
-def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterator[str]:
-    """`tokens` has the size of each section of the main index."""
-    run, outline = site.run, site.outlines[MAIN]
+class Overview(NamedTuple):
+    """What the report shows that is not in its run."""
+
+    name: str
+    home: str
+    sections: list[tuple[str, int]]
+    """The name of each section of the main index, and its number of entries."""
+    tokens: Counter[str]
+    """The size of each section, by its name."""
+    kept_runs: list[int]
+
+
+def write_report(run: Run, files: StagedFiles, site: Overview) -> StagedFiles:
+    files.write_pieces("report.html", _report(run, site))
+    return files
+
+
+def _report(run: Run, site: Overview) -> Iterator[str]:
     outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run).for_people()
     kinds = [kind for kind in ChangeKind if changes.counts[kind] and not changes.first_crawl]
     found = {title: _count_and_first(rows) for title, rows in findings(run).items()}
     published = outcomes.get(Outcome.PUBLISHED, 0)
     headline = {
         "pages published": published,
-        "tokens, estimated": tokens.total(),
+        "tokens, estimated": site.tokens.total(),
         "changes": 0 if changes.first_crawl else changes.counts.total() - changes.counts[ChangeKind.UNCHECKED],
         "things to mend": sum(count for count, _ in found.values()),
     }
@@ -41,15 +56,15 @@ def report(site: PublishedSite, runs: list[Run], tokens: Counter[str]) -> Iterat
         "Outcomes": outcomes,
         **_chart_of_requests(requests, published),
         "Pages by depth": _by_depth(run.depth_counts()),
-        "Outline: tokens by section (pages)": _by_section(outline, tokens),
-        "Pages over the kept runs": _by_run(runs),
+        "Outline: tokens by section (pages)": _by_section(site),
+        "Pages over the kept runs": _by_run([Run(run.db, number) for number in site.kept_runs]),
     }
     return render_html(
         "report.html",
         script="report.js",
-        title=f"{outline.name}: crawl report",
-        name=outline.name,
-        home=site.scope.home,
+        title=f"{site.name}: crawl report",
+        name=site.name,
+        home=site.home,
         run=run,
         headline=headline,
         charts=charts,
@@ -85,8 +100,8 @@ def _chart_of_requests(requests: dict[str, int], published: int) -> dict[str, di
     return {f"Requests: {per_page:.2f} for each published page": requests}
 
 
-def _by_section(outline: Outline, tokens: Counter[str]) -> dict[str, int]:
-    return {f"{section.name} ({len(section.entries):,})": tokens[section.name] for section in outline.sections}
+def _by_section(site: Overview) -> dict[str, int]:
+    return {f"{name} ({entries:,})": site.tokens[name] for name, entries in site.sections}
 
 
 def _by_run(runs: list[Run]) -> dict[str, int]:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, groupby
 from xml.sax.saxutils import escape
 
-from sitecrawl.publish.staging import StagedFolder
+from sitecrawl.publish.paths import host_folder, safe_folder
+from sitecrawl.publish.staging import StagedFiles
+from sitecrawl.scope import Scope
+from sitecrawl.snapshot.run import Run
 from sitecrawl.snapshot.translations import Translations
 from sitecrawl.web.sitemaps.protocol import MAX_FILE_BYTES, MAX_URLS, NAMESPACE
-from sitecrawl.web.urls import split_origin
+from sitecrawl.web.urls import origin_of, split_origin
 
 _OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<{{}} xmlns="{NAMESPACE}"{{}}>\n'
 _XHTML = ' xmlns:xhtml="http://www.w3.org/1999/xhtml"'
@@ -18,8 +21,20 @@ _NOT_IN_A_URI = re.compile(r"[\[\]|^`{}\\]|%(?![0-9A-Fa-f]{2})")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_-]{2,35}")
 
 
+def write_sitemaps(run: Run, files: StagedFiles, scope: Scope, base: str, *, has_other_hosts: bool) -> StagedFiles:
+    """A sitemap may list only one origin, so each further host has its own."""
+    is_home, translations = scope.holds_site_of, Translations(run)
+    own = (entry for entry in run.sitemap_entries() if is_home(entry[0]))
+    write_sitemap(files, own, base, translations=translations)
+    if has_other_hosts:
+        others = (entry for entry in run.sitemap_entries() if not is_home(entry[0]))
+        for origin, listed in groupby(others, lambda entry: origin_of(entry[0])):
+            write_sitemap(files, listed, f"{origin}/", safe_folder(host_folder(origin)), translations)
+    return files
+
+
 def write_sitemap(
-    folder: StagedFolder,
+    folder: StagedFiles,
     pages: Iterable[tuple[str, str | None]],
     base: str,
     under: str = "",
@@ -36,7 +51,7 @@ def write_sitemap(
         folder.write(f"{under}sitemap.xml", f"{_OPENING.format('sitemapindex', '')}{index}</sitemapindex>\n")
 
 
-def _write_parts(folder: StagedFolder, rows: Iterator[str], opening: str, under: str) -> list[str]:
+def _write_parts(folder: StagedFiles, rows: Iterator[str], opening: str, under: str) -> list[str]:
     """Fills one numbered file after another, and returns their names. There is at least one."""
     parts = []
     row = next(rows, None)
