@@ -47,7 +47,6 @@ class Cut(Enum):
     BESIDE_REGION = "outside the element that holds the content"
     REST_OF_MAIN = "in the page's main element, but outside the content"
     THEME_PART = "the theme has a part in this place on nearly every page of this layout"
-    BANNER = "before the page's heading, in a table that is the site's banner"
     REPEATED_BAR = "a row of links that the theme also has above or below the content"
     UNLIKELY = "the classifier takes it for the theme's"
     FOOTER = "a footer"

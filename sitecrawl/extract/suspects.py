@@ -78,10 +78,6 @@ class Suspects:
     def found(self) -> list[Suspect]:
         return list(self._found.values())
 
-    def doubt_heading(self, heading: Node) -> None:
-        """This h1 may be the site's name, so its text needs proof like any other."""
-        self._headings.discard(letters_of(heading.text()))
-
     def doubt_pictures(self, box: Node) -> None:
         """A picture in `box` may be the page's own whatever its `alt` says, so its address needs proof too."""
         self._pictures.update(picture.mem_id for picture in select(box, "img"))

@@ -121,6 +121,20 @@ def test_of_views_that_share_one_text_one_is_kept(offline):
     assert prose("shared", 120) in offline.publish().text("llms-full.txt")
 
 
+def test_a_page_that_is_only_a_form_is_left_out(offline):
+    form = "<form><label>Name <input name=n></label> <label>Berth <input name=b></label></form>"
+    offline.serve({"/": html("Home", ["/booking"]), "/booking": html("Booking", main=form)})
+    assert offline.publish().records("pages.jsonl")["/booking"]["kind"] == "utility"
+
+
+def test_a_page_with_a_form_is_kept_though_the_pages_that_it_links_to_hold_its_text(offline):
+    message = f"<p>{prose('message', 120)}</p>"
+    ticket = f'<p><a href="/message">Message</a></p>{message}<form><input name=reply></form>'
+    offline.serve({"/": html("Home", ["/ticket"]), "/ticket": html("Leak", main=ticket)})
+    offline.serve({"/message": html("Message", main=message)})
+    assert "/ticket" in offline.publish().sources_in("llms-full.txt")
+
+
 def test_a_post_is_kept_though_its_blogs_index_shows_all_of_it(offline):
     post = f"<p>{prose('post', 120)}</p>"
     offline.serve({"/": html("Home", ["/blog/"]), "/blog/": html("Blog", main=f'<a href="firing">Firing</a>{post}')})

@@ -9,6 +9,7 @@ from sitecrawl.rules.skips import Skip
 from sitecrawl.rules.traps import without_tokens
 from sitecrawl.scope import matches
 from sitecrawl.snapshot.frontier import Frontier
+from sitecrawl.switches import is_on
 from sitecrawl.text.markdown import LINK_TARGET
 
 _COPIES_FOR_A_SESSION_ID = 3
@@ -69,4 +70,6 @@ class SessionIdDetector:
         return None if self._frontier.has_content(item.fingerprint) else _VERDICT
 
     def _is_exempt(self, found: FrontierUrl) -> bool:
+        if not is_on(Skip.SESSION_ID.rule):
+            return True
         return any(matches(pattern, found.url) for pattern in self._allowed) or self._frontier.is_listed(found.key)

@@ -8,6 +8,7 @@ from sitecrawl.rules.same_page import loose_key, page_of_markdown_copy
 from sitecrawl.rules.skips import Skip
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import matches
+from sitecrawl.switches import is_on
 
 
 class ActionsPipeline(PagePipeline):
@@ -25,7 +26,8 @@ class ActionsPipeline(PagePipeline):
     def _refusal_of(self, url: str, harm_in_label: str | None, item: PageItem) -> Verdict | None:
         if is_not_a_document(url) or _is_markdown_copy_of(item, url):
             return Verdict(Outcome.NOT_HTML, NO_DOCUMENT)
-        if self.state.options.has_credentials and (harm := harm_in_label or harm_in_address(url)):
+        may_act = self.state.options.has_credentials and is_on(Skip.MIGHT_ACT.rule)
+        if may_act and (harm := harm_in_label or harm_in_address(url)):
             return Skip.MIGHT_ACT.verdict(harm)
         # Follow a redirect to a login page: its form is how we learn that this page is blocked.
         if item.redirect and "login" in url.lower():

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.content.landmarks import gather, notes_and_replies
-from sitecrawl.extract.content.layout_tables import cut_banner, cut_repeated_bars
+from sitecrawl.extract.content.repeated_bars import cut_repeated_bars
 from sitecrawl.extract.content.theme_parts import is_the_authors_footer
 from sitecrawl.extract.cuts import Cut, drop
 from sitecrawl.extract.dom import (
@@ -44,7 +44,6 @@ def content_by_rule(path: list[Node], heading: Node, rule: LayoutRule, title: st
             if part.tag == "td":
                 suspects.doubt_pictures(part)
             suspects.cut(part, Cut.THEME_PART)
-    cut_banner(region, heading, title, suspects)
     if heading.tag not in (*HEADINGS, "p", "td") and text_of(heading) in title and not region.css_first("h1"):
         retag(heading, "h1")
     root = content_around(body, [region], suspects)

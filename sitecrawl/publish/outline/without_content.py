@@ -104,12 +104,12 @@ def _only_introduces_places(it: Candidate) -> bool:
 
 
 def bare_form(it: Candidate) -> bool:
-    """It is a form, with no text of its own besides."""
+    """It is a short form, with next to no words besides."""
     if not it.facts.has_form or it.facts.teasers or it.facts.link_share >= _MOSTLY_LINKS:
         return False
-    if it.facts.words < _WORDS_ON_A_FORM and not it.facts.openings:
-        return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
-    return not _has_text_of_its_own(it)
+    if it.facts.words >= _WORDS_ON_A_FORM or it.facts.openings:
+        return False
+    return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
 
 
 def named_form(it: Candidate) -> bool:
