@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -60,7 +61,7 @@ class Cut(Enum):
     REPEATED_ENDING = "nearly every page of this layout ends with it"
     STAMP = "it only says when or from what the page was made, as many pages do"
 
-    @property
+    @cached_property
     def rule(self) -> str:
         """The name that `explain` prints."""
         return self.name.lower().replace("_", "-")

@@ -159,12 +159,12 @@ def _read(
     elif kind is not None:
         page.kind = kind.value
     add_answers(root, data)
-    blocks = _read_content(root, page, base, how)
+    every_block = _read_content(root, page, base, how)
 
     page.has_scripts = shell.has_scripts
     page.needs_script = shell.reason_to_render(page)
     if shell.has_scripts and not page.needs_script:
-        page.unfinished = reason_to_expect_more(root, blocks, page, is_rendered=is_rendered)
+        page.unfinished = reason_to_expect_more(root, every_block, page, is_rendered=is_rendered)
     return page
 
 
@@ -188,6 +188,7 @@ def _kind_in_classes(body: Node) -> PageKind | None:
 
 
 def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[Block]:
+    """Fills in `page`, and returns the content's blocks, the nested ones too."""
     words = root.text(separator=" ").split()
     unspaced = "".join(words)
     rendering = render(root, unspaced, base, page.title, how)
@@ -206,4 +207,4 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[B
     if rendering.losses:
         message = "Part of the content was lost in conversion; compare the Markdown with the page"
         page.warnings.append((message, ", ".join(rendering.losses)))
-    return rendering.blocks
+    return rendering.every_block

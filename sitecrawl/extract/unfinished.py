@@ -20,7 +20,7 @@ from sitecrawl.extract.dom import (
     size_of,
     tree_of,
 )
-from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table, walk
+from sitecrawl.extract.markdown.blocks import Block, Heading, Paragraph, Table
 from sitecrawl.extract.narrowing import TAG
 from sitecrawl.extract.standardize.tabs import missing_tabs
 from sitecrawl.models import Page
@@ -122,11 +122,11 @@ def _are_rows(nodes: list[Node]) -> bool:
     return all(node.css_first("a[href], article") for node in nodes)
 
 
-def reason_to_expect_more(root: Node, blocks: list[Block], page: Page, *, is_rendered: bool) -> str:
+def reason_to_expect_more(root: Node, every_block: list[Block], page: Page, *, is_rendered: bool) -> str:
     """Why scripts may add to `root`, the main content. Empty if there is no sign that they will."""
     if page.shows_an_api:
         return "it is a viewer of an API description"
-    if _holds_a_placeholder(root, blocks):
+    if _holds_a_placeholder(root, every_block):
         return "its content holds a placeholder"
     if gap := select_first(root, f"[{_GAP}]"):
         return gap.attrs.sget(_GAP)
@@ -137,18 +137,18 @@ def reason_to_expect_more(root: Node, blocks: list[Block], page: Page, *, is_ren
     return ""
 
 
-def _holds_a_placeholder(root: Node, blocks: list[Block]) -> bool:
+def _holds_a_placeholder(root: Node, every_block: list[Block]) -> bool:
     """A line such as "Loading…", a template that is not filled in, or a spinner."""
-    if any(map(_is_a_placeholder, _lines(blocks))):
+    if any(map(_is_a_placeholder, _lines(every_block))):
         return True
     if any("{{" in node.text() for node in select(root, _CLOAKED)):
         return True
     return any(size_of(node) < _LONGEST_LABEL for node in select(root, _BUSY) if node.tag not in ("img", "a"))
 
 
-def _lines(blocks: list[Block]) -> Iterator[Paragraph]:
+def _lines(every_block: list[Block]) -> Iterator[Paragraph]:
     """The lines that may be placeholders. A heading or a cell needs an ellipsis, since "Loading" may be its topic."""
-    for block in walk(blocks):
+    for block in every_block:
         if isinstance(block, Paragraph):
             yield block
         elif isinstance(block, Heading) and block.content.text.endswith(("...", "…")):

@@ -1,6 +1,7 @@
 """What a file's address suggests about it."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from sitecrawl.web.urls import PAGE_EXTENSION, path_of
@@ -37,6 +38,7 @@ def is_a_download(url: str) -> bool:
     return file_extension(url) in _DOWNLOADS
 
 
+@lru_cache(maxsize=10_000)
 def is_not_a_document(url: str) -> bool:
     path = path_of(url)
     name = path.rpartition("/")[2]

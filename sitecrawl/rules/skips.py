@@ -1,6 +1,7 @@
 """The rules by which a URL is not requested. Each outcome's detail ends with its rule's name."""
 
 from enum import Enum
+from functools import cached_property
 
 from sitecrawl.models import Outcome, Verdict
 
@@ -22,7 +23,7 @@ class Skip(Enum):
     SERIES = Outcome.TRAP, "it continues the series {}, which has stopped giving anything new"
     SESSION_ID = Outcome.TRAP, "the same page under another session id"
 
-    @property
+    @cached_property
     def rule(self) -> str:
         return self.name.lower().replace("_", "-")
 

@@ -13,6 +13,7 @@ _MAX_QUOTED_NAME = 40
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{16,}|(?<==)\d{10,}|(?<==)0\.\d{8,}")
 
 
+@lru_cache(maxsize=10_000)
 def repetition_in(url: str) -> str | None:
     segments = url.count("/") - len("//")
     if segments < _REPEATS and "?" not in url:

@@ -9,14 +9,13 @@ LINK_TARGET = re.compile(r"\]\([^\s)]*\)")
 SHORTEST_FENCE = "```"
 DEEPEST_HEADING = 6
 
+_TARGET = re.compile(r"\]\(([^\s)]*)\)")
 _LIST_AND_QUOTE_MARKS = " >-.0123456789"
 # What may stand before a block on its first line: an indent, and the marks of the lists and quotes that it is in.
 _INDENT = r"(?: *+(?:>|-|\d++\.) )*+ *+"
 _HEADING = re.compile(rf"(?P<indent>{_INDENT})(?P<marks>#{{1,6}}) (?P<name>.*)")
-# For counting. Searching for a newline is much quicker than for ^.
-_HEADING_LINE = re.compile(rf"\n{_HEADING.pattern}")
-_TABLE_RULE_LINE = re.compile(rf"\n{_INDENT}\| --- ")
-_FENCE_LINE = re.compile(rf"\n{_INDENT}`{{3,}}+[^`\n]*+$", re.MULTILINE)
+# A heading, the rule below a table's header, or a fence. Searching for a newline is much quicker than for ^.
+_COUNTED_LINE = re.compile(rf"\n{_INDENT}(?=([#|`]))(?:#{{1,6}} |\| --- |`{{3,}}+[^`\n]*+$)", re.MULTILINE)
 _FENCES_IN_A_BLOCK = 2
 # Escapes and code spans are matched too, so that a bracket inside one opens no link.
 _CODE_OR_LINK = re.compile(
@@ -53,6 +52,14 @@ class HeadingLine(NamedTuple):
     name: str
     level: int
     indent: int
+
+
+class BlockCounts(NamedTuple):
+    """How many blocks of each kind a text has, at any depth."""
+
+    headings: int
+    tables: int
+    code_blocks: int
 
 
 def split_blocks(markdown: str) -> list[str]:
@@ -104,23 +111,10 @@ def heading_in(line: str) -> HeadingLine | None:
     return HeadingLine(found["name"], len(found["marks"]), len(found["indent"]))
 
 
-def count_headings(markdown: str) -> int:
-    """Lines of code that look like a heading count too."""
-    return _count(_HEADING_LINE, "# ", markdown)
-
-
-def count_tables(markdown: str) -> int:
-    """Lines of code that look like a table count too."""
-    return _count(_TABLE_RULE_LINE, "| --- ", markdown)
-
-
-def count_code_blocks(markdown: str) -> int:
-    return _count(_FENCE_LINE, SHORTEST_FENCE, markdown) // _FENCES_IN_A_BLOCK
-
-
-def _count(line: re.Pattern[str], sign: str, markdown: str) -> int:
-    """`sign` is text that every match holds. Looking for it first saves most searches."""
-    return len(line.findall(f"\n{markdown}")) if sign in markdown else 0
+def count_blocks(markdown: str) -> BlockCounts:
+    """Lines of code that look like a heading or a table count too."""
+    signs = _COUNTED_LINE.findall(f"\n{markdown}")
+    return BlockCounts(signs.count("#"), signs.count("|"), signs.count("`") // _FENCES_IN_A_BLOCK)
 
 
 def without_markup(markdown: str) -> str:
@@ -152,7 +146,7 @@ def code_block_spans(markdown: str) -> Iterator[tuple[int, int]]:
 
 def link_targets(markdown: str) -> list[str]:
     """Quick, and so it also finds what only looks like a link, in code."""
-    return [found.removeprefix("](").removesuffix(")") for found in LINK_TARGET.findall(markdown)]
+    return _TARGET.findall(markdown)
 
 
 def split_at_links(line: str) -> Iterator[str | Link]:

@@ -35,6 +35,7 @@ MAX_QUEUED = 10_000_000
 _NO_PAGE_LIMIT = 2 * MAX_QUEUED
 _BEFORE_THE_START = Wave(-1)
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
+_FIRST_PART_OF_A_SAMPLE = 32
 _SECONDS_BEFORE_THE_LAST_TRY = 1
 _DROPPED = Verdict(Outcome.DROPPED, "a middleware or pipeline dropped its request or its result")
 
@@ -59,16 +60,17 @@ class BreadthFirstCrawl:
         """How many more URLs are sure to fit within --max-pages. At 0, it is recomputed from the stored pages."""
         self._sites: set[str] = set()
         self._sampler = crawler.get_extension(Sampler)
-        crawler.signals.connect(self._keep_start_page, signals.page_stored)
 
     async def fetch_start_page(self) -> PageItem | None:
         """The start page's item, after any redirects. Raises StartPageError."""
         start_url = self._options.start_url
         self._frontier.add([FrontierUrl(url_key(start_url), start_url, Wave(0))])
+        self._crawler.signals.connect(self._keep_start_page, signals.page_stored)
         wave = self._frontier.next_wave(_BEFORE_THE_START)
         while wave and wave.depth == 0:
             await self._fetch(self._frontier.queued(wave))
             wave = self._frontier.next_wave(wave)
+        self._crawler.signals.disconnect(self._keep_start_page, signals.page_stored)
         if self._start_page and not self._options.only_sitemap_pages:
             check_start_page(self._start_page)
         return self._start_page
@@ -164,7 +166,9 @@ class BreadthFirstCrawl:
         if not self._frontier.has_more_than(max(self._fetched, _LARGEST_BATCH), wave):
             return 0
         sample = nsmallest(CANDIDATES, self._frontier.queued(wave), key=lambda url: rank_for_a_sample(url.key))
-        count = await self._fetch(self._without_session_copies(sample))
+        # The first part gives provisional rules, so that the second is seldom parsed twice.
+        count = await self._fetch(self._without_session_copies(sample[:_FIRST_PART_OF_A_SAMPLE]))
+        count += await self._fetch(self._without_session_copies(sample[_FIRST_PART_OF_A_SAMPLE:]))
         await signals.send_or_raise(self._crawler, signals.layout_sample_fetched)
         return count
 

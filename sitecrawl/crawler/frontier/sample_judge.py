@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from http import HTTPStatus
 
 from sitecrawl.models import Outcome, Page
@@ -106,9 +106,10 @@ class SampleJudge:
     def _shown_from_other_pages(self, blocks: list[Block], depth: int) -> set[int]:
         """The indexes of a list's teaser blocks: links to known URLs, and excerpts of the page linked just before."""
         shown, source = set(), None
+        row_at = cache(lambda url: self._table.row(url_key(url)))  # An index has many links to each page.
         for number, block in enumerate(blocks):
             if block.target:
-                source = self._table.row(url_key(block.target))
+                source = row_at(block.target)
                 is_shown = source is not None and source.depth <= depth
             else:
                 # Only an earlier depth is sure to have been fetched.

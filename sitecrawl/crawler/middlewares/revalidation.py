@@ -31,10 +31,11 @@ class RevalidationMiddleware(CrawlComponent):
         super().__init__(crawler)
         self._trusts_dates = False
         crawler.signals.connect(self._check_dates, signals.frontier_seeded)
-        crawler.signals.connect(self._note_stuck_date, signals.page_stored)
 
     def on_run_started(self) -> None:
         self._stuck_dates = stuck_dates(self.state.run)
+        if self.state.cache:
+            self.crawler.signals.connect(self._note_stuck_date, signals.page_stored)
 
     def process_request(self, request: Request) -> Response | None:
         options = self.state.options if meta.FRONTIER_URL in request.meta else None

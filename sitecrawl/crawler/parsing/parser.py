@@ -9,7 +9,7 @@ from scrapy.http import Response
 from sitecrawl.crawler.errors import FetchError, status_error, too_large
 from sitecrawl.crawler.fetch import header
 from sitecrawl.crawler.parsing.pool import LentPool, Pool, WorkerError
-from sitecrawl.crawler.parsing.tasks import read_document, read_document_again
+from sitecrawl.crawler.parsing.tasks import read_and_check, read_document_again
 from sitecrawl.extract.api_viewer import may_be_a_description
 from sitecrawl.extract.decode import MAX_PAGE_BYTES, is_html, media_type
 from sitecrawl.extract.errors import UnreadableError
@@ -17,7 +17,7 @@ from sitecrawl.extract.formats.file_formats import DATA, FORMATS, FileFormat, fi
 from sitecrawl.extract.formats.sources import API_BUNDLE
 from sitecrawl.models import Document, Extraction, Layouts, Outcome, Sitemap, StyleSheet, StyleSheets
 from sitecrawl.options import ContentOptions, CrawlOptions, Options
-from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_GATE, bot_check_in_body, bot_check_in_headers
+from sitecrawl.rules.bot_checks import bot_check_in_body, bot_check_in_headers
 from sitecrawl.storage.folder import digest_of_open
 from sitecrawl.web.sitemaps import SitemapLimitError, read_sitemap
 from sitecrawl.web.statuses import is_success
@@ -80,11 +80,10 @@ class Parser:
         max_bytes = MAX_PAGE_BYTES if is_a_page else (found or DATA).max_bytes
         if len(body) > max_bytes:
             raise too_large()
-        document = await self.run(
-            read_document, body, url, content_type, self.extraction, self.layouts, rendered_because
+        document, bot_check = await self.run(
+            read_and_check, body, url, content_type, self.extraction, self.layouts, rendered_because
         )
-        if is_a_page and document.page.words <= MAX_WORDS_ON_A_GATE:
-            _refuse_bot_check(bot_check_in_body(body))
+        _refuse_bot_check(bot_check)
         return document
 
     def is_a_pdf_or_an_api(self, response: Response) -> bool:

@@ -9,11 +9,12 @@ from isal import isal_zlib
 
 from sitecrawl.crawler.parsing.cache_keys import document_version, source_digest
 from sitecrawl.extract.css.sheets import imports_of
-from sitecrawl.extract.decode import decode_html
+from sitecrawl.extract.decode import decode_html, is_html
 from sitecrawl.extract.formats.sources import read_source
 from sitecrawl.extract.layout.learning import learn_rule
 from sitecrawl.extract.page import read_whole, sketch_page
 from sitecrawl.models import Document, Extraction, LayoutRule, Layouts, StyleSheet, proven_among
+from sitecrawl.rules.bot_checks import MAX_WORDS_ON_A_GATE, bot_check_in_body
 from sitecrawl.web.encodings import decode_text
 
 _SHEET_DIGEST_DIGITS = 16
@@ -26,6 +27,15 @@ def read_document(
     page.rendered_because = rendered_because
     source = source_digest(url, content_type + rendered_because, body)
     return Document(page, isal_zlib.compress(body, 1), content_type, source, document_version(how, page))
+
+
+def read_and_check(
+    body: bytes, url: str, content_type: str, how: Extraction, layouts: Layouts, rendered_because: str
+) -> tuple[Document, str | None]:
+    """The document, and the name of the bot check that it is, if any."""
+    document = read_document(body, url, content_type, how, layouts, rendered_because)
+    may_be_a_gate = document.page.words <= MAX_WORDS_ON_A_GATE and is_html(body, content_type)
+    return document, bot_check_in_body(body) if may_be_a_gate else None
 
 
 def read_document_again(document: Document, how: Extraction, layouts: Layouts, restored: list[str]) -> Document:

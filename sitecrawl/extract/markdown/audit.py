@@ -5,8 +5,8 @@ import string
 from selectolax.lexbor import LexborNode as Node
 
 from sitecrawl.extract.dom import CODE, select
-from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table, walk
-from sitecrawl.text.markdown import LINK_TARGET, count_code_blocks, count_headings, count_tables
+from sitecrawl.extract.markdown.blocks import Block, CodeBlock, Heading, Table
+from sitecrawl.text.markdown import LINK_TARGET, count_blocks
 from sitecrawl.text.plain import counted
 
 _NOT_LETTERS = string.punctuation.encode() + bytes([*range(0x21), 0x7F])
@@ -15,16 +15,16 @@ _WORDS_THAT_MAY_BE_LOST = 4
 _LETTERS_IN_A_WORD = 5
 
 
-def lost_blocks(root: Node, blocks: list[Block], markdown: str) -> list[str]:
+def lost_blocks(root: Node, every_block: list[Block], markdown: str) -> list[str]:
     """Says how many code blocks, tables and headings are missing from `markdown`."""
-    every = list(walk(blocks))
-    kinds = list(map(type, every))
+    kinds = list(map(type, every_block))
     # Lines of code that look like a heading or a table are counted on both sides.
-    code = "\n".join([block.code for block in every if isinstance(block, CodeBlock)])
+    in_code = count_blocks("\n".join([block.code for block in every_block if isinstance(block, CodeBlock)]))
+    written = count_blocks(markdown)
     missing = {
-        "code block": len(select(root, CODE)) - count_code_blocks(markdown),
-        "table": kinds.count(Table) + count_tables(code) - count_tables(markdown),
-        "heading": kinds.count(Heading) + count_headings(code) - count_headings(markdown),
+        "code block": len(select(root, CODE)) - written.code_blocks,
+        "table": kinds.count(Table) + in_code.tables - written.tables,
+        "heading": kinds.count(Heading) + in_code.headings - written.headings,
     }
     return [counted(count, name) for name, count in missing.items() if count > 0]
 

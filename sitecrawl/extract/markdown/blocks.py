@@ -1,6 +1,7 @@
 """The few kinds of block that Markdown has. The reader builds a tree of them, and a converter writes it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sitecrawl.extract.markdown.inline import Span, without
 
@@ -61,16 +62,16 @@ class Quote:
         return bool(self.kind) and not isinstance(self.blocks[0], Paragraph | CodeBlock | Formula | Rule)
 
 
-@dataclass(slots=True)
+@dataclass
 class ListBlock:
     """A bulleted list, or a numbered one if it has a `start`."""
 
     items: list[list["Block"]] = field(default_factory=list)
     start: int | None = None
 
-    @property
+    @cached_property
     def is_loose(self) -> bool:
-        """Whether blank lines go between the items. They do if any item contains a blank line."""
+        """Whether blank lines go between the items, as they do if any item has one. Ask only when the list is whole."""
         return any(_holds_a_gap(item[1:] if is_compact(item) else item) for item in self.items)
 
 

@@ -53,6 +53,8 @@ def tagged(spans: list[Span]) -> list[Span]:
     """The line with its marks turned into `open` and `close` spans. Emphasis that Markdown cannot write is lost."""
     if len(spans) == 1 and not spans[0].marks:
         return spans
+    if len(spans) == 1 and len(spans[0].marks) == 1 and isinstance(link := spans[0].marks[0], Link):
+        return _enclosed(spans, "a", link.url)  # Most lines of an index are like this.
     return _merged(_nested(spans, 0, " ", " "))
 
 

@@ -29,6 +29,8 @@ class Rendering:
     markdown: str
     heading: str
     blocks: list[Block]
+    every_block: list[Block]
+    """Those inside lists and quotes too."""
     fingerprint: str
     losses: list[str]
 
@@ -37,16 +39,18 @@ def render(root: Node, unspaced: str, base: Base, title: str, how: Extraction) -
     """`unspaced` is the text of `root` without its white space."""
     reader = BlockReader(base, how)
     blocks = reader.inside(root)
-    heading = _put_heading_first(blocks, title)
+    every_block = walk(blocks)
+    heading = _put_heading_first(blocks, every_block, title)
     _trim_rules(blocks)
     markdown = _convert(blocks, how.converter)
     without_targets = LINK_TARGET.sub("", markdown)
     # A user's converter may spell headings, tables and code in ways that the audit does not know.
-    losses = [] if how.has_own_converter else lost_blocks(root, blocks, markdown)
-    losses += lost_words(root.text(), without_targets)
+    losses = [] if how.has_own_converter else lost_blocks(root, every_block, markdown)
+    # Text that looks like a link's target is skipped on both sides, and only its spaces tell whether it does.
+    losses += lost_words(root.text() if "](" in unspaced else unspaced, without_targets)
     as_written = _digest([without_targets, unspaced, *reader.references])
     as_meant = _digest([heading or title, *reader.targets])
-    return Rendering(markdown, heading, blocks, as_written + as_meant[:_TARGETS_DIGEST_LENGTH], losses)
+    return Rendering(markdown, heading, blocks, every_block, as_written + as_meant[:_TARGETS_DIGEST_LENGTH], losses)
 
 
 def _digest(texts: list[str]) -> str:
@@ -69,10 +73,10 @@ def _markdownify(converter: str) -> Any:
     return resolve_name(converter)()
 
 
-def _put_heading_first(blocks: list[Block], title: str) -> str:
+def _put_heading_first(blocks: list[Block], every_block: list[Block], title: str) -> str:
     """Leave one h1 at most, at the top, so that no page reads as two in llms-full.txt. Returns its text."""
     found = _main_heading(blocks, title)
-    for block in walk(blocks):
+    for block in every_block:
         if isinstance(block, Heading) and block.level == 1:
             block.level = 2
     if found is None:
