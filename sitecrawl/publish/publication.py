@@ -51,7 +51,7 @@ class Publication:
         self._kinds = PageKinds(run, options.scope(run.home))
         clear_edits(run)
         side_work = SideWork(run, workers)
-        with self._kinds.judging_lists(side_work):
+        with self._kinds.judging_all(side_work):
             boilerplate = Boilerplate(run.sample())
         self._compare_and_check(with_edits=False)
         date_pages(run)

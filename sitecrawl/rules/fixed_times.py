@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 
 from sitecrawl.web.dates import parse_date
 from sitecrawl.web.headers import conditions
@@ -21,6 +22,7 @@ def is_placeholder(moment: datetime) -> bool:
     return moment.year < _FIRST_YEAR_OF_THE_WEB or (is_new_year and moment.year <= _LAST_PLACEHOLDER_YEAR)
 
 
+@lru_cache(maxsize=1024)
 def real_date(date: str | None, now: str) -> str | None:
     """A normalized date, or None if no page can have been changed then: it is a placeholder, or later than `now`."""
     if not date:

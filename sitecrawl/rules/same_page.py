@@ -1,10 +1,13 @@
 """Addresses that most likely name one page, though no standard says so."""
 
+from functools import lru_cache
+
 from sitecrawl.rules.url_keys import url_key
 
 _PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", "/")
 
 
+@lru_cache(maxsize=1024)
 def loose_key(url: str) -> str:
     """Like `url_key`, but also equal for `/a`, `/a/`, `/a.html` and `/a/index.html`, as a menu may spell one page."""
     key = url_key(url)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from sitecrawl.events import Notice
@@ -134,23 +135,19 @@ class Run:
 
     def pages(self) -> Iterator[StoredPage]:
         """The published pages and those that a pipeline dropped, shallowest first."""
+        return map(self._page, self._keys_of_pages())
+
+    def _keys_of_pages(self) -> Iterator[str]:
         # Sort the keys alone: with the documents joined in, SQLite would copy them all to sort them.
-        keys = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
-        return (self._page(key) for (key,) in self.db.execute(keys, (self.id,)))
+        query = f"SELECT key FROM urls WHERE run = ? AND {_IS_PAGE} ORDER BY depth, length(url), url"
+        return (key for (key,) in self.db.execute(query, (self.id,)))
 
     def count_pages(self) -> int:
         return int(self.db.execute(f"SELECT count(*) FROM urls WHERE run = ? AND {_IS_PAGE}", (self.id,)).fetchone()[0])
 
-    def lists(self, least_link_share: float) -> list[str]:
-        """The URLs of the pages with teasers, or with that share of their text in links. The largest come first."""
-        rows = self.db.execute(
-            f"""SELECT url FROM urls JOIN documents ON documents.id = document
-                WHERE run = ? AND {_IS_PAGE}
-                AND (json_extract(facts, '$.link_share') >= ? OR json_extract(facts, '$.teasers') > 0)
-                ORDER BY json_extract(facts, '$.size') DESC""",
-            (self.id, least_link_share),
-        )
-        return [url for (url,) in rows]
+    def share_of_pages(self, number: int, shares: int) -> Iterator[StoredPage]:
+        """Deals out `pages` in turn to so many shares, and gives those of one. Shares are numbered from 0."""
+        return map(self._page, islice(self._keys_of_pages(), number, None, shares))
 
     def variant_facts(self) -> Iterator[VariantFacts]:
         """The language and version facts of `pages`, in the same order. Several times faster than loading the pages."""

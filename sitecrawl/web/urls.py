@@ -122,8 +122,13 @@ def folder_of(url: str) -> str:
 
 def segments_of(url: str) -> list[str]:
     """The decoded segments of the path, without a page's extension or a final `index`."""
+    return list(_segments_of(url))
+
+
+@lru_cache(maxsize=1024)
+def _segments_of(url: str) -> tuple[str, ...]:
     parts = [unquote(part) for part in PAGE_EXTENSION.sub("", path_of(url)).split("/") if part.strip("#!")]
-    return parts[:-1] if parts and parts[-1] == "index" else parts
+    return tuple(parts[:-1] if parts and parts[-1] == "index" else parts)
 
 
 def is_above(url: str, other: str) -> bool:

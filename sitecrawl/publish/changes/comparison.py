@@ -56,9 +56,8 @@ class Comparison:
     def __iter__(self) -> Iterator[Change]:
         for change in self._changes():
             run = self._old if self._old and change.kind is ChangeKind.REMOVED else self._new
-            page = run.page(change.url)
-            kind = self._kinds[run.id].of(page).kind
-            yield change.of_page(kind, is_a_shift=self._is_a_shift(change, page, kind))
+            kind = self._kinds[run.id].at(change.url).kind
+            yield change.of_page(kind, is_a_shift=self._is_a_shift(change, kind))
 
     def _changes(self) -> Iterator[Change]:
         if self._old is None:
@@ -137,7 +136,7 @@ class Comparison:
             return former.reason
         return "not reached within --max-pages" if self._is_cut_short else "no longer linked or listed"
 
-    def _is_a_shift(self, change: Change, page: StoredPage, kind: PageKind) -> bool:
+    def _is_a_shift(self, change: Change, kind: PageKind) -> bool:
         """Whether a listing changed only in its teasers, as when a new post pushes older ones to the next page."""
         if self._old is None:
             return False
@@ -146,6 +145,7 @@ class Comparison:
             return is_a_listing
         if change.kind is not ChangeKind.MODIFIED:
             return False
+        page = self._new.page(change.url)
         is_a_blogs_home = _is_a_blogs_home(page)
         if not is_a_listing and not is_a_blogs_home:
             return False

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sitecrawl.models import PageKind
-from sitecrawl.publish.outline.own_text import MUCH_IN_LINKS, OwnText
+from sitecrawl.publish.outline.own_text import OwnText
 from sitecrawl.publish.outline.without_content import WITHOUT_CONTENT, has_a_generators_path, rule_against
 from sitecrawl.publish.side_work import SideWork
 from sitecrawl.scope import Scope
@@ -72,11 +72,15 @@ class PageKinds:
             self._known[page.url] = _shared(self._judge(page))
         return self._known[page.url]
 
+    def at(self, url: str) -> Kind:
+        """Like `of`, but loads the page only if it has not been judged yet."""
+        return self._known.get(url) or self.of(self._run.page(url))
+
     @contextmanager
-    def judging_lists(self, side_work: SideWork) -> Iterator[None]:
-        """While the block runs, workers judge the pages that take longest: those that must be compared with others."""
-        urls, tasks = self._run.lists(MUCH_IN_LINKS), side_work.at_once
-        results = [side_work.start(_kinds_of, self._scope, urls[number::tasks]) for number in range(tasks)]
+    def judging_all(self, side_work: SideWork) -> Iterator[None]:
+        """While the block runs, any idle workers judge the run's pages."""
+        shares = side_work.at_once
+        results = [side_work.start(_kinds_in_a_share, self._scope, number, shares) for number in range(shares)]
         yield
         for result in results:
             self._known |= result()
@@ -88,9 +92,9 @@ class PageKinds:
         return labelled_kind(page, self._folder_depth)
 
 
-def _kinds_of(run: Run, scope: Scope, urls: list[str]) -> dict[str, Kind]:
+def _kinds_in_a_share(run: Run, scope: Scope, number: int, shares: int) -> dict[str, Kind]:
     kinds = PageKinds(run, scope)
-    return {url: kinds.of(run.page(url)) for url in urls}
+    return {page.url: kinds.of(page) for page in run.share_of_pages(number, shares)}
 
 
 def labelled_kind(page: StoredPage, folder_depth: int) -> Kind:
