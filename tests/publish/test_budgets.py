@@ -1,6 +1,7 @@
 """Indexes and full files that fit a context."""
 
 import re
+from collections import Counter
 
 import pytest
 from llms_txt import parse_llms_file
@@ -22,6 +23,21 @@ def test_no_index_is_over_the_budget_and_every_page_is_a_few_hops_away(offline, 
 def test_a_crawl_keeps_to_the_budgets_in_its_flags(server, crawl):
     server.serve(site_in(folders=3))
     check_budgets(crawl("--index-chars", "4000", "--split-tokens", "3000"), server.answers)
+
+
+def test_hundreds_of_groups_are_cut_into_parts_and_make_no_chain_of_indexes(offline):
+    site = pages(*(f"/shelf/topic-{topic}/{n}" for topic in range(250) for n in range(2)))
+    offline.serve({"/": html("Home", site), **site})
+    folder = offline.publish(index_chars=16_000).folder
+    indexes = {file.relative_to(folder): file.read_text() for file in folder.rglob("llms.txt")}
+    deepest = max(indexes, key=lambda path: len(path.parts))
+    assert len(deepest.parts) <= 4, deepest
+
+    parts = [text for path, text in indexes.items() if path.parent.name[:1].isdigit()]
+    assert len(parts) > 1
+    for text in parts:
+        topics = Counter(re.findall(r"/(topic-\d+)/\d\)", text))
+        assert set(topics.values()) == {2}, "a topic is split between two parts"
 
 
 def check_budgets(result, paths):

@@ -40,11 +40,11 @@ class Addresses:
         if name in shared:
             shared = shared[: shared.index(name) + 1]
         own = safe_folder(list(filter(None, shared)))
-        above = posixpath.dirname(parent)
-        if not above.startswith("sections/"):
-            above = posixpath.join("sections", above)
-        made_up = posixpath.join(above, slug(name), "")
+        made_up = _folder_under_sections(name, parent)
         return self._paths.index(own, made_up) if own else self._paths.index(made_up)
+
+    def new_index_under_sections(self, name: str, parent: str) -> str:
+        return self._paths.index(_folder_under_sections(name, parent))
 
     def to_file(self, name: str, index: str) -> str:
         """The link from the file `index` to our file `name`."""
@@ -65,3 +65,10 @@ class Addresses:
         address, _, fragment = entry.url.partition("#")
         copy = self.to_copy_of(address, index) if fragment.startswith(TAG_PREFIX) else None
         return f"{copy}#{fragment}" if copy else entry.url
+
+
+def _folder_under_sections(name: str, parent: str) -> str:
+    above = posixpath.dirname(parent)
+    if not above.startswith("sections/"):
+        above = posixpath.join("sections", above)
+    return posixpath.join(above, slug(name), "")

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sitecrawl.publish.outline import Entry, Section
 from sitecrawl.publish.outline.labels import unnumbered
@@ -42,6 +43,8 @@ class Index:
     """The owner's paragraph."""
     site: str = ""
     """In a section's index, the name of the site."""
+    is_a_section: bool = False
+    """False for a numbered part or for leftover groups. A full file of theirs would only repeat the text above."""
 
 
 class Indexer:
@@ -74,12 +77,11 @@ class Indexer:
             if size <= share:
                 texts.append(self._whole(section, index.path))
             else:
-                below.append(self._index_of(section, index))
+                below.append(self._index_of(section, size, index, is_numbered=is_numbered))
                 texts.append(self._shortlist(section, below[-1], index.path, share))
         yield index.path, opening + "".join(texts)
         for inner in below:
-            # A numbered part gets no full file: it is no section of the site, and would only repeat the text above.
-            yield from self.files(inner if is_numbered else self._with_full_file(inner))
+            yield from self.files(self._with_full_file(inner) if inner.is_a_section else inner)
 
     def _opening(self, index: Index) -> str:
         limit = self._budget // _HEADINGS_IN_A_BUDGET
@@ -129,21 +131,41 @@ class Indexer:
             chosen[entry] = line
         return llms.section(section.name, [*(chosen[entry] for entry in section.entries if entry in chosen), link])
 
-    def _index_of(self, section: Section, parent: Index) -> Index:
+    def _index_of(self, section: Section, size: int, parent: Index, *, is_numbered: bool) -> Index:
+        sections = sections_of(section.entries)
+        is_left_over = size > self._budget and _leave_most_groups_over(sections)
+        if is_left_over:
+            sections = [section]  # To be cut into numbered parts.
+        if is_numbered:  # It may hold only some of a folder's pages, so it must not become that folder's index.
+            path = self._addresses.new_index_under_sections(section.name, parent.path)
+        else:
+            path = self._addresses.new_index(section.name, section.entries, parent.path)
         site = parent.site or parent.name
         pages = counted(len(section.entries), "page")
         return Index(
-            self._addresses.new_index(section.name, section.entries, parent.path),
+            path,
             f"{site}: {section.name}",
             section.entries[0].note or f"{section.name}, a section of {site}.",
             f"An index of {pages}, one section of {escape_inline(self._addresses.base)}.",
-            sections_of(section.entries),
+            sections,
             site=site,
+            is_a_section=not (is_numbered or is_left_over),
         )
 
 
+def _leave_most_groups_over(sections: list[Section]) -> bool:
+    """Whether there were far more groups than an index has sections, so that one section holds most of them.
+
+    Its own index would again name a few groups and pass on the rest, in a chain as long as the site is large.
+    """
+    rest = max(sections, key=lambda section: len(section.entries))
+    if len(sections) == 1 or len(rest.entries) <= sum(len(section.entries) for section in sections) / 2:
+        return False
+    return len(sections_of(rest.entries)) > MAX_SECTIONS / 2
+
+
 def _numbered_parts(sections: list[Section], size: int, room: int) -> list[Section]:
-    """Splits one long section, or too many sections, into equal numbered parts. Empty if that is not needed."""
+    """Splits one long section, or too many sections, into numbered parts of like size. Empty if that is not needed."""
     most = max(_MIN_PARTS, room // _SECTION_CHARS)
     if 1 < len(sections) <= most:
         return []
@@ -152,8 +174,15 @@ def _numbered_parts(sections: list[Section], size: int, room: int) -> list[Secti
         return []
     needed = max(_MIN_PARTS, math.ceil(size / room * _SPARE_PARTS_FACTOR))
     length = math.ceil(len(entries) / min(needed, most, MAX_SECTIONS))
-    parts = [entries[n : n + length] for n in range(0, len(entries), length)]
+    cuts = [_start_of_a_group(entries, at, at + length // 2) for at in range(length, len(entries), length)]
+    parts = [entries[start:end] for start, end in pairwise([0, *cuts, len(entries)])]
     return [Section(f"{number}. {_first_and_last_title(part)}", part) for number, part in enumerate(parts, 1)]
+
+
+def _start_of_a_group(entries: list[Entry], first: int, end: int) -> int:
+    """The first place in that range at which a group starts, so that a cut there keeps groups whole. Else `first`."""
+    places = range(first, min(end, len(entries)))
+    return next((at for at in places if entries[at].group is not entries[at - 1].group), first)
 
 
 def _shares(sections: list[Section], sizes: list[int], room: int) -> list[int]:
