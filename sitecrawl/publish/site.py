@@ -126,22 +126,22 @@ class PublishedSite:
 
     def _read(self, entry: Entry) -> dict[str, Any]:
         """The page's fields that are not in the outline. Several files need them, so they are cached up to a limit."""
-        stored = self.run.page(entry.url)
-        markdown = self.boilerplate.strip(self.run.text_of(stored))
+        stored = self.run.page_to_write(entry.url)
+        markdown = self.boilerplate.strip(stored.text)
         known = {
             "url": entry.url,
-            "language": stored.facts.language,
+            "language": stored.language,
             "depth": stored.depth,
             "lastmod": stored.lastmod,
-            "rendered": bool(stored.facts.rendered_because),
+            "rendered": stored.is_rendered,
             "content_hash": content_hash(markdown),
             "tokens": estimate_tokens(markdown),
             "ai_signals": stored.ai_signals,
             "markdown": markdown,
-            "kind": self.kinds.of(stored).kind.value,
-            "published": stored.facts.published,
-            "authors": stored.facts.authors,
-            "tags": stored.facts.tags,
+            "kind": self.kinds.at(entry.url).kind.value,
+            "published": stored.published,
+            "authors": stored.authors,
+            "tags": stored.tags,
         }
         if self._room_in_cache > 0:
             self._cache[entry.url] = known

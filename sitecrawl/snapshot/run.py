@@ -67,6 +67,20 @@ class PageText(NamedTuple):
     content_path: str = ""
 
 
+class PageToWrite(NamedTuple):
+    """What the published files need of a page, besides its entry in the outline."""
+
+    text: PageText
+    depth: int
+    lastmod: str | None
+    ai_signals: list[str]
+    language: str | None
+    published: str | None
+    is_rendered: bool
+    authors: list[str]
+    tags: list[str]
+
+
 class VariantFacts(NamedTuple):
     """What a page says of its language and version. The fields are those of a StoredPage and its facts."""
 
@@ -254,10 +268,26 @@ class Run:
         )
         return PageText(url, markdown, _content_path(layout, rule))
 
-    def text_of(self, page: StoredPage) -> PageText:
-        """Like `text`, but faster when the StoredPage is loaded already."""
-        facts = page.facts
-        return PageText(page.url, self.markdown(page.document), _content_path(facts.layout, facts.layout_rule))
+    def page_to_write(self, url: str) -> PageToWrite:
+        """Several times faster than `page` and `text`. Each full file of a large site reads its pages anew."""
+        depth, lastmod, signals, markdown, facts = self.db.execute(
+            f"""SELECT depth, {_LASTMOD}, ai_signals, markdown, json_extract(facts, '$.layout', '$.layout_rule',
+                       '$.language', '$.published', '$.rendered_because', '$.authors', '$.tags')
+                FROM urls JOIN documents ON documents.id = document WHERE run = :run AND key = :key""",
+            {"run": self.id, "key": url_key(url), "now": self._ended},
+        ).fetchone()
+        layout, rule, language, published, rendered_because, authors, tags = json.loads(facts)
+        return PageToWrite(
+            text=PageText(url, markdown, _content_path(layout, rule)),
+            depth=depth,
+            lastmod=lastmod,
+            ai_signals=json.loads(signals) if signals else [],
+            language=language,
+            published=published,
+            is_rendered=bool(rendered_because),
+            authors=authors or [],
+            tags=tags or [],
+        )
 
     def urls(self, *outcomes: Outcome) -> Iterator[UrlRecord]:
         """The URLs with one of `outcomes`, or with any; shallowest first."""
