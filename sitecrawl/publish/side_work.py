@@ -34,7 +34,7 @@ class SideWork:
     def __init__(self, run: Run, workers: Workers | None = None) -> None:
         self._run = run
         self._workers = workers if workers and run.count_pages() >= FEWEST_PAGES_TO_SHARE else None
-        self.at_once = self._workers.size if self._workers else 1
+        self.at_once = max(1, self._workers.size) if self._workers else 1
         """How many tasks can run at the same time."""
 
     def start(self, task: Callable[Concatenate[Run, P], T], *args: P.args, **kwargs: P.kwargs) -> Callable[[], T]:

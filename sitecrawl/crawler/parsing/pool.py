@@ -143,14 +143,22 @@ class Pool:
     """Calls functions in worker processes, and ends a worker whose task has run for `deadline` seconds."""
 
     def __init__(self, deadline: float = _DEADLINE) -> None:
-        self.size = min(count_cores(), _MAX_WORKERS)
-        """The most workers that it starts."""
+        self._max_workers = min(count_cores(), _MAX_WORKERS)
         self._deadline = deadline
         self._waiting: deque[_Task] = deque()
         # Start one worker now, so that it imports its libraries while Scrapy starts. The rest start on demand.
         self._workers: list[_Worker] = []
         with suppress(RuntimeError):  # Scrapy's CrawlerProcess has no running event loop yet.
             self._workers.append(_Worker(deadline, self._dispatch))
+
+    @property
+    def size(self) -> int:
+        """How many workers are running. A slow crawl needs few, however many cores there are."""
+        return len(self._workers)
+
+    @property
+    def is_closed(self) -> bool:
+        return not self._max_workers
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call `function` in a worker. Raises what it raises, or WorkerError."""
@@ -165,7 +173,7 @@ class Pool:
         return cast("T", result)
 
     def close(self) -> None:
-        self.size = 0
+        self._max_workers = 0
         while self._workers:
             self._workers.pop().close()
         while _started_ahead:
@@ -176,8 +184,8 @@ class Pool:
             self._workers.remove(dead)
             self._waiting += dead.tasks
             dead.close()
-        while self._waiting and self.size:
-            if len(self._workers) < self.size and all(worker.tasks for worker in self._workers):
+        while self._waiting and not self.is_closed:
+            if len(self._workers) < self._max_workers and all(worker.tasks for worker in self._workers):
                 self._workers.append(_Worker(self._deadline, self._dispatch))
             idlest = min(self._workers, key=lambda worker: len(worker.tasks))
             if len(idlest.tasks) >= _TASKS_PER_WORKER:
@@ -201,6 +209,6 @@ class LentPool:
 
     def _result_of(self, future: Future[T]) -> T:
         while not wait([future], _SECONDS_BETWEEN_CHECKS).done:
-            if not self._loop.is_running() or not self._pool.size:
+            if not self._loop.is_running() or self._pool.is_closed:
                 raise WorkerError("the pool has stopped")
         return future.result()

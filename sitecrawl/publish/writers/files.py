@@ -11,7 +11,7 @@ from sitecrawl.publish.staging import StagedFolder
 from sitecrawl.publish.writers.llms_files import LlmsFiles
 from sitecrawl.publish.writers.pages import write_pages
 from sitecrawl.publish.writers.records import write_urls_and_changes
-from sitecrawl.publish.writers.report import Overview, write_report
+from sitecrawl.publish.writers.report import AboutTheSite, write_report
 from sitecrawl.publish.writers.sitemap import write_sitemaps
 from sitecrawl.snapshot.store import Store
 from sitecrawl.storage.folder import Folder
@@ -51,17 +51,17 @@ def _stage(site: PublishedSite, store: Store, staged: StagedFolder, *, with_reco
     if with_records:
         records.append(start(write_urls_and_changes, staged.new_part()))
         tokens = write_pages(site, pages)
-        records.append(start(write_report, staged.new_part(), _overview(site, store, tokens)))
+        records.append(start(write_report, staged.new_part(), _about(site, store, tokens)))
     LlmsFiles(site, llms_files).write()
     for part in (sitemaps(), llms_files, pages, *(result() for result in records)):
         staged.add(part)
 
 
-def _overview(site: PublishedSite, store: Store, tokens: Counter[str]) -> Overview:
+def _about(site: PublishedSite, store: Store, tokens: Counter[str]) -> AboutTheSite:
     outline = site.outlines[MAIN]
     sections = [(section.name, len(section.entries)) for section in outline.sections]
     runs = [*(run.id for run in store.published_runs() if run.id < site.run.id), site.run.id]
-    return Overview(outline.name, site.scope.home, sections, tokens, runs[-site.options.runs_to_keep :])
+    return AboutTheSite(outline.name, site.scope.home, sections, tokens, runs[-site.options.runs_to_keep :])
 
 
 def _removal_notices(removed: list[str], options: PublishOptions) -> Iterator[Notice]:

@@ -22,7 +22,7 @@ _MAX_DIFF_LINES = 200
 _DEEPEST_BAR = 10
 
 
-class Overview(NamedTuple):
+class AboutTheSite(NamedTuple):
     """What the report shows that is not in its run."""
 
     name: str
@@ -34,12 +34,12 @@ class Overview(NamedTuple):
     kept_runs: list[int]
 
 
-def write_report(run: Run, files: StagedFiles, site: Overview) -> StagedFiles:
+def write_report(run: Run, files: StagedFiles, site: AboutTheSite) -> StagedFiles:
     files.write_pieces("report.html", _report(run, site))
     return files
 
 
-def _report(run: Run, site: Overview) -> Iterator[str]:
+def _report(run: Run, site: AboutTheSite) -> Iterator[str]:
     outcomes, changes = run.outcome_counts(), ChangeSet.recorded(run).for_people()
     kinds = [kind for kind in ChangeKind if changes.counts[kind] and not changes.first_crawl]
     found = {title: _count_and_first(rows) for title, rows in findings(run).items()}
@@ -100,7 +100,7 @@ def _chart_of_requests(requests: dict[str, int], published: int) -> dict[str, di
     return {f"Requests: {per_page:.2f} for each published page": requests}
 
 
-def _by_section(site: Overview) -> dict[str, int]:
+def _by_section(site: AboutTheSite) -> dict[str, int]:
     return {f"{name} ({entries:,})": site.tokens[name] for name, entries in site.sections}
 
 
