@@ -127,6 +127,13 @@ def test_a_page_that_is_only_a_form_is_left_out(offline):
     assert offline.publish().records("pages.jsonl")["/booking"]["kind"] == "utility"
 
 
+def test_a_form_below_a_copy_of_the_page_above_it_is_left_out(offline):
+    text = f"<p>{prose('anchor', 120)}</p>"
+    offline.serve({"/": html("Home", ["/anchor/", "/anchor/rate/"]), "/anchor/": html("Anchor", main=text)})
+    offline.serve({"/anchor/rate/": html("Anchor", main=f"{text}<form><label>Stars <input name=s></label></form>")})
+    assert offline.publish().sources_in("llms-full.txt") == ["/", "/anchor/"]
+
+
 def test_a_page_with_a_form_is_kept_though_the_pages_that_it_links_to_hold_its_text(offline):
     message = f"<p>{prose('message', 120)}</p>"
     ticket = f'<p><a href="/message">Message</a></p>{message}<form><input name=reply></form>'

@@ -125,6 +125,11 @@ class OwnText:
                 yield from islice(self._with_a_query[address], _OTHER_VIEWS_COMPARED)
         yield from _folders_above(address)
 
+    def is_a_part_of_another(self, page: StoredPage) -> bool:
+        """Whether it repeats the h1 of a page just above it, as the form for reviewing a product does."""
+        above = filter(None, map(self._published, _folders_above(page.url.partition("?")[0])))
+        return any(self._is_a_part_of(page, self._run.page(url)) for url in above)
+
     def first_lists_of(self, urls: Iterable[str]) -> list[str]:
         """The start page and the pages on which `urls` were found, which may have the same teasers."""
         records = filter(None, map(self._record, urls))

@@ -104,12 +104,12 @@ def _only_introduces_places(it: Candidate) -> bool:
 
 
 def bare_form(it: Candidate) -> bool:
-    """It is a short form, with next to no words besides."""
+    """It is a form with next to no words besides, or with only those of the page that it is a part of."""
     if not it.facts.has_form or it.facts.teasers or it.facts.link_share >= _MOSTLY_LINKS:
         return False
-    if it.facts.words >= _WORDS_ON_A_FORM or it.facts.openings:
-        return False
-    return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
+    if it.facts.words < _WORDS_ON_A_FORM and not it.facts.openings:
+        return it.facts.words - it.facts.form_words < WORDS_ON_A_BLANK
+    return it.own_text.is_a_part_of_another(it.page) and not _has_text_of_its_own(it)
 
 
 def named_form(it: Candidate) -> bool:
