@@ -10,8 +10,7 @@ from sitecrawl.crawler import signals
 from sitecrawl.crawler.pipelines.base import PagePipeline
 from sitecrawl.models import PageItem
 
-# Pages are committed a few at a time. If the process is killed, those few are lost, and fetched again on resuming.
-_MAX_UNCOMMITTED_PAGES = 16
+# Pages are committed together. If the process is killed, those of this last moment are fetched again on resuming.
 _MAX_UNCOMMITTED_SECONDS = 0.1
 
 
@@ -20,7 +19,6 @@ class StorePipeline(PagePipeline):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._uncommitted = 0
         self._timer: asyncio.TimerHandle | None = None
         self._has_failed = False
         crawler.signals.connect(self._commit, signals.batch_fetched)
@@ -42,15 +40,13 @@ class StorePipeline(PagePipeline):
         self._commit()
 
     def _commit_soon(self) -> None:
-        self._uncommitted += 1
-        self._timer = self._timer or asyncio.get_running_loop().call_later(_MAX_UNCOMMITTED_SECONDS, self._commit)
-        if self._uncommitted >= _MAX_UNCOMMITTED_PAGES:
-            self._commit()
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(_MAX_UNCOMMITTED_SECONDS, self._commit)
 
     def _commit(self) -> None:
         if self._timer:
             self._timer.cancel()
-            self._uncommitted, self._timer = 0, None
+            self._timer = None
             try:
                 self.state.frontier.commit()
             except Exception as error:  # noqa: BLE001 - the event loop would only log it
