@@ -1,7 +1,7 @@
 """A run's frontier: the rows that a crawl adds, takes and gives an outcome."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sitecrawl.models import IN_SITEMAP, Document, FrontierUrl, Outcome, PageItem, Verdict, Wave
 from sitecrawl.snapshot.documents import save_document
@@ -155,8 +155,11 @@ class Frontier:
     def count_done(self) -> int:
         return self._count("SELECT count(*) FROM urls WHERE run = ? AND outcome NOT NULL AND NOT refused")
 
-    def count_distinct_pages(self) -> int:
-        return self._count("SELECT count(DISTINCT cluster) FROM urls WHERE run = ? AND cluster NOT NULL")
+    def count_distinct_pages(self, without: Sequence[str] = ()) -> int:
+        """`without` are the keys of pages that do not count."""
+        query = """SELECT count(DISTINCT cluster) FROM urls
+                   WHERE run = ? AND cluster NOT NULL AND key NOT IN (SELECT value FROM json_each(?))"""
+        return int(self._db.execute(query, (self._run, json.dumps(without))).fetchone()[0])
 
     def last_page_at(self, depth: int) -> str:
         query = "SELECT max(url) FROM urls WHERE run = ? AND depth = ? AND cluster NOT NULL"

@@ -1,5 +1,6 @@
 """The crawler's rules that skip, refuse or remove: what each takes, and the nearest thing that it leaves."""
 
+import asyncio
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from scrapy.http import Response
 from support.items import ORIGIN, found, published
 from support.pages import prose
 
+from sitecrawl import switches
 from sitecrawl.crawler import meta
 from sitecrawl.crawler.browser.failures import FailedRequest, FailedRequests
 from sitecrawl.crawler.browser.subresources import Subresource
@@ -21,6 +23,7 @@ from sitecrawl.crawler.middlewares import known_redirects
 from sitecrawl.crawler.middlewares.body_limits import bytes_worth_reading
 from sitecrawl.crawler.middlewares.cookies import CookiesMiddleware
 from sitecrawl.crawler.middlewares.url_secrets import UrlSecretsMiddleware
+from sitecrawl.crawler.pipelines.actions import ActionsPipeline
 from sitecrawl.crawler.pipelines.last_good_copy import why_unchecked
 from sitecrawl.crawler.pipelines.markdown_alternate import with_md_as_ending
 from sitecrawl.crawler.pipelines.soft_404 import Soft404Detector
@@ -160,6 +163,10 @@ class TestSessionIds:
     def test_three_copies_show_a_session_id(self):
         assert self.is_the_fourth_skipped(["Same"] * 3)
 
+    def test_a_benchmark_can_switch_the_rule_off(self, monkeypatch):
+        monkeypatch.setattr(switches, "RULES_OFF", {"session-id"})
+        assert not self.is_the_fourth_skipped(["Same"] * 3)
+
     def test_two_copies_do_not(self):
         assert not self.is_the_fourth_skipped(["Same"] * 2)
 
@@ -168,6 +175,28 @@ class TestSessionIds:
 
     def test_a_token_of_which_one_page_links_to_several_is_none(self):
         assert not self.is_the_fourth_skipped(["Same"] * 3, links=self.PATHS[:2])
+
+
+class TestLinksThatMightAct:
+    def is_refused(self, path, **options):
+        pipeline = ActionsPipeline(Crawler(Spider))
+        pipeline.state = SimpleNamespace(options=CrawlOptions(url=ORIGIN, **options))
+        item = published(found("/"), links=[found(path)])
+        asyncio.run(pipeline.process_page(item))
+        return item.links[0].refusal is not None
+
+    def test_with_a_login_a_link_that_logs_out_is_refused(self):
+        assert self.is_refused("/logout", auth="ann:secret")
+
+    def test_with_a_login_a_page_of_a_like_name_is_not(self):
+        assert not self.is_refused("/deleted-scenes", auth="ann:secret")
+
+    def test_without_a_login_it_is_not(self):
+        assert not self.is_refused("/logout")
+
+    def test_a_benchmark_can_switch_the_rule_off(self, monkeypatch):
+        monkeypatch.setattr(switches, "RULES_OFF", {"might-act"})
+        assert not self.is_refused("/logout", auth="ann:secret")
 
 
 def is_tried_with_cookies(path="/members", **answer):

@@ -108,23 +108,36 @@ def test_facets_in_paths_are_cut(server, crawl):
     assert max(path.count("/") for path in result.sitemap) == 3
 
 
-def test_a_calendar_that_branches_is_cut(server, crawl):
-    def calendar(seen):
-        if not seen.target.startswith("/cal/"):
-            return Answer("", 404)
-        year, month, day = [*map(int, seen.target.split("/")[2:]), 0, 0][:3]
-        first = date(year, month or 1, day or 1)
-        steps = [first + timedelta(days) for days in ((-1, 1) if day else (-1, 32) if month else (-1, 366))]
-        form = "%Y/%m/%d" if day else "%Y/%m" if month else "%Y"
-        inner = [] if day else [f"{seen.target}/{n:02}" for n in range(1, 29 if month else 13)]
-        return html(
-            first.strftime(form), [*(step.strftime(f"/cal/{form}") for step in steps), *inner], main="<p>No events.</p>"
-        )
+def empty_calendar(seen):
+    """Each year, month and day links to the one before, the one after, and those inside it."""
+    if not seen.target.startswith("/cal/"):
+        return Answer("", 404)
+    year, month, day = [*map(int, seen.target.split("/")[2:]), 0, 0][:3]
+    first = date(year, month or 1, day or 1)
+    steps = [first + timedelta(days) for days in ((-1, 1) if day else (-1, 32) if month else (-1, 366))]
+    form = "%Y/%m/%d" if day else "%Y/%m" if month else "%Y"
+    inner = [] if day else [f"{seen.target}/{n:02}" for n in range(1, 29 if month else 13)]
+    links = [*(step.strftime(f"/cal/{form}") for step in steps), *inner]
+    return html(first.strftime(form), links, main="<p>No events.</p>")
 
-    server.otherwise = calendar
+
+@pytest.mark.parametrize("flags", [(), ("--max-pages", "60")], ids=["no limit", "a limit that its sample fills"])
+def test_a_calendar_that_branches_is_cut(server, crawl, flags):
+    server.otherwise = empty_calendar
     server.serve({"/": html("Home", ["/cal/2026/03", "/about"]), **pages("/about")})
-    assert set(crawl().sitemap) <= {"/", "/about", "/cal/2026/02", "/cal/2026/03", "/cal/2026/04"}
+    assert set(crawl(*flags).sitemap) <= {"/", "/about", "/cal/2026/02", "/cal/2026/03", "/cal/2026/04"}
     assert len(server.log) < 200
+
+
+def test_a_sample_that_is_not_published_does_not_use_up_the_limit_on_pages(server, crawl):
+    chapters = [f"/chapter-{n:02}" for n in range(70)]
+    server.otherwise = empty_calendar
+    server.serve({"/": html("Home", ["/cal/2026/03", chapters[0]])})
+    server.serve({path: html(path, chapters[n + 1 : n + 2]) for n, path in enumerate(chapters)})
+    published = crawl("--max-pages", "60").sitemap
+    assert len(published) == 60
+    assert chapters[50] in published
+    assert chapters[-1] not in server.targets
 
 
 def test_articles_that_end_in_teasers_are_no_filtered_lists(server, crawl):

@@ -58,6 +58,7 @@ class BreadthFirstCrawl:
         self._fetched = 0
         self._room = 0
         """How many more URLs are sure to fit within --max-pages. At 0, it is recomputed from the stored pages."""
+        self._keys_to_withdraw: list[str] = []
         self._sites: set[str] = set()
         self._sampler = crawler.get_extension(Sampler)
 
@@ -90,9 +91,26 @@ class BreadthFirstCrawl:
         block_gates(self._state.run)
         if await self._fail_redirects_to_failures():
             await self._fetch_waves(wave_filter)
-        while self._sampler and self._sampler.review.reconsider():
+        while self._reopen_useful_families() or self._has_room_after_all():
             self._room = 0
             await self._fetch_waves(wave_filter)
+        if self._sampler:
+            self._sampler.review.withdraw_samples()
+
+    def _reopen_useful_families(self) -> bool:
+        return self._sampler is not None and self._sampler.review.reopen_useful_families()
+
+    def _has_room_after_all(self) -> bool:
+        """Whether the crawl stopped at --max-pages only because it counted pages that will not be published."""
+        if not self._frontier.count_queued():
+            return False
+        if self._sampler:
+            self._keys_to_withdraw = self._sampler.review.keys_to_withdraw()
+        return self._count_room() > 0
+
+    def _count_room(self) -> int:
+        limit = self._options.max_pages or _NO_PAGE_LIMIT
+        return limit - self._frontier.count_distinct_pages(without=self._keys_to_withdraw)
 
     async def _fail_redirects_to_failures(self) -> bool:
         """Fails each former page that now redirects temporarily to an error, so that its last good copy is used.
@@ -124,13 +142,12 @@ class BreadthFirstCrawl:
 
     async def _fetch_while_there_is_room(self, wave: Wave) -> bool:
         """Whether the whole wave fitted within --max-pages."""
-        limit = self._options.max_pages or _NO_PAGE_LIMIT
         if self._sampler:
             self._sampler.begin(wave)
         while True:
             # A URL gives at most one page, so the costly count of pages is needed only when the room runs out.
             if self._room <= 0:
-                self._room = limit - self._frontier.count_distinct_pages()
+                self._room = self._count_room()
             if self._room <= 0:
                 return False
             if self._frontier.has_more_than(self._room, wave):

@@ -29,17 +29,22 @@ class SkipReview:
         self._judge = judge
         self._tally = tally
 
-    def reconsider(self) -> bool:
+    def reopen_useful_families(self) -> bool:
         """Returns True if skipped URLs were queued again: fetch those, and then call this once more."""
-        families = self._table.families()
-        skipped = [family for family, has_skips in families.items() if has_skips]
+        skipped = [family for family, has_skips in self._table.families().items() if has_skips]
         useful = self._leading_to_pages([family for family in skipped if family.skip is not Skip.FILE_FAMILY])
         for family in useful:
             self._table.reopen(family)
-        if useful:
-            return True
-        self._withdraw_samples(families)
-        return False
+        return bool(useful)
+
+    def withdraw_samples(self) -> None:
+        """The sample of an ended family is an arbitrary part of it, so it is not published either."""
+        for family, keys in self._worthless_samples().items():
+            self._table.skip(keys, verdict_for(family))
+
+    def keys_to_withdraw(self) -> list[str]:
+        """What `withdraw_samples` would take now."""
+        return [key for keys in self._worthless_samples().values() for key in keys]
 
     def _leading_to_pages(self, families: list[Family]) -> list[Family]:
         """The skipped families whose sample led to an entry, and the tools of which a sitemap lists a page."""
@@ -80,16 +85,11 @@ class SkipReview:
             yield row.key
             row = None if row.document else self._table.referrer_of(row)
 
-    def _withdraw_samples(self, families: dict[Family, bool]) -> None:
-        """The sample of an ended family is an arbitrary part of it, so it is not published either.
-
-        `families` says of each whether any of its URLs was skipped.
-        """
-        sampled = [family for family in families if families[family] or not _is_a_series_of_names(family)]
+    def _worthless_samples(self) -> dict[Family, list[str]]:
+        families = self._table.families().items()
+        sampled = [family for family, has_skips in families if has_skips or not _is_a_series_of_names(family)]
         ended = [family for family in sampled if self._tally.has_ended(family)]
-        worthless = {family: list(self._worthless_keys_of(family)) for family in ended}
-        for family, keys in worthless.items():
-            self._table.skip(keys, verdict_for(family))
+        return {family: list(self._worthless_keys_of(family)) for family in ended}
 
     def _worthless_keys_of(self, family: Family) -> Iterator[str]:
         """The keys of the family's sampled pages that have nothing new, or that only show a list in another way."""
