@@ -36,5 +36,9 @@ def _repeated(names: list[str]) -> str | None:
 @lru_cache(maxsize=10_000)
 def without_tokens(url: str) -> str | None:
     """The key of a URL with what looks like a session id masked. None if it has none."""
-    masked, count = _TOKEN.subn("*", url_key(url))
+    return key_without_tokens(url_key(url))
+
+
+def key_without_tokens(key: str) -> str | None:
+    masked, count = _TOKEN.subn("*", key)
     return masked if count else None

@@ -62,6 +62,18 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
     assert found.count("/product") == 30
 
 
+@pytest.mark.parametrize("quickest", [0, 2])
+def test_the_copy_that_is_kept_of_several_sessions_does_not_depend_on_which_answers_first(server, crawl, quickest):
+    sessions = [f"/s/{digit}f3a9c2e7b1d4086a5c3e9f7" for digit in "123"]
+    server.serve({"/": html("Home", ["/0", "/1", "/2"])})
+    for number, session in enumerate(sessions):
+        text = f'<p>{prose("contact")} <a href="{session}/map">Map</a></p>'
+        server.serve({f"/{number}": html(session, [f"{session}/contact"]), f"{session}/map": html("Map")})
+        server.serve({f"{session}/contact": html("Contact", main=text, after=0 if number == quickest else 0.5)})
+    kept = [path for path in crawl().sitemap if path.startswith("/s/")]
+    assert kept == [f"{sessions[0]}/contact", f"{sessions[0]}/map"]
+
+
 @pytest.mark.parametrize(
     "missing", [lambda seen: html("Oops", main=f"<p>{seen.target} was not found here.</p>"), html("Home")]
 )

@@ -10,6 +10,7 @@ import io
 import time
 from contextlib import chdir, contextmanager, redirect_stderr
 from email.utils import formatdate
+from types import SimpleNamespace
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
@@ -29,6 +30,7 @@ from sitecrawl.crawler.pipelines.login_forms import LoginFormsPipeline
 from sitecrawl.crawler.pipelines.normalize import NormalizePipeline
 from sitecrawl.crawler.pipelines.scope import ScopePipeline
 from sitecrawl.crawler.pipelines.traps import TrapsPipeline
+from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.models import Wave
 from sitecrawl.options import CrawlOptions
@@ -112,6 +114,7 @@ class OfflineSite:
     async def _read_pages(self, run, options, start):
         crawler, frontier, parser = Crawler(Spider), Frontier(run), self._shared.parser
         crawler.stats = MemoryStatsCollector(crawler)
+        crawler.engine = SimpleNamespace(scheduler=FrontierScheduler(crawler))
         parser.extraction = options.extraction
         reader, pipelines = ResponseReader(crawler), [each(crawler) for each in _PIPELINES]
         state = CrawlState(options, run, frontier, SessionIdDetector(frontier, options.allow_trap), parser, None)

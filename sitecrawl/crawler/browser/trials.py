@@ -1,11 +1,11 @@
 """Learns, for each layout, whether the browser adds anything to pages that seem unfinished."""
 
 import asyncio
-import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from sitecrawl.crawler.turns import Turns
 from sitecrawl.models import Page
 from sitecrawl.rules.same_page import loose_key
 from sitecrawl.text.plain import WORD
@@ -14,29 +14,23 @@ from sitecrawl.web.urls import site_of
 PAGES_TRIED = 3
 
 
-_SECONDS_BETWEEN_LOOKS = 0.02
-
-
 class LayoutTrials:
     """Renders the first few pages of a layout. The others wait, and are rendered only if one of those gained text.
 
     "First" is by the order of the requests, not of the responses, so that timing does not change the choice.
     """
 
-    def __init__(self, unanswered_before: Callable[[str], list[str]], max_wait: float) -> None:
-        """`unanswered_before` gives the keys of the pages that were requested before one, and have no outcome yet."""
-        self._unanswered_before, self._max_wait = unanswered_before, max_wait
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
         self._begun, self._ended = Counter[str](), Counter[str]()
         self._gaining: set[str] = set()
-        self._passed: set[str] = set()
-        """The keys of the pages that have had their turn or timed out, so that later pages need not wait for them."""
         self._changed = asyncio.Condition()
 
     @asynccontextmanager
     async def turn(self, key: str, page: Page) -> AsyncIterator[bool]:
         """Waits for the page's turn, and yields whether to render it."""
         layout = page.layout
-        await self._wait_for_earlier_pages(key, layout)
+        await self._turns.wait(key, matters=lambda _: self._begun[layout] < PAGES_TRIED)
         self._begun[layout] += 1
         if self._begun[layout] > PAGES_TRIED:
             async with self._changed:
@@ -52,15 +46,6 @@ class LayoutTrials:
 
     def keep_rendering(self, page: Page) -> None:
         self._gaining.add(page.layout)
-
-    async def _wait_for_earlier_pages(self, key: str, layout: str) -> None:
-        """Waits for the pages requested before this one, up to a time-out: one that was dropped never arrives."""
-        deadline = time.monotonic() + self._max_wait
-        while self._begun[layout] < PAGES_TRIED and (earlier := set(self._unanswered_before(key)) - self._passed):
-            if time.monotonic() > deadline:
-                self._passed |= earlier
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-        self._passed.add(key)
 
 
 def has_gained(static: Page, rendered: Page) -> bool:

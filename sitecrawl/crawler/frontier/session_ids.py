@@ -57,6 +57,12 @@ class SessionIdDetector:
             return None
         return _VERDICT
 
+    def open_pattern_of(self, url: str) -> str | None:
+        """The URL's pattern, if it has a token that may still prove to be a session id."""
+        pattern = without_tokens(url)
+        seen = self._by_pattern.get(pattern or "")
+        return None if seen and seen.token_chooses_a_page else pattern
+
     def of_page(self, item: PageItem, page: Page) -> Verdict | None:
         pattern = without_tokens(item.url)
         if pattern is None or len(self._by_pattern) >= _MAX_PATTERNS:

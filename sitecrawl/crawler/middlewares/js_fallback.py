@@ -1,7 +1,7 @@
 """Falls back on the browser for a page that is empty or unfinished until its scripts have run."""
 
 from collections.abc import AsyncIterator
-from typing import Any, cast
+from typing import Any
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -13,8 +13,8 @@ from sitecrawl.crawler.browser.trials import PAGES_TRIED, LayoutTrials, has_gain
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.option_settings import options_in
 from sitecrawl.crawler.parsing.responses import failed_item, with_document, with_redirect
-from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlComponent
+from sitecrawl.crawler.turns import Turns
 from sitecrawl.events import Notice
 from sitecrawl.models import Document, Outcome, Page, PageItem, PageKind
 from sitecrawl.options import BrowserOptions, PageOptions
@@ -38,7 +38,7 @@ class JsFallbackMiddleware(CrawlComponent):
             raise NotConfigured
         self._mode = options.js
         self._renderer = Renderer(crawler, options)
-        self._trials = LayoutTrials(self._unanswered_before, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+        self._trials = LayoutTrials(Turns(crawler))
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for each in result:
@@ -105,9 +105,6 @@ class JsFallbackMiddleware(CrawlComponent):
         if not starts_a_crawl or item.is_cached or page.needs_script:
             return False
         return page.has_scripts and not has_links_to_its_site(page)
-
-    def _unanswered_before(self, key: str) -> list[str]:
-        return cast("FrontierScheduler", self.crawler.engine.scheduler).in_progress_before(key)
 
     async def _rendered_item(self, item: PageItem, response: Response) -> PageItem:
         document = item.document
