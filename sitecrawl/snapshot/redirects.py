@@ -22,7 +22,7 @@ def requeue_wrong_assumptions(run: Run) -> bool:
     settled = run.db.execute(
         """SELECT source.key, goal.key, goal.referrer = source.url AND goal.hops > source.hops,
                   goal.target IS source.key OR NOT (
-                      goal.refused OR goal.outcome IN ('published', 'ai-opt-out') OR EXISTS (
+                      goal.outcome IN ('published', 'ai-opt-out') OR EXISTS (
                           SELECT 1 FROM urls WHERE run = ? AND key = goal.key AND outcome IN ('noindex', 'redirect')
                           AND outcome = goal.outcome AND target IS goal.target))
            FROM assumed_redirects AS assumed INDEXED BY open_assumptions

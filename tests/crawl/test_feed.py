@@ -108,6 +108,15 @@ def test_a_sync_from_the_id_of_a_lost_run_is_refused(offline, command, tmp_path)
 
 
 @pytest.mark.usefixtures("site")
+def test_a_former_page_is_not_followed_to_an_excluded_url(server, crawl):
+    crawl("--exclude", "^/archive")
+    server.serve({"/": html("Home", ["/b", "/c", "/d", "/e"]), "/a": moved("/archive/a"), **pages("/archive/a")})
+    [removed] = json.loads(crawl("--exclude", "^/archive").text("changes.json"))["removed"]
+    assert f"it redirects to {server.origin}/archive/a" in removed["reason"]
+    assert "/archive/a" not in server.targets
+
+
+@pytest.mark.usefixtures("site")
 def test_a_page_that_nothing_leads_to_is_asked_for_once(server, crawl):
     crawl()
     server.serve({"/": html("Home", ["/new", "/d", "/e"]), "/a": moved("/new"), "/b": Answer("", 410), **pages("/new")})

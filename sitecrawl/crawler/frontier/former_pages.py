@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 
 from sitecrawl.crawler import meta
 from sitecrawl.crawler.errors import FetchError, status_error
-from sitecrawl.crawler.fetch import fetch, only_on_site_of
+from sitecrawl.crawler.fetch import fetch
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.scope import Scope
@@ -25,15 +25,18 @@ async def ask_for_former_pages(crawler: Crawler, state: CrawlState, scope: Scope
 
     async def ask_each(pages: Iterator[tuple[str, str]]) -> None:
         for key, url in pages:
-            save_former_page(run, key, await _ask(crawler, url))
+            save_former_page(run, key, await _ask(crawler, url, scope))
 
     pages = ((key, url) for key, url in unasked_former_pages(run, run.previous) if not scope.refuse(url))
     await asyncio.gather(*(ask_each(pages) for _ in range(state.options.concurrency)))
 
 
-async def _ask(crawler: Crawler, url: str) -> FormerPage:
+async def _ask(crawler: Crawler, url: str, scope: Scope) -> FormerPage:
+    def check_hop(hop: str) -> None:
+        if refusal := scope.refuse(hop):
+            raise FetchError(refusal.outcome, f"it redirects to {hop}, which is left out")
+
     request_meta = {meta.HTML_ONLY: True, meta.DONT_RETRY: True}
-    check_hop = only_on_site_of(url, "it redirects to another site")
     try:
         response = await fetch(crawler, url, request_meta, check_hop=check_hop)
     except FetchError as error:
