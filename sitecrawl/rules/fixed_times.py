@@ -1,4 +1,4 @@
-"""Times that say nothing of a page, because a build tool gives the same one to every file."""
+"""Times that say nothing of a page, such as the one that a build tool gives to every file."""
 
 import re
 from collections.abc import Iterable
@@ -23,12 +23,21 @@ def is_placeholder(moment: datetime) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def real_date(date: str | None, now: str) -> str | None:
-    """A normalized date, or None if no page can have been changed then: it is a placeholder, or later than `now`."""
+def real_date(date: str | None, started: str) -> str | None:
+    """A normalized date, or None if it is a placeholder or not before the crawl `started`.
+
+    A sitemap or page that is made on request may give the time of that request as its date.
+    """
     if not date:
         return None
-    moment = datetime.fromisoformat(date if "T" in date else f"{date}T00:00Z")
-    return None if is_placeholder(moment) or moment > datetime.fromisoformat(now) else date
+    start = datetime.fromisoformat(started)
+    if "T" in date:
+        moment = datetime.fromisoformat(date)
+        is_too_late = moment >= start
+    else:
+        moment = datetime.fromisoformat(f"{date}T00:00Z")
+        is_too_late = moment > start
+    return None if is_placeholder(moment) or is_too_late else date
 
 
 def trusted_conditions(headers: Iterable[tuple[str, str]]) -> dict[str, str]:

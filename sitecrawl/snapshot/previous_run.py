@@ -10,7 +10,7 @@ from sitecrawl.snapshot.run import Run
 SPOT_CHECK_TURNS = 20
 """With --trust-lastmod, it takes this many runs to check every page once."""
 
-_HAS_SAME_DATE = "real_date(old.sitemap_lastmod, :now) = new.sitemap_lastmod AND old.unchecked IS NULL"
+_HAS_SAME_DATE = "real_date(old.sitemap_lastmod, :started) = new.sitemap_lastmod AND old.unchecked IS NULL"
 # A URL that was first found in a sitemap or another list, and not through a link.
 _IS_AN_ORPHAN = "depth = 1 AND referrer != (SELECT coalesce(home, '') FROM runs WHERE id = :previous)"
 
@@ -37,7 +37,7 @@ class PreviousRun:
 
     def __init__(self, run: Run, previous: Run) -> None:
         self.db = run.db
-        self._runs = {"run": run.id, "previous": previous.id, "now": run.started}
+        self._runs = {"run": run.id, "previous": previous.id, "started": run.started}
 
     def cached_page(self, key: str) -> CachedPage | None:
         row = self.db.execute(

@@ -18,7 +18,8 @@ from sitecrawl.snapshot.documents import page_of
 _RECORD = "url, outcome, detail, status, depth, referrer, ai_signals"
 SAMPLE_SIZE = 2000
 _LAYOUTS_CACHED = 256
-_LASTMOD = "coalesce(real_date(sitemap_lastmod, :now), real_date(lastmod, :now), real_date(seen_lastmod, :now))"
+_LASTMOD = """coalesce(real_date(sitemap_lastmod, :started), real_date(lastmod, :started),
+                       real_date(seen_lastmod, :started))"""
 # The outline and the boilerplate are worked out before the user's pipelines drop any page, and stay the same after.
 _IS_PAGE = "outcome IN ('published', 'dropped') AND document NOT NULL"
 
@@ -131,7 +132,7 @@ class Run:
         home: str | None = self.column("home")
         return home
 
-    @property
+    @cached_property
     def started(self) -> str:
         return str(self.column("started"))
 
@@ -182,7 +183,7 @@ class Run:
         url, depth, lastmod, document, facts, menus, signals = self.db.execute(
             f"""SELECT url, depth, {_LASTMOD}, document, facts, menus, ai_signals
                 FROM urls JOIN documents ON documents.id = document WHERE run = :run AND key = :key""",
-            {"run": self.id, "key": key, "now": self._ended},
+            {"run": self.id, "key": key, "started": self.started},
         ).fetchone()
         page = page_of(facts)
         if page.kind == PageKind.DOCUMENT and not page.title:
@@ -190,11 +191,6 @@ class Run:
         return StoredPage(
             url, depth, lastmod, document, page, json.loads(menus), json.loads(signals) if signals else []
         )
-
-    @cached_property
-    def _ended(self) -> str:
-        """The time that dates are judged against, so that an export gives the same files however late it runs."""
-        return str(self.column("finished") or now())
 
     @cached_property
     def _file_labels(self) -> dict[str | None, str]:
@@ -222,7 +218,7 @@ class Run:
             f"""SELECT url, iif(json_type(fields, '$.lastmod') IS NULL, {_LASTMOD}, json_extract(fields, '$.lastmod'))
                 FROM urls LEFT JOIN edits USING (run, key) LEFT JOIN edited_fields USING (digest)
                 WHERE run = :run AND outcome IN ('published', 'ai-opt-out') AND NOT instr(url, '#') ORDER BY url""",
-            {"run": self.id, "now": self._ended},
+            {"run": self.id, "started": self.started},
         )
 
     def sample(self) -> Iterator[PageText]:
@@ -274,7 +270,7 @@ class Run:
             f"""SELECT depth, {_LASTMOD}, ai_signals, markdown, json_extract(facts, '$.layout', '$.layout_rule',
                        '$.language', '$.published', '$.rendered_because', '$.authors', '$.tags')
                 FROM urls JOIN documents ON documents.id = document WHERE run = :run AND key = :key""",
-            {"run": self.id, "key": url_key(url), "now": self._ended},
+            {"run": self.id, "key": url_key(url), "started": self.started},
         ).fetchone()
         layout, rule, language, published, rendered_because, authors, tags = json.loads(facts)
         return PageToWrite(

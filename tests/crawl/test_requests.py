@@ -1,6 +1,7 @@
 """Requests that are spared: actions, known redirects and unchanged pages. And how they are counted."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from support.pages import html, meta, moved, pages, prose, sitemap
@@ -49,6 +50,15 @@ def test_a_habit_of_redirecting_is_learnt_and_an_exception_is_still_found(server
 
 
 @pytest.mark.usefixtures("slashes")
+def test_a_redirect_is_not_assumed_if_its_target_is_excluded_and_so_cannot_confirm_it(server, crawl):
+    server.serve(pages("/p39"))
+    result = crawl("--exclude", "^/p3[89]/")
+    assert "/p39" in result.sitemap
+    assert result.outcomes["/p38/"] == "excluded"
+    assert {"/p38/", "/p39/"}.isdisjoint(server.targets)
+
+
+@pytest.mark.usefixtures("slashes")
 def test_an_assumed_redirect_has_no_status(server, crawl):
     rows = crawl().records("urls.jsonl")
     assert {path for path in PATHS if rows[path]["status"]} == set(PATHS) & set(server.targets)
@@ -83,6 +93,20 @@ def test_no_lastmod_is_a_placeholder_or_in_the_future(server, crawl, sitecrawl):
     dates = {path: row["lastmod"] for path, row in crawl().records("pages.jsonl").items()}
     assert dates == {"/": None, "/a": "2020-03-01T10:00:00+00:00"}
     assert "0 errors, 0 warnings" in sitecrawl("check", "out/sitemap.xml").stderr
+
+
+def test_no_lastmod_is_the_time_at_which_the_sitemap_was_asked_for(server, crawl):
+    def made_on_request(seen):
+        if seen.target != "/sitemap.xml":
+            return Answer("", 404)
+        times = {"/a": datetime.now(UTC), "/b": an_hour_ago}
+        return sitemap(*((server.origin + path, time.isoformat()) for path, time in times.items()))
+
+    an_hour_ago = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
+    server.otherwise = made_on_request
+    server.serve(pages("/", "/a", "/b"))
+    dates = {path: row["lastmod"] for path, row in crawl().records("pages.jsonl").items()}
+    assert dates == {"/": None, "/a": None, "/b": an_hour_ago.isoformat()}
 
 
 def test_a_redirect_that_is_reversed_is_followed(server, crawl):
