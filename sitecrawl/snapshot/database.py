@@ -15,6 +15,7 @@ from sitecrawl.errors import StorageError
 from sitecrawl.rules.fixed_times import real_date
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.snapshot.migration import FORMAT_VERSION, format_version, migrate
+from sitecrawl.web.dates import later_date
 
 PRIVATE_FOLDER = ".sitecrawl"
 SNAPSHOT = f"{PRIVATE_FOLDER}/snapshot.db"
@@ -43,6 +44,7 @@ def _configure_and_migrate(db: sqlite3.Connection, path: Path | str) -> None:
     # ORDER BY scatter(key) is a shuffle that is the same in every run.
     db.create_function("scatter", 1, lambda key: zlib.crc32(key.encode()), deterministic=True)
     db.create_function("real_date", 2, real_date, deterministic=True)
+    db.create_function("later_date", 2, later_date, deterministic=True)
     version = format_version(db)
     if version > FORMAT_VERSION:
         raise StorageError(

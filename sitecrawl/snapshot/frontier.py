@@ -56,7 +56,7 @@ class Frontier:
             self._db.executemany(
                 """UPDATE urls
                    SET in_sitemap = iif(in_sitemap = 1, 1, :mark),
-                       sitemap_lastmod = coalesce(max(sitemap_lastmod, :date), sitemap_lastmod, :date)
+                       sitemap_lastmod = later_date(sitemap_lastmod, :date)
                    WHERE run = :run AND key = :key""",
                 ({"date": lastmod, "mark": mark, "run": self._run, "key": found.key} for found, lastmod in listed),
             )
@@ -139,6 +139,20 @@ class Frontier:
         return [
             (FrontierUrl(key, url, Wave(depth, hops), referrer), target, Verdict(Outcome(outcome), detail))
             for key, url, depth, hops, referrer, target, outcome, detail in rows
+        ]
+
+    def redirects_to_unlinked_pages(self) -> list[tuple[str, FrontierUrl, int]]:
+        """The key of each temporary redirect to a page that was found by a redirect, that page, and its document."""
+        rows = self._db.execute(
+            """SELECT source.key, goal.key, goal.url, goal.depth, goal.hops, goal.referrer, goal.document
+               FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
+               WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0
+                 AND goal.hops > 0 AND goal.document NOT NULL""",
+            (self._run,),
+        )
+        return [
+            (source, FrontierUrl(key, url, Wave(depth, hops), referrer), document)
+            for source, key, url, depth, hops, referrer, document in rows
         ]
 
     def has_content(self, fingerprint: str) -> bool:

@@ -12,6 +12,7 @@ from sitecrawl.scope.groups import UrlGroups
 from sitecrawl.scope.selection import Selection
 from sitecrawl.snapshot.library import open_database
 from sitecrawl.snapshot.store import open_for_reading
+from sitecrawl.web.dates import later_date
 from sitecrawl.web.urls import origin_of
 
 _SCHEMA = """
@@ -24,7 +25,7 @@ _ADD = """
     INSERT INTO listed (key, url, lastmod, changefreq, priority, alternates)
     VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))
     ON CONFLICT (key) DO UPDATE SET
-        lastmod = coalesce(max(lastmod, excluded.lastmod), lastmod, excluded.lastmod),
+        lastmod = later_date(lastmod, excluded.lastmod),
         changefreq = coalesce(changefreq, excluded.changefreq),
         priority = coalesce(priority, excluded.priority),
         alternates = coalesce(alternates, excluded.alternates)
@@ -45,6 +46,7 @@ class Listing:
         self.latency_ms = 0
         self.is_whole = True
         self._db = open_database("", check_same_thread=False)
+        self._db.create_function("later_date", 2, later_date, deterministic=True)
         self._db.executescript(_SCHEMA)
 
     @classmethod

@@ -113,6 +113,9 @@ class FamilyTable:
             shape for [shape] in self._db.execute("SELECT shape FROM shapes WHERE run = ? AND is_barren", (self._id,))
         ]
 
+    def barren_keys(self) -> list[str]:
+        return [key for [key] in self._db.execute("SELECT key FROM shapes WHERE run = ? AND is_barren", (self._id,))]
+
     def runs_waited(self, key: str) -> int:
         """In how many runs in a row, up to this one, it was skipped without a request."""
         query = "SELECT waited + 1 FROM shapes WHERE run = ? AND key = ? AND is_skipped AND turn IS NULL"

@@ -120,6 +120,13 @@ def is_on_or_after(date: str, since: str) -> bool:
     return date[:_DAY_LENGTH] >= since[:_DAY_LENGTH]
 
 
+def later_date(one: str | None, other: str | None) -> str | None:
+    """The later of two normalized dates, whatever their zones. Equal moments go by spelling, so order is no matter."""
+    if one is None or other is None:
+        return one or other
+    return max(one, other, key=lambda date: (parse_date(date), date))
+
+
 def retry_after(value: str, now: datetime) -> float | None:
     """Seconds to wait, from either form of a Retry-After header (RFC 9110, section 10.2.3)."""
     if value.strip().replace(".", "", 1).isdecimal():

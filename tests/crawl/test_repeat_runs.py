@@ -183,6 +183,28 @@ def test_a_temporary_redirect_to_a_failure_is_unchecked_and_other_redirects_are_
     assert changes(crawl()) == {"moved": ["/authors/b"], "unchecked": ["/a"]}
 
 
+ERROR_PAGE = html("Error", main="<p>Something went wrong. Please try again later.</p>")
+
+
+def test_a_temporary_redirect_to_an_error_page_that_answers_200_is_unchecked(server, crawl, first):
+    server.serve({"/a": moved("/error?from=a", 302), "/error?from=a": ERROR_PAGE})
+    result = crawl()
+    assert changes(result) == {"unchecked": ["/a"]}
+    assert "went wrong" not in result.text("llms-full.txt")
+
+
+def test_a_temporary_redirect_to_a_short_page_is_a_move(server, crawl, first):
+    server.serve({"/a": moved("/soon", 302), "/soon": html("Soon", main="<p>The new guide comes in May.</p>")})
+    result = crawl()
+    assert "/a" not in result.sitemap
+    assert "/soon" in result.sitemap
+
+
+def test_a_linked_page_with_the_words_of_an_error_stays_though_a_page_redirects_to_it(server, crawl, first):
+    server.serve({"/": html("Home", [*NAMES, "/status"]), "/a": moved("/status", 302), "/status": ERROR_PAGE})
+    assert "/status" in crawl().sitemap
+
+
 def test_a_page_that_max_pages_pushes_out_of_the_files_is_removed(server, crawl):
     server.serve(
         {"/": html("Home", "abcz"), "/z": html("z", ["/child"]), **{f"/{n}": html(n) for n in [*"abcde", "child"]}}

@@ -129,14 +129,15 @@ def test_a_calendar_that_branches_is_cut(server, crawl, flags):
     assert len(server.log) < 200
 
 
-def test_a_sample_that_is_not_published_does_not_use_up_the_limit_on_pages(server, crawl):
+@pytest.mark.parametrize("limit", [20, 60], ids=["reached while the calendar is sampled", "reached after that"])
+def test_a_sample_that_is_not_published_does_not_use_up_the_limit_on_pages(server, crawl, limit):
     chapters = [f"/chapter-{n:02}" for n in range(70)]
     server.otherwise = empty_calendar
     server.serve({"/": html("Home", ["/cal/2026/03", chapters[0]])})
     server.serve({path: html(path, chapters[n + 1 : n + 2]) for n, path in enumerate(chapters)})
-    published = crawl("--max-pages", "60").sitemap
-    assert len(published) == 60
-    assert chapters[50] in published
+    published = crawl("--max-pages", str(limit)).sitemap
+    assert len(published) == limit
+    assert chapters[limit - 10] in published
     assert chapters[-1] not in server.targets
 
 

@@ -34,6 +34,12 @@ def listing_of(xml):
         yield listing
 
 
+def test_a_url_that_is_listed_twice_keeps_its_latest_date_in_any_zone():
+    dates = ["2026-03-01T22:00:00-05:00", "2026-03-02T00:30:00+00:00"]
+    with listing_of(sitemap_xml(*((f"{SITE}/a", date) for date in dates))) as listing:
+        assert [url.lastmod for url in listing] == dates[:1]
+
+
 @pytest.fixture
 def on_file(sitecrawl, tmp_path):
     (tmp_path / "map").write_text(SITEMAP)

@@ -26,6 +26,13 @@ def finalized(frontier, items, max_pages=0):
     return {target(record.url): record.outcome for record in frontier.run.urls()}
 
 
+@pytest.mark.parametrize("dates", [*permutations(["2026-03-02T00:30:00+00:00", "2026-03-01T22:00:00-05:00", None])])
+def test_a_url_that_is_listed_twice_keeps_its_latest_date_in_any_zone(frontier, dates):
+    frontier.add_listed([(found("/a"), date) for date in dates])
+    [[kept]] = frontier.run.db.execute("SELECT sitemap_lastmod FROM urls")
+    assert kept == "2026-03-01T22:00:00-05:00"
+
+
 def test_the_best_way_to_a_url_wins_in_any_order(store):
     best = found("/a?x=1&y=2", 2, referrer="/p")
     others = [found("/a?x=1&y=2", 1, refusal=REFUSED), found("/a?x=1&y=2", 3), found("/a?y=2&x=1", 2, referrer="/p")]

@@ -11,20 +11,18 @@ from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
 from sitecrawl.crawler import meta, signals
+from sitecrawl.crawler.frontier.failed_redirects import fail_redirects_to_errors
 from sitecrawl.crawler.frontier.progress import ProgressReporter
 from sitecrawl.crawler.frontier.sampling import Sampler
 from sitecrawl.crawler.frontier.start_page import check_start_page
-from sitecrawl.crawler.middlewares.page_items import send_to_pipelines
 from sitecrawl.crawler.option_settings import preview_map_in
 from sitecrawl.crawler.parsing.layout_learner import CANDIDATES, rank_for_a_sample
 from sitecrawl.crawler.parsing.responses import page_meta
-from sitecrawl.crawler.pipelines.last_good_copy import LastGoodCopyPipeline
 from sitecrawl.crawler.scheduler import FrontierScheduler
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.errors import CrawlError
 from sitecrawl.events import FirstRequest
 from sitecrawl.models import FrontierUrl, Outcome, PageItem, Verdict, Wave
-from sitecrawl.rules.bot_checks import LOGIN_FORM, is_login_address
 from sitecrawl.rules.url_keys import url_key
 from sitecrawl.snapshot.gates import block_gates
 from sitecrawl.snapshot.resuming import requeue_rechecks
@@ -58,7 +56,8 @@ class BreadthFirstCrawl:
         self._fetched = 0
         self._room = 0
         """How many more URLs are sure to fit within --max-pages. At 0, it is recomputed from the stored pages."""
-        self._keys_to_withdraw: list[str] = []
+        self._doubtful_keys: list[str] = []
+        """Sampled pages that do not count towards --max-pages."""
         self._sites: set[str] = set()
         self._sampler = crawler.get_extension(Sampler)
 
@@ -89,7 +88,7 @@ class BreadthFirstCrawl:
             await self._fetch_waves(wave_filter)
         await signals.send_or_raise(self._crawler, signals.frontier_emptied)
         block_gates(self._state.run)
-        if await self._fail_redirects_to_failures():
+        if await fail_redirects_to_errors(self._crawler, self._state):
             await self._fetch_waves(wave_filter)
         while self._reopen_useful_families() or self._has_room_after_all():
             self._room = 0
@@ -101,33 +100,16 @@ class BreadthFirstCrawl:
         return self._sampler is not None and self._sampler.review.reopen_useful_families()
 
     def _has_room_after_all(self) -> bool:
-        """Whether the crawl stopped at --max-pages only because it counted pages that will not be published."""
+        """Whether the crawl stopped at --max-pages only because it counted pages that may not be published."""
         if not self._frontier.count_queued():
             return False
         if self._sampler:
-            self._keys_to_withdraw = self._sampler.review.keys_to_withdraw()
+            self._doubtful_keys = self._sampler.review.doubtful_keys()
         return self._count_room() > 0
 
     def _count_room(self) -> int:
         limit = self._options.max_pages or _NO_PAGE_LIMIT
-        return limit - self._frontier.count_distinct_pages(without=self._keys_to_withdraw)
-
-    async def _fail_redirects_to_failures(self) -> bool:
-        """Fails each former page that now redirects temporarily to an error, so that its last good copy is used.
-
-        Returns whether there were any.
-        """
-        if self._crawler.get_item_pipeline(LastGoodCopyPipeline) is None:
-            return False
-        has_any = False
-        for url, target, (outcome, detail) in self._frontier.redirects_to_failures():
-            is_private_now = detail == LOGIN_FORM or is_login_address(target)
-            if self._state.cached(url.key) and not is_private_now:
-                verdict = Verdict(outcome, f"sent to {target} ({detail})")
-                await send_to_pipelines(self._crawler, PageItem(url, url.url, verdict))
-                has_any = True
-        await signals.send_or_raise(self._crawler, signals.batch_fetched)
-        return has_any
+        return limit - self._frontier.count_distinct_pages(without=self._doubtful_keys)
 
     async def _fetch_waves(self, wave_filter: WaveFilter | None) -> None:
         while wave := self._frontier.next_wave(_BEFORE_THE_START):

@@ -42,9 +42,10 @@ class SkipReview:
         for family, keys in self._worthless_samples().items():
             self._table.skip(keys, verdict_for(family))
 
-    def keys_to_withdraw(self) -> list[str]:
-        """What `withdraw_samples` would take now."""
-        return [key for keys in self._worthless_samples().values() for key in keys]
+    def doubtful_keys(self) -> list[str]:
+        """What `withdraw_samples` would take now, and what it may take if the crawl goes on and more families end."""
+        worthless = [key for keys in self._worthless_samples().values() for key in keys]
+        return [*worthless, *self._table.barren_keys()]
 
     def _leading_to_pages(self, families: list[Family]) -> list[Family]:
         """The skipped families whose sample led to an entry, and the tools of which a sitemap lists a page."""

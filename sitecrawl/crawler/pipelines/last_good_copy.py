@@ -7,11 +7,13 @@ from http import HTTPStatus
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.crawler.middlewares.directives import DirectivesMiddleware
 from sitecrawl.crawler.pipelines.base import PagePipeline
-from sitecrawl.models import Document, Outcome, PageItem, Verdict
+from sitecrawl.models import Document, Outcome, Page, PageItem, Verdict
 from sitecrawl.rules.bot_checks import LOGIN_FORM
 from sitecrawl.snapshot.previous_run import CachedPage
 from sitecrawl.web.statuses import GONE
 from sitecrawl.web.urls import site_of
+
+ONLY_AN_ERROR_MESSAGE = "it shows only an error message"
 
 _FAILURES = (Outcome.FAILED, Outcome.NEEDS_JS, Outcome.TOO_LARGE)
 _REFUSALS = (Outcome.HTTP_ERROR, Outcome.BLOCKED, Outcome.EMPTY)
@@ -63,12 +65,15 @@ class LastGoodCopyPipeline(PagePipeline):
             directives.mark(item)
 
 
+def shows_only_an_error(page: Page) -> bool:
+    return page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and _ERROR_MESSAGE.search(page.markdown) is not None
+
+
 def why_unchecked(item: PageItem) -> str | None:
     """Why this run could not check the page. None if it was read, or if the server says that it is gone or private."""
     outcome, detail = item.verdict
     if page := item.page_to_publish:
-        is_an_error_message = page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and _ERROR_MESSAGE.search(page.markdown)
-        return "it shows only an error message" if is_an_error_message else None
+        return ONLY_AN_ERROR_MESSAGE if shows_only_an_error(page) else None
     if outcome is Outcome.HTTP_ERROR and item.status in _GONE_OR_PRIVATE:
         return None
     if detail == LOGIN_FORM or outcome not in (*_FAILURES, *_REFUSALS):
