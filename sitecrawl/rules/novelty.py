@@ -22,7 +22,8 @@ _LETTERS_FOR_AN_IMAGE = 40
 _EXCERPT_START_LETTERS = 60
 
 _LETTERS = re.compile(r"[^\W\d_]+")
-_WHOLE_NUMBER = re.compile(r"(?<![\d.:])\d+(?![\d:]|\.\d)")
+# Letters before a number make it a name, like X200. That is the URL's own only if the URL has all of it.
+_WHOLE_NUMBER = re.compile(r"(?<![A-Za-z\d.:])[A-Za-z]*\d+(?![\d:]|\.\d)")
 _DAYS_OF_A_MONTH = range(1, 32)
 _MAX_DIGITS_OF_A_DAY = 2
 
@@ -114,7 +115,8 @@ def start_of(block: Block) -> str:
 
 def without_url_words(blocks: list[Block], url: str, language: str | None) -> list[Block]:
     """Remove the words and numbers of the page's own URL. If the URL has a number, remove dates and calendars too."""
-    own = {_plain(word) for word in re.findall(r"\d+|[^\W\d_]+", unquote_plus(split_origin(url)[1]))}
+    address = unquote_plus(split_origin(url)[1])
+    own = {_plain(word) for word in (*re.findall(r"\d+|[^\W\d_]+", address), *_WHOLE_NUMBER.findall(address))}
     has_a_number = any(map(str.isdigit, own))
 
     def unless_own(word: re.Match[str]) -> str:

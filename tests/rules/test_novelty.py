@@ -13,6 +13,14 @@ def is_new(path, markdown, other_path, other_markdown, language="en"):
     return novelty(own, lambda number: own[number].text in seen).is_new
 
 
+def test_a_name_that_ends_in_the_urls_number_is_new():
+    assert is_new("/pumps/200", "The X200 is in stock.", "/pumps/100", "The X100 is in stock.")
+
+
+def test_a_name_that_the_url_has_whole_is_not_new():
+    assert not is_new("/rota/w12", "No shifts in W12.", "/rota/w11", "No shifts in W11.")
+
+
 def test_an_empty_day_is_not_new_in_any_language():
     day = "# {}. März 2026\n\nKeine Termine."
     assert not is_new("/k/2026/03/04", day.format(4), "/k/2026/03/03", day.format(3), "de")
