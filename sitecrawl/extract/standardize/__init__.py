@@ -32,6 +32,7 @@ STEPS = (
     media.link_players,
     media.keep_drawn_labels,
     controls.show_fixed_fields,
+    hidden.mark_panels_of_options,
     controls.remove_unreadable,
     code_rows.join_numbered_rows,
     code_rows.join_line_boxes,

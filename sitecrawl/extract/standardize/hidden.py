@@ -19,6 +19,7 @@ from sitecrawl.extract.dom import (
     names_of,
     retag,
     select,
+    set_attribute,
     size_of,
     text_of,
 )
@@ -39,6 +40,7 @@ _FOLDED = {
     *("expandable", "more"),
 }
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_SHOWN_BY_AN_OPTION = "data-sitecrawl-option"
 _CONTROLS = "button, summary, label[for], a[href='#'], a[href^=javascript], [role=button], [aria-expanded], [onclick]"
 _SUBHEADINGS = "h2, h3, h4, h5, h6, dt"
 _LONGEST_OPENER = 250
@@ -57,13 +59,24 @@ _LEAST_SHARE_WITH_SECTIONS = 0.5
 _FEWEST_SECTIONS = 3
 
 
+def mark_panels_of_options(root: Node) -> None:
+    """Marks each element whose id is the value of an `option`. Call it before the `select` is removed."""
+    values = {option.attrs.sget("value").removeprefix("#") for option in root.parser.css("option[value]")}
+    if not values:
+        return
+    for node in select(root, "[id]"):
+        if node.id in values:
+            set_attribute(node, _SHOWN_BY_AN_OPTION, "")
+
+
 def remove_hidden(root: Node) -> None:
     hidden = [node for node in select(root, _CANDIDATES) if _is_hidden(node)]
     if not hidden:
         return
     targets, size, shown = _ids_that_controls_name(root), size_of(root), ShownText(root, hidden)
     for node in hidden:
-        is_revealed = node.id in targets or _is_folded(node) or _is_the_page(node, size)
+        has_a_control = node.id in targets or _SHOWN_BY_AN_OPTION in node.attrs
+        is_revealed = has_a_control or _is_folded(node) or _is_the_page(node, size)
         if not is_revealed:
             _drop_unless_readable(node, shown)
 
