@@ -44,15 +44,15 @@ def refusal_of(url: str) -> Verdict | None:
 @lru_cache(maxsize=10_000)
 def harm_in_address(url: str) -> str | None:
     """What a request might do to the account of a user who is logged in."""
-    return _harm_in(unquote(split_origin(url)[1]))
+    return harm_in(unquote(split_origin(url)[1]))
 
 
 @lru_cache(maxsize=10_000)
 def harm_in_label(label: str) -> str | None:
-    return _harm_in(label) if len(label.split()) <= _MAX_WORDS_ON_A_CONTROL else None
+    return harm_in(label) if len(label.split()) <= _MAX_WORDS_ON_A_CONTROL else None
 
 
-def _harm_in(text: str) -> str | None:
+def harm_in(text: str) -> str | None:
     if words.LOGS_OUT.search(text):
         return "log out"
     return "delete something" if words.DELETES.search(text) else None

@@ -54,6 +54,12 @@ PAGES = {
         <ul><li>Clay<li>Slip</ul><button onclick="history.pushState(0, '', '/other'); route()">Weiter</button>""",
         "const route = () => document.querySelector('main').innerHTML = '<h1>Another page</h1>'",
     ),
+    "/icons": (
+        """<ul><li>Jug<li>Bowl</ul><button onclick="fetch('/did/' + 'icon')" aria-label="Delete all">×</button>
+        <ul><li>Cup<li>Mug</ul><button onclick="fetch('/did/' + 'long')">Delete all items from my list</button>""",
+        "fetch(new Request('/did/' + 'beacon', {keepalive: true}))",
+    ),
+    "/items": ("", "for (let n = 0; n < 25; n++) fetch('/item?id=' + n)"),
     "/counter": (
         "<p><span id=figure>0</span> pupils</p>",
         "const tick = setInterval(() => (figure.textContent -= -20) >= 840 && clearInterval(tick), 40)",
@@ -91,6 +97,10 @@ def test_a_list_is_whole_and_in_order(crawl, path, count):
 
 def test_a_list_without_end_is_cut_with_a_warning(crawl):
     assert "/endless" in crawl[0].stderr.partition("pressed only 50 times")[2]
+
+
+def test_a_page_that_makes_too_many_requests_is_cut_with_a_warning(crawl):
+    assert "/items" in crawl[0].stderr.partition("20 to one path")[2]
 
 
 def test_a_button_that_only_switches_figures_is_put_back(crawl):

@@ -111,7 +111,7 @@
         if (page > 1 && all.length < pager.count) [number, page] = [number - 1, 1], nextList();
         if (!all[number]) break;
         pager = { ...all[number], count: all.length };
-        if ((chosen = controlFor(pager))) return textOf(chosen);
+        if ((chosen = controlFor(pager))) return [textOf(chosen), chosen.ariaLabel, chosen.title].join(" ");
         nextList();
       }
       return null;

@@ -6,8 +6,8 @@
   window.open = () => null;
   // A no-cors or keepalive fetch is taken for an analytics beacon: it gets an empty response, and is never sent.
   const send = window.fetch;
-  window.fetch = (input, how) =>
-    how?.keepalive || how?.mode === "no-cors" ? Promise.resolve(new Response()) : send(input, how);
+  const isABeacon = (request) => request?.keepalive || request?.mode === "no-cors";
+  window.fetch = (input, how) => (isABeacon(how) || isABeacon(input) ? Promise.resolve(new Response()) : send(input, how));
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
 
   const shadowRoots = (root, found = []) => {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sitecrawl.crawler.browser.subresources import Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.models import Document, Outcome
-from sitecrawl.rules.actions import harm_in_label
+from sitecrawl.rules.actions import harm_in
 from sitecrawl.rules.same_page import loose_key
 from sitecrawl.web.urls import path_of, resolve
 
@@ -161,7 +161,7 @@ class PageLoad:
             label = await page.evaluate("__sitecrawl.lists.next()")
             if label is None:
                 return has_grown
-            if harm_in_label(label):
+            if harm_in(label):
                 await page.evaluate("__sitecrawl.lists.skip()")
             elif await self._click(page, "lists"):
                 has_grown = True

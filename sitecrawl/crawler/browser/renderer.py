@@ -91,7 +91,7 @@ class Renderer:
         result = await load.run(self._browser, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         if isinstance(result, str):
             return secrets.without_token(result.encode(), url).decode() if secrets else result
-        for limit in load.limits_reached:
+        for limit in filter(None, [*load.limits_reached, subresources.limit_reached]):
             message = f"The browser stopped before the end of a page ({limit}); check that its text is whole"
             warn(self._crawler, Notice(message, url))
         if failure := subresources.failures.cause_of_missing_text(result.page, words_before):

@@ -87,6 +87,7 @@ class Subresources:
         self, crawler: Crawler, shared: SharedLoads, document: Response, html: str, allow_post: Sequence[str]
     ) -> None:
         self.redirect: str | None = None
+        self.limit_reached: str | None = None
         self.failures = FailedRequests()
         self._crawler = crawler
         self._loop = asyncio.get_running_loop()
@@ -165,6 +166,7 @@ class Subresources:
                 self._requests += 1
             self._polls[request.endpoint] += 1
             if self._polls[request.endpoint] > _POLLS_ALLOWED or self._requests > MAX_REQUESTS:
+                self.limit_reached = f"it may make {MAX_REQUESTS} requests, and {_POLLS_ALLOWED} to one path"
                 return None
             ticket = Ticket()
             loads[key] = Load(asyncio.create_task(self._fetch(request, ticket, earlier)), ticket, time.monotonic())
