@@ -177,6 +177,19 @@ def test_a_listed_site_is_updated_in_its_folder_with_its_options(server, crawl, 
     assert [folder.name for folder in (tmp_path / "root").iterdir()] == ["mine"]
 
 
+def test_a_site_that_was_crawled_without_robots_txt_is_not_updated(server, crawl, converse_here, tmp_path):
+    server.serve({"/": html("Home")})
+    (tmp_path / "root").mkdir()
+    crawl("--no-robots", folder=str(tmp_path / "root" / "mine"))
+    server.log.clear()
+
+    async def talk(agent):
+        assert "robots.txt" in await agent.error("crawl_site", url=server.origin)
+
+    converse_here(talk)
+    assert server.targets == []
+
+
 def test_a_second_crawl_gives_the_changes(server, converse):
     async def talk(agent):
         server.serve({"/": html("Home")})

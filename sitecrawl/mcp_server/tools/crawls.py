@@ -112,6 +112,8 @@ class CrawlTools:
         site, stored = listed
         if "://" not in stored.url:
             raise UsageError(f"{site} was crawled from a folder, which only `sitecrawl crawl` can read again.")
+        if not stored.robots:
+            raise UsageError(f"{site} was crawled without obeying robots.txt, which only `sitecrawl crawl` can do.")
         return site, self._hosts.options(CrawlOptions, stored.url, stored.stored() | _set(given))
 
     def _find(self, url: str) -> tuple[Status, asyncio.Task[None]]:
