@@ -141,8 +141,8 @@ class Frontier:
             for key, url, depth, hops, referrer, target, outcome, detail in rows
         ]
 
-    def redirects_to_unlinked_pages(self) -> list[tuple[str, FrontierUrl, int]]:
-        """The key of each temporary redirect to a page that was found by a redirect, that page, and its document."""
+    def temporary_redirects_to_pages(self) -> list[tuple[str, FrontierUrl, int]]:
+        """The key of each temporary redirect to a page first found by a redirect, that page, and its document."""
         rows = self._db.execute(
             """SELECT source.key, goal.key, goal.url, goal.depth, goal.hops, goal.referrer, goal.document
                FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target

@@ -200,6 +200,14 @@ def test_a_temporary_redirect_to_a_short_page_is_a_move(server, crawl, first):
     assert "/soon" in result.sitemap
 
 
+def test_a_short_page_about_an_error_may_move(server, crawl):
+    article = html("Photos", main="<p>If the app is unable to load your photos, sign in again.</p>")
+    server.serve({"/": html("Home", ["/help/photos"]), "/help/photos": article})
+    crawl()
+    server.serve({"/help/photos": moved("/support/photos", 302), "/support/photos": article})
+    assert crawl().sitemap == ["/", "/support/photos"]
+
+
 def test_a_linked_page_with_the_words_of_an_error_stays_though_a_page_redirects_to_it(server, crawl, first):
     server.serve({"/": html("Home", [*NAMES, "/status"]), "/a": moved("/status", 302), "/status": ERROR_PAGE})
     assert "/status" in crawl().sitemap

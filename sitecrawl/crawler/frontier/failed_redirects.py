@@ -8,6 +8,7 @@ from sitecrawl.crawler.pipelines.last_good_copy import (
     ONLY_AN_ERROR_MESSAGE,
     LastGoodCopyPipeline,
     shows_only_an_error,
+    speaks_of_an_error,
 )
 from sitecrawl.crawler.state import CrawlState
 from sitecrawl.models import Outcome, PageItem, Verdict
@@ -32,9 +33,13 @@ async def fail_redirects_to_errors(crawler: Crawler, state: CrawlState) -> bool:
 
 
 async def _fail_error_pages(crawler: Crawler, state: CrawlState) -> None:
-    """An error page may answer 200. It is new, nothing links to it, and a former page redirects to it."""
-    for source, target, document in state.frontier.redirects_to_unlinked_pages():
-        is_in_place_of_a_page = state.cached(source) and not state.cached(target.key)
-        if is_in_place_of_a_page and shows_only_an_error(load_document(state.run.db, document).page):
+    """An error page may answer 200. It is new, and a former page that spoke of no error redirects to it."""
+    db = state.run.db
+    for source, target, document in state.frontier.temporary_redirects_to_pages():
+        former = state.cached(source)
+        if former is None or state.cached(target.key):
+            continue
+        before, now = load_document(db, former.document).page, load_document(db, document).page
+        if shows_only_an_error(now) and not speaks_of_an_error(before):
             verdict = Verdict(Outcome.FAILED, ONLY_AN_ERROR_MESSAGE)
             await send_to_pipelines(crawler, PageItem(target, target.url, verdict))

@@ -41,7 +41,7 @@ class LastGoodCopyPipeline(PagePipeline):
             return
         with suppress(FetchError):
             copy = await cache.document(cached)
-            is_about_that_error = item.page_to_publish and _ERROR_MESSAGE.search(copy.page.markdown)
+            is_about_that_error = item.page_to_publish and speaks_of_an_error(copy.page)
             if not is_about_that_error:
                 self._stand_in(item, problem, cached, copy)
 
@@ -65,8 +65,12 @@ class LastGoodCopyPipeline(PagePipeline):
             directives.mark(item)
 
 
+def speaks_of_an_error(page: Page) -> bool:
+    return _ERROR_MESSAGE.search(page.markdown) is not None
+
+
 def shows_only_an_error(page: Page) -> bool:
-    return page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and _ERROR_MESSAGE.search(page.markdown) is not None
+    return page.words < _MAX_WORDS_IN_AN_ERROR_MESSAGE and speaks_of_an_error(page)
 
 
 def why_unchecked(item: PageItem) -> str | None:
