@@ -40,14 +40,15 @@ def second_server():
 
 
 @pytest.fixture
-def sitecrawl(tmp_path):
+def sitecrawl(tmp_path, request):
     """Runs the command. With `stdin`, `cwd` or a variable that Python reads as it starts, it is not forked."""
+    parsers = 2 if request.node.get_closest_marker("two_parsers") else 1
 
     def run(*arguments, folder="out", env=None, **how):
         out = tmp_path / folder
         if how or any(name.startswith(("PYTHON", "LC_", "LANG", "TZ")) for name in env or ()):
             return execute([*SITECRAWL, *arguments], out, env=env, **how)
-        return Result(*run_fork(arguments, out.parent, env), out)
+        return Result(*run_fork(arguments, out.parent, env, parsers=parsers), out)
 
     return run
 

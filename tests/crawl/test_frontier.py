@@ -2,6 +2,7 @@
 
 import gzip
 
+import pytest
 from support.pages import html, moved, pages, plain, prose, sitemap, sitemap_xml
 from support.server import Answer
 
@@ -134,6 +135,7 @@ def test_a_folder_that_shuts_out_most_links_says_how_to_widen_it(server, crawl):
     assert "pass --route /docs to widen" in crawl(start="/docs/intro").stderr
 
 
+@pytest.mark.two_parsers
 def test_the_order_of_answers_changes_no_byte(server, crawl):
     results = []
     for slow in "ab":

@@ -29,6 +29,7 @@ def test_pages_read_before_the_rule_was_known_are_read_again(site, crawl):
     assert prose("side") not in crawl().text("llms-full.txt")
 
 
+@pytest.mark.two_parsers
 def test_the_order_of_the_crawl_does_not_change_a_pages_text(site, server, crawl):
     first = crawl().records("pages.jsonl")
     server.serve({path: sheet(path, paths=[PATHS[n - 1]]) for n, path in enumerate(PATHS)})
@@ -47,6 +48,7 @@ def test_a_large_wave_begins_with_the_pages_that_the_final_rule_is_learnt_from(s
     assert len(result.sitemap) == 301
 
 
+@pytest.mark.two_parsers
 def test_a_repeat_run_takes_a_large_wave_in_the_order_of_its_urls(server, crawl):
     paths = [f"/s{n}" for n in range(300)]
     server.serve({"/": sheet("/", paths=paths)} | {path: sheet(path, paths=[]) for path in paths})

@@ -20,6 +20,7 @@ def site(server):
     server.serve(pages(*(f"/{n}/leaf" for n in range(40))))
 
 
+@pytest.mark.two_parsers
 def test_stops_at_any_moment_end_with_the_bytes_of_an_unbroken_run(server, site, crawl, start, tmp_path):
     old = crawl("--pages").three_files
     server.serve({f"/{n}": html(f"Page {n}", [f"/{n}/leaf"], main=f"<p>{prose(n)}</p>") for n in range(15)})

@@ -63,6 +63,7 @@ def test_session_ids_and_filters_are_cut_but_ids_that_name_pages_are_not(server,
 
 
 @pytest.mark.parametrize("quickest", [0, 2])
+@pytest.mark.two_parsers
 def test_the_copy_that_is_kept_of_several_sessions_does_not_depend_on_which_answers_first(server, crawl, quickest):
     sessions = [f"/s/{digit}f3a9c2e7b1d4086a5c3e9f7" for digit in "123"]
     server.serve({"/": html("Home", ["/0", "/1", "/2"])})
@@ -101,6 +102,7 @@ def trickle():
         yield b" "
 
 
+@pytest.mark.two_parsers
 def test_each_bad_page_costs_only_itself(server, crawl):
     packed, form = [("Content-Encoding", "gzip")], '<form><input type="password"></form>'
     whole = gzip.compress(html("Packed", main=f"<p>{prose(1, 5000)}</p>").body.encode())

@@ -86,6 +86,7 @@ def test_no_thread_waits_on_when_the_crawl_has_stopped():
     on_a_loop(start_and_stop())
 
 
+@pytest.mark.two_parsers
 def test_export_writes_the_same_files_without_workers(server, crawl, sitecrawl):
     paths = [f"/guide/{number}" for number in range(FEWEST_PAGES_TO_SHARE)]
     server.serve({"/": html("Home", [*paths, "/tags/x", "/gone"]), **pages(*paths)})

@@ -10,6 +10,7 @@ from pathlib import Path
 from scrapy import cmdline
 
 from sitecrawl import cli, crawler
+from sitecrawl.crawler.parsing import pool
 from support.command import TIMEOUT
 
 _PRELOADED = [
@@ -25,7 +26,8 @@ else:
     _FORKS.set_forkserver_preload(_PRELOADED)
 
 
-def _run(program, arguments, logs, cwd, environment):
+def _run(program, arguments, logs, cwd, environment, parsers):
+    pool.count_cores = lambda: parsers
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
@@ -41,17 +43,18 @@ def _run(program, arguments, logs, cwd, environment):
         cmdline.execute()
 
 
-def start_fork(arguments, logs, cwd, env=None, program="sitecrawl"):
+def start_fork(arguments, logs, cwd, env=None, program="sitecrawl", parsers=2):
     """It writes the files `stdout` and `stderr` in the folder `logs`."""
-    process = _FORKS.Process(target=_run, args=(program, arguments, logs, cwd, {**os.environ, **(env or {})}))
+    environment = {**os.environ, **(env or {})}
+    process = _FORKS.Process(target=_run, args=(program, arguments, logs, cwd, environment, parsers))
     process.start()
     return process
 
 
-def run_fork(arguments, cwd, env=None, program="sitecrawl"):
-    """Its exit status, standard output and standard error."""
+def run_fork(arguments, cwd, env=None, program="sitecrawl", parsers=1):
+    """Its exit status, standard output and standard error. A second parser adds much to a small crawl's time."""
     with tempfile.TemporaryDirectory() as logs:
-        process = start_fork(arguments, Path(logs), cwd, env, program)
+        process = start_fork(arguments, Path(logs), cwd, env, program, parsers)
         process.join(TIMEOUT)
         status = process.exitcode
         process.kill()
