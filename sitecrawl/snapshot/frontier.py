@@ -10,6 +10,9 @@ from sitecrawl.snapshot.run import Run
 
 _BATCH = 256
 _CACHED_URLS = 20_000
+_FROM_TEMPORARY_REDIRECTS = """
+    FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
+    WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0"""
 # The values of `urls.in_sitemap`.
 _IN_A_SITEMAP = 1
 _IN_ANOTHER_LIST = 2
@@ -129,11 +132,10 @@ class Frontier:
     def redirects_to_failures(self) -> list[tuple[FrontierUrl, str, Verdict]]:
         """Each temporary redirect whose target could not be checked, with that target and its outcome."""
         rows = self._db.execute(
-            """SELECT source.key, source.url, source.depth, source.hops, source.referrer,
-                      goal.url, goal.outcome, goal.detail
-               FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
-               WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0
-                 AND (goal.outcome IN ('failed', 'blocked') OR (goal.outcome = 'http-error' AND goal.status = 403))""",
+            f"""SELECT source.key, source.url, source.depth, source.hops, source.referrer,
+                       goal.url, goal.outcome, goal.detail
+                {_FROM_TEMPORARY_REDIRECTS}
+                AND (goal.outcome IN ('failed', 'blocked') OR (goal.outcome = 'http-error' AND goal.status = 403))""",
             (self._run,),
         )
         return [
@@ -144,10 +146,9 @@ class Frontier:
     def temporary_redirects_to_pages(self) -> list[tuple[str, FrontierUrl, int]]:
         """The key of each temporary redirect to a page first found by a redirect, that page, and its document."""
         rows = self._db.execute(
-            """SELECT source.key, goal.key, goal.url, goal.depth, goal.hops, goal.referrer, goal.document
-               FROM urls AS source JOIN urls AS goal ON goal.run = source.run AND goal.key = source.target
-               WHERE source.run = ? AND source.status IN (302, 303, 307) AND source.depth > 0
-                 AND goal.hops > 0 AND goal.document NOT NULL""",
+            f"""SELECT source.key, goal.key, goal.url, goal.depth, goal.hops, goal.referrer, goal.document
+                {_FROM_TEMPORARY_REDIRECTS}
+                AND goal.hops > 0 AND goal.document NOT NULL""",
             (self._run,),
         )
         return [
@@ -173,7 +174,7 @@ class Frontier:
         """`without` are the keys of pages that do not count."""
         query = """SELECT count(DISTINCT cluster) FROM urls
                    WHERE run = ? AND cluster NOT NULL AND key NOT IN (SELECT value FROM json_each(?))"""
-        return int(self._db.execute(query, (self._run, json.dumps(without))).fetchone()[0])
+        return self._count(query, json.dumps(without))
 
     def last_page_at(self, depth: int) -> str:
         query = "SELECT max(url) FROM urls WHERE run = ? AND depth = ? AND cluster NOT NULL"
@@ -199,8 +200,8 @@ class Frontier:
             (*content, *freshness, self._run, item.frontier_url.key),
         )
 
-    def _count(self, query: str) -> int:
-        return int(self._db.execute(query, (self._run,)).fetchone()[0])
+    def _count(self, query: str, *values: str) -> int:
+        return int(self._db.execute(query, (self._run, *values)).fetchone()[0])
 
     def _add(self, urls: Iterable[FrontierUrl]) -> None:
         if len(self._best) > _CACHED_URLS:
