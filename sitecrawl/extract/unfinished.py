@@ -43,7 +43,7 @@ _LONGEST_LABEL = 40
 _SPANS_IN_A_PLACEHOLDER = 8
 _SHORTEST_HIDDEN_TEXT = 200
 _MOST_LINKED_IN_AN_ARTICLE = 0.3
-_WITH_NO_OTHER_JOB = ":not(form *, nav *, pre *, [aria-haspopup], [aria-pressed], [role])"
+_WITH_NO_OTHER_JOB = ":not(form :not([type=button]), nav *, pre *, [aria-haspopup], [aria-pressed], [role])"
 _OVERLAYS = {"modal", "dialog", "popup", "overlay", "cookie", "cookies", "consent", "menu", "nav", "search", "tooltip"}
 
 

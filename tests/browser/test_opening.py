@@ -12,6 +12,23 @@ pytestmark = pytest.mark.slow
 
 ROWS = "const row = n => `<li>Glaze ${String.fromCharCode(97 + n % 26, 97 + n / 26)} is number ${n}.</li>`;"
 ROWS += "const rows = (from, to) => Array.from({length: to - from}, (_, n) => row(from + n)).join('');"
+# Widgets that draw one panel at a time. Each takes a box, and a function for each label that fills the panel.
+WIDGETS = """
+const tabs = (box, panels, chosen = Object.keys(panels)[0]) => {
+    const strip = Object.keys(panels).map(name => `<button role=tab aria-selected=${name == chosen}>${name}</button>`);
+    box.innerHTML = `<div><div role=tablist>${strip.join('')}</div><div role=tabpanel></div></div>`;
+    box.querySelectorAll('button').forEach(tab => tab.onclick = () => tabs(box, panels, tab.textContent));
+    panels[chosen](box.querySelector('[role=tabpanel]')) };
+const folds = (box, panels, open) => {
+    box.innerHTML = Object.keys(panels).map(name => `<div><h3><button aria-expanded=${name == open}>${name}</button>
+        </h3>${name == open ? '<section></section>' : ''}</div>`).join('');
+    box.querySelectorAll('button').forEach(fold => fold.onclick = () => folds(box, panels, fold.textContent));
+    panels[open]?.(box.querySelector('section')) };
+const more = box => { box.innerHTML = `<ul>${rows(0, 2)}</ul><button type=button>Mehr</button>`;
+    box.lastChild.onclick = () => { box.firstChild.innerHTML = rows(0, 4); box.lastChild.remove() } };
+const say = number => box => box.innerHTML = `<p>Glaze is number ${number}.</p>`;
+const shadow = box => box.appendChild(document.createElement('div')).attachShadow({mode: 'open'});
+"""
 PAGES = {
     # Only one answer is in the page at a time.
     "/folds": (
@@ -22,9 +39,9 @@ PAGES = {
         draw()""",
     ),
     "/more": (
-        "<ul id=list></ul><button id=more>Mehr</button>",
+        "<ul id=list></ul><button id=on>Mehr</button>",
         """let shown = 3; list.innerHTML = rows(0, 3);
-        more.onclick = () => { list.innerHTML = rows(0, shown += 3); if (shown == 9) more.remove() }""",
+        on.onclick = () => { list.innerHTML = rows(0, shown += 3); if (shown == 9) on.remove() }""",
     ),
     "/pager": (
         "<ul id=list></ul><nav><button id=back disabled>‹</button><button id=on>›</button></nav>",
@@ -39,8 +56,8 @@ PAGES = {
         addEventListener('scroll', draw); draw()""",
     ),
     "/endless": (
-        "<ul id=list></ul><button id=more>Mehr</button>",
-        "let shown = 2; list.innerHTML = rows(0, 2); more.onclick = () => list.innerHTML = rows(0, ++shown)",
+        "<ul id=list></ul><button id=on>Mehr</button>",
+        "let shown = 2; list.innerHTML = rows(0, 2); on.onclick = () => list.innerHTML = rows(0, ++shown)",
     ),
     "/switch": (
         "<ul><li>Taster<br><b>£5</b></li><li>Member<br><b>£9</b></li></ul><button id=period>Yearly</button>",
@@ -59,6 +76,33 @@ PAGES = {
         <ul><li>Cup<li>Mug</ul><button onclick="fetch('/did/' + 'long')">Delete all items from my list</button>""",
         "fetch(new Request('/did/' + 'beacon', {keepalive: true}))",
     ),
+    "/nested": (
+        "<div id=box></div>",
+        """tabs(box, {Stone: box => tabs(box, {Matt: say(0), Gloss: say(1)}),
+            Earth: box => folds(box, {Red: say(2), Buff: box => tabs(box, {Raw: say(3), Fired: say(4)}), Tan: say(5)}),
+            China: box => tabs(box, {Bone: say(6), Hard: say(7)})})""",
+    ),
+    "/behind-a-tab": (
+        """<div><div role=tablist><button role=tab aria-selected=true>Clay</button><button role=tab>Glaze</button></div>
+        <div role=tabpanel><p>Wedge it well.</p></div><div role=tabpanel id=box hidden></div></div>""",
+        "folds(box, {Matt: say(0), Gloss: say(1)})",
+    ),
+    "/shadow": (
+        "<div id=box></div>",
+        """more(shadow(box)); folds(shadow(box), {Matt: say(4), Gloss: say(5)});
+        tabs(shadow(box), {A: say(6), B: say(7)})""",
+    ),
+    "/in-a-form": (
+        """<form><input name=q><div id=box></div></form>
+        <form><div class=field>Name <input></div><div class=field>Town <input></div>
+        <button type=button onclick="fetch('/did/' + 'send')">Weiter</button></form>""",
+        "more(box)",
+    ),
+    "/weeks": (
+        "<ul id=list><li>Monday 3<li>Friday 5</ul><button id=on>›</button><p>It is <span id=clock>0</span>.</p>",
+        """on.onclick = () => { list.innerHTML = '<li>Monday 10<li>Friday 12';
+            clock.textContent++; on.disabled = true }""",
+    ),
     "/items": ("", "for (let n = 0; n < 25; n++) fetch('/item?id=' + n)"),
     "/counter": (
         "<p><span id=figure>0</span> pupils</p>",
@@ -70,7 +114,7 @@ PAGES = {
 @pytest.fixture(scope="module")
 def crawl(tmp_path_factory):
     site = {
-        path: html(path, main=f"<p>{prose(path)}</p>{markup}<script>{ROWS}{script}</script>")
+        path: html(path, main=f"<p>{prose(path)}</p>{markup}<script>{ROWS}{WIDGETS}{script}</script>")
         for path, (markup, script) in PAGES.items()
     }
     root = tmp_path_factory.mktemp("opening")
@@ -95,6 +139,19 @@ def test_a_list_is_whole_and_in_order(crawl, path, count):
     assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
 
 
+@pytest.mark.parametrize(("path", "count"), [("/nested", 8), ("/behind-a-tab", 2), ("/shadow", 8), ("/in-a-form", 4)])
+def test_a_control_is_opened_wherever_it_stands_and_its_text_is_kept_once(crawl, path, count):
+    assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
+
+
+def test_a_figure_that_changes_is_kept_once(crawl):
+    assert re.findall(r"It is \d+", markdown(crawl, "/weeks")) == ["It is 1"]
+
+
+def test_a_page_of_a_list_that_differs_only_in_figures_is_kept(crawl):
+    assert "- Monday 3\n- Friday 5\n- Monday 10\n- Friday 12" in markdown(crawl, "/weeks")
+
+
 def test_a_list_without_end_is_cut_with_a_warning(crawl):
     assert "/endless" in crawl[0].stderr.partition("pressed only 50 times")[2]
 
@@ -114,4 +171,4 @@ def test_no_click_deletes_submits_or_leaves(crawl):
 
 
 def test_a_figure_that_is_counting_is_waited_for(crawl):
-    assert "840 pupils" in markdown(crawl, "/counter")
+    assert re.findall(r"\d+ pupils", markdown(crawl, "/counter")) == ["840 pupils"]

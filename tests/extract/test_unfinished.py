@@ -63,6 +63,12 @@ def test_content_that_only_resembles_a_placeholder_is_no_sign(markup):
     assert not read(markup).unfinished
 
 
+@pytest.mark.parametrize(("kind", "is_a_sign"), [("button", True), ("submit", False)])
+def test_a_button_after_a_list_in_a_form_is_a_sign_unless_it_submits(kind, is_a_sign):
+    rows = "".join(f'<li><a href="/{n}">Tide</a> {prose(n)}</li>' for n in range(3))
+    assert bool(read(f"<form><ul>{rows}</ul><button type={kind}>Mehr</button></form>").unfinished) == is_a_sign
+
+
 def test_a_placeholder_outside_the_content_is_no_sign():
     assert not read("</main><footer><p>Loading…</p></footer>").unfinished
 

@@ -1,10 +1,26 @@
 // Keeps what a page shows only for a while: rows that scroll away, earlier pages of a list, panels that close again.
 // It holds a copy of the page, and merges each later state into that.
 (() => {
-  let kept = null, isChanged = false, haveRowsGone = false, isFrozen = false;
-  let first = "", lastText = "";
+  const { hasTriedToLeave } = __sitecrawl.controls;
+  const SHADOW = "sitecrawl-shadow", PAGED = "data-sitecrawl-paged";
 
-  const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+  // A shadow root is written as a <template>, whose content is no child of it. In the copy it is a plain element.
+  const parse = (html) => {
+    const copy = new DOMParser().parseFromString(html, "text/html");
+    for (let template; (template = copy.querySelector("template[shadowrootmode]")); ) {
+      const root = copy.createElement(SHADOW);
+      root.append(template.content);
+      template.replaceWith(root);
+    }
+    return copy;
+  };
+  const serialize = (copy) =>
+    `<!doctype html>${copy.documentElement.outerHTML}`
+      .replaceAll(`<${SHADOW}>`, '<template shadowrootmode="open">')
+      .replaceAll(`</${SHADOW}>`, "</template>");
+
+  // The place of a tab strip's other panels. It is in the page only for a moment, but must stay in the copy.
+  const isAMark = (node) => node.nodeType === Node.COMMENT_NODE && node.data.startsWith("sitecrawl-");
   const textOf = (node) => node.textContent.trim();
   const kindOf = (node) => `${node.nodeName} ${node.classList?.[0] ?? ""}`;
   const linksOf = (node) => [...(node.querySelectorAll?.("[href], [src]") ?? [])].map((each) => each.getAttribute("href") ?? each.getAttribute("src"));
@@ -32,9 +48,17 @@
     return isASection || fewer.every((text) => more.includes(text));
   };
 
-  // Maps each new child to the old child that it is a later state of: by equal content, then first text, then tag and
-  // class.
-  const pairsOf = (olds, nows) => {
+  // Whether the changed nodes are clocks or live figures. Rows like "Day 1" and "Day 2" are not: they share their words.
+  const withoutFigures = (node) => `${node.nodeName} ${textOf(node).replace(/\d[\d.,]*/g, "")} ${linksOf(node)}`;
+  const differOnlyInFigures = (olds, nows, siblings) => {
+    const alike = groupsOf(siblings, withoutFigures);
+    const isLive = (now, place) => withoutFigures(now) === withoutFigures(olds[place]) && alike.get(withoutFigures(now)).length === 1;
+    return olds.length === nows.length && nows.every(isLive);
+  };
+
+  // Maps each new child to the old child that it is a later state of: by equal content, then first text, then words,
+  // then tag and class.
+  const pairsOf = (olds, nows, isPaged) => {
     const pairs = new Map(), taken = new Set();
     const pairBy = (keyOf, mayPair) => {
       const candidates = groupsOf(olds.filter((old) => !taken.has(old)), keyOf);
@@ -49,26 +73,28 @@
     const isARow = (node) => node.nodeType === Node.ELEMENT_NODE && Math.max(oldKinds.get(kindOf(node))?.length ?? 0, kinds.get(kindOf(node))?.length ?? 0) > 1;
     pairBy(contentOf, () => true);
     pairBy((node) => `${node.nodeName} ${textsOf(node)[0]}`, isTheSamePart);
+    const left = (nodes, paired) => nodes.filter((each) => !paired.has(each) && textOf(each));
+    if (!isPaged && differOnlyInFigures(left(olds, taken), left(nows, pairs), nows)) pairBy(withoutFigures, () => true);
     pairBy(kindOf, (old) => !isARow(old) || !textOf(old) || old.querySelector("h1, table, ul, ol, [aria-expanded]"));
     return { pairs, taken, isARow };
   };
 
   // Merges `now` into `old`. A node with text that has left the page is kept if it is a row of a list, or with
-  // `keepsAll`. Any other, such as a "Loading..." placeholder, is removed.
+  // `keepsAll`, and then for good. Any other, such as a "Loading..." placeholder, is removed.
+  const keptForGood = new WeakSet();
   const merge = (old, now, keepsAll) => {
-    // isEqualNode ignores a <template>'s content, which here is a serialized shadow root.
-    if (old.isEqualNode(now) && !old.querySelector?.("template") && old.localName !== "template") return;
+    if (old.isEqualNode(now)) return;
     if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = now.data);
     if (isHidden(now) && !isHidden(old)) return;
     for (const { name } of [...old.attributes]) old.removeAttribute(name);
     for (const attribute of now.attributes) old.setAttributeNode(attribute.cloneNode());
-    if (old.localName === "template") return void (old.innerHTML = now.innerHTML);
 
-    const olds = [...old.childNodes], nows = [...now.childNodes];
-    const { pairs, taken, isARow } = pairsOf(olds, nows);
+    const olds = [...old.childNodes].filter((each) => !isAMark(each)), nows = [...now.childNodes];
+    const { pairs, taken, isARow } = pairsOf(olds, nows.filter((each) => !isAMark(each)), now.hasAttribute(PAGED));
     for (const gone of olds.filter((each) => !taken.has(each))) {
-      const stays = gone.nodeType !== Node.COMMENT_NODE && textOf(gone) && (keepsAll || isARow(gone));
-      if (!stays) gone.remove();
+      const hasText = gone.nodeType !== Node.COMMENT_NODE && textOf(gone);
+      if (hasText && (keepsAll || isARow(gone))) keptForGood.add(gone);
+      if (!keptForGood.has(gone)) gone.remove();
     }
     let last = null;
     const following = () => (last ? last.nextSibling : old.firstChild);
@@ -86,42 +112,55 @@
 
   const textNow = () => `${__sitecrawl.text()} ${document.links.length}`;
 
-  const add = (keepsAll = false) => {
-    if (!first || isFrozen) return;
-    kept ??= parse(first);
-    const now = parse(__sitecrawl.htmlNow());
-    kept.head.replaceWith(now.head);
-    merge(kept.body, now.body, keepsAll);
-    [isChanged, haveRowsGone, lastText] = [true, false, textNow()];
-  };
+  // `htmlNow` returns a document: the whole page, or one panel of it.
+  __sitecrawl.gathering = (htmlNow) => {
+    let kept = null, isChanged = false, haveRowsGone = false;
+    let first = "", latest = "", lastText = "";
 
-  const observer = new MutationObserver((records) => {
-    haveRowsGone ||= records.some((each) => each.type === "characterData" || [...each.removedNodes].some(textOf));
-  });
+    const add = (keepsAll = false) => {
+      // Once the app has drawn another route, nothing in the page belongs to this one.
+      if (!first || hasTriedToLeave()) return;
+      kept ??= parse(first);
+      const now = parse(htmlNow());
+      kept.head.replaceWith(now.head);
+      merge(kept.body, now.body, keepsAll);
+      [isChanged, haveRowsGone, lastText] = [true, false, textNow()];
+    };
 
-  const serialized = () => `<!doctype html>${kept.documentElement.outerHTML}`;
+    const observer = new MutationObserver((records) => {
+      haveRowsGone ||= records.some((each) => each.type === "characterData" || [...each.removedNodes].some(textOf));
+    });
 
-  __sitecrawl.gather = {
-    // Call this once the page has its content, so that no placeholder is kept.
-    begin() {
-      if (first) return;
-      [first, lastText] = [__sitecrawl.latestHtml, textNow()];
-      observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-    },
-    add,
-    addIfRowsHaveGone: () => haveRowsGone && add(),
-    // Stops gathering, because the app has moved to another route.
-    freeze: () => void (isFrozen = true),
-    html() {
-      if (!kept && !isFrozen) return null;
-      add(true);
-      return kept ? serialized() : first;
-    },
-    htmlIfChanged() {
-      if (textNow() !== lastText) add();
-      const html = isChanged ? serialized() : null;
-      isChanged = false;
-      return html;
-    },
+    return {
+      // Call this once the page has its content, so that no placeholder is kept.
+      begin() {
+        first ||= latest || htmlNow();
+        lastText ||= textNow();
+      },
+      watchForRowsThatGo() {
+        for (const root of [document.body, ...__sitecrawl.shadowRoots()]) {
+          observer.observe(root, { subtree: true, childList: true, characterData: true });
+        }
+      },
+      add,
+      addIfRowsHaveGone: () => haveRowsGone && add(),
+      // The rows of another page of `list` are new, even if only their figures differ.
+      addPageOf(list) {
+        list?.setAttribute(PAGED, "");
+        add();
+        list?.removeAttribute(PAGED);
+      },
+      html() {
+        if (!kept) return first && hasTriedToLeave() ? first : (latest = htmlNow());
+        add(true);
+        return serialize(kept);
+      },
+      htmlIfChanged() {
+        if (textNow() !== lastText) add();
+        const html = isChanged ? serialize(kept) : null;
+        isChanged = false;
+        return html;
+      },
+    };
   };
 })();

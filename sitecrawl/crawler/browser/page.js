@@ -21,6 +21,7 @@
   };
 
   const SCREENS_IN_A_SCROLL = 50;
+  const MILLISECONDS_IN_A_GLANCE = 200;
   const isAtTheEnd = (box) => box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
@@ -35,6 +36,7 @@
   };
 
   const STYLE = "data-sitecrawl-style";
+  const UNSTYLED_INSIDE = /^(pre|svg|head)$/;
   const INHERITED = ["visibility", "font-weight", "font-style", "white-space"];
   const USUAL = {
     "clip": "auto", "clip-path": "none", "flex-direction": "row", "text-decoration-line": "none", "vertical-align": "baseline",
@@ -66,16 +68,40 @@
     for (const element of [...parent.children, ...(parent.shadowRoot?.children ?? [])]) {
       const style = getComputedStyle(element), declarations = declarationsOf(element, style, above);
       if (declarations) element.setAttribute(STYLE, declarations), written.push(element);
-      if (!/^(pre|svg|head)$/.test(element.localName)) writeStyles(element, style, written);
+      if (!UNSTYLED_INSIDE.test(element.localName)) writeStyles(element, style, written);
     }
     return written;
   };
 
-  // The numbers in the page's text at the last poll, and for each of the last three polls whether they had changed.
-  let figures, figureChanges = [];
-  const lookAtFigures = () => {
-    const now = sitecrawl.text().replace(/\D+/g, " ");
-    [figureChanges, figures] = [[...figureChanges.slice(-2), figures !== undefined && now !== figures], now];
+  // Copies the children that `box` shows, each with its computed style.
+  const copyInto = (target, box) => {
+    for (const node of __sitecrawl.dom.nodesIn(box)) {
+      const isWhole = node.nodeType !== Node.ELEMENT_NODE || UNSTYLED_INSIDE.test(node.localName);
+      const copy = target.appendChild(target.ownerDocument.importNode(node, isWhole));
+      if (node.nodeType === Node.ELEMENT_NODE) copy.setAttribute(STYLE, declarationsOf(node, getComputedStyle(node), getComputedStyle(box)));
+      if (!isWhole) copyInto(copy, node);
+    }
+  };
+
+  const hashOf = (text) => {
+    let hash = 0;
+    for (let at = 0; at < text.length; at++) hash = (hash * 31 + text.charCodeAt(at)) | 0;
+    return hash;
+  };
+
+  const figuresNow = () => sitecrawl.text().replace(/\D+/g, " ");
+  let lastPoll, haveFiguresChanged = false;
+  const noteFigures = (words) => {
+    const figures = figuresNow();
+    if (words === lastPoll?.words && figures !== lastPoll.figures) haveFiguresChanged = true;
+    lastPoll = { words, figures };
+  };
+  // It waits on the page's own timers and frames, which a busy machine delays as much as it does an animation.
+  const doFiguresChange = async () => {
+    const before = figuresNow();
+    await new Promise((done) => setTimeout(done, MILLISECONDS_IN_A_GLANCE));
+    await nextFrame();
+    return figuresNow() !== before;
   };
 
   const sitecrawl = {
@@ -86,10 +112,12 @@
       for (let screen = 0; box && screen < SCREENS_IN_A_SCROLL && !isAtTheEnd(box); screen++) {
         box.scrollBy({ top: Math.min(box.clientHeight, innerHeight), behavior: "instant" });
         await nextFrame();
-        __sitecrawl.gather.addIfRowsHaveGone();
+        __sitecrawl.part.gather.addIfRowsHaveGone();
       }
       return box?.scrollTop !== start;
     },
+
+    shadowRoots: () => shadowRoots(document),
 
     text: () => [document.body, ...shadowRoots(document)].map((each) => each?.textContent).join(""),
 
@@ -100,24 +128,19 @@
       if (!root || document.readyState === "loading") return null;
       const roots = [root, ...shadowRoots(root)];
       if (selector && !roots.some((each) => each.querySelector(selector))) return null;
-      lookAtFigures();
-      let hash = 0;
-      for (const each of roots) {
-        const text = each.textContent.replace(/\d+/g, "");
-        for (let at = 0; at < text.length; at++) hash = (hash * 31 + text.charCodeAt(at)) | 0;
-      }
-      return hash;
+      const words = hashOf(roots.map((each) => each.textContent).join("").replace(/\d+/g, ""));
+      noteFigures(words);
+      return words;
     },
 
-    // Whether a number is being animated, like a count-up. It changes on most polls, and a clock only once a second.
-    isCounting() {
-      const wasCounting = figureChanges.filter(Boolean).length > 1;
-      if (wasCounting) lookAtFigures();
-      return wasCounting;
+    // Whether a number is being animated, like a count-up. It changes at two glances in a row, and a clock does not.
+    async isCounting() {
+      haveFiguresChanged &&= (await doFiguresChange()) && (await doFiguresChange());
+      return haveFiguresChanged;
     },
 
-    // The page as it is now, or with all that was gathered from it.
-    html: () => __sitecrawl.gather.html() ?? sitecrawl.htmlNow(),
+    // The page with all that was gathered from it.
+    html: () => __sitecrawl.page.gather.html(),
 
     htmlNow() {
       const root = document.documentElement;
@@ -127,7 +150,14 @@
       const opening = root.cloneNode().outerHTML.replace("</html>", "");
       const inner = root.getHTML?.({ shadowRoots: shadowRoots(root) }) ?? root.innerHTML;
       for (const element of styled) element.removeAttribute(STYLE);
-      return (sitecrawl.latestHtml = `<!doctype html>${opening}${inner}</html>`.toWellFormed());
+      return `<!doctype html>${opening}${inner}</html>`.toWellFormed();
+    },
+
+    // A document whose body holds what `box` shows now.
+    htmlOf(box) {
+      const { body } = document.implementation.createHTMLDocument();
+      if (box) copyInto(body, box);
+      return body.outerHTML.toWellFormed();
     },
   };
   Object.defineProperty(window, "__sitecrawl", { value: sitecrawl });

@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from sitecrawl.crawler.browser.opener import Opener
 from sitecrawl.crawler.browser.subresources import Subresources
 from sitecrawl.crawler.errors import FetchError
 from sitecrawl.models import Document, Outcome
-from sitecrawl.rules.actions import harm_in
 from sitecrawl.rules.same_page import loose_key
 from sitecrawl.web.urls import path_of, resolve
 
@@ -23,14 +24,12 @@ _QUIET_SECONDS = 0.5
 _MAX_SECONDS_EMPTY = 5
 _MAX_SECONDS_CHANGING = 5
 _MAX_SCROLLS = 10
-_MAX_TABS = 40
-_MAX_FOLDS = 100
-_MAX_PAGES_OF_A_LIST = 50
-_MAX_SECONDS_COUNTING = 4
+# Each look takes about 0.4 seconds.
+_MAX_LOOKS_AT_A_COUNTER = 10
 _MAX_RETRIES = 5
 _MAX_SECONDS_HELD = 5
 _MAX_WORDS_IN_AN_ERROR_MESSAGE = 40
-_SCRIPTS = ("page.js", "gather.js", "controls.js", "tabs.js", "open.js")
+_SCRIPTS = ("page.js", "dom.js", "controls.js", "gather.js", "folds.js", "lists.js", "tabs.js", "parts.js")
 _QUIET_SECONDS_AFTER_A_CLICK = 0.2
 
 
@@ -50,7 +49,8 @@ class PageLoad:
         """The page as far as it has been read. Once set, it is returned in spite of a time-out or a redirect."""
         self._before_a_failure = ""
         """The page's HTML from just before a request that it needed was allowed to fail."""
-        self._answered_at = self._seconds_counting = 0.0
+        self._answered_at = 0.0
+        self._looks_at_a_counter = 0
         self._clock = 0.0
         """Seconds spent, less those spent waiting for the throttle."""
 
@@ -122,12 +122,12 @@ class PageLoad:
                     document = await self._scrolled(page, document)
                 has_waited = self._clock - began > _MAX_SECONDS_EMPTY and not self._subresources.is_loading
                 if has_waited or not _is_waiting(document):
-                    return await self._with_tabs(page, await self._opened(page, document))
+                    return await self._opened(page, document)
 
     async def _scrolled(self, page: "OpenPage", document: Document) -> Document:
         """Scrolls to the end, and again as long as that adds to the page."""
         self._document = document
-        await page.evaluate("__sitecrawl.gather.begin()")
+        await page.evaluate("__sitecrawl.page.gather.begin(), __sitecrawl.page.gather.watchForRowsThatGo()")
         for _ in range(_MAX_SCROLLS):
             self._subresources.expect_more()
             if self.limits_reached or not await page.evaluate("__sitecrawl.scroll()"):
@@ -138,63 +138,27 @@ class PageLoad:
         return await self._read_if_changed(page, document)
 
     async def _opened(self, page: "OpenPage", document: Document) -> Document:
-        """Opens accordions and presses "load more", except in an API viewer, where that repeats the description."""
-        if self._document is None or document.page.shows_an_api:
+        """Opens folds, lists and tabs, except in an API viewer, where they only repeat its API description."""
+        if document.page.shows_an_api:
             return document
-        await self._open_folds(page)
-        if await self._extend_lists(page):
-            await self._open_folds(page)
-        return await self._read_if_changed(page, document)
+        opener = Opener(page, partial(self._act, page), self.limits_reached)
+        if self._document:
+            await opener.open_folds_and_lists()
+            document = await self._read_if_changed(page, document)
+        await opener.open_tabs()
+        if not await page.evaluate("__sitecrawl.page.tabs.areAny()"):
+            return document
+        return await self._read(await page.evaluate("__sitecrawl.page.tabs.html()"))
 
-    async def _open_folds(self, page: "OpenPage") -> None:
-        for _ in range(_MAX_FOLDS):
-            if await page.evaluate("__sitecrawl.folds.next()") is None:
-                return
-            await self._click(page, "folds")
-        if await page.evaluate("__sitecrawl.folds.next()") is not None:
-            self.limits_reached.append(f"only {_MAX_FOLDS} folded panels are opened")
-
-    async def _extend_lists(self, page: "OpenPage") -> bool:
-        """Whether any list grew."""
-        has_grown = False
-        for _ in range(_MAX_PAGES_OF_A_LIST):
-            label = await page.evaluate("__sitecrawl.lists.next()")
-            if label is None:
-                return has_grown
-            if harm_in(label):
-                await page.evaluate("__sitecrawl.lists.skip()")
-            elif await self._click(page, "lists"):
-                has_grown = True
-        if await page.evaluate("__sitecrawl.lists.next()") is not None:
-            self.limits_reached.append(f"the buttons of its lists are pressed only {_MAX_PAGES_OF_A_LIST} times")
-        return has_grown
-
-    async def _click(self, page: "OpenPage", what: str) -> bool:
-        """Clicks the next control of `what`, "folds" or "lists". For lists, returns whether that added rows."""
+    async def _act(self, page: "OpenPage", script: str) -> None:
         self._subresources.expect_more()
-        await page.evaluate(f"__sitecrawl.{what}.click()")
+        await page.evaluate(script)
         await self._until_quiet(page, _QUIET_SECONDS_AFTER_A_CLICK)
-        return bool(await page.evaluate(f"__sitecrawl.{what}.keep()"))
 
     async def _read_if_changed(self, page: "OpenPage", document: Document) -> Document:
-        html = await page.evaluate("__sitecrawl.gather.htmlIfChanged()")
+        html = await page.evaluate("__sitecrawl.page.gather.htmlIfChanged()")
         self._document = await self._read(html) if html else document
         return self._document
-
-    async def _with_tabs(self, page: "OpenPage", document: Document) -> Document:
-        """Opens each tab, except in an API viewer, whose tabs only repeat its API description."""
-        if document.page.shows_an_api or not await page.evaluate("__sitecrawl.tabs.find()"):
-            return document
-        for _ in range(_MAX_TABS):
-            self._subresources.expect_more()
-            if not await page.evaluate("__sitecrawl.tabs.openNext()"):
-                break
-            await self._until_quiet(page, _QUIET_SECONDS_AFTER_A_CLICK)
-            await page.evaluate("__sitecrawl.tabs.keepPanel()")
-        else:
-            if await page.evaluate("__sitecrawl.tabs.areLeft()"):
-                self.limits_reached.append(f"only {_MAX_TABS} tabs are opened")
-        return await self._read(await page.evaluate("__sitecrawl.tabs.html()"))
 
     async def _until_quiet(self, page: "OpenPage", quiet: float = _QUIET_SECONDS) -> None:
         """Waits until the page is still, then lets its held requests fail, and notes whether that changes its text."""
@@ -209,9 +173,8 @@ class PageLoad:
                 failures.needed += released
                 self._before_a_failure = self._before_a_failure or html
                 state = await self._until_still(page, quiet)
-        while self._seconds_counting < _MAX_SECONDS_COUNTING and await page.evaluate("__sitecrawl.isCounting()"):
-            await asyncio.sleep(_TICK)
-            self._seconds_counting += _TICK
+        while self._looks_at_a_counter < _MAX_LOOKS_AT_A_COUNTER and await page.evaluate("__sitecrawl.isCounting()"):
+            self._looks_at_a_counter += 1
 
     async def _until_still(self, page: "OpenPage", quiet: float) -> object:
         """Wait until the text stops changing and nothing is loading. A page that never stops is given a few seconds."""

@@ -1,69 +1,104 @@
 // Opens the tabs whose panels are not in the page, and keeps what each one shows.
 (() => {
-  const STRIP = "[role=tablist]", TAB = "[role=tab]", PANEL = "[role=tabpanel]";
-  const isFilled = (panel) => Boolean(panel && (panel.textContent.trim() || panel.querySelector("img")));
-  const isChosen = (tab) => tab.ariaSelected === "true";
-  const controlledBy = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
-  const labelOf = (tab) => tab.textContent.trim().replace(/\s+/g, " ");
-
+  const { closest, controlledBy, hasText, isShown, parentOf, select, textOf } = __sitecrawl.dom;
   const { isSafe, press } = __sitecrawl.controls;
+  const STRIP = "[role=tablist]", TAB = "[role=tab]", PANEL = "[role=tabpanel]";
+  const LEVELS = 4;
+
+  const isFilled = (panel) => Boolean(panel && (hasText(panel) || select(panel, "img").length));
+  const isChosen = (tab) => tab.ariaSelected === "true";
+  const panelAround = (element) => closest(parentOf(element), PANEL);
+  const depthOf = (element) => (element ? 1 + depthOf(panelAround(element)) : 0);
 
   // The panels of a tab strip: those in its nearest ancestor that has any, less the panels of nested tabs.
   const panelsOf = (strip) => {
-    for (let box = strip.parentElement, level = 0; box && level < 4; box = box.parentElement, level++) {
-      const outer = box.closest(PANEL);
-      const panels = [...box.querySelectorAll(PANEL)].filter((each) => each.parentElement.closest(PANEL) === outer);
+    for (let box = parentOf(strip), level = 0; box && level < LEVELS; box = parentOf(box), level++) {
+      const panels = select(box, PANEL).filter((each) => panelAround(each) === closest(box, PANEL));
       if (panels.length) return panels;
     }
     return [];
   };
-  const shownIn = (strip) => panelsOf(strip).find((panel) => isFilled(panel) && panel.checkVisibility());
+  const shownIn = (strip) => strip && panelsOf(strip).find((panel) => isFilled(panel) && isShown(panel));
+  const labelsOf = (strip) => select(strip, TAB).map(textOf).join("\n");
 
-  // A click may rebuild the DOM, so a strip is found again by its labels.
-  const labelsOf = (strip) => [...strip.querySelectorAll(TAB)].map(labelOf).join("\n");
-  const stripsLike = (labels) => [...document.querySelectorAll(STRIP)].filter((strip) => labelsOf(strip) === labels);
-  const stripOf = (widget) => stripsLike(widget.labels)[widget.rank];
+  // The indexes of the tabs that must be pressed.
+  const placesWithoutAPanel = (strip) => {
+    const shown = shownIn(strip), tabs = select(strip, TAB);
+    if (!shown || panelsOf(strip).filter(isFilled).length >= tabs.length) return [];
+    const hasPanel = (tab) => isChosen(tab) || (isFilled(controlledBy(tab)) && controlledBy(tab) !== shown);
+    return [...tabs.keys()].filter((place) => !hasPanel(tabs[place]) && isSafe(tabs[place]));
+  };
 
-  const widgets = [], waiting = [];
-  let html, path, opened;
+  __sitecrawl.tabsOf = (root, gather) => {
+    // A click may rebuild the DOM, so a strip is found again by its labels.
+    const stripsLike = (labels) => select(root(), STRIP).filter((strip) => labelsOf(strip) === labels);
+    const stripOf = (widget) => (location.pathname === path ? stripsLike(widget.labels)[widget.rank] : null);
+    const pressTab = ({ widget, place }) => {
+      const tab = select(stripOf(widget), TAB)[place];
+      if (tab && isSafe(tab)) press(tab);
+    };
 
-  __sitecrawl.tabs = {
-    // Returns whether any tab needs a click. Saves the page's HTML, with a comment where each widget's other panels go.
-    find() {
+    const widgets = [], waiting = [];
+    let html, path, opened;
+
+    // Queues the tabs of `strips`. Saves the HTML, with a comment where each widget's other panels go.
+    const queue = (strips) => {
       const marks = [];
-      for (const strip of document.querySelectorAll(STRIP)) {
-        const shown = shownIn(strip), tabs = [...strip.querySelectorAll(TAB)], labels = labelsOf(strip);
-        if (!shown || panelsOf(strip).filter(isFilled).length >= tabs.length) continue;
-        const widget = { labels, rank: stripsLike(labels).indexOf(strip), seen: new Set([shown.textContent]), added: "" };
-        const hasPanel = (tab) => isChosen(tab) || (isFilled(controlledBy(tab)) && controlledBy(tab) !== shown);
-        tabs.forEach((tab, place) => hasPanel(tab) || !isSafe(tab) || waiting.push({ widget, place }));
+      // Inner strips go first, since pressing an outer tab takes them away.
+      for (const strip of strips.sort((one, other) => depthOf(other) - depthOf(one))) {
+        const places = placesWithoutAPanel(strip), labels = labelsOf(strip), shown = shownIn(strip);
+        if (!places.length) continue;
+        const chosen = select(strip, TAB).findIndex(isChosen);
+        const widget = { labels, chosen, rank: stripsLike(labels).indexOf(strip), seen: new Set([textOf(shown)]), added: "" };
+        waiting.push(...places.map((place) => ({ widget, place })));
         marks.push(document.createComment(`sitecrawl-tabs-${widgets.push(widget) - 1}`));
         shown.after(marks.at(-1));
       }
-      [html, path] = [waiting.length && __sitecrawl.html(), location.pathname];
+      path = location.pathname;
+      html = marks.length ? gather.html() : null;
       marks.forEach((mark) => mark.remove());
-      return waiting.length > 0;
-    },
+    };
+    const isRead = (strip) => widgets.some(({ labels, seen }) => labels === labelsOf(strip) && seen.has(textOf(shownIn(strip))));
 
-    openNext() {
-      opened = location.pathname === path && waiting.shift();
-      const tab = opened && stripOf(opened.widget)?.querySelectorAll(TAB)[opened.place];
-      if (tab) press(tab);
-      return Boolean(opened);
-    },
+    return {
+      // Each of the two returns whether any tab needs a click. A fold may close again, so its tabs cannot wait.
+      findIn(fold) {
+        queue(select(fold, STRIP));
+        return waiting.length > 0;
+      },
+      findTheRest() {
+        queue(select(root(), STRIP).filter((strip) => !isRead(strip)));
+        return waiting.length > 0;
+      },
 
-    areLeft: () => waiting.length > 0,
+      // Whether there is a tab to click.
+      next() {
+        opened = waiting.shift();
+        return Boolean(opened) && location.pathname === path;
+      },
+      click: () => pressTab(opened),
+      // Returns a function that finds the panel of the clicked tab, or null if the tab showed nothing new.
+      newPanel() {
+        const { widget } = opened, panel = () => shownIn(stripOf(widget));
+        if (!panel() || widget.seen.has(textOf(panel()))) return null;
+        widget.seen.add(textOf(panel()));
+        return panel;
+      },
+      keep(panelHtml) {
+        const { widget, place } = opened, label = document.createElement("strong");
+        label.textContent = widget.labels.split("\n")[place];
+        widget.added += `<section><p>${label.outerHTML}</p>${panelHtml}</section>`;
+      },
+      // Goes back to the tabs that the page chose, so that a later state of the page holds no second copy of a panel.
+      restore() {
+        for (const widget of widgets.filter((each) => !each.isRestored)) {
+          widget.isRestored = true;
+          pressTab({ widget, place: widget.chosen });
+        }
+      },
 
-    keepPanel() {
-      const { widget, place } = opened, strip = location.pathname === path && stripOf(widget);
-      const shown = strip && shownIn(strip);
-      if (!shown || widget.seen.has(shown.textContent)) return;
-      widget.seen.add(shown.textContent);
-      const label = document.createElement("strong");
-      label.textContent = widget.labels.split("\n")[place];
-      widget.added += `<section><p>${label.outerHTML}</p>${shown.innerHTML}</section>`;
-    },
-
-    html: () => html.replace(/<!--sitecrawl-tabs-(\d+)-->/g, (_, number) => widgets[number]?.added ?? "").toWellFormed(),
+      areAny: () => widgets.length > 0,
+      html: () => (html ?? gather.html()).replace(/<!--sitecrawl-tabs-(\d+)-->/g, (_, number) => widgets[number]?.added ?? "").toWellFormed(),
+    };
   };
 })();

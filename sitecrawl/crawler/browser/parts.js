@@ -1,0 +1,30 @@
+// A part is the whole page, or a panel that a tab has drawn. Each has its own folds, lists and tabs.
+(() => {
+  const partOf = (root, content, htmlNow) => {
+    const gather = __sitecrawl.gathering(htmlNow);
+    const [folds, lists] = [__sitecrawl.foldsOf(content, gather), __sitecrawl.listsOf(content, gather)];
+    return { gather, folds, lists, tabs: __sitecrawl.tabsOf(root, gather) };
+  };
+
+  const body = () => document.body;
+  const main = () => __sitecrawl.dom.select(document.body, "main, [role=main]")[0] ?? document.body;
+  const outerParts = [];
+  // `part` is the one that is being opened.
+  __sitecrawl.part = __sitecrawl.page = partOf(body, main, __sitecrawl.htmlNow);
+
+  // Whether the tab that was clicked has drawn a new panel, which is then the part.
+  __sitecrawl.enterPanel = () => {
+    const panel = __sitecrawl.part.tabs.newPanel();
+    if (!panel) return false;
+    outerParts.push(__sitecrawl.part);
+    __sitecrawl.part = partOf(panel, panel, () => __sitecrawl.htmlOf(panel()));
+    __sitecrawl.part.gather.begin();
+    return true;
+  };
+
+  __sitecrawl.leavePanel = () => {
+    const copy = new DOMParser().parseFromString(__sitecrawl.part.tabs.html(), "text/html");
+    __sitecrawl.part = outerParts.pop();
+    __sitecrawl.part.tabs.keep(copy.body.innerHTML);
+  };
+})();
