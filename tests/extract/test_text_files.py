@@ -16,6 +16,27 @@ def test_a_stray_tag_in_markdown_stays_text(before, tag):
     assert read(f"{before}{tag} here.\n\nThe end.").markdown.replace("\\", "") == f"{before}{tag} here.\n\nThe end."
 
 
+def test_footnotes_stay_footnotes():
+    page = read("High[^a] and low[^b].\n\n[^a]: https://tide.example/\n[^b]: At *noon*.\n")
+    assert page.markdown == "High[^1] and low[^2].\n\n[^1]: https://tide.example/\n\n[^2]: At *noon*."
+
+
+def test_a_footnote_that_nothing_refers_to_keeps_its_text():
+    assert read("High water.\n\n[^a]: At noon.\n").markdown.endswith("At noon.")
+
+
+def test_a_formula_on_lines_of_its_own_keeps_its_backslashes():
+    formula = "$$\nx = a \\, \\{b\\}\n$$"
+    assert read(formula).markdown == formula
+
+
+@pytest.mark.parametrize(
+    "text", ["Match ^[a-z] here.", "Use [$top](https://a.example/t) or [$skip](https://a.example/s).", "$$ is the pid."]
+)
+def test_what_only_looks_like_a_footnote_or_a_formula_stays(text):
+    assert read(text).markdown == text
+
+
 def test_html_in_markdown_is_read_as_html():
     text = (
         "<!-- lint -->\n\n<style>\np { color: red }\n</style>\n\n<Steps>\n\nTie <b>two</b> knots.<Icon />\n\n</Steps>"

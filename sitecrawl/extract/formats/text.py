@@ -1,12 +1,16 @@
 """Turns Markdown and plain text into HTML, so that they get absolute links and escaping like any other page."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from itertools import groupby, pairwise
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 from sitecrawl.web.encodings import decode_text
 
@@ -15,6 +19,11 @@ _FRONT_MATTER = re.compile(
 )
 _TITLE = re.compile(r"""^title *[:=] *["']?(.+?)["']?\s*$""", re.MULTILINE)
 _GITHUB_ALERTS = ("NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION")
+_FOOTNOTE_HTML = {
+    "footnote_ref": '<a role="doc-noteref" href="#fn-{label}">{label}</a>',
+    "footnote_reference_open": '<div id="fn-{label}">',
+    "footnote_reference_close": "</div>",
+}
 
 # The start of a comment or of an element. A self-closing tag is matched whole.
 _OPENING = re.compile(r"<(?:!--|([a-z][\w-]*+)(?:[^<>]*/>)?)", re.IGNORECASE)
@@ -33,7 +42,26 @@ _SHORTEST_WRAPPED_LINE = 50
 
 @cache
 def _parser(*, reads_html: bool = True) -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": reads_html}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": reads_html}).enable(["table", "strikethrough"])
+    # The notes stay where they are: moving them to the end would drop those that nothing refers to.
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    # Within a line, two dollar signs are as often prices or variables.
+    parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False).disable("math_inline")
+    parser.add_render_rule("math_block", _write_formula)
+    for token_type, html in _FOOTNOTE_HTML.items():
+        parser.add_render_rule(token_type, _writer_of(html))
+    return parser
+
+
+def _write_formula(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return f'<div class="math">$${escape(tokens[index].content)}$$</div>'
+
+
+def _writer_of(html: str) -> Callable[..., str]:
+    def write(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+        return html.format(label=escape(tokens[index].meta.get("label", "")))
+
+    return write
 
 
 def markdown_html(markdown: str) -> str:
