@@ -58,7 +58,7 @@ class Cut(Enum):
     SITE_NAME = "the site's name or motto in a heading"
 
     # Counted over the site's Markdown when the files are written.
-    REPEATED_ENDING = "nearly every page of this layout ends with it"
+    REPEATED_ENDING = "nearly every page of this layout ends with this box"
     STAMP = "it only says when or from what the page was made, as many pages do"
 
     @cached_property

@@ -15,6 +15,7 @@ from sitecrawl.extract.cuts import Cut, doubtful_phrases, drop_all, dropped_part
 from sitecrawl.extract.dom import classes_of, closest, link_share, select, text_of
 from sitecrawl.extract.facts.anchors import read_anchors
 from sitecrawl.extract.facts.answers import add_answers
+from sitecrawl.extract.facts.closing_boxes import closing_boxes
 from sitecrawl.extract.facts.contents import read_contents
 from sitecrawl.extract.facts.metadata import read_metadata
 from sitecrawl.extract.facts.navigation import read_navigation
@@ -195,6 +196,7 @@ def _read_content(root: Node, page: Page, base: Base, how: Extraction) -> list[B
     page.markdown, page.heading, page.fingerprint = rendering.markdown, rendering.heading, rendering.fingerprint
     labels = set(map(text_of, select(root, "label")))
     page.openings = [text for text in openings(rendering.blocks, page.heading, page.title) if text not in labels]
+    page.closing_boxes = closing_boxes(root)
     page.topics = topics(rendering.blocks)
     page.words = len(words)
     page.teasers = sum(base.page(link.attrs.sget("href")) != page.url for link in teaser_links(root))

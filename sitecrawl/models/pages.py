@@ -65,6 +65,8 @@ class Page:
     """The first few real paragraphs of the main content, shortened."""
     topics: list[str] = field(default_factory=list)
     """The first few headings below the h1."""
+    closing_boxes: list[str] = field(default_factory=list)
+    """The opening letters of each box near the end of the main content."""
     published: str | None = None
     words: int = 0
     link_share: float = 0

@@ -1,18 +1,20 @@
-"""Removes theme text that sits inside the content: stamps, and the blocks that nearly every page ends with.
+"""Removes theme text that sits inside the content: stamps, and the box that nearly every page ends with.
 
-A stamp is a line like "Last updated on ...". Other blocks that pages repeat above or within their own text are
-warnings, notices or labels, and stay.
+A stamp is a line like "Last updated on ...". Other blocks that pages repeat above, within or in the flow of their own
+text are the author's warnings, notices or labels, and stay.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import dropwhile
 
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.rules.dates import stamp_of
 from sitecrawl.snapshot.run import PageText
 from sitecrawl.switches import is_on
-from sitecrawl.text.markdown import heading_level, split_blocks
+from sitecrawl.text.markdown import heading_level, split_blocks, without_images, without_markup
+from sitecrawl.text.plain import opening_letters
 from sitecrawl.text.sentences import is_more_than_a_label
 
 _MIN_PAGES = 4
@@ -87,7 +89,8 @@ class Boilerplate:
         end = _end_of_own_text(blocks, is_repeated)
         if end is None:
             return {}
-        ending = [n for n in range(end, len(blocks)) if is_repeated[n]]
+        boxed = dropwhile(lambda n: not _opens_a_box(blocks[n], page), range(end, len(blocks)))
+        ending = [n for n in boxed if is_repeated[n]]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
         for n in stamps:
             if is_repeated[n]:
@@ -116,6 +119,11 @@ def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
     if _is_a_value_and_its_unit(blocks[end - 1 : end + 1]):
         return end + 1
     return end
+
+
+def _opens_a_box(block: str, page: PageText) -> bool:
+    opening = opening_letters(without_markup(without_images(block)))
+    return bool(opening) and any(box.startswith(opening) for box in page.closing_boxes)
 
 
 def _is_a_value_and_its_unit(blocks: list[str]) -> bool:

@@ -66,6 +66,7 @@ class PageText(NamedTuple):
     url: str
     markdown: str
     content_path: str = ""
+    closing_boxes: tuple[str, ...] = ()
 
 
 class PageToWrite(NamedTuple):
@@ -257,24 +258,25 @@ class Run:
         return str(self.db.execute("SELECT markdown FROM documents WHERE id = ?", (document,)).fetchone()[0])
 
     def text(self, url: str, document: int) -> PageText:
-        [[markdown, layout, rule]] = self.db.execute(
-            """SELECT markdown, json_extract(facts, '$.layout'), json_extract(facts, '$.layout_rule')
+        [[markdown, facts]] = self.db.execute(
+            """SELECT markdown, json_extract(facts, '$.layout', '$.layout_rule', '$.closing_boxes')
                FROM documents WHERE id = ?""",
             (document,),
         )
-        return PageText(url, markdown, _content_path(layout, rule))
+        layout, rule, boxes = json.loads(facts)
+        return PageText(url, markdown, _content_path(layout, rule), tuple(boxes or ()))
 
     def page_to_write(self, url: str) -> PageToWrite:
         """Several times faster than `page` and `text`. Each full file of a large site reads its pages anew."""
         depth, lastmod, signals, markdown, facts = self.db.execute(
             f"""SELECT depth, {_LASTMOD}, ai_signals, markdown, json_extract(facts, '$.layout', '$.layout_rule',
-                       '$.language', '$.published', '$.rendered_because', '$.authors', '$.tags')
+                       '$.closing_boxes', '$.language', '$.published', '$.rendered_because', '$.authors', '$.tags')
                 FROM urls JOIN documents ON documents.id = document WHERE run = :run AND key = :key""",
             {"run": self.id, "key": url_key(url), "started": self.started},
         ).fetchone()
-        layout, rule, language, published, rendered_because, authors, tags = json.loads(facts)
+        layout, rule, boxes, language, published, rendered_because, authors, tags = json.loads(facts)
         return PageToWrite(
-            text=PageText(url, markdown, _content_path(layout, rule)),
+            text=PageText(url, markdown, _content_path(layout, rule), tuple(boxes or ())),
             depth=depth,
             lastmod=lastmod,
             ai_signals=json.loads(signals) if signals else [],

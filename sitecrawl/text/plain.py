@@ -42,6 +42,8 @@ _START_OF_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 _DURATION_UNITS = (("s", 1, 120), ("min", 60, 120), ("hours", 3600, 48))
 _SECONDS_IN_A_DAY = 24 * 3600
 _WHOLE_NUMBERS_FROM = 10
+_CHARS_IN_AN_OPENING = 400
+_LETTERS_IN_AN_OPENING = 24
 
 
 def visible(text: str) -> str:
@@ -59,6 +61,11 @@ def letters_of(text: str) -> str:
     # Deleting ASCII's signs as bytes is several times quicker than a search, which most texts then do not need.
     kept = text.lower().encode(errors="ignore").translate(None, _NOT_ALPHANUMERIC).decode()
     return kept if kept.isascii() else "".join(WORD.findall(kept))
+
+
+def opening_letters(text: str) -> str:
+    """Enough of its first letters to find the same place in a page's HTML and in its Markdown."""
+    return letters_of(text.lstrip()[:_CHARS_IN_AN_OPENING])[:_LETTERS_IN_AN_OPENING]
 
 
 def words_of(text: str) -> set[str]:

@@ -1,8 +1,12 @@
 import pytest
 from support.pages import html, meta, prose
 
+from sitecrawl.extract.page import extract_page
+from sitecrawl.models import Extraction
 from sitecrawl.publish.boilerplate import Boilerplate
 from sitecrawl.snapshot.run import PageText
+from sitecrawl.text.markdown import without_markup
+from sitecrawl.text.plain import opening_letters
 
 PROMO = "Sign up for the course and save a fifth this month."
 SHARED = [
@@ -21,7 +25,55 @@ def page(number, *more):
 
 
 def pages(count, more, path="main", folder=""):
-    return [PageText(f"{folder}/{n}", page(n, *more(n)), path) for n in range(count)]
+    """Each of the blocks in `more` is a box."""
+    boxes = [tuple(opening_letters(without_markup(block)) for block in more(n)) for n in range(count)]
+    return [PageText(f"{folder}/{n}", page(n, *more(n)), path, boxes[n]) for n in range(count)]
+
+
+def published(text, ending):
+    """The first of ten pages that have their own `text` and one `ending`."""
+    sources = (f"<main><h1>Pump {n}</h1>{text.format(prose(n))}{ending}</main>" for n in range(10))
+    read = [extract_page(source, f"https://a.example/{n}", Extraction()) for n, source in enumerate(sources)]
+    site = [PageText(each.url, each.markdown, "main", tuple(each.closing_boxes)) for each in read]
+    assert "mains" in site[0].markdown
+    return Boilerplate(site).strip(site[0])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "<div class=offer><h2>Offer</h2><p>Save on <a href=/shop>mains</a> cables.</p></div>",
+        "<section class=offer><img src=a.png alt=Cable><p>Save on mains cables.</p></section>",
+        "<p class=offer>Save on mains cables.</p>",
+        "<hr><p>Save on mains cables.</p>",
+    ],
+)
+def test_an_ending_that_is_set_apart_goes(ending):
+    assert "mains" not in published("<p>{}</p>", ending)
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("<p>{}</p>", "<p><b>Warning:</b> disconnect the mains.</p>"),
+        ("<p>{}</p>", "<h2>Step 3</h2><p>Reconnect the mains.</p>"),
+        ("<p>{}</p>", "<ul><li>Reconnect the mains.<li>Close the lid.</ul>"),
+        (
+            "<p>{}</p>",
+            "<div class=wide><table><tr><th>Fuse<th>Use<tr><td>A<td><ul><li>mains<li>lamp</ul></table></div>",
+        ),
+        (
+            "<section><h2>Step 1</h2><p>{}</p></section>",
+            "<section><h2>Step 2</h2><p>Reconnect the mains.</p></section>",
+        ),
+        ("<div class=paragraph><p>{}</p></div>", "<div class=paragraph><p>Reconnect the mains.</p></div>"),
+    ],
+    ids=["warning", "step", "list", "table written as a list", "section", "wrapped paragraph"],
+)
+def test_an_ending_in_the_authors_flow_stays_though_the_box_after_it_goes(text, ending):
+    markdown = published(text, f"{ending}<div class=offer><p>{PROMO}</p></div>")
+    assert "mains" in markdown
+    assert PROMO not in markdown
 
 
 def test_what_all_pages_end_with_goes():
@@ -112,14 +164,14 @@ def test_a_closing_line_goes_if_it_only_says_when_or_from_what_the_page_was_made
 
 
 def test_a_pages_only_content_stays():
-    only = PageText("/only", f"# Course\n\n{PROMO}", "main")
+    only = PageText("/only", f"# Course\n\n{PROMO}", "main", (opening_letters(PROMO),))
     assert Boilerplate(pages(5, lambda n: [PROMO])).strip(only) == only.markdown
 
 
 def test_a_crawl_drops_the_template_the_title_suffix_and_the_site_wide_description(server, crawl):
     paths, head = ["/", "/a", "/b", "/c", "/d"], meta("description", "Charts for every coast.")
     for path in paths:
-        title, main = f"{path[1:].upper() or 'Home'} | Pilot", f"<p>{prose(path, 9)}</p><p>{PROMO}</p>"
+        title, main = f"{path[1:].upper() or 'Home'} | Pilot", f"<p>{prose(path, 9)}</p><div>{PROMO}</div>"
         server.serve({path: html(title, paths, head=head, main=main)})
     result = crawl()
     assert PROMO not in result.text("llms-full.txt")

@@ -186,7 +186,9 @@ class Comparison:
             return None
         if is_restyled and _without_looks(old) == _without_looks(page.markdown):
             return None
-        old = self._boilerplate.strip(page._replace(url=before.url, markdown=old))
+        # The old text may have been read again, so it may have the boxes of either version.
+        boxes = page.closing_boxes + self._new.text(before.url, before.document).closing_boxes
+        old = self._boilerplate.strip(page._replace(url=before.url, markdown=old, closing_boxes=boxes))
         old_folder, new_folder = self._home_folders
         return old.replace(f"]({old_folder}", f"]({new_folder}"), self._boilerplate.strip(page)
 
