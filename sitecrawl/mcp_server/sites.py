@@ -87,6 +87,22 @@ class StoredSites:
                     found.append((run.started, name, options))
         return max(found, key=lambda each: each[:2])[1:] if found else None
 
+    def unused_name(self, url: str) -> str:
+        """The folder for a new crawl: the site's name, with a number if another part of the site has that."""
+        name, number = site_name(url), 1
+        while self._has_a_finished_crawl(name):
+            number += 1
+            name = f"{site_name(url)}-{number}"
+        return name
+
+    def _has_a_finished_crawl(self, name: str) -> bool:
+        if name not in self.names():
+            return False
+        with suppress(SitecrawlError), open_for_reading(local_copy(self._root / name)) as store:
+            store.kept()
+            return True
+        return False
+
     @contextmanager
     def index(self, folder: Path) -> Iterator[SearchIndex]:
         """Opens the search index. Concurrent calls wait for one build of it."""

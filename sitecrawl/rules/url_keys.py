@@ -20,13 +20,17 @@ _SESSION_NAMES = {"phpsessid", "jsessionid", "cfid", "cftoken", "oscsid", "zenid
 _AMBIGUOUS_SESSION_NAMES = {"sid", "sessid", "sess_id", "sessionid", "session_id", "session"}
 _MIN_SESSION_TOKEN_LENGTH = 20
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+# ASP.NET without cookies: /(S(id))/ or /(X(1)A(id)S(id))/. One with F(...) is the user's login, and is needed.
+_SESSION_FOLDER = re.compile(r"/\((?:[SAX]\([\w-]+\))+\)(?=/)")
 
 
 def url_key(url: str) -> str:
     """Equal for all spellings of one resolved URL. It is never requested or published."""
     if is_plain(url):
         return url.partition("://")[2].removeprefix("www.")
-    path, _, query = normalize_escapes(split_origin(without_tracking(url))[1]).partition("?")
+    # A session's folder stays, since stored keys may have one. A URL loses it before it is queued.
+    plain = _without_parameters(url, _is_tracking_or_session)
+    path, _, query = normalize_escapes(split_origin(plain)[1]).partition("?")
     if query:
         # The sort is stable: the order of a repeated parameter's values can matter.
         query = "&".join(sorted(filter(None, query.split("&")), key=lambda pair: pair.partition("=")[0]))
@@ -34,16 +38,21 @@ def url_key(url: str) -> str:
 
 
 def without_tracking(url: str) -> str:
-    """Drop tracking and session parameters, leaving the rest as written."""
-    return _without_parameters(url, _is_tracking_or_session)
+    """Drop tracking parameters and session ids, leaving the rest as written."""
+    return _without_parameters(_without_session_folder(url), _is_tracking_or_session)
 
 
 def without_session(url: str) -> str:
-    """Drop only session parameters. The URL may have a fragment, and any scheme."""
+    """Drop only session ids. The URL may have a fragment, and any scheme."""
+    url = _without_session_folder(url)
     address, mark, fragment = url.partition("#")
     if "=" not in address or not url.startswith(WEB_SCHEMES):
         return url
     return _without_parameters(address, _is_session) + mark + fragment
+
+
+def _without_session_folder(url: str) -> str:
+    return _SESSION_FOLDER.sub("", url) if "/(" in url else url
 
 
 def _without_parameters(url: str, is_unwanted: Callable[[str], bool]) -> str:

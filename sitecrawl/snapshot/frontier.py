@@ -52,16 +52,19 @@ class Frontier:
             self._add(urls)
 
     def add_listed(self, listed: list[tuple[FrontierUrl, str | None]], *, is_a_sitemap: bool = True) -> None:
-        """Add the URLs of a sitemap, a feed or another list, each with its lastmod."""
+        """Add the URLs of a sitemap, a feed or another list, each with its lastmod. The latest real date wins."""
         mark = _IN_A_SITEMAP if is_a_sitemap else _IN_ANOTHER_LIST
+        shared = {"mark": mark, "run": self._run, "started": self.run.started}
         with self._db:
             self._add(found for found, _ in listed)
             self._db.executemany(
                 """UPDATE urls
                    SET in_sitemap = iif(in_sitemap = 1, 1, :mark),
-                       sitemap_lastmod = later_date(sitemap_lastmod, :date)
+                       sitemap_lastmod = iif(sitemap_lastmod IS NULL, :date, coalesce(
+                           later_date(real_date(sitemap_lastmod, :started), real_date(:date, :started)),
+                           later_date(sitemap_lastmod, :date)))
                    WHERE run = :run AND key = :key""",
-                ({"date": lastmod, "mark": mark, "run": self._run, "key": found.key} for found, lastmod in listed),
+                (shared | {"date": lastmod, "key": found.key} for found, lastmod in listed),
             )
 
     def add_alternates(self, alternates: Mapping[str, list[tuple[str, str]]]) -> None:

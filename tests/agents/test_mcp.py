@@ -200,6 +200,21 @@ def test_a_second_crawl_gives_the_changes(server, converse):
     converse(talk)
 
 
+def test_each_part_of_a_site_is_crawled_into_a_folder_of_its_own(server, converse_here):
+    server.serve({"/docs/": html("Docs"), "/blog/": html("Blog")})
+
+    async def talk(agent):
+        names = []
+        for path in ("/docs/", "/blog/", "/blog/"):
+            names.append((await agent("crawl_site", url=server.origin + path))["site"])
+            assert (await agent("crawl_status", url=names[-1], wait_seconds=50))["state"] == "done"
+        docs, blog, blog_again = names
+        assert blog == blog_again == f"{docs}-2"
+        assert (await agent("read_page", url=f"{server.origin}/docs/"))["title"] == "Docs"
+
+    converse_here(talk)
+
+
 def test_a_running_crawl_keeps_its_host_until_it_is_cancelled(server, converse):
     async def talk(agent):
         await agent("crawl_site", url=server.origin)

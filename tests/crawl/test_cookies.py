@@ -79,3 +79,19 @@ def test_a_cookie_goes_to_no_other_origin(server, second_server, crawl):
     second_server.serve(pages("/a"))
     crawl("--cookies", "--allow-host", second_server.origin.removeprefix("http://"))
     assert sent_with(second_server, "/a") == [None]
+
+
+def test_a_session_that_is_a_folder_of_the_path_is_in_no_file(server, crawl):
+    def with_a_session(seen):
+        session, _, name = seen.target.rpartition("/")
+        if name not in ("", "a.aspx"):
+            return Answer("", 404)
+        if not session:
+            return moved(f"/(S(k3v9x{len(server.log)}))/{name}", 302)
+        return html(name or "Home", ["a.aspx", f"{session}/"])
+
+    server.otherwise = with_a_session
+    result = crawl()
+    assert set(result.records("pages.jsonl")) == {"/", "/a.aspx"}
+    for name in ("sitemap.xml", "llms-full.txt", "urls.jsonl"):
+        assert "k3v9x" not in result.text(name)

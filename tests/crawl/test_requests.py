@@ -99,8 +99,8 @@ def test_no_lastmod_is_the_time_at_which_the_sitemap_was_asked_for(server, crawl
     def made_on_request(seen):
         if seen.target != "/sitemap.xml":
             return Answer("", 404)
-        times = {"/a": datetime.now(UTC), "/b": an_hour_ago}
-        return sitemap(*((server.origin + path, time.isoformat()) for path, time in times.items()))
+        times = [("/a", datetime.now(UTC)), ("/b", an_hour_ago), ("/b", datetime.now(UTC))]
+        return sitemap(*((server.origin + path, time.isoformat()) for path, time in times))
 
     an_hour_ago = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
     server.otherwise = made_on_request

@@ -59,6 +59,9 @@ def test_spellings_that_a_server_may_tell_apart_stay_apart(one, other):
     [
         ("/a?b=1&utm_medium=x&a=2;c", "/a?b=1&a=2;c"),
         ("/a;jsessionid=9F?gclid=1", "/a"),
+        ("/shop/(X(1)S(k3v9x0))/a.aspx", "/shop/a.aspx"),
+        ("/wiki/(S)-Ibuprofen/(A(B))-form/", "/wiki/(S)-Ibuprofen/(A(B))-form/"),
+        ("/(F(k3v9x0))/a.aspx", "/(F(k3v9x0))/a.aspx"),
         ("/a?ASPSESSIONIDQQ1=x&mc_cid=1&_ga=2", "/a"),
         ("/map?utm=32N&gallery=1", "/map?utm=32N&gallery=1"),
         ("/story?sid=42", "/story?sid=42"),

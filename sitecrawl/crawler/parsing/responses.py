@@ -66,7 +66,8 @@ class ResponseReader(CrawlComponent):
         item = PageItem(url, _url_of(request), Verdict(Outcome.PUBLISHED), status)
         try:
             if target := redirect_target(response) or _refresh_target(response):
-                return _request_again(request, target) if url_key(target) == url.key else with_redirect(item, target)
+                is_another_spelling = url_key(without_tracking(target)) == url.key
+                return _request_again(request, target) if is_another_spelling else with_redirect(item, target)
             return await self._with_content(item, response)
         except FetchError as error:
             return failed_item(request, error, status)

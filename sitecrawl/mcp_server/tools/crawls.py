@@ -108,7 +108,7 @@ class CrawlTools:
             options = self._hosts.options(
                 CrawlOptions, url, {"max_pages": _MAX_PAGES, "converter": "native"} | _set(given)
             )
-            return site_name(options.url), options
+            return self._sites.unused_name(options.url), options
         site, stored = listed
         if "://" not in stored.url:
             raise UsageError(f"{site} was crawled from a folder, which only `sitecrawl crawl` can read again.")
