@@ -535,3 +535,10 @@ def test_a_closed_object_and_a_discriminator_are_written():
 def test_a_tag_without_an_end_is_text_and_a_real_table_is_a_table():
     assert "<table> WHERE" in operation(description="Run SELECT * FROM <table> WHERE x").replace("\\", "")
     assert "| Rig |" in operation(description="<table><tr><th>Rig<th>Masts<tr><td>Sloop<td>1</table>")
+
+
+def test_a_responses_links_say_what_to_call_next():
+    link = "{operationId: getBoat, parameters: {id: $response.body#/id}, description: Read it back.}"
+    paths = f"paths: {{/boats: {{post: {{responses: {{201: {{description: Made, links: {{Boat: {link}}}}}}}}}}}}}"
+    expected = "Link `Boat` to `getBoat`, with `id` = `$response.body#/id`: Read it back."
+    assert expected in reference(HEAD + paths)

@@ -128,12 +128,26 @@ class OperationWriter:
         for status, each in as_object(own.get("responses")).items():
             if not status.startswith("x-"):
                 response = self._files.followed(each)
-                details = bullets([*self._contents(response, own, "produces"), *self._headers(response)])
+                contents = self._contents(response, own, "produces")
+                details = bullets([*contents, *self._headers(response), *self._links(response)])
                 yield led_by(code(status), prose(response.get("description"))) + self._once(each, details)
 
     def _headers(self, response: Object) -> Iterator[str]:
         for name, header in as_object(response.get("headers")).items():
             yield self._parameter(self._files.followed(header) | {"name": name, "in": "header"})
+
+    def _links(self, response: Object) -> Iterator[str]:
+        """The operations that can be called next, with values from this response."""
+        for name, each in as_object(response.get("links")).items():
+            link = self._files.followed(each)
+            target = link.get("operationId") or link.get("operationRef")
+            values = [f"{code(key)} = {code(value)}" for key, value in as_object(link.get("parameters")).items()]
+            if "requestBody" in link:
+                values.append(f"the body {code(link['requestBody'])}")
+            label = f"Link {code(name)} to {code(target)}" if target else f"Link {code(name)}"
+            if values:
+                label += f", with {', '.join(values)}"
+            yield led_by(label, prose(link.get("description")))
 
     def _once(self, shared: object, html: str) -> str:
         """A long part that several operations refer to is written under the first. The others point there."""
