@@ -66,6 +66,18 @@ ASKS_FOR_FEEDBACK = _in_any_language(
 ACTION = _in_any_language(en=r"cop(?:y|ied)\b|(?:show|read|see|view) (?:more|less|all)|toggle|close$|menu$")
 """Opens the label of a button that acts on the page, and says nothing itself."""
 
+MORE_ROWS = _in_any_language(
+    any=r"^\d+$",
+    en=r"(?:more|older|next page)\b",
+    de=r"(?:mehr|weitere)\b",
+    fr=r"(?:voir|afficher|charger) plus\b",
+    es=r"más\b",
+    pt=r"mais\b",
+    ja=r"もっと",
+    zh=r"更多",
+)
+"""The label of a button that extends or pages a list."""
+
 # Found inside a word too, since a footer's lines are often joined without a space.
 FINE_PRINT = re.compile(r"(?:©|\(c\)|copyright)\W*(?:19|20)\d\d|all rights reserved|trademarks? of", re.IGNORECASE)
 

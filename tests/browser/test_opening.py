@@ -20,8 +20,8 @@ const tabs = (box, panels, chosen = Object.keys(panels)[0]) => {
     box.querySelectorAll('button').forEach(tab => tab.onclick = () => tabs(box, panels, tab.textContent));
     panels[chosen](box.querySelector('[role=tabpanel]')) };
 const folds = (box, panels, open) => {
-    box.innerHTML = Object.keys(panels).map(name => `<div><h3><button aria-expanded=${name == open}>${name}</button>
-        </h3>${name == open ? '<section></section>' : ''}</div>`).join('');
+    box.innerHTML = Object.keys(panels).map(name => `<div class=fold><h3><button
+        aria-expanded=${name == open}>${name}</button></h3>${name == open ? '<section></section>' : ''}</div>`).join('');
     box.querySelectorAll('button').forEach(fold => fold.onclick = () => folds(box, panels, fold.textContent));
     panels[open]?.(box.querySelector('section')) };
 const more = box => { box.innerHTML = `<ul>${rows(0, 2)}</ul><button type=button>Mehr</button>`;
@@ -73,6 +73,7 @@ PAGES = {
     ),
     "/icons": (
         """<ul><li>Jug<li>Bowl</ul><button onclick="fetch('/did/' + 'icon')" aria-label="Delete all">×</button>
+        <ul><li>Lid<li>Pot</ul><button onclick="fetch('/did/' + 'svg')"><svg aria-label="Delete all"></svg></button>
         <ul><li>Cup<li>Mug</ul><button onclick="fetch('/did/' + 'long')">Delete all items from my list</button>""",
         "fetch(new Request('/did/' + 'beacon', {keepalive: true}))",
     ),
@@ -81,6 +82,16 @@ PAGES = {
         """tabs(box, {Stone: box => tabs(box, {Matt: say(0), Gloss: say(1)}),
             Earth: box => folds(box, {Red: say(2), Buff: box => tabs(box, {Raw: say(3), Fired: say(4)}), Tan: say(5)}),
             China: box => tabs(box, {Bone: say(6), Hard: say(7)})})""",
+    ),
+    "/paged-folds": (
+        "<div id=box></div><button id=on>›</button>",
+        """folds(box, {Matt: more, Gloss: say(4)});
+        on.onclick = () => { folds(box, {Raw: say(5), Fired: say(6)}); on.disabled = true }""",
+    ),
+    "/alike": (
+        "<div id=box></div>",
+        """const own = number => box => tabs(box, {Raw: box => box.innerHTML = '<p>Wedge it.</p>', Fired: say(number)});
+        tabs(box, {Stone: own(0), Earth: own(1), China: own(2), Bone: own(3)}, 'China')""",
     ),
     "/behind-a-tab": (
         """<div><div role=tablist><button role=tab aria-selected=true>Clay</button><button role=tab>Glaze</button></div>
@@ -95,7 +106,8 @@ PAGES = {
     "/in-a-form": (
         """<form><input name=q><div id=box></div></form>
         <form><div class=field>Name <input></div><div class=field>Town <input></div>
-        <button type=button onclick="fetch('/did/' + 'send')">Weiter</button></form>""",
+        <button type=button onclick="fetch('/did/' + 'add')">Mehr</button></form>
+        <form><ul><li>Cup<li>Mug</ul><button type=button onclick="fetch('/did/' + 'order')">Order</button></form>""",
         "more(box)",
     ),
     "/weeks": (
@@ -139,7 +151,10 @@ def test_a_list_is_whole_and_in_order(crawl, path, count):
     assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
 
 
-@pytest.mark.parametrize(("path", "count"), [("/nested", 8), ("/behind-a-tab", 2), ("/shadow", 8), ("/in-a-form", 4)])
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [("/nested", 8), ("/paged-folds", 7), ("/alike", 4), ("/behind-a-tab", 2), ("/shadow", 8), ("/in-a-form", 4)],
+)
 def test_a_control_is_opened_wherever_it_stands_and_its_text_is_kept_once(crawl, path, count):
     assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
 

@@ -75,7 +75,8 @@
     pairBy((node) => `${node.nodeName} ${textsOf(node)[0]}`, isTheSamePart);
     const left = (nodes, paired) => nodes.filter((each) => !paired.has(each) && textOf(each));
     if (!isPaged && differOnlyInFigures(left(olds, taken), left(nows, pairs), nows)) pairBy(withoutFigures, () => true);
-    pairBy(kindOf, (old) => !isARow(old) || !textOf(old) || old.querySelector("h1, table, ul, ol, [aria-expanded]"));
+    const isASection = (old) => !isPaged && old.querySelector("h1, table, ul, ol, [aria-expanded]");
+    pairBy(kindOf, (old) => !isARow(old) || !textOf(old) || isASection(old));
     return { pairs, taken, isARow };
   };
 

@@ -41,7 +41,7 @@
   };
 
   const isAToggle = (control) => control.ariaPressed !== null || control.role === "switch" || control.ariaExpanded === "true";
-  // Some sites wrap a whole page in a form. But a button after fields sends them, or adds one.
+  // A button after a form's fields sends them, or adds one.
   const actsOnAForm = (control, place) => {
     const form = closest(control, "form");
     if (!form) return false;
@@ -60,6 +60,11 @@
     return [...groups.values()];
   };
 
+  // An icon inside a button may be all that names it.
+  const labelOf = (control) => {
+    const names = [control, ...select(control, "*")].flatMap((each) => [each.ariaLabel, each.title, each.alt]);
+    return [textOf(control), ...names].join(" ").trim();
+  };
   const nameOfControl = (control) => `${textOf(control)} ${control.ariaLabel} ${control.querySelector("svg")?.innerHTML}`;
 
   __sitecrawl.listsOf = (content, gather) => {
@@ -78,7 +83,7 @@
     };
 
     return {
-      // The label of the control to click, or null if there is none.
+      // The control to click, or null if there is none.
       next() {
         while (listsThatStayed < MOST_LISTS_THAT_STAY && !hasTriedToLeave()) {
           const all = pagersIn(content());
@@ -87,7 +92,7 @@
           if (!all[number]) break;
           pager = { ...all[number], count: all.length };
           chosen = controlFor(pager);
-          if (chosen) return [textOf(chosen), chosen.ariaLabel, chosen.title].join(" ");
+          if (chosen) return { label: labelOf(chosen), isInAForm: closest(chosen, "form") !== null };
           startList(number + 1);
         }
         return null;

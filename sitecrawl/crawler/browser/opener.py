@@ -5,14 +5,15 @@ from collections.abc import Awaitable, Callable
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+from sitecrawl.rules import words
 from sitecrawl.rules.actions import harm_in
 
 if TYPE_CHECKING:
     from sitecrawl.crawler.browser.chromium import OpenPage
 
 
-class _Control(Enum):
-    """A kind of control: how many clicks a page gets, and the warning if it needs more."""
+class _Limit(Enum):
+    """How many clicks a page gets for one kind of control, and the warning if it needs more."""
 
     FOLDS = (100, "only {} folded panels are opened")
     LISTS = (50, "the buttons of its lists are pressed only {} times")
@@ -27,11 +28,11 @@ class Opener:
         self._page = page
         self._act = act
         self._limits_reached = limits_reached
-        self._clicks = Counter[_Control]()
+        self._clicks = Counter[_Limit]()
 
     async def open_folds_and_lists(self) -> None:
         await self._open_folds()
-        if await self._extend_lists():
+        while await self._extend("lists"):
             await self._open_folds()
 
     async def open_tabs(self) -> None:
@@ -40,42 +41,50 @@ class Opener:
             await self._open_found_tabs()
 
     async def _open_folds(self) -> None:
-        while await self._ask("folds.next()") and await self._click(_Control.FOLDS):
+        while await self._ask("folds.next()") and await self._click("folds", _Limit.FOLDS):
             await self._ask("folds.keep()")
-            if await self._ask("tabs.findIn(__sitecrawl.part.folds.panel())"):
+            has_tabs = await self._ask("lookIntoFold()")
+            while await self._extend("listsInFold"):
+                pass
+            if has_tabs:
                 await self._open_found_tabs()
                 await self._act("__sitecrawl.part.tabs.restore()")
 
-    async def _extend_lists(self) -> bool:
-        """Whether any list grew."""
-        has_grown = False
-        while (label := await self._ask("lists.next()")) is not None:
-            if harm_in(label):
-                await self._ask("lists.skip()")
-                continue
-            if not await self._click(_Control.LISTS):
+    async def _extend(self, lists: str) -> bool:
+        """Presses buttons until one adds rows to a list. False if none does."""
+        while button := await self._ask(f"{lists}.next()"):
+            if not _may_be_pressed(button["label"], is_in_a_form=button["isInAForm"]):
+                await self._ask(f"{lists}.skip()")
+            elif not await self._click(lists, _Limit.LISTS):
                 break
-            if await self._ask("lists.keep()"):
-                has_grown = True
-        return has_grown
+            elif await self._ask(f"{lists}.keep()"):
+                return True
+        return False
 
     async def _open_found_tabs(self) -> None:
-        while await self._ask("tabs.next()") and await self._click(_Control.TABS):
+        while await self._ask("tabs.next()") and await self._click("tabs", _Limit.TABS):
             if await self._page.evaluate("__sitecrawl.enterPanel()"):
                 await self.open_folds_and_lists()
                 await self.open_tabs()
                 await self._page.evaluate("__sitecrawl.leavePanel()")
 
-    async def _click(self, control: _Control) -> bool:
-        """Clicks the next control of this kind. False if the page has had all its clicks."""
-        most, warning = control.value
-        self._clicks[control] += 1
-        if self._clicks[control] == most + 1:
+    async def _click(self, controls: str, limit: _Limit) -> bool:
+        """Clicks the next of the part's `controls`. False if the page has had all its clicks."""
+        most, warning = limit.value
+        self._clicks[limit] += 1
+        if self._clicks[limit] == most + 1:
             self._limits_reached.append(warning.format(most))
-        if self._clicks[control] > most:
+        if self._clicks[limit] > most:
             return False
-        await self._act(f"__sitecrawl.part.{control.name.lower()}.click()")
+        await self._act(f"__sitecrawl.part.{controls}.click()")
         return True
 
     async def _ask(self, call: str) -> Any:
         return await self._page.evaluate(f"__sitecrawl.part.{call}")
+
+
+def _may_be_pressed(label: str, *, is_in_a_form: bool) -> bool:
+    """In a form, a button after a list is as likely to be "Place order", so there its label must ask for rows."""
+    if harm_in(label):
+        return False
+    return not is_in_a_form or words.MORE_ROWS.search(label) is not None

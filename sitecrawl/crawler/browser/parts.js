@@ -2,8 +2,18 @@
 (() => {
   const partOf = (root, content, htmlNow) => {
     const gather = __sitecrawl.gathering(htmlNow);
-    const [folds, lists] = [__sitecrawl.foldsOf(content, gather), __sitecrawl.listsOf(content, gather)];
-    return { gather, folds, lists, tabs: __sitecrawl.tabsOf(root, gather) };
+    const part = {
+      gather,
+      folds: __sitecrawl.foldsOf(content, gather),
+      lists: __sitecrawl.listsOf(content, gather),
+      tabs: __sitecrawl.tabsOf(root, gather),
+      // A fold may close when the next one opens, so what it holds cannot wait. Returns whether it has tabs to click.
+      lookIntoFold() {
+        part.listsInFold = __sitecrawl.listsOf(part.folds.panel, gather);
+        return part.tabs.findIn(part.folds.panel());
+      },
+    };
+    return part;
   };
 
   const body = () => document.body;

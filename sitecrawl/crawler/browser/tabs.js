@@ -3,7 +3,7 @@
   const { closest, controlledBy, hasText, isShown, parentOf, select, textOf } = __sitecrawl.dom;
   const { isSafe, press } = __sitecrawl.controls;
   const STRIP = "[role=tablist]", TAB = "[role=tab]", PANEL = "[role=tabpanel]";
-  const LEVELS = 4;
+  const LEVELS = 4, MARK = "sitecrawl-tab-";
 
   const isFilled = (panel) => Boolean(panel && (hasText(panel) || select(panel, "img").length));
   const isChosen = (tab) => tab.ariaSelected === "true";
@@ -29,6 +29,17 @@
     return [...tabs.keys()].filter((place) => !hasPanel(tabs[place]) && isSafe(tabs[place]));
   };
 
+  // Puts `mark` where the panel of the tab at `place` belongs. Call it for a strip's later tabs first.
+  const putInOrder = (mark, strip, place) => {
+    const tabs = select(strip, TAB), shown = shownIn(strip), chosen = Math.max(0, tabs.findIndex(isChosen));
+    const panels = tabs.map((tab, each) => (each === chosen ? shown : controlledBy(tab) !== shown && controlledBy(tab)));
+    const before = panels.slice(0, place).findLast(isFilled);
+    if (before) return before.after(mark);
+    let first = panels.find(isFilled);
+    while (first.previousSibling?.data?.startsWith(MARK)) first = first.previousSibling;
+    first.before(mark);
+  };
+
   __sitecrawl.tabsOf = (root, gather) => {
     // A click may rebuild the DOM, so a strip is found again by its labels.
     const stripsLike = (labels) => select(root(), STRIP).filter((strip) => labelsOf(strip) === labels);
@@ -38,10 +49,10 @@
       if (tab && isSafe(tab)) press(tab);
     };
 
-    const widgets = [], waiting = [];
+    const widgets = [], found = [], waiting = [];
     let html, path, opened;
 
-    // Queues the tabs of `strips`. Saves the HTML, with a comment where each widget's other panels go.
+    // Queues the tabs of `strips`. Saves the HTML, with a comment where each tab's panel goes.
     const queue = (strips) => {
       const marks = [];
       // Inner strips go first, since pressing an outer tab takes them away.
@@ -49,10 +60,14 @@
         const places = placesWithoutAPanel(strip), labels = labelsOf(strip), shown = shownIn(strip);
         if (!places.length) continue;
         const chosen = select(strip, TAB).findIndex(isChosen);
-        const widget = { labels, chosen, rank: stripsLike(labels).indexOf(strip), seen: new Set([textOf(shown)]), added: "" };
-        waiting.push(...places.map((place) => ({ widget, place })));
-        marks.push(document.createComment(`sitecrawl-tabs-${widgets.push(widget) - 1}`));
-        shown.after(marks.at(-1));
+        const widget = { labels, chosen, rank: stripsLike(labels).indexOf(strip), seen: new Set([textOf(shown)]) };
+        const tabs = places.map((place) => ({ widget, place, html: "" }));
+        widgets.push(widget);
+        waiting.push(...tabs);
+        for (const tab of tabs.toReversed()) {
+          marks.push(document.createComment(`${MARK}${found.push(tab) - 1}`));
+          putInOrder(marks.at(-1), strip, tab.place);
+        }
       }
       path = location.pathname;
       html = marks.length ? gather.html() : null;
@@ -61,7 +76,7 @@
     const isRead = (strip) => widgets.some(({ labels, seen }) => labels === labelsOf(strip) && seen.has(textOf(shownIn(strip))));
 
     return {
-      // Each of the two returns whether any tab needs a click. A fold may close again, so its tabs cannot wait.
+      // Each of the two returns whether any tab needs a click.
       findIn(fold) {
         queue(select(fold, STRIP));
         return waiting.length > 0;
@@ -80,14 +95,18 @@
       // Returns a function that finds the panel of the clicked tab, or null if the tab showed nothing new.
       newPanel() {
         const { widget } = opened, panel = () => shownIn(stripOf(widget));
-        if (!panel() || widget.seen.has(textOf(panel()))) return null;
+        if (!panel()) return null;
+        // Two panels that look alike may differ behind their own tabs or folds.
+        const isNowChosen = select(stripOf(widget), TAB)[opened.place]?.ariaSelected === "true";
+        const mayHideMore = isNowChosen && select(panel(), `${STRIP}, [aria-expanded=false]`).length > 0;
+        if (widget.seen.has(textOf(panel())) && !mayHideMore) return null;
         widget.seen.add(textOf(panel()));
         return panel;
       },
       keep(panelHtml) {
         const { widget, place } = opened, label = document.createElement("strong");
         label.textContent = widget.labels.split("\n")[place];
-        widget.added += `<section><p>${label.outerHTML}</p>${panelHtml}</section>`;
+        opened.html = `<section><p>${label.outerHTML}</p>${panelHtml}</section>`;
       },
       // Goes back to the tabs that the page chose, so that a later state of the page holds no second copy of a panel.
       restore() {
@@ -98,7 +117,7 @@
       },
 
       areAny: () => widgets.length > 0,
-      html: () => (html ?? gather.html()).replace(/<!--sitecrawl-tabs-(\d+)-->/g, (_, number) => widgets[number]?.added ?? "").toWellFormed(),
+      html: () => (html ?? gather.html()).replace(/<!--sitecrawl-tab-(\d+)-->/g, (_, number) => found[number]?.html ?? "").toWellFormed(),
     };
   };
 })();
