@@ -190,4 +190,6 @@ def _remedy_for(run: Run, start: UrlRecord) -> str:
         return f"pass --documents {kind}"
     if start.status == HTTPStatus.NOT_FOUND and _is_of_a_folder(run):
         return "the folder has no index.html, so give it one, or list the addresses to start from with --urls FILE"
+    if start.outcome is Outcome.OUT_OF_SCOPE and _is_of_a_folder(run):
+        return "index.html redirects there, so if that is this site, pass its address as --base-url"
     return _REMEDIES.get(start.outcome, "check the address in a browser")

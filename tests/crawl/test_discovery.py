@@ -68,6 +68,15 @@ def test_stubs_and_error_pages_of_a_build_folder_are_not_called_unlinked(sitecra
     assert [name for name in files if name in said] == ["lost.html"]
 
 
+def test_a_build_folders_start_page_cannot_send_the_crawl_to_the_network(server, sitecrawl, tmp_path):
+    server.serve(pages("/docs/"))
+    (tmp_path / "dist").mkdir()
+    (tmp_path / "dist/index.html").write_text(f'<meta http-equiv="refresh" content="0; url={server.origin}/docs/">')
+    result = sitecrawl("crawl", "dist", "--base-url", "https://a.example", "-o", "out")
+    assert server.targets == []
+    assert "index.html redirects there" in result.stderr
+
+
 def sent_to_the_check(target):
     return moved(f"/age?back={quote(target, safe='')}", 302)
 

@@ -7,6 +7,7 @@ from sitecrawl.models import FrontierUrl, Outcome, Verdict, Wave
 from sitecrawl.options import WalkOptions
 from sitecrawl.rules.url_keys import url_key, without_tracking
 from sitecrawl.web.sitemaps.protocol import MAX_URL_LENGTH
+from sitecrawl.web.urls import site_of
 
 _CACHED_URLS = 20_000
 
@@ -18,6 +19,7 @@ class Admission:
         """`home` is the start URL after its redirects, once that is known."""
         self.scope = options.scope(home)
         self._max_depth = options.max_depth
+        self._site_of_a_folder = site_of(options.start_url) if options.source_folder else None
         self._judge = lru_cache(maxsize=_CACHED_URLS)(self._judge_uncached)
 
     def link(self, url: str, wave: Wave, referrer: str | None, refusal: Verdict | None = None) -> FrontierUrl:
@@ -31,8 +33,9 @@ class Admission:
         """A redirect costs no depth, and its target is requested as the server spelled it."""
         wave = Wave(source.wave.depth, source.wave.hops + 1)
         key, _, refusal = self._judge(target)
-        if wave.depth == 0:
-            refusal = None  # The start URL's redirects are followed to any site.
+        # The start URL's redirects are followed to any site, but never from a build folder to the network.
+        if wave.depth == 0 and self._site_of_a_folder in (None, site_of(target)):
+            refusal = None
         if wave.hops > MAX_REDIRECTS:
             refusal = Verdict(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
         return FrontierUrl(key, without_tracking(target), wave, source.url, refusal)
