@@ -26,6 +26,7 @@ _SHARE_WITH_A_STAMP = 0.3
 _SHARE_WITH_A_COMMON_BLOCK = 1 - _NEARLY_ALL
 # A stamp is looked for in this many blocks at each end of a page.
 _MARGIN_BLOCKS = 3
+_BLOCKS_IN_AN_OPENING = 8
 _WHOLE_SITE = "*"
 _LABEL = re.compile(r"\*\*[^*]+\*\*|.*:(?:\*\*)?")
 _WARNINGS = ("> [!WARNING", "> [!CAUTION", "> [!IMPORTANT")
@@ -89,7 +90,9 @@ class Boilerplate:
         end = _end_of_own_text(blocks, is_repeated)
         if end is None:
             return {}
-        boxed = dropwhile(lambda n: not _opens_a_box(blocks[n], page), range(end, len(blocks)))
+        boxed = dropwhile(
+            lambda n: not _opens_a_box(blocks[n : n + _BLOCKS_IN_AN_OPENING], page), range(end, len(blocks))
+        )
         ending = [n for n in boxed if is_repeated[n]]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
         for n in stamps:
@@ -121,9 +124,9 @@ def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
     return end
 
 
-def _opens_a_box(block: str, page: PageText) -> bool:
-    opening = opening_letters(without_markup(without_images(block)))
-    return bool(opening) and any(box.startswith(opening) for box in page.closing_boxes)
+def _opens_a_box(rest: list[str], page: PageText) -> bool:
+    """Whether the blocks `rest` start with a box's words. So a horizontal rule above a box counts as its start."""
+    return opening_letters(without_markup(without_images(" ".join(rest)))).startswith(page.closing_boxes)
 
 
 def _is_a_value_and_its_unit(blocks: list[str]) -> bool:

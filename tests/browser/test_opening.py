@@ -21,7 +21,8 @@ const tabs = (box, panels, chosen = Object.keys(panels)[0]) => {
     panels[chosen](box.querySelector('[role=tabpanel]')) };
 const folds = (box, panels, open) => {
     box.innerHTML = Object.keys(panels).map(name => `<div class=fold><h3><button
-        aria-expanded=${name == open}>${name}</button></h3>${name == open ? '<section></section>' : ''}</div>`).join('');
+        aria-expanded=${name == open}>${name}</button></h3>
+        ${name == open ? '<section></section>' : ''}</div>`).join('');
     box.querySelectorAll('button').forEach(fold => fold.onclick = () => folds(box, panels, fold.textContent));
     panels[open]?.(box.querySelector('section')) };
 const more = box => { box.innerHTML = `<ul>${rows(0, 2)}</ul><button type=button>Mehr</button>`;

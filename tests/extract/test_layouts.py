@@ -1,3 +1,4 @@
+import pytest
 from support.pages import prose
 
 from sitecrawl.extract.layout.learning import learn_rule
@@ -54,6 +55,13 @@ def test_one_odd_page_does_not_change_the_rule():
 def test_a_price_in_the_same_place_on_every_page_stays():
     shop = [themed(n, after=f'<div class="cost">Price: {n}.50</div>') for n in range(10)]
     assert "Price: 3.50" in markdown(shop[3], learnt(shop))
+
+
+@pytest.mark.parametrize(("name", "stays"), [("part", True), ("box", False)])
+def test_a_repeated_closing_box_stays_if_it_is_like_the_pages_own_sections(name, stays):
+    closing = f'<div class="{name}"><h2>Fleet</h2><div><div class=line>One of the fleet</div></div></div>'
+    site = [themed(n, f'<div class="part"><h2>Use</h2><p>{prose(n)}</p></div>{closing}') for n in range(10)]
+    assert ("One of the fleet" in markdown(site[3], learnt(site))) == stays
 
 
 def test_a_date_of_change_in_the_same_place_on_every_page_goes():

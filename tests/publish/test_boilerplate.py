@@ -43,13 +43,14 @@ def published(text, ending):
     "ending",
     [
         "<div class=offer><h2>Offer</h2><p>Save on <a href=/shop>mains</a> cables.</p></div>",
-        "<section class=offer><img src=a.png alt=Cable><p>Save on mains cables.</p></section>",
+        "<section class=offer><p>Save on mains cables.</p></section>",
         "<p class=offer>Save on mains cables.</p>",
+        "<p style='font-size: small'>Save on mains cables.</p>",
         "<hr><p>Save on mains cables.</p>",
     ],
 )
 def test_an_ending_that_is_set_apart_goes(ending):
-    assert "mains" not in published("<p>{}</p>", ending)
+    assert published("<p>{}</p>", ending) == f"# Pump 0\n\n{prose(0)}"
 
 
 @pytest.mark.parametrize(
@@ -66,9 +67,11 @@ def test_an_ending_that_is_set_apart_goes(ending):
             "<section><h2>Step 1</h2><p>{}</p></section>",
             "<section><h2>Step 2</h2><p>Reconnect the mains.</p></section>",
         ),
+        ("<p>{}</p>", "<div class=ulist><ul><li>Reconnect the mains.<li>Close the lid.</ul></div>"),
+        ("<p>{}</p>", "<h2>Step 3</h2><div class=body><div class=line><p>Reconnect the mains.</p></div></div>"),
         ("<div class=paragraph><p>{}</p></div>", "<div class=paragraph><p>Reconnect the mains.</p></div>"),
     ],
-    ids=["warning", "step", "list", "table written as a list", "section", "wrapped paragraph"],
+    ids=["warning", "step", "list", "list-table", "section", "wrapped list", "wrapped step", "wrapped line"],
 )
 def test_an_ending_in_the_authors_flow_stays_though_the_box_after_it_goes(text, ending):
     markdown = published(text, f"{ending}<div class=offer><p>{PROMO}</p></div>")

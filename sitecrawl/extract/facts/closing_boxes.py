@@ -10,7 +10,7 @@ from sitecrawl.text.plain import opening_letters
 
 _BOX_TAGS = ("div", "section", "article", "aside", "footer", "form", "address", "center")
 _PROSE_TAGS = (*HEADINGS, *LISTS, CALLOUT, CODE, "p", "dl", "table", "blockquote")
-_AUTHORS_MARKUP = f"{CODE}, table, dl, ol"
+_AUTHORS_MARKUP = f"{CODE}, table, dl, ol, ul"
 _ELEMENTS_LOOKED_AT = 30
 
 
@@ -31,19 +31,24 @@ def _from_the_end(box: Node) -> Iterator[Node]:
 
 
 def _is_set_apart(node: Node) -> bool:
-    """A box like one of its siblings is not: that is one of the page's sections, or one of its paragraphs."""
+    """A box is not if it opens its parent or a section, or is like an earlier one: the author's text is so wrapped."""
     before = beside(node, "prev")
-    if before is not None and before.tag == "hr":
+    if before is None or before.tag in HEADINGS:
+        return False
+    if before.tag == "hr":
         return True
-    is_a_box = node.tag in _BOX_TAGS or (node.tag == "p" and "class" in node.attrs)
-    return is_a_box and not _has_a_like_before(node)
+    is_a_styled_line = node.tag == "p" and ("class" in node.attrs or "style" in node.attrs)
+    return (node.tag in _BOX_TAGS or is_a_styled_line) and not _follows_its_like(node)
 
 
-def _has_a_like_before(node: Node) -> bool:
-    kind = (node.tag, node.attrs.sget("class"))
+def _follows_its_like(node: Node) -> bool:
     sibling = beside(node, "prev")
     while sibling is not None:
-        if sibling.is_element_node and (sibling.tag, sibling.attrs.sget("class")) == kind:
+        if sibling.is_element_node and _look_of(sibling) == _look_of(node):
             return True
         sibling = beside(sibling, "prev")
     return False
+
+
+def _look_of(node: Node) -> tuple[str | None, str, str]:
+    return node.tag, node.attrs.sget("class"), node.attrs.sget("style")

@@ -35,6 +35,7 @@ class Part(NamedTuple):
     content: Element
     parent: Element
     element: Element
+    is_in_a_repeated_section: bool = False
 
     @property
     def amounts(self) -> Amounts:
@@ -73,9 +74,20 @@ class Part(NamedTuple):
         return any(piece.is_a_sentence for piece in self.pieces) and not self.is_mostly_links
 
     @property
+    def is_a_repeated_section(self) -> bool:
+        """It has a heading, and the same markup as a section with the page's own text. So it is the author's too."""
+        if not (self.element.has_heading and self.element.name) or self.amounts.prose:
+            return False
+        look = self.element.tag, self.element.name
+        alike = (each for each in self.parent.children if each.has_heading and (each.tag, each.name) == look)
+        return any(self.page.within(each).prose for each in alike)
+
+    @property
     def looks_like_content(self) -> bool:
-        """Code, a table, a callout, the start of a section, or a paragraph with no class."""
-        if self.element.has_authors_markup or self.element.follows_a_subheading:
+        """Code, a table, a callout, a section, its start or its words, or a paragraph with no class."""
+        if self.element.has_authors_markup or self.element.follows_a_subheading or self.is_a_repeated_section:
+            return True
+        if self.is_in_a_repeated_section and not self.is_mostly_links:
             return True
         return self.element.tag in _AUTHORS_TAGS and not self.element.name
 
@@ -201,11 +213,13 @@ def _children_by_step(parents: list[Part]) -> list[tuple[str, list[Part]]]:
     """Each child is listed under two steps, such as `div[0]` and `div[-1]`. Steps counted from the start sort first."""
     by_step: dict[str, list[Part]] = defaultdict(list)
     for parent in parents:
+        is_in_a_repeated_section = parent.is_in_a_repeated_section or parent.is_a_repeated_section
         for child in parent.element.children:
             if child.end == child.start:
                 continue
             for step in filter(_is_near_an_end, child.steps):
-                by_step[step].append(parent._replace(parent=parent.element, element=child))
+                part = Part(parent.page, parent.content, parent.element, child, is_in_a_repeated_section)
+                by_step[step].append(part)
     return sorted(by_step.items(), key=lambda each: ("[-" in each[0], each[0]))
 
 
