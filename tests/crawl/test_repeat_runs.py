@@ -83,7 +83,7 @@ def test_templates_stamps_and_ignored_text_are_no_changes(offline):
     def serve(build, promo, visits):
         for n, name in enumerate("abcdefghijk"):
             stamp = f'<p>Last updated on {build + n} March 2026. <a href="/x?nonce={build + n}">Go</a></p>'
-            main = f"<p>{prose(name)} Seen {visits + n} times.</p>{stamp}<p>{promo}</p>"
+            main = f"<p>{prose(name)} Seen {visits + n} times.</p>{stamp}<div>{promo}</div>"
             offline.serve(
                 {f"/{name}": html(name, main=main, headers=[("Last-Modified", f"{build} Mar 2026 10:00 GMT")])}
             )

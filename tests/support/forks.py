@@ -3,19 +3,23 @@
 import multiprocessing
 import os
 import pkgutil
+import socket
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 from scrapy import cmdline
 
 from sitecrawl import cli, crawler
-from sitecrawl.crawler.parsing import pool
+from sitecrawl.crawler.parsing import pool, worker
 from support.command import TIMEOUT
 
 _PRELOADED = [
     *(each.name for each in pkgutil.walk_packages(crawler.__path__, "sitecrawl.crawler.")),
     *(f"sitecrawl.cli.{command}" for command in ("crawl", "changes", "check", "explain", "export", "urls")),
+    "sitecrawl.extract.markdown.converter",
+    "sitecrawl.extract.markdown.soup",
     "scrapy.cmdline",
     "jinja2",
 ]
@@ -24,6 +28,21 @@ if sys.platform == "win32":
 else:
     _FORKS = multiprocessing.get_context("forkserver")
     _FORKS.set_forkserver_preload(_PRELOADED)
+
+
+def _serve(ours, theirs):
+    ours.close()
+    worker.serve(theirs, pool._DEADLINE)
+
+
+def _fork_the_first_parser():
+    """Its imports take a third of a small crawl's time. Call this before any thread starts or any file is opened."""
+    ours, theirs = socket.socketpair()
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=(ours, theirs), daemon=True)
+    process.start()
+    theirs.close()
+    forked, start = [(SimpleNamespace(kill=process.kill, wait=process.join), ours)], pool._start
+    pool._start = lambda deadline: forked.pop() if forked else start(deadline)
 
 
 def _run(program, arguments, logs, cwd, environment, parsers):
@@ -35,12 +54,15 @@ def _run(program, arguments, logs, cwd, environment, parsers):
         with (logs / name).open("w") as file:
             os.dup2(file.fileno(), descriptor)
     sys.argv = [program, *map(str, arguments)]
-    if program == "sitecrawl":
-        cli.main()
-    else:
+    if program == "scrapy":
         sys.path.insert(0, str(cwd))
         sys.dont_write_bytecode = True  # A test may rewrite its settings within the second.
+    if parsers == 1 and sys.platform != "win32":
+        _fork_the_first_parser()
+    if program == "scrapy":
         cmdline.execute()
+    else:
+        cli.main()
 
 
 def start_fork(arguments, logs, cwd, env=None, program="sitecrawl", parsers=2):
