@@ -57,7 +57,8 @@ def _run(program, arguments, logs, cwd, environment, parsers):
     if program == "scrapy":
         sys.path.insert(0, str(cwd))
         sys.dont_write_bytecode = True  # A test may rewrite its settings within the second.
-    if parsers == 1 and sys.platform != "win32":
+    # The command adds a converter's folder to `sys.path`, which a parser forked now would lack.
+    if parsers == 1 and sys.platform != "win32" and "--converter" not in arguments:
         _fork_the_first_parser()
     if program == "scrapy":
         cmdline.execute()

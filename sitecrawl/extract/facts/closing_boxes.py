@@ -31,7 +31,7 @@ def _from_the_end(box: Node) -> Iterator[Node]:
 
 
 def _is_set_apart(node: Node) -> bool:
-    """A box is not if it opens its parent or a section, or is like an earlier one: the author's text is so wrapped."""
+    """Generators wrap the author's text too. Such a wrapper opens its parent or a section, or is like one before it."""
     before = beside(node, "prev")
     if before is None or before.tag in HEADINGS:
         return False
