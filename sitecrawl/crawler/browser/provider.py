@@ -22,6 +22,18 @@ _INSTALLED = (
 )
 # The browser can reach no address by itself. Whatever a page loads, the crawler fetches for it.
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic", "--no-pings"]
+# A full Chromium prepares these for each context's window, even headless. That takes more CPU time than a page does.
+_UNSEEN_FEATURES = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess")
+# Chromium reads only the last --disable-features, so ours must repeat Playwright's. A test compares the two.
+_DISABLED_BY_PLAYWRIGHT = (
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SkipListAccountsWithoutGaiaCookies", "SuppressFullscreenFromUnfocusedView", "TcpPortRandomizationWin"),
+    "ThirdPartyStoragePartitioning",
+)
+DISABLED_FEATURES = (*_DISABLED_BY_PLAYWRIGHT, *_UNSEEN_FEATURES)
 
 
 class NoBrowserError(Exception):
@@ -49,7 +61,8 @@ class ChromiumProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
         named = given.get("executable_path")
         paths = [named] if named else [None, *dict.fromkeys(filter(None, map(shutil.which, _INSTALLED)))]
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        ours = {"args": [*given.get("args", ()), *_NO_NETWORK], "handle_sigint": False}
+        arguments = [f"--disable-features={','.join(DISABLED_FEATURES)}", *given.get("args", ()), *_NO_NETWORK]
+        ours = {"args": arguments, "handle_sigint": False}
         # Chromium's sandbox does not work for root, or where user namespaces are off.
         sandbox_choices = [False] if is_root else [True, False]
         for path in paths:
