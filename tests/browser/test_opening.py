@@ -94,6 +94,10 @@ PAGES = {
         """const own = number => box => tabs(box, {Raw: box => box.innerHTML = '<p>Wedge it.</p>', Fired: say(number)});
         tabs(box, {Stone: own(0), Earth: own(1), China: own(2), Bone: own(3)}, 'China')""",
     ),
+    "/formula": (
+        "<div id=box></div>",
+        "tabs(box, {A: say(0), B: box => box.innerHTML = '<p>Heat: <script type=math/tex>q^2<' + '/script></p>'})",
+    ),
     "/behind-a-tab": (
         """<div><div role=tablist><button role=tab aria-selected=true>Clay</button><button role=tab>Glaze</button></div>
         <div role=tabpanel><p>Wedge it well.</p></div><div role=tabpanel id=box hidden></div></div>""",
@@ -158,6 +162,10 @@ def test_a_list_is_whole_and_in_order(crawl, path, count):
 )
 def test_a_control_is_opened_wherever_it_stands_and_its_text_is_kept_once(crawl, path, count):
     assert re.findall(r"number (\d+)", markdown(crawl, path)) == [str(number) for number in range(count)]
+
+
+def test_a_formula_in_a_panel_that_a_tab_draws_is_kept(crawl):
+    assert "Heat: $q^2$" in markdown(crawl, "/formula")
 
 
 def test_a_figure_that_changes_is_kept_once(crawl):

@@ -4,7 +4,8 @@
     if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
     return [...(element.shadowRoot ?? element).childNodes];
   };
-  const nodesIn = (element) => drawnNodesIn(element).filter((node) => !/^(style|script)$/.test(node.localName));
+  // A script stays, since it may hold a formula's TeX.
+  const nodesIn = (element) => drawnNodesIn(element).filter((node) => node.localName !== "style");
   const childrenOf = (element) => nodesIn(element).filter((node) => node.nodeType === Node.ELEMENT_NODE);
   const parentOf = (element) => element.assignedSlot ?? element.parentElement ?? element.parentNode?.host ?? null;
 
@@ -22,9 +23,10 @@
   };
 
   const isText = (node) => node.nodeType === Node.TEXT_NODE;
-  const rawTextOf = (node) => (isText(node) ? node.data : nodesIn(node).map(rawTextOf).join(""));
+  const partsOf = (node) => (/^(style|script)$/.test(node.localName) ? [] : drawnNodesIn(node));
+  const rawTextOf = (node) => (isText(node) ? node.data : partsOf(node).map(rawTextOf).join(""));
   const textOf = (element) => (element ? rawTextOf(element).trim().replace(/\s+/g, " ") : "");
-  const hasText = (node) => (isText(node) ? /\S/.test(node.data) : !/^(style|script)$/.test(node.localName) && nodesIn(node).some(hasText));
+  const hasText = (node) => (isText(node) ? /\S/.test(node.data) : partsOf(node).some(hasText));
 
   // Whether a visitor sees the element, at once or after choosing a tab.
   const isShown = (element) => {
