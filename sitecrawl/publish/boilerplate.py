@@ -7,7 +7,6 @@ text are the author's warnings, notices or labels, and stay.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import dropwhile
 
 from sitecrawl.extract.cuts import Cut
 from sitecrawl.rules.dates import stamp_of
@@ -90,10 +89,7 @@ class Boilerplate:
         end = _end_of_own_text(blocks, is_repeated)
         if end is None:
             return {}
-        boxed = dropwhile(
-            lambda n: not _opens_a_box(blocks[n : n + _BLOCKS_IN_AN_OPENING], page), range(end, len(blocks))
-        )
-        ending = [n for n in boxed if is_repeated[n]]
+        ending = [n for n in range(_first_box(blocks, end, page), len(blocks)) if is_repeated[n]]
         cuts = dict.fromkeys(_removable(blocks, ending), Cut.REPEATED_ENDING)
         for n in stamps:
             if is_repeated[n]:
@@ -124,9 +120,13 @@ def _end_of_own_text(blocks: list[str], is_repeated: list[bool]) -> int | None:
     return end
 
 
-def _opens_a_box(rest: list[str], page: PageText) -> bool:
-    """Whether the blocks `rest` start with a box's words. So a horizontal rule above a box counts as its start."""
-    return opening_letters(without_markup(without_images(" ".join(rest)))).startswith(page.closing_boxes)
+def _first_box(blocks: list[str], start: int, page: PageText) -> int:
+    """The number of the first block from `start` on that opens a box, or of a horizontal rule right above it."""
+    for number in range(start, len(blocks)):
+        rest = " ".join(blocks[number : number + _BLOCKS_IN_AN_OPENING])
+        if opening_letters(without_markup(without_images(rest))).startswith(page.closing_boxes):
+            return number
+    return len(blocks)
 
 
 def _is_a_value_and_its_unit(blocks: list[str]) -> bool:

@@ -80,9 +80,10 @@
     return { pairs, taken, isARow };
   };
 
+  const keptForGood = new WeakSet();
+
   // Merges `now` into `old`. A node with text that has left the page is kept if it is a row of a list, or with
   // `keepsAll`, and then for good. Any other, such as a "Loading..." placeholder, is removed.
-  const keptForGood = new WeakSet();
   const merge = (old, now, keepsAll) => {
     if (old.isEqualNode(now)) return;
     if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = now.data);

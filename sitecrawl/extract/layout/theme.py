@@ -70,7 +70,7 @@ class Part(NamedTuple):
 
     @property
     def may_be_a_notice(self) -> bool:
-        """A sentence may be a warning, however many pages have it. One that ends every page is cut at publishing."""
+        """A sentence may be a warning, however many pages have it. A box that ends every page is cut later."""
         return any(piece.is_a_sentence for piece in self.pieces) and not self.is_mostly_links
 
     @property
